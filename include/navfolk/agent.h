@@ -1,0 +1,119 @@
+// Agents: characters who walk the navmesh and avoid each other.
+#ifndef NAVFOLK_AGENT_H
+#define NAVFOLK_AGENT_H
+
+#include "navfolk/base.h"
+
+// Who moves an agent: values of nfk_agent_def.mover.
+enum {
+    NFK_MOVER_NAVFOLK = 0,
+    NFK_MOVER_HOST = 1,  // navfolk steers; the host applies `desired_velocity` and calls nfk_agent_set_poses
+    NFK_MOVER_PLAYER = 2 // the host alone decides. Others avoid it and expect no help. It needs no navmesh
+};
+
+typedef struct nfk_agent_def {
+    uint32_t size;
+    uint32_t mover;       // default NFK_MOVER_NAVFOLK
+    const char *name;     // copied; default none
+    uint64_t user;        // the host's own value, carried by events and saves but never hashed; default 0
+    nfk_vec3 position;    // of its feet; snaps to the navmesh from up to 1 m away, or its radius if that is more
+    nfk_vec3 facing;      // a direction along the ground; default +X
+    double radius;        // default 0.5 m
+    double height;        // default 1.8 m
+    double speed;         // top speed; default 3 m/s
+    double acceleration;  // default 0: top speed in a quarter of a second, and 8 m/s² at least
+    double turn_rate;     // radians a second; default 3 pi. An agent slows while it faces away from its way
+    double stop_distance; // how far short of its goal it stops; default 0
+    int32_t priority;     // it gives way to higher ones, and lower ones give way to it; default 0; -1,000 to 1,000
+    uint32_t or_nearest;  // 1: given a goal it cannot reach, it goes as near as it can; default 0: it stays
+} nfk_agent_def;
+
+NFK_API void nfk_agent_def_init(const nfk_world *world, nfk_agent_def *def, uint32_t size);
+
+static inline nfk_agent_def nfk_agent_defaults(const nfk_world *world) {
+    nfk_agent_def def;
+    nfk_agent_def_init(world, &def, sizeof def);
+    return def;
+}
+
+// Needs a navmesh of the agent's radius. `agent` may be null.
+NFK_API nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agent *agent);
+NFK_API nfk_status nfk_agent_destroy(nfk_world *world, nfk_agent agent);
+
+// The agent as it is now. The name is good until the world next changes.
+NFK_API nfk_status nfk_agent_get_def(nfk_world *world, nfk_agent agent, nfk_agent_def *def, uint32_t size);
+
+// Changes an agent: get its definition, edit it and set it. Its name, position and facing stay as they are.
+NFK_API nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_def *def);
+
+// Copies up to `capacity` handles. Returns how many agents there are.
+NFK_API uint32_t nfk_agent_list(const nfk_world *world, nfk_agent *agents, uint32_t capacity);
+
+// The first agent of that name, or null. It looks at every agent, so keep the handle.
+NFK_API nfk_agent nfk_agent_find(const nfk_world *world, const char *name);
+
+// Good until the world next changes. Empty if the agent has no name or is gone.
+NFK_API const char *nfk_agent_name(const nfk_world *world, nfk_agent agent);
+
+// Kinds are named definitions that the world keeps and saves, to create agents from. Setting a name again replaces it.
+NFK_API nfk_status nfk_kind_set(nfk_world *world, const char *name, const nfk_agent_def *def);
+NFK_API nfk_status nfk_kind_get(nfk_world *world, const char *name, nfk_agent_def *def, uint32_t size);
+
+// The name of the kind at `index`, counted from 0, or null past the last. Good until the world next changes.
+NFK_API const char *nfk_kind_name(const nfk_world *world, uint32_t index);
+
+// Orders. Each replaces the one before. The outcome is an event: see event.h.
+NFK_API nfk_status nfk_agent_go_to(nfk_world *world, nfk_agent agent, nfk_vec3 goal);
+NFK_API nfk_status nfk_agent_follow(nfk_world *world, nfk_agent agent, nfk_agent leader);
+NFK_API nfk_status nfk_agent_stop(nfk_world *world, nfk_agent agent);
+
+// Puts the agent down, at rest, somewhere else. It keeps its order.
+NFK_API nfk_status nfk_agent_teleport(nfk_world *world, nfk_agent agent, nfk_vec3 position);
+
+// A held agent keeps its order but neither moves nor gives way, as during an animation. 0 lets it go.
+NFK_API nfk_status nfk_agent_hold(nfk_world *world, nfk_agent agent, uint32_t held);
+
+typedef struct nfk_pose {
+    nfk_vec3 position;
+    nfk_vec3 facing;   // a unit direction along the ground. When setting, zero keeps the facing
+    nfk_vec3 velocity; // along the ground
+} nfk_pose;
+
+// Poses as the last step left them.
+NFK_API nfk_status nfk_agent_get_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_pose *poses,
+                                       uint32_t stride);
+
+// Poses for drawing: between the last two steps, by the time that nfk_world_advance has carried over.
+NFK_API nfk_status nfk_agent_get_smooth_poses(nfk_world *world, const nfk_agent *agents, uint32_t count,
+                                              nfk_pose *poses, uint32_t stride);
+
+// Says where the host has moved its agents, on the navmesh or off it. If one pose is refused, none is taken.
+NFK_API nfk_status nfk_agent_set_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, const nfk_pose *poses,
+                                       uint32_t stride);
+
+// Values of nfk_steering.activity.
+enum {
+    NFK_ACTIVITY_IDLE = 0,     // it has no order
+    NFK_ACTIVITY_PLANNING = 1, // it waits for its first path
+    NFK_ACTIVITY_WALKING = 2,
+    NFK_ACTIVITY_STUCK = 3, // it still tries, but has stopped getting nearer
+    NFK_ACTIVITY_ARRIVED = 4,
+    NFK_ACTIVITY_NO_PATH = 5
+};
+
+// What an agent means to do.
+typedef struct nfk_steering {
+    nfk_vec3 desired_velocity; // after avoidance
+    nfk_vec3 desired_facing;   // within its turn rate of its facing
+    double distance_left;      // along its path; 0 without one
+    uint32_t activity;
+} nfk_steering;
+
+NFK_API nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uint32_t count,
+                                          nfk_steering *steering, uint32_t stride);
+
+// Copies up to `capacity` of the corners still ahead; the last is the goal. `count` gets how many there are.
+NFK_API nfk_status nfk_agent_get_corners(nfk_world *world, nfk_agent agent, nfk_vec3 *corners, uint32_t capacity,
+                                         uint32_t *count);
+
+#endif

@@ -1,0 +1,39 @@
+// Debug drawing: the world as plain lines and triangles, for any renderer.
+#ifndef NAVFOLK_DEBUG_H
+#define NAVFOLK_DEBUG_H
+
+#include "navfolk/base.h"
+
+// Layers, to be combined with |.
+enum {
+    NFK_DRAW_LEVEL = 1 << 0,   // the ground and walls, or the 3D triangles
+    NFK_DRAW_NAVMESH = 1 << 1, // polygons, with their walls as strong lines
+    NFK_DRAW_AGENTS = 1 << 2,  // a disc in the colour of its activity, its facing and its velocity
+    NFK_DRAW_PATHS = 1 << 3,   // the corners ahead of each agent
+    NFK_DRAW_ALL = 0x7fffffff
+};
+
+typedef struct nfk_line {
+    nfk_vec3 a, b;
+    uint32_t colour; // 0xRRGGBBAA
+    uint32_t layer;
+} nfk_line;
+
+typedef struct nfk_triangle {
+    nfk_vec3 a, b, c; // in no set winding
+    uint32_t colour;
+    uint32_t layer;
+} nfk_triangle;
+
+// Owned by the world, until its next nfk_world_draw. Lines and triangles never gain fields.
+typedef struct nfk_drawing {
+    const nfk_line *lines;
+    const nfk_triangle *triangles;
+    uint32_t line_count;
+    uint32_t triangle_count;
+} nfk_drawing;
+
+// `navmesh` is the index, as in nfk_navmesh_list, of the one to draw. Drawing never changes the simulation.
+NFK_API nfk_status nfk_world_draw(nfk_world *world, uint32_t layers, uint32_t navmesh, const nfk_drawing **drawing);
+
+#endif

@@ -1,0 +1,51 @@
+// Events: what happened in the last nfk_world_step or nfk_world_advance, in order of time.
+#ifndef NAVFOLK_EVENT_H
+#define NAVFOLK_EVENT_H
+
+#include "navfolk/base.h"
+
+// Values of nfk_event.type.
+enum {
+    NFK_EVENT_ARRIVED = 1, // at its goal, or as near as a crowd allows; a follower, each time it catches up
+    NFK_EVENT_NO_PATH = 2, // once for each goal that cannot be reached
+    NFK_EVENT_STUCK = 3    // no nearer for 5 s. It keeps trying, and says so again only after it has got nearer
+};
+
+// Values of nfk_event.cause.
+enum {
+    NFK_CAUSE_NONE = 0,
+    NFK_CAUSE_OFF_MESH = 1,    // the goal is too far from the navmesh
+    NFK_CAUSE_UNREACHABLE = 2, // the goal is on another island
+    NFK_CAUSE_LEADER_GONE = 3, // the agent it followed was destroyed
+    NFK_CAUSE_CROWD = 4,       // other agents are in the way, or stand on the goal
+    NFK_CAUSE_HOST = 5         // the host does not move it as it asks
+};
+
+typedef struct nfk_event {
+    uint32_t type;
+    uint32_t cause;
+    double time;       // at the end of the step
+    uint64_t user;     // the value of `who`
+    nfk_agent who;
+    nfk_agent other;   // the leader, for a follower; otherwise null
+    nfk_vec3 position; // of `who`
+} nfk_event;
+
+typedef struct nfk_events {
+    const nfk_event *items; // read them with nfk_event_at
+    uint32_t count;
+    uint32_t stride;
+} nfk_events;
+
+// Good until the next step, restore or load.
+NFK_API nfk_events nfk_world_events(const nfk_world *world);
+
+static inline const nfk_event *nfk_event_at(nfk_events events, uint32_t index) {
+    return (const nfk_event *)(const void *)((const char *)events.items + (uint64_t)index * events.stride);
+}
+
+// The words of the events file, such as "no_path" and "unreachable".
+NFK_API const char *nfk_event_name(uint32_t type);
+NFK_API const char *nfk_cause_name(uint32_t cause);
+
+#endif

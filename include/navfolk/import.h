@@ -1,0 +1,47 @@
+// libnavfolk-import: scenes, levels and saves, from files or memory. It makes only calls that a game could make.
+#ifndef NAVFOLK_IMPORT_H
+#define NAVFOLK_IMPORT_H
+
+#include "navfolk/bake.h"
+
+#define NFK_MAX_FILE_BYTES (1024 * 1024 * 1024)
+#define NFK_MAX_SCENE_BYTES (128 * 1024 * 1024)
+#define NFK_MAX_SCENE_DEPTH 64 // of nested lists and maps
+
+typedef struct nfk_import_def {
+    uint32_t size;
+    uint32_t z_up;     // 1 if a 3D file has Z up; default 0
+    double scale;      // metres for one unit of a 3D file or one cell of a grid map; default 1
+    const void *bytes; // the file's content, if the host has read it; default null: it is read from the path
+    uint64_t byte_count;
+    // How to bake a 3D level, where a scene does not say. With `bake_size`, that radius and height are baked in place
+    // of what a scene's agents need, and the scene gives only its level.
+    const nfk_bake_def *bake; // default null: nfk_bake_defaults
+    uint32_t bake_size;       // default 0: a level file is not baked, and a scene bakes what its kinds and agents need
+} nfk_import_def;
+
+NFK_API void nfk_import_def_init(nfk_import_def *def, uint32_t size);
+
+static inline nfk_import_def nfk_import_defaults(void) {
+    nfk_import_def def;
+    nfk_import_def_init(&def, sizeof def);
+    return def;
+}
+
+// Values that nfk_import_kind returns.
+enum {
+    NFK_FILE_UNKNOWN = 0,
+    NFK_FILE_SCENE = 1, // .yaml .yml .json
+    NFK_FILE_LEVEL = 2, // .map .obj .gltf .glb
+    NFK_FILE_SAVE = 3   // .nfk
+};
+
+// What a path holds, by its ending.
+NFK_API uint32_t nfk_import_kind(const char *path);
+
+// Replaces the world's content with a file's. Files are in metres with Y up, and are turned to the world's units and
+// axes; a save brings its own. On failure the world is unchanged, and nfk_world_error names the file, line and cause.
+// `def` may be null for the defaults.
+NFK_API nfk_status nfk_import(nfk_world *world, const char *path, const nfk_import_def *def);
+
+#endif

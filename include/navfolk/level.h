@@ -1,0 +1,90 @@
+// The level, and the navmeshes baked from it: one for each agent size.
+//
+// A level is flat (a floor polygon or a grid, with walls on it) or it is 3D triangles. Changing it discards the
+// navmeshes, and is refused while the world has agents. Every call copies what it is given.
+#ifndef NAVFOLK_LEVEL_H
+#define NAVFOLK_LEVEL_H
+
+#include "navfolk/base.h"
+
+// Removes the floor, grid, walls, triangles and navmeshes.
+NFK_API nfk_status nfk_level_clear(nfk_world *world);
+
+// The ground: a level polygon that does not cross itself, in either winding. It replaces a floor or a grid.
+NFK_API nfk_status nfk_level_set_floor(nfk_world *world, const nfk_vec3 *points, uint32_t count);
+
+// A wall that stands on the ground and blocks walking whatever its height. It may be concave, and may overlap other
+// walls and the edge of the ground. The heights of its points are ignored.
+NFK_API nfk_status nfk_level_add_wall(nfk_world *world, const nfk_vec3 *points, uint32_t count, double height);
+
+typedef struct nfk_grid_def {
+    uint32_t size;
+    uint32_t columns; // along X
+    uint32_t rows;    // along the other ground axis: Z if Y is up, otherwise Y
+    const uint8_t *walkable; // a byte a cell, row after row; 0 is blocked
+    double cell_size;        // default 1 m; at least 0.01 m
+    nfk_vec3 origin;         // the corner of cell (0, 0) with the least coordinates; default 0
+    double wall_height;      // of blocked cells; default 3 m
+} nfk_grid_def;
+
+NFK_API void nfk_grid_def_init(const nfk_world *world, nfk_grid_def *def, uint32_t size);
+
+static inline nfk_grid_def nfk_grid_defaults(const nfk_world *world) {
+    nfk_grid_def def;
+    nfk_grid_def_init(world, &def, sizeof def);
+    return def;
+}
+
+// The ground as a grid. It replaces a floor or a grid. Nothing passes between two cells that meet only at a corner.
+NFK_API nfk_status nfk_level_set_grid(nfk_world *world, const nfk_grid_def *def);
+
+// A 3D level, three indices a triangle; bake.h makes its navmeshes. It replaces the whole level. A triangle (a, b, c)
+// can be stood on when the cross product (b - a) x (c - a) points up.
+NFK_API nfk_status nfk_level_set_triangles(nfk_world *world, const nfk_vec3 *vertices, uint32_t vertex_count,
+                                           const uint32_t *indices, uint32_t triangle_count);
+
+// Copies up to `capacity` triangles of a 3D level, as three corners each. Returns how many it has.
+NFK_API uint32_t nfk_level_triangles(const nfk_world *world, nfk_vec3 *corners, uint32_t capacity);
+
+// Bakes a flat level, exactly, for agents of this radius and any height. It does nothing if that navmesh exists.
+NFK_API nfk_status nfk_navmesh_bake(nfk_world *world, double radius);
+
+// A navmesh that the host already has. Its polygons mark where an agent's centre may be.
+typedef struct nfk_navmesh_def {
+    uint32_t size;
+    uint32_t vertex_count;
+    const nfk_vec3 *vertices;      // those within 1 mm of each other, or of an edge, are welded
+    const uint32_t *indices;       // of each polygon in turn, in either winding
+    const uint32_t *polygon_sizes; // how many indices each polygon has; null if all are triangles
+    const nfk_vec3 *detail;        // optional triangles that give the heights: three corners each, polygon by polygon
+    const uint32_t *detail_sizes;  // how many of those triangles each polygon has
+    uint32_t polygon_count;
+    double radius; // of the agents it serves; default 0.5 m
+    double height; // of the tallest agent it serves; default 1.8 m
+    double step;   // edges that meet, seen from above, are joined if their heights differ by no more; default 0.4 m
+} nfk_navmesh_def;
+
+NFK_API void nfk_navmesh_def_init(const nfk_world *world, nfk_navmesh_def *def, uint32_t size);
+
+static inline nfk_navmesh_def nfk_navmesh_defaults(const nfk_world *world) {
+    nfk_navmesh_def def;
+    nfk_navmesh_def_init(world, &def, sizeof def);
+    return def;
+}
+
+// Fails if the world has a navmesh of the same radius and height.
+NFK_API nfk_status nfk_navmesh_add(nfk_world *world, const nfk_navmesh_def *def);
+
+typedef struct nfk_navmesh_info {
+    double radius;
+    double height; // of the tallest agent it serves; 0 on a flat level, which serves any
+    double area;   // seen from above
+    uint32_t polygons;
+    uint32_t tiles;   // that hold a polygon
+    uint32_t islands; // parts that no path joins
+} nfk_navmesh_info;
+
+// Describes up to `capacity` navmeshes, oldest first. Returns how many the world has.
+NFK_API uint32_t nfk_navmesh_list(const nfk_world *world, nfk_navmesh_info *infos, uint32_t capacity, uint32_t stride);
+
+#endif

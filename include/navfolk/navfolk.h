@@ -1,0 +1,16 @@
+// navfolk: non-player characters for any game. This header brings in the whole core library.
+// bake.h and import.h belong to the two optional libraries and are included on their own.
+#ifndef NAVFOLK_NAVFOLK_H
+#define NAVFOLK_NAVFOLK_H
+
+#include "navfolk/agent.h"
+#include "navfolk/base.h"
+#include "navfolk/debug.h"
+#include "navfolk/event.h"
+#include "navfolk/level.h"
+#include "navfolk/query.h"
+#include "navfolk/state.h"
+#include "navfolk/tasks.h"
+#include "navfolk/world.h"
+
+#endif

@@ -1,0 +1,82 @@
+// Questions about a navmesh. Each thread uses its own nfk_query; any number may run at once between steps.
+// Points that a query returns are accepted by every query.
+#ifndef NAVFOLK_QUERY_H
+#define NAVFOLK_QUERY_H
+
+#include "navfolk/base.h"
+
+typedef struct nfk_query nfk_query;
+
+typedef struct nfk_query_def {
+    uint32_t size;
+    double radius;        // with `height`, picks the navmesh; default 0.5 m
+    double height;        // default 1.8 m
+    double snap_distance; // how far a given point may be from the navmesh, height included; default 1 m
+} nfk_query_def;
+
+NFK_API void nfk_query_def_init(const nfk_world *world, nfk_query_def *def, uint32_t size);
+
+static inline nfk_query_def nfk_query_defaults(const nfk_world *world) {
+    nfk_query_def def;
+    nfk_query_def_init(world, &def, sizeof def);
+    return def;
+}
+
+// `def` may be null for the defaults. The query follows later changes to the world's level.
+NFK_API nfk_status nfk_query_create(nfk_world *world, const nfk_query_def *def, nfk_query **query);
+NFK_API void nfk_query_destroy(nfk_query *query);
+
+// Why the last call that failed on this query did so. Never null.
+NFK_API const char *nfk_query_error(const nfk_query *query);
+
+typedef struct nfk_path_def {
+    uint32_t size;
+    uint32_t budget;     // polygons that the search may visit; default 0: no limit
+    uint32_t or_nearest; // 1: if the goal is unreachable or off the mesh, go as near to it as can be; default 0
+} nfk_path_def;
+
+NFK_API void nfk_path_def_init(nfk_path_def *def, uint32_t size);
+
+static inline nfk_path_def nfk_path_defaults(void) {
+    nfk_path_def def;
+    nfk_path_def_init(&def, sizeof def);
+    return def;
+}
+
+// Owned by the query, until its next path call. Unless the call returned NFK_OK, it has no points.
+typedef struct nfk_path {
+    const nfk_vec3 *points; // the start, each corner and the goal
+    uint32_t point_count;
+    uint32_t partial;  // 1 if `or_nearest` ended it short of the goal
+    double length;     // seen from above
+    double start_snap; // how far the first point is from the start that was asked for
+    double goal_snap;  // how far the last point is from the goal that was asked for
+    uint64_t work;     // polygons visited so far
+    uint32_t exact;    // 1 if no shorter path exists on the navmesh
+} nfk_path;
+
+// Finds the shortest path. Returns NFK_OK, NFK_OFF_MESH, NFK_UNREACHABLE (without searching) or NFK_OUT_OF_BUDGET.
+// `def` may be null for the defaults.
+NFK_API nfk_status nfk_query_path(nfk_query *query, nfk_vec3 start, nfk_vec3 goal, const nfk_path_def *def,
+                                  const nfk_path **path);
+
+// Goes on with a search that ran out of budget, for `budget` more polygons (0: no limit).
+NFK_API nfk_status nfk_query_resume(nfk_query *query, uint32_t budget, const nfk_path **path);
+
+// The nearest point of the navmesh within `reach`, height included, and its distance. Either output may be null.
+NFK_API nfk_status nfk_query_nearest(nfk_query *query, nfk_vec3 point, double reach, nfk_vec3 *nearest,
+                                     double *distance);
+
+// The ground above or below a point, however far. Of several storeys, it is the one nearest in height.
+NFK_API nfk_status nfk_query_height(nfk_query *query, nfk_vec3 point, nfk_vec3 *ground);
+
+// Whether an agent can walk straight from one point to the other: NFK_OK or NFK_BLOCKED. `end`, which may be null,
+// is where that walk ends.
+NFK_API nfk_status nfk_query_line(nfk_query *query, nfk_vec3 from, nfk_vec3 to, nfk_vec3 *end);
+
+// A point that can be reached from `from` and lies within `reach` of it, seen from above, drawn evenly by area.
+// The same seed gives the same point.
+NFK_API nfk_status nfk_query_random_point(nfk_query *query, nfk_vec3 from, double reach, uint64_t seed,
+                                          nfk_vec3 *point);
+
+#endif

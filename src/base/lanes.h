@@ -1,0 +1,160 @@
+// SIMD with one agent in each lane. Define LANES as 1, 4 or 8 before including this; with 1 it is plain C.
+// Arithmetic, comparisons, & and | are written as for scalars. Lanes never mix, so every width gives the same bits.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#if LANES == 1
+
+typedef float Floats;
+typedef int32_t Ints;
+
+static inline Floats choose(Ints mask, Floats yes, Floats no) {
+    return mask ? yes : no;
+}
+
+static inline Floats to_floats(Ints whole) {
+    return (float)whole;
+}
+
+static inline Ints truncated(Floats value) {
+    return (int32_t)value;
+}
+
+#else
+
+typedef float Floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+
+static inline Floats choose(Ints mask, Floats yes, Floats no) {
+    return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
+}
+
+static inline Floats to_floats(Ints whole) {
+    return __builtin_convertvector(whole, Floats);
+}
+
+static inline Ints truncated(Floats value) {
+    return __builtin_convertvector(value, Ints);
+}
+
+#endif
+
+// Either view of a vector, a lane at a time.
+typedef union {
+    Floats floats;
+    Ints ints;
+    float each_float[LANES];
+    int32_t each_int[LANES];
+} Lanes;
+
+static inline Floats all(float value) {
+    return value - (Floats){0};
+}
+
+static inline Floats load_floats(const float *from) {
+    Floats loaded;
+    memcpy(&loaded, from, sizeof loaded);
+    return loaded;
+}
+
+static inline Ints load_ints(const int32_t *from) {
+    Ints loaded;
+    memcpy(&loaded, from, sizeof loaded);
+    return loaded;
+}
+
+#if LANES > 1 && defined(__SSE2__)
+
+#include <immintrin.h>
+#if LANES == 8
+#define X86(operation) _mm256_##operation##_ps
+#else
+#define X86(operation) _mm_##operation##_ps
+#endif
+
+static inline Floats least(Floats a, Floats b) {
+    return X86(min)(a, b);
+}
+
+static inline Floats most(Floats a, Floats b) {
+    return X86(max)(a, b);
+}
+
+static inline Floats root(Floats value) {
+    return X86(sqrt)(value);
+}
+
+static inline bool any(Ints mask) {
+    return X86(movemask)((Floats)mask) != 0;
+}
+
+#else
+
+static inline Floats least(Floats a, Floats b) {
+    return choose(a < b, a, b);
+}
+
+static inline Floats most(Floats a, Floats b) {
+    return choose(a > b, a, b);
+}
+
+static inline Floats root(Floats value) {
+    Lanes lanes = {.floats = value};
+    for (int i = 0; i < LANES; i++) lanes.each_float[i] = sqrtf(lanes.each_float[i]);
+    return lanes.floats;
+}
+
+static inline bool any(Ints mask) {
+    Lanes lanes = {.ints = mask};
+    int32_t bits = 0;
+    for (int i = 0; i < LANES; i++) bits |= lanes.each_int[i];
+    return bits != 0;
+}
+
+#endif
+
+// A vector on the ground, in each lane.
+typedef struct {
+    Floats x, z;
+} Vectors;
+
+static inline Vectors plus(Vectors a, Vectors b) {
+    return (Vectors){a.x + b.x, a.z + b.z};
+}
+
+static inline Vectors minus(Vectors a, Vectors b) {
+    return (Vectors){a.x - b.x, a.z - b.z};
+}
+
+static inline Vectors times(Vectors v, Floats factor) {
+    return (Vectors){v.x * factor, v.z * factor};
+}
+
+static inline Floats dots(Vectors a, Vectors b) {
+    return a.x * b.x + a.z * b.z;
+}
+
+static inline Floats crosses(Vectors a, Vectors b) {
+    return a.x * b.z - a.z * b.x;
+}
+
+static inline Vectors lefts(Vectors v) {
+    return (Vectors){-v.z, v.x};
+}
+
+static inline Vectors choose_vectors(Ints mask, Vectors yes, Vectors no) {
+    return (Vectors){choose(mask, yes.x, no.x), choose(mask, yes.z, no.z)};
+}
+
+// Never zero, so that it is safe to divide by.
+static inline Floats lengths(Vectors v) {
+    return root(most(dots(v, v), all(1e-12F)));
+}
+
+static inline Vectors shortened(Vectors v, Floats longest) {
+    return times(v, least(longest / lengths(v), all(1)));
+}

@@ -1,0 +1,122 @@
+// Arithmetic that gives the same bits everywhere: only + - * / and square root.
+// Inside the library, lengths are metres, Y is up, and the ground is (x, z). "Left" is from +x towards +z.
+#pragma once
+
+#include <math.h>
+#include <stdbool.h>
+
+#include "navfolk/base.h"
+
+#ifdef __FAST_MATH__
+#error "navfolk cannot replay under -ffast-math"
+#endif
+
+#define PI 3.14159265358979323846
+
+typedef nfk_vec3 Vec3;
+
+typedef struct {
+    double x, z;
+} Vec2;
+
+// fmin and fmax disagree across platforms about signed zeros.
+static inline double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+    return a > b ? a : b;
+}
+
+static inline double clamp(double value, double low, double high) {
+    return lesser(greater(value, low), high);
+}
+
+// False for NaN.
+static inline bool within(double value, double low, double high) {
+    return value >= low && value <= high;
+}
+
+static inline Vec2 add(Vec2 a, Vec2 b) {
+    return (Vec2){a.x + b.x, a.z + b.z};
+}
+
+static inline Vec2 sub(Vec2 a, Vec2 b) {
+    return (Vec2){a.x - b.x, a.z - b.z};
+}
+
+static inline Vec2 scale(Vec2 v, double factor) {
+    return (Vec2){v.x * factor, v.z * factor};
+}
+
+static inline Vec2 mix(Vec2 a, Vec2 b, double share) {
+    return add(a, scale(sub(b, a), share));
+}
+
+static inline double dot(Vec2 a, Vec2 b) {
+    return a.x * b.x + a.z * b.z;
+}
+
+// Positive when b points to the left of a.
+static inline double cross(Vec2 a, Vec2 b) {
+    return a.x * b.z - a.z * b.x;
+}
+
+static inline Vec2 left_of(Vec2 v) {
+    return (Vec2){-v.z, v.x};
+}
+
+static inline double length(Vec2 v) {
+    return sqrt(dot(v, v));
+}
+
+static inline double distance(Vec2 a, Vec2 b) {
+    return length(sub(a, b));
+}
+
+static inline Vec2 unit_or(Vec2 v, Vec2 otherwise) {
+    double size = length(v);
+    return size > 1e-9 ? scale(v, 1 / size) : otherwise;
+}
+
+static inline Vec2 shorten_to(Vec2 v, double most) {
+    double squared = dot(v, v);
+    return squared > most * most ? scale(v, most / sqrt(squared)) : v;
+}
+
+// Turns v by the angle whose cosine and sine are given as a unit vector.
+static inline Vec2 rotate(Vec2 v, Vec2 turn) {
+    return add(scale(v, turn.x), scale(left_of(v), turn.z));
+}
+
+// How far along ab, from 0 to 1, the point nearest to p lies.
+static inline double nearest_share(Vec2 p, Vec2 a, Vec2 b) {
+    Vec2 along = sub(b, a);
+    double squared = dot(along, along);
+    return squared > 0 ? clamp(dot(sub(p, a), along) / squared, 0, 1) : 0;
+}
+
+static inline Vec2 ground_of(Vec3 v) {
+    return (Vec2){v.x, v.z};
+}
+
+static inline Vec3 at_height(Vec2 v, double y) {
+    return (Vec3){v.x, y, v.z};
+}
+
+static inline double distance3(Vec3 a, Vec3 b) {
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+}
+
+// The cosine and sine of an angle, good to 1e-14 within a few turns of zero.
+Vec2 nf_direction(double radians);
+
+// The angle of a vector from +x, between -pi and pi; 0 for the zero vector.
+double nf_angle(Vec2 v);
+
+// Turns one unit vector towards another by at most `limit`, an angle below pi given as by nf_direction.
+static inline Vec2 turn_towards(Vec2 from, Vec2 to, Vec2 limit) {
+    if (dot(from, to) >= limit.x) return to;
+    if (cross(from, to) < 0) limit.z = -limit.z;
+    return unit_or(rotate(from, limit), from);
+}
