@@ -1,0 +1,35 @@
+# Short cuts over the presets in CMakePresets.json. Each installs the packages it needs first.
+CODE = $(shell find include src bake import cli examples tests -name '*.[ch]' -o -name '*.cpp')
+JOBS = $(shell getconf _NPROCESSORS_ONLN)
+
+.PHONY: all run test lint format clean
+
+all:
+	@scripts/install-packages build
+	cmake --preset release --log-level=WARNING
+	cmake --build build
+
+run: all
+	build/navfolk run scenes/market_hall.yaml --seconds 20 --picture build/market_hall.png
+
+test:
+	@scripts/install-packages build test
+	cmake --preset debug --log-level=WARNING
+	cmake --build build/debug
+	ctest --test-dir build/debug --parallel $(JOBS) --output-on-failure --no-tests=error
+
+lint:
+	@scripts/install-packages build test lint
+	@clang-format --dry-run --Werror $(CODE)
+	cmake --preset lint-gcc --log-level=WARNING
+	cmake --build build/lint-gcc
+	cmake --preset lint-clang --log-level=WARNING
+	cmake --build build/lint-clang
+	@printf '%s\n' $(filter-out %.h,$(CODE)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p build/lint-clang
+
+format:
+	@scripts/install-packages lint
+	@clang-format -i $(CODE)
+
+clean:
+	rm -rf build
