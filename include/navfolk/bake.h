@@ -4,7 +4,7 @@
 
 #include "navfolk/base.h"
 
-#define NFK_MAX_BAKE_CELLS 2000000000 // voxel columns in the tiles that the level's triangles reach
+#define NFK_MAX_BAKE_CELLS 2000000000 // of walkable surface, and in the tiles that the level's triangles reach
 
 // Told how much of a long job is done, from 0 to 1.
 typedef struct nfk_progress {
@@ -17,8 +17,8 @@ typedef struct nfk_bake_def {
     double radius;         // of the agents; default 0.5 m
     double height;         // the head room they need; default 1.8 m
     double step;           // the highest they climb; default 0.4 m
-    double slope;          // the steepest they walk, in radians; default pi / 4
-    double cell_size;      // of a voxel; default 0: a third of the radius, kept between 0.05 and 0.5 m
+    double slope;          // the steepest they walk, in radians; default pi / 4; at most 85 degrees
+    double cell_size;      // of a voxel; 0.01 to 10 m; default 0: a third of the radius (see docs/scenes.md)
     nfk_progress progress; // default none
 } nfk_bake_def;
 
