@@ -6,7 +6,11 @@
 
 #define NFK_MAX_FILE_BYTES (1024 * 1024 * 1024)
 #define NFK_MAX_SCENE_BYTES (128 * 1024 * 1024)
-#define NFK_MAX_SCENE_DEPTH 64 // of nested lists and maps
+#define NFK_MAX_SCENE_DEPTH 64        // of nested lists and maps
+#define NFK_MAX_SCENE_VALUES 20000000 // keys, values, lists and maps, with aliases written out
+#define NFK_MAX_SCENE_KINDS 10000
+#define NFK_MIN_IMPORT_SCALE 1e-6
+#define NFK_MAX_IMPORT_SCALE 1e6
 
 typedef struct nfk_import_def {
     uint32_t size;
@@ -41,7 +45,7 @@ NFK_API uint32_t nfk_import_kind(const char *path);
 
 // Replaces the world's content with a file's. Files are in metres with Y up, and are turned to the world's units and
 // axes; a save brings its own. On failure the world is unchanged, and nfk_world_error names the file, line and cause.
-// `def` may be null for the defaults.
+// `def` may be null for the defaults. assimp keeps its last error in a global: import 3D files on one thread at a time.
 NFK_API nfk_status nfk_import(nfk_world *world, const char *path, const nfk_import_def *def);
 
 #endif

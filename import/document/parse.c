@@ -1,0 +1,127 @@
+#include "document/parse.h"
+
+#include <stdio.h>
+#include <yaml.h>
+
+#include "text/lines.h"
+
+enum { ESCAPE_BYTES = 6 }; // \uD83D
+
+static bool looks_like_json(Text text) {
+    size_t at = 0;
+    while (at < text.size && text.bytes[at] && strchr(" \t\r\n", text.bytes[at])) at++;
+    return at < text.size && text.bytes[at] == '{';
+}
+
+// The ten bits that a \u escape at `at` adds to a surrogate pair, or -1 if it is not in the range from `first`.
+static long surrogate_bits(Text text, size_t at, long first) {
+    if (at + ESCAPE_BYTES > text.size || memcmp(text.bytes + at, "\\u", 2) != 0) return -1;
+    char digits[5] = {0};
+    memcpy(digits, text.bytes + at + 2, 4);
+    long bits = strtol(digits, NULL, 16) - first;
+    return bits >= 0 && bits < 0x400 ? bits : -1;
+}
+
+// JSON escapes an emoji as a surrogate pair, which libyaml refuses; YAML's own \U escape is shorter. Returns the size.
+static size_t rewrite_surrogates(Text json, char *yaml) {
+    size_t size = 0;
+    for (size_t at = 0; at < json.size;) {
+        long high = surrogate_bits(json, at, 0xD800);
+        long low = high < 0 ? -1 : surrogate_bits(json, at + ESCAPE_BYTES, 0xDC00);
+        if (low >= 0) {
+            size +=
+                (size_t)snprintf(yaml + size, 2 * ESCAPE_BYTES, "\\U%08X", (unsigned)(0x10000 + high * 0x400 + low));
+            at += 2 * ESCAPE_BYTES;
+            continue;
+        }
+        if (json.bytes[at] == '\\' && at + 1 < json.size) yaml[size++] = json.bytes[at++];
+        yaml[size++] = json.bytes[at++];
+    }
+    return size;
+}
+
+static uint32_t line_at_offset(Text text, size_t offset) {
+    Lines lines = {.rest = {text.bytes, offset < text.size ? offset + 1 : text.size}};
+    Text line;
+    while (nf_lines_take(&lines, &line)) continue;
+    return lines.number;
+}
+
+static bool is_indented_by_tab(Text text, uint32_t number) {
+    Lines lines = {.rest = text};
+    Text line = {0};
+    while (lines.number < number && nf_lines_take(&lines, &line)) continue;
+    while (line.size > 0 && line.bytes[0] == ' ') line = (Text){line.bytes + 1, line.size - 1};
+    return line.size > 0 && line.bytes[0] == '\t';
+}
+
+static nfk_status refuse_syntax(const Source *source, Text text, const yaml_parser_t *parser) {
+    if (parser->error == YAML_MEMORY_ERROR) return FAIL_NO_MEMORY(source);
+    if (parser->error == YAML_READER_ERROR) {
+        return FAIL_AT(source, line_at_offset(text, parser->problem_offset), NFK_BAD_DATA,
+                       "this is not UTF-8 text (%s); save it as UTF-8", parser->problem);
+    }
+    uint32_t line = (uint32_t)parser->problem_mark.line + 1;
+    if (!looks_like_json(text) && is_indented_by_tab(text, line)) {
+        return FAIL_AT(source, line, NFK_BAD_DATA, "YAML is indented with spaces, not tabs");
+    }
+    if (!parser->context) return FAIL_AT(source, line, NFK_BAD_DATA, "%s", parser->problem);
+    return FAIL_AT(source, line, NFK_BAD_DATA, "%s, %s that starts on line %u", parser->problem, parser->context,
+                   (uint32_t)parser->context_mark.line + 1);
+}
+
+static nfk_status add_scalar(TreeBuilder *builder, const yaml_event_t *event, uint32_t line) {
+    Text text = {(const char *)event->data.scalar.value, event->data.scalar.length};
+    bool is_null = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+                   (text.size == 0 || nf_text_is(text, "~") || nf_text_is(text, "null"));
+    return nf_tree_add_scalar(builder, is_null ? NODE_NULL : NODE_TEXT, text, (const char *)event->data.scalar.anchor,
+                              line);
+}
+
+static nfk_status add_event(TreeBuilder *builder, const yaml_event_t *event) {
+    uint32_t line = (uint32_t)event->start_mark.line + 1;
+    switch (event->type) {
+    case YAML_SCALAR_EVENT: return add_scalar(builder, event, line);
+    case YAML_ALIAS_EVENT: return nf_tree_add_alias(builder, (const char *)event->data.alias.anchor, line);
+    case YAML_SEQUENCE_START_EVENT:
+        return nf_tree_open(builder, NODE_LIST, (const char *)event->data.sequence_start.anchor, line);
+    case YAML_MAPPING_START_EVENT:
+        return nf_tree_open(builder, NODE_MAP, (const char *)event->data.mapping_start.anchor, line);
+    case YAML_SEQUENCE_END_EVENT:
+    case YAML_MAPPING_END_EVENT: return nf_tree_close(builder);
+    default: return NFK_OK;
+    }
+}
+
+static nfk_status add_events(TreeBuilder *builder, yaml_parser_t *parser, Text text) {
+    nfk_status status = NFK_OK;
+    for (bool ended = false; !ended && status == NFK_OK;) {
+        yaml_event_t event;
+        if (!yaml_parser_parse(parser, &event)) return refuse_syntax(builder->source, text, parser);
+        ended = event.type == YAML_STREAM_END_EVENT;
+        status = add_event(builder, &event);
+        yaml_event_delete(&event);
+    }
+    return status;
+}
+
+static nfk_status parse_yaml(const Source *source, Text text, Document *document) {
+    yaml_parser_t parser;
+    if (!yaml_parser_initialize(&parser)) return FAIL_NO_MEMORY(source);
+    yaml_parser_set_input_string(&parser, (const unsigned char *)text.bytes, text.size);
+    TreeBuilder builder = {.source = source, .document = document};
+    nfk_status status = add_events(&builder, &parser, text);
+    nf_tree_finish(&builder);
+    yaml_parser_delete(&parser);
+    return status;
+}
+
+nfk_status nf_document_parse(const Source *source, Document *document) {
+    Text text = nf_text_without_bom(source->content);
+    if (!looks_like_json(text)) return parse_yaml(source, text, document);
+    char *yaml = malloc(text.size + 1);
+    if (!yaml) return FAIL_NO_MEMORY(source);
+    nfk_status status = parse_yaml(source, (Text){yaml, rewrite_surrogates(text, yaml)}, document);
+    free(yaml);
+    return status;
+}

@@ -1,0 +1,127 @@
+#include "navfolk/import.h"
+
+#include "navfolk/state.h"
+#include "navfolk/world.h"
+#include "scene/scene.h"
+
+// The sizes of the first release's definitions: the least that a program can have been compiled with.
+#define FIRST_IMPORT_SIZE (offsetof(nfk_import_def, bake_size) + sizeof(uint32_t))
+#define FIRST_BAKE_SIZE (offsetof(nfk_bake_def, progress) + sizeof(nfk_progress))
+
+static size_t least(size_t a, size_t b) {
+    return a < b ? a : b;
+}
+
+void nfk_import_def_init(nfk_import_def *def, uint32_t size) {
+    if (!def) return;
+    nfk_import_def defaults = {.size = size, .scale = 1};
+    memset(def, 0, size);
+    memcpy(def, &defaults, least(size, sizeof defaults));
+}
+
+uint32_t nfk_import_kind(const char *path) {
+    if (!path) return NFK_FILE_UNKNOWN;
+    if (nf_path_ends_in(path, ".yaml") || nf_path_ends_in(path, ".yml") || nf_path_ends_in(path, ".json")) {
+        return NFK_FILE_SCENE;
+    }
+    if (nf_path_ends_in(path, ".nfk")) return NFK_FILE_SAVE;
+    return nf_import_level_reader(path) ? NFK_FILE_LEVEL : NFK_FILE_UNKNOWN;
+}
+
+// Lays what the host gave, which may be null or of an older size, over the defaults in `def` and `bake`.
+static nfk_status complete_def(const Source *source, const nfk_import_def *given, nfk_import_def *def,
+                               nfk_bake_def *bake) {
+    if (given && (given->size < FIRST_IMPORT_SIZE || (given->bake && given->bake->size < FIRST_BAKE_SIZE))) {
+        return FAIL_AT(source, 0, NFK_INVALID, "a definition's size is wrong; start from its defaults function");
+    }
+    if (given) memcpy(def, given, least(given->size, sizeof *def));
+    if (def->bake) memcpy(bake, def->bake, least(def->bake->size, sizeof *bake));
+    bake->size = sizeof *bake;
+    def->bake = bake;
+    if (!def->bytes && def->byte_count) return FAIL_AT(source, 0, NFK_INVALID, "byte_count is set, but bytes is null");
+    if (def->scale >= NFK_MIN_IMPORT_SCALE && def->scale <= NFK_MAX_IMPORT_SCALE) return NFK_OK;
+    return FAIL_AT(source, 0, NFK_INVALID, "scale must be from %g to %g, not %g", NFK_MIN_IMPORT_SCALE,
+                   NFK_MAX_IMPORT_SCALE, def->scale);
+}
+
+static nfk_status load_level(nfk_world *world, const Source *source, const nfk_import_def *def) {
+    Placement placement = {.scale = def->scale, .z_up = def->z_up};
+    TRY(nf_import_level_reader(source->path)(world, source, &placement));
+    return def->bake_size ? nf_source_blame(source, 0, world, nfk_bake(world, def->bake)) : NFK_OK;
+}
+
+static nfk_status load_save(nfk_world *world, const Source *source) {
+    return nf_source_blame(source, 0, world, nfk_world_load(world, source->content.bytes, source->content.size));
+}
+
+static double units_per_metre(const nfk_world *world) {
+    return nfk_world_from_metres(world, (nfk_vec3){1, 0, 0}).x;
+}
+
+// The host gave the size in the units that its world had before the save brought its own.
+static nfk_status load_save_and_bake(nfk_world *world, const Source *source, nfk_bake_def bake) {
+    double old_units = units_per_metre(world);
+    TRY(load_save(world, source));
+    double ratio = units_per_metre(world) / old_units;
+    bake.radius *= ratio;
+    bake.height *= ratio;
+    bake.step *= ratio;
+    bake.cell_size *= ratio;
+    return nf_source_blame(source, 0, world, nfk_bake(world, &bake));
+}
+
+static nfk_status fill(nfk_world *scratch, const Source *source, const nfk_import_def *def) {
+    switch (nfk_import_kind(source->path)) {
+    case NFK_FILE_SCENE: return nf_import_scene(scratch, source, def);
+    case NFK_FILE_LEVEL: return load_level(scratch, source, def);
+    default: return load_save_and_bake(scratch, source, *def->bake);
+    }
+}
+
+static nfk_status move_content(nfk_world *from, nfk_world *to, const Source *source) {
+    uint64_t size = 0;
+    TRY(nf_source_blame(source, 0, from, nfk_world_save(from, NULL, 0, &size)));
+    void *bytes = malloc((size_t)size);
+    if (!bytes) return FAIL_NO_MEMORY(source);
+    nfk_status status = nf_source_blame(source, 0, from, nfk_world_save(from, bytes, size, &size));
+    if (status == NFK_OK) status = nf_source_blame(source, 0, to, nfk_world_load(to, bytes, size));
+    free(bytes);
+    return status;
+}
+
+// The work is done in another world, so that a failure half way leaves the host's as it was.
+static nfk_status load_whole(nfk_world *world, const Source *source, const nfk_import_def *def) {
+    nfk_world_def world_def = nfk_world_defaults();
+    TRY(nf_source_blame(source, 0, world, nfk_world_get_def(world, &world_def, sizeof world_def)));
+    nfk_error error = {0};
+    nfk_world *scratch = nfk_world_create(&world_def, &error);
+    if (!scratch) return FAIL_AT(source, 0, error.status, "%s", error.message);
+    nfk_status status = fill(scratch, source, def);
+    if (status == NFK_OK) status = move_content(scratch, world, source);
+    nfk_world_destroy(scratch);
+    return status;
+}
+
+static nfk_status import(nfk_world *world, Source *source, const nfk_import_def *given) {
+    nfk_import_def def = nfk_import_defaults();
+    nfk_bake_def bake = nfk_bake_defaults(world);
+    TRY(complete_def(source, given, &def, &bake));
+    uint32_t kind = nfk_import_kind(source->path);
+    if (kind == NFK_FILE_UNKNOWN) {
+        return FAIL_AT(source, 0, NFK_BAD_DATA,
+                       "the name must end in .yaml, .yml, .json, .map, .obj, .gltf, .glb or .nfk");
+    }
+    source->content = (Text){def.bytes, def.byte_count < SIZE_MAX ? (size_t)def.byte_count : SIZE_MAX};
+    TRY(nf_source_read(source, kind == NFK_FILE_SCENE ? NFK_MAX_SCENE_BYTES : NFK_MAX_FILE_BYTES));
+    return kind == NFK_FILE_SAVE && !def.bake_size ? load_save(world, source) : load_whole(world, source, &def);
+}
+
+nfk_status nfk_import(nfk_world *world, const char *path, const nfk_import_def *def) {
+    if (!world) return NFK_INVALID;
+    if (!path) return nfk_world_set_error(world, NFK_INVALID, "the path is null");
+    nfk_error error = {0};
+    Source source = {.path = path, .error = &error};
+    nfk_status status = import(world, &source, def);
+    free(source.owned);
+    return status == NFK_OK ? NFK_OK : nfk_world_set_error(world, status, error.message);
+}

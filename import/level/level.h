@@ -1,0 +1,22 @@
+// Level files. Each reader sets the level of a world.
+#pragma once
+
+#include "navfolk/level.h"
+#include "text/source.h"
+
+// How a file's coordinates become metres with Y up.
+typedef struct Placement {
+    double scale;    // metres for one unit, or for one cell of a grid
+    bool z_up;       // 3D only
+    nfk_vec3 origin; // grids only: the least corner
+} Placement;
+
+typedef nfk_status LevelReader(nfk_world *world, const Source *source, const Placement *placement);
+
+LevelReader nf_import_grid_map, nf_import_obj, nf_import_gltf;
+
+// The reader for a path's ending, or null.
+LevelReader *nf_import_level_reader(const char *path);
+
+// Checks a point of a 3D file against the limit on coordinates. `line` may be 0.
+nfk_status nf_import_check_vertex(const Source *source, uint32_t line, const Placement *placement, nfk_vec3 vertex);

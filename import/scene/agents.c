@@ -1,0 +1,120 @@
+// The section `agents`.
+#include <stdio.h>
+
+#include "navfolk/world.h"
+#include "scene/ground.h"
+
+typedef struct Member {
+    nfk_agent handle;
+    uint32_t line; // of its name
+    const char *name;
+} Member;
+
+typedef struct Cast {
+    Scene *scene;
+    Field agents;
+    Member *members; // one for each agent
+    Lookup by_name;  // to Member: those that the scene names
+} Cast;
+
+static Field entry_of(const Cast *cast, uint32_t index) {
+    return nf_field_item(cast->agents, index, "an agent");
+}
+
+static nfk_status enrol(Cast *cast, Field agent, Member *member) {
+    static const char *const keys[] = {"name", "kind", "at", "facing", "goal", "follow", NULL};
+    TRY(nf_field_record(agent, keys, nf_scene_trait_keys));
+    Field name = nf_field_get(agent, "name");
+    if (!name.node) return NFK_OK;
+    TRY(nf_field_name(name, &member->name));
+    LookupEntry *entry = nf_lookup_enter(&cast->by_name, member->name);
+    if (!entry) return FAIL_NO_MEMORY(agent.source);
+    if (entry->value) {
+        return FAIL_FIELD(name, "duplicate name \"%s\"; the first is on line %u", member->name,
+                          ((const Member *)entry->value)->line);
+    }
+    member->line = name.line;
+    entry->value = member;
+    return NFK_OK;
+}
+
+// The seventh agent is "agent7", or "agent7-2" if the scene has given that name to another.
+static void make_up_name(const Cast *cast, uint32_t index, char *name, size_t size) {
+    (void)snprintf(name, size, "agent%u", index + 1);
+    for (uint32_t attempt = 2; nf_lookup_find(&cast->by_name, name); attempt++) {
+        (void)snprintf(name, size, "agent%u-%u", index + 1, attempt);
+    }
+}
+
+static nfk_status read_facing(const Scene *scene, Field facing, nfk_agent_def *def) {
+    if (!facing.node) return NFK_OK;
+    nfk_vec3 direction = {0};
+    TRY(nf_field_point(facing, &direction, NULL));
+    if (direction.x == 0 && direction.z == 0) return FAIL_FIELD(facing, "facing must point along the ground");
+    def->facing = nfk_world_from_metres(scene->world, (nfk_vec3){direction.x, 0, direction.z});
+    return NFK_OK;
+}
+
+static nfk_status read_def(Scene *scene, Field agent, nfk_agent_def *def) {
+    const void *kind = NULL;
+    TRY(nf_field_reference(nf_field_get(agent, "kind"), &scene->kinds, "kind", &kind));
+    *def = kind ? *(const nfk_agent_def *)kind : nfk_agent_defaults(scene->world);
+    TRY(nf_scene_read_traits(scene, agent, def));
+    TRY(read_facing(scene, nf_field_get(agent, "facing"), def));
+    if (def->mover != NFK_MOVER_PLAYER) {
+        if (nf_field_count(scene->level) == 0) return FAIL_FIELD(agent, "an agent needs a level to stand on");
+        TRY(nf_scene_bake_for(scene, agent, def));
+    }
+    return nf_scene_read_place(scene, nf_field_get(agent, "at"), def, &def->position);
+}
+
+static nfk_status create(Cast *cast, uint32_t index) {
+    Scene *scene = cast->scene;
+    Field agent = entry_of(cast, index);
+    Member *member = &cast->members[index];
+    nfk_agent_def def;
+    TRY(read_def(scene, agent, &def));
+    char made_up[32];
+    if (!member->name) make_up_name(cast, index, made_up, sizeof made_up);
+    def.name = member->name ? member->name : made_up;
+    nfk_status status = nfk_agent_create(scene->world, &def, &member->handle);
+    TRY(nf_scene_blame(scene, status == NFK_OFF_MESH ? nf_field_get(agent, "at") : agent, status));
+
+    Field goal = nf_field_get(agent, "goal");
+    if (!goal.node) return NFK_OK;
+    nfk_vec3 place = {0};
+    TRY(nf_scene_read_place(scene, goal, &def, &place));
+    return nf_scene_blame(scene, goal, nfk_agent_go_to(scene->world, member->handle, place));
+}
+
+static nfk_status start_following(const Cast *cast, Field agent, const Member *member) {
+    Field follow = nf_field_get(agent, "follow");
+    const void *leader = NULL;
+    TRY(nf_field_reference(follow, &cast->by_name, "agent", &leader));
+    if (!leader) return NFK_OK;
+    if (nf_field_get(agent, "goal").node) return FAIL_FIELD(follow, "an agent may have a goal or follow, but not both");
+    nfk_status status = nfk_agent_follow(cast->scene->world, member->handle, ((const Member *)leader)->handle);
+    return nf_scene_blame(cast->scene, follow, status);
+}
+
+// Names come first, so that a made-up one avoids them all, and following last, since a leader may be listed later.
+static nfk_status read_cast(Cast *cast, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) TRY(enrol(cast, entry_of(cast, i), &cast->members[i]));
+    for (uint32_t i = 0; i < count; i++) TRY(create(cast, i));
+    for (uint32_t i = 0; i < count; i++) TRY(start_following(cast, entry_of(cast, i), &cast->members[i]));
+    return NFK_OK;
+}
+
+nfk_status nf_scene_read_agents(Scene *scene, Field agents) {
+    TRY(nf_field_list(agents));
+    uint32_t count = nf_field_count(agents);
+    if (count > NFK_MAX_AGENTS) {
+        return FAIL_AT(scene->source, agents.line, NFK_LIMIT, "a scene may have at most %d agents", NFK_MAX_AGENTS);
+    }
+    Cast cast = {.scene = scene, .agents = agents, .members = calloc(count + 1, sizeof(Member))};
+    if (!cast.members) return FAIL_NO_MEMORY(scene->source);
+    nfk_status status = read_cast(&cast, count);
+    nf_lookup_free(&cast.by_name);
+    free(cast.members);
+    return status;
+}

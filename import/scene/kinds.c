@@ -1,0 +1,50 @@
+// The section `kinds`, and the keys that an agent may override.
+#include "scene/ground.h"
+
+const char *const nf_scene_trait_keys[] = {"radius",        "height",   "speed",      "acceleration", "turn_rate",
+                                           "stop_distance", "priority", "or_nearest", "mover",        NULL};
+
+nfk_status nf_scene_read_traits(const Scene *scene, Field map, nfk_agent_def *def) {
+    static const char *const movers[] = {
+        [NFK_MOVER_NAVFOLK] = "navfolk", [NFK_MOVER_HOST] = "host", [NFK_MOVER_PLAYER] = "player", NULL};
+    Field speed = nf_field_get(map, "speed");
+    TRY(nf_field_speed(speed, &def->speed));
+    if (speed.node) def->speed *= scene->metre;
+    TRY(nf_scene_read_length(scene, nf_field_get(map, "radius"), 0, NFK_MAX_RADIUS, &def->radius));
+    TRY(nf_scene_read_length(scene, nf_field_get(map, "height"), 0.01, 100, &def->height));
+    TRY(nf_scene_read_length(scene, nf_field_get(map, "acceleration"), 0, 100000, &def->acceleration));
+    TRY(nf_scene_read_length(scene, nf_field_get(map, "stop_distance"), 0, 1000, &def->stop_distance));
+    TRY(nf_field_angle(nf_field_get(map, "turn_rate"), 1, 36000, &def->turn_rate));
+    TRY(nf_field_integer(nf_field_get(map, "priority"), -1000, 1000, &def->priority));
+    TRY(nf_field_flag(nf_field_get(map, "or_nearest"), &def->or_nearest));
+    return nf_field_choice(nf_field_get(map, "mover"), movers, &def->mover);
+}
+
+static nfk_status read_kind(Scene *scene, Field kind, nfk_agent_def *def) {
+    *def = nfk_agent_defaults(scene->world);
+    TRY(nf_field_record(kind, nf_scene_trait_keys, NULL));
+    TRY(nf_scene_read_traits(scene, kind, def));
+    TRY(nf_scene_blame(scene, kind, nfk_kind_set(scene->world, kind.name, def)));
+    LookupEntry *entry = nf_lookup_enter(&scene->kinds, kind.name);
+    if (!entry) return FAIL_NO_MEMORY(scene->source);
+    entry->value = def;
+    return NFK_OK;
+}
+
+nfk_status nf_scene_read_kinds(Scene *scene, Field kinds) {
+    TRY(nf_field_map(kinds));
+    uint32_t count = nf_field_count(kinds);
+    if (count > NFK_MAX_SCENE_KINDS) {
+        return FAIL_AT(scene->source, kinds.line, NFK_LIMIT, "a scene may have at most %d kinds", NFK_MAX_SCENE_KINDS);
+    }
+    scene->kind_defs = calloc(count + 1, sizeof *scene->kind_defs);
+    if (!scene->kind_defs) return FAIL_NO_MEMORY(scene->source);
+    for (uint32_t i = 0; i < count; i++) TRY(read_kind(scene, nf_field_pair(kinds, i), &scene->kind_defs[i]));
+
+    // Also for a kind that no agent has yet, since the game may create one later.
+    for (uint32_t i = 0; i < count && nf_field_count(scene->level) > 0; i++) {
+        if (scene->kind_defs[i].mover == NFK_MOVER_PLAYER) continue;
+        TRY(nf_scene_bake_for(scene, nf_field_pair(kinds, i), &scene->kind_defs[i]));
+    }
+    return NFK_OK;
+}

@@ -1,0 +1,18 @@
+// "Did you mean": of the words offered, the nearest to one that is not known.
+#pragma once
+
+#include <stddef.h>
+
+typedef struct Suggestion {
+    const char *unknown;
+    const char *nearest; // null while none is near enough
+    size_t distance;     // in edits
+    char choices[300];   // the words offered, while they fit
+    size_t choices_length;
+    char advice[340];
+} Suggestion;
+
+void nf_suggestion_offer(Suggestion *suggestion, const char *word);
+
+// The end of a message: `; did you mean "speed"?`, or else the choices if they are few, or else nothing.
+const char *nf_suggestion_advice(Suggestion *suggestion);
