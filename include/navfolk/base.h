@@ -19,17 +19,19 @@
 #define NFK_VERSION "0.1.0"
 
 // Limits. Anything beyond one is refused with NFK_LIMIT.
-#define NFK_MAX_COORDINATE 16250       // metres from the origin, along each axis
-#define NFK_MAX_RADIUS 50              // metres
-#define NFK_MAX_SPEED 1000             // metres a second
-#define NFK_MAX_AGENTS 1000000         // in one world
-#define NFK_MAX_NAVMESHES 256          // agent sizes in one world
-#define NFK_MAX_POLYGON_POINTS 10000   // in one floor, wall or navmesh polygon
-#define NFK_MAX_LEVEL_POINTS 4000000   // in all of a level's polygons, or vertices of its triangles
+#define NFK_MAX_COORDINATE 16250     // metres from the origin, along each axis
+#define NFK_MAX_RADIUS 50            // metres
+#define NFK_MAX_SPEED 1000           // metres a second
+#define NFK_MAX_AGENTS 1000000       // in one world
+#define NFK_MAX_NAVMESHES 256        // agent sizes in one world
+#define NFK_MAX_POLYGON_POINTS 10000 // in one floor, wall or navmesh polygon
+#define NFK_MAX_LEVEL_POINTS 4000000 // in all of a level's polygons, or vertices of its triangles
 #define NFK_MAX_LEVEL_TRIANGLES 8000000
-#define NFK_MAX_GRID_SIDE 8192         // cells
+#define NFK_MAX_GRID_SIDE 8192 // cells
 #define NFK_MAX_NAVMESH_POLYGONS 4000000
-#define NFK_MAX_NAME 255               // bytes of UTF-8
+#define NFK_MAX_KINDS 10000
+#define NFK_MAX_BLOBS 10000
+#define NFK_MAX_NAME 255 // bytes of UTF-8
 
 typedef struct nfk_world nfk_world;
 
@@ -45,18 +47,18 @@ typedef struct nfk_agent {
 typedef int32_t nfk_status;
 enum {
     NFK_OK = 0,
-    NFK_INVALID = 1,       // an argument is null, not finite or out of range
-    NFK_STALE = 2,         // the handle or checkpoint names something that is gone
-    NFK_NO_MEMORY = 3,     // the allocator refused; the world is still usable
-    NFK_LIMIT = 4,         // past one of the NFK_MAX limits, or a buffer is too small
-    NFK_NOT_FOUND = 5,     // nothing has that name or index
-    NFK_BAD_DATA = 6,      // a file or save is malformed
-    NFK_IO = 7,            // a file cannot be read
-    NFK_NO_NAVMESH = 8,    // none was baked for this agent size
-    NFK_OFF_MESH = 9,      // a point is too far from the navmesh
-    NFK_UNREACHABLE = 10,  // no path joins the two points
+    NFK_INVALID = 1,        // an argument is null, not finite or out of range
+    NFK_STALE = 2,          // the handle or checkpoint names something that is gone
+    NFK_NO_MEMORY = 3,      // the allocator refused; the world is still usable
+    NFK_LIMIT = 4,          // past one of the NFK_MAX limits, or a buffer is too small
+    NFK_NOT_FOUND = 5,      // nothing has that name or index
+    NFK_BAD_DATA = 6,       // a file or save is malformed
+    NFK_IO = 7,             // a file cannot be read
+    NFK_NO_NAVMESH = 8,     // none was baked for this agent size
+    NFK_OFF_MESH = 9,       // a point is too far from the navmesh
+    NFK_UNREACHABLE = 10,   // no path joins the two points
     NFK_OUT_OF_BUDGET = 11, // the search is unfinished and can be resumed
-    NFK_BLOCKED = 12       // a straight line leaves the navmesh
+    NFK_BLOCKED = 12        // a straight line leaves the navmesh
 };
 
 // Receives the message of a call that has no world to keep it in.

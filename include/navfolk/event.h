@@ -24,8 +24,8 @@ enum {
 typedef struct nfk_event {
     uint32_t type;
     uint32_t cause;
-    double time;       // at the end of the step
-    uint64_t user;     // the value of `who`
+    double time;   // at the end of the step
+    uint64_t user; // the value of `who`
     nfk_agent who;
     nfk_agent other;   // the leader, for a follower; otherwise null
     nfk_vec3 position; // of `who`

@@ -19,8 +19,8 @@ NFK_API nfk_status nfk_level_add_wall(nfk_world *world, const nfk_vec3 *points, 
 
 typedef struct nfk_grid_def {
     uint32_t size;
-    uint32_t columns; // along X
-    uint32_t rows;    // along the other ground axis: Z if Y is up, otherwise Y
+    uint32_t columns;        // along X
+    uint32_t rows;           // along the other ground axis: Z if Y is up, otherwise Y
     const uint8_t *walkable; // a byte a cell, row after row; 0 is blocked
     double cell_size;        // default 1 m; at least 0.01 m
     nfk_vec3 origin;         // the corner of cell (0, 0) with the least coordinates; default 0

@@ -51,6 +51,15 @@ typedef union {
     int32_t each_int[LANES];
 } Lanes;
 
+// The same bits.
+static inline Floats as_floats(Ints bits) {
+    return (Lanes){.ints = bits}.floats;
+}
+
+static inline Ints as_ints(Floats bits) {
+    return (Lanes){.floats = bits}.ints;
+}
+
 static inline Floats all(float value) {
     return value - (Floats){0};
 }
@@ -66,6 +75,35 @@ static inline Ints load_ints(const int32_t *from) {
     memcpy(&loaded, from, sizeof loaded);
     return loaded;
 }
+
+static inline Floats gather_floats(const float *from, Ints index) {
+#if LANES == 8
+    return (Floats){from[index[0]], from[index[1]], from[index[2]], from[index[3]],
+                    from[index[4]], from[index[5]], from[index[6]], from[index[7]]};
+#elif LANES == 4
+    return (Floats){from[index[0]], from[index[1]], from[index[2]], from[index[3]]};
+#else
+    return from[index];
+#endif
+}
+
+static inline Ints gather_ints(const int32_t *from, Ints index) {
+#if LANES == 8
+    return (Ints){from[index[0]], from[index[1]], from[index[2]], from[index[3]],
+                  from[index[4]], from[index[5]], from[index[6]], from[index[7]]};
+#elif LANES == 4
+    return (Ints){from[index[0]], from[index[1]], from[index[2]], from[index[3]]};
+#else
+    return from[index];
+#endif
+}
+
+// Put before a short loop whose array should live in registers.
+#ifdef __GNUC__
+#define UNROLLED _Pragma("GCC unroll 8")
+#else
+#define UNROLLED
+#endif
 
 #if LANES > 1 && defined(__SSE2__)
 

@@ -1,0 +1,188 @@
+// Avoidance, with an agent in each lane. It has three layers:
+//   shoving   one who is in the way of a hindered agent with more authority wishes to step aside;
+//   foresight ORCA (van den Berg, Guy, Lin and Manocha, 2011) picks the nearest velocity that stays clear for a while;
+//   contact   after the acceleration limit, no agent may use more than half of the gap to another in one step.
+// Standing still always obeys the last, so agents never overlap, however dense the crowd.
+#pragma once
+
+#include "crowd/programme.h"
+
+#define HORIZON_SECONDS 1.2F
+#define COMFORT 0.04F         // metres that foresight leaves between agents
+#define PARTING_SECONDS 0.25F // in which agents that were put down overlapping aim to be apart
+#define SHOVING_GAP 0.45F     // metres
+#define SHOVING_SPEED 0.8F    // of top speed, at full force
+#define SHOVE_KEPT 0.9F       // of its force, from one agent to the next
+#define LEAST_FORCE 0.1F
+
+typedef struct {
+    Batch batch;
+    Vectors velocity;
+    Floats speed, standing;
+    Neighbour neighbours[NEIGHBOURS];
+    int neighbour_count; // the most that any lane has
+} Agents;
+
+typedef struct {
+    Vectors force;
+    Ints authority; // 0 if it is not shoved
+} Shove;
+
+static inline Vectors load_vectors(const float *x, const float *z, uint32_t first) {
+    return (Vectors){load_floats(&x[first]), load_floats(&z[first])};
+}
+
+static inline void store(void *column, const Batch *batch, Floats values) {
+    float *to = (float *)column + batch->first;
+    if (batch->count == LANES) {
+        memcpy(to, &values, sizeof values);
+    } else {
+        memcpy(to, &values, batch->count * sizeof *to);
+    }
+}
+
+// Yields to the highest authority that presses on it: away from that agent, and out of its line.
+static inline Shove feel_shove(const Agents *agents, Ints own_authority) {
+    Shove shove = {{all(0), all(0)}, (Ints){0}};
+    for (int k = 0; k < agents->neighbour_count; k++) {
+        const Neighbour *other = &agents->neighbours[k];
+        Floats pressure = -dots(other->urge, other->direction);
+        Ints shoves = other->present & (other->gap < SHOVING_GAP) & (pressure > LEAST_FORCE) &
+                      (other->authority >= own_authority) & (other->authority > shove.authority);
+        if (!any(shoves)) continue;
+        Floats strength = lengths(other->urge);
+        Floats side = choose(crosses(other->urge, other->direction) > 0.0F, all(-1), all(1));
+        Vectors way = minus(times(lefts(other->urge), side / strength * 0.7F), other->direction);
+        Floats force = least(pressure * SHOVE_KEPT, (SHOVING_GAP - other->gap) * (3 / SHOVING_GAP));
+        shove.force = choose_vectors(shoves, times(way, force / lengths(way)), shove.force);
+        shove.authority = as_ints(choose(shoves, as_floats(other->authority - 1), as_floats(shove.authority)));
+    }
+    return shove;
+}
+
+// Everyone who is hindered bears the same way, which turns a standoff into a roundabout.
+static inline Vectors bear_aside(const Agents *agents, Vectors wish, Floats sidestep) {
+    Ints hindered = (Ints){0};
+    for (int k = 0; k < agents->neighbour_count; k++) {
+        hindered |= agents->neighbours[k].present & (dots(agents->neighbours[k].direction, wish) > 0.0F);
+    }
+    Vectors borne = times(plus(wish, times(lefts(wish), sidestep)), 1.0F / root(sidestep * sidestep + 1.0F));
+    return choose_vectors(hindered, borne, wish);
+}
+
+// The least change of relative velocity that avoids a collision within the horizon: `most` along `normal`, which points
+// into the obstacle. It is negative when they are on course to collide.
+static inline Limit way_out(const Neighbour *other, Vectors closing) {
+    Floats clearance = other->gap - COMFORT;
+    Floats reach = other->distance - clearance;
+    Vectors from_centre = minus(closing, times(other->direction, other->distance * (1 / HORIZON_SECONDS)));
+    Floats off_centre = lengths(from_centre);
+    Limit by_cap = {times(from_centre, -1.0F / off_centre), off_centre - reach * (1 / HORIZON_SECONDS)};
+
+    Floats sine = least(reach / other->distance, all(1));
+    Floats cosine = root(1.0F - sine * sine) * choose(crosses(other->direction, closing) >= 0.0F, all(-1), all(1));
+    Vectors leg_normal = plus(times(other->direction, sine), times(lefts(other->direction), cosine));
+    Limit by_leg = {leg_normal, -dots(closing, leg_normal)};
+
+    Floats touching = least(other->gap, all(0)) * (2 / PARTING_SECONDS) - dots(closing, other->direction);
+    Ints at_cap = dots(by_cap.normal, other->direction) > sine;
+    Ints apart = clearance > 0.0F;
+    return (Limit){choose_vectors(apart, choose_vectors(at_cap, by_cap.normal, by_leg.normal), other->direction),
+                   choose(apart, choose(at_cap, by_cap.most, by_leg.most), touching)};
+}
+
+// Equals share the change. Otherwise the lower makes all of it, unless they overlap, and may use all the slack.
+static inline Limit foresight_limit(const Agents *agents, const Neighbour *other) {
+    Limit out = way_out(other, minus(agents->velocity, other->velocity));
+    Ints excused = (agents->standing > other->standing) & (out.most < 0.0F) & (other->gap > -1e-3F);
+    Floats share = choose(agents->standing < other->standing, all(1), choose(excused, all(0), all(0.5F)));
+    Floats limit = dots(agents->velocity, out.normal) + share * out.most;
+    limit = choose(excused, most(limit, all(0)), limit); // it is never asked to keep moving for a lesser
+    return (Limit){out.normal, choose(other->present, limit, all(NO_LIMIT))};
+}
+
+static inline void add_walls(Programme *programme, const Fields *fields, uint32_t first) {
+    for (int i = 0; i < NEAR_WALLS; i++) {
+        Vectors normal = load_vectors(fields->wall_x[i], fields->wall_z[i], first);
+        add_limit(programme, (Limit){normal, load_floats(&fields->wall_limit[i][first])});
+    }
+}
+
+static inline Vectors look_ahead(const Agents *agents, const Fields *fields, Vectors wish) {
+    Programme programme;
+    begin_programme(&programme, wish, agents->speed);
+    add_walls(&programme, fields, agents->batch.first);
+    for (int k = 0; k < agents->neighbour_count; k++)
+        add_limit(&programme, foresight_limit(agents, &agents->neighbours[k]));
+    return programme.best;
+}
+
+static inline Floats contact_limit(const Agents *agents, const Neighbour *other, float seconds) {
+    Floats limit = most(other->gap, all(0)) * (0.5F / seconds);
+    return choose(other->present & (limit < agents->speed), limit, all(NO_LIMIT));
+}
+
+static inline Vectors keep_apart(const Agents *agents, const Fields *fields, Vectors wish, float seconds) {
+    Programme programme;
+    begin_programme(&programme, wish, agents->speed);
+    add_walls(&programme, fields, agents->batch.first);
+    Ints failed = (Ints){0};
+    for (int k = 0; k < agents->neighbour_count; k++) {
+        Limit limit = {agents->neighbours[k].direction, contact_limit(agents, &agents->neighbours[k], seconds)};
+        if (!any(limit.most < NO_LIMIT)) continue;
+        add_limit(&programme, limit);
+        failed |= dots(programme.best, limit.normal) > limit.most + 1e-4F; // only by rounding, in a wedge of no width
+    }
+    return choose_vectors(failed, (Vectors){all(0), all(0)}, programme.best);
+}
+
+static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t count, Agents *agents) {
+    const Fields *fields = &step->scratch->fields;
+    agents->batch = load_batch(step->nearby, fields, first, count);
+    agents->velocity = load_vectors(fields->velocity_x, fields->velocity_z, first);
+    agents->speed = load_floats(&fields->speed[first]);
+    agents->standing = load_floats(&fields->standing[first]);
+    Floats keys[NEIGHBOURS];
+    find_nearest_keys(step->nearby, fields, &agents->batch, keys);
+    store(fields->heeded, &agents->batch, gap_heeded(&agents->batch, keys[NEIGHBOURS - 1]));
+    int k = 0;
+    for (; k < NEIGHBOURS && any(as_ints(keys[k]) != NO_KEY); k++) {
+        agents->neighbours[k] = gather_neighbour(step->nearby, fields, &agents->batch, keys[k]);
+    }
+    agents->neighbour_count = k;
+}
+
+static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t count) {
+    const Fields *fields = &step->scratch->fields;
+    Agents agents;
+    load_agents(step, first, count, &agents);
+    Vectors own_wish = load_vectors(fields->wish_x, fields->wish_z, first);
+    Shove shove = feel_shove(&agents, load_ints(&fields->authority[first]));
+    Vectors wish = bear_aside(&agents, own_wish, load_floats(&fields->sidestep[first]));
+    Floats kept = 1.0F - least(root(dots(shove.force, shove.force)) * 2.0F, all(1));
+    wish = plus(times(wish, kept), times(shove.force, agents.speed * SHOVING_SPEED));
+
+    Vectors foreseen = look_ahead(&agents, fields, wish);
+    Vectors change = shortened(minus(foreseen, agents.velocity), load_floats(&fields->agility[first]));
+    Vectors chosen = keep_apart(&agents, fields, plus(agents.velocity, change), (float)step->seconds);
+
+    Floats wished = dots(own_wish, own_wish);
+    Floats headway = choose(wished > 1e-8F, dots(foreseen, own_wish) / most(wished, all(1e-8F)), all(1));
+    store(fields->chosen_x, &agents.batch, chosen.x);
+    store(fields->chosen_z, &agents.batch, chosen.z);
+    store(fields->headway, &agents.batch, headway);
+    store(fields->shove_x, &agents.batch, shove.force.x);
+    store(fields->shove_z, &agents.batch, shove.force.z);
+    store(fields->shove_authority, &agents.batch, as_floats(shove.authority));
+}
+
+// A batch stops at the end of a row, so that its agents are close together and share their candidates.
+static inline void avoid_ranks(const CrowdStep *step, uint32_t begin, uint32_t end) {
+    while (begin < end) {
+        uint32_t row_end = whole_row(step->nearby, step->nearby->keys.items[begin] >> KEY_COLUMN_BITS).end;
+        uint32_t left = (row_end < end ? row_end : end) - begin;
+        uint32_t count = left < LANES ? left : LANES;
+        avoid_batch(step, begin, count);
+        begin += count;
+    }
+}

@@ -1,0 +1,42 @@
+// Agents' paths, as chains of points in one pool, so that a detour is spliced in without copying the rest.
+#pragma once
+
+#include "nav/search.h"
+
+typedef struct {
+    Point3 place;
+    uint32_t next;
+    float left;   // metres from here to the end
+    float runout; // metres in which to stop from the fastest speed that is safe here
+    int32_t turn; // 1 to the left, -1 to the right; 0 at the end
+} Waypoint;
+
+typedef struct {
+    ARRAY(Waypoint) points;
+    uint32_t first_free; // plus one, so that zero is none
+    uint32_t free_count;
+} Routes;
+
+typedef struct {
+    uint32_t owned; // the first point it holds. Passing one frees nothing, so that threads need no lock
+    uint32_t ahead; // the point to walk to
+} Route;
+
+#define NO_ROUTE ((Route){NONE, NONE})
+
+void nf_route_clear(Routes *routes, Route *route);
+
+// Makes the route follow `path` after its start, and then what it had from `rejoin` on. That is one of its points,
+// where the path ends, or NONE. Without memory, returns false and changes nothing.
+bool nf_route_replace(const Memory *memory, Routes *routes, Route *route, const Mesh *mesh, const Spots *path,
+                      uint32_t rejoin);
+
+// Stores only the points ahead.
+void nf_route_code(Codec *codec, Routes *routes, Route *route);
+
+// Metres from a position to the end, by the point ahead.
+static inline double route_left(const Routes *routes, Route route, Vec2 from) {
+    if (route.ahead == NONE) return 0;
+    const Waypoint *ahead = &routes->points.items[route.ahead];
+    return distance(from, metres_of(ahead->place.at)) + ahead->left;
+}

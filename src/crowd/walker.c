@@ -1,0 +1,86 @@
+#include "crowd/walker.h"
+
+#include "nav/locate.h"
+#include "nav/walk.h"
+
+#define TRACKING_REACH 4 // metres within which a body that has left the mesh is found again
+
+void nf_walker_set_gait(Walker *walker, const Gait *gait, double step_seconds) {
+    walker->gait = *gait;
+    walker->turn_limit = nf_direction(lesser(gait->turn_rate * step_seconds, PI));
+}
+
+// Walking there keeps it on its storey and its side of a wall. Only when it is clearly somewhere else, having been
+// thrown or dropped, is it looked for afresh.
+void nf_walker_track(Walker *walker, const Mesh *mesh, Vec3 position) {
+    Point to = point_of(ground_of(position));
+    Spot spot = walker->spot;
+    if (!nf_walk(mesh, &spot, to)) spot = nf_slide(mesh, spot, to);
+    double away = distance3(position, position_of(mesh, spot));
+    double slack = greater(mesh->radius, 0.1);
+    Spot found;
+    if (away > slack && nf_locate(mesh, position, lesser(away - slack, TRACKING_REACH), &found)) {
+        spot = found;
+        walker->lost_sight = true;
+    }
+    walker->spot = spot;
+}
+
+void nf_gait_code(Codec *codec, Gait *gait) {
+    nf_code_double(codec, &gait->speed, 0, NFK_MAX_SPEED);
+    nf_code_double(codec, &gait->acceleration, 0, MOST_ACCELERATION);
+    nf_code_double(codec, &gait->turn_rate, 0, MOST_TURN_RATE);
+    nf_code_double(codec, &gait->stop_distance, 0, NFK_MAX_COORDINATE);
+    nf_code_i32(codec, &gait->priority, -MOST_PRIORITY, MOST_PRIORITY);
+    nf_code_u8(codec, &gait->mover, NFK_MOVER_PLAYER);
+    nf_code_bool(codec, &gait->or_nearest);
+}
+
+// The polygon is only a hint, which settles a point on an edge: another release may number them differently.
+void nf_spot_code(Codec *codec, const Mesh *mesh, Spot *spot) {
+    Point3 place = {spot->at, is_reading(codec) ? 0 : to_units(height_of(mesh, *spot))};
+    nf_code_point3(codec, &place);
+    nf_code_u32(codec, &spot->polygon, NONE);
+    if (!is_reading(codec) || codec->status != NFK_OK) return;
+    spot->at = place.at;
+    bool hint_holds = spot->polygon < mesh->polygons.count && polygon_holds(mesh, spot->polygon, spot->at) &&
+                      to_units(height_of(mesh, *spot)) == place.y;
+    nf_code_require(codec, hint_holds || nf_locate(mesh, metres_of3(place), 1, spot));
+}
+
+static void code_order(Codec *codec, Walker *walker) {
+    nf_code_vec3(codec, &walker->goal, LATTICE_REACH);
+    nf_code_u32(codec, &walker->leader.id, NONE);
+    nf_code_u8(codec, &walker->activity, NFK_ACTIVITY_NO_PATH);
+    nf_code_u8(codec, &walker->need, NEED_PATH);
+    nf_code_bool(codec, &walker->held);
+    nf_code_bool(codec, &walker->falls_short);
+    nf_code_bool(codec, &walker->lost_sight);
+}
+
+static void code_progress(Codec *codec, Walker *walker) {
+    nf_code_vec2(codec, &walker->velocity, 2 * NFK_MAX_SPEED);
+    nf_code_vec2(codec, &walker->facing, 1.001);
+    nf_code_float(codec, &walker->frustration, 0, 1);
+    nf_code_float(codec, &walker->shove_x, -2, 2);
+    nf_code_float(codec, &walker->shove_z, -2, 2);
+    nf_code_i32(codec, &walker->shove_authority, 0, INT32_MAX);
+    nf_code_u32(codec, &walker->stalled_steps, NONE);
+    nf_code_double(codec, &walker->least_left, -1e12, 1e12);
+}
+
+void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *meshes, double step_seconds) {
+    Gait gait = walker->gait;
+    nf_gait_code(codec, &gait);
+    if (is_reading(codec)) nf_walker_set_gait(walker, &gait, step_seconds);
+    code_order(codec, walker);
+    code_progress(codec, walker);
+    nf_route_code(codec, routes, &walker->route);
+    nf_code_u32(codec, &walker->mesh, NONE);
+    if (gait.mover == NFK_MOVER_PLAYER) {
+        nf_code_require(codec,
+                        walker->mesh == NONE && walker->route.ahead == NONE && !walker->need && !walker->leader.id);
+    } else if (nf_code_require(codec, walker->mesh < meshes->count)) {
+        nf_spot_code(codec, &meshes->items[walker->mesh], &walker->spot);
+    }
+}

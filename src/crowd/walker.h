@@ -1,0 +1,72 @@
+// The part of a body that walks: how it moves, what it was told, and how that is going.
+#pragma once
+
+#include "body/body.h"
+#include "crowd/route.h"
+#include "navfolk/agent.h"
+#include "navfolk/event.h"
+
+#define MOST_PRIORITY 1000
+#define MOST_ACCELERATION 1e6 // m/s²
+#define MOST_TURN_RATE 1e4    // radians a second
+
+// As in nfk_agent_def, in metres.
+typedef struct {
+    double speed, acceleration, turn_rate, stop_distance;
+    int32_t priority;
+    uint8_t mover;
+    bool or_nearest;
+} Gait;
+
+typedef enum { NEED_NOTHING, NEED_DETOUR, NEED_PATH } Need;
+
+typedef struct {
+    Gait gait;
+    Vec2 turn_limit; // in one step, as by nf_direction; derived from the gait
+    uint32_t mesh;   // NONE for a player
+    Spot spot;       // the host may have moved the body off it
+
+    Route route;
+    nfk_agent leader;
+    uint8_t activity;
+    uint8_t need;
+    uint8_t news, cause; // an event that waits to be published
+    bool held;
+    bool falls_short; // the goal cannot be reached, and it has said so
+    bool lost_sight;  // it must check its way at once
+
+    Vec2 velocity, facing;  // that it asks for
+    float frustration;      // from 0 to 1: the share of its speed that others have lately cost it
+    float shove_x, shove_z; // how it was last pushed aside, which it passes on; length 1 is full force
+    int32_t shove_authority;
+    uint32_t stalled_steps;
+    double least_left; // metres
+    Vec3 goal;
+} Walker;
+
+static inline double acceleration_of(const Gait *gait) {
+    return gait->acceleration > 0 ? gait->acceleration : greater(8, 4 * gait->speed);
+}
+
+// How far a start or goal may be from the mesh: a point by a wall is a radius away from it.
+static inline double snap_reach(double radius) {
+    return greater(1, radius);
+}
+
+static inline bool is_under_way(const Walker *walker) {
+    return walker->route.ahead != NONE && !walker->held;
+}
+
+static inline void announce(Walker *walker, uint8_t event, uint8_t cause) {
+    walker->news = event;
+    walker->cause = cause;
+}
+
+void nf_walker_set_gait(Walker *walker, const Gait *gait, double step_seconds);
+
+// Keeps the spot under a body that the host has moved.
+void nf_walker_track(Walker *walker, const Mesh *mesh, Vec3 position);
+
+void nf_gait_code(Codec *codec, Gait *gait);
+void nf_spot_code(Codec *codec, const Mesh *mesh, Spot *spot);
+void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *meshes, double step_seconds);

@@ -1,0 +1,43 @@
+// What a navmesh is made from and stored as: convex faces, each inside one tile, that do not yet know their neighbours.
+#pragma once
+
+#include "base/codec.h"
+
+typedef struct {
+    Point3 corners[3];
+} Triangle;
+
+// Gives the height of any point over a face. Pieces cut from one polygon share its surface.
+typedef struct {
+    uint32_t first_triangle, triangle_count;
+    int32_t y; // lattice units; the height when there are no triangles
+} Surface;
+
+typedef struct {
+    uint32_t first_point, point_count; // with the inside on the left; straight angles are allowed
+    Surface surface;
+} Face;
+
+typedef struct {
+    Points points;
+    ARRAY(Face) faces;
+    ARRAY(Triangle) triangles;
+    uint32_t tile_bits; // a tile is 2^tile_bits lattice units wide, and tile (0, 0) starts at the origin
+} Soup;
+
+#define SMALLEST_TILE_BITS 21 // 32 m
+#define LARGEST_TILE_BITS 23  // 128 m
+#define MOST_TILES_ACROSS 258
+
+// The smallest tiles that cover the box in MOST_TILES_ACROSS each way.
+uint32_t nf_tile_bits_for(Box box);
+
+// The columns and rows of the tiles that the inside of a box reaches.
+Box nf_tiles_under(Box box, uint32_t tile_bits);
+
+// In metres.
+double nf_surface_height(const Soup *soup, Surface surface, Point at);
+
+// Reading checks all that nf_mesh_link relies on.
+void nf_soup_code(Codec *codec, Soup *soup);
+void nf_soup_free(const Memory *memory, Soup *soup);

@@ -1,0 +1,212 @@
+// The API for making, changing, finding and ordering agents.
+#include <string.h>
+
+#include "nav/locate.h"
+#include "world/world.h"
+
+// Where an agent is to stand. A player stands wherever it is told, on no mesh.
+typedef struct {
+    uint32_t mesh;
+    Spot spot;
+    Vec3 position;
+} Footing;
+
+nfk_status nf_take_agent(nfk_world *world, nfk_agent agent, uint32_t *slot) {
+    REQUIRE_WORLD(world);
+    *slot = slot_of(&world->content.state.bodies, agent);
+    if (*slot != NONE) return NFK_OK;
+    if (agent.id == 0) return FAIL(&world->error, NFK_INVALID, "the agent is null");
+    return FAIL(&world->error, NFK_STALE, "agent %u does not exist any more", agent.id);
+}
+
+static nfk_status find_footing(nfk_world *world, const Traits *traits, Vec3 position, Footing *footing) {
+    *footing = (Footing){.mesh = NONE, .position = position};
+    if (traits->gait.mover == NFK_MOVER_PLAYER) return NFK_OK;
+    TRY(nf_take_mesh(gate_of(world), &world->content.meshes, traits->radius, traits->height, &footing->mesh));
+    const Mesh *mesh = &world->content.meshes.items[footing->mesh];
+    if (!nf_locate(mesh, position, snap_reach(traits->radius), &footing->spot)) {
+        nfk_vec3 at = point_out(frame_of(world), position);
+        return FAIL(&world->error, NFK_OFF_MESH, "the position (%g, %g, %g) is more than %g from where this agent fits",
+                    at.x, at.y, at.z, length_out(frame_of(world), snap_reach(traits->radius)));
+    }
+    if (traits->gait.mover == NFK_MOVER_NAVFOLK) footing->position = position_of(mesh, footing->spot);
+    return NFK_OK;
+}
+
+static nfk_status add_agent(nfk_world *world, const Body *body, const Walker *walker, const char *name,
+                            uint32_t *slot) {
+    State *state = &world->content.state;
+    *slot = nf_bodies_next_slot(&state->bodies);
+    if (state->bodies.count >= NFK_MAX_AGENTS || *slot >= 1U << SLOT_BITS) {
+        return FAIL(&world->error, NFK_LIMIT, "more agents than the limit of %d", NFK_MAX_AGENTS);
+    }
+    if (!ARRAY_RESERVE(&world->memory, &state->crowd.walkers, *slot + 1) ||
+        !nf_bodies_add(&world->memory, &state->bodies, body, name)) {
+        return FAIL_NO_MEMORY(&world->error);
+    }
+    state->crowd.walkers.count = state->bodies.slots.count;
+    state->crowd.walkers.items[*slot] = *walker;
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agent *agent) {
+    if (agent) *agent = (nfk_agent){0};
+    REQUIRE_WORLD(world);
+    nfk_agent_def whole = nfk_agent_defaults(world);
+    Traits traits;
+    Footing footing;
+    Pose pose = {.facing = {1, 0}};
+    char name[NFK_MAX_NAME + 1] = ""; // a copy, since it may be another agent's, in storage that is about to grow
+    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(nf_check_name(&world->error, "the name", whole.name ? whole.name : name));
+    if (whole.name) memcpy(name, whole.name, strlen(whole.name) + 1);
+    TRY(nf_take_traits(world, &whole, &traits));
+    TRY(nf_take_facing(gate_of(world), whole.facing, &pose.facing));
+    TRY(nf_take_point(gate_of(world), "the position", whole.position, &pose.position));
+    TRY(find_footing(world, &traits, pose.position, &footing));
+
+    pose.position = footing.position;
+    Body body = {.pose = pose, .last_pose = pose, .radius = traits.radius, .height = traits.height, .user = whole.user};
+    Walker walker = {.mesh = footing.mesh, .spot = footing.spot, .route = NO_ROUTE, .facing = pose.facing};
+    nf_walker_set_gait(&walker, &traits.gait, step_seconds(&world->content.settings));
+    uint32_t slot;
+    TRY(add_agent(world, &body, &walker, name, &slot));
+    if (agent) *agent = handle_of(&world->content.state.bodies, slot);
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_destroy(nfk_world *world, nfk_agent agent) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    nf_crowd_stop(&world->content.state.crowd, slot);
+    nf_bodies_remove(&world->memory, &world->content.state.bodies, slot);
+    return NFK_OK;
+}
+
+static Traits traits_at(const State *state, uint32_t slot) {
+    const Body *body = &state->bodies.slots.items[slot];
+    return (Traits){body->radius, body->height, state->crowd.walkers.items[slot].gait};
+}
+
+nfk_status nfk_agent_get_def(nfk_world *world, nfk_agent agent, nfk_agent_def *def, uint32_t size) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    REQUIRE_GIVEN(&world->error, def);
+    const State *state = &world->content.state;
+    const Body *body = &state->bodies.slots.items[slot];
+    Traits traits = traits_at(state, slot);
+    nfk_agent_def whole = nf_def_of_traits(frame_of(world), &traits);
+    whole.name = name_of(&state->bodies, slot);
+    whole.user = body->user;
+    whole.position = point_out(frame_of(world), body->pose.position);
+    whole.facing = direction_out(frame_of(world), at_height(body->pose.facing, 0));
+    nf_give_def(def, size, &whole, sizeof whole);
+    return NFK_OK;
+}
+
+static nfk_status put_down(nfk_world *world, uint32_t slot, const Traits *traits, Vec3 position) {
+    State *state = &world->content.state;
+    Body *body = &state->bodies.slots.items[slot];
+    Footing footing;
+    TRY(find_footing(world, traits, position, &footing));
+    if (footing.mesh == NONE) nf_crowd_stop(&state->crowd, slot);
+    nf_crowd_relocate(&state->crowd, slot, footing.mesh, footing.spot);
+    body->pose.position = footing.position;
+    body->last_pose = body->pose;
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_def *def) {
+    uint32_t slot;
+    nfk_agent_def whole;
+    Traits traits;
+    TRY(nf_take_agent(world, agent, &slot));
+    REQUIRE_GIVEN(&world->error, def);
+    TRY(nfk_agent_get_def(world, agent, &whole, sizeof whole));
+    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(nf_take_traits(world, &whole, &traits));
+    Body *body = &world->content.state.bodies.slots.items[slot];
+    Walker *walker = &world->content.state.crowd.walkers.items[slot];
+    bool keeps_mesh =
+        walker->mesh == NONE || nf_mesh_for(&world->content.meshes, traits.radius, traits.height) == walker->mesh;
+    if (!keeps_mesh || traits.gait.mover != walker->gait.mover)
+        TRY(put_down(world, slot, &traits, body->pose.position));
+    body->radius = traits.radius;
+    body->height = traits.height;
+    body->user = whole.user;
+    nf_walker_set_gait(walker, &traits.gait, step_seconds(&world->content.settings));
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_teleport(nfk_world *world, nfk_agent agent, nfk_vec3 position) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    TRY(nf_take_point(gate_of(world), "the position", position, &position));
+    State *state = &world->content.state;
+    Traits traits = traits_at(state, slot);
+    TRY(put_down(world, slot, &traits, position));
+    state->bodies.slots.items[slot].velocity = state->crowd.walkers.items[slot].velocity = (Vec2){0};
+    return NFK_OK;
+}
+
+uint32_t nfk_agent_list(const nfk_world *world, nfk_agent *agents, uint32_t capacity) {
+    if (!world) return 0;
+    const Bodies *bodies = &world->content.state.bodies;
+    for (uint32_t slot = 0, listed = 0; agents && slot < bodies->slots.count && listed < capacity; slot++) {
+        if (bodies->slots.items[slot].exists) agents[listed++] = handle_of(bodies, slot);
+    }
+    return bodies->count;
+}
+
+nfk_agent nfk_agent_find(const nfk_world *world, const char *name) {
+    if (!world || !name || !name[0]) return (nfk_agent){0};
+    const Bodies *bodies = &world->content.state.bodies;
+    for (uint32_t slot = 0; slot < bodies->slots.count; slot++) {
+        if (strcmp(name_of(bodies, slot), name) == 0) return handle_of(bodies, slot);
+    }
+    return (nfk_agent){0};
+}
+
+const char *nfk_agent_name(const nfk_world *world, nfk_agent agent) {
+    uint32_t slot = world ? slot_of(&world->content.state.bodies, agent) : NONE;
+    return slot == NONE ? "" : name_of(&world->content.state.bodies, slot);
+}
+
+static nfk_status take_orderable(nfk_world *world, nfk_agent agent, uint32_t *slot) {
+    TRY(nf_take_agent(world, agent, slot));
+    if (world->content.state.crowd.walkers.items[*slot].mesh != NONE) return NFK_OK;
+    return FAIL(&world->error, NFK_INVALID, "a player takes no orders");
+}
+
+nfk_status nfk_agent_go_to(nfk_world *world, nfk_agent agent, nfk_vec3 goal) {
+    uint32_t slot;
+    TRY(take_orderable(world, agent, &slot));
+    TRY(nf_take_point(gate_of(world), "the goal", goal, &goal));
+    nf_crowd_order(&world->content.state.crowd, slot, goal, (nfk_agent){0});
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_follow(nfk_world *world, nfk_agent agent, nfk_agent leader) {
+    uint32_t slot;
+    uint32_t leader_slot;
+    TRY(take_orderable(world, agent, &slot));
+    TRY(nf_take_agent(world, leader, &leader_slot));
+    if (slot == leader_slot) return FAIL(&world->error, NFK_INVALID, "an agent cannot follow itself");
+    State *state = &world->content.state;
+    nf_crowd_order(&state->crowd, slot, state->bodies.slots.items[leader_slot].pose.position, leader);
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_stop(nfk_world *world, nfk_agent agent) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    nf_crowd_stop(&world->content.state.crowd, slot);
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_hold(nfk_world *world, nfk_agent agent, uint32_t held) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    world->content.state.crowd.walkers.items[slot].held = held != 0;
+    return NFK_OK;
+}

@@ -1,0 +1,27 @@
+#include "world/world.h"
+
+nfk_events nfk_world_events(const nfk_world *world) {
+    if (!world) return (nfk_events){.stride = sizeof(nfk_event)};
+    return (nfk_events){world->events.items, world->events.count, sizeof(nfk_event)};
+}
+
+const char *nfk_event_name(uint32_t type) {
+    static const char *const names[] = {
+        [NFK_EVENT_ARRIVED] = "arrived",
+        [NFK_EVENT_NO_PATH] = "no_path",
+        [NFK_EVENT_STUCK] = "stuck",
+    };
+    return type < COUNT_OF(names) && names[type] ? names[type] : "unknown";
+}
+
+const char *nfk_cause_name(uint32_t cause) {
+    static const char *const names[] = {
+        [NFK_CAUSE_NONE] = "none",
+        [NFK_CAUSE_OFF_MESH] = "off_mesh",
+        [NFK_CAUSE_UNREACHABLE] = "unreachable",
+        [NFK_CAUSE_LEADER_GONE] = "leader_gone",
+        [NFK_CAUSE_CROWD] = "crowd",
+        [NFK_CAUSE_HOST] = "host",
+    };
+    return cause < COUNT_OF(names) ? names[cause] : "unknown";
+}

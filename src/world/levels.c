@@ -1,0 +1,193 @@
+// The API for a level's shape.
+#include "world/world.h"
+
+#define SMALLEST_CELL 0.01 // metres
+
+static nfk_status check_editable(nfk_world *world) {
+    REQUIRE_WORLD(world);
+    if (world->content.state.bodies.count == 0) return NFK_OK;
+    return FAIL(&world->error, NFK_INVALID, "the level cannot change while the world has agents");
+}
+
+static void discard_meshes(nfk_world *world) {
+    nf_meshes_free(&world->memory, &world->content.meshes);
+    nf_world_level_changed(world);
+}
+
+nfk_status nfk_level_clear(nfk_world *world) {
+    TRY(check_editable(world));
+    nf_level_free(&world->memory, &world->content.level);
+    discard_meshes(world);
+    return NFK_OK;
+}
+
+static nfk_status take_ring(nfk_world *world, const char *what, const nfk_vec3 *points, uint32_t count, Points *ring) {
+    if (count > 0) REQUIRE_GIVEN(&world->error, points);
+    if (count > NFK_MAX_POLYGON_POINTS) {
+        return FAIL(&world->error, NFK_LIMIT, "the %s has %u points; the limit is %d", what, count,
+                    NFK_MAX_POLYGON_POINTS);
+    }
+    if (!ARRAY_RESIZE(&world->memory, ring, count)) return FAIL_NO_MEMORY(&world->error);
+    for (uint32_t i = 0; i < count; i++) {
+        Vec3 point;
+        TRY(nf_take_point(gate_of(world), "the point", points[i], &point));
+        ring->items[i] = point_of(ground_of(point));
+    }
+    const char *fault = nf_tidy_ring(ring);
+    return fault ? FAIL(&world->error, NFK_INVALID, "the %s %s", what, fault) : NFK_OK;
+}
+
+// Walls stay, to stand on the new ground.
+static void replace_ground(nfk_world *world, Level ground) {
+    Level *level = &world->content.level;
+    ground.walls.raw = level->walls.raw;
+    ground.wall_points = level->wall_points;
+    level->walls.raw = level->wall_points.raw = (RawArray){0};
+    nf_level_free(&world->memory, level);
+    *level = ground;
+    discard_meshes(world);
+}
+
+static nfk_status take_floor(nfk_world *world, const nfk_vec3 *points, uint32_t count, Level *ground) {
+    TRY(take_ring(world, "floor", points, count, &ground->floor));
+    double y = point_in(frame_of(world), points[0]).y;
+    for (uint32_t i = 1; i < count; i++) {
+        if (fabs(point_in(frame_of(world), points[i]).y - y) <= 1e-3) continue;
+        return FAIL(&world->error, NFK_INVALID, "the floor's points are at different heights; check the axes");
+    }
+    ground->ground_y = to_units(y);
+    return NFK_OK;
+}
+
+nfk_status nfk_level_set_floor(nfk_world *world, const nfk_vec3 *points, uint32_t count) {
+    TRY(check_editable(world));
+    Level ground = {0};
+    nfk_status status = take_floor(world, points, count, &ground);
+    if (status == NFK_OK) {
+        replace_ground(world, ground);
+    } else {
+        nf_level_free(&world->memory, &ground);
+    }
+    return status;
+}
+
+static nfk_status add_wall(nfk_world *world, const Points *ring, double height) {
+    Level *level = &world->content.level;
+    if (level->wall_points.count + ring->count > NFK_MAX_LEVEL_POINTS) {
+        return FAIL(&world->error, NFK_LIMIT, "the walls have more points than the limit of %d", NFK_MAX_LEVEL_POINTS);
+    }
+    Wall wall = {level->wall_points.count, ring->count, to_units(height)};
+    if (!ARRAY_MAKE_ROOM(&world->memory, &level->walls, 1) ||
+        !ARRAY_APPEND(&world->memory, &level->wall_points, ring->items, ring->count)) {
+        return FAIL_NO_MEMORY(&world->error);
+    }
+    level->walls.items[level->walls.count++] = wall;
+    discard_meshes(world);
+    return NFK_OK;
+}
+
+nfk_status nfk_level_add_wall(nfk_world *world, const nfk_vec3 *points, uint32_t count, double height) {
+    TRY(check_editable(world));
+    if (world->content.level.indices.count) return FAIL(&world->error, NFK_INVALID, "a 3D level cannot take walls");
+    TRY(nf_take_length(gate_of(world), "height", height, NFK_MAX_COORDINATE, &height));
+    Points ring = {0};
+    nfk_status status = take_ring(world, "wall", points, count, &ring);
+    if (status == NFK_OK) status = add_wall(world, &ring, height);
+    ARRAY_FREE(&world->memory, &ring);
+    return status;
+}
+
+void nfk_grid_def_init(const nfk_world *world, nfk_grid_def *def, uint32_t size) {
+    nfk_grid_def whole = {.cell_size = length_out(frame_of(world), 1), .wall_height = length_out(frame_of(world), 3)};
+    nf_give_def(def, size, &whole, sizeof whole);
+}
+
+// Everything but the cells.
+static nfk_status take_grid_shape(nfk_world *world, const nfk_grid_def *def, Level *ground) {
+    Gate gate = gate_of(world);
+    Grid *grid = &ground->grid;
+    Vec3 origin;
+    double wall_height;
+    TRY(nf_check_range(gate.error, "columns", def->columns, 1, NFK_MAX_GRID_SIDE));
+    TRY(nf_check_range(gate.error, "rows", def->rows, 1, NFK_MAX_GRID_SIDE));
+    TRY(nf_check_range(gate.error, "cell_size", def->cell_size, length_out(gate.frame, SMALLEST_CELL),
+                       length_out(gate.frame, NFK_MAX_COORDINATE)));
+    TRY(nf_take_length(gate, "wall_height", def->wall_height, NFK_MAX_COORDINATE, &wall_height));
+    TRY(nf_take_point(gate, "origin", def->origin, &origin));
+    *grid = (Grid){.columns = def->columns, .rows = def->rows, .wall_height = to_units(wall_height)};
+    grid->cell_size = length_in(gate.frame, def->cell_size);
+    double depth = grid->cell_size * def->rows;
+    Vec3 far = {origin.x + grid->cell_size * def->columns, origin.y,
+                origin.z + (reverses_z(gate.frame) ? -depth : depth)};
+    grid->origin = (Vec2){origin.x, lesser(origin.z, far.z)};
+    ground->ground_y = to_units(origin.y);
+    return nf_take_point(gate, "the grid's far corner", point_out(gate.frame, far), &far);
+}
+
+nfk_status nfk_level_set_grid(nfk_world *world, const nfk_grid_def *def) {
+    TRY(check_editable(world));
+    nfk_grid_def whole = nfk_grid_defaults(world);
+    Level ground = {0};
+    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(take_grid_shape(world, &whole, &ground));
+    const uint8_t *walkable = whole.walkable;
+    REQUIRE_GIVEN(&world->error, walkable);
+    Bytes *cells = &ground.grid.walkable;
+    if (!ARRAY_RESERVE(&world->memory, cells, (uint64_t)whole.columns * whole.rows))
+        return FAIL_NO_MEMORY(&world->error);
+    for (uint32_t row = 0; row < whole.rows; row++) {
+        const uint8_t *from =
+            item_at(walkable, reverses_z(frame_of(world)) ? whole.rows - 1 - row : row, whole.columns);
+        for (uint32_t column = 0; column < whole.columns; column++) cells->items[cells->count++] = from[column] != 0;
+    }
+    replace_ground(world, ground);
+    return NFK_OK;
+}
+
+// A mirror turns every triangle over, so two of its corners change places.
+static uint32_t corner_order(Frame frame, uint32_t index) {
+    return is_mirrored(frame) && index % 3 ? index + 3 - 2 * (index % 3) : index;
+}
+
+static nfk_status take_triangles(nfk_world *world, const nfk_vec3 *vertices, const uint32_t *indices, Level *level) {
+    for (uint32_t i = 0; i < level->vertices.count; i++) {
+        Vec3 vertex;
+        TRY(nf_take_point(gate_of(world), "the vertex", vertices[i], &vertex));
+        level->vertices.items[i] = point3_of(vertex);
+    }
+    for (uint32_t i = 0; i < level->indices.count; i++) {
+        TRY(nf_check_range(&world->error, "a vertex index", indices[i], 0, level->vertices.count - 1));
+        level->indices.items[corner_order(frame_of(world), i)] = indices[i];
+    }
+    return NFK_OK;
+}
+
+nfk_status nfk_level_set_triangles(nfk_world *world, const nfk_vec3 *vertices, uint32_t vertex_count,
+                                   const uint32_t *indices, uint32_t triangle_count) {
+    TRY(check_editable(world));
+    TRY(nf_check_range(&world->error, "the number of vertices", vertex_count, 3, NFK_MAX_LEVEL_POINTS));
+    TRY(nf_check_range(&world->error, "the number of triangles", triangle_count, 1, NFK_MAX_LEVEL_TRIANGLES));
+    REQUIRE_GIVEN(&world->error, vertices);
+    REQUIRE_GIVEN(&world->error, indices);
+    Level level = {0};
+    bool fits = ARRAY_RESIZE(&world->memory, &level.vertices, vertex_count) &&
+                ARRAY_RESIZE(&world->memory, &level.indices, 3 * (uint64_t)triangle_count);
+    nfk_status status = fits ? take_triangles(world, vertices, indices, &level) : FAIL_NO_MEMORY(&world->error);
+    if (status != NFK_OK) {
+        nf_level_free(&world->memory, &level);
+        return status;
+    }
+    nfk_level_clear(world);
+    world->content.level = level;
+    return NFK_OK;
+}
+
+uint32_t nfk_level_triangles(const nfk_world *world, nfk_vec3 *corners, uint32_t capacity) {
+    if (!world) return 0;
+    const Level *level = &world->content.level;
+    for (uint32_t i = 0; corners && i < level->indices.count && i / 3 < capacity; i++) {
+        Point3 vertex = level->vertices.items[level->indices.items[corner_order(frame_of(world), i)]];
+        corners[i] = point_out(frame_of(world), metres_of3(vertex));
+    }
+    return level->indices.count / 3;
+}

@@ -1,0 +1,120 @@
+// The API for reading and writing agents' motion in bulk.
+#include <string.h>
+
+#include "world/world.h"
+
+static nfk_status check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items,
+                              uint32_t stride) {
+    REQUIRE_WORLD(world);
+    if (count == 0) return NFK_OK;
+    REQUIRE_GIVEN(&world->error, agents);
+    if (!items || stride < sizeof(nfk_vec3))
+        return FAIL(&world->error, NFK_INVALID, "the array is null, or its stride too small");
+    uint32_t slot;
+    for (uint32_t i = 0; i < count; i++) TRY(nf_take_agent(world, agents[i], &slot));
+    return NFK_OK;
+}
+
+// `share` runs from 0 at the last pose to 1 at the present one.
+static Pose pose_between(const Body *body, double share) {
+    if (share == 1) return body->pose;
+    Vec3 from = body->last_pose.position;
+    Vec3 to = body->pose.position;
+    return (Pose){at_height(mix(ground_of(from), ground_of(to), share), from.y + (to.y - from.y) * share),
+                  unit_or(mix(body->last_pose.facing, body->pose.facing, share), body->pose.facing)};
+}
+
+static nfk_status get_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_pose *poses, uint32_t stride,
+                            bool smooth) {
+    TRY(check_batch(world, agents, count, poses, stride));
+    const Bodies *bodies = &world->content.state.bodies;
+    Frame frame = frame_of(world);
+    for (uint32_t i = 0; i < count; i++) {
+        const Body *body = &bodies->slots.items[slot_of(bodies, agents[i])];
+        Pose pose = pose_between(body, smooth ? world->steps_owed : 1);
+        nfk_pose whole = {point_out(frame, pose.position), direction_out(frame, at_height(pose.facing, 0)),
+                          point_out(frame, at_height(body->velocity, 0))};
+        nf_give(item_at(poses, i, stride), stride, &whole, sizeof whole);
+    }
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_get_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_pose *poses,
+                               uint32_t stride) {
+    return get_poses(world, agents, count, poses, stride, false);
+}
+
+nfk_status nfk_agent_get_smooth_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_pose *poses,
+                                      uint32_t stride) {
+    return get_poses(world, agents, count, poses, stride, true);
+}
+
+// Checks a pose, and writes it into a copy of the body.
+static nfk_status take_pose(nfk_world *world, uint32_t slot, const void *given, uint32_t stride, Body *body) {
+    const State *state = &world->content.state;
+    nfk_pose pose = {0};
+    Vec3 velocity;
+    memcpy(&pose, given, stride < sizeof pose ? stride : sizeof pose);
+    *body = state->bodies.slots.items[slot];
+    if (state->crowd.walkers.items[slot].gait.mover == NFK_MOVER_NAVFOLK) {
+        return FAIL(&world->error, NFK_INVALID, "navfolk moves this agent; teleport it, or change its mover");
+    }
+    TRY(nf_take_point(gate_of(world), "the position", pose.position, &body->pose.position));
+    TRY(nf_take_facing(gate_of(world), pose.facing, &body->pose.facing));
+    TRY(nf_take_any_point(gate_of(world), "the velocity", pose.velocity, &velocity));
+    body->velocity = shorten_to(ground_of(velocity), NFK_MAX_SPEED);
+    body->last_pose = body->pose;
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_set_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, const nfk_pose *poses,
+                               uint32_t stride) {
+    TRY(check_batch(world, agents, count, poses, stride));
+    State *state = &world->content.state;
+    Body body;
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(take_pose(world, slot_of(&state->bodies, agents[i]), item_at(poses, i, stride), stride, &body));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = slot_of(&state->bodies, agents[i]);
+        Walker *walker = &state->crowd.walkers.items[slot];
+        TRY(take_pose(world, slot, item_at(poses, i, stride), stride, &body));
+        state->bodies.slots.items[slot] = body;
+        if (walker->mesh != NONE)
+            nf_walker_track(walker, &world->content.meshes.items[walker->mesh], body.pose.position);
+    }
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_steering *steering,
+                                  uint32_t stride) {
+    TRY(check_batch(world, agents, count, steering, stride));
+    const State *state = &world->content.state;
+    Frame frame = frame_of(world);
+    for (uint32_t i = 0; i < count; i++) {
+        const Walker *walker = &state->crowd.walkers.items[slot_of(&state->bodies, agents[i])];
+        nfk_steering whole = {
+            .desired_velocity = point_out(frame, at_height(walker->velocity, 0)),
+            .desired_facing = direction_out(frame, at_height(walker->facing, 0)),
+            .distance_left =
+                length_out(frame, route_left(&state->crowd.routes, walker->route, metres_of(walker->spot.at))),
+            .activity = walker->activity,
+        };
+        nf_give(item_at(steering, i, stride), stride, &whole, sizeof whole);
+    }
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_get_corners(nfk_world *world, nfk_agent agent, nfk_vec3 *corners, uint32_t capacity,
+                                 uint32_t *count) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    REQUIRE_GIVEN(&world->error, count);
+    const Crowd *crowd = &world->content.state.crowd;
+    const Waypoint *points = crowd->routes.points.items;
+    *count = 0;
+    for (uint32_t i = crowd->walkers.items[slot].route.ahead; i != NONE; i = points[i].next, ++*count) {
+        if (corners && *count < capacity) corners[*count] = point_out(frame_of(world), metres_of3(points[i].place));
+    }
+    return NFK_OK;
+}

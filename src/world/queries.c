@@ -1,0 +1,220 @@
+// The API for questions about a navmesh. A query only reads its world, and keeps its own message.
+#include "nav/locate.h"
+#include "world/world.h"
+
+struct nfk_query {
+    const nfk_world *world;
+    double radius, height, snap_distance; // metres
+    Search search;
+    bool can_resume;
+    uint64_t level_revision; // when the search began
+    ARRAY(nfk_vec3) points;
+    nfk_path path;
+    nfk_error error;
+};
+
+void nfk_query_def_init(const nfk_world *world, nfk_query_def *def, uint32_t size) {
+    Frame frame = frame_of(world);
+    nfk_query_def whole = {.radius = length_out(frame, DEFAULT_RADIUS),
+                           .height = length_out(frame, DEFAULT_HEIGHT),
+                           .snap_distance = length_out(frame, 1)};
+    nf_give_def(def, size, &whole, sizeof whole);
+}
+
+nfk_status nfk_query_create(nfk_world *world, const nfk_query_def *def, nfk_query **query) {
+    REQUIRE_WORLD(world);
+    REQUIRE_GIVEN(&world->error, query);
+    *query = NULL;
+    Gate gate = gate_of(world);
+    nfk_query_def whole = nfk_query_defaults(world);
+    nfk_query made = {.world = world, .search.memory = &world->memory};
+    uint32_t mesh;
+    TRY(nf_take_def(gate.error, def, &whole, sizeof whole));
+    TRY(nf_take_length(gate, "radius", whole.radius, NFK_MAX_RADIUS, &made.radius));
+    TRY(nf_take_length(gate, "height", whole.height, NFK_MAX_COORDINATE, &made.height));
+    TRY(nf_take_length(gate, "snap_distance", whole.snap_distance, NFK_MAX_COORDINATE, &made.snap_distance));
+    TRY(nf_take_mesh(gate, &world->content.meshes, made.radius, made.height, &mesh));
+    *query = nf_allocate_zeroed(&world->memory, sizeof made);
+    if (!*query) return FAIL_NO_MEMORY(gate.error);
+    **query = made;
+    return NFK_OK;
+}
+
+void nfk_query_destroy(nfk_query *query) {
+    if (!query) return;
+    nf_search_free(&query->search);
+    ARRAY_FREE(&query->world->memory, &query->points);
+    nf_release(&query->world->memory, query, sizeof *query);
+}
+
+const char *nfk_query_error(const nfk_query *query) {
+    return query ? query->error.message : "the query is null";
+}
+
+static Gate query_gate(nfk_query *query) {
+    return (Gate){frame_of(query->world), &query->error};
+}
+
+static nfk_status take_mesh(nfk_query *query, const Mesh **mesh) {
+    if (!query) return NFK_INVALID;
+    const Meshes *meshes = &query->world->content.meshes;
+    uint32_t index;
+    TRY(nf_take_mesh(query_gate(query), meshes, query->radius, query->height, &index));
+    *mesh = &meshes->items[index];
+    return NFK_OK;
+}
+
+static nfk_status fail_off_mesh(nfk_query *query, const char *what, nfk_vec3 point, double reach) {
+    return FAIL(&query->error, NFK_OFF_MESH, "%s (%g, %g, %g) is more than %g from the navmesh", what, point.x, point.y,
+                point.z, length_out(frame_of(query->world), reach));
+}
+
+static nfk_status take_spot(nfk_query *query, const Mesh *mesh, const char *what, nfk_vec3 given, Spot *spot) {
+    Vec3 point;
+    TRY(nf_take_any_point(query_gate(query), what, given, &point));
+    if (nf_locate(mesh, point, query->snap_distance, spot)) return NFK_OK;
+    return fail_off_mesh(query, what, given, query->snap_distance);
+}
+
+static nfk_vec3 spot_out(const nfk_query *query, const Mesh *mesh, Spot spot) {
+    return point_out(frame_of(query->world), position_of(mesh, spot));
+}
+
+void nfk_path_def_init(nfk_path_def *def, uint32_t size) {
+    nfk_path_def whole = {0};
+    nf_give_def(def, size, &whole, sizeof whole);
+}
+
+static bool give_path(nfk_query *query, const Mesh *mesh) {
+    const Spots *spots = &query->search.path;
+    if (!ARRAY_RESIZE(&query->world->memory, &query->points, spots->count)) return false;
+    double metres = 0;
+    for (uint32_t i = 0; i < spots->count; i++) {
+        query->points.items[i] = spot_out(query, mesh, spots->items[i]);
+        if (i > 0) metres += length(metres_of(offset(spots->items[i - 1].at, spots->items[i].at)));
+    }
+    query->path.points = query->points.items;
+    query->path.point_count = spots->count;
+    query->path.length = length_out(frame_of(query->world), metres);
+    query->path.exact = 1;
+    return true;
+}
+
+static nfk_status run_search(nfk_query *query, const Mesh *mesh, uint32_t budget) {
+    nfk_status status = nf_search_run(&query->search, mesh, budget ? query->search.work + budget : UINT64_MAX);
+    query->path.work = query->search.work;
+    query->can_resume = status == NFK_OUT_OF_BUDGET;
+    if (status == NFK_OUT_OF_BUDGET) return FAIL(&query->error, status, "the budget ran out; resume the search");
+    if (status == NFK_UNREACHABLE) return FAIL(&query->error, status, "no path joins the start and the goal");
+    return status == NFK_OK && give_path(query, mesh) ? NFK_OK : FAIL_NO_MEMORY(&query->error);
+}
+
+static nfk_status take_goal(nfk_query *query, const Mesh *mesh, Spot start, nfk_vec3 goal, bool or_nearest,
+                            Spot *spot) {
+    nfk_status status = take_spot(query, mesh, "the goal", goal, spot);
+    if (status == NFK_OK && island_of(mesh, start) != island_of(mesh, *spot)) {
+        status = FAIL(&query->error, NFK_UNREACHABLE, "no path joins the start and the goal");
+    }
+    if (status == NFK_OK || status == NFK_INVALID || !or_nearest) return status;
+    Vec3 point;
+    uint64_t work = 0;
+    TRY(nf_take_any_point(query_gate(query), "the goal", goal, &point));
+    *spot = nf_locate_reachable(mesh, start, point, &work);
+    query->path.partial = 1;
+    return NFK_OK;
+}
+
+nfk_status nfk_query_path(nfk_query *query, nfk_vec3 start, nfk_vec3 goal, const nfk_path_def *def,
+                          const nfk_path **path) {
+    if (!query) return NFK_INVALID;
+    REQUIRE_GIVEN(&query->error, path);
+    query->path = (nfk_path){0};
+    query->can_resume = false;
+    *path = &query->path;
+    nfk_path_def whole = nfk_path_defaults();
+    const Mesh *mesh;
+    Spot from;
+    Spot to;
+    TRY(nf_take_def(&query->error, def, &whole, sizeof whole));
+    TRY(take_mesh(query, &mesh));
+    TRY(take_spot(query, mesh, "the start", start, &from));
+    TRY(take_goal(query, mesh, from, goal, whole.or_nearest, &to));
+    query->path.start_snap = distance3(start, spot_out(query, mesh, from));
+    query->path.goal_snap = distance3(goal, spot_out(query, mesh, to));
+    query->level_revision = query->world->level_revision;
+    nf_search_begin(&query->search, mesh, from, to);
+    return run_search(query, mesh, whole.budget);
+}
+
+nfk_status nfk_query_resume(nfk_query *query, uint32_t budget, const nfk_path **path) {
+    const Mesh *mesh;
+    TRY(take_mesh(query, &mesh));
+    REQUIRE_GIVEN(&query->error, path);
+    *path = &query->path;
+    if (!query->can_resume) return FAIL(&query->error, NFK_INVALID, "no search is under way");
+    if (query->level_revision != query->world->level_revision) {
+        return FAIL(&query->error, NFK_STALE, "the level has changed since the search began");
+    }
+    return run_search(query, mesh, budget);
+}
+
+// Any reach is allowed: one that spans the whole lattice is as good as infinite.
+static nfk_status take_reach(nfk_query *query, double given, double *reach) {
+    if (!(given >= 0)) return FAIL(&query->error, NFK_INVALID, "reach must be 0 or more, not %g", given);
+    *reach = lesser(length_in(frame_of(query->world), given), 4.0 * LATTICE_REACH);
+    return NFK_OK;
+}
+
+nfk_status nfk_query_nearest(nfk_query *query, nfk_vec3 point, double reach, nfk_vec3 *nearest, double *distance) {
+    const Mesh *mesh;
+    Vec3 from;
+    Spot spot;
+    TRY(take_mesh(query, &mesh));
+    TRY(take_reach(query, reach, &reach));
+    TRY(nf_take_any_point(query_gate(query), "the point", point, &from));
+    if (!nf_locate(mesh, from, reach, &spot)) return fail_off_mesh(query, "the point", point, reach);
+    if (nearest) *nearest = spot_out(query, mesh, spot);
+    if (distance) *distance = distance3(point, spot_out(query, mesh, spot));
+    return NFK_OK;
+}
+
+nfk_status nfk_query_height(nfk_query *query, nfk_vec3 point, nfk_vec3 *ground) {
+    const Mesh *mesh;
+    Vec3 from;
+    Spot spot;
+    TRY(take_mesh(query, &mesh));
+    REQUIRE_GIVEN(&query->error, ground);
+    TRY(nf_take_any_point(query_gate(query), "the point", point, &from));
+    if (!nf_locate_ground(mesh, from, query->snap_distance, &spot)) {
+        return fail_off_mesh(query, "the point", point, query->snap_distance);
+    }
+    *ground = spot_out(query, mesh, spot);
+    return NFK_OK;
+}
+
+// The far end is not snapped sideways: a line into a wall is blocked. Its height only tells storeys apart.
+nfk_status nfk_query_line(nfk_query *query, nfk_vec3 from, nfk_vec3 to, nfk_vec3 *end) {
+    const Mesh *mesh;
+    Spot spot;
+    Vec3 target;
+    TRY(take_mesh(query, &mesh));
+    TRY(take_spot(query, mesh, "the start", from, &spot));
+    TRY(nf_take_any_point(query_gate(query), "the end", to, &target));
+    bool reached = nf_walk(mesh, &spot, point_of(ground_of(target)));
+    if (end) *end = spot_out(query, mesh, spot);
+    if (!reached) return FAIL(&query->error, NFK_BLOCKED, "a wall is in the way");
+    if (fabs(height_of(mesh, spot) - target.y) <= query->snap_distance + 1e-3) return NFK_OK;
+    return FAIL(&query->error, NFK_BLOCKED, "the walk ends on another storey");
+}
+
+nfk_status nfk_query_random_point(nfk_query *query, nfk_vec3 from, double reach, uint64_t seed, nfk_vec3 *point) {
+    const Mesh *mesh;
+    Spot spot;
+    TRY(take_mesh(query, &mesh));
+    REQUIRE_GIVEN(&query->error, point);
+    TRY(take_reach(query, reach, &reach));
+    TRY(take_spot(query, mesh, "the start", from, &spot));
+    Random random = {scramble(seed)};
+    *point = spot_out(query, mesh, nf_random_spot(mesh, spot, reach, &random));
+    return NFK_OK;
+}

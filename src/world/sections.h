@@ -1,0 +1,13 @@
+// The sections of a save, in the order that they are written, read and hashed.
+#pragma once
+
+#include "world/world.h"
+
+typedef struct {
+    char tag[5];
+    void (*code)(Codec *codec, Content *content);
+    bool is_level; // no step changes it, so its hash is kept
+} Section;
+
+// Null past the last.
+const Section *nf_section(uint32_t index);

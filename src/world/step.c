@@ -1,0 +1,131 @@
+#include "base/tasks.h"
+#include "world/world.h"
+
+#define BASE_BUDGET 10000 // polygons a step
+#define BUDGET_AN_AGENT 4
+
+typedef struct {
+    nfk_world *world;
+    double last; // the clock's reading when the phase before ended
+} Stopwatch;
+
+static double read_clock(const nfk_world *world) {
+    return world->clock.now ? world->clock.now(world->clock.context) : 0;
+}
+
+static void end_phase(Stopwatch *watch, Phase phase) {
+    double now = read_clock(watch->world);
+    watch->world->phases[phase].seconds = now - watch->last;
+    watch->last = now;
+}
+
+// Everything but planning then runs without allocating, so a step that starts also ends.
+static bool make_room(nfk_world *world) {
+    const Bodies *bodies = &world->content.state.bodies;
+    return nf_nearby_reserve(&world->memory, &world->nearby, bodies->slots.count) &&
+           nf_fields_reserve(&world->memory, &world->crowd_scratch.fields, bodies->count) &&
+           ARRAY_MAKE_ROOM(&world->memory, &world->events, bodies->count);
+}
+
+static CrowdStep crowd_step_of(nfk_world *world) {
+    State *state = &world->content.state;
+    return (CrowdStep){
+        .crowd = &state->crowd,
+        .scratch = &world->crowd_scratch,
+        .bodies = &state->bodies,
+        .nearby = &world->nearby,
+        .meshes = &world->content.meshes,
+        .memory = &world->memory,
+        .tasks = &world->tasks,
+        .seconds = step_seconds(&world->content.settings),
+        .number = state->steps,
+    };
+}
+
+static uint64_t path_budget(const Content *content) {
+    uint64_t given = content->settings.path_budget;
+    return given ? given : BASE_BUDGET + (uint64_t)BUDGET_AN_AGENT * content->state.bodies.count;
+}
+
+static void publish_events(nfk_world *world) {
+    State *state = &world->content.state;
+    for (uint32_t slot = 0; slot < state->crowd.walkers.count; slot++) {
+        const Walker *walker = &state->crowd.walkers.items[slot];
+        if (!walker->news) continue;
+        const Body *body = &state->bodies.slots.items[slot];
+        nfk_event event = {
+            .type = walker->news,
+            .cause = walker->cause,
+            .time = nfk_world_time(world),
+            .user = body->user,
+            .who = handle_of(&state->bodies, slot),
+            .other = walker->leader,
+            .position = point_out(frame_of(world), body->pose.position),
+        };
+        if (nf_crowd_settle_news(&state->crowd, slot)) world->events.items[world->events.count++] = event;
+    }
+}
+
+static nfk_status step(nfk_world *world) {
+    if (!make_room(world)) return FAIL(&world->error, NFK_NO_MEMORY, "out of memory; the step did not run");
+    Stopwatch watch = {world, read_clock(world)};
+    CrowdStep crowd = crowd_step_of(world);
+
+    world->phases[PHASE_PLAN].work = 0;
+    nfk_status planned = nf_crowd_plan(&crowd, path_budget(&world->content), &world->phases[PHASE_PLAN].work);
+    end_phase(&watch, PHASE_PLAN);
+
+    nf_nearby_sort(&world->nearby, &world->content.state.bodies);
+    end_phase(&watch, PHASE_SORT);
+
+    nf_crowd_steer(&crowd);
+    end_phase(&watch, PHASE_STEER);
+
+    nf_crowd_avoid(&crowd);
+    end_phase(&watch, PHASE_AVOID);
+
+    nf_crowd_move(&crowd);
+    nf_crowd_judge(&crowd);
+    end_phase(&watch, PHASE_MOVE);
+
+    world->content.state.steps++;
+    publish_events(world);
+    end_phase(&watch, PHASE_PUBLISH);
+
+    return planned == NFK_OK ? NFK_OK
+                             : FAIL(&world->error, planned, "out of memory; the step ran, but a path must wait");
+}
+
+static nfk_status run_steps(nfk_world *world, uint32_t count) {
+    fenv_t hosts = enter_standard_math();
+    world->events.count = 0;
+    nfk_status status = NFK_OK;
+    for (uint32_t i = 0; i < count && status == NFK_OK; i++) status = step(world);
+    leave_standard_math(&hosts);
+    return status;
+}
+
+nfk_status nfk_world_step(nfk_world *world) {
+    REQUIRE_WORLD(world);
+    return run_steps(world, 1);
+}
+
+nfk_status nfk_world_advance(nfk_world *world, double seconds) {
+    REQUIRE_WORLD(world);
+    TRY(nf_check_range(&world->error, "seconds", seconds, 0, 1e9));
+    double owed = world->steps_owed + seconds * world->content.settings.step_rate;
+    double due = floor(owed + 1e-9); // frames that add up to a step must make one, despite rounding
+    world->steps_owed = greater(owed - due, 0);
+    return run_steps(world, (uint32_t)lesser(due, world->catch_up_steps));
+}
+
+uint32_t nfk_world_phases(const nfk_world *world, nfk_phase *phases, uint32_t capacity, uint32_t stride) {
+    static const char *const names[PHASE_COUNT] = {"plan", "sort", "steer", "avoid", "move", "publish"};
+    if (!world) return 0;
+    for (uint32_t i = 0; phases && i < PHASE_COUNT && i < capacity; i++) {
+        nfk_phase phase = world->phases[i];
+        phase.name = names[i];
+        nf_give(item_at(phases, i, stride), stride, &phase, sizeof phase);
+    }
+    return PHASE_COUNT;
+}

@@ -1,0 +1,129 @@
+#include "world/world.h"
+
+const char *nfk_version(void) {
+    return NFK_VERSION;
+}
+
+void nfk_world_def_init(nfk_world_def *def, uint32_t size) {
+    nfk_world_def whole = {.axes = NFK_AXES_Y_UP, .units_per_metre = 1, .step_rate = 30, .catch_up_steps = 8};
+    nf_give_def(def, size, &whole, sizeof whole);
+}
+
+static nfk_status take_world_def(const nfk_world_def *given, nfk_world_def *def, nfk_error *error) {
+    TRY(nf_take_def(error, given, def, sizeof *def));
+    TRY(nf_check_range(error, "axes", def->axes, NFK_AXES_Y_UP, NFK_AXES_Y_DOWN_2D));
+    TRY(nf_check_range(error, "units_per_metre", def->units_per_metre, LEAST_UNITS_PER_METRE, MOST_UNITS_PER_METRE));
+    TRY(nf_check_range(error, "step_rate", def->step_rate, 1, MOST_STEP_RATE));
+    TRY(nf_check_range(error, "catch_up_steps", def->catch_up_steps, 1, UINT32_MAX));
+    if (!def->allocator.allocate != !def->allocator.release) {
+        return FAIL(error, NFK_INVALID, "an allocator needs both allocate and release");
+    }
+    if (!def->allocator.allocate) def->allocator = nf_memory_default();
+    return NFK_OK;
+}
+
+nfk_world *nfk_world_create(const nfk_world_def *def, nfk_error *error) {
+    nfk_world_def whole = nfk_world_defaults();
+    if (take_world_def(def, &whole, error) != NFK_OK) return NULL;
+    nfk_world *world = nf_allocate_zeroed(&whole.allocator, sizeof *world);
+    if (!world) {
+        nf_set_error(error, NFK_NO_MEMORY, "out of memory");
+        return NULL;
+    }
+    world->content.settings =
+        (Settings){{whole.axes, whole.units_per_metre}, whole.step_rate, whole.seed, whole.path_budget};
+    world->content.state.random.state = scramble(whole.seed);
+    world->memory = whole.allocator;
+    world->tasks = whole.tasks;
+    world->clock = whole.clock;
+    world->catch_up_steps = whole.catch_up_steps;
+    world->crowd_scratch.search.memory = &world->memory;
+    world->crowd_scratch.lanes = nf_crowd_widest_lanes();
+    return world;
+}
+
+void nf_state_free(const Memory *memory, State *state) {
+#define FREE(array) ARRAY_FREE(memory, &state->array);
+    STATE_ARRAYS(FREE)
+#undef FREE
+}
+
+void nf_meshes_free(const Memory *memory, Meshes *meshes) {
+    for (uint32_t i = 0; i < meshes->count; i++) nf_mesh_free(memory, &meshes->items[i]);
+    ARRAY_FREE(memory, meshes);
+}
+
+void nf_content_free(const Memory *memory, Content *content) {
+    nf_level_free(memory, &content->level);
+    nf_meshes_free(memory, &content->meshes);
+    nf_state_free(memory, &content->state);
+}
+
+void nfk_world_destroy(nfk_world *world) {
+    if (!world) return;
+    Memory memory = world->memory;
+    nf_content_free(&memory, &world->content);
+    nf_nearby_free(&memory, &world->nearby);
+    nf_fields_free(&memory, &world->crowd_scratch.fields);
+    nf_search_free(&world->crowd_scratch.search);
+    ARRAY_FREE(&memory, &world->events);
+    ARRAY_FREE(&memory, &world->lines);
+    ARRAY_FREE(&memory, &world->triangles);
+    nf_release(&memory, world, sizeof *world);
+}
+
+void nf_world_state_replaced(nfk_world *world) {
+    world->crowd_scratch.search_is_current = false;
+    world->events.count = 0;
+}
+
+void nf_world_level_changed(nfk_world *world) {
+    world->level_revision++;
+    if (world->content.meshes.count) world->level_hash = nf_level_hash(&world->content);
+}
+
+nfk_status nfk_world_get_def(const nfk_world *world, nfk_world_def *def, uint32_t size) {
+    if (!world || !def) return NFK_INVALID;
+    const Settings *settings = &world->content.settings;
+    nfk_world_def whole = {
+        .axes = settings->frame.axes,
+        .units_per_metre = settings->frame.units_per_metre,
+        .step_rate = settings->step_rate,
+        .seed = settings->seed,
+        .path_budget = settings->path_budget,
+        .catch_up_steps = world->catch_up_steps,
+        .allocator = world->memory,
+        .tasks = world->tasks,
+        .clock = world->clock,
+    };
+    nf_give_def(def, size, &whole, sizeof whole);
+    return NFK_OK;
+}
+
+nfk_vec3 nfk_world_from_metres(const nfk_world *world, nfk_vec3 point) {
+    return point_out(frame_of(world), point);
+}
+
+nfk_vec3 nfk_world_to_metres(const nfk_world *world, nfk_vec3 point) {
+    return point_in(frame_of(world), point);
+}
+
+const char *nfk_world_error(const nfk_world *world) {
+    return world ? world->error.message : "the world is null";
+}
+
+nfk_status nfk_world_set_error(nfk_world *world, nfk_status status, const char *message) {
+    REQUIRE_WORLD(world);
+    nfk_error error; // the message may be the world's own
+    nf_set_error(&error, status, "%s", message ? message : nfk_status_name(status));
+    world->error = error;
+    return status;
+}
+
+uint64_t nfk_world_steps(const nfk_world *world) {
+    return world ? world->content.state.steps : 0;
+}
+
+double nfk_world_time(const nfk_world *world) {
+    return world ? (double)world->content.state.steps / world->content.settings.step_rate : 0;
+}
