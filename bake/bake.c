@@ -19,7 +19,7 @@ void nf_bake_error(nfk_world *world, nfk_status status, const char *format, ...)
 static bool has_navmesh(const nfk_world *world, const Settings *settings) {
     nfk_navmesh_info infos[NFK_MAX_NAVMESHES];
     uint32_t count = nfk_navmesh_list(world, infos, NFK_MAX_NAVMESHES, sizeof *infos);
-    double tolerance = settings->units_per_metre / LATTICE_PER_METRE;
+    double tolerance = 1e-6 * settings->units_per_metre; // as the core matches sizes
     for (uint32_t i = 0; i < count; i++) {
         bool serves_height = infos[i].height == 0 || fabs(infos[i].height - settings->def.height) < tolerance;
         if (serves_height && fabs(infos[i].radius - settings->def.radius) < tolerance) return true;

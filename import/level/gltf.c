@@ -2,6 +2,7 @@
 #include <assimp/cfileio.h>
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,13 +54,30 @@ static void close_file(struct aiFileIO *io, struct aiFile *handle) {
     free(handle);
 }
 
-static bool read_buffer(Folder *folder, const char *name, Source *buffer) {
+// glTF names a buffer by a URI, so a space is written %20. assimp passes it on as it is.
+static void decode_uri(const char *uri, char *name) {
+    for (; *uri; uri++) {
+        if (uri[0] != '%' || !isxdigit((unsigned char)uri[1]) || !isxdigit((unsigned char)uri[2])) {
+            *name++ = *uri;
+            continue;
+        }
+        const char digits[] = {uri[1], uri[2], '\0'};
+        *name++ = (char)strtol(digits, NULL, 16);
+        uri += 2;
+    }
+    *name = '\0';
+}
+
+static bool read_buffer(Folder *folder, const char *uri, Source *buffer) {
+    char *name = malloc(strlen(uri) + 1);
+    if (!name) return false;
+    decode_uri(uri, name);
     char *path = nf_source_resolve(folder->main, name);
     *buffer = (Source){.path = path, .error = &folder->failure};
     bool is_read = path && nf_source_read(buffer, NFK_MAX_FILE_BYTES) == NFK_OK;
-    free(path);
     buffer->path = NULL;
-    if (is_read) folder->failure.status = NFK_OK; // assimp tries a name as written, and then with its %20s decoded
+    free(path);
+    free(name);
     return is_read;
 }
 

@@ -34,9 +34,6 @@ static nfk_status read_kind(Scene *scene, Field kind, nfk_agent_def *def) {
 nfk_status nf_scene_read_kinds(Scene *scene, Field kinds) {
     TRY(nf_field_map(kinds));
     uint32_t count = nf_field_count(kinds);
-    if (count > NFK_MAX_SCENE_KINDS) {
-        return FAIL_AT(scene->source, kinds.line, NFK_LIMIT, "a scene may have at most %d kinds", NFK_MAX_SCENE_KINDS);
-    }
     scene->kind_defs = calloc(count + 1, sizeof *scene->kind_defs);
     if (!scene->kind_defs) return FAIL_NO_MEMORY(scene->source);
     for (uint32_t i = 0; i < count; i++) TRY(read_kind(scene, nf_field_pair(kinds, i), &scene->kind_defs[i]));

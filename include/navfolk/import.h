@@ -8,7 +8,6 @@
 #define NFK_MAX_SCENE_BYTES (128 * 1024 * 1024)
 #define NFK_MAX_SCENE_DEPTH 64        // of nested lists and maps
 #define NFK_MAX_SCENE_VALUES 20000000 // keys, values, lists and maps, with aliases written out
-#define NFK_MAX_SCENE_KINDS 10000
 #define NFK_MIN_IMPORT_SCALE 1e-6
 #define NFK_MAX_IMPORT_SCALE 1e6
 

@@ -1,0 +1,77 @@
+#include "blocks.h"
+
+#include <stdlib.h>
+
+enum { MAX_CORNERS = 60000 };
+
+void add_quad(Blocks *blocks, nfk_vec3 a, nfk_vec3 b, nfk_vec3 c, nfk_vec3 d) {
+    const nfk_vec3 corners[6] = {a, b, c, a, c, d};
+    if (!blocks->corners) blocks->corners = calloc(MAX_CORNERS, sizeof(nfk_vec3));
+    if (!blocks->corners || blocks->count + 6 > MAX_CORNERS) abort();
+    memcpy(&blocks->corners[blocks->count], corners, sizeof corners);
+    blocks->count += 6;
+}
+
+void add_slab(Blocks *blocks, nfk_vec3 from, nfk_vec3 to) {
+    add_quad(blocks, from, V(from.x, from.y, to.z), to, V(to.x, to.y, from.z));
+}
+
+void add_box(Blocks *blocks, nfk_vec3 least, nfk_vec3 most) {
+    nfk_vec3 low[4] = {least, V(least.x, least.y, most.z), V(most.x, least.y, most.z), V(most.x, least.y, least.z)};
+    nfk_vec3 high[4];
+    for (int i = 0; i < 4; i++) high[i] = V(low[i].x, most.y, low[i].z);
+    add_quad(blocks, high[0], high[1], high[2], high[3]);
+    add_quad(blocks, low[3], low[2], low[1], low[0]);
+    for (int i = 0; i < 4; i++) add_quad(blocks, low[i], low[(i + 1) % 4], high[(i + 1) % 4], high[i]);
+}
+
+nfk_world *world_of(Blocks *blocks, const nfk_world_def *def) {
+    static uint32_t indices[MAX_CORNERS];
+    nfk_world *world = nfk_world_create(def, NULL);
+    bool mirrored = def && (def->axes == NFK_AXES_Y_UP_LEFT_HANDED || def->axes == NFK_AXES_Y_DOWN_2D);
+    for (uint32_t i = 0; i < blocks->count; i++) {
+        blocks->corners[i] = nfk_world_from_metres(world, blocks->corners[i]);
+        indices[i] = mirrored ? blocks->count - 1 - i : i;
+    }
+    assert_int_equal(nfk_level_set_triangles(world, blocks->corners, blocks->count, indices, blocks->count / 3),
+                     NFK_OK);
+    free(blocks->corners);
+    *blocks = (Blocks){0};
+    return world;
+}
+
+nfk_world *baked_world_of(Blocks *blocks, const nfk_bake_def *def) {
+    nfk_world *world = world_of(blocks, NULL);
+    if (nfk_bake(world, def) != NFK_OK) fail_msg("%s", nfk_world_error(world));
+    return world;
+}
+
+static nfk_query *query_of(nfk_world *world) {
+    nfk_query *query = NULL;
+    assert_int_equal(nfk_query_create(world, NULL, &query), NFK_OK);
+    return query;
+}
+
+double path_length(nfk_world *world, nfk_vec3 from, nfk_vec3 to) {
+    nfk_query *query = query_of(world);
+    const nfk_path *path = NULL;
+    nfk_status status =
+        nfk_query_path(query, nfk_world_from_metres(world, from), nfk_world_from_metres(world, to), NULL, &path);
+    double length = status == NFK_OK ? nfk_world_to_metres(world, V(path->length, 0, 0)).x : INFINITY;
+    nfk_query_destroy(query);
+    return length;
+}
+
+double ground_height(nfk_world *world, nfk_vec3 point) {
+    nfk_query *query = query_of(world);
+    nfk_vec3 ground = {0};
+    nfk_status status = nfk_query_height(query, nfk_world_from_metres(world, point), &ground);
+    nfk_query_destroy(query);
+    return status == NFK_OK ? nfk_world_to_metres(world, ground).y : NAN;
+}
+
+nfk_navmesh_info first_navmesh(const nfk_world *world) {
+    nfk_navmesh_info info = {0};
+    assert_true(nfk_navmesh_list(world, &info, 1, sizeof info) >= 1);
+    return info;
+}

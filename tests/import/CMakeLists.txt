@@ -1,0 +1,11 @@
+navfolk_add_tests(LIBS navfolk-import)
+
+# A locale with a decimal comma, built here so that the machine need not have one installed.
+find_program(LOCALEDEF localedef REQUIRED)
+add_custom_command(
+    OUTPUT de_DE/LC_NUMERIC
+    COMMAND ${LOCALEDEF} -i de_DE -f ISO-8859-1 ${CMAKE_CURRENT_BINARY_DIR}/de_DE
+    VERBATIM)
+add_custom_target(comma-locale DEPENDS de_DE/LC_NUMERIC)
+add_dependencies(test-import-locale comma-locale)
+set_tests_properties(import.locale PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
