@@ -1,0 +1,69 @@
+#include "bodies.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "fail.h"
+
+static const char *activity_name(uint32_t activity) {
+    static const char *const names[] = {
+        [NFK_ACTIVITY_IDLE] = "idle",   [NFK_ACTIVITY_PLANNING] = "planning", [NFK_ACTIVITY_WALKING] = "walking",
+        [NFK_ACTIVITY_STUCK] = "stuck", [NFK_ACTIVITY_ARRIVED] = "arrived",   [NFK_ACTIVITY_NO_PATH] = "no_path",
+    };
+    return activity < COUNT_OF(names) ? names[activity] : "unknown";
+}
+
+static Body read_agent(const Stage *stage, nfk_agent agent) {
+    nfk_agent_def def;
+    nfk_pose pose;
+    nfk_steering steering;
+    stage_require(stage, nfk_agent_get_def(stage->world, agent, &def, sizeof def));
+    stage_require(stage, nfk_agent_get_poses(stage->world, &agent, 1, &pose, sizeof pose));
+    stage_require(stage, nfk_agent_get_steering(stage->world, &agent, 1, &steering, sizeof steering));
+
+    double units = stage->def.units_per_metre;
+    nfk_vec3 facing = nfk_world_to_metres(stage->world, pose.facing);
+    nfk_vec3 velocity = nfk_world_to_metres(stage->world, pose.velocity);
+    return (Body){
+        .id = agent.id,
+        .name = nfk_agent_name(stage->world, agent),
+        .type = "agent",
+        .state = activity_name(steering.activity),
+        .in_trouble = steering.activity == NFK_ACTIVITY_STUCK || steering.activity == NFK_ACTIVITY_NO_PATH,
+        .position = nfk_world_to_metres(stage->world, pose.position),
+        .facing_x = facing.x * units, // a direction has no unit, so the scaling is undone
+        .facing_z = facing.z * units,
+        .speed = sqrt(velocity.x * velocity.x + velocity.z * velocity.z),
+        .length = 2 * def.radius / units,
+        .width = 2 * def.radius / units,
+    };
+}
+
+static void add_body(Bodies *bodies, Body body) {
+    bodies->items = make_room(bodies->items, bodies->count, &bodies->capacity, sizeof body);
+    bodies->items[bodies->count++] = body;
+}
+
+static void add_agents(Bodies *bodies, const Stage *stage) {
+    uint32_t count = nfk_agent_list(stage->world, NULL, 0);
+    nfk_agent *agents = allocate(count, sizeof *agents);
+    nfk_agent_list(stage->world, agents, count);
+    for (uint32_t i = 0; i < count; i++) add_body(bodies, read_agent(stage, agents[i]));
+    free(agents);
+}
+
+void bodies_read(Bodies *bodies, const Stage *stage) {
+    bodies->count = 0;
+    add_agents(bodies, stage);
+}
+
+void bodies_free(Bodies *bodies) {
+    free(bodies->items);
+    *bodies = (Bodies){0};
+}
+
+const char *name_or_label(const char *name, uint32_t id, char label[LABEL_SIZE]) {
+    if (*name) return name;
+    snprintf(label, LABEL_SIZE, "#%u", id);
+    return label;
+}

@@ -1,0 +1,9 @@
+// The commands. Each returns only if it succeeded.
+#pragma once
+
+#include "options.h"
+
+void command_run(const Options *options);
+void command_path(const Options *options);
+void command_bake(const Options *options);
+void command_check(const Options *options);

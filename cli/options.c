@@ -1,0 +1,155 @@
+#include "options.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stddef.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "fail.h"
+#include "navfolk/import.h"
+#include "navfolk/tasks.h"
+#include "number.h"
+
+typedef enum { FLAG, NUMBER, WHOLE, POINT, PATH } ValueKind;
+
+typedef struct {
+    const char *name;
+    const char *value_name; // for the help
+    unsigned commands;
+    ValueKind kind;
+    size_t offset; // in Options
+    double least, most;
+    const char *help;
+} Option;
+
+#define FIELD(name) offsetof(Options, name)
+
+enum {
+    RUN = COMMAND_RUN,
+    ASK = COMMAND_PATH,
+    BAKE = COMMAND_BAKE,
+    ALL = COMMAND_RUN | COMMAND_PATH | COMMAND_BAKE | COMMAND_CHECK
+};
+
+static const Option table[] = {
+    {"--seconds", "S", RUN, NUMBER, FIELD(seconds), 0, 1e9, "simulate S more seconds; 0 only loads (60)"},
+    {"--rate", "HZ", RUN | BAKE, NUMBER, FIELD(rate), 1, 1000, "steps a second (30)"},
+    {"--seed", "N", RUN | BAKE, WHOLE, FIELD(seed), 0, 0x1p64, "seed of the world's random numbers (0)"},
+    {"--threads", "N", RUN, WHOLE, FIELD(threads), 1, NFK_MAX_THREADS, "threads; the result is the same on any (1)"},
+    {"--json", "", RUN, FLAG, FIELD(json), 0, 0, "print the summary as one JSON object"},
+    {"--trace", "FILE.csv", RUN, PATH, FIELD(trace), 0, 0, "write where everyone is, over time"},
+    {"--trace-rate", "HZ", RUN, NUMBER, FIELD(trace_rate), 1e-6, 1e6, "rows a second for each agent (every step)"},
+    {"--events", "FILE.jsonl", RUN, PATH, FIELD(events), 0, 0, "write what happened, one JSON object a line"},
+    {"--save", "FILE.nfk", RUN, PATH, FIELD(save), 0, 0, "save the world at the end"},
+    {"--queries", "FILE", ASK, PATH, FIELD(queries), 0, 0, "one query a line: sx sz gx gz, or sx sy sz gx gy gz"},
+    {"--from", "X,Z", ASK, POINT, FIELD(from), 0, 0, "the start of one path; X,Y,Z picks a storey"},
+    {"--to", "X,Z", ASK, POINT, FIELD(to), 0, 0, "its goal"},
+    {"--points", "", ASK, FLAG, FIELD(points), 0, 0, "print each path's corners too"},
+    {"--picture", "FILE.png", RUN | ASK, PATH, FIELD(picture), 0, 0, "draw the result from above"},
+    {"-o", "FILE.nfk", BAKE, PATH, FIELD(output), 0, 0, "the file to write"},
+    {"--radius", "R", ASK | BAKE, NUMBER, FIELD(radius), 0, NFK_MAX_RADIUS, "of the agent; 0 is a point (0.5)"},
+    {"--height", "H", ASK | BAKE, NUMBER, FIELD(height), 0.01, 100, "3D: the head room it needs (1.8)"},
+    {"--step", "H", ALL, NUMBER, FIELD(step), 0, 100, "3D: the highest step that agents climb (0.4)"},
+    {"--slope", "DEGREES", ALL, NUMBER, FIELD(slope), 0, 85, "3D: the steepest slope that they walk (45)"},
+    {"--cell-size", "SIZE", ALL, NUMBER, FIELD(cell_size), 0.01, 10,
+     "3D: the width of a voxel (a third of the radius)"},
+    {"--scale", "METRES", ALL, NUMBER, FIELD(scale), NFK_MIN_IMPORT_SCALE, NFK_MAX_IMPORT_SCALE,
+     "one unit of a 3D file, or one cell of a map (1)"},
+    {"--z-up", "", ALL, FLAG, FIELD(z_up), 0, 0, "the 3D file has Z up"},
+    {"--help", "", ALL, FLAG, FIELD(help), 0, 0, "print this help"},
+};
+
+static double read_number(const Option *option, const char *text) {
+    double value = 0;
+    if (!parse_number(text, &value) || value < option->least || value > option->most) {
+        fail_usage("%s takes a number from %.10g to %.10g, not \"%s\"", option->name, option->least, option->most,
+                   text);
+    }
+    return value;
+}
+
+static uint64_t read_whole(const Option *option, const char *text) {
+    uint64_t least = (uint64_t)option->least, most = option->most < 0x1p64 ? (uint64_t)option->most : UINT64_MAX;
+    bool only_digits = *text && text[strspn(text, "0123456789")] == '\0';
+    errno = 0;
+    uint64_t value = strtoull(text, NULL, 10);
+    if (!only_digits || errno || value < least || value > most) {
+        fail_usage("%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not \"%s\"", option->name, least, most,
+                   text);
+    }
+    return value;
+}
+
+static Point read_point(const Option *option, const char *text) {
+    double numbers[3];
+    const char *at = text;
+    for (int count = 1; count <= 3; count++) {
+        char *end = NULL;
+        numbers[count - 1] = strtod(at, &end);
+        if (end == at || !(fabs(numbers[count - 1]) <= NFK_MAX_COORDINATE)) break;
+        if (*end == '\0' && count == 2) return (Point){.on_ground = true, .at = {numbers[0], 0, numbers[1]}};
+        if (*end == '\0' && count == 3) return (Point){.at = {numbers[0], numbers[1], numbers[2]}};
+        if (*end != ',') break;
+        at = end + 1;
+    }
+    fail_usage("%s takes X,Z or X,Y,Z within %d m of the origin, not \"%s\"", option->name, NFK_MAX_COORDINATE, text);
+}
+
+// `text` is null if the option came with no value.
+static void set_option(Options *options, const Option *option, const char *text) {
+    void *field = (char *)options + option->offset;
+    bool *given = field;
+    if (*given) fail_usage("%s is given twice", option->name);
+    if (option->kind == FLAG && text) fail_usage("%s takes no value", option->name);
+    if (option->kind != FLAG && (!text || !*text)) fail_usage("%s needs %s", option->name, option->value_name);
+    switch (option->kind) {
+    case FLAG: break;
+    case NUMBER: ((Number *)field)->value = read_number(option, text); break;
+    case WHOLE: ((Whole *)field)->value = read_whole(option, text); break;
+    case POINT: *(Point *)field = read_point(option, text); break;
+    case PATH: ((File *)field)->path = text; break;
+    }
+    *given = true;
+}
+
+// `word` is --name or --name=value.
+static const Option *find_option(CommandId command, const char *command_name, const char *word) {
+    if (strcmp(word, "-h") == 0) word = "--help";
+    size_t length = strcspn(word, "=");
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (strlen(option->name) != length || strncmp(option->name, word, length) != 0) continue;
+        if (!(option->commands & command)) fail_usage("%s does not take %s", command_name, option->name);
+        return option;
+    }
+    fail_usage("unknown option %.*s", (int)length, word);
+}
+
+Options options_parse(CommandId command, const char *command_name, int count, char **words) {
+    Options options = {.seconds.value = 60, .threads.value = 1};
+    for (int i = 0; i < count; i++) {
+        const char *word = words[i];
+        if (word[0] != '-') {
+            if (options.input) fail_usage("%s takes one file, but got %s and %s", command_name, options.input, word);
+            options.input = word;
+            continue;
+        }
+        const Option *option = find_option(command, command_name, word);
+        const char *equals = strchr(word, '=');
+        const char *value = equals ? equals + 1 : NULL;
+        // "--trace --json" lacks a file name; it does not ask for a file called --json.
+        bool value_follows = i + 1 < count && strncmp(words[i + 1], "--", 2) != 0;
+        if (!value && option->kind != FLAG && value_follows) value = words[++i];
+        set_option(&options, option, value);
+    }
+    return options;
+}
+
+void options_print_help(CommandId command, FILE *stream) {
+    for (const Option *option = table; option < table + COUNT_OF(table); option++) {
+        if (!(option->commands & command)) continue;
+        int padding = 20 - (int)strlen(option->name);
+        fprintf(stream, "  %s %-*s %s\n", option->name, padding, option->value_name, option->help);
+    }
+}

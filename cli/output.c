@@ -1,0 +1,193 @@
+#include "output.h"
+
+#include <assert.h>
+#include <errno.h>
+#include <libgen.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "fail.h"
+#include "navfolk/import.h"
+
+#define MAX_FILES 8 // more than any command has options for
+
+struct Output {
+    const char *name; // as the user gave it
+    FILE *stream;
+    char place[PATH_MAX];     // absolute, with links followed; empty if it is written directly
+    char temporary[PATH_MAX]; // empty unless that file exists
+};
+
+// Global, because a signal handler must find the temporary files.
+static Output outputs[MAX_FILES];
+static volatile sig_atomic_t output_count;
+static const char *inputs[MAX_FILES];
+static int input_count;
+static bool stdout_taken;
+
+static void remove_temporaries(void) {
+    for (int i = 0; i < output_count; i++) {
+        if (outputs[i].temporary[0]) unlink(outputs[i].temporary);
+    }
+}
+
+static void on_interrupt(int signal_number) {
+    remove_temporaries();
+    signal(signal_number, SIG_DFL);
+    raise(signal_number);
+}
+
+void outputs_init(void) {
+    at_quick_exit(remove_temporaries);
+    static const int interrupts[] = {SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < COUNT_OF(interrupts); i++) {
+        // A signal that was ignored, as under nohup, stays so.
+        if (signal(interrupts[i], on_interrupt) == SIG_IGN) signal(interrupts[i], SIG_IGN);
+    }
+    // A closed pipe or a size limit then fails the write, which is reported like any other.
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+}
+
+void outputs_protect(const char *input) {
+    assert(input_count < MAX_FILES);
+    inputs[input_count++] = input;
+}
+
+static _Noreturn void fail_to_write(const char *name) {
+    fail("%s: cannot write: %s", name, strerror(errno));
+}
+
+static bool is_same_file(const struct stat *a, const struct stat *b) {
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+static bool is_open_as(const struct stat *file, FILE *stream) {
+    struct stat open_file;
+    return fstat(fileno(stream), &open_file) == 0 && is_same_file(file, &open_file);
+}
+
+static void refuse_to_replace_input(const Output *output, const struct stat *old) {
+    for (int i = 0; i < input_count; i++) {
+        struct stat input;
+        if (stat(inputs[i], &input) == 0 && is_same_file(old, &input)) {
+            fail_usage("%s is an input, and would be overwritten", output->name);
+        }
+    }
+    // A scene reads files that the command line does not name. A .json file is as likely to hold the last run's events.
+    const char *ending = strrchr(output->place, '.');
+    if (ending && strcmp(ending, ".json") != 0 && nfk_import_kind(output->place) != NFK_FILE_UNKNOWN) {
+        fail_usage("%s is a scene, a level or a save, and would be overwritten", output->name);
+    }
+}
+
+static void join_path(const Output *output, char *joined, const char *folder_of, const char *name) {
+    char copy[PATH_MAX], folder[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", folder_of);
+    if (!realpath(dirname(copy), folder)) fail_to_write(output->name);
+    errno = ENAMETOOLONG;
+    if (snprintf(joined, PATH_MAX, "%s/%s", folder, name) >= PATH_MAX) fail_to_write(output->name);
+}
+
+static void find_place(Output *output) {
+    if (!realpath(output->name, output->place)) {
+        const char *slash = strrchr(output->name, '/');
+        const char *file_name = slash ? slash + 1 : output->name;
+        if (errno != ENOENT || !*file_name) fail_to_write(output->name);
+        join_path(output, output->place, output->name, file_name);
+    }
+    for (const Output *other = outputs; other < output; other++) {
+        if (strcmp(other->place, output->place) == 0)
+            fail_usage("two outputs would both be written to %s", other->name);
+    }
+}
+
+static mode_t mode_of_new_files(void) {
+    mode_t mask = umask(0);
+    umask(mask);
+    return 0666 & ~mask;
+}
+
+static FILE *open_temporary(Output *output, mode_t mode) {
+    char temporary[PATH_MAX];
+    join_path(output, temporary, output->place, ".navfolk-XXXXXX");
+    int descriptor = mkstemp(temporary);
+    if (descriptor < 0) fail_to_write(output->name);
+    memcpy(output->temporary, temporary, strlen(temporary) + 1);
+    fchmod(descriptor, mode); // some file systems have no modes, and the content matters more
+    return fdopen(descriptor, "wb");
+}
+
+// `old` is null if nothing has that name yet.
+static FILE *open_file(Output *output, const struct stat *old, bool is_save) {
+    find_place(output);
+    if (is_save && nfk_import_kind(output->name) != NFK_FILE_SAVE) {
+        fail_usage("%s must end in .nfk, or it could not be loaded again", output->name);
+    }
+    if (!old) return open_temporary(output, mode_of_new_files());
+    if (!is_save || nfk_import_kind(output->place) != NFK_FILE_SAVE) refuse_to_replace_input(output, old);
+    if (access(output->place, W_OK) != 0) fail_to_write(output->name); // a rename would ignore its being read-only
+    return open_temporary(output, old->st_mode & 0777);
+}
+
+static FILE *open_stream(Output *output, bool is_save) {
+    struct stat old;
+    if (stat(output->name, &old) != 0) return open_file(output, NULL, is_save);
+    if (is_open_as(&old, stdout)) {
+        if (stdout_taken && !S_ISCHR(old.st_mode)) fail_usage("two outputs would both be written to stdout");
+        stdout_taken = true;
+        return stdout;
+    }
+    if (is_open_as(&old, stderr)) return stderr;
+    return S_ISREG(old.st_mode) ? open_file(output, &old, is_save) : fopen(output->name, "wb");
+}
+
+static Output *add_output(File file, bool is_save) {
+    if (!file.given) return NULL;
+    assert(output_count < MAX_FILES);
+    Output *output = &outputs[output_count++];
+    output->name = file.path;
+    output->stream = open_stream(output, is_save);
+    if (!output->stream) fail_to_write(output->name);
+    return output;
+}
+
+Output *output_open(File file) {
+    return add_output(file, false);
+}
+
+Output *output_open_save(File file) {
+    return add_output(file, true);
+}
+
+void output_write(Output *output, const void *bytes, size_t count) {
+    if (fwrite(bytes, 1, count, output->stream) != count) fail_to_write(output->name);
+}
+
+static void finish(Output *output) {
+    if (fflush(output->stream) != 0) fail_to_write(output->name);
+    // Without this, a power cut just after the rename could leave an empty file in place of the old one.
+    if (output->temporary[0] && fsync(fileno(output->stream)) != 0) fail_to_write(output->name);
+    if (output->stream == stdout || output->stream == stderr) return;
+    if (fclose(output->stream) != 0) fail_to_write(output->name);
+}
+
+void outputs_commit(void) {
+    for (int i = 0; i < output_count; i++) finish(&outputs[i]);
+    for (Output *output = outputs; output < outputs + output_count; output++) {
+        if (output->temporary[0] && rename(output->temporary, output->place) != 0) fail_to_write(output->name);
+        output->temporary[0] = '\0';
+    }
+}
+
+FILE *message_stream(void) {
+    return stdout_taken ? stderr : stdout;
+}
+
+void flush_stdout(void) {
+    if (fflush(stdout) != 0 || ferror(stdout)) fail_to_write("stdout");
+}

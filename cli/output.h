@@ -1,0 +1,34 @@
+// Output files, written whole or not at all. Each goes to a temporary file beside its place, and all of a command's
+// are renamed together at the end. A failure or an interrupt removes them. Devices and pipes are written directly.
+#pragma once
+
+#include <stdbool.h>
+#include <stdio.h>
+
+#include "options.h"
+
+typedef struct Output Output;
+
+// Call first: it arranges the cleaning up.
+void outputs_init(void);
+
+// Names a file that the command reads, so that no output replaces it. Call before opening any output.
+void outputs_protect(const char *input);
+
+// Null if the file was not asked for. Open outputs before the work starts, so that a bad name costs no time.
+Output *output_open(File file);
+
+// For a saved world, which may replace the one that it was loaded from.
+Output *output_open_save(File file);
+
+// Fails the program if the bytes cannot be written.
+void output_write(Output *output, const void *bytes, size_t count);
+
+// Finishes every output and then puts each in its place.
+void outputs_commit(void);
+
+// Where text for people goes: stdout, unless an output has taken it.
+FILE *message_stream(void);
+
+// Fails the program if anything printed to stdout was lost.
+void flush_stdout(void);

@@ -1,0 +1,30 @@
+// Where everyone has been during a run, in bounded memory however long it is.
+#pragma once
+
+#include "bodies.h"
+
+typedef struct {
+    uint32_t id;    // of the body
+    uint32_t order; // in time
+    nfk_vec3 position;
+} Footprint;
+
+// All zeros is empty.
+typedef struct {
+    Footprint *items;
+    size_t count, capacity;
+    size_t crowd_size; // when footprints were last added
+} Trails;
+
+// Whether footprints should be added at this step of a run of `steps`.
+bool trails_are_due(const Trails *trails, uint64_t step, uint64_t steps);
+
+void trails_add(Trails *trails, const Bodies *bodies);
+
+// Puts each body's footprints together, oldest first.
+void trails_sort(Trails *trails);
+
+// The first footprint of a body in sorted trails, or null.
+const Footprint *trails_find(const Trails *trails, uint32_t id);
+
+void trails_free(Trails *trails);
