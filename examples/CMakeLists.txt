@@ -1,0 +1,12 @@
+# Each example is also a test: it exits with 1 unless its characters arrive.
+function(navfolk_add_example name)
+    add_executable(${name} ${name}.c)
+    target_link_libraries(${name} PRIVATE navfolk::navfolk ${ARGN})
+    add_test(NAME examples.${name} COMMAND ${name})
+endfunction()
+
+# Chipmunk ships no pkg-config or CMake file.
+find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
+
+navfolk_add_example(first_walk)
+navfolk_add_example(top_down ${CHIPMUNK_LIBRARY})
