@@ -47,12 +47,33 @@ static uint32_t line_at_offset(Text text, size_t offset) {
     return lines.number;
 }
 
-static bool is_indented_by_tab(Text text, uint32_t number) {
+static bool starts_with(Text text, const char *prefix) {
+    return text.size >= strlen(prefix) && memcmp(text.bytes, prefix, strlen(prefix)) == 0;
+}
+
+// What people type or paste that YAML does not allow, and libyaml does not name. Null if the line has none of it.
+static const char *slip_in(Text line, bool is_json) {
+    while (starts_with(line, " ")) line = (Text){line.bytes + 1, line.size - 1};
+    if (starts_with(line, "\t") && !is_json) return "YAML is indented with spaces, not tabs";
+    Text word = nf_text_take_word(&line);
+    if (starts_with(word, "```")) return "remove the ``` of Markdown";
+    if (starts_with(word, "//")) return "a comment starts with #, not //";
+    for (; word.size > 0; word = (Text){word.bytes + 1, word.size - 1}) {
+        if (starts_with(word, "\xC2\xA0")) return "there is a no-break space here; type a plain one";
+    }
+    return NULL;
+}
+
+// libyaml may notice a slip only on the line after it.
+static nfk_status refuse_slip(const Source *source, Text text, uint32_t number) {
     Lines lines = {.rest = text};
-    Text line = {0};
-    while (lines.number < number && nf_lines_take(&lines, &line)) continue;
-    while (line.size > 0 && line.bytes[0] == ' ') line = (Text){line.bytes + 1, line.size - 1};
-    return line.size > 0 && line.bytes[0] == '\t';
+    Text line;
+    bool is_json = looks_like_json(text);
+    while (lines.number < number && nf_lines_take(&lines, &line)) {
+        const char *slip = lines.number + 1 >= number ? slip_in(line, is_json) : NULL;
+        if (slip) return FAIL_AT(source, lines.number, NFK_BAD_DATA, "%s", slip);
+    }
+    return NFK_OK;
 }
 
 static nfk_status refuse_syntax(const Source *source, Text text, const yaml_parser_t *parser) {
@@ -62,9 +83,7 @@ static nfk_status refuse_syntax(const Source *source, Text text, const yaml_pars
                        "this is not UTF-8 text (%s); save it as UTF-8", parser->problem);
     }
     uint32_t line = (uint32_t)parser->problem_mark.line + 1;
-    if (!looks_like_json(text) && is_indented_by_tab(text, line)) {
-        return FAIL_AT(source, line, NFK_BAD_DATA, "YAML is indented with spaces, not tabs");
-    }
+    TRY(refuse_slip(source, text, line));
     if (!parser->context) return FAIL_AT(source, line, NFK_BAD_DATA, "%s", parser->problem);
     return FAIL_AT(source, line, NFK_BAD_DATA, "%s, %s that starts on line %u", parser->problem, parser->context,
                    (uint32_t)parser->context_mark.line + 1);

@@ -57,8 +57,8 @@ static nfk_status read_facing(const Scene *scene, Field facing, nfk_agent_def *d
 
 static nfk_status read_def(Scene *scene, Field agent, nfk_agent_def *def) {
     const void *kind = NULL;
-    TRY(nf_field_reference(nf_field_get(agent, "kind"), &scene->kinds, "kind", &kind));
-    *def = kind ? *(const nfk_agent_def *)kind : nfk_agent_defaults(scene->world);
+    TRY(nf_field_reference(nf_field_get(agent, "kind"), &scene->kinds_by_name, "kind", &kind));
+    *def = kind ? ((const Kind *)kind)->def : nfk_agent_defaults(scene->world);
     TRY(nf_scene_read_traits(scene, agent, def));
     TRY(read_facing(scene, nf_field_get(agent, "facing"), def));
     if (def->mover != NFK_MOVER_PLAYER) {

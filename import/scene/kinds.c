@@ -20,28 +20,37 @@ nfk_status nf_scene_read_traits(const Scene *scene, Field map, nfk_agent_def *de
     return nf_field_choice(nf_field_get(map, "mover"), movers, &def->mover);
 }
 
-static nfk_status read_kind(Scene *scene, Field kind, nfk_agent_def *def) {
-    *def = nfk_agent_defaults(scene->world);
-    TRY(nf_field_record(kind, nf_scene_trait_keys, NULL));
-    TRY(nf_scene_read_traits(scene, kind, def));
-    TRY(nf_scene_blame(scene, kind, nfk_kind_set(scene->world, kind.name, def)));
-    LookupEntry *entry = nf_lookup_enter(&scene->kinds, kind.name);
+static nfk_status read_kind(Scene *scene, Field field, Kind *kind) {
+    *kind = (Kind){field, nfk_agent_defaults(scene->world)};
+    TRY(nf_field_record(field, nf_scene_trait_keys, NULL));
+    return nf_scene_read_traits(scene, field, &kind->def);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const Kind *)a)->field.name, ((const Kind *)b)->field.name);
+}
+
+// It bakes even if no agent is of this kind yet, since the game may create one later.
+static nfk_status add_kind(Scene *scene, const Kind *kind) {
+    TRY(nf_scene_blame(scene, kind->field, nfk_kind_set(scene->world, kind->field.name, &kind->def)));
+    LookupEntry *entry = nf_lookup_enter(&scene->kinds_by_name, kind->field.name);
     if (!entry) return FAIL_NO_MEMORY(scene->source);
-    entry->value = def;
-    return NFK_OK;
+    entry->value = kind;
+    if (kind->def.mover == NFK_MOVER_PLAYER || nf_field_count(scene->level) == 0) return NFK_OK;
+    return nf_scene_bake_for(scene, kind->field, &kind->def);
 }
 
 nfk_status nf_scene_read_kinds(Scene *scene, Field kinds) {
     TRY(nf_field_map(kinds));
     uint32_t count = nf_field_count(kinds);
-    scene->kind_defs = calloc(count + 1, sizeof *scene->kind_defs);
-    if (!scene->kind_defs) return FAIL_NO_MEMORY(scene->source);
-    for (uint32_t i = 0; i < count; i++) TRY(read_kind(scene, nf_field_pair(kinds, i), &scene->kind_defs[i]));
-
-    // Also for a kind that no agent has yet, since the game may create one later.
-    for (uint32_t i = 0; i < count && nf_field_count(scene->level) > 0; i++) {
-        if (scene->kind_defs[i].mover == NFK_MOVER_PLAYER) continue;
-        TRY(nf_scene_bake_for(scene, nf_field_pair(kinds, i), &scene->kind_defs[i]));
+    if (count > NFK_MAX_KINDS) {
+        return FAIL_AT(scene->source, kinds.line, NFK_LIMIT, "a scene may have at most %d kinds", NFK_MAX_KINDS);
     }
+    scene->kinds = calloc(count + 1, sizeof *scene->kinds);
+    if (!scene->kinds) return FAIL_NO_MEMORY(scene->source);
+    for (uint32_t i = 0; i < count; i++) TRY(read_kind(scene, nf_field_pair(kinds, i), &scene->kinds[i]));
+    // Tools reorder a map's keys freely, and that must not change the world's hash.
+    qsort(scene->kinds, count, sizeof *scene->kinds, compare_names);
+    for (uint32_t i = 0; i < count; i++) TRY(add_kind(scene, &scene->kinds[i]));
     return NFK_OK;
 }

@@ -9,7 +9,9 @@ enum { FORMAT_VERSION = 1 };
 
 static nfk_status read_version(Scene *scene, Field version) {
     (void)scene;
-    if (!version.node) return FAIL_FIELD(version, "a scene must give its format version: \"navfolk: 1\"");
+    if (!version.node || version.node->type != NODE_TEXT) {
+        return FAIL_FIELD(version, "a scene must give its format version: \"navfolk: 1\"");
+    }
     double number = 0;
     if (nf_number_parse((Text){version.node->text, strlen(version.node->text)}, &number) && number == FORMAT_VERSION) {
         return NFK_OK;
@@ -70,8 +72,8 @@ nfk_status nf_import_scene(nfk_world *world, const Source *source, const nfk_imp
     nfk_status status = nf_document_parse(source, &document);
     if (status == NFK_OK) status = read_sections(&scene, document.root);
     nf_scene_free_sizes(&scene);
-    nf_lookup_free(&scene.kinds);
-    free(scene.kind_defs);
+    nf_lookup_free(&scene.kinds_by_name);
+    free(scene.kinds);
     nf_document_free(&document);
     return status;
 }

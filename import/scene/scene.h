@@ -5,6 +5,11 @@
 #include "level/level.h"
 #include "navfolk/agent.h"
 
+typedef struct Kind {
+    Field field;
+    nfk_agent_def def;
+} Kind;
+
 // A scene as it is being loaded into an empty world.
 typedef struct Scene {
     nfk_world *world;
@@ -18,9 +23,11 @@ typedef struct Scene {
     double ground;     // the height of a flat level, in metres
     nfk_bake_def bake; // all but the agent's size
 
-    Lookup kinds;             // to nfk_agent_def
-    nfk_agent_def *kind_defs; // where those are
-    List sizes;               // BakedSize, in ground.c
+    // From `kinds`.
+    Kind *kinds;
+    Lookup kinds_by_name; // to Kind
+
+    List sizes; // BakedSize, in ground.c
 } Scene;
 
 nfk_status nf_import_scene(nfk_world *world, const Source *source, const nfk_import_def *import);

@@ -146,6 +146,12 @@ static void every_spelling_of_a_scene_is_the_same_world(void **state) {
     }
 }
 
+static void the_order_of_kinds_changes_nothing(void **state) {
+    (void)state;
+    assert_int_equal(hash_of("yard.yaml", YARD "kinds: {ox: {radius: 1}, cat: {radius: 0.2}}"),
+                     hash_of("yard.yaml", YARD "kinds: {cat: {radius: 0.2}, ox: {radius: 1}}"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_agent_overrides_its_kind),
@@ -156,6 +162,7 @@ int main(void) {
         cmocka_unit_test(bake_size_takes_only_the_level),
         cmocka_unit_test(a_save_loads_and_gets_a_missing_size),
         cmocka_unit_test(every_spelling_of_a_scene_is_the_same_world),
+        cmocka_unit_test(the_order_of_kinds_changes_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
