@@ -146,6 +146,15 @@ static void light_all_round(Search *search, uint32_t root) {
     for (uint32_t i = 0; i < search->touched.count; i++) light_polygon(search, root, search->touched.items[i]);
 }
 
+// A cone's side that passes a mere vertex may run on along edges, and meet a corner among them.
+static void skim_edges(Search *search, uint32_t root, const Corner *edge, const Corner *end) {
+    const Corner *corners = search->mesh->corners.items;
+    Point from = search->roots.items[root].spot.at;
+    for (; edge != end; edge = &corners[edge->next]) {
+        if (side(from, edge->at, corners[edge->next].at) == 0) light_edge(search, root, edge);
+    }
+}
+
 // Lights what lies right of a ray through `corner`, as far round as the wall. The ray leaves by the edge `split`.
 static void bend_right(Search *search, Cone cone, const Corner *corner, const Corner *split) {
     const Corner *corners = search->mesh->corners.items;
@@ -202,9 +211,11 @@ static void cross_polygon(Search *search, Cone cone) {
 
     // If the cone goes on through an edge at the corner, the shadow starts in a later polygon.
     if (first != right_end && exact_cross(cone.right, offset(from, right_end->at)) == 0) {
+        if (right_end->pivot == NONE) skim_edges(search, cone.root, right_end, first);
         bend_right(search, cone, right_end, first);
     }
     if (last->next != cone.entry && exact_cross(cone.left, offset(from, left_end->at)) == 0) {
+        if (left_end->pivot == NONE) skim_edges(search, cone.root, &corners[last->next], left_end);
         bend_left(search, cone, left_end, last);
     }
 }

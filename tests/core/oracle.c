@@ -1,0 +1,122 @@
+#include "oracle.h"
+
+// Lowers `nearest` to the distance to the ring, and returns whether the point is inside it.
+static bool measure_ring(const Point *points, uint32_t count, Vec2 p, double *nearest) {
+    bool inside = false;
+    for (uint32_t i = 0; i < count; i++) {
+        Vec2 a = metres_of(points[i]);
+        Vec2 b = metres_of(points[(i + 1) % count]);
+        *nearest = lesser(*nearest, distance(p, mix(a, b, nearest_share(p, a, b))));
+        inside ^= (a.z > p.z) != (b.z > p.z) && p.x < a.x + (p.z - a.z) * (b.x - a.x) / (b.z - a.z);
+    }
+    return inside;
+}
+
+static bool measure_grid(const Grid *grid, Vec2 p, double *nearest) {
+    bool open = true;
+    for (int64_t row = -1; row <= grid->rows; row++) {
+        for (int64_t column = -1; column <= grid->columns; column++) {
+            if (is_walkable_cell(grid, column, row)) continue;
+            const Point cell[] = {grid_corner(grid, column, row), grid_corner(grid, column + 1, row),
+                                  grid_corner(grid, column + 1, row + 1), grid_corner(grid, column, row + 1)};
+            open &= !measure_ring(cell, 4, p, nearest);
+        }
+    }
+    return open;
+}
+
+double oracle_clearance(const Level *level, Vec2 point) {
+    double nearest = HUGE_VAL;
+    bool open = level->floor.count ? measure_ring(level->floor.items, level->floor.count, point, &nearest)
+                                   : measure_grid(&level->grid, point, &nearest);
+    for (uint32_t i = 0; i < level->walls.count; i++) {
+        const Wall *wall = &level->walls.items[i];
+        open &= !measure_ring(&level->wall_points.items[wall->first_point], wall->point_count, point, &nearest);
+    }
+    return open ? nearest : -nearest;
+}
+
+#define MOST_WALLS 1024
+
+struct Oracle {
+    const Mesh *mesh;
+    Point starts[MOST_WALLS], ends[MOST_WALLS];
+    uint32_t wall_count;
+    Point nodes[MOST_WALLS];
+    uint32_t node_count;
+    double lengths[MOST_WALLS][MOST_WALLS];
+};
+
+static bool holds_midpoint(const Mesh *mesh, Point a, Point b) {
+    for (uint32_t polygon = 0; polygon < mesh->polygons.count; polygon++) {
+        bool inside = true;
+        for (const Corner *edge = corners_of(mesh, polygon); inside && edge < corners_end(mesh, polygon); edge++) {
+            inside = side(edge->at, edge_end(mesh, edge), a) + side(edge->at, edge_end(mesh, edge), b) >= 0;
+        }
+        if (inside) return true;
+    }
+    return false;
+}
+
+// A line through a wall's vertex does not count: the graph has that way as two lines, unless the vertex is a pinch.
+static double sight_length(const Oracle *oracle, Point a, Point b) {
+    for (uint32_t i = 0; i < oracle->wall_count; i++) {
+        Point p = oracle->starts[i];
+        bool passes = side(a, b, p) == 0 && exact_dot(offset(p, a), offset(p, b)) < 0;
+        if (passes || segments_cross(a, b, p, oracle->ends[i])) return HUGE_VAL;
+    }
+    return holds_midpoint(oracle->mesh, a, b) ? length(metres_of(offset(a, b))) : HUGE_VAL;
+}
+
+static void find_nodes(Oracle *oracle) {
+    const Mesh *mesh = oracle->mesh;
+    for (const Corner *edge = mesh->corners.items; edge < mesh->corners.items + mesh->corners.count; edge++) {
+        if (edge->twin != NONE) continue;
+        assert_true(oracle->wall_count < MOST_WALLS);
+        oracle->starts[oracle->wall_count] = edge->at;
+        oracle->ends[oracle->wall_count++] = edge_end(mesh, edge);
+    }
+    for (uint32_t i = 0; i < oracle->wall_count; i++) {
+        uint32_t walls_here = 0;
+        for (uint32_t j = 0; j < oracle->wall_count; j++) walls_here += same_point(oracle->starts[i], oracle->starts[j]);
+        if (walls_here == 1) oracle->nodes[oracle->node_count++] = oracle->starts[i];
+    }
+}
+
+Oracle *oracle_create(const Mesh *mesh) {
+    Oracle *oracle = calloc(1, sizeof *oracle);
+    assert_non_null(oracle);
+    oracle->mesh = mesh;
+    find_nodes(oracle);
+    uint32_t count = oracle->node_count;
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t j = 0; j < i; j++) {
+            oracle->lengths[i][j] = oracle->lengths[j][i] = sight_length(oracle, oracle->nodes[i], oracle->nodes[j]);
+        }
+    }
+    for (uint32_t via = 0; via < count; via++) {
+        for (uint32_t i = 0; i < count; i++) {
+            double *from = oracle->lengths[i];
+            if (from[via] == HUGE_VAL) continue;
+            for (uint32_t j = 0; j < count; j++) from[j] = lesser(from[j], from[via] + oracle->lengths[via][j]);
+        }
+    }
+    return oracle;
+}
+
+void oracle_destroy(Oracle *oracle) {
+    free(oracle);
+}
+
+double oracle_length(const Oracle *oracle, Point from, Point to) {
+    double best = sight_length(oracle, from, to);
+    double last_legs[MOST_WALLS];
+    for (uint32_t j = 0; j < oracle->node_count; j++) last_legs[j] = sight_length(oracle, oracle->nodes[j], to);
+    for (uint32_t i = 0; i < oracle->node_count; i++) {
+        double first_leg = sight_length(oracle, from, oracle->nodes[i]);
+        for (uint32_t j = 0; first_leg < best && j < oracle->node_count; j++) {
+            best = lesser(best, first_leg + oracle->lengths[i][j] + last_legs[j]);
+        }
+    }
+    return best;
+}

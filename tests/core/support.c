@@ -1,0 +1,193 @@
+#include "support.h"
+
+static nfk_world *make_world(double rate) {
+    nfk_world_def def = nfk_world_defaults();
+    def.step_rate = rate;
+    nfk_world *world = nfk_world_create(&def, NULL);
+    assert_non_null(world);
+    return world;
+}
+
+nfk_world *make_room(double rate, double x0, double z0, double x1, double z1) {
+    nfk_world *world = make_world(rate);
+    assert_ok(nfk_level_set_floor(world, (nfk_vec3[]){xz(x0, z0), xz(x1, z0), xz(x1, z1), xz(x0, z1)}, 4));
+    return world;
+}
+
+void add_box(nfk_world *world, double x0, double z0, double x1, double z1) {
+    assert_ok(nfk_level_add_wall(world, (nfk_vec3[]){xz(x0, z0), xz(x1, z0), xz(x1, z1), xz(x0, z1)}, 4, 3));
+}
+
+nfk_world *make_grid(const char *const *rows) {
+    nfk_world *world = make_world(30);
+    nfk_grid_def grid = nfk_grid_defaults(world);
+    uint8_t cells[4096];
+    grid.columns = strlen(rows[0]);
+    for (; rows[grid.rows]; grid.rows++) {
+        for (uint32_t i = 0; i < grid.columns; i++) cells[grid.rows * grid.columns + i] = rows[grid.rows][i] == '.';
+    }
+    grid.walkable = cells;
+    assert_ok(nfk_level_set_grid(world, &grid));
+    return world;
+}
+
+static uint32_t random_shape(Random *random, Vec2 *shape) {
+    double a = random_between(random, 3, 10);
+    double b = random_between(random, 2, 6);
+    const Vec2 shapes[3][6] = {{{-a, -0.2}, {a, -0.2}, {a, 0.2}, {-a, 0.2}},
+                               {{0, 0}, {1, b}, {a, 0}},
+                               {{0, 0}, {a, 0}, {a, 1}, {1, 1}, {1, b}, {0, b}}};
+    const uint32_t sizes[3] = {4, 3, 6};
+    uint32_t choice = random_below(random, 4);
+    if (choice < 3) {
+        memcpy(shape, shapes[choice], sizeof shapes[choice]);
+        return sizes[choice];
+    }
+    for (int i = 0; i < 10; i++) shape[i] = scale(nf_direction(PI * i / 5), i % 2 ? 1 : b);
+    return 10;
+}
+
+nfk_world *make_random_plan(Random *random, uint32_t walls, Vec2 corner) {
+    nfk_world *world = make_room(30, corner.x, corner.z, corner.x + 50, corner.z + 40);
+    for (uint32_t wall = 0; wall < walls; wall++) {
+        Vec2 shape[10];
+        nfk_vec3 points[10];
+        uint32_t count = random_shape(random, shape);
+        Vec2 turn = nf_direction(random_between(random, 0, 2 * PI));
+        Vec2 at = {random_between(random, 0, 50), 0};
+        at.z = random_between(random, 0, 40);
+        for (uint32_t i = 0; i < count; i++) points[i] = at_height(add(corner, add(at, rotate(shape[i], turn))), 0);
+        assert_ok(nfk_level_add_wall(world, points, count, 3));
+    }
+    return world;
+}
+
+nfk_world *make_random_grid(Random *random, uint32_t side, double blocked_share, double cell_size) {
+    nfk_world *world = make_world(30);
+    nfk_grid_def grid = nfk_grid_defaults(world);
+    uint8_t cells[4096];
+    for (uint32_t i = 0; i < side * side; i++) cells[i] = random_share(random) >= blocked_share;
+    grid.columns = grid.rows = side;
+    grid.cell_size = cell_size;
+    grid.walkable = cells;
+    assert_ok(nfk_level_set_grid(world, &grid));
+    return world;
+}
+
+nfk_world *make_two_storeys(void) {
+    static const nfk_vec3 vertices[] = {
+        {0, 0, 0},  {12, 0, 0}, {12, 0, 5},  {0, 0, 5},  // the ground beside the ramp's top
+        {0, 0, 5},  {30, 0, 5}, {30, 0, 20}, {0, 0, 20}, // the open ground
+        {24, 0, 0}, {30, 0, 0}, {30, 0, 5},  {24, 0, 5}, // at the ramp's foot
+        {12, 3, 0}, {24, 0, 0}, {24, 0, 4},  {12, 3, 4}, // the ramp
+        {0, 3, 0},  {12, 3, 0}, {12, 3, 20}, {0, 3, 20}, // the deck
+    };
+    uint32_t indices[COUNT_OF(vertices)];
+    for (uint32_t i = 0; i < COUNT_OF(indices); i++) indices[i] = i;
+    nfk_world *world = make_world(30);
+    nfk_navmesh_def mesh = nfk_navmesh_defaults(world);
+    mesh.vertices = vertices;
+    mesh.vertex_count = COUNT_OF(vertices);
+    mesh.indices = indices;
+    mesh.polygon_sizes = (const uint32_t[]){4, 4, 4, 4, 4};
+    mesh.polygon_count = 5;
+    assert_ok(nfk_navmesh_add(world, &mesh));
+    return world;
+}
+
+static void bake_if_flat(nfk_world *world, double radius) {
+    const Level *level = &world->content.level;
+    if (level->floor.count || level->grid.columns) assert_ok(nfk_navmesh_bake(world, radius));
+}
+
+nfk_query *make_query(nfk_world *world, double radius) {
+    nfk_query_def def = nfk_query_defaults(world);
+    nfk_query *query;
+    def.radius = radius;
+    bake_if_flat(world, radius);
+    assert_ok(nfk_query_create(world, &def, &query));
+    return query;
+}
+
+nfk_agent add_agent(nfk_world *world, nfk_agent_def def) {
+    nfk_agent agent;
+    bake_if_flat(world, def.radius);
+    assert_ok(nfk_agent_create(world, &def, &agent));
+    return agent;
+}
+
+nfk_agent_def walker_at(nfk_world *world, nfk_vec3 position, double speed) {
+    nfk_agent_def def = nfk_agent_defaults(world);
+    def.position = position;
+    def.speed = speed;
+    return def;
+}
+
+nfk_agent send_walker(nfk_world *world, nfk_vec3 from, nfk_vec3 to, double speed) {
+    nfk_agent agent = add_agent(world, walker_at(world, from, speed));
+    assert_ok(nfk_agent_go_to(world, agent, to));
+    return agent;
+}
+
+double path_length(nfk_query *query, nfk_vec3 from, nfk_vec3 to) {
+    const nfk_path *path;
+    assert_ok(nfk_query_path(query, from, to, NULL, &path));
+    return path->length;
+}
+
+nfk_pose pose_of(nfk_world *world, nfk_agent agent) {
+    nfk_pose pose;
+    assert_ok(nfk_agent_get_poses(world, &agent, 1, &pose, sizeof pose));
+    return pose;
+}
+
+nfk_steering steering_of(nfk_world *world, nfk_agent agent) {
+    nfk_steering steering;
+    assert_ok(nfk_agent_get_steering(world, &agent, 1, &steering, sizeof steering));
+    return steering;
+}
+
+static void audit_agent(const Content *content, uint32_t slot, Tally *tally) {
+    const Body *body = &content->state.bodies.slots.items[slot];
+    const Walker *walker = &content->state.crowd.walkers.items[slot];
+    if (!body->exists) return;
+    Vec2 here = ground_of(body->pose.position);
+    if (walker->gait.mover == NFK_MOVER_NAVFOLK) {
+        double longest = 1.001 * walker->gait.speed / content->settings.step_rate + 2e-4;
+        assert_between(distance(here, ground_of(body->last_pose.position)), 0, longest);
+        assert_true(polygon_holds(&content->meshes.items[walker->mesh], walker->spot.polygon, point_of(here)));
+    }
+    for (const Body *other = content->state.bodies.slots.items; other < body; other++) {
+        if (!other->exists || fabs(other->pose.position.y - body->pose.position.y) > 1) continue;
+        double overlap = body->radius + other->radius - distance(here, ground_of(other->pose.position));
+        tally->worst_overlap = greater(tally->worst_overlap, overlap);
+    }
+}
+
+Tally run_for(nfk_world *world, double seconds) {
+    Tally tally = {0};
+    for (long steps = lround(seconds * world->content.settings.step_rate); steps > 0; steps--) {
+        assert_ok(nfk_world_step(world));
+        for (uint32_t slot = 0; slot < world->content.state.bodies.slots.count; slot++) {
+            audit_agent(&world->content, slot, &tally);
+        }
+        nfk_events events = nfk_world_events(world);
+        for (uint32_t i = 0; i < events.count; i++) {
+            tally.last_event = *nfk_event_at(events, i);
+            tally.events[tally.last_event.type]++;
+            if (tally.last_event.type == NFK_EVENT_ARRIVED) tally.last_arrival = tally.last_event.time;
+        }
+    }
+    return tally;
+}
+
+nfk_world *reload(nfk_world *world) {
+    uint64_t size;
+    assert_ok(nfk_world_save(world, NULL, 0, &size));
+    void *bytes = malloc(size);
+    assert_ok(nfk_world_save(world, bytes, size, &size));
+    nfk_world *copy = nfk_world_create(NULL, NULL);
+    assert_ok(nfk_world_load(copy, bytes, size));
+    free(bytes);
+    return copy;
+}
