@@ -64,13 +64,13 @@ static const char *slip_in(Text line, bool is_json) {
     return NULL;
 }
 
-// libyaml may notice a slip only on the line after it.
+// libyaml may notice a slip only a line or two after it.
 static nfk_status refuse_slip(const Source *source, Text text, uint32_t number) {
     Lines lines = {.rest = text};
     Text line;
     bool is_json = looks_like_json(text);
     while (lines.number < number && nf_lines_take(&lines, &line)) {
-        const char *slip = lines.number + 1 >= number ? slip_in(line, is_json) : NULL;
+        const char *slip = lines.number + 2 >= number ? slip_in(line, is_json) : NULL;
         if (slip) return FAIL_AT(source, lines.number, NFK_BAD_DATA, "%s", slip);
     }
     return NFK_OK;
