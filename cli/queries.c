@@ -89,4 +89,5 @@ void queries_read(Queries *queries, const char *path) {
     if (!reader.stream) fail("%s: cannot read: %s", path, strerror(errno));
     while (read_line(&reader)) parse_line(&reader, queries);
     (void)fclose(reader.stream);
+    if (queries->count == 0) fprintf(stderr, "%s: warning: it holds no queries\n", path);
 }

@@ -97,8 +97,7 @@ static uint32_t list_navmeshes(const Stage *stage, nfk_navmesh_info infos[NFK_MA
 
 nfk_navmesh_info stage_navmesh(const Stage *stage, uint32_t index) {
     nfk_navmesh_info infos[NFK_MAX_NAVMESHES];
-    list_navmeshes(stage, infos);
-    return infos[index];
+    return index < list_navmeshes(stage, infos) ? infos[index] : (nfk_navmesh_info){0};
 }
 
 static bool fits(Number wanted, double metres) {

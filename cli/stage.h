@@ -28,7 +28,7 @@ void stage_require(const Stage *stage, nfk_status status);
 // The index of the navmesh for --radius and --height, which is baked if need be. Without them, the oldest serves.
 uint32_t stage_choose_navmesh(const Stage *stage, const Options *options);
 
-// In the world's units.
+// In the world's units; all zeros if there is none.
 nfk_navmesh_info stage_navmesh(const Stage *stage, uint32_t index);
 
 // Returns how many bytes it wrote.

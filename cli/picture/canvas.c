@@ -75,12 +75,13 @@ Spot mix_spots(Spot a, Spot b, double share) {
     return (Spot){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.height + (b.height - a.height) * share};
 }
 
-static void fill_row(Canvas *canvas, int row, Spot left, Spot right, Colour colour, Layer layer) {
+static void fill_row(Canvas *canvas, int row, Spot left, Spot right, Surface surface) {
     Span columns = span_between(left.x, right.x, canvas->columns);
     for (int column = columns.first; column < columns.end; column++) {
         double height = left.height + (right.height - left.height) * (column - left.x) / (right.x - left.x);
         Sample *sample = &canvas->samples[row * canvas->columns + column];
-        if (layer > sample->layer || (float)height >= sample->height) *sample = surface_sample(colour, layer, height);
+        bool covers = surface.layer > sample->layer || (float)(height - surface.margin) >= sample->height;
+        if (covers) *sample = surface_sample(surface.colour, surface.layer, height);
     }
 }
 
@@ -95,16 +96,16 @@ static Spot crossing(Spot upper, Spot lower, int row) {
     return mix_spots(upper, lower, (row - upper.y) / (lower.y - upper.y));
 }
 
-void canvas_triangle(Canvas *canvas, const Spot corners[3], Colour colour, Layer layer) {
-    Spot top = to_samples(corners[0]), middle = to_samples(corners[1]), bottom = to_samples(corners[2]);
+void canvas_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Surface surface) {
+    Spot top = to_samples(a), middle = to_samples(b), bottom = to_samples(c);
     order_by_y(&top, &middle);
     order_by_y(&middle, &bottom);
     order_by_y(&top, &middle);
     Span rows = span_between(top.y, bottom.y, canvas->rows);
     for (int row = rows.first; row < rows.end; row++) {
-        Spot a = crossing(top, bottom, row);
-        Spot b = row < middle.y ? crossing(top, middle, row) : crossing(middle, bottom, row);
-        fill_row(canvas, row, a.x < b.x ? a : b, a.x < b.x ? b : a, colour, layer);
+        Spot one = crossing(top, bottom, row);
+        Spot other = row < middle.y ? crossing(top, middle, row) : crossing(middle, bottom, row);
+        fill_row(canvas, row, one.x < other.x ? one : other, one.x < other.x ? other : one, surface);
     }
 }
 

@@ -42,8 +42,13 @@ Colour mix_colours(Colour a, Colour b, double share);
 // Lays the colour over the sample. `coverage`, from 0 to 1, multiplies its opacity.
 void sample_blend(Sample *sample, Colour colour, double coverage);
 
-// A piece of opaque surface. Within a layer, the highest shows.
-void canvas_triangle(Canvas *canvas, const Spot corners[3], Colour colour, Layer layer);
+typedef struct {
+    Colour colour; // taken as opaque
+    Layer layer;
+    double margin; // within its layer, it covers what is at least this many metres lower
+} Surface;
+
+void canvas_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Surface surface);
 
 // Marks on the surface: faint where the navmesh lies well above them.
 // A line has square ends, so that the pieces of a translucent curve do not overlap.

@@ -3,7 +3,8 @@
 
 #include "picture/view.h"
 
-void ground_draw(Canvas *canvas, const View *view, const Stage *stage, const nfk_drawing *drawing);
+// `radius` is that of the navmesh's agents, in metres.
+void ground_draw(Canvas *canvas, const View *view, const nfk_drawing *drawing, double radius, bool is_3d);
 
 // Whether the navmesh rises enough for its tint to vary.
 bool ground_has_relief(const View *view);

@@ -26,7 +26,6 @@ struct Picture {
 };
 
 static const nfk_drawing *draw_layers(const Stage *stage, uint32_t layers, uint32_t navmesh) {
-    if (nfk_navmesh_list(stage->world, NULL, 0, sizeof(nfk_navmesh_info)) == 0) layers &= ~(uint32_t)NFK_DRAW_NAVMESH;
     const nfk_drawing *drawing = NULL;
     stage_require(stage, nfk_world_draw(stage->world, layers, navmesh, &drawing));
     return drawing;
@@ -38,7 +37,8 @@ Picture *picture_begin(const Stage *stage, uint32_t navmesh) {
     picture->stage = stage;
     picture->view = view_fit(stage, drawing);
     picture->canvas = canvas_create(picture->view.width, picture->view.height, PAPER);
-    ground_draw(&picture->canvas, &picture->view, stage, drawing);
+    nfk_navmesh_info info = stage_navmesh(stage, navmesh);
+    ground_draw(&picture->canvas, &picture->view, drawing, info.radius / stage->def.units_per_metre, info.height > 0);
     return picture;
 }
 
@@ -84,12 +84,11 @@ static void draw_dashes(Canvas *canvas, Spot from, Spot to, Colour colour) {
 }
 
 static void draw_paths_ahead(Picture *picture, size_t crowd_size) {
-    const nfk_world *world = picture->stage->world;
     const nfk_drawing *drawing = draw_layers(picture->stage, NFK_DRAW_PATHS, 0);
     Colour colour = with_opacity(INK, 0.6 * pow(boldness(crowd_size), 2));
     for (uint32_t i = 0; i < drawing->line_count; i++) {
-        Spot from = view_spot(&picture->view, nfk_world_to_metres(world, drawing->lines[i].a));
-        Spot to = view_spot(&picture->view, nfk_world_to_metres(world, drawing->lines[i].b));
+        Spot from = view_world_spot(&picture->view, drawing->lines[i].a);
+        Spot to = view_world_spot(&picture->view, drawing->lines[i].b);
         draw_dashes(&picture->canvas, from, to, colour);
     }
 }

@@ -44,6 +44,7 @@ View view_fit(const Stage *stage, const nfk_drawing *drawing) {
     double across = fmax(all.high.x - all.low.x, LEAST_EXTENT), down = fmax(all.high.z - all.low.z, LEAST_EXTENT);
     double scale = fmin(MAP_WIDTH / across, MAP_HEIGHT / down);
     View view = {
+        .world = stage->world,
         .width = (int)fmax(round(across * scale) + 2 * MARGIN, LEAST_WIDTH),
         .height = (int)round(down * scale) + HEADER_HEIGHT + FOOTER_HEIGHT,
         .pixels_per_metre = scale,
@@ -58,4 +59,8 @@ View view_fit(const Stage *stage, const nfk_drawing *drawing) {
 Spot view_spot(const View *view, nfk_vec3 point) {
     double scale = view->pixels_per_metre;
     return (Spot){view->origin_x + point.x * scale, view->origin_y + point.z * scale, point.y};
+}
+
+Spot view_world_spot(const View *view, nfk_vec3 point) {
+    return view_spot(view, nfk_world_to_metres(view->world, point));
 }

@@ -13,6 +13,7 @@
 #define INK 0x262b36ff
 
 typedef struct {
+    const nfk_world *world;
     int width, height; // pixels
     double pixels_per_metre;
     double origin_x, origin_y; // where the world's origin is drawn
@@ -24,3 +25,6 @@ View view_fit(const Stage *stage, const nfk_drawing *drawing);
 
 // The point is in metres, with Y up.
 Spot view_spot(const View *view, nfk_vec3 point);
+
+// The point is in the world's own units and axes.
+Spot view_world_spot(const View *view, nfk_vec3 point);

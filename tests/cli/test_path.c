@@ -31,6 +31,7 @@ static void queries_are_read_however_they_were_saved(void **state) {
     (void)state;
     write_file("q.txt", "\xEF\xBB\xBF# sx sz gx gz\r\n\r\n 1\t1  4 5 \r\n1 1 1 +2e0 # north\r1 1 1 4");
     assert_string_equal(succeed("navfolk path yard.yaml --queries q.txt"), "ok\t5\nok\t1\nok\t3\n");
+    assert_contains(shell("navfolk path yard.yaml --queries /dev/null").err, "holds no queries");
     assert_string_equal(succeed("echo 1 1 4 5 | navfolk path yard.yaml --queries /dev/stdin"), "ok\t5\n");
 }
 
