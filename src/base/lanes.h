@@ -11,6 +11,7 @@
 
 typedef float Floats;
 typedef int32_t Ints;
+#define LANE(vector, index) (vector)
 
 static inline Floats choose(Ints mask, Floats yes, Floats no) {
     return mask ? yes : no;
@@ -28,6 +29,7 @@ static inline Ints truncated(Floats value) {
 
 typedef float Floats __attribute__((vector_size(4 * LANES)));
 typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
+#define LANE(vector, index) (vector)[index]
 
 static inline Floats choose(Ints mask, Floats yes, Floats no) {
     return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));

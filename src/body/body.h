@@ -46,6 +46,11 @@ static inline const char *name_of(const Bodies *bodies, uint32_t slot) {
     return name == NONE ? "" : &bodies->names.items[name];
 }
 
+// Whether their heights overlap.
+static inline bool share_storey(const Body *a, const Body *b) {
+    return a->pose.position.y < b->pose.position.y + b->height && b->pose.position.y < a->pose.position.y + a->height;
+}
+
 // The slot that the next body will take: the lowest that is free, perhaps one past the last.
 uint32_t nf_bodies_next_slot(Bodies *bodies);
 

@@ -18,7 +18,7 @@
 typedef struct {
     Batch batch;
     Vectors velocity;
-    Floats speed, standing;
+    Floats speed, standing, heeded;
     Neighbour neighbours[NEIGHBOURS];
     int neighbour_count; // the most that any lane has
 } Agents;
@@ -30,15 +30,6 @@ typedef struct {
 
 static inline Vectors load_vectors(const float *x, const float *z, uint32_t first) {
     return (Vectors){load_floats(&x[first]), load_floats(&z[first])};
-}
-
-static inline void store(void *column, const Batch *batch, Floats values) {
-    float *to = (float *)column + batch->first;
-    if (batch->count == LANES) {
-        memcpy(to, &values, sizeof values);
-    } else {
-        memcpy(to, &values, batch->count * sizeof *to);
-    }
 }
 
 // Yields to the highest authority that presses on it: away from that agent, and out of its line.
@@ -60,11 +51,12 @@ static inline Shove feel_shove(const Agents *agents, Ints own_authority) {
     return shove;
 }
 
-// Everyone who is hindered bears the same way, which turns a standoff into a roundabout.
+// Everyone who meets another bears the same way, which turns a standoff into a roundabout. A queue is left alone.
 static inline Vectors bear_aside(const Agents *agents, Vectors wish, Floats sidestep) {
     Ints hindered = (Ints){0};
     for (int k = 0; k < agents->neighbour_count; k++) {
-        hindered |= agents->neighbours[k].present & (dots(agents->neighbours[k].direction, wish) > 0.0F);
+        const Neighbour *other = &agents->neighbours[k];
+        hindered |= other->present & (dots(other->direction, wish) > 0.0F) & (dots(other->wish, wish) <= 0.0F);
     }
     Vectors borne = times(plus(wish, times(lefts(wish), sidestep)), 1.0F / root(sidestep * sidestep + 1.0F));
     return choose_vectors(hindered, borne, wish);
@@ -102,10 +94,11 @@ static inline Limit foresight_limit(const Agents *agents, const Neighbour *other
 }
 
 static inline void add_walls(Programme *programme, const Fields *fields, uint32_t first) {
-    for (int i = 0; i < NEAR_WALLS; i++) {
-        Vectors normal = load_vectors(fields->wall_x[i], fields->wall_z[i], first);
-        add_limit(programme, (Limit){normal, load_floats(&fields->wall_limit[i][first])});
-    }
+    Limit wall = {load_vectors(fields->wall_x, fields->wall_z, first), load_floats(&fields->wall_limit[first])};
+    Limit other = {load_vectors(fields->other_wall_x, fields->other_wall_z, first),
+                   load_floats(&fields->other_wall_limit[first])};
+    add_limit(programme, wall);
+    add_limit(programme, other);
 }
 
 static inline Vectors look_ahead(const Agents *agents, const Fields *fields, Vectors wish) {
@@ -144,7 +137,7 @@ static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t c
     agents->standing = load_floats(&fields->standing[first]);
     Floats keys[NEIGHBOURS];
     find_nearest_keys(step->nearby, fields, &agents->batch, keys);
-    store(fields->heeded, &agents->batch, gap_heeded(&agents->batch, keys[NEIGHBOURS - 1]));
+    agents->heeded = gap_heeded(&agents->batch, keys[NEIGHBOURS - 1]);
     int k = 0;
     for (; k < NEIGHBOURS && any(as_ints(keys[k]) != NO_KEY); k++) {
         agents->neighbours[k] = gather_neighbour(step->nearby, fields, &agents->batch, keys[k]);
@@ -152,12 +145,28 @@ static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t c
     agents->neighbour_count = k;
 }
 
+static inline void store_choices(const CrowdStep *step, const Agents *agents, Vectors velocity, Floats headway,
+                                 Shove shove) {
+    const uint32_t *slots = &step->nearby->slots.items[agents->batch.first];
+    for (uint32_t i = 0; i < agents->batch.count; i++) {
+        step->scratch->fields.choices.items[slots[i]] = (Choice){
+            .velocity_x = LANE(velocity.x, i),
+            .velocity_z = LANE(velocity.z, i),
+            .headway = LANE(headway, i),
+            .heeded = LANE(agents->heeded, i),
+            .shove_x = LANE(shove.force.x, i),
+            .shove_z = LANE(shove.force.z, i),
+            .shove_authority = LANE(shove.authority, i),
+        };
+    }
+}
+
 static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t count) {
     const Fields *fields = &step->scratch->fields;
     Agents agents;
     load_agents(step, first, count, &agents);
     Vectors own_wish = load_vectors(fields->wish_x, fields->wish_z, first);
-    Shove shove = feel_shove(&agents, load_ints(&fields->authority[first]));
+    Shove shove = feel_shove(&agents, load_ints(&fields->authority.items[first]));
     Vectors wish = bear_aside(&agents, own_wish, load_floats(&fields->sidestep[first]));
     Floats kept = 1.0F - least(root(dots(shove.force, shove.force)) * 2.0F, all(1));
     wish = plus(times(wish, kept), times(shove.force, agents.speed * SHOVING_SPEED));
@@ -168,12 +177,7 @@ static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t c
 
     Floats wished = dots(own_wish, own_wish);
     Floats headway = choose(wished > 1e-8F, dots(foreseen, own_wish) / most(wished, all(1e-8F)), all(1));
-    store(fields->chosen_x, &agents.batch, chosen.x);
-    store(fields->chosen_z, &agents.batch, chosen.z);
-    store(fields->headway, &agents.batch, headway);
-    store(fields->shove_x, &agents.batch, shove.force.x);
-    store(fields->shove_z, &agents.batch, shove.force.z);
-    store(fields->shove_authority, &agents.batch, as_floats(shove.authority));
+    store_choices(step, &agents, chosen, headway, shove);
 }
 
 // A batch stops at the end of a row, so that its agents are close together and share their candidates.

@@ -48,13 +48,26 @@ nfk_status nf_crowd_plan(const CrowdStep *step, uint64_t budget, uint64_t *work)
 void nf_crowd_steer(CrowdStep *step);
 void nf_crowd_avoid(CrowdStep *step);
 void nf_crowd_move(CrowdStep *step);
-void nf_crowd_judge(CrowdStep *step);
+
+typedef struct {
+    Vec2 velocity;
+    double left; // metres of its route
+} Wish;
+
+// Where a walker stands to its route, in metres.
+typedef struct {
+    Vec2 direction;     // to the next point
+    double ahead, left; // to that point, and to the end
+    double room;        // to where it should stop; negative once it is past that
+    const Body *leader; // null unless it follows one that it can reach
+} Aim;
+
+// Parts of steering: moving on along the route, and noticing that it has arrived or is stuck.
+Wish nf_crowd_follow(const CrowdStep *step, uint32_t slot);
+void nf_crowd_judge(const CrowdStep *step, Walker *walker, const Body *body, const Aim *aim);
 
 // Acts on a walker's news and clears it. Returns whether it is an event for the host.
 bool nf_crowd_settle_news(Crowd *crowd, uint32_t slot);
-
-// Metres from the walker to where it should stop, by its route. Negative once it is past that.
-double nf_crowd_room_left(const CrowdStep *step, uint32_t slot);
 
 // Whether the walker can walk straight towards its next point, as far as `reach` metres.
 bool nf_crowd_sees_way(const CrowdStep *step, const Walker *walker, double reach);
@@ -71,18 +84,4 @@ void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, Spot spot);
 
 void nf_crowd_code(Codec *codec, Crowd *crowd, const Bodies *bodies, const Meshes *meshes, double step_seconds);
 
-// Walkers are stored by slot and visited by rank, an order that the processor cannot foresee.
-static inline void prefetch_rank(const CrowdStep *step, uint32_t rank) {
-#ifdef __GNUC__
-    uint32_t slot = step->nearby->slots.items[rank];
-    const char *body = (const char *)&step->bodies->slots.items[slot];
-    const char *walker = (const char *)&step->crowd->walkers.items[slot];
-    for (size_t at = 0; at < sizeof(Body); at += 64) __builtin_prefetch(body + at);
-    for (size_t at = 0; at < sizeof(Walker); at += 64) __builtin_prefetch(walker + at);
-#else
-    (void)step;
-    (void)rank;
-#endif
-}
-
-#define RANKS_A_TASK 256
+#define AGENTS_A_TASK 256

@@ -1,38 +1,59 @@
-// What avoidance reads and writes: an array for each field, by rank, so that SIMD lanes load neighbouring agents.
-// Lengths are metres and speeds metres a second.
+// What passes between the crowd's phases. Walkers are visited by slot, in the order that they lie in memory, and each
+// writes a Stance. Avoidance turns those into an array for each field, by rank, so that SIMD lanes load neighbouring
+// agents, and answers each with a Choice. Lengths are metres and speeds metres a second.
 #pragma once
 
 #include "base/memory.h"
 #include "nav/walk.h"
 
+#define STANCE_FIELDS(EACH) \
+    EACH(bottom) \
+    EACH(top) \
+    EACH(radius) \
+    EACH(velocity_x) \
+    EACH(velocity_z) \
+    EACH(wish_x) /* the velocity that its route asks for */ \
+    EACH(wish_z) \
+    EACH(urge_x) /* how it presses on those in its way; length 1 is full force */ \
+    EACH(urge_z) \
+    EACH(speed)    /* its top speed; 0 if it will not move for anyone */ \
+    EACH(agility)  /* the change of velocity that its acceleration allows in a step */ \
+    EACH(range)    /* the gap within which it heeds another */ \
+    EACH(sidestep) /* the tangent of the angle by which it bears aside when hindered */ \
+    EACH(standing) /* who gives way to whom: the lower to the higher */ \
+    EACH(wall_x)   /* the nearest wall allows velocities v with v . wall <= wall_limit */ \
+    EACH(wall_z) \
+    EACH(wall_limit) \
+    EACH(other_wall_x) \
+    EACH(other_wall_z) \
+    EACH(other_wall_limit)
+
+#define AS_VALUE(name) float name;
+#define AS_COLUMN(name) float *name; // NOLINT(bugprone-macro-parentheses): it is a declaration
+
 typedef struct {
-    // Written by steering.
-    float *bottom, *top, *radius;
-    float *velocity_x, *velocity_z;
-    float *wish_x, *wish_z; // the velocity that its route asks for
-    float *urge_x, *urge_z; // how it presses on those in its way; length 1 is full force
-    float *speed;           // its top speed; 0 if it will not move for anyone
-    float *agility;         // the change of velocity that its acceleration allows in a step
-    float *range;           // the gap within which it heeds another
-    float *sidestep;        // the tangent of the angle by which it bears right when hindered
-    float *standing;        // who gives way to whom: the lower to the higher
-    int32_t *authority;     // who may shove whom: the higher the lower
-    float *wall_x[NEAR_WALLS], *wall_z[NEAR_WALLS], *wall_limit[NEAR_WALLS]; // velocity . wall <= limit
+    STANCE_FIELDS(AS_VALUE)
+    int32_t authority; // who may shove whom: the higher the lower
+} Stance;
 
-    // Written by avoidance.
-    float *chosen_x, *chosen_z;
-    float *headway; // the part of the wished speed that others leave it
-    float *heeded;  // every body with a smaller gap than this was taken into account
-    float *shove_x, *shove_z;
-    int32_t *shove_authority;
+typedef struct {
+    float velocity_x, velocity_z;
+    float headway; // the share of the wished speed that others leave it
+    float heeded;  // every body with a smaller gap than this was taken into account
+    float shove_x, shove_z;
+    int32_t shove_authority;
+} Choice;
 
-    ARRAY(float) floats;
-    ARRAY(int32_t) ints;
+typedef struct {
+    STANCE_FIELDS(AS_COLUMN)
+    ARRAY(int32_t) authority;
+    ARRAY(float) columns; // the storage of those above
+    ARRAY(Stance) stances;
+    ARRAY(Choice) choices;
 } Fields;
 
-bool nf_fields_reserve(const Memory *memory, Fields *fields, uint32_t count);
+bool nf_fields_reserve(const Memory *memory, Fields *fields, uint32_t slot_count);
 void nf_fields_free(const Memory *memory, Fields *fields);
 
-static inline bool share_storey(const Fields *fields, uint32_t a, uint32_t b) {
-    return fields->bottom[a] < fields->top[b] && fields->bottom[b] < fields->top[a];
-}
+// Fills the columns for some ranks. `slots` gives the slot of each rank.
+void nf_fields_gather(const Fields *fields, const uint32_t *slots, uint32_t begin, uint32_t end);

@@ -70,10 +70,10 @@ static bool take_path(const CrowdStep *step, Walker *walker, const Mesh *mesh) {
         if (rejoin == NONE) return true; // it has passed that point meanwhile
     }
     Vec2 here = metres_of(walker->spot.at);
-    double was_left = route_left(routes, walker->route, here);
+    double was_left = route_left(&walker->route, here);
     if (!nf_route_replace(step->memory, routes, &walker->route, mesh, &step->scratch->search.path, rejoin))
         return false;
-    double left = route_left(routes, walker->route, here);
+    double left = route_left(&walker->route, here);
     walker->least_left = request->is_detour ? walker->least_left + left - was_left : left;
     walker->lost_sight = !same_point(request->start.at, walker->spot.at);
     bool is_for_this_order = !request->is_detour && walker->need != NEED_PATH;

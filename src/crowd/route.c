@@ -64,7 +64,8 @@ bool nf_route_replace(const Memory *memory, Routes *routes, Route *route, const 
         measure_point(routes, point, path->items[i - 1].at);
         next = index;
     }
-    *route = (Route){next, next};
+    route->owned = next;
+    aim_route_at(routes, route, next);
     return true;
 }
 
@@ -76,13 +77,16 @@ static void code_point(Codec *codec, Waypoint *point) {
 }
 
 static void read_route(Codec *codec, Routes *routes, Route *route, uint32_t count) {
-    uint32_t first = count ? routes->points.count : NONE;
-    *route = (Route){first, first};
+    uint32_t first = routes->points.count;
+    *route = NO_ROUTE;
     for (uint32_t i = 1; i <= count && codec->status == NFK_OK; i++) {
         Waypoint point = {.next = i < count ? first + i : NONE};
         code_point(codec, &point);
         nf_code_allocated(codec, ARRAY_PUSH(codec->memory, &routes->points, point));
     }
+    if (count == 0 || codec->status != NFK_OK) return;
+    route->owned = first;
+    aim_route_at(routes, route, first);
 }
 
 void nf_route_code(Codec *codec, Routes *routes, Route *route) {

@@ -20,9 +20,11 @@ typedef struct {
 typedef struct {
     uint32_t owned; // the first point it holds. Passing one frees nothing, so that threads need no lock
     uint32_t ahead; // the point to walk to
+    Waypoint point; // a copy of it, and the place of the next, since every step reads them
+    Point after;
 } Route;
 
-#define NO_ROUTE ((Route){NONE, NONE})
+#define NO_ROUTE ((Route){.owned = NONE, .ahead = NONE})
 
 void nf_route_clear(Routes *routes, Route *route);
 
@@ -34,9 +36,13 @@ bool nf_route_replace(const Memory *memory, Routes *routes, Route *route, const 
 // Stores only the points ahead.
 void nf_route_code(Codec *codec, Routes *routes, Route *route);
 
+static inline void aim_route_at(const Routes *routes, Route *route, uint32_t index) {
+    route->ahead = index;
+    route->point = routes->points.items[index];
+    if (route->point.next != NONE) route->after = routes->points.items[route->point.next].place.at;
+}
+
 // Metres from a position to the end, by the point ahead.
-static inline double route_left(const Routes *routes, Route route, Vec2 from) {
-    if (route.ahead == NONE) return 0;
-    const Waypoint *ahead = &routes->points.items[route.ahead];
-    return distance(from, metres_of(ahead->place.at)) + ahead->left;
+static inline double route_left(const Route *route, Vec2 from) {
+    return route->ahead == NONE ? 0 : distance(from, metres_of(route->point.place.at)) + route->point.left;
 }

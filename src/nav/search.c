@@ -147,11 +147,13 @@ static void light_all_round(Search *search, uint32_t root) {
 }
 
 // A cone's side that passes a mere vertex may run on along edges, and meet a corner among them.
-static void skim_edges(Search *search, uint32_t root, const Corner *edge, const Corner *end) {
+static void skim_edges(Search *search, uint32_t root, Point ray, const Corner *edge, const Corner *end) {
     const Corner *corners = search->mesh->corners.items;
     Point from = search->roots.items[root].spot.at;
     for (; edge != end; edge = &corners[edge->next]) {
-        if (side(from, edge->at, corners[edge->next].at) == 0) light_edge(search, root, edge);
+        bool starts_on_ray = exact_cross(ray, offset(from, edge->at)) == 0;
+        if (starts_on_ray && exact_cross(ray, offset(from, corners[edge->next].at)) == 0)
+            light_edge(search, root, edge);
     }
 }
 
@@ -211,11 +213,11 @@ static void cross_polygon(Search *search, Cone cone) {
 
     // If the cone goes on through an edge at the corner, the shadow starts in a later polygon.
     if (first != right_end && exact_cross(cone.right, offset(from, right_end->at)) == 0) {
-        if (right_end->pivot == NONE) skim_edges(search, cone.root, right_end, first);
+        if (right_end->pivot == NONE) skim_edges(search, cone.root, cone.right, right_end, first);
         bend_right(search, cone, right_end, first);
     }
     if (last->next != cone.entry && exact_cross(cone.left, offset(from, left_end->at)) == 0) {
-        if (left_end->pivot == NONE) skim_edges(search, cone.root, &corners[last->next], left_end);
+        if (left_end->pivot == NONE) skim_edges(search, cone.root, cone.left, &corners[last->next], left_end);
         bend_left(search, cone, left_end, last);
     }
 }

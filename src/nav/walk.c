@@ -156,18 +156,16 @@ static bool is_behind(const NearEdge *edge, const NearWall *wall) {
     return lesser(dot(edge->a, wall->normal), dot(edge->b, wall->normal)) >= wall->distance - 1e-3;
 }
 
-uint32_t nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEAR_WALLS]) {
+void nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEAR_WALLS]) {
     Surroundings around;
     look_around(mesh, spot, reach, &around);
-    uint32_t count = 0;
-    for (; count < NEAR_WALLS; count++) {
+    for (uint32_t count = 0; count < NEAR_WALLS; count++) {
         const NearEdge *nearest = NULL;
         for (const NearEdge *edge = around.edges; edge < around.edges + around.edge_count; edge++) {
             if (count > 0 && is_behind(edge, &walls[0])) continue;
             if (!nearest || edge->wall.distance < nearest->wall.distance) nearest = edge;
         }
-        if (!nearest) break;
+        if (!nearest) return;
         walls[count] = nearest->wall;
     }
-    return count;
 }

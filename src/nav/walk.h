@@ -17,5 +17,5 @@ typedef struct {
 
 #define NEAR_WALLS 2
 
-// Finds the nearest wall within `reach`, then the nearest that is not behind it. Returns how many.
-uint32_t nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEAR_WALLS]);
+// Finds the nearest wall within `reach`, then the nearest that is not behind it. Leaves the rest of `walls` alone.
+void nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEAR_WALLS]);

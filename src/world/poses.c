@@ -96,8 +96,7 @@ nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uin
         nfk_steering whole = {
             .desired_velocity = point_out(frame, at_height(walker->velocity, 0)),
             .desired_facing = direction_out(frame, at_height(walker->facing, 0)),
-            .distance_left =
-                length_out(frame, route_left(&state->crowd.routes, walker->route, metres_of(walker->spot.at))),
+            .distance_left = length_out(frame, route_left(&walker->route, metres_of(walker->spot.at))),
             .activity = walker->activity,
         };
         nf_give(item_at(steering, i, stride), stride, &whole, sizeof whole);

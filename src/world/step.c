@@ -23,7 +23,7 @@ static void end_phase(Stopwatch *watch, Phase phase) {
 static bool make_room(nfk_world *world) {
     const Bodies *bodies = &world->content.state.bodies;
     return nf_nearby_reserve(&world->memory, &world->nearby, bodies->slots.count) &&
-           nf_fields_reserve(&world->memory, &world->crowd_scratch.fields, bodies->count) &&
+           nf_fields_reserve(&world->memory, &world->crowd_scratch.fields, bodies->slots.count) &&
            ARRAY_MAKE_ROOM(&world->memory, &world->events, bodies->count);
 }
 
@@ -85,7 +85,6 @@ static nfk_status step(nfk_world *world) {
     end_phase(&watch, PHASE_AVOID);
 
     nf_crowd_move(&crowd);
-    nf_crowd_judge(&crowd);
     end_phase(&watch, PHASE_MOVE);
 
     world->content.state.steps++;

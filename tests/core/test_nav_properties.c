@@ -121,7 +121,8 @@ static void paths_among_walls_are_shortest(void **state) {
 static void paths_on_grids_are_shortest(void **state) {
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
         Random random = {seed};
-        check_paths(make_random_grid(&random, 16, 0.1 + 0.08 * (double)(seed % 4), 4), 0, &random);
+        double cell_size = 4 << (seed % 3); // larger cells put more corners of tiles in the open
+        check_paths(make_random_grid(&random, 16, 0.1 + 0.08 * (double)(seed % 4), cell_size), 0, &random);
     }
 }
 

@@ -1,0 +1,115 @@
+// Following a route: the velocity that a walker would take if it were alone.
+#include "crowd/crowd.h"
+
+#define CHECK_SECONDS 0.4   // between looks at whether the way ahead is still in sight
+#define LOOK_SECONDS 1.5    // of walking that a look covers
+#define ON_POINT 0.01       // metres from a corner that count as past it
+#define BRAKING_SHARE 0.8   // of the acceleration, leaving some for steering
+#define RETURN_SECONDS 0.25 // in which a body that is off the mesh aims to be back
+#define FOLLOWING_GAP 0.3   // metres that a follower leaves, besides its stopping distance
+#define LEADER_DRIFT 0.5    // metres that a leader may move, or a tenth of the way, before the path is planned again
+#define WIDEST_BERTH 4      // radii by which a fully frustrated walker aims outside a corner
+
+// A corner is behind once the walker is on the open side of the leg after it.
+static void pass_corners(const Routes *routes, Route *route, Point here) {
+    while (route->point.next != NONE) {
+        Vec2 away = metres_of(offset(here, route->point.place.at));
+        bool inside_turn = COMPARE(side(route->point.place.at, route->after, here), 0) == route->point.turn;
+        if (inside_turn && dot(away, away) > ON_POINT * ON_POINT) return;
+        aim_route_at(routes, route, route->point.next);
+    }
+}
+
+bool nf_crowd_sees_way(const CrowdStep *step, const Walker *walker, double reach) {
+    const Mesh *mesh = &step->meshes->items[walker->mesh];
+    Point3 ahead = walker->route.point.place;
+    Spot spot = walker->spot;
+    Vec2 way = metres_of(offset(spot.at, ahead.at));
+    if (dot(way, way) > reach * reach) {
+        return nf_walk(mesh, &spot, point_of(add(metres_of(spot.at), shorten_to(way, reach))));
+    }
+    return nf_walk(mesh, &spot, ahead.at) && fabs(height_of(mesh, spot) - to_metres(ahead.y)) <= 2 * mesh->step + 0.01;
+}
+
+// Returns null without one.
+static const Body *watch_leader(const CrowdStep *step, Walker *walker) {
+    if (!walker->leader.id) return NULL;
+    uint32_t slot = slot_of(step->bodies, walker->leader);
+    if (slot == NONE) {
+        announce(walker, NFK_EVENT_NO_PATH, NFK_CAUSE_LEADER_GONE);
+        return NULL;
+    }
+    const Body *leader = &step->bodies->slots.items[slot];
+    double left = route_left(&walker->route, metres_of(walker->spot.at));
+    if (distance3(leader->pose.position, walker->goal) > greater(LEADER_DRIFT, 0.1 * left)) {
+        walker->goal = leader->pose.position;
+        walker->need = NEED_PATH;
+    }
+    return walker->falls_short ? NULL : leader;
+}
+
+// Jostling can put a wall between a walker and its next corner. Walkers take turns to look, by slot.
+static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker) {
+    uint32_t period = (uint32_t)(CHECK_SECONDS / step->seconds) + 1;
+    if (!walker->lost_sight && ((uint32_t)step->number + slot) % period != 0) return;
+    walker->lost_sight = false;
+    double reach = greater(2, walker->gait.speed * LOOK_SECONDS);
+    if (walker->need == NEED_NOTHING && !nf_crowd_sees_way(step, walker, reach)) walker->need = NEED_DETOUR;
+}
+
+// On its last leg a follower heads for where the leader is now, not where it was when the path was planned.
+static Aim take_aim(const Walker *walker, const Body *body, const Body *leader) {
+    const Waypoint *point = &walker->route.point;
+    Vec2 target = leader && point->next == NONE ? ground_of(leader->pose.position) : metres_of(point->place.at);
+    Vec2 way = sub(target, metres_of(walker->spot.at));
+    Aim aim = {.leader = leader, .ahead = length(way)};
+    aim.direction = aim.ahead > 0 ? scale(way, 1 / aim.ahead) : way;
+    aim.left = aim.ahead + point->left;
+    aim.room = aim.left - walker->gait.stop_distance - (leader ? leader->radius + body->radius + FOLLOWING_GAP : 0);
+    return aim;
+}
+
+// The speed from which, slowing by whole steps, it stops within `room` metres.
+static double braking_speed(double room, double braking, double seconds) {
+    double half_step = braking * seconds / 2;
+    return sqrt(half_step * half_step + 2 * braking * room) - half_step;
+}
+
+static double pace_for(const CrowdStep *step, const Walker *walker, const Aim *aim) {
+    double top = walker->gait.speed;
+    double room = greater(aim->room, 0);
+    double runout = lesser(room, aim->ahead + walker->route.point.runout);
+    double braking = BRAKING_SHARE * acceleration_of(&walker->gait);
+    if (braking * (runout - top * step->seconds) > top * top / 2) return top;
+    double speed = lesser(braking_speed(runout, braking, step->seconds), room / step->seconds);
+    if (aim->leader && room > 0) speed += greater(dot(aim->leader->velocity, aim->direction), 0);
+    return lesser(speed, top);
+}
+
+// Every shortest path touches the same corner, so a crowd would queue for that one point. The hindered go wide.
+static Vec2 heading_for(const Walker *walker, const Body *body, const Aim *aim) {
+    double berth = WIDEST_BERTH * body->radius * walker->frustration * -walker->route.point.turn;
+    return unit_or(add(scale(aim->direction, aim->ahead + fabs(berth)), scale(left_of(aim->direction), berth)),
+                   aim->direction);
+}
+
+Wish nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
+    Walker *walker = &step->crowd->walkers.items[slot];
+    const Body *body = &step->bodies->slots.items[slot];
+    const Body *leader = watch_leader(step, walker);
+    Wish wish = {0};
+    if (is_under_way(walker)) {
+        pass_corners(&step->crowd->routes, &walker->route, walker->spot.at);
+        check_way(step, slot, walker);
+        Aim aim = take_aim(walker, body, leader);
+        nf_crowd_judge(step, walker, body, &aim);
+        double alignment = clamp(0.5 + 0.6 * dot(body->pose.facing, aim.direction), 0.1, 1);
+        wish = (Wish){scale(heading_for(walker, body, &aim), pace_for(step, walker, &aim) * alignment), aim.left};
+    }
+    if (walker->gait.mover != NFK_MOVER_HOST || walker->held) return wish;
+    Vec2 back = sub(metres_of(walker->spot.at), ground_of(body->pose.position));
+    if (length(back) > ON_POINT) {
+        wish.velocity = shorten_to(add(wish.velocity, scale(back, 1 / RETURN_SECONDS)), walker->gait.speed);
+    }
+    return wish;
+}
