@@ -26,6 +26,45 @@ typedef struct nfk_agent_def {
     double stop_distance; // how far short of its goal it stops; default 0
     int32_t priority;     // it gives way to higher ones, and lower ones give way to it; default 0; -1,000 to 1,000
     uint32_t or_nearest;  // 1: given a goal it cannot reach, it goes as near as it can; default 0: it stays
+
+    uint32_t team;       // two different teams above 0 are enemies; default 0; at most NFK_MAX_TEAM
+    uint32_t unit_class; // what weapons take it for, from 0 to 31; default 0
+    double health;       // when whole; default 100. Changing it keeps the share that the agent has left
+    uint32_t captures;   // 0 if it counts for nothing in a zone; default 1
+
+    // How others sense it.
+    uint32_t conspicuous;  // 1 if anyone takes notice of it, as of a prop that is out of place; default 0
+    double visibility;     // the share of their range at which they see it, from 0 to 1: darkness, crouching; default 1
+    double footstep_range; // how far its walking carries to its enemies; default 0
+
+    // How it senses: see sense.h.
+    double sight_range;    // default 0: none
+    double sight_fov;      // the full angle; default 2 pi / 3
+    double eye_height;     // default 0: nine tenths of its height
+    double notice_seconds; // to spot a target at full range; within a quarter of that it is at once; default 0.6
+    double fade_seconds;   // for full awareness to fade; default 4
+    double memory_seconds; // for which it remembers where a target was; default 30
+    double hearing;        // multiplies the range of noises, from 0 to 10; default 1
+    double alert_range;    // allies within this walking distance learn of each enemy it spots; default 0
+
+    // Its weapon: see combat.h. Melee is an instant weapon of short range.
+    double weapon_range;       // default 0: none
+    double weapon_interval;    // the least time between shots; default 1.4 s
+    double weapon_wind_up;     // default 0.35 s
+    double weapon_damage;      // default 25
+    double weapon_most_damage; // if above weapon_damage, each shot draws from between them; default 0
+    double weapon_spread;      // the widest angle by which a shot strays; default 0
+    double weapon_noise_range; // default 20 m
+    double projectile_speed;   // default 20 m/s; 0 is instant
+    double muzzle_forward;     // from its feet; default 0
+    double muzzle_right;       // default 0
+    double muzzle_height;      // default 1 m
+    uint32_t weapon_hurts;     // a bit for each unit class; default all
+    uint32_t host_release;     // 1: after the `wind_up` event, the shot waits for nfk_agent_release; default 0
+
+    // Its brain: see brain.h and patrol.h.
+    const char *brain;        // a stock one, or one that nfk_brain_set has defined; default none
+    const char *patrol_group; // of waypoints; default the unnamed one
 } nfk_agent_def;
 
 NFK_API void nfk_agent_def_init(const nfk_world *world, nfk_agent_def *def, uint32_t size);
@@ -40,7 +79,7 @@ static inline nfk_agent_def nfk_agent_defaults(const nfk_world *world) {
 NFK_API nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agent *agent);
 NFK_API nfk_status nfk_agent_destroy(nfk_world *world, nfk_agent agent);
 
-// The agent as it is now. The name is good until the world next changes.
+// The agent as it is now. Its texts are good until the world next changes.
 NFK_API nfk_status nfk_agent_get_def(nfk_world *world, nfk_agent agent, nfk_agent_def *def, uint32_t size);
 
 // Changes an agent: get its definition, edit it and set it. Its name, position and facing stay as they are.
@@ -111,6 +150,9 @@ typedef struct nfk_steering {
 
 NFK_API nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uint32_t count,
                                           nfk_steering *steering, uint32_t stride);
+
+// An activity as one word, such as "walking".
+NFK_API const char *nfk_activity_name(uint32_t activity);
 
 // Copies up to `capacity` of the corners still ahead; the last is the goal. `count` gets how many there are.
 NFK_API nfk_status nfk_agent_get_corners(nfk_world *world, nfk_agent agent, nfk_vec3 *corners, uint32_t capacity,

@@ -12,6 +12,7 @@ typedef struct nfk_query_def {
     double radius;        // with `height`, picks the navmesh; default 0.5 m
     double height;        // default 1.8 m
     double snap_distance; // how far a given point may be from the navmesh, height included; default 1 m
+    uint32_t sight;       // 1 to allow nfk_query_sight; such a query needs a navmesh only for the rest; default 0
 } nfk_query_def;
 
 NFK_API void nfk_query_def_init(const nfk_world *world, nfk_query_def *def, uint32_t size);
@@ -67,7 +68,8 @@ NFK_API nfk_status nfk_query_resume(nfk_query *query, uint32_t budget, const nfk
 NFK_API nfk_status nfk_query_nearest(nfk_query *query, nfk_vec3 point, double reach, nfk_vec3 *nearest,
                                      double *distance);
 
-// The ground above or below a point, however far. Of several storeys, it is the one nearest in height.
+// The ground above or below a point, however far, or else within the snap distance of that, seen from above.
+// Of several storeys, it is the one nearest in height.
 NFK_API nfk_status nfk_query_height(nfk_query *query, nfk_vec3 point, nfk_vec3 *ground);
 
 // Whether an agent can walk straight from one point to the other: NFK_OK or NFK_BLOCKED. `end`, which may be null,

@@ -10,8 +10,7 @@
 #define HORIZON_SECONDS 1.2F
 #define COMFORT 0.04F         // metres that foresight leaves between agents
 #define PARTING_SECONDS 0.25F // in which agents that were put down overlapping aim to be apart
-#define SHOVING_GAP 0.45F     // metres
-#define SHOVING_SPEED 0.8F    // of top speed, at full force
+#define SHOVING_GAP 0.7F      // metres
 #define SHOVE_KEPT 0.9F       // of its force, from one agent to the next
 #define LEAST_FORCE 0.1F
 
@@ -32,7 +31,7 @@ static inline Vectors load_vectors(const float *x, const float *z, uint32_t firs
     return (Vectors){load_floats(&x[first]), load_floats(&z[first])};
 }
 
-// Yields to the highest authority that presses on it: away from that agent, and out of its line.
+// Yields to the highest authority that presses on it, by backing away from that agent.
 static inline Shove feel_shove(const Agents *agents, Ints own_authority) {
     Shove shove = {{all(0), all(0)}, (Ints){0}};
     for (int k = 0; k < agents->neighbour_count; k++) {
@@ -41,22 +40,19 @@ static inline Shove feel_shove(const Agents *agents, Ints own_authority) {
         Ints shoves = other->present & (other->gap < SHOVING_GAP) & (pressure > LEAST_FORCE) &
                       (other->authority >= own_authority) & (other->authority > shove.authority);
         if (!any(shoves)) continue;
-        Floats strength = lengths(other->urge);
-        Floats side = choose(crosses(other->urge, other->direction) > 0.0F, all(-1), all(1));
-        Vectors way = minus(times(lefts(other->urge), side / strength * 0.7F), other->direction);
         Floats force = least(pressure * SHOVE_KEPT, (SHOVING_GAP - other->gap) * (3 / SHOVING_GAP));
-        shove.force = choose_vectors(shoves, times(way, force / lengths(way)), shove.force);
+        shove.force = choose_vectors(shoves, times(other->direction, -force), shove.force);
         shove.authority = as_ints(choose(shoves, as_floats(other->authority - 1), as_floats(shove.authority)));
     }
     return shove;
 }
 
-// Everyone who meets another bears the same way, which turns a standoff into a roundabout. A queue is left alone.
+// Everyone who is hindered bears the same way, which turns a standoff into a roundabout.
 static inline Vectors bear_aside(const Agents *agents, Vectors wish, Floats sidestep) {
     Ints hindered = (Ints){0};
     for (int k = 0; k < agents->neighbour_count; k++) {
         const Neighbour *other = &agents->neighbours[k];
-        hindered |= other->present & (dots(other->direction, wish) > 0.0F) & (dots(other->wish, wish) <= 0.0F);
+        hindered |= other->present & (dots(other->direction, wish) > 0.0F);
     }
     Vectors borne = times(plus(wish, times(lefts(wish), sidestep)), 1.0F / root(sidestep * sidestep + 1.0F));
     return choose_vectors(hindered, borne, wish);
@@ -168,8 +164,8 @@ static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t c
     Vectors own_wish = load_vectors(fields->wish_x, fields->wish_z, first);
     Shove shove = feel_shove(&agents, load_ints(&fields->authority.items[first]));
     Vectors wish = bear_aside(&agents, own_wish, load_floats(&fields->sidestep[first]));
-    Floats kept = 1.0F - least(root(dots(shove.force, shove.force)) * 2.0F, all(1));
-    wish = plus(times(wish, kept), times(shove.force, agents.speed * SHOVING_SPEED));
+    Floats kept = 1.0F - least(root(dots(shove.force, shove.force)), all(1));
+    wish = plus(times(wish, kept), times(shove.force, agents.speed));
 
     Vectors foreseen = look_ahead(&agents, fields, wish);
     Vectors change = shortened(minus(foreseen, agents.velocity), load_floats(&fields->agility[first]));

@@ -23,7 +23,7 @@ typedef struct {
     Ints present;
     Vectors direction; // towards it
     Floats distance, gap;
-    Vectors velocity, wish, urge;
+    Vectors velocity, urge;
     Floats standing;
     Ints authority;
 } Neighbour;
@@ -107,7 +107,6 @@ static inline Neighbour gather_neighbour(const Nearby *nearby, const Fields *fie
         .distance = distance,
         .gap = distance - batch->radius - gather_floats(fields->radius, rank),
         .velocity = {gather_floats(fields->velocity_x, rank), gather_floats(fields->velocity_z, rank)},
-        .wish = {gather_floats(fields->wish_x, rank), gather_floats(fields->wish_z, rank)},
         .urge = {gather_floats(fields->urge_x, rank), gather_floats(fields->urge_z, rank)},
         .standing = gather_floats(fields->standing, rank),
         .authority = gather_ints(fields->authority.items, rank),

@@ -6,8 +6,8 @@
 #define LONGEST_RANGE 8   // metres
 #define WALL_SECONDS 0.2  // avoidance may not steer at a wall faster than would reach it in this time
 #define MOST_SIDESTEP 1.7 // tan 60°
-#define SIDE_SECONDS 4.0  // a walker that gets nowhere tries its other side this often
-#define PRESSING 0.35     // the frustration at which a walker starts to shove
+#define SIDE_SECONDS 15.0 // a walker that gets nowhere tries its other side this often
+#define PRESSING 0.8      // the frustration at which a walker starts to shove
 #define NO_WALL 1e9
 
 // The route is known to be walkable, so no wall may forbid the wish itself: that would halt it at every corner.

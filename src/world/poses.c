@@ -117,3 +117,11 @@ nfk_status nfk_agent_get_corners(nfk_world *world, nfk_agent agent, nfk_vec3 *co
     }
     return NFK_OK;
 }
+
+const char *nfk_activity_name(uint32_t activity) {
+    static const char *const names[] = {
+        [NFK_ACTIVITY_IDLE] = "idle",   [NFK_ACTIVITY_PLANNING] = "planning", [NFK_ACTIVITY_WALKING] = "walking",
+        [NFK_ACTIVITY_STUCK] = "stuck", [NFK_ACTIVITY_ARRIVED] = "arrived",   [NFK_ACTIVITY_NO_PATH] = "no_path",
+    };
+    return activity < COUNT_OF(names) ? names[activity] : "unknown";
+}

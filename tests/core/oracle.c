@@ -78,7 +78,8 @@ static void find_nodes(Oracle *oracle) {
     }
     for (uint32_t i = 0; i < oracle->wall_count; i++) {
         uint32_t walls_here = 0;
-        for (uint32_t j = 0; j < oracle->wall_count; j++) walls_here += same_point(oracle->starts[i], oracle->starts[j]);
+        for (uint32_t j = 0; j < oracle->wall_count; j++)
+            walls_here += same_point(oracle->starts[i], oracle->starts[j]);
         if (walls_here == 1) oracle->nodes[oracle->node_count++] = oracle->starts[i];
     }
 }

@@ -126,6 +126,32 @@ static void paths_on_grids_are_shortest(void **state) {
     }
 }
 
+// On grids too large for the oracle: seams fall elsewhere when the cells are three times as wide.
+static void tiling_never_changes_a_path(void **state) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        double blocked_share = 0.02 + 0.05 * (double)(seed % 4);
+        nfk_world *worlds[2] = {make_random_grid(&(Random){seed}, 64, blocked_share, 4),
+                                make_random_grid(&(Random){seed}, 64, blocked_share, 12)};
+        nfk_query *queries[2] = {make_query(worlds[0], 0), make_query(worlds[1], 0)};
+        Random random = {~seed};
+        for (int trip = 0; trip < 100; trip++) {
+            Vec2 ends[2];
+            const nfk_path *paths[2];
+            for (int i = 0; i < 2; i++)
+                ends[i] = (Vec2){2 + 4.0 * random_below(&random, 64), 2 + 4.0 * ((trip + 31 * i) % 64)};
+            nfk_status status =
+                nfk_query_path(queries[0], at_height(ends[0], 0), at_height(ends[1], 0), NULL, &paths[0]);
+            nfk_vec3 back[2] = {at_height(scale(ends[1], 3), 0), at_height(scale(ends[0], 3), 0)};
+            assert_int_equal(nfk_query_path(queries[1], back[0], back[1], NULL, &paths[1]), status);
+            assert_near(paths[1]->length, 3 * paths[0]->length, 1e-6);
+        }
+        for (int i = 0; i < 2; i++) {
+            nfk_query_destroy(queries[i]);
+            nfk_world_destroy(worlds[i]);
+        }
+    }
+}
+
 // Each open cell as two triangles: every vertex is in line with many others, and many lie in the open.
 static nfk_world *triangulate_cells(const Grid *grid) {
     static nfk_vec3 vertices[17 * 17];
@@ -160,6 +186,7 @@ int main(void) {
         cmocka_unit_test(grids_bake_exactly),
         cmocka_unit_test(paths_among_walls_are_shortest),
         cmocka_unit_test(paths_on_grids_are_shortest),
+        cmocka_unit_test(tiling_never_changes_a_path),
         cmocka_unit_test(paths_on_host_triangles_are_shortest),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,122 @@
+// Brains: state machines whose states run behaviour trees. One definition serves any number of agents.
+//
+// A definition is an outline, a line at a time; docs/brains.md lists the nodes. Its numbers are metres, seconds and
+// degrees whatever the world's units, so that one brain serves any game.
+//
+//     const nfk_brain_line lines[] = {
+//         NFK_START("idle"),
+//         NFK_STATE("idle"),
+//         NFK_GO("greet"), NFK_NODE(0, "sees_enemy"), NFK_NUMBER("within", 3),
+//         NFK_STATE("greet"),
+//         NFK_NODE(0, "sequence"),
+//         NFK_NODE(1, "face"), NFK_WORD("place", "target"),
+//         NFK_NODE(1, "action"), NFK_WORD("name", "wave"),
+//         NFK_GO("idle"), NFK_NODE(0, "done"),
+//     };
+#ifndef NAVFOLK_BRAIN_H
+#define NAVFOLK_BRAIN_H
+
+#include "navfolk/symbol.h"
+
+#define NFK_MAX_BRAINS 256
+#define NFK_MAX_BRAIN_LINES 4096
+#define NFK_MAX_TREE_DEPTH 24
+#define NFK_MAX_CHILDREN 30 // of one node
+
+// Values of nfk_brain_line.kind.
+enum {
+    NFK_LINE_START = 0, // `name` is the first state
+    NFK_LINE_VARIABLE =
+        1,              // `word` is its type: "number", "flag", "point" or "agent"; `number` is the first two's default
+    NFK_LINE_STATE = 2, // the nodes that follow, if any, are its tree
+    NFK_LINE_GO = 3,    // a transition of the last state, to `name`; the nodes that follow are its condition
+    NFK_LINE_NODE = 4,  // `name` is its type. A root has depth 0, and a child follows its parent, one deeper
+    NFK_LINE_PARAMETER = 5 // of the last node; a null `name` means its first. The value is `word`, or else `number`
+};
+
+typedef struct nfk_brain_line {
+    uint32_t kind;
+    uint32_t depth;
+    const char *name;
+    const char *word;
+    double number;
+} nfk_brain_line;
+
+// clang-format off
+#define NFK_START(state) {NFK_LINE_START, 0, state, 0, 0}
+#define NFK_VARIABLE(name, type, first_value) {NFK_LINE_VARIABLE, 0, name, type, first_value}
+#define NFK_STATE(name) {NFK_LINE_STATE, 0, name, 0, 0}
+#define NFK_GO(state) {NFK_LINE_GO, 0, state, 0, 0}
+#define NFK_NODE(depth, type) {NFK_LINE_NODE, depth, type, 0, 0}
+#define NFK_NUMBER(parameter, number) {NFK_LINE_PARAMETER, 0, parameter, 0, number}
+#define NFK_WORD(parameter, word) {NFK_LINE_PARAMETER, 0, parameter, word, 0}
+// clang-format on
+
+// Where a definition is wrong. nfk_world_error says how.
+typedef struct nfk_brain_fault {
+    uint32_t line;                  // counted from 0
+    char unknown[NFK_MAX_NAME + 1]; // the name that is not known, if that is the fault; otherwise empty
+    char choices[4096];             // the names that would do there, each ended by a newline
+} nfk_brain_fault;
+
+// Defines a brain, or replaces one while the world runs. Its agents' actions are cancelled; they keep their state and
+// variables where the new one has those names. A bad definition changes nothing. `fault` may be null.
+NFK_API nfk_status nfk_brain_set(nfk_world *world, const char *name, const nfk_brain_line *lines, uint32_t count,
+                                 uint32_t stride, nfk_brain_fault *fault);
+
+// Copies up to `capacity` lines of a brain, which may be a stock one. Returns how many it has: 0 if there is no such
+// brain. The texts are good until the world next changes.
+NFK_API uint32_t nfk_brain_get(const nfk_world *world, const char *name, nfk_brain_line *lines, uint32_t capacity,
+                               uint32_t stride);
+
+// The name of the brain at `index`, or null past the last. The stock ones come first: route, guard, sentry, civilian
+// and soldier.
+NFK_API const char *nfk_brain_name(const nfk_world *world, uint32_t index);
+
+// Values of nfk_value.type.
+enum { NFK_VALUE_NUMBER = 0, NFK_VALUE_FLAG = 1, NFK_VALUE_POINT = 2, NFK_VALUE_AGENT = 3 };
+
+// A variable on an agent's blackboard. A game's own condition is a flag that it sets.
+typedef struct nfk_value {
+    uint32_t type;
+    uint32_t is_set; // a flag's value; for a point or an agent, whether it has one. Ignored when setting a number
+    double number;
+    nfk_vec3 point;
+    nfk_agent agent;
+} nfk_value;
+
+NFK_API nfk_status nfk_agent_get_variable(nfk_world *world, nfk_agent agent, const char *name, nfk_value *value);
+
+// The type must be the variable's.
+NFK_API nfk_status nfk_agent_set_variable(nfk_world *world, nfk_agent agent, const char *name, const nfk_value *value);
+
+// Makes the agent's `signal` conditions of that name hold in the next step.
+NFK_API nfk_status nfk_agent_signal(nfk_world *world, nfk_agent agent, const char *name);
+
+// Answers an `action` event, by its ticket. NFK_STALE if the action has been cancelled or answered.
+NFK_API nfk_status nfk_agent_finish_action(nfk_world *world, nfk_agent agent, uint32_t ticket, uint32_t succeeded);
+
+// What an agent's brain is doing. Without one, it is all zeros.
+typedef struct nfk_thought {
+    nfk_symbol brain, state;
+    nfk_agent target;  // the enemy that it attends to, or null
+    nfk_symbol zone;   // its objective, or 0
+    double since;      // the time at which it entered the state
+    char running[256]; // its running nodes, such as "parallel > attack, repeat > chase"
+} nfk_thought;
+
+NFK_API nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought *thought, uint32_t size);
+
+#define NFK_MAX_TRANSITIONS 4 // that an agent remembers
+
+typedef struct nfk_transition {
+    double time;
+    nfk_symbol from, to;
+    char cause[256]; // the condition that held, such as "target_dead and not sees_enemy"
+} nfk_transition;
+
+// Copies up to `capacity` of its last transitions, the latest first. `count` gets how many there are.
+NFK_API nfk_status nfk_agent_get_transitions(nfk_world *world, nfk_agent agent, nfk_transition *transitions,
+                                             uint32_t capacity, uint32_t stride, uint32_t *count);
+
+#endif

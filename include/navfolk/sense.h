@@ -1,0 +1,120 @@
+// Senses: sight, hearing and memory. An agent has them if its definition gives it sight or a brain.
+//
+// It looks five times a second, at enemies, corpses and conspicuous props, and keeps the NFK_MAX_CONTACTS that matter
+// most in mind. Walls block sight up to their height, so one of height 0 is a pit; a 3D level's triangles all block it.
+#ifndef NAVFOLK_SENSE_H
+#define NAVFOLK_SENSE_H
+
+#include "navfolk/query.h"
+
+#define NFK_MAX_CONTACTS 8
+#define NFK_MAX_BLOCKERS 4096
+#define NFK_MAX_SENSE_RANGE 1000 // metres, for sight, noises and weapons
+
+// A box that blocks sight or shots but not walking, and can move: a door, smoke, a pane of glass.
+typedef struct nfk_blocker {
+    uint32_t id;
+} nfk_blocker;
+
+typedef struct nfk_blocker_def {
+    uint32_t size;
+    uint32_t blocks_sight; // default 1
+    uint32_t blocks_shots; // default 1
+    nfk_vec3 position;     // of the middle of its base
+    nfk_vec3 facing;       // the direction of its length, along the ground; default +X
+    double length;         // default 1 m
+    double width;          // default 0.1 m
+    double height;         // default 2 m
+} nfk_blocker_def;
+
+NFK_API void nfk_blocker_def_init(const nfk_world *world, nfk_blocker_def *def, uint32_t size);
+
+static inline nfk_blocker_def nfk_blocker_defaults(const nfk_world *world) {
+    nfk_blocker_def def;
+    nfk_blocker_def_init(world, &def, sizeof def);
+    return def;
+}
+
+// `blocker` may be null.
+NFK_API nfk_status nfk_blocker_create(nfk_world *world, const nfk_blocker_def *def, nfk_blocker *blocker);
+NFK_API nfk_status nfk_blocker_set_def(nfk_world *world, nfk_blocker blocker, const nfk_blocker_def *def);
+NFK_API nfk_status nfk_blocker_destroy(nfk_world *world, nfk_blocker blocker);
+
+// Whether one point can be seen from another: NFK_OK or NFK_BLOCKED. `end`, which may be null, is where the ray ends.
+// The query's definition must set `sight`. NFK_STALE if the level has changed and no step has run since.
+NFK_API nfk_status nfk_query_sight(nfk_query *query, nfk_vec3 from, nfk_vec3 to, nfk_vec3 *end);
+
+// Puts an agent's eyes somewhere else than `eye_height` above its feet, as when its head turns. `offset` is from its
+// feet, and `direction` may point up or down: the field of view is then a cone. A zero direction undoes it.
+NFK_API nfk_status nfk_agent_set_eyes(nfk_world *world, nfk_agent agent, nfk_vec3 offset, nfk_vec3 direction);
+
+// Values of nfk_sighting.reason, in the order that they are checked.
+enum {
+    NFK_SIGHT_CLEAR = 0,
+    NFK_SIGHT_BLIND = 1,       // the observer has no sight, or is dead
+    NFK_SIGHT_NO_INTEREST = 2, // the target is no enemy, corpse or conspicuous prop
+    NFK_SIGHT_TOO_FAR = 3,
+    NFK_SIGHT_TOO_DIM = 4, // in range, but not at its visibility
+    NFK_SIGHT_OUT_OF_VIEW = 5,
+    NFK_SIGHT_WALL = 6,    // the level is in the way
+    NFK_SIGHT_BLOCKER = 7, // a blocker is
+    NFK_SIGHT_HOST = 8     // the host said that something is
+};
+
+// What an observer knows of a target, and whether it could see it now.
+typedef struct nfk_sighting {
+    nfk_agent target;
+    uint32_t reason;
+    uint32_t spotted;       // 1 from the `spotted` event until `lost`
+    nfk_blocker blocker;    // that is in the way, or null
+    double awareness;       // from 0 to 1, where it spots the target
+    double distance;        // now
+    double angle;           // now, between its gaze and the target
+    nfk_vec3 obstacle;      // where its gaze meets the wall or blocker
+    double last_time;       // when it last saw, heard or was hit by the target; -1 if it does not remember
+    nfk_vec3 last_position; // where the target was then
+} nfk_sighting;
+
+NFK_API nfk_status nfk_agent_get_sighting(nfk_world *world, nfk_agent observer, nfk_agent target,
+                                          nfk_sighting *sighting, uint32_t size);
+
+// Copies up to `capacity` sightings of those it has in mind. `count` gets how many there are.
+NFK_API nfk_status nfk_agent_get_sightings(nfk_world *world, nfk_agent observer, nfk_sighting *sightings,
+                                           uint32_t capacity, uint32_t stride, uint32_t *count);
+
+// A reason as one word, such as "out_of_view".
+NFK_API const char *nfk_sight_reason_name(uint32_t reason);
+
+// With `host_rays` in the rules (combat.h), observers ask the game in place of the level. After a step, read the rays,
+// cast them, and answer them all before anything else changes; the next step takes the answers.
+typedef struct nfk_ray {
+    nfk_vec3 from, to;
+    nfk_agent observer, target;
+} nfk_ray;
+
+// Copies up to `capacity` unanswered rays. Returns how many there are.
+NFK_API uint32_t nfk_world_rays(const nfk_world *world, nfk_ray *rays, uint32_t capacity, uint32_t stride);
+
+// A byte for each of those rays, in order: 0 if it is clear.
+NFK_API nfk_status nfk_world_answer_rays(nfk_world *world, const uint8_t *blocked, uint32_t count);
+
+// A noise carries by walking distance: round corners, and not through walls.
+typedef struct nfk_noise_def {
+    uint32_t size;
+    nfk_agent source; // who makes it, and does not hear it; default null
+    nfk_vec3 position;
+    double range; // for a hearing of 1; default 20 m
+} nfk_noise_def;
+
+NFK_API void nfk_noise_def_init(const nfk_world *world, nfk_noise_def *def, uint32_t size);
+
+static inline nfk_noise_def nfk_noise_defaults(const nfk_world *world) {
+    nfk_noise_def def;
+    nfk_noise_def_init(world, &def, sizeof def);
+    return def;
+}
+
+// It is heard in the next step.
+NFK_API nfk_status nfk_world_make_noise(nfk_world *world, const nfk_noise_def *def);
+
+#endif
