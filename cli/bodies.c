@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "fail.h"
+#include "traffic.h"
 
 static const char *activity_name(uint32_t activity) {
     static const char *const names[] = {
@@ -55,6 +56,7 @@ static void add_agents(Bodies *bodies, const Stage *stage) {
 void bodies_read(Bodies *bodies, const Stage *stage) {
     bodies->count = 0;
     add_agents(bodies, stage);
+    traffic_add_bodies(bodies, stage);
 }
 
 void bodies_free(Bodies *bodies) {

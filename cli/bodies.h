@@ -11,6 +11,8 @@ typedef struct {
     const char *name; // perhaps empty; good until the world next changes
     const char *type;
     const char *state;
+    bool is_vehicle;
+    uint32_t wagon;  // counted from 1; 0 for all else
     bool in_trouble; // stuck, or with no path
     nfk_vec3 position;
     double facing_x, facing_z;

@@ -5,6 +5,7 @@
 
 #include "bodies.h"
 #include "json.h"
+#include "traffic.h"
 
 static void set_agent(json_t *object, const char *key, const Stage *stage, nfk_agent agent) {
     char label[LABEL_SIZE];
@@ -21,8 +22,10 @@ static void write_event(Output *output, const Stage *stage, const nfk_event *eve
     json_t *object = json_object();
     set_rounded(object, "t", event->time, 6);
     set_text(object, "event", nfk_event_name(event->type));
-    set_agent(object, "who", stage, event->who);
-    set_details(object, stage, event);
+    if (!traffic_describe_event(object, stage, event)) {
+        set_agent(object, "who", stage, event->who);
+        set_details(object, stage, event);
+    }
     nfk_vec3 position = nfk_world_to_metres(stage->world, event->position);
     set_rounded(object, "x", position.x, 4);
     set_rounded(object, "y", position.y, 4);

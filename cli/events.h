@@ -3,7 +3,7 @@
 
 #include "stage.h"
 
-#define EVENT_TYPES 64 // more than the library has
+#define EVENT_TYPES 256 // more than the library has
 
 typedef struct {
     Output *output; // null if they are only counted

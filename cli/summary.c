@@ -6,6 +6,7 @@
 
 #include "json.h"
 #include "number.h"
+#include "traffic.h"
 
 #define MAX_STATES 8 // that a census names; any more would not fit on a line
 
@@ -28,6 +29,7 @@ static size_t tally_states(const Bodies *bodies, Tally tallies[MAX_STATES]) {
 }
 
 void write_census(const Bodies *bodies, char text[CENSUS_SIZE]) {
+    if (traffic_write_census(bodies, text, CENSUS_SIZE)) return;
     Tally tallies[MAX_STATES];
     size_t count = tally_states(bodies, tallies);
     snprintf(text, CENSUS_SIZE, "%zu agent%s", bodies->count, plural(bodies->count));
@@ -79,15 +81,15 @@ static json_t *event_counts(const EventLog *events) {
 // It holds no timings, so that equal runs print equal text.
 void summary_print_json(const Summary *summary) {
     const nfk_world *world = summary->stage->world;
-    uint32_t agents = nfk_agent_list(world, NULL, 0);
+    size_t vehicles = traffic_count(summary->bodies);
     char hash[17];
     snprintf(hash, sizeof hash, "%016" PRIx64, nfk_world_hash(world));
 
     json_t *object = json_object();
     set_rounded(object, "time", nfk_world_time(world), 6);
     set_value(object, "steps", json_integer((json_int_t)nfk_world_steps(world)));
-    set_value(object, "agents", json_integer(agents));
-    set_value(object, "vehicles", json_integer((json_int_t)(summary->bodies->count - agents)));
+    set_value(object, "agents", json_integer((json_int_t)(summary->bodies->count - vehicles)));
+    set_value(object, "vehicles", json_integer((json_int_t)vehicles));
     set_value(object, "events", event_counts(summary->events));
     set_text(object, "hash", hash);
     char *text = json_to_text(object);

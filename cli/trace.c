@@ -36,7 +36,10 @@ void trace_write_header(Output *output) {
 
 static char *put_body_cells(char *at, const Body *body) {
     char label[LABEL_SIZE];
-    at = put_text_cell(at, name_or_label(body->name, body->id, label));
+    char wagon[NFK_MAX_NAME + 1];
+    const char *name = name_or_label(body->name, body->id, label);
+    if (body->wagon) snprintf(wagon, sizeof wagon, "%.240s/%u", name, body->wagon);
+    at = put_text_cell(at, body->wagon ? wagon : name);
     at = put_text_cell(at, body->type);
     at = put_number_cell(at, body->position.x, DECIMALS);
     at = put_number_cell(at, body->position.y, DECIMALS);

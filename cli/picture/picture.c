@@ -7,6 +7,7 @@
 #include "fail.h"
 #include "picture/ground.h"
 #include "picture/legend.h"
+#include "traffic.h"
 
 #define WHITE 0xffffffff
 #define TROUBLE 0xe0182dff
@@ -39,6 +40,7 @@ Picture *picture_begin(const Stage *stage, uint32_t navmesh) {
     picture->canvas = canvas_create(picture->view.width, picture->view.height, PAPER);
     nfk_navmesh_info info = stage_navmesh(stage, navmesh);
     ground_draw(&picture->canvas, &picture->view, drawing, info.radius / stage->def.units_per_metre, info.height > 0);
+    traffic_draw(&picture->canvas, &picture->view, drawing);
     return picture;
 }
 
@@ -114,6 +116,7 @@ void picture_add_crowd(Picture *picture, const Bodies *bodies, Trails *trails) {
     draw_paths_ahead(picture, bodies->count);
     for (size_t i = 0; i < bodies->count; i++) {
         const Body *body = &bodies->items[i];
+        if (body->is_vehicle) continue; // the library has drawn it
         const Footprint *first = trails_find(trails, body->id);
         draw_body(picture, body, colour_of_origin(&picture->view, first ? first->position : body->position));
     }

@@ -13,6 +13,7 @@ bool trails_are_due(const Trails *trails, uint64_t step, uint64_t steps) {
 
 void trails_add(Trails *trails, const Bodies *bodies) {
     for (size_t i = 0; i < bodies->count; i++) {
+        if (bodies->items[i].is_vehicle) continue; // its trail would be the road
         trails->items = make_room(trails->items, trails->count, &trails->capacity, sizeof *trails->items);
         const Body *body = &bodies->items[i];
         trails->items[trails->count] = (Footprint){body->id, (uint32_t)trails->count, body->position};

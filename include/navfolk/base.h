@@ -44,6 +44,11 @@ typedef struct nfk_agent {
     uint32_t id;
 } nfk_agent;
 
+// Names a car, pedestrian, train, ship or plane, in the same way.
+typedef struct nfk_vehicle {
+    uint32_t id;
+} nfk_vehicle;
+
 typedef int32_t nfk_status;
 enum {
     NFK_OK = 0,

@@ -6,10 +6,14 @@
 
 // Layers, to be combined with |.
 enum {
-    NFK_DRAW_LEVEL = 1 << 0,   // the ground and walls, or the 3D triangles
-    NFK_DRAW_NAVMESH = 1 << 1, // polygons, with their walls as strong lines
-    NFK_DRAW_AGENTS = 1 << 2,  // a disc in the colour of its activity, its facing and its velocity
-    NFK_DRAW_PATHS = 1 << 3,   // the corners ahead of each agent
+    NFK_DRAW_LEVEL = 1 << 0,     // the ground and walls, or the 3D triangles
+    NFK_DRAW_NAVMESH = 1 << 1,   // polygons, with their walls as strong lines
+    NFK_DRAW_AGENTS = 1 << 2,    // a disc in the colour of its activity, its facing and its velocity
+    NFK_DRAW_PATHS = 1 << 3,     // the corners ahead of each agent
+    NFK_DRAW_ROADS = 1 << 16,    // lanes, rails, footpaths and trajectories
+    NFK_DRAW_SIGNALS = 1 << 17,  // a lamp for each turn and crosswalk
+    NFK_DRAW_VEHICLES = 1 << 18, // a box for each; a car that stands is orange
+    NFK_DRAW_CLAIMS = 1 << 19,   // the turns that each vehicle may take, and a line to whom it waits for
     NFK_DRAW_ALL = 0x7fffffff
 };
 

@@ -21,14 +21,33 @@ enum {
     NFK_CAUSE_HOST = 5         // the host does not move it as it asks
 };
 
+// Traffic's types. A vehicle also says NFK_EVENT_ARRIVED at the end of a trip, and NFK_EVENT_NO_PATH.
+enum {
+    NFK_EVENT_DEPARTED = 100,   // a vehicle entered the world
+    NFK_EVENT_CHECKPOINT = 101, // a car or train reached checkpoint `index`
+    NFK_EVENT_SIGNAL = 102,     // signal `index` changed phase
+    NFK_EVENT_COLLISION = 103,  // a car could not stop for the agent `other`, or for a car that the host drives
+    NFK_EVENT_REROUTED = 104,   // a car took another way
+    NFK_EVENT_VANISHED = 105    // nfk_traffic_keep_density took a car away, or a pedestrian's body was destroyed
+};
+
+// Traffic's causes. NFK_CAUSE_UNREACHABLE says that no road leads there.
+enum {
+    NFK_CAUSE_NO_DESTINATION = 100, // there is nowhere far enough away to roam to
+    NFK_CAUSE_CLOSED = 101,         // its way is closed
+    NFK_CAUSE_GRIDLOCK = 102        // it was in a circle of cars that wait for each other
+};
+
 typedef struct nfk_event {
     uint32_t type;
     uint32_t cause;
     double time;   // at the end of the step
     uint64_t user; // the value of `who`
     nfk_agent who;
-    nfk_agent other;   // the leader, for a follower; otherwise null
-    nfk_vec3 position; // of `who`
+    nfk_agent other;     // the leader, for a follower; otherwise null
+    nfk_vec3 position;   // of `who`
+    nfk_vehicle vehicle; // in place of `who`, in traffic's events
+    uint32_t index;
 } nfk_event;
 
 typedef struct nfk_events {

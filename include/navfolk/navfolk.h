@@ -9,8 +9,10 @@
 #include "navfolk/event.h"
 #include "navfolk/level.h"
 #include "navfolk/query.h"
+#include "navfolk/roads.h"
 #include "navfolk/state.h"
 #include "navfolk/tasks.h"
+#include "navfolk/traffic.h"
 #include "navfolk/world.h"
 
 #endif

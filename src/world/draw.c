@@ -1,5 +1,5 @@
 // Debug drawing: the pen, the agents, and the API.
-#include "world/canvas.h"
+#include "world/traffic.h"
 
 #define DISC_SIDES 16
 #define FACING_COLOUR 0x1b2430ffU
@@ -86,6 +86,7 @@ nfk_status nfk_world_draw(nfk_world *world, uint32_t layers, uint32_t navmesh, c
     Canvas canvas = {.world = world};
     world->lines.count = world->triangles.count = 0;
     draw_layers(&canvas, layers, navmesh);
+    nf_draw_traffic(&canvas, layers);
     if (canvas.out_of_memory) return FAIL_NO_MEMORY(&world->error);
     world->drawing =
         (nfk_drawing){world->lines.items, world->triangles.items, world->lines.count, world->triangles.count};

@@ -1,4 +1,4 @@
-#include "world/world.h"
+#include "world/traffic.h"
 
 nfk_events nfk_world_events(const nfk_world *world) {
     if (!world) return (nfk_events){.stride = sizeof(nfk_event)};
@@ -11,6 +11,7 @@ const char *nfk_event_name(uint32_t type) {
         [NFK_EVENT_NO_PATH] = "no_path",
         [NFK_EVENT_STUCK] = "stuck",
     };
+    if (nf_traffic_event_name(type)) return nf_traffic_event_name(type);
     return type < COUNT_OF(names) && names[type] ? names[type] : "unknown";
 }
 
@@ -23,5 +24,6 @@ const char *nfk_cause_name(uint32_t cause) {
         [NFK_CAUSE_CROWD] = "crowd",
         [NFK_CAUSE_HOST] = "host",
     };
+    if (nf_traffic_cause_name(cause)) return nf_traffic_cause_name(cause);
     return cause < COUNT_OF(names) ? names[cause] : "unknown";
 }

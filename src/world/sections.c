@@ -1,5 +1,7 @@
 #include "world/sections.h"
 
+#include "world/traffic.h"
+
 static void code_settings(Codec *codec, Content *content) {
     Settings *settings = &content->settings;
     nf_code_u32(codec, &settings->frame.axes, NFK_AXES_Y_DOWN_2D);
@@ -58,9 +60,9 @@ static void code_blobs(Codec *codec, Content *content) {
 
 const Section *nf_section(uint32_t index) {
     static const Section sections[] = {
-        {"WRLD", code_settings, false}, {"LEVL", code_level, true},   {"MESH", code_meshes, true},
-        {"KIND", code_kinds, false},    {"BODY", code_bodies, false}, {"CRWD", code_crowd, false},
-        {"BLOB", code_blobs, false},
+        {"WRLD", code_settings, false}, {"LEVL", code_level, true},      {"MESH", code_meshes, true},
+        {"KIND", code_kinds, false},    {"BODY", code_bodies, false},    {"CRWD", code_crowd, false},
+        {"BLOB", code_blobs, false},    {"ROAD", nf_code_network, true}, {"TRAF", nf_code_traffic, false},
     };
     return index < COUNT_OF(sections) ? &sections[index] : NULL;
 }

@@ -1,5 +1,5 @@
 #include "base/tasks.h"
-#include "world/world.h"
+#include "world/traffic.h"
 
 #define BASE_BUDGET 10000 // polygons a step
 #define BUDGET_AN_AGENT 4
@@ -22,9 +22,11 @@ static void end_phase(Stopwatch *watch, Phase phase) {
 // Everything but planning then runs without allocating, so a step that starts also ends.
 static bool make_room(nfk_world *world) {
     const Bodies *bodies = &world->content.state.bodies;
-    return nf_nearby_reserve(&world->memory, &world->nearby, bodies->slots.count) &&
+    uint32_t traffic_events = 0;
+    return nf_world_traffic_reserve(world, &traffic_events) &&
+           nf_nearby_reserve(&world->memory, &world->nearby, bodies->slots.count) &&
            nf_fields_reserve(&world->memory, &world->crowd_scratch.fields, bodies->slots.count) &&
-           ARRAY_MAKE_ROOM(&world->memory, &world->events, bodies->count);
+           ARRAY_MAKE_ROOM(&world->memory, &world->events, (uint64_t)bodies->count + traffic_events);
 }
 
 static CrowdStep crowd_step_of(nfk_world *world) {
@@ -87,8 +89,12 @@ static nfk_status step(nfk_world *world) {
     nf_crowd_move(&crowd);
     end_phase(&watch, PHASE_MOVE);
 
+    nf_world_traffic_step(world);
+    end_phase(&watch, PHASE_DRIVE);
+
     world->content.state.steps++;
     publish_events(world);
+    nf_world_traffic_publish(world);
     end_phase(&watch, PHASE_PUBLISH);
 
     return planned == NFK_OK ? NFK_OK
@@ -98,6 +104,7 @@ static nfk_status step(nfk_world *world) {
 static nfk_status run_steps(nfk_world *world, uint32_t count) {
     fenv_t hosts = enter_standard_math();
     world->events.count = 0;
+    nf_world_traffic_begin(world);
     nfk_status status = NFK_OK;
     for (uint32_t i = 0; i < count && status == NFK_OK; i++) status = step(world);
     leave_standard_math(&hosts);
@@ -119,7 +126,7 @@ nfk_status nfk_world_advance(nfk_world *world, double seconds) {
 }
 
 uint32_t nfk_world_phases(const nfk_world *world, nfk_phase *phases, uint32_t capacity, uint32_t stride) {
-    static const char *const names[PHASE_COUNT] = {"plan", "sort", "steer", "avoid", "move", "publish"};
+    static const char *const names[PHASE_COUNT] = {"plan", "sort", "steer", "avoid", "move", "drive", "publish"};
     if (!world) return 0;
     for (uint32_t i = 0; phases && i < PHASE_COUNT && i < capacity; i++) {
         nfk_phase phase = world->phases[i];

@@ -56,6 +56,7 @@ void nf_meshes_free(const Memory *memory, Meshes *meshes) {
 void nf_content_free(const Memory *memory, Content *content) {
     nf_level_free(memory, &content->level);
     nf_meshes_free(memory, &content->meshes);
+    nf_network_free(memory, &content->network);
     nf_state_free(memory, &content->state);
 }
 
@@ -66,6 +67,7 @@ void nfk_world_destroy(nfk_world *world) {
     nf_nearby_free(&memory, &world->nearby);
     nf_fields_free(&memory, &world->crowd_scratch.fields);
     nf_search_free(&world->crowd_scratch.search);
+    nf_traffic_scratch_free(&memory, &world->traffic_scratch);
     ARRAY_FREE(&memory, &world->events);
     ARRAY_FREE(&memory, &world->lines);
     ARRAY_FREE(&memory, &world->triangles);

@@ -5,6 +5,7 @@
 #include "crowd/crowd.h"
 #include "nav/level.h"
 #include "navfolk/navfolk.h"
+#include "traffic/state.h"
 #include "world/arguments.h"
 
 // What an agent definition says, apart from who and where it is.
@@ -30,6 +31,7 @@ typedef struct {
     Random random;
     Bodies bodies;
     Crowd crowd;
+    Traffic traffic;
     ARRAY(Kind) kinds;
     ARRAY(Blob) blobs;
     Bytes blob_bytes;
@@ -40,6 +42,7 @@ typedef struct {
     EACH(bodies.names) \
     EACH(crowd.walkers) \
     EACH(crowd.routes.points) \
+    TRAFFIC_ARRAYS(EACH) \
     EACH(kinds) \
     EACH(blobs) \
     EACH(blob_bytes)
@@ -56,10 +59,20 @@ typedef struct {
     Settings settings;
     Level level;
     Meshes meshes;
+    Network network;
     State state;
 } Content;
 
-typedef enum { PHASE_PLAN, PHASE_SORT, PHASE_STEER, PHASE_AVOID, PHASE_MOVE, PHASE_PUBLISH, PHASE_COUNT } Phase;
+typedef enum {
+    PHASE_PLAN,
+    PHASE_SORT,
+    PHASE_STEER,
+    PHASE_AVOID,
+    PHASE_MOVE,
+    PHASE_DRIVE,
+    PHASE_PUBLISH,
+    PHASE_COUNT
+} Phase;
 
 struct nfk_world {
     Content content;
@@ -74,6 +87,7 @@ struct nfk_world {
 
     Nearby nearby;
     CrowdScratch crowd_scratch;
+    TrafficScratch traffic_scratch;
     ARRAY(nfk_event) events;
     nfk_phase phases[PHASE_COUNT];
     ARRAY(nfk_line) lines;

@@ -1,0 +1,154 @@
+// Vehicles: cars, pedestrians and trains on the network of roads.h, and ships and planes on trajectories.
+#ifndef NAVFOLK_TRAFFIC_H
+#define NAVFOLK_TRAFFIC_H
+
+#include "navfolk/roads.h"
+
+#define NFK_MAX_VEHICLES 1000000 // with those that wait to depart
+#define NFK_MAX_VEHICLE_SIZE 500 // metres
+#define NFK_MAX_WAGONS 64
+#define NFK_MAX_CHECKPOINTS 10000 // or points of a trajectory
+#define NFK_MAX_ROUTE 100000      // roads
+
+// Values of nfk_vehicle_def.type.
+enum {
+    NFK_VEHICLE_CAR = 0, // any road vehicle
+    NFK_VEHICLE_PEDESTRIAN = 1,
+    NFK_VEHICLE_TRAIN = 2,
+    NFK_VEHICLE_SHIP = 3,
+    NFK_VEHICLE_PLANE = 4
+};
+
+// What a car or pedestrian does: values of nfk_vehicle_def.job. A train always shuttles; ships and planes loop.
+enum {
+    NFK_JOB_ROAM = 0,    // random destinations at least 90 m away, one after another
+    NFK_JOB_SHUTTLE = 1, // through `points`, and back through them
+    NFK_JOB_CIRCUIT = 2, // through `points`, and round again
+    NFK_JOB_TRIP = 3,    // from the first of `roads` to the last, by a way of its own; then it leaves the world
+    NFK_JOB_ROUTE = 4    // along `roads`, each of which leads to the next; then it leaves the world
+};
+
+typedef struct nfk_vehicle_def {
+    uint32_t size;
+    uint32_t type;
+    const char *name; // copied; default none
+    uint64_t user;    // the host's own value, carried by events and saves but never hashed
+    uint32_t job;     // default NFK_JOB_ROAM
+    uint32_t users;   // it keeps to lanes that allow one of these; default NFK_USER_CAR for a car
+    double length, width;
+    double speed; // top speed
+    double acceleration, braking;
+    double gap;             // that it leaves to the car ahead at rest, or between wagons
+    double tilt;            // radians: the most that a ship heels or a plane banks
+    uint32_t placed;        // 1: a car or pedestrian starts on the lane nearest to `position`; default 0: anywhere
+    uint32_t point_count;   // of `points`
+    nfk_vec3 position;      // of its middle
+    const nfk_vec3 *points; // checkpoints, or a trajectory
+    const char *const *roads;
+    uint32_t road_count;
+    int32_t depart_lane;         // of the first road, counted from the kerb; default -1: the best
+    double depart_position;      // of its front bumper along that lane; default -1: just inside it
+    double depart;               // the world's time at which a car enters, or later if there is no room; default 0
+    const double *wagon_lengths; // default null: each as long as the locomotive
+    uint32_t wagon_count;
+} nfk_vehicle_def;
+
+// The defaults of a type; docs/traffic.md lists them.
+NFK_API void nfk_vehicle_def_init(const nfk_world *world, uint32_t type, nfk_vehicle_def *def, uint32_t size);
+
+static inline nfk_vehicle_def nfk_vehicle_defaults(const nfk_world *world, uint32_t type) {
+    nfk_vehicle_def def;
+    nfk_vehicle_def_init(world, type, &def, sizeof def);
+    return def;
+}
+
+// `vehicle` may be null.
+NFK_API nfk_status nfk_vehicle_create(nfk_world *world, const nfk_vehicle_def *def, nfk_vehicle *vehicle);
+NFK_API nfk_status nfk_vehicle_destroy(nfk_world *world, nfk_vehicle vehicle);
+
+// Copies up to `capacity` handles. Returns how many vehicles are in the world, without those that wait to depart.
+NFK_API uint32_t nfk_vehicle_list(const nfk_world *world, nfk_vehicle *vehicles, uint32_t capacity);
+
+// The first vehicle of that name, or null. It looks at every vehicle, so keep the handle.
+NFK_API nfk_vehicle nfk_vehicle_find(const nfk_world *world, const char *name);
+
+// Good until the world next changes. One that left the world in the last step still has its name.
+NFK_API const char *nfk_vehicle_name(const nfk_world *world, nfk_vehicle vehicle);
+
+// Bits of nfk_vehicle_pose.lights.
+enum { NFK_LIGHT_BRAKE = 1 << 0, NFK_LIGHT_LEFT = 1 << 1, NFK_LIGHT_RIGHT = 1 << 2 };
+
+typedef struct nfk_vehicle_pose {
+    nfk_vec3 position; // the middle of its footprint
+    nfk_vec3 facing;   // a unit direction along the ground
+    double speed;
+    double pitch;    // nose up
+    double roll;     // right side down
+    double steering; // of the front wheels, to the right
+    double length, width;
+    uint32_t lights;
+} nfk_vehicle_pose;
+
+// Poses as the last step left them; a train's is its locomotive's. NFK_NOT_FOUND for one that has not departed.
+NFK_API nfk_status nfk_vehicle_get_poses(nfk_world *world, const nfk_vehicle *vehicles, uint32_t count,
+                                         nfk_vehicle_pose *poses, uint32_t stride);
+
+// Poses for drawing: between the last two steps, by the time that nfk_world_advance has carried over.
+NFK_API nfk_status nfk_vehicle_get_smooth_poses(nfk_world *world, const nfk_vehicle *vehicles, uint32_t count,
+                                                nfk_vehicle_pose *poses, uint32_t stride);
+
+// Copies the poses of up to `capacity` wagons, from the locomotive back. `smooth` is 1 for poses to draw.
+NFK_API nfk_status nfk_vehicle_get_wagons(nfk_world *world, nfk_vehicle train, uint32_t smooth, nfk_vehicle_pose *poses,
+                                          uint32_t capacity, uint32_t stride);
+
+// What holds a vehicle back most: values of nfk_vehicle_info.wait.
+enum {
+    NFK_WAIT_NONE = 0,
+    NFK_WAIT_FOLLOWING = 1, // the vehicle ahead
+    NFK_WAIT_SIGNAL = 2,
+    NFK_WAIT_GIVING_WAY = 3,
+    NFK_WAIT_STOP_SIGN = 4,
+    NFK_WAIT_NO_ROOM = 5, // beyond the junction
+    NFK_WAIT_PEDESTRIAN = 6,
+    NFK_WAIT_TRAIN = 7,
+    NFK_WAIT_OBSTACLE = 8, // an agent, or a car that the host drives
+    NFK_WAIT_WRONG_LANE = 9,
+    NFK_WAIT_NO_ROUTE = 10,
+    NFK_WAIT_TERMINUS = 11,  // a train at the end of its run
+    NFK_WAIT_DEPARTURE = 12, // it is not in the world yet
+    NFK_WAIT_HOST = 13,      // the host drives it
+    NFK_WAIT_DEAD = 14       // a pedestrian whose body is
+};
+
+typedef struct nfk_vehicle_info {
+    uint32_t type;
+    uint32_t wait;
+    nfk_vehicle for_vehicle; // whom it waits for, if anyone
+    nfk_agent for_agent;
+    double waited; // seconds for which it has stood
+    uint64_t user;
+    const char *road; // that it is on or is leaving, or empty; good until the network changes
+    nfk_agent body;   // a pedestrian's, by which it is seen, avoided and hurt; null beyond NFK_MAX_COORDINATE
+    uint32_t wagon_count;
+} nfk_vehicle_info;
+
+NFK_API nfk_status nfk_vehicle_get_info(nfk_world *world, nfk_vehicle vehicle, nfk_vehicle_info *info, uint32_t size);
+
+// The words of the trace, such as "car" and "giving_way".
+NFK_API const char *nfk_vehicle_type_name(uint32_t type);
+NFK_API const char *nfk_wait_name(uint32_t wait);
+
+// Hands a car to the host, and says where the host has put it: call it whenever it moves. Traffic stops for it.
+NFK_API nfk_status nfk_vehicle_drive(nfk_world *world, nfk_vehicle car, nfk_vec3 position, nfk_vec3 facing,
+                                     double speed);
+
+// Takes it back, to go on with its job. NFK_OFF_MESH unless it is within 5 m of a lane and faces along it;
+// NFK_BLOCKED if there is no gap for it yet.
+NFK_API nfk_status nfk_vehicle_release(nfk_world *world, nfk_vehicle car);
+
+// Keeps `count` roaming cars within `outer` of a point. They appear between `inner` and `outer`, and vanish beyond
+// `outer`, or beyond `inner` while there are too many. Call it again as the point moves. Other vehicles are left alone.
+NFK_API nfk_status nfk_traffic_keep_density(nfk_world *world, nfk_vec3 centre, double inner, double outer,
+                                            uint32_t count);
+
+#endif

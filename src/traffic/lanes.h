@@ -1,0 +1,59 @@
+// The order of cars on a lane, the room that they book, and claims.
+#pragma once
+
+#include "traffic/traffic.h"
+
+static inline Vehicle *node_car(const City *city, uint32_t node) {
+    return vehicle_at(city, node / 2);
+}
+
+static inline Adjacent *neighbours_of(const City *city, uint32_t node) {
+    return &node_car(city, node)->driver.nodes[node % 2];
+}
+
+// Of its front, along the node's lane.
+static inline double node_at(const City *city, uint32_t node) {
+    const Vehicle *car = node_car(city, node);
+    return node % 2 ? car->at + car->driver.shadow_lead : car->at;
+}
+
+// Centimetres, so that sums do not depend on their order.
+static inline uint32_t room_for(const Vehicle *car) {
+    return (uint32_t)(100.0 * (car->length + car->gap));
+}
+
+// How far the vehicle's front is into the claimed lane; negative before it.
+static inline double progress_of(const City *city, const Claim *claim) {
+    return vehicle_at(city, claim->slot)->odometer - claim->start;
+}
+
+// The nodes between which a front bumper at `along` would lie.
+Adjacent nf_lane_gap(const City *city, uint32_t lane, double along);
+void nf_lane_enter(City *city, uint32_t lane, uint32_t node);
+void nf_lane_leave(City *city, uint32_t lane, uint32_t node);
+void nf_drop_shadow(City *city, Vehicle *car);
+
+// Moves the car's booking. The berth may be NONE.
+void nf_set_berth(City *city, Vehicle *car, uint32_t berth, bool finishing);
+
+// There must be room for it in the pool.
+void nf_claim_add(City *city, Vehicle *vehicle, Claim claim);
+
+// Frees the claim that `link` names, in a vehicle's list.
+void nf_claim_drop(City *city, uint32_t *link);
+
+// Takes a vehicle off the network, with all that it holds.
+void nf_vehicle_lift(City *city, Vehicle *vehicle);
+
+// Metres from a car's front to the end of its berth.
+double nf_to_berth_end(const City *city, const Vehicle *car);
+
+// The fastest from which it can stop within a distance, after driving on for its reaction time.
+static inline double safe_speed(double metres, double braking, double reaction) {
+    double delay = braking * reaction;
+    return metres > 0 ? sqrt(delay * delay + 2 * braking * metres) - delay : 0;
+}
+
+static inline double stopping_distance(double speed, double braking) {
+    return speed * speed / (2 * braking);
+}

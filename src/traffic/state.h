@@ -1,0 +1,188 @@
+// All of traffic that changes: vehicles, their order on each lane, their claims on junctions, and signals.
+//
+// A vehicle takes a turn, crosswalk or level crossing only with a claim on it. Claims are granted in passages, each
+// under one ticket, and where two lanes conflict the earlier ticket goes first. A car gets a ticket only after the car
+// ahead of it, and only with a berth: room on the lane where its passage ends. So no ticket ever waits for a later one.
+#pragma once
+
+#include "base/random.h"
+#include "body/body.h"
+#include "navfolk/event.h"
+#include "navfolk/traffic.h"
+#include "traffic/network.h"
+
+#define MOST_PASSAGE 12  // turns under one ticket
+#define MOST_CLAIMS 32   // turns that one car holds
+#define HARD_BRAKING 8.5 // m/s², in an emergency
+#define STANDING 0.3     // metres a second, below which a vehicle counts as waiting
+
+typedef enum { STAGE_FREE, STAGE_WAITING, STAGE_DRIVING, STAGE_HOSTED, STAGE_GONE } VehicleStage;
+
+// A car is in the list of its lane as node 2 * slot. While it changes lane, its shadow in the old one is the next node.
+typedef struct {
+    uint32_t ahead, behind;
+} Adjacent;
+
+typedef struct {
+    uint32_t berth;       // the lane where its claims end
+    uint32_t exit;        // the link that it means to take from there; NONE if it has none
+    uint32_t shadow_lane; // NONE unless it is changing lane
+    int8_t shift;         // the lane beside that it would rather be in: -1, 0 or 1
+    bool finishing;       // it may leave the world at its berth's end, so it books no room
+    double shadow_lead;   // metres by which its shadow's place exceeds its own
+    double aside;         // metres to the right of its lane
+    double goal_at;       // metres along its route's last road
+    Adjacent nodes[2];
+} Driver;
+
+// For ships, planes and cars that the host drives.
+typedef struct {
+    Vec3 position;
+    Vec2 facing;
+    double pitch, roll, climb, turn; // the last two are for each second
+} FreePose;
+
+// What a step reads of every car comes first.
+typedef struct {
+    double at;       // of its front along its lane; a train's, along its track
+    double odometer; // metres
+    double speed;
+    uint32_t lane;
+    uint32_t claims; // its first, in the order that it passes them
+    float length, width, top_speed, acceleration, braking, gap;
+    uint8_t type, job, stage;
+    uint8_t wait;    // what holds it back most
+    uint8_t refusal; // why it has no further ticket
+    bool is_braking;
+    bool returning;  // through its checkpoints
+    bool is_ambient; // the density made it
+    bool is_new;     // it has yet to say that it departed
+    bool has_failed; // it has said that it has no route
+    bool has_hit;    // it has reported the collision that it is in
+    uint16_t generation;
+    uint32_t blocker; // the handle of whom it waits for: an agent's if `blocker_is_agent`
+    bool blocker_is_agent;
+    uint32_t refuser; // the handle of whom the refusal is for
+    uint32_t stood;   // steps
+    Span route;       // in `words`: roads, or a train's lanes
+    uint32_t leg;     // its berth's place in the route
+    Driver driver;
+    uint32_t users;
+    uint32_t next;   // checkpoint
+    uint32_t flight; // in `flights`, or NONE
+    uint32_t name;   // in `names`, or NONE
+    Span points;     // in `places`
+    Span extras;     // in `words`, centimetres: a train's wagon lengths, then where its checkpoints are on the track
+    nfk_agent body;
+    float tilt;
+    uint64_t user;
+} Vehicle;
+
+typedef struct {
+    double start;    // the vehicle's odometer when its front is at the start of the lane
+    uint64_t ticket; // 0 in a free claim
+    uint32_t slot, lane;
+    uint32_t next_on_lane; // by ticket
+    uint32_t next;         // of the same vehicle, or the next free
+    bool committed;        // it goes on, even on amber
+} Claim;
+
+typedef struct {
+    uint32_t first, last; // nodes
+    uint32_t claims;
+    uint32_t booked; // centimetres, of the cars whose berth it is
+    bool closed;
+} LaneUse;
+
+typedef struct {
+    uint32_t phase;
+    bool held;
+} SignalState;
+
+typedef struct {
+    double time;
+    uint32_t slot;
+} Departure;
+
+typedef struct {
+    Vec3 centre;
+    double inner, outer;
+    uint32_t count;
+} Density;
+
+typedef struct {
+    ARRAY(Vehicle) vehicles;
+    Indices present;          // slots, in the order that they move
+    ARRAY(Departure) waiting; // in order of time
+    ARRAY(Claim) claims;
+    ARRAY(LaneUse) lanes;
+    ARRAY(SignalState) signals;
+    ARRAY(FreePose) flights;
+    Indices words;
+    Polyline places;
+    Letters names;
+    uint64_t tickets;                // given so far
+    uint32_t first_free, free_claim; // the latter holds only while there are free claims
+    uint32_t free_claims, gone;      // how many there are
+    Density density;
+} Traffic;
+
+#define TRAFFIC_ARRAYS(EACH) \
+    EACH(traffic.vehicles) \
+    EACH(traffic.present) \
+    EACH(traffic.waiting) \
+    EACH(traffic.claims) \
+    EACH(traffic.lanes) \
+    EACH(traffic.signals) \
+    EACH(traffic.flights) \
+    EACH(traffic.words) \
+    EACH(traffic.places) \
+    EACH(traffic.names)
+
+typedef struct {
+    uint32_t slot; // NONE for a signal's
+    uint32_t index, agent;
+    uint8_t type, cause;
+} TrafficNews;
+
+// Something in a lane that is not traffic.
+typedef struct {
+    double along, aside; // metres: to its near side, and from the lane's middle to its edge
+    double depth;
+    uint32_t lane, next, who;
+    bool is_agent;
+} Obstruction;
+
+// What one step knows about a lane. Each part holds only while its stamp is the scratch's.
+typedef struct {
+    uint32_t obstacle_stamp, obstacles;
+    uint32_t approach_stamp, approacher;
+    float arrival;          // seconds until the approacher gets there
+    uint32_t promise_stamp; // its room is kept for one who has waited long
+    uint32_t entry_stamp;   // a car has tried to enter the world here
+} LaneNote;
+
+typedef struct {
+    double cost;
+    uint32_t previous, stamp;
+} RoadNote;
+
+typedef struct {
+    double cost;
+    uint32_t road;
+} OpenRoad;
+
+typedef struct {
+    uint32_t stamp, search_stamp;
+    ARRAY(LaneNote) lanes;
+    ARRAY(RoadNote) roads;
+    ARRAY(OpenRoad) open;
+    Indices found;        // the last search's route
+    ARRAY(double) speeds; // by place in `present`
+    ARRAY(uint64_t) requests;
+    ARRAY(Obstruction) obstacles;
+    ARRAY(TrafficNews) news;
+    Bytes spare;
+} TrafficScratch;
+
+void nf_traffic_scratch_free(const Memory *memory, TrafficScratch *scratch);
