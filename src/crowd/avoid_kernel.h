@@ -7,7 +7,6 @@
 
 #include "crowd/programme.h"
 
-#define HORIZON_SECONDS 1.2F
 #define COMFORT 0.04F         // metres that foresight leaves between agents
 #define PARTING_SECONDS 0.25F // in which agents that were put down overlapping aim to be apart
 #define SHOVING_GAP 0.7F      // metres
@@ -17,7 +16,7 @@
 typedef struct {
     Batch batch;
     Vectors velocity;
-    Floats speed, standing, heeded;
+    Floats speed, standing, urgency, heeded;
     Neighbour neighbours[NEIGHBOURS];
     int neighbour_count; // the most that any lane has
 } Agents;
@@ -60,12 +59,12 @@ static inline Vectors bear_aside(const Agents *agents, Vectors wish, Floats side
 
 // The least change of relative velocity that avoids a collision within the horizon: `most` along `normal`, which points
 // into the obstacle. It is negative when they are on course to collide.
-static inline Limit way_out(const Neighbour *other, Vectors closing) {
+static inline Limit way_out(const Neighbour *other, Vectors closing, Floats urgency) {
     Floats clearance = other->gap - COMFORT;
     Floats reach = other->distance - clearance;
-    Vectors from_centre = minus(closing, times(other->direction, other->distance * (1 / HORIZON_SECONDS)));
+    Vectors from_centre = minus(closing, times(other->direction, other->distance * urgency));
     Floats off_centre = lengths(from_centre);
-    Limit by_cap = {times(from_centre, -1.0F / off_centre), off_centre - reach * (1 / HORIZON_SECONDS)};
+    Limit by_cap = {times(from_centre, -1.0F / off_centre), off_centre - reach * urgency};
 
     Floats sine = least(reach / other->distance, all(1));
     Floats cosine = root(1.0F - sine * sine) * choose(crosses(other->direction, closing) >= 0.0F, all(-1), all(1));
@@ -81,7 +80,7 @@ static inline Limit way_out(const Neighbour *other, Vectors closing) {
 
 // Equals share the change. Otherwise the lower makes all of it, unless they overlap, and may use all the slack.
 static inline Limit foresight_limit(const Agents *agents, const Neighbour *other) {
-    Limit out = way_out(other, minus(agents->velocity, other->velocity));
+    Limit out = way_out(other, minus(agents->velocity, other->velocity), agents->urgency);
     Ints excused = (agents->standing > other->standing) & (out.most < 0.0F) & (other->gap > -1e-3F);
     Floats share = choose(agents->standing < other->standing, all(1), choose(excused, all(0), all(0.5F)));
     Floats limit = dots(agents->velocity, out.normal) + share * out.most;
@@ -130,6 +129,7 @@ static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t c
     agents->batch = load_batch(step->nearby, fields, first, count);
     agents->velocity = load_vectors(fields->velocity_x, fields->velocity_z, first);
     agents->speed = load_floats(&fields->speed[first]);
+    agents->urgency = load_floats(&fields->urgency[first]);
     agents->standing = load_floats(&fields->standing[first]);
     Floats keys[NEIGHBOURS];
     find_nearest_keys(step->nearby, fields, &agents->batch, keys);

@@ -19,6 +19,7 @@
     EACH(speed)    /* its top speed; 0 if it will not move for anyone */ \
     EACH(agility)  /* the change of velocity that its acceleration allows in a step */ \
     EACH(range)    /* the gap within which it heeds another */ \
+    EACH(urgency)  /* one over the seconds for which it keeps its course clear */ \
     EACH(sidestep) /* the tangent of the angle by which it bears aside when hindered */ \
     EACH(standing) /* who gives way to whom: the lower to the higher */ \
     EACH(wall_x)   /* the nearest wall allows velocities v with v . wall <= wall_limit */ \

@@ -81,7 +81,7 @@ static double pace_for(const CrowdStep *step, const Walker *walker, const Aim *a
     double runout = lesser(room, aim->ahead + walker->route.point.runout);
     double braking = BRAKING_SHARE * acceleration_of(&walker->gait);
     if (braking * (runout - top * step->seconds) > top * top / 2) return top;
-    double speed = lesser(braking_speed(runout, braking, step->seconds), room / step->seconds);
+    double speed = lesser(braking_speed(runout, braking, step->seconds), runout / step->seconds);
     if (aim->leader && room > 0) speed += greater(dot(aim->leader->velocity, aim->direction), 0);
     return lesser(speed, top);
 }

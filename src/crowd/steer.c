@@ -3,6 +3,8 @@
 #include "crowd/crowd.h"
 
 #define RANGE_SECONDS 1.5 // of walking within which others are heeded
+#define HORIZON_SECONDS 1.2 // for which a course is kept clear
+#define SHORTEST_HORIZON 0.25
 #define LONGEST_RANGE 8   // metres
 #define WALL_SECONDS 0.2  // avoidance may not steer at a wall faster than would reach it in this time
 #define MOST_SIDESTEP 1.7 // tan 60°
@@ -48,6 +50,14 @@ static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker
     stance->sidestep = (float)(other_side ? -MOST_SIDESTEP : MOST_SIDESTEP) * walker->frustration;
 }
 
+// What lies beyond its goal is no danger, and one that has been getting nowhere must dare more.
+static double horizon_for(const CrowdStep *step, const Walker *walker, Wish wish) {
+    double horizon = HORIZON_SECONDS;
+    if (is_under_way(walker) && wish.left < horizon * walker->gait.speed) horizon = wish.left / walker->gait.speed;
+    horizon /= greater(1, walker->stalled_steps * step->seconds);
+    return greater(horizon, greater(SHORTEST_HORIZON, step->seconds));
+}
+
 static void steer(const CrowdStep *step, uint32_t slot) {
     const Walker *walker = &step->crowd->walkers.items[slot];
     const Body *body = &step->bodies->slots.items[slot];
@@ -67,6 +77,7 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     stance->speed = (float)speed;
     stance->agility = (float)(acceleration_of(&walker->gait) * step->seconds);
     stance->range = (float)greater(clamp(speed * RANGE_SECONDS, 1, LONGEST_RANGE), 2.1 * speed * step->seconds);
+    stance->urgency = (float)(1 / horizon_for(step, walker, wish));
     // Walkers go round those who stand, and those who stand wait to be shoved.
     stance->standing = (float)(speed > 0 && is_under_way(walker) ? walker->gait.priority : MOST_PRIORITY + 1);
     describe_walls(step, walker, wish.velocity, stance);
