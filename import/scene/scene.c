@@ -26,10 +26,9 @@ static const struct {
     nfk_status (*read)(Scene *scene, Field section);
     bool is_level; // read even when the host wants only the level
 } sections[] = {
-    {"navfolk", read_version, true},
-    {"level", nf_scene_read_level, true},
-    {"kinds", nf_scene_read_kinds, false},
-    {"agents", nf_scene_read_agents, false},
+    {"navfolk", read_version, true},           {"level", nf_scene_read_level, true},
+    {"kinds", nf_scene_read_kinds, false},     {"agents", nf_scene_read_agents, false},
+    {"traffic", nf_scene_read_traffic, false},
 };
 
 nfk_status nf_scene_blame(const Scene *scene, Field field, nfk_status status) {

@@ -36,6 +36,7 @@ nfk_status nf_import_scene(nfk_world *world, const Source *source, const nfk_imp
 nfk_status nf_scene_read_level(Scene *scene, Field level);
 nfk_status nf_scene_read_kinds(Scene *scene, Field kinds);
 nfk_status nf_scene_read_agents(Scene *scene, Field agents);
+nfk_status nf_scene_read_traffic(Scene *scene, Field traffic);
 
 // The keys that a kind and an agent share, and their reader, which changes only what the map sets.
 extern const char *const nf_scene_trait_keys[];

@@ -149,7 +149,7 @@ typedef struct {
 typedef struct {
     double along, aside; // metres: to its near side, and from the lane's middle to its edge
     double depth;
-    uint32_t lane, next, who;
+    uint32_t next, who;
     bool is_agent;
 } Obstruction;
 

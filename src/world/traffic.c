@@ -1,5 +1,7 @@
 #include "world/traffic.h"
 
+#include "traffic/drive.h"
+
 static City city_in(const Content *content) {
     State *state = (State *)&content->state; // a caller that holds a const world only reads
     return (City){
@@ -36,13 +38,13 @@ void nf_world_traffic_begin(nfk_world *world) {
 }
 
 bool nf_world_traffic_reserve(nfk_world *world, uint32_t *most_events) {
-    *most_events = world->content.network.signals.count;
-    return ARRAY_RESERVE(&world->memory, &world->traffic_scratch.news, *most_events);
+    City city = nf_city_of(world);
+    return nf_traffic_reserve(&city, most_events);
 }
 
 void nf_world_traffic_step(nfk_world *world) {
     City city = nf_city_of(world);
-    nf_signals_step(&city);
+    nf_traffic_step(&city);
 }
 
 void nf_world_traffic_publish(nfk_world *world) {

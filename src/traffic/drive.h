@@ -1,0 +1,131 @@
+// The parts of traffic's step, and what they ask of each other.
+#pragma once
+
+#include "traffic/lanes.h"
+
+#define HEADWAY 1.0        // seconds that a driver keeps to the car ahead
+#define STOP_SHORT 0.5     // metres before a stop line
+#define LEAST_JOURNEY 90.0 // metres to a roaming destination
+
+static inline double reaction_of(const City *city) {
+    return greater(HEADWAY, city->seconds);
+}
+
+// The fastest at which a car can follow another, `gap` metres from bumper to bumper (Gipps, 1981; Krauss, 1998).
+static inline double following_speed(const City *city, const Vehicle *car, const Vehicle *leader, double gap) {
+    double leaders = stopping_distance(leader->speed, greater(car->braking, leader->braking));
+    return safe_speed(gap - car->gap + leaders, car->braking, reaction_of(city));
+}
+
+// Metres before its stop line at which a car asks for a ticket: a little before it would have to brake.
+static inline double asking_distance(const City *city, const Vehicle *car) {
+    return stopping_distance(car->speed, car->braking) + car->speed * (HEADWAY + city->seconds) + 4;
+}
+
+// route.c
+
+typedef struct {
+    uint32_t from, to; // roads
+    uint32_t also_to;  // another road that will do, or NONE
+    uint32_t users;
+    bool must_move;        // the route has a second road, even if it starts where it should end
+    bool first_needs_room; // its second road has room now for `car`
+    const Vehicle *car;
+} RouteSearch;
+
+// Leaves the quickest route in the scratch's `found`. Returns false if there is none.
+bool nf_route_search(City *city, RouteSearch search);
+
+// Whether the step can afford another search.
+bool nf_route_afford(City *city);
+
+// Gives a car or pedestrian the route that was found, which starts on its berth's road.
+void nf_route_adopt(City *city, Vehicle *vehicle);
+
+bool nf_link_is_open(const City *city, uint32_t link, uint32_t users);
+
+// choice.c
+
+// For each lane of the route's road at `leg`: what it will cost in lane changes to leave by it.
+void nf_lane_costs(const City *city, const Vehicle *car, uint32_t leg, double costs[NFK_MAX_ROAD_LANES]);
+uint32_t nf_choose_exit(const City *city, const Vehicle *car, uint32_t lane, uint32_t leg);
+
+// Sets the exit and shift of a car or pedestrian for its berth.
+void nf_choose(const City *city, Vehicle *car);
+
+// jobs.c
+
+// Finds a car or pedestrian its next destination, or a new way to the one it has.
+void nf_job_plan(City *city, Vehicle *vehicle);
+void nf_job_step(City *city, Vehicle *vehicle);
+void nf_job_fail(City *city, Vehicle *vehicle, uint8_t cause);
+
+// gridlock.c
+void nf_gridlock_break(City *city, Vehicle *car);
+
+// follow.c
+
+// Chooses a car's speed for this step. It writes only to that car's `wait` and `blocker`.
+double nf_car_speed(const City *city, Vehicle *car);
+
+// The earliest vehicle that must clear a conflict before the holder of `ticket` may enter it, or null.
+const Vehicle *nf_conflict_holder(const City *city, const Conflict *conflict, uint64_t ticket);
+uint8_t nf_wait_for(const Vehicle *other);
+
+// junction.c
+
+bool nf_has_room(const City *city, const Vehicle *car, uint32_t lane);
+
+// Gives up tickets that a signal has overtaken, and files the car's request for the next.
+void nf_junction_approach(City *city, Vehicle *car);
+void nf_junction_grant(City *city);
+
+// change.c
+
+// Whether a car could be put on a lane with its front at `along`, at its speed, without troubling anyone.
+bool nf_gap_is_safe(const City *city, const Vehicle *car, uint32_t lane, double along);
+void nf_lane_change(City *city, Vehicle *car);
+void nf_drift(City *city, Vehicle *car);
+
+// depart.c
+
+// Puts a car on a lane if there is a safe gap. Its route must start on that lane's road.
+bool nf_car_enter(City *city, Vehicle *car, uint32_t lane, double along);
+bool nf_car_try_depart(City *city, Vehicle *car);
+void nf_departures_step(City *city);
+void nf_density_step(City *city);
+Vehicle nf_default_vehicle(uint32_t type);
+
+// obstacles.c
+bool nf_obstacles_gather(City *city);
+
+// walk.c
+void nf_pedestrian_enter(City *city, Vehicle *walker, uint32_t lane, double along);
+void nf_pedestrian_step(City *city, Vehicle *walker);
+
+// train.c
+
+typedef struct {
+    const Vec3 *checkpoints;
+    uint32_t count;
+    double length;        // of the whole train
+    Indices lanes, marks; // the result: its track, and the centimetres along it of each checkpoint
+    uint32_t failed;      // the checkpoint that a failure is about
+} TrackPlan;
+
+// NFK_OFF_MESH for a checkpoint off the rails, NFK_UNREACHABLE, or NFK_BLOCKED if the train does not fit behind the
+// first.
+nfk_status nf_track_plan(City *city, TrackPlan *plan);
+double nf_train_length(const City *city, const Vehicle *train);
+bool nf_train_touches_another(const City *city, const Vehicle *train);
+void nf_train_step(City *city, Vehicle *train);
+
+// craft.c
+void nf_craft_step(City *city, Vehicle *craft);
+
+// step.c
+
+// Room for searches and stores outside a step.
+bool nf_traffic_reserve_search(City *city);
+bool nf_traffic_reserve(City *city, uint32_t *most_news);
+void nf_traffic_step(City *city);

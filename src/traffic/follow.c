@@ -1,0 +1,211 @@
+// A car's speed: the least that the road, the cars ahead, conflicts, obstacles and its stop line allow.
+// Each is a bound of its own, so the end of one never releases a car that another still holds.
+#include "traffic/drive.h"
+
+#define SIDE_ROOM 0.3     // metres beside an obstacle
+#define OBSTACLE_GAP 1.5  // metres before one
+#define ZONE_MARGIN 0.2   // metres before a conflict
+#define CLEARING_TIME 0.5 // seconds between one leaving a conflict and the next arriving
+
+typedef struct {
+    const City *city;
+    Vehicle *car;
+    double speed;   // the least bound so far
+    double horizon; // metres beyond which nothing can bound it
+} Outlook;
+
+static void bound(Outlook *outlook, double speed, uint8_t wait, const Vehicle *other) {
+    if (speed >= outlook->speed) return;
+    outlook->speed = speed;
+    hold_back(outlook->car, wait, other ? id_of(outlook->city, other) : 0);
+}
+
+static double stopping_speed(const Outlook *outlook, double metres) {
+    return safe_speed(metres, outlook->car->braking, outlook->city->seconds);
+}
+
+// `front` is the metres from this car's front to the leader's.
+static void follow(Outlook *outlook, const Vehicle *leader, double front) {
+    double gap = front - leader->length;
+    if (gap < outlook->horizon)
+        bound(outlook, following_speed(outlook->city, outlook->car, leader, gap), NFK_WAIT_FOLLOWING, leader);
+}
+
+static void slow_to(Outlook *outlook, double speed, double metres) {
+    if (speed >= outlook->speed) return;
+    double ahead = greater(metres - outlook->speed * outlook->city->seconds, 0);
+    bound(outlook, sqrt(speed * speed + outlook->car->braking * ahead), NFK_WAIT_NONE, NULL); // at half its braking
+}
+
+// In what follows, `start` is the metres from the car's front to the start of the lane: negative once it is on it.
+static void mind_limits(Outlook *outlook, const Lane *lane, double start) {
+    const Network *network = outlook->city->network;
+    if (start > 0) {
+        slow_to(outlook, network->vertices.items[lane->shape.first].speed, start);
+        return;
+    }
+    const Vertex *next = nf_lane_segment(network, lane, -start) + 1;
+    bound(outlook, lane->speed, NFK_WAIT_NONE, NULL);
+    slow_to(outlook, next->speed, next->along + start);
+}
+
+static void mind_obstacles(Outlook *outlook, uint32_t lane, double start) {
+    const TrafficScratch *scratch = outlook->city->scratch;
+    Vehicle *car = outlook->car;
+    if (scratch->obstacles.count == 0 || scratch->lanes.items[lane].obstacle_stamp != scratch->stamp) return;
+    for (uint32_t i = scratch->lanes.items[lane].obstacles; i != NONE; i = scratch->obstacles.items[i].next) {
+        const Obstruction *obstacle = &scratch->obstacles.items[i];
+        double gap = start + obstacle->along, speed = stopping_speed(outlook, gap - OBSTACLE_GAP);
+        if (obstacle->aside > car->width / 2 + SIDE_ROOM || gap + obstacle->depth < -car->length / 2) continue;
+        if (speed >= outlook->speed) continue;
+        bound(outlook, speed, NFK_WAIT_OBSTACLE, NULL);
+        car->blocker = obstacle->who;
+        car->blocker_is_agent = obstacle->is_agent;
+    }
+}
+
+// The cars that have left a lane, while their tails may still be on it.
+static void follow_leavers(Outlook *outlook, const Lane *lane, double end) {
+    const City *city = outlook->city;
+    for (uint32_t i = 0; end < outlook->horizon + 20 && i < lane->exits.count; i++) {
+        const Claim *claim = claim_at(city, use_of(city, link_in(city->network, lane->exits, i))->claims);
+        for (; claim; claim = claim_at(city, claim->next_on_lane)) {
+            const Vehicle *other = vehicle_at(city, claim->slot);
+            double progress = progress_of(city, claim);
+            if (other->type == NFK_VEHICLE_CAR && other != outlook->car && progress > 0 && progress < other->length) {
+                follow(outlook, other, end + progress);
+            }
+        }
+    }
+}
+
+static void follow_on_lane(Outlook *outlook, uint32_t lane, uint32_t ahead, double start) {
+    const City *city = outlook->city;
+    if (ahead == NONE) {
+        follow_leavers(outlook, lane_of(city, lane), start + lane_of(city, lane)->length);
+        return;
+    }
+    follow(outlook, node_car(city, ahead), start + node_at(city, ahead));
+}
+
+uint8_t nf_wait_for(const Vehicle *other) {
+    if (other->type == NFK_VEHICLE_CAR) return NFK_WAIT_GIVING_WAY;
+    return other->type == NFK_VEHICLE_TRAIN ? NFK_WAIT_TRAIN : NFK_WAIT_PEDESTRIAN;
+}
+
+// Metres that the claim's holder must still go to clear the conflict. A train holds all of it while it has the claim.
+static double left_to_clear(const City *city, const Claim *claim, const Conflict *conflict) {
+    const Vehicle *holder = vehicle_at(city, claim->slot);
+    return holder->type == NFK_VEHICLE_TRAIN ? INFINITY : conflict->foe_end + holder->length - progress_of(city, claim);
+}
+
+const Vehicle *nf_conflict_holder(const City *city, const Conflict *conflict, uint64_t ticket) {
+    const Claim *claim = claim_at(city, use_of(city, conflict->foe)->claims);
+    for (; claim && claim->ticket < ticket; claim = claim_at(city, claim->next_on_lane)) {
+        if (left_to_clear(city, claim, conflict) > 0) return vehicle_at(city, claim->slot);
+    }
+    return NULL;
+}
+
+// Whether the other could not stop in the conflict if it tried, and will be out well before this car is there.
+static bool will_have_cleared(const Outlook *outlook, const Vehicle *other, double left, double metres) {
+    if (stopping_distance(other->speed, HARD_BRAKING) < left || other->type != NFK_VEHICLE_CAR) return false;
+    return (2 * left / other->speed + CLEARING_TIME) * outlook->speed < metres;
+}
+
+static void mind_foe(Outlook *outlook, const Lane *lane, double start, const Conflict *conflict, const Claim *foe) {
+    const City *city = outlook->city;
+    const Vehicle *other = vehicle_at(city, foe->slot);
+    double left = left_to_clear(city, foe, conflict), metres = start + conflict->begin;
+    if (left <= 0) return;
+    if (conflict->kind == CONFLICT_FORK && other->type == NFK_VEHICLE_CAR) {
+        if (start + progress_of(city, foe) > 0) follow(outlook, other, start + progress_of(city, foe));
+        return;
+    }
+    double speed = stopping_speed(outlook, metres - ZONE_MARGIN);
+    if (conflict->kind == CONFLICT_MERGE && other->type == NFK_VEHICLE_CAR) {
+        double lead = start + lane->length - (lane_of(city, foe->lane)->length - progress_of(city, foe));
+        if (lead > other->length)
+            speed = greater(speed, following_speed(city, outlook->car, other, lead - other->length));
+    } else if (will_have_cleared(outlook, other, left, metres)) {
+        return;
+    }
+    bound(outlook, speed, nf_wait_for(other), other);
+}
+
+static void mind_claim(Outlook *outlook, const Claim *claim, double start) {
+    const City *city = outlook->city;
+    const Lane *lane = lane_of(city, claim->lane);
+    const Claim *earlier = claim_at(city, use_of(city, claim->lane)->claims);
+    for (; earlier->ticket < claim->ticket; earlier = claim_at(city, earlier->next_on_lane)) {
+        const Vehicle *other = vehicle_at(city, earlier->slot);
+        double front = start + progress_of(city, earlier);
+        if (other->type == NFK_VEHICLE_CAR && front > 0) follow(outlook, other, front);
+    }
+    for (uint32_t i = 0; i < lane->conflicts.count; i++) {
+        const Conflict *conflict = &city->network->conflicts.items[lane->conflicts.first + i];
+        const Claim *foe = claim_at(city, use_of(city, conflict->foe)->claims);
+        if (conflict->kind == CONFLICT_CROSS && start + conflict->end < 0) continue;
+        for (; foe && foe->ticket < claim->ticket; foe = claim_at(city, foe->next_on_lane)) {
+            if (foe->slot != claim->slot) mind_foe(outlook, lane, start, conflict, foe);
+        }
+    }
+}
+
+// One whose tail is still in the junction is followed through its claim there, unless it started on this lane.
+static void follow_beyond(Outlook *outlook, uint32_t lane, double start) {
+    const City *city = outlook->city;
+    uint32_t last = use_of(city, lane)->last;
+    if (last != NONE) {
+        const Vehicle *other = node_car(city, last);
+        const Claim *behind = claim_at(city, other->claims);
+        bool is_entering = other->at < other->length && behind && behind->start <= other->odometer;
+        if (other == outlook->car || (last % 2 == 0 && is_entering)) return;
+    }
+    follow_on_lane(outlook, lane, last, start);
+}
+
+// Returns the metres to the end of its berth.
+static double mind_way_ahead(Outlook *outlook) {
+    const City *city = outlook->city;
+    const Vehicle *car = outlook->car;
+    double end = lane_of(city, car->lane)->length - car->at;
+    for (const Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next)) {
+        const Lane *link = lane_of(city, claim->lane), *to = lane_of(city, link->to);
+        double start = claim->start - car->odometer;
+        if (start < 0 && claim->lane != car->lane) continue;
+        mind_claim(outlook, claim, start);
+        if (claim->lane != car->lane) {
+            mind_limits(outlook, link, start + 1e-9);
+            mind_obstacles(outlook, claim->lane, start);
+        }
+        start += link->length;
+        mind_limits(outlook, to, start + 1e-9);
+        mind_obstacles(outlook, link->to, start);
+        follow_beyond(outlook, link->to, start);
+        end = start + to->length;
+    }
+    return end;
+}
+
+double nf_car_speed(const City *city, Vehicle *car) {
+    const Driver *driver = &car->driver;
+    const Lane *lane = lane_of(city, car->lane);
+    Outlook outlook = {city, car, .speed = lesser(car->speed + car->acceleration * city->seconds, car->top_speed)};
+    outlook.horizon = stopping_distance(outlook.speed, car->braking) + outlook.speed * reaction_of(city) + car->gap;
+    hold_back(car, NFK_WAIT_NONE, 0);
+    mind_limits(&outlook, lane, -car->at);
+    mind_obstacles(&outlook, car->lane, -car->at);
+    if (!is_link(lane)) follow_on_lane(&outlook, car->lane, driver->nodes[0].ahead, -car->at);
+    if (driver->shadow_lane != NONE) {
+        double start = -car->at - driver->shadow_lead;
+        follow_on_lane(&outlook, driver->shadow_lane, driver->nodes[1].ahead, start);
+        mind_obstacles(&outlook, driver->shadow_lane, start);
+    }
+    double end = mind_way_ahead(&outlook), stopping = stopping_speed(&outlook, end - STOP_SHORT);
+    if (!driver->finishing && stopping < outlook.speed) {
+        outlook.speed = stopping;
+        hold_back(car, car->refusal, car->refuser);
+    }
+    return greater(outlook.speed, car->speed - greater(HARD_BRAKING, car->braking) * city->seconds);
+}

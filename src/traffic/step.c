@@ -1,0 +1,194 @@
+// Traffic's step. Cars choose their speeds in parallel from the state as it was; the rest runs in one fixed order.
+#include "base/tasks.h"
+#include "traffic/drive.h"
+
+#define SEARCHES_A_STEP 8
+#define CLAIMS_A_STEP 256 // and one for every four vehicles
+#define CARS_A_TASK 512
+#define NEWS_A_VEHICLE 4 // in one step
+#define BRAKE_LIGHTS 0.5 // m/s²
+#define TOUCHING 0.5     // metres a second at which meeting an obstacle is a collision
+
+static uint32_t claims_allowed(const Traffic *traffic) {
+    return CLAIMS_A_STEP + traffic->present.count / 4;
+}
+
+bool nf_traffic_reserve_search(City *city) {
+    const Network *network = city->network;
+    TrafficScratch *scratch = city->scratch;
+    const Memory *memory = city->memory;
+    if (scratch->stamp > NONE / 2 || scratch->search_stamp > NONE / 2) {
+        scratch->stamp = scratch->search_stamp = scratch->lanes.count = scratch->roads.count = 0;
+    }
+    return ARRAY_RESIZE(memory, &scratch->lanes, network->lanes.count) &&
+           ARRAY_RESIZE(memory, &scratch->roads, network->roads.count) &&
+           ARRAY_RESERVE(memory, &scratch->open, network->links.count + 1) &&
+           ARRAY_RESERVE(memory, &scratch->found, network->roads.count + 2) &&
+           nf_reserve_words(city, (uint64_t)SEARCHES_A_STEP * (network->roads.count + 2 + MOST_CLAIMS) + 1);
+}
+
+// Those that fall due in this step may all enter in it.
+static uint32_t most_present(const City *city) {
+    const Traffic *traffic = city->traffic;
+    uint32_t due = 0;
+    for (uint32_t high = traffic->waiting.count; due < high;) {
+        uint32_t middle = due + (high - due) / 2;
+        bool is_due = traffic->waiting.items[middle].time <= city->time + city->seconds;
+        due = is_due ? middle + 1 : due;
+        high = is_due ? high : middle;
+    }
+    return traffic->present.count + due + 1;
+}
+
+static bool is_unused(const City *city) {
+    return city->traffic->vehicles.count == 0 && city->network->lanes.count == 0 && city->traffic->signals.count == 0;
+}
+
+bool nf_traffic_reserve(City *city, uint32_t *most_news) {
+    Traffic *traffic = city->traffic;
+    TrafficScratch *scratch = city->scratch;
+    const Memory *memory = city->memory;
+    *most_news = 0;
+    if (is_unused(city)) return true;
+    uint32_t present = most_present(city);
+    *most_news = NEWS_A_VEHICLE * present + traffic->signals.count;
+    bool has_room = nf_traffic_reserve_search(city) && ARRAY_RESERVE(memory, &traffic->present, present) &&
+                    ARRAY_RESERVE(memory, &scratch->speeds, present) &&
+                    ARRAY_RESERVE(memory, &scratch->requests, present) &&
+                    ARRAY_RESERVE(memory, &scratch->news, *most_news) &&
+                    ARRAY_MAKE_ROOM(memory, &traffic->claims, claims_allowed(traffic)) &&
+                    (traffic->density.count == 0 || nf_reserve_vehicle(city, 0));
+    scratch->stamp++;
+    return has_room && nf_obstacles_gather(city);
+}
+
+static bool is_driving_car(const Vehicle *vehicle) {
+    return vehicle->type == NFK_VEHICLE_CAR && vehicle->stage == STAGE_DRIVING;
+}
+
+static void choose_speeds(void *context, uint32_t begin, uint32_t end) {
+    const City *city = context;
+    for (uint32_t i = begin; i < end; i++) {
+        Vehicle *car = vehicle_at(city, city->traffic->present.items[i]);
+        if (is_driving_car(car)) city->scratch->speeds.items[i] = nf_car_speed(city, car);
+    }
+}
+
+static uint32_t claimed_exit(const City *city, const Vehicle *car) {
+    for (const Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next)) {
+        bool is_ahead = claim->start > car->odometer - car->at + lane_of(city, car->lane)->length / 2 - 1e-6;
+        if (lane_of(city, claim->lane)->from == car->lane && is_ahead) return claim->lane;
+    }
+    return NONE;
+}
+
+// Moves a car whose front has passed its lane's end onto the next. Returns false if there is none.
+static bool cross_lane_end(City *city, Vehicle *car) {
+    const Lane *lane = lane_of(city, car->lane);
+    uint32_t next = is_link(lane) ? lane->to : claimed_exit(city, car), node = 2 * slot_in(city, car);
+    if (next == NONE) return false;
+    nf_drop_shadow(city, car);
+    if (!is_link(lane)) nf_lane_leave(city, car->lane, node);
+    car->at -= lane->length;
+    car->lane = next;
+    if (is_link(lane)) nf_lane_enter(city, next, node);
+    return true;
+}
+
+static void end_at_line(City *city, Vehicle *car) {
+    double over = car->at - lane_of(city, car->lane)->length;
+    car->at -= over;
+    car->odometer -= over;
+    if (!car->driver.finishing) return;
+    nf_announce(city, car, NFK_EVENT_ARRIVED, NFK_CAUSE_NONE, 0);
+    nf_vehicle_lift(city, car);
+    nf_vehicle_retire(city, car);
+}
+
+static bool touches_blocker(const City *city, const Vehicle *car) {
+    Vec3 centre;
+    double radius;
+    if (car->blocker_is_agent) {
+        const Body *body = &city->bodies->slots.items[slot_of(city->bodies, (nfk_agent){car->blocker})];
+        centre = body->pose.position;
+        radius = body->radius;
+    } else {
+        const Vehicle *other = vehicle_by_id(city, car->blocker);
+        Placing placing = nf_placing(city, other, 0, 0);
+        Vec2 half = scale(placing.facing, greater(other->length - other->width, 0) / 2);
+        Vec3 rear = moved(placing.position, scale(half, -1)), front = moved(placing.position, half);
+        centre =
+            mix3(rear, front,
+                 nearest_share(ground_of(nf_placing(city, car, 0, 0).position), ground_of(rear), ground_of(front)));
+        radius = other->width / 2;
+    }
+    Placing own = nf_placing(city, car, 0, 0);
+    Vec2 away = sub(ground_of(centre), ground_of(own.position));
+    return fabs(dot(away, own.facing)) < car->length / 2 + radius &&
+           fabs(cross(own.facing, away)) < car->width / 2 + radius;
+}
+
+static void report_collision(City *city, Vehicle *car) {
+    bool hits = car->wait == NFK_WAIT_OBSTACLE && (car->has_hit || car->speed > TOUCHING) && touches_blocker(city, car);
+    if (hits && !car->has_hit) nf_announce(city, car, NFK_EVENT_COLLISION, NFK_CAUSE_NONE, 0);
+    car->has_hit = hits;
+}
+
+static void move_car(City *city, Vehicle *car, double speed) {
+    car->is_braking = speed < car->speed - BRAKE_LIGHTS * city->seconds || speed < STANDING;
+    car->speed = speed;
+    car->at += speed * city->seconds;
+    car->odometer += speed * city->seconds;
+    if (car->driver.aside != 0 || car->driver.shadow_lane != NONE) nf_drift(city, car);
+    while (car->at > lane_of(city, car->lane)->length) {
+        if (cross_lane_end(city, car)) continue;
+        end_at_line(city, car);
+        return;
+    }
+    while (car->claims != NONE) {
+        const Claim *claim = claim_at(city, car->claims);
+        if (progress_of(city, claim) < lane_of(city, claim->lane)->length + car->length) break;
+        nf_claim_drop(city, &car->claims);
+    }
+    report_collision(city, car);
+}
+
+static void move(City *city, uint32_t place) {
+    Vehicle *vehicle = vehicle_at(city, city->traffic->present.items[place]);
+    if (vehicle->stage != STAGE_DRIVING) return;
+    if (vehicle->is_new) nf_announce(city, vehicle, NFK_EVENT_DEPARTED, NFK_CAUSE_NONE, 0);
+    vehicle->is_new = false;
+    switch (vehicle->type) {
+    case NFK_VEHICLE_CAR: move_car(city, vehicle, city->scratch->speeds.items[place]); break;
+    case NFK_VEHICLE_PEDESTRIAN: nf_pedestrian_step(city, vehicle); break;
+    case NFK_VEHICLE_TRAIN: nf_train_step(city, vehicle); break;
+    default: nf_craft_step(city, vehicle);
+    }
+    vehicle->stood = vehicle->speed < STANDING ? vehicle->stood + 1 : 0;
+}
+
+static void decide(City *city, Vehicle *car) {
+    nf_job_step(city, car);
+    nf_gridlock_break(city, car);
+    nf_lane_change(city, car);
+    nf_junction_approach(city, car);
+}
+
+void nf_traffic_step(City *city) {
+    Traffic *traffic = city->traffic;
+    if (is_unused(city)) return;
+    uint32_t gone = traffic->gone;
+    city->searches_left = SEARCHES_A_STEP;
+    city->claims_left = claims_allowed(traffic);
+    nf_signals_step(city);
+    nf_departures_step(city);
+    nf_density_step(city);
+    for (uint32_t i = 0; i < traffic->present.count; i++) {
+        Vehicle *vehicle = vehicle_at(city, traffic->present.items[i]);
+        if (is_driving_car(vehicle)) decide(city, vehicle);
+    }
+    nf_junction_grant(city);
+    nf_parallel_for(city->tasks, traffic->present.count, CARS_A_TASK, choose_speeds, city);
+    for (uint32_t i = 0; i < traffic->present.count; i++) move(city, i);
+    if (traffic->gone != gone) nf_sweep_gone(city);
+}
