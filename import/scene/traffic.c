@@ -1,13 +1,28 @@
 #include "scene/traffic.h"
 
-#include "navfolk/world.h"
+#include <stdio.h>
+
+#include "sumo/sumo.h"
+
+nfk_status nf_scene_read_road_point(const Scene *scene, Field field, nfk_vec3 *point) {
+    uint32_t count = nf_field_count(field);
+    if (!field.node || field.node->type != NODE_LIST || count < 2 || count > 3)
+        return nf_field_point(field, point, NULL);
+    double numbers[3] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(nf_field_number(nf_field_item(field, i, "a coordinate"), -NFK_MAX_ROAD_COORDINATE, NFK_MAX_ROAD_COORDINATE,
+                            &numbers[i]));
+    }
+    *point =
+        nfk_world_from_metres(scene->world, (nfk_vec3){numbers[0], count == 3 ? numbers[1] : 0, numbers[count - 1]});
+    return NFK_OK;
+}
 
 nfk_status nf_scene_read_points(const Scene *scene, Field list, List *points) {
     TRY(nf_field_list(list));
     for (uint32_t i = 0; i < nf_field_count(list); i++) {
         nfk_vec3 point = {0};
-        TRY(nf_field_point(nf_field_item(list, i, "a point"), &point, NULL));
-        point = nfk_world_from_metres(scene->world, point);
+        TRY(nf_scene_read_road_point(scene, nf_field_item(list, i, "a point"), &point));
         if (!list_append(points, &point, 1, sizeof point)) return FAIL_NO_MEMORY(list.source);
     }
     return NFK_OK;
@@ -21,8 +36,66 @@ nfk_status nf_scene_read_speed(const Scene *scene, Field field, double *speed) {
     return NFK_OK;
 }
 
+typedef nfk_status SumoReader(Sumo *sumo, const char *path);
+
+// A message about a file that cannot be read also says where the scene names it.
+static nfk_status read_file(Sumo *sumo, Field field, SumoReader *read) {
+    const char *name = NULL;
+    TRY(nf_field_text(field, &name));
+    char *path = nf_source_resolve(field.source, name);
+    if (!path) return FAIL_NO_MEMORY(field.source);
+    nfk_status status = read(sumo, path);
+    free(path);
+    return status == NFK_IO ? FAIL_AT(field.source, field.line, status, "%s", sumo->error->message) : status;
+}
+
+// One file, or a list of them.
+static nfk_status read_files(Sumo *sumo, Field files, SumoReader *read) {
+    if (files.node && files.node->type == NODE_TEXT) return read_file(sumo, files, read);
+    TRY(nf_field_list(files));
+    for (uint32_t i = 0; i < nf_field_count(files); i++) TRY(read_file(sumo, nf_field_item(files, i, "a file"), read));
+    return NFK_OK;
+}
+
+static nfk_status read_network(Scene *scene, Sumo *sumo, Field traffic) {
+    static const char *const drawn[] = {"roads", "rails", "tiles", "junctions", "left_hand"};
+    Field network = nf_field_get(traffic, "network"), additional = nf_field_get(traffic, "additional");
+    if (!network.node) {
+        if (nf_field_count(additional)) return FAIL_FIELD(additional, "additional files need a SUMO network");
+        return nf_scene_read_roads(scene, traffic);
+    }
+    for (size_t i = 0; i < COUNT_OF(drawn); i++) {
+        Field field = nf_field_get(traffic, drawn[i]);
+        if (field.node) return FAIL_FIELD(field, "traffic may have a network or %s, but not both", drawn[i]);
+    }
+    TRY(read_file(sumo, network, nf_sumo_read_network));
+    TRY(read_files(sumo, additional, nf_sumo_read_programs));
+    return read_file(sumo, network, nf_sumo_build);
+}
+
+static nfk_status read_section(Scene *scene, Sumo *sumo, Field traffic) {
+    TRY(nf_field_number(nf_field_get(traffic, "begin"), 0, SUMO_SECONDS, &sumo->begin));
+    TRY(read_network(scene, sumo, traffic));
+    TRY(nf_scene_read_vehicles(scene, traffic));
+    TRY(read_files(sumo, nf_field_get(traffic, "additional"), nf_sumo_read_demand));
+    TRY(read_files(sumo, nf_field_get(traffic, "trips"), nf_sumo_read_demand));
+    size_t size = strlen(sumo->unmodelled);
+    if (size == 0) return NFK_OK;
+    sumo->unmodelled[size - 1] = '\0'; // in place of the last comma
+    return nf_scene_blame(scene, traffic,
+                          nfk_blob_set(scene->world, NFK_UNMODELLED_TAG, sumo->unmodelled + 1, (uint32_t)size - 1));
+}
+
 nfk_status nf_scene_read_traffic(Scene *scene, Field traffic) {
-    static const char *const keys[] = {"ships", "planes", NULL};
+    static const char *const keys[] = {"roads",      "rails", "tiles",  "junctions", "left_hand",   "network",
+                                       "additional", "trips", "begin",  "cars",      "pedestrians", "vehicles",
+                                       "trains",     "ships", "planes", NULL};
     TRY(nf_field_record(traffic, keys, NULL));
-    return nf_scene_read_vehicles(scene, traffic);
+    if (nf_field_count(traffic) == 0) return NFK_OK;
+    nfk_world_def def;
+    TRY(nf_scene_blame(scene, traffic, nfk_world_get_def(scene->world, &def, sizeof def)));
+    Sumo sumo = {.world = scene->world, .error = scene->source->error, .metre = scene->metre, .draws = def.seed};
+    nfk_status status = read_section(scene, &sumo, traffic);
+    nf_sumo_free(&sumo);
+    return status;
 }

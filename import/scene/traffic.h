@@ -4,6 +4,9 @@
 #include "navfolk/traffic.h"
 #include "scene/scene.h"
 
+// As nf_field_point, but as far out as roads may lie, and in the world's units and axes.
+nfk_status nf_scene_read_road_point(const Scene *scene, Field field, nfk_vec3 *point);
+
 // Appends a list of points to `points` (nfk_vec3), in the world's units and axes.
 nfk_status nf_scene_read_points(const Scene *scene, Field list, List *points);
 

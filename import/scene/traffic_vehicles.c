@@ -25,8 +25,7 @@ static nfk_status read_job(const Scene *scene, Field entry, nfk_vehicle_def *def
     uint32_t circuit = 0;
     TRY(nf_field_flag(nf_field_get(entry, "circuit"), &circuit));
     TRY(nf_field_number(nf_field_get(entry, "depart"), 0, 1e9, &def->depart));
-    TRY(nf_field_point(at, &def->position, NULL));
-    def->position = nfk_world_from_metres(scene->world, def->position);
+    TRY(nf_scene_read_road_point(scene, at, &def->position));
     def->placed = at.node != NULL;
     if (nf_field_get(entry, "checkpoints").node) def->job = circuit ? NFK_JOB_CIRCUIT : NFK_JOB_SHUTTLE;
     return NFK_OK;

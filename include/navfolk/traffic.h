@@ -10,6 +10,9 @@
 #define NFK_MAX_CHECKPOINTS 10000 // or points of a trajectory
 #define NFK_MAX_ROUTE 100000      // roads
 
+// After importing SUMO files, the blob of this tag lists what they hold that is not modelled, as terminated text.
+#define NFK_UNMODELLED_TAG "navfolk.unmodelled"
+
 // Values of nfk_vehicle_def.type.
 enum {
     NFK_VEHICLE_CAR = 0, // any road vehicle
