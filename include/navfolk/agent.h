@@ -83,6 +83,7 @@ NFK_API nfk_status nfk_agent_destroy(nfk_world *world, nfk_agent agent);
 NFK_API nfk_status nfk_agent_get_def(nfk_world *world, nfk_agent agent, nfk_agent_def *def, uint32_t size);
 
 // Changes an agent: get its definition, edit it and set it. Its name, position and facing stay as they are.
+// An agent without senses, or without a weapon, keeps none of their other fields.
 NFK_API nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_def *def);
 
 // Copies up to `capacity` handles. Returns how many agents there are.

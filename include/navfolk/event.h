@@ -2,13 +2,32 @@
 #ifndef NAVFOLK_EVENT_H
 #define NAVFOLK_EVENT_H
 
-#include "navfolk/base.h"
+#include "navfolk/symbol.h"
 
 // Values of nfk_event.type.
 enum {
     NFK_EVENT_ARRIVED = 1, // at its goal, or as near as a crowd allows; a follower, each time it catches up
     NFK_EVENT_NO_PATH = 2, // once for each goal that cannot be reached
     NFK_EVENT_STUCK = 3    // no nearer for 5 s. It keeps trying, and says so again only after it has got nearer
+};
+
+// Of senses, combat and brains. An agent that its brain sends somewhere says neither `arrived` nor `no_path`.
+enum {
+    NFK_EVENT_STATE = 4,          // its brain went from the state `former` to `name`
+    NFK_EVENT_SPOTTED = 5,        // it became aware of the enemy `other`
+    NFK_EVENT_LOST = 6,           // it sees that enemy no more
+    NFK_EVENT_NOTICED = 7,        // it became aware of the corpse or prop `other`
+    NFK_EVENT_HEARD = 8,          // a noise or an alert from `other`, which may be null
+    NFK_EVENT_WIND_UP = 9,        // it began a shot at `other`
+    NFK_EVENT_FIRED = 10,         // the shot left the weapon
+    NFK_EVENT_WANTS_TO_FIRE = 11, // in place of that, under `host_combat`
+    NFK_EVENT_HIT = 12,           // it took `amount` of damage from `other`
+    NFK_EVENT_DIED = 13,          // `other` struck last
+    NFK_EVENT_RESPAWNED = 14,
+    NFK_EVENT_CAPTURED = 15, // `team` took the zone `name`; `who` is null
+    NFK_EVENT_WON = 16,      // `team` won the match; `who` is null
+    NFK_EVENT_ACTION = 17,   // its brain asks the host to do `name`, and to answer with `ticket`
+    NFK_EVENT_CANCELLED = 18 // that action is no longer wanted
 };
 
 // Values of nfk_event.cause.
@@ -44,10 +63,13 @@ typedef struct nfk_event {
     double time;   // at the end of the step
     uint64_t user; // the value of `who`
     nfk_agent who;
-    nfk_agent other;     // the leader, for a follower; otherwise null
+    nfk_agent other;     // as the type says; for a follower, its leader
     nfk_vec3 position;   // of `who`
     nfk_vehicle vehicle; // in place of `who`, in traffic's events
     uint32_t index;
+    nfk_symbol name, former;
+    uint32_t team, ticket;
+    double amount;
 } nfk_event;
 
 typedef struct nfk_events {

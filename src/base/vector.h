@@ -104,8 +104,36 @@ static inline Vec3 at_height(Vec2 v, double y) {
     return (Vec3){v.x, y, v.z};
 }
 
+static inline Vec3 raised_by(Vec3 v, double height) {
+    return (Vec3){v.x, v.y + height, v.z};
+}
+
+static inline Vec3 add3(Vec3 a, Vec3 b) {
+    return (Vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline Vec3 sub3(Vec3 a, Vec3 b) {
+    return (Vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline Vec3 scale3(Vec3 v, double factor) {
+    return (Vec3){v.x * factor, v.y * factor, v.z * factor};
+}
+
+static inline double dot3(Vec3 a, Vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline Vec3 cross3(Vec3 a, Vec3 b) {
+    return (Vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double length3(Vec3 v) {
+    return sqrt(dot3(v, v));
+}
+
 static inline double distance3(Vec3 a, Vec3 b) {
-    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
+    return length3(sub3(a, b));
 }
 
 // The cosine and sine of an angle, good to 1e-14 within a few turns of zero.

@@ -22,12 +22,15 @@ static bool store_name(const Memory *memory, Bodies *bodies, const char *name, u
 bool nf_bodies_add(const Memory *memory, Bodies *bodies, const Body *body, const char *name) {
     uint32_t slot = nf_bodies_next_slot(bodies);
     Body added = *body;
-    if (!ARRAY_RESERVE(memory, &bodies->slots, slot + 1) || !store_name(memory, bodies, name, &added.name))
+    if (!ARRAY_RESERVE(memory, &bodies->slots, slot + 1) || !ARRAY_RESERVE(memory, &bodies->lives, slot + 1) ||
+        !store_name(memory, bodies, name, &added.name))
         return false;
     added.exists = true;
     added.generation = slot < bodies->slots.count ? (uint16_t)(bodies->slots.items[slot].generation + 1) : 1;
     bodies->slots.items[slot] = added;
     bodies->slots.count += slot == bodies->slots.count;
+    bodies->lives.items[slot] = (Life){.home = body->pose};
+    bodies->lives.count = bodies->slots.count;
     bodies->count++;
     return true;
 }
@@ -48,6 +51,7 @@ void nf_bodies_remove(const Memory *memory, Bodies *bodies, uint32_t slot) {
     Body *body = &bodies->slots.items[slot];
     if (body->name != NONE) bodies->dead_name_bytes += (uint32_t)strlen(name_of(bodies, slot)) + 1;
     *body = (Body){.name = NONE, .generation = body->generation};
+    bodies->lives.items[slot] = (Life){0};
     bodies->count--;
     if (slot < bodies->first_free) bodies->first_free = slot;
     if (bodies->dead_name_bytes > bodies->names.count / 2 + bodies->slots.count) drop_dead_names(memory, bodies);
@@ -75,12 +79,17 @@ static void code_body(Codec *codec, Bodies *bodies, uint32_t slot) {
     nf_code_vec2(codec, &body->velocity, 2 * NFK_MAX_SPEED);
     nf_code_double(codec, &body->radius, 0, NFK_MAX_RADIUS);
     nf_code_double(codec, &body->height, 0, NFK_MAX_COORDINATE);
+    nf_code_bool(codec, &body->dead);
+    code_pose(codec, &bodies->lives.items[slot].home);
+    nf_code_double(codec, &bodies->lives.items[slot].health, 0, MOST_HEALTH);
+    if (body->dead) nf_code_double(codec, &bodies->lives.items[slot].died_at, -1, HUGE_VAL);
     if (codec->mode != CODEC_HASH) nf_code_u64(codec, &body->user); // often a pointer, which differs between peers
     if (is_reading(codec)) nf_code_allocated(codec, store_name(codec->memory, bodies, name, &body->name));
 }
 
 void nf_bodies_code(Codec *codec, Bodies *bodies) {
     CODE_COUNT(codec, &bodies->slots, 1U << SLOT_BITS);
+    if (is_reading(codec)) nf_code_allocated(codec, ARRAY_RESIZE(codec->memory, &bodies->lives, bodies->slots.count));
     for (uint32_t slot = 0; slot < bodies->slots.count && codec->status == NFK_OK; slot++) {
         Body *body = &bodies->slots.items[slot];
         int32_t generation = body->generation;

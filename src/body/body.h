@@ -20,10 +20,28 @@ typedef struct {
     uint32_t name;       // where it starts in `names`; NONE without one
     uint16_t generation; // of its handle, counted from 1
     bool exists;
+    bool dead;
 } Body;
+
+#define MOST_HEALTH 1e12
+
+// As in nfk_agent_def, in metres.
+typedef struct {
+    double full_health, visibility, footstep_range;
+    uint32_t team, unit_class, captures, conspicuous;
+} Presence;
+
+// The rest of a body. It is apart so that moving a crowd need not read it.
+typedef struct {
+    Presence presence;
+    double health;
+    double died_at; // negative to respawn at once
+    Pose home;      // where it started
+} Life;
 
 typedef struct {
     ARRAY(Body) slots;
+    ARRAY(Life) lives;   // by slot
     ARRAY(char) names;   // each with its terminator
     uint32_t count;      // of those that exist
     uint32_t first_free; // no slot below it can be taken
@@ -44,6 +62,19 @@ static inline uint32_t slot_of(const Bodies *bodies, nfk_agent handle) {
 static inline const char *name_of(const Bodies *bodies, uint32_t slot) {
     uint32_t name = bodies->slots.items[slot].name;
     return name == NONE ? "" : &bodies->names.items[name];
+}
+
+static inline uint32_t team_of(const Bodies *bodies, uint32_t slot) {
+    return bodies->lives.items[slot].presence.team;
+}
+
+static inline bool are_rivals(uint32_t team, uint32_t other) {
+    return team != other && team != 0 && other != 0;
+}
+
+// Whether `other` is a living enemy.
+static inline bool is_threat(const Bodies *bodies, uint32_t slot, uint32_t other) {
+    return !bodies->slots.items[other].dead && are_rivals(team_of(bodies, slot), team_of(bodies, other));
 }
 
 // Whether their heights overlap.

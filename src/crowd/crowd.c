@@ -13,6 +13,7 @@ void nf_crowd_order(Crowd *crowd, uint32_t slot, Vec3 goal, nfk_agent leader) {
     Walker *walker = &crowd->walkers.items[slot];
     bool same_goal = leader.id == walker->leader.id && (leader.id || distance3(goal, walker->goal) == 0);
     bool pursued = walker->route.ahead != NONE || walker->activity == NFK_ACTIVITY_PLANNING;
+    walker->errand = (Errand){0};
     if (same_goal && pursued) return;
     walker->goal = goal;
     walker->leader = leader;
@@ -42,6 +43,7 @@ void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, Spot spot) {
 bool nf_crowd_settle_news(Crowd *crowd, uint32_t slot) {
     Walker *walker = &crowd->walkers.items[slot];
     bool arrived = walker->news == NFK_EVENT_ARRIVED;
+    bool is_quiet = walker->errand.active && walker->news != NFK_EVENT_STUCK;
     if (walker->cause == NFK_CAUSE_LEADER_GONE) nf_crowd_stop(crowd, slot);
     if (arrived) {
         forget_route(crowd, slot);
@@ -49,7 +51,7 @@ bool nf_crowd_settle_news(Crowd *crowd, uint32_t slot) {
         walker->stalled_steps = 0;
     }
     announce(walker, 0, NFK_CAUSE_NONE);
-    return !(arrived && walker->falls_short);
+    return !is_quiet && !(arrived && walker->falls_short);
 }
 
 static void code_request(Codec *codec, Crowd *crowd, const Bodies *bodies, const Meshes *meshes) {

@@ -8,6 +8,7 @@
 #define RETURN_SECONDS 0.25 // in which a body that is off the mesh aims to be back
 #define FOLLOWING_GAP 0.3   // metres that a follower leaves, besides its stopping distance
 #define LEADER_DRIFT 0.5    // metres that a leader may move, or a tenth of the way, before the path is planned again
+#define PASSING_RUNOUT 0.3  // metres past its goal in which one that will be sent on could stop
 #define WIDEST_BERTH 4      // radii by which a fully frustrated walker aims outside a corner
 
 // A corner is behind once the walker is on the open side of the leg after it.
@@ -65,7 +66,8 @@ static Aim take_aim(const Walker *walker, const Body *body, const Body *leader) 
     Aim aim = {.leader = leader, .ahead = length(way)};
     aim.direction = aim.ahead > 0 ? scale(way, 1 / aim.ahead) : way;
     aim.left = aim.ahead + point->left;
-    aim.room = aim.left - walker->gait.stop_distance - (leader ? leader->radius + body->radius + FOLLOWING_GAP : 0);
+    aim.room = aim.left - (walker->errand.active ? 0 : walker->gait.stop_distance) -
+               (leader ? leader->radius + body->radius + FOLLOWING_GAP : 0);
     return aim;
 }
 
@@ -76,9 +78,10 @@ static double braking_speed(double room, double braking, double seconds) {
 }
 
 static double pace_for(const CrowdStep *step, const Walker *walker, const Aim *aim) {
-    double top = walker->gait.speed;
+    double top = walker->errand.speed > 0 ? lesser(walker->errand.speed, walker->gait.speed) : walker->gait.speed;
     double room = greater(aim->room, 0);
     double runout = lesser(room, aim->ahead + walker->route.point.runout);
+    if (walker->errand.passes && walker->route.point.next == NONE) runout += PASSING_RUNOUT;
     double braking = BRAKING_SHARE * acceleration_of(&walker->gait);
     if (braking * (runout - top * step->seconds) > top * top / 2) return top;
     double speed = lesser(braking_speed(runout, braking, step->seconds), runout / step->seconds);
@@ -103,10 +106,10 @@ Wish nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
         check_way(step, slot, walker);
         Aim aim = take_aim(walker, body, leader);
         nf_crowd_judge(step, walker, body, &aim);
-        double alignment = clamp(0.5 + 0.6 * dot(body->pose.facing, aim.direction), 0.1, 1);
+        double alignment = is_looking(walker) ? 1 : clamp(0.5 + 0.6 * dot(body->pose.facing, aim.direction), 0.1, 1);
         wish = (Wish){scale(heading_for(walker, body, &aim), pace_for(step, walker, &aim) * alignment), aim.left};
     }
-    if (walker->gait.mover != NFK_MOVER_HOST || walker->held) return wish;
+    if (walker->gait.mover != NFK_MOVER_HOST || is_fixed(walker) || body->dead) return wish;
     Vec2 back = sub(metres_of(walker->spot.at), ground_of(body->pose.position));
     if (length(back) > ON_POINT) {
         wish.velocity = shorten_to(add(wish.velocity, scale(back, 1 / RETURN_SECONDS)), walker->gait.speed);

@@ -60,6 +60,7 @@ static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *bod
 
 // It looks between where it goes and where it wants to go, so that jostling does not spin it.
 static Vec2 next_facing(const Stance *stance, const Walker *walker, Vec2 facing) {
+    if (is_looking(walker)) return turn_towards(facing, walker->look, walker->turn_limit);
     Vec2 wish = {stance->wish_x, stance->wish_z};
     Vec2 heading = add(walker->velocity, scale(wish, 1.5));
     double least = is_under_way(walker) ? AT_REST : 0.2 * walker->gait.speed + AT_REST;
@@ -84,7 +85,7 @@ static void move(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
     Body *body = &step->bodies->slots.items[slot];
     body->last_pose = body->pose;
-    if (walker->gait.mover == NFK_MOVER_PLAYER) return;
+    if (walker->gait.mover == NFK_MOVER_PLAYER || body->dead) return;
     take_choice(step, slot, walker);
     walker->facing = next_facing(&step->scratch->fields.stances.items[slot], walker, body->pose.facing);
     if (walker->gait.mover != NFK_MOVER_NAVFOLK) return;

@@ -32,8 +32,9 @@ static bool find_goal_spot(Walker *walker, const Mesh *mesh, double reach, Spot 
         return true;
     }
     report_no_path(walker, on_mesh ? NFK_CAUSE_UNREACHABLE : NFK_CAUSE_OFF_MESH);
-    if (walker->gait.or_nearest) *spot = nf_locate_reachable(mesh, walker->spot, walker->goal, work);
-    return walker->gait.or_nearest;
+    bool goes_near = walker->gait.or_nearest || walker->errand.active;
+    if (goes_near) *spot = nf_locate_reachable(mesh, walker->spot, walker->goal, work);
+    return goes_near;
 }
 
 // Turns the need of the request's walker into a search, or answers it at once.

@@ -21,7 +21,7 @@ static bool is_crowded_out(const CrowdStep *step, const Body *body, Vec2 goal) {
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
         const Body *other = &step->bodies->slots.items[step->nearby->slots.items[rank]];
         double others_away = distance(goal, ground_of(other->pose.position));
-        if (others_away >= away || !share_storey(body, other)) continue;
+        if (others_away >= away || !share_storey(body, other) || other->dead) continue;
         squared_radii += other->radius * other->radius;
         taken |= others_away < body->radius + other->radius && is_at_rest(other);
     }

@@ -2,14 +2,15 @@
 #include "base/tasks.h"
 #include "crowd/crowd.h"
 
-#define RANGE_SECONDS 1.5 // of walking within which others are heeded
+#define RANGE_SECONDS 1.5   // of walking within which others are heeded
 #define HORIZON_SECONDS 1.2 // for which a course is kept clear
 #define SHORTEST_HORIZON 0.25
-#define LONGEST_RANGE 8   // metres
-#define WALL_SECONDS 0.2  // avoidance may not steer at a wall faster than would reach it in this time
-#define MOST_SIDESTEP 1.7 // tan 60°
-#define SIDE_SECONDS 15.0 // a walker that gets nowhere tries its other side this often
-#define PRESSING 0.8      // the frustration at which a walker starts to shove
+#define LONGEST_RANGE 8    // metres
+#define WALL_SECONDS 0.2   // avoidance may not steer at a wall faster than would reach it in this time
+#define MOST_SIDESTEP 1.7  // tan 60°
+#define SIDE_SECONDS 15.0  // a walker that gets nowhere tries its other side this often
+#define PRESSING 0.8       // the frustration at which a walker starts to shove
+#define OUT_OF_THE_WAY 1e9 // a height that puts the dead on nobody's storey
 #define NO_WALL 1e9
 
 // The route is known to be walkable, so no wall may forbid the wish itself: that would halt it at every corner.
@@ -63,12 +64,12 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     const Body *body = &step->bodies->slots.items[slot];
     Stance *stance = &step->scratch->fields.stances.items[slot];
     bool is_player = walker->gait.mover == NFK_MOVER_PLAYER;
-    double speed = is_player || walker->held ? 0 : walker->gait.speed;
+    double speed = is_player || is_fixed(walker) || body->dead ? 0 : walker->gait.speed;
     Vec2 velocity = is_player ? body->velocity : walker->velocity;
     Wish wish = nf_crowd_follow(step, slot);
 
-    stance->bottom = (float)body->pose.position.y;
-    stance->top = (float)(body->pose.position.y + body->height);
+    stance->bottom = (float)(body->dead ? OUT_OF_THE_WAY : body->pose.position.y);
+    stance->top = (float)(body->dead ? -OUT_OF_THE_WAY : body->pose.position.y + body->height);
     stance->radius = (float)body->radius;
     stance->velocity_x = (float)velocity.x;
     stance->velocity_z = (float)velocity.z;

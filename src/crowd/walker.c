@@ -54,6 +54,11 @@ static void code_order(Codec *codec, Walker *walker) {
     nf_code_u8(codec, &walker->activity, NFK_ACTIVITY_NO_PATH);
     nf_code_u8(codec, &walker->need, NEED_PATH);
     nf_code_bool(codec, &walker->held);
+    nf_code_bool(codec, &walker->rooted);
+    nf_code_bool(codec, &walker->errand.active);
+    nf_code_bool(codec, &walker->errand.passes);
+    nf_code_float(codec, &walker->errand.speed, 0, NFK_MAX_SPEED);
+    nf_code_vec2(codec, &walker->look, 1.001);
     nf_code_bool(codec, &walker->falls_short);
     nf_code_bool(codec, &walker->lost_sight);
 }

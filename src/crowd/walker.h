@@ -20,6 +20,13 @@ typedef struct {
 
 typedef enum { NEED_NOTHING, NEED_DETOUR, NEED_PATH } Need;
 
+// How a brain wants its order carried out. It goes as near as it can, and tells the host nothing.
+typedef struct {
+    bool active;
+    bool passes; // it will be sent on, so it need not stop
+    float speed; // 0 for its top speed
+} Errand;
+
 typedef struct {
     Gait gait;
     Vec2 turn_limit; // in one step, as by nf_direction; derived from the gait
@@ -31,11 +38,13 @@ typedef struct {
     uint8_t activity;
     uint8_t need;
     uint8_t news, cause; // an event that waits to be published
-    bool held;
-    bool falls_short; // the goal cannot be reached, and it has said so
-    bool lost_sight;  // it must check its way at once
+    Errand errand;
+    bool held, rooted; // by the host, and by its brain
+    bool falls_short;  // the goal cannot be reached, and it has said so
+    bool lost_sight;   // it must check its way at once
 
     Vec2 velocity, facing;  // that it asks for
+    Vec2 look;              // the way it is to face, wherever it walks; zero for the way it goes
     float frustration;      // from 0 to 1: the share of its speed that others have lately cost it
     float shove_x, shove_z; // how it was last pushed aside, which it passes on; length 1 is full force
     int32_t shove_authority;
@@ -53,8 +62,16 @@ static inline double snap_reach(double radius) {
     return greater(1, radius);
 }
 
+static inline bool is_fixed(const Walker *walker) {
+    return walker->held || walker->rooted;
+}
+
+static inline bool is_looking(const Walker *walker) {
+    return walker->look.x != 0 || walker->look.z != 0;
+}
+
 static inline bool is_under_way(const Walker *walker) {
-    return walker->route.ahead != NONE && !walker->held;
+    return walker->route.ahead != NONE && !is_fixed(walker);
 }
 
 static inline void announce(Walker *walker, uint8_t event, uint8_t cause) {

@@ -50,6 +50,11 @@ typedef struct {
 // Both spots must be on one island.
 void nf_search_begin(Search *search, const Mesh *mesh, Spot start, Spot goal);
 
+// After beginning: a path longer than this many metres is of no interest, and counts as unreachable.
+static inline void nf_search_give_up_at(Search *search, double metres) {
+    search->best_cost = metres * UNITS_PER_METRE;
+}
+
 // Works until `work` reaches `work_limit`. Returns NFK_OK, NFK_OUT_OF_BUDGET, NFK_UNREACHABLE or NFK_NO_MEMORY.
 // How the work is divided among calls changes nothing. Give the mesh again, in case it has moved in memory.
 nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit);

@@ -19,6 +19,11 @@ nfk_status nf_take_agent(nfk_world *world, nfk_agent agent, uint32_t *slot) {
     return FAIL(&world->error, NFK_STALE, "agent %u does not exist any more", agent.id);
 }
 
+nfk_status nf_check_alive(nfk_world *world, uint32_t slot) {
+    return world->content.state.bodies.slots.items[slot].dead ? FAIL(&world->error, NFK_INVALID, "the agent is dead")
+                                                              : NFK_OK;
+}
+
 static nfk_status find_footing(nfk_world *world, const Traits *traits, Vec3 position, Footing *footing) {
     *footing = (Footing){.mesh = NONE, .position = position};
     if (traits->gait.mover == NFK_MOVER_PLAYER) return NFK_OK;
@@ -70,7 +75,10 @@ nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agen
     Walker walker = {.mesh = footing.mesh, .spot = footing.spot, .route = NO_ROUTE, .facing = pose.facing};
     nf_walker_set_gait(&walker, &traits.gait, step_seconds(&world->content.settings));
     uint32_t slot;
+    if (!nf_reserve_parts(world, nf_bodies_next_slot(&world->content.state.bodies), &traits))
+        return FAIL_NO_MEMORY(&world->error);
     TRY(add_agent(world, &body, &walker, name, &slot));
+    nf_fit_parts(world, slot, &traits);
     if (agent) *agent = handle_of(&world->content.state.bodies, slot);
     return NFK_OK;
 }
@@ -78,14 +86,10 @@ nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agen
 nfk_status nfk_agent_destroy(nfk_world *world, nfk_agent agent) {
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
+    nf_fit_parts(world, slot, &(Traits){0});
     nf_crowd_stop(&world->content.state.crowd, slot);
     nf_bodies_remove(&world->memory, &world->content.state.bodies, slot);
     return NFK_OK;
-}
-
-static Traits traits_at(const State *state, uint32_t slot) {
-    const Body *body = &state->bodies.slots.items[slot];
-    return (Traits){body->radius, body->height, state->crowd.walkers.items[slot].gait};
 }
 
 nfk_status nfk_agent_get_def(nfk_world *world, nfk_agent agent, nfk_agent_def *def, uint32_t size) {
@@ -94,8 +98,8 @@ nfk_status nfk_agent_get_def(nfk_world *world, nfk_agent agent, nfk_agent_def *d
     REQUIRE_GIVEN(&world->error, def);
     const State *state = &world->content.state;
     const Body *body = &state->bodies.slots.items[slot];
-    Traits traits = traits_at(state, slot);
-    nfk_agent_def whole = nf_def_of_traits(frame_of(world), &traits);
+    Traits traits = nf_traits_at(state, slot);
+    nfk_agent_def whole = nf_def_of_traits(frame_of(world), &state->symbols, &traits);
     whole.name = name_of(&state->bodies, slot);
     whole.user = body->user;
     whole.position = point_out(frame_of(world), body->pose.position);
@@ -125,6 +129,7 @@ nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_
     TRY(nfk_agent_get_def(world, agent, &whole, sizeof whole));
     TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
     TRY(nf_take_traits(world, &whole, &traits));
+    if (!nf_reserve_parts(world, slot, &traits)) return FAIL_NO_MEMORY(&world->error);
     Body *body = &world->content.state.bodies.slots.items[slot];
     Walker *walker = &world->content.state.crowd.walkers.items[slot];
     bool keeps_mesh =
@@ -134,6 +139,7 @@ nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_
     body->radius = traits.radius;
     body->height = traits.height;
     body->user = whole.user;
+    nf_fit_parts(world, slot, &traits);
     nf_walker_set_gait(walker, &traits.gait, step_seconds(&world->content.settings));
     return NFK_OK;
 }
@@ -143,7 +149,7 @@ nfk_status nfk_agent_teleport(nfk_world *world, nfk_agent agent, nfk_vec3 positi
     TRY(nf_take_agent(world, agent, &slot));
     TRY(nf_take_point(gate_of(world), "the position", position, &position));
     State *state = &world->content.state;
-    Traits traits = traits_at(state, slot);
+    Traits traits = nf_traits_at(state, slot);
     TRY(put_down(world, slot, &traits, position));
     state->bodies.slots.items[slot].velocity = state->crowd.walkers.items[slot].velocity = (Vec2){0};
     return NFK_OK;
@@ -174,7 +180,7 @@ const char *nfk_agent_name(const nfk_world *world, nfk_agent agent) {
 
 static nfk_status take_orderable(nfk_world *world, nfk_agent agent, uint32_t *slot) {
     TRY(nf_take_agent(world, agent, slot));
-    if (world->content.state.crowd.walkers.items[*slot].mesh != NONE) return NFK_OK;
+    if (world->content.state.crowd.walkers.items[*slot].mesh != NONE) return nf_check_alive(world, *slot);
     return FAIL(&world->error, NFK_INVALID, "a player takes no orders");
 }
 

@@ -5,6 +5,7 @@
 #define FACING_COLOUR 0x1b2430ffU
 #define VELOCITY_COLOUR 0x1f9d55ffU
 #define PATH_COLOUR 0xe07b22ffU
+#define CORPSE_COLOUR 0x40404060U
 #define PLAYER_COLOUR 0x9b59d0ffU
 
 void nf_draw_line(Canvas *canvas, Vec3 a, Vec3 b, uint32_t colour) {
@@ -39,7 +40,9 @@ static void draw_agent(Canvas *canvas, const Body *body, const Walker *walker) {
     };
     Vec3 feet = body->pose.position;
     bool is_player = walker->gait.mover == NFK_MOVER_PLAYER;
-    nf_draw_disc(canvas, feet, body->radius, is_player ? PLAYER_COLOUR : activity_colours[walker->activity]);
+    uint32_t colour = is_player ? PLAYER_COLOUR : activity_colours[walker->activity];
+    nf_draw_disc(canvas, feet, body->radius, body->dead ? CORPSE_COLOUR : colour);
+    if (body->dead) return;
     nf_draw_line(canvas, feet, beside(feet, scale(body->velocity, 0.5)), VELOCITY_COLOUR);
     nf_draw_line(canvas, feet, beside(feet, scale(body->pose.facing, body->radius)), FACING_COLOUR);
 }
@@ -65,6 +68,9 @@ static void draw_layers(Canvas *canvas, uint32_t layers, uint32_t navmesh) {
     if (wants(canvas, layers, NFK_DRAW_NAVMESH) && navmesh < content->meshes.count) {
         nf_draw_mesh(canvas, &content->meshes.items[navmesh]);
     }
+    if (wants(canvas, layers, NFK_DRAW_WAYPOINTS)) nf_draw_waypoints(canvas, content, navmesh);
+    if (wants(canvas, layers, NFK_DRAW_SENSES)) nf_draw_senses(canvas, state);
+    if (wants(canvas, layers, NFK_DRAW_COMBAT)) nf_draw_combat(canvas, content);
     for (uint32_t slot = 0; slot < state->bodies.slots.count; slot++) {
         const Body *body = &state->bodies.slots.items[slot];
         const Walker *walker = &state->crowd.walkers.items[slot];

@@ -10,6 +10,21 @@ const char *nfk_event_name(uint32_t type) {
         [NFK_EVENT_ARRIVED] = "arrived",
         [NFK_EVENT_NO_PATH] = "no_path",
         [NFK_EVENT_STUCK] = "stuck",
+        [NFK_EVENT_STATE] = "state",
+        [NFK_EVENT_SPOTTED] = "spotted",
+        [NFK_EVENT_LOST] = "lost",
+        [NFK_EVENT_NOTICED] = "noticed",
+        [NFK_EVENT_HEARD] = "heard",
+        [NFK_EVENT_WIND_UP] = "wind_up",
+        [NFK_EVENT_FIRED] = "fired",
+        [NFK_EVENT_WANTS_TO_FIRE] = "wants_to_fire",
+        [NFK_EVENT_HIT] = "hit",
+        [NFK_EVENT_DIED] = "died",
+        [NFK_EVENT_RESPAWNED] = "respawned",
+        [NFK_EVENT_CAPTURED] = "captured",
+        [NFK_EVENT_WON] = "won",
+        [NFK_EVENT_ACTION] = "action",
+        [NFK_EVENT_CANCELLED] = "cancelled",
     };
     if (nf_traffic_event_name(type)) return nf_traffic_event_name(type);
     return type < COUNT_OF(names) && names[type] ? names[type] : "unknown";

@@ -3,8 +3,8 @@
 
 #include "world/world.h"
 
-static nfk_status check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items,
-                              uint32_t stride) {
+nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items,
+                          uint32_t stride) {
     REQUIRE_WORLD(world);
     if (count == 0) return NFK_OK;
     REQUIRE_GIVEN(&world->error, agents);
@@ -26,7 +26,7 @@ static Pose pose_between(const Body *body, double share) {
 
 static nfk_status get_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_pose *poses, uint32_t stride,
                             bool smooth) {
-    TRY(check_batch(world, agents, count, poses, stride));
+    TRY(nf_check_batch(world, agents, count, poses, stride));
     const Bodies *bodies = &world->content.state.bodies;
     Frame frame = frame_of(world);
     for (uint32_t i = 0; i < count; i++) {
@@ -69,7 +69,7 @@ static nfk_status take_pose(nfk_world *world, uint32_t slot, const void *given, 
 
 nfk_status nfk_agent_set_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, const nfk_pose *poses,
                                uint32_t stride) {
-    TRY(check_batch(world, agents, count, poses, stride));
+    TRY(nf_check_batch(world, agents, count, poses, stride));
     State *state = &world->content.state;
     Body body;
     for (uint32_t i = 0; i < count; i++) {
@@ -88,7 +88,7 @@ nfk_status nfk_agent_set_poses(nfk_world *world, const nfk_agent *agents, uint32
 
 nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_steering *steering,
                                   uint32_t stride) {
-    TRY(check_batch(world, agents, count, steering, stride));
+    TRY(nf_check_batch(world, agents, count, steering, stride));
     const State *state = &world->content.state;
     Frame frame = frame_of(world);
     for (uint32_t i = 0; i < count; i++) {

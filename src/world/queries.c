@@ -6,7 +6,7 @@ struct nfk_query {
     const nfk_world *world;
     double radius, height, snap_distance; // metres
     Search search;
-    bool can_resume;
+    bool sees, can_resume;
     uint64_t level_revision; // when the search began
     ARRAY(nfk_vec3) points;
     nfk_path path;
@@ -33,7 +33,10 @@ nfk_status nfk_query_create(nfk_world *world, const nfk_query_def *def, nfk_quer
     TRY(nf_take_length(gate, "radius", whole.radius, NFK_MAX_RADIUS, &made.radius));
     TRY(nf_take_length(gate, "height", whole.height, NFK_MAX_COORDINATE, &made.height));
     TRY(nf_take_length(gate, "snap_distance", whole.snap_distance, NFK_MAX_COORDINATE, &made.snap_distance));
-    TRY(nf_take_mesh(gate, &world->content.meshes, made.radius, made.height, &mesh));
+    if (!whole.sight) TRY(nf_take_mesh(gate, &world->content.meshes, made.radius, made.height, &mesh));
+    made.sees = whole.sight != 0;
+    world->has_sight_queries |= made.sees;
+    if (made.sees && !nf_world_build_scenery(world)) return FAIL_NO_MEMORY(gate.error);
     *query = nf_allocate_zeroed(&world->memory, sizeof made);
     if (!*query) return FAIL_NO_MEMORY(gate.error);
     **query = made;
@@ -217,4 +220,16 @@ nfk_status nfk_query_random_point(nfk_query *query, nfk_vec3 from, double reach,
     Random random = {scramble(seed)};
     *point = spot_out(query, mesh, nf_random_spot(mesh, spot, reach, &random));
     return NFK_OK;
+}
+
+nfk_status nfk_query_sight(nfk_query *query, nfk_vec3 from, nfk_vec3 to, nfk_vec3 *end) {
+    if (!query) return NFK_INVALID;
+    if (!query->sees) return FAIL(&query->error, NFK_INVALID, "the query's definition did not set `sight`");
+    if (!query->world->sense_scratch.scenery.built)
+        return FAIL(&query->error, NFK_STALE, "the level has changed; step the world first");
+    TRY(nf_take_point(query_gate(query), "the start", from, &from));
+    TRY(nf_take_any_point(query_gate(query), "the end", to, &to));
+    double share = nf_cast_ray(obstructions_in(query->world), RAY_SIGHT, from, to).share;
+    if (end) *end = point_out(frame_of(query->world), add3(from, scale3(sub3(to, from), share)));
+    return share == 1 ? NFK_OK : FAIL(&query->error, NFK_BLOCKED, "something is in the way");
 }

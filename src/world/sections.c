@@ -30,6 +30,10 @@ static void code_kinds(Codec *codec, Content *content) {
         nf_code_double(codec, &kind->traits.radius, 0, NFK_MAX_RADIUS);
         nf_code_double(codec, &kind->traits.height, 0, NFK_MAX_COORDINATE);
         nf_gait_code(codec, &kind->traits.gait);
+        for (TraitGroup group = TRAITS_PRESENCE; group <= TRAITS_WEAPON; group++)
+            nf_code_trait_group(codec, group, &kind->traits);
+        nf_code_u32(codec, &kind->traits.brain, UINT32_MAX);
+        nf_code_u32(codec, &kind->traits.group, UINT32_MAX);
     }
 }
 
@@ -40,6 +44,29 @@ static void code_bodies(Codec *codec, Content *content) {
 static void code_crowd(Codec *codec, Content *content) {
     State *state = &content->state;
     nf_crowd_code(codec, &state->crowd, &state->bodies, &content->meshes, step_seconds(&content->settings));
+}
+
+static void code_symbols(Codec *codec, Content *content) {
+    nf_symbols_code(codec, &content->state.symbols);
+}
+
+static void code_senses(Codec *codec, Content *content) {
+    nf_senses_code(codec, &content->state.senses);
+}
+
+static void code_combat(Codec *codec, Content *content) {
+    nf_combat_code(codec, &content->state.combat);
+}
+
+static void code_brains(Codec *codec, Content *content) {
+    State *state = &content->state;
+    nf_library_code(codec, &state->minds.library, &state->symbols);
+    nf_minds_code(codec, &state->minds, &state->senses);
+    nf_waypoints_code(codec, &state->waypoints);
+}
+
+static void code_news(Codec *codec, Content *content) {
+    nf_news_code(codec, &content->state.news);
 }
 
 static void code_blobs(Codec *codec, Content *content) {
@@ -61,7 +88,9 @@ static void code_blobs(Codec *codec, Content *content) {
 const Section *nf_section(uint32_t index) {
     static const Section sections[] = {
         {"WRLD", code_settings, false}, {"LEVL", code_level, true},      {"MESH", code_meshes, true},
-        {"KIND", code_kinds, false},    {"BODY", code_bodies, false},    {"CRWD", code_crowd, false},
+        {"SYMB", code_symbols, false},  {"KIND", code_kinds, false},     {"BODY", code_bodies, false},
+        {"CRWD", code_crowd, false},    {"PART", nf_code_parts, false},  {"SENS", code_senses, false},
+        {"FGHT", code_combat, false},   {"BRAN", code_brains, false},    {"NEWS", code_news, false},
         {"BLOB", code_blobs, false},    {"ROAD", nf_code_network, true}, {"TRAF", nf_code_traffic, false},
     };
     return index < COUNT_OF(sections) ? &sections[index] : NULL;

@@ -19,29 +19,27 @@ static void end_phase(Stopwatch *watch, Phase phase) {
     watch->last = now;
 }
 
-// Everything but planning then runs without allocating, so a step that starts also ends.
+static bool make_room_for_play(nfk_world *world) {
+    const State *state = &world->content.state;
+    SenseScratch *scratch = &world->sense_scratch;
+    bool senses = state->senses.observers.count > 0;
+    bool casts_rays =
+        senses || state->combat.fighters.count > 0 || state->combat.shots.count > 0 || world->has_sight_queries;
+    uint32_t marks = senses ? state->bodies.slots.count : 0;
+    return (!casts_rays || nf_world_build_scenery(world)) &&
+           ARRAY_RESERVE(&world->memory, &scratch->marks_by_slot, marks) &&
+           ARRAY_RESERVE(&world->memory, &scratch->marks, marks) &&
+           ARRAY_RESERVE(&world->memory, &world->assigned, state->combat.zones.count * (NFK_MAX_TEAM + 1));
+}
+
+// The parallel phases then run without allocating, and a step that starts also ends.
 static bool make_room(nfk_world *world) {
     const Bodies *bodies = &world->content.state.bodies;
     uint32_t traffic_events = 0;
-    return nf_world_traffic_reserve(world, &traffic_events) &&
+    return nf_world_traffic_reserve(world, &traffic_events) && make_room_for_play(world) &&
            nf_nearby_reserve(&world->memory, &world->nearby, bodies->slots.count) &&
            nf_fields_reserve(&world->memory, &world->crowd_scratch.fields, bodies->slots.count) &&
            ARRAY_MAKE_ROOM(&world->memory, &world->events, (uint64_t)bodies->count + traffic_events);
-}
-
-static CrowdStep crowd_step_of(nfk_world *world) {
-    State *state = &world->content.state;
-    return (CrowdStep){
-        .crowd = &state->crowd,
-        .scratch = &world->crowd_scratch,
-        .bodies = &state->bodies,
-        .nearby = &world->nearby,
-        .meshes = &world->content.meshes,
-        .memory = &world->memory,
-        .tasks = &world->tasks,
-        .seconds = step_seconds(&world->content.settings),
-        .number = state->steps,
-    };
 }
 
 static uint64_t path_budget(const Content *content) {
@@ -49,7 +47,31 @@ static uint64_t path_budget(const Content *content) {
     return given ? given : BASE_BUDGET + (uint64_t)BUDGET_AN_AGENT * content->state.bodies.count;
 }
 
-static void publish_events(nfk_world *world) {
+// Last, since the others count on the room that was made for them. Without memory, it waits for the next step.
+static bool publish_news(nfk_world *world) {
+    NewsList *list = &world->content.state.news;
+    if (!ARRAY_MAKE_ROOM(&world->memory, &world->events, list->count)) return false;
+    for (uint32_t i = 0; i < list->count; i++) {
+        const News *news = &list->items[i];
+        world->events.items[world->events.count++] = (nfk_event){
+            .type = news->type,
+            .time = nfk_world_time(world),
+            .user = news->user,
+            .who = news->who,
+            .other = news->other,
+            .position = point_out(frame_of(world), news->position),
+            .name = news->name,
+            .former = news->former,
+            .team = news->team,
+            .ticket = news->ticket,
+            .amount = news->amount,
+        };
+    }
+    list->count = 0;
+    return true;
+}
+
+static void publish_walkers(nfk_world *world) {
     State *state = &world->content.state;
     for (uint32_t slot = 0; slot < state->crowd.walkers.count; slot++) {
         const Walker *walker = &state->crowd.walkers.items[slot];
@@ -71,14 +93,33 @@ static void publish_events(nfk_world *world) {
 static nfk_status step(nfk_world *world) {
     if (!make_room(world)) return FAIL(&world->error, NFK_NO_MEMORY, "out of memory; the step did not run");
     Stopwatch watch = {world, read_clock(world)};
-    CrowdStep crowd = crowd_step_of(world);
+    Moment moment = nf_moment_between_steps(world);
+    moment.now = (double)(moment.number + 1) / world->content.settings.step_rate;
+    SenseStep sense = nf_sense_step(world, &moment);
+    BrainStep brains = nf_brain_step(world, &moment);
+    CrowdStep crowd = nf_crowd_step(world);
+
+    nf_combat_respawn(&brains.combat);
+    nf_nearby_sort(&world->nearby, moment.bodies);
+    end_phase(&watch, PHASE_SORT);
+
+    nf_sense_look(&sense);
+    nf_sense_hear(&sense, path_budget(&world->content));
+    end_phase(&watch, PHASE_SENSE);
+
+    nf_minds_think(&brains);
+    end_phase(&watch, PHASE_THINK);
+
+    nf_combat_shoot(&brains.combat);
+    nf_combat_land_blows(&brains.combat);
+    nf_combat_hold_zones(&brains.combat);
+    nf_minds_mourn(&brains);
+    end_phase(&watch, PHASE_FIGHT);
 
     world->phases[PHASE_PLAN].work = 0;
-    nfk_status planned = nf_crowd_plan(&crowd, path_budget(&world->content), &world->phases[PHASE_PLAN].work);
+    moment.out_of_memory |=
+        nf_crowd_plan(&crowd, path_budget(&world->content), &world->phases[PHASE_PLAN].work) != NFK_OK;
     end_phase(&watch, PHASE_PLAN);
-
-    nf_nearby_sort(&world->nearby, &world->content.state.bodies);
-    end_phase(&watch, PHASE_SORT);
 
     nf_crowd_steer(&crowd);
     end_phase(&watch, PHASE_STEER);
@@ -93,12 +134,14 @@ static nfk_status step(nfk_world *world) {
     end_phase(&watch, PHASE_DRIVE);
 
     world->content.state.steps++;
-    publish_events(world);
+    publish_walkers(world);
     nf_world_traffic_publish(world);
+    moment.out_of_memory |= !publish_news(world);
     end_phase(&watch, PHASE_PUBLISH);
 
-    return planned == NFK_OK ? NFK_OK
-                             : FAIL(&world->error, planned, "out of memory; the step ran, but a path must wait");
+    if (!moment.out_of_memory) return NFK_OK;
+    return FAIL(&world->error, NFK_NO_MEMORY,
+                "out of memory; the step ran, but a path, shot or event was put off or lost");
 }
 
 static nfk_status run_steps(nfk_world *world, uint32_t count) {
@@ -126,7 +169,8 @@ nfk_status nfk_world_advance(nfk_world *world, double seconds) {
 }
 
 uint32_t nfk_world_phases(const nfk_world *world, nfk_phase *phases, uint32_t capacity, uint32_t stride) {
-    static const char *const names[PHASE_COUNT] = {"plan", "sort", "steer", "avoid", "move", "drive", "publish"};
+    static const char *const names[PHASE_COUNT] = {"sort",  "sense", "think", "fight", "plan",
+                                                   "steer", "avoid", "move",  "drive", "publish"};
     if (!world) return 0;
     for (uint32_t i = 0; phases && i < PHASE_COUNT && i < capacity; i++) {
         nfk_phase phase = world->phases[i];

@@ -37,7 +37,8 @@ nfk_world *nfk_world_create(const nfk_world_def *def, nfk_error *error) {
     world->tasks = whole.tasks;
     world->clock = whole.clock;
     world->catch_up_steps = whole.catch_up_steps;
-    world->crowd_scratch.search.memory = &world->memory;
+    world->content.state.combat.rules.respawn = NEVER;
+    world->crowd_scratch.search.memory = world->sense_scratch.search.memory = &world->memory;
     world->crowd_scratch.lanes = nf_crowd_widest_lanes();
     return world;
 }
@@ -68,6 +69,11 @@ void nfk_world_destroy(nfk_world *world) {
     nf_fields_free(&memory, &world->crowd_scratch.fields);
     nf_search_free(&world->crowd_scratch.search);
     nf_traffic_scratch_free(&memory, &world->traffic_scratch);
+    nf_scenery_free(&memory, &world->sense_scratch.scenery);
+    nf_search_free(&world->sense_scratch.search);
+    ARRAY_FREE(&memory, &world->sense_scratch.marks_by_slot);
+    ARRAY_FREE(&memory, &world->sense_scratch.marks);
+    ARRAY_FREE(&memory, &world->assigned);
     ARRAY_FREE(&memory, &world->events);
     ARRAY_FREE(&memory, &world->lines);
     ARRAY_FREE(&memory, &world->triangles);
@@ -81,6 +87,7 @@ void nf_world_state_replaced(nfk_world *world) {
 
 void nf_world_level_changed(nfk_world *world) {
     world->level_revision++;
+    world->sense_scratch.scenery.built = false;
     if (world->content.meshes.count) world->level_hash = nf_level_hash(&world->content);
 }
 

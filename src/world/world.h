@@ -2,17 +2,10 @@
 #pragma once
 
 #include "base/random.h"
-#include "crowd/crowd.h"
 #include "nav/level.h"
 #include "navfolk/navfolk.h"
 #include "traffic/state.h"
-#include "world/arguments.h"
-
-// What an agent definition says, apart from who and where it is.
-typedef struct {
-    double radius, height;
-    Gait gait;
-} Traits;
+#include "world/traits.h"
 
 typedef struct {
     char name[NFK_MAX_NAME + 1];
@@ -31,7 +24,13 @@ typedef struct {
     Random random;
     Bodies bodies;
     Crowd crowd;
+    Senses senses;
+    Combat combat;
+    Minds minds;
+    Waypoints waypoints;
     Traffic traffic;
+    Symbols symbols;
+    NewsList news;
     ARRAY(Kind) kinds;
     ARRAY(Blob) blobs;
     Bytes blob_bytes;
@@ -42,7 +41,14 @@ typedef struct {
     EACH(bodies.names) \
     EACH(crowd.walkers) \
     EACH(crowd.routes.points) \
+    EACH(bodies.lives) \
+    SENSE_ARRAYS(EACH) \
+    COMBAT_ARRAYS(EACH) \
+    MIND_ARRAYS(EACH) \
+    WAYPOINT_ARRAYS(EACH) \
     TRAFFIC_ARRAYS(EACH) \
+    EACH(symbols) \
+    EACH(news) \
     EACH(kinds) \
     EACH(blobs) \
     EACH(blob_bytes)
@@ -64,8 +70,11 @@ typedef struct {
 } Content;
 
 typedef enum {
-    PHASE_PLAN,
     PHASE_SORT,
+    PHASE_SENSE,
+    PHASE_THINK,
+    PHASE_FIGHT,
+    PHASE_PLAN,
     PHASE_STEER,
     PHASE_AVOID,
     PHASE_MOVE,
@@ -87,6 +96,9 @@ struct nfk_world {
 
     Nearby nearby;
     CrowdScratch crowd_scratch;
+    SenseScratch sense_scratch;
+    bool has_sight_queries; // so each step keeps the scenery built
+    Indices assigned;       // see BrainStep
     TrafficScratch traffic_scratch;
     ARRAY(nfk_event) events;
     nfk_phase phases[PHASE_COUNT];
@@ -111,8 +123,6 @@ static inline double step_seconds(const Settings *settings) {
 #define LEAST_UNITS_PER_METRE 1e-3
 #define MOST_UNITS_PER_METRE 1e5
 #define MOST_STEP_RATE 1000
-#define DEFAULT_RADIUS 0.5 // metres
-#define DEFAULT_HEIGHT 1.8
 
 void nf_state_free(const Memory *memory, State *state);
 void nf_meshes_free(const Memory *memory, Meshes *meshes);
@@ -127,4 +137,26 @@ uint64_t nf_level_hash(const Content *content);
 nfk_status nf_take_agent(nfk_world *world, nfk_agent agent, uint32_t *slot);
 nfk_status nf_take_mesh(Gate gate, const Meshes *meshes, double radius, double height, uint32_t *mesh);
 nfk_status nf_take_traits(nfk_world *world, const nfk_agent_def *def, Traits *traits);
-nfk_agent_def nf_def_of_traits(Frame frame, const Traits *traits);
+nfk_status nf_take_brain(nfk_world *world, const char *name, nfk_symbol *symbol);
+nfk_status nf_take_mind(nfk_world *world, nfk_agent agent, uint32_t *slot, Mind **mind);
+nfk_status nf_check_alive(nfk_world *world, uint32_t slot);
+nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items,
+                          uint32_t stride);
+
+// An agent's optional parts. Once they are reserved, fitting them cannot fail.
+Traits nf_traits_at(const State *state, uint32_t slot);
+bool nf_reserve_parts(nfk_world *world, uint32_t slot, const Traits *traits);
+void nf_fit_parts(nfk_world *world, uint32_t slot, const Traits *traits);
+void nf_code_parts(Codec *codec, Content *content);
+
+Moment nf_moment_between_steps(nfk_world *world);
+CrowdStep nf_crowd_step(nfk_world *world);
+SenseStep nf_sense_step(nfk_world *world, Moment *moment);
+BrainStep nf_brain_step(nfk_world *world, Moment *moment);
+
+// Rays need the scenery to have been built since the level last changed.
+bool nf_world_build_scenery(nfk_world *world);
+
+static inline Obstructions obstructions_in(const nfk_world *world) {
+    return (Obstructions){&world->sense_scratch.scenery, &world->content.state.senses.blockers};
+}

@@ -55,7 +55,7 @@ nfk_steering steering_of(nfk_world *world, nfk_agent agent);
 
 // What happened while a world ran.
 typedef struct {
-    uint32_t events[16]; // by type
+    uint32_t events[32]; // by type
     nfk_event last_event;
     double last_arrival;  // seconds
     double worst_overlap; // metres

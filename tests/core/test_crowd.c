@@ -120,10 +120,10 @@ static void work_stays_capped_when_200_want_paths(void **state) {
         send_walker(world, xz(1 + 1.2 * (i % 16), 1 + 1.9 * (i % 25)), xz(i % 2 ? 70 : 58, 9), 0);
     uint32_t refusals = 0;
     for (int step = 0; step < 150; step++) {
-        nfk_phase planning;
+        nfk_phase phases[PHASE_COUNT];
         assert_ok(nfk_world_step(world));
-        nfk_world_phases(world, &planning, 1, sizeof planning);
-        assert_in_range(planning.work, 0, 220);
+        nfk_world_phases(world, phases, PHASE_COUNT, sizeof *phases);
+        assert_in_range(phases[PHASE_PLAN].work, 0, 220);
         nfk_events events = nfk_world_events(world);
         for (uint32_t i = 0; i < events.count; i++) refusals += nfk_event_at(events, i)->type == NFK_EVENT_NO_PATH;
     }

@@ -1,0 +1,76 @@
+// Whom an agent attends to, and which zone it goes for. Every brain gets both, to use or not.
+#include "brain/node.h"
+
+#define GRUDGE_SECONDS 3   // for which an unseen attacker stays a target
+#define LOYALTY 0.6        // a new target must be this much nearer than the present one
+#define COMRADE_METRES 1e4 // each comrade bound for a zone counts as this much farther, so that teams split evenly
+
+// Lower is better; infinite for one that is no target.
+static double target_cost(const Thinker *thinker, nfk_agent who) {
+    const Bodies *bodies = thinker->moment->bodies;
+    uint32_t slot = slot_of(bodies, who);
+    if (slot == NONE || !is_threat(bodies, thinker->slot, slot)) return HUGE_VAL;
+    const Body *other = &bodies->slots.items[slot];
+    double cost = distance3(thinker->body->pose.position, other->pose.position);
+    const Fighter *fighter = thinker->fighter;
+    if (!fighter) return cost;
+    if (!hurts_class(fighter->weapon.hurts, bodies, slot)) return HUGE_VAL;
+    if (!is_in_range(&fighter->weapon, thinker->body, other)) return cost + 2 * NFK_MAX_SENSE_RANGE;
+    if (who.id != thinker->mind->target.id) return cost;
+    return fighter->winding_up ? 0 : cost * LOYALTY;
+}
+
+static bool is_gone(const Bodies *bodies, nfk_agent who) {
+    uint32_t slot = slot_of(bodies, who);
+    return slot == NONE || bodies->slots.items[slot].dead;
+}
+
+// The one that hit it comes first while it is unseen, so that it turns round; but never over one that it is fighting.
+void nf_attend(Thinker *thinker) {
+    Mind *mind = thinker->mind;
+    Observer *observer = thinker->observer;
+    const Stimulus *hit = &observer->stimuli[STIMULUS_HIT];
+    bool holds_grudge = hit->who.id && thinker->moment->now - hit->when <= GRUDGE_SECONDS;
+    const Contact *best = NULL;
+    double least = HUGE_VAL;
+    for (const Contact *contact = observer->contacts; contact < observer->contacts + NFK_MAX_CONTACTS; contact++) {
+        if (!contact->spotted && !(holds_grudge && contact->who.id == hit->who.id)) continue;
+        double cost = target_cost(thinker, contact->who) + (contact->spotted ? 0 : NFK_MAX_SENSE_RANGE);
+        if (cost >= least) continue;
+        least = cost;
+        best = contact;
+    }
+    if (mind->target.id || best) mind->saw_death = !best && is_gone(thinker->moment->bodies, mind->target);
+    mind->target = best ? best->who : (nfk_agent){0};
+    if (!best) return;
+    mind->last_seen = best->place;
+    mind->has_seen = true;
+}
+
+static bool holds_every_zone(const Combat *combat, uint32_t team) {
+    for (uint32_t i = 0; i < combat->zones.count; i++) {
+        if (combat->zones.items[i].team != team) return false;
+    }
+    return true;
+}
+
+const Zone *nf_objective(Thinker *thinker) {
+    const Combat *combat = thinker->step->combat.combat;
+    const Zone *zones = combat->zones.items;
+    Mind *mind = thinker->mind;
+    uint32_t team = team_of(thinker->moment->bodies, thinker->slot);
+    if (combat->zones.count == 0) return NULL;
+    bool defends = holds_every_zone(combat, team);
+    if (mind->objective && (defends || zones[mind->objective - 1].team != team)) return &zones[mind->objective - 1];
+    if (mind->objective) --*assigned_to(thinker->step, mind->objective - 1, team);
+    double least = HUGE_VAL;
+    for (uint32_t i = 0; i < combat->zones.count; i++) {
+        double cost = distance3(thinker->body->pose.position, zones[i].position) +
+                      COMRADE_METRES * *assigned_to(thinker->step, i, team);
+        if ((zones[i].team == team && !defends) || cost >= least) continue;
+        least = cost;
+        mind->objective = i + 1;
+    }
+    ++*assigned_to(thinker->step, mind->objective - 1, team);
+    return &zones[mind->objective - 1];
+}

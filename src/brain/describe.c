@@ -1,0 +1,87 @@
+// Puts running nodes and conditions into words.
+#include <string.h>
+
+#include "brain/node.h"
+
+// Text that is cut short when its buffer is full.
+typedef struct {
+    const Library *library;
+    const Node *nodes;
+    const Symbols *symbols;
+    const uint32_t *words;
+    char *end;
+    size_t room;
+} Writer;
+
+static void put(Writer *writer, const char *text) {
+    size_t size = strlen(text) < writer->room ? strlen(text) : writer->room - 1;
+    while (size > 0 && ((uint8_t)text[size] & 0xc0) == 0x80) size--; // never half a character
+    memcpy(writer->end, text, size);
+    writer->end += size;
+    writer->room -= size;
+    *writer->end = '\0';
+}
+
+static Writer writer_for(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size) {
+    *text = '\0';
+    return (Writer){&minds->library, minds->library.nodes.items, symbols, words_of(minds, mind), text, size};
+}
+
+// Its type, and its first argument if that is a word.
+static void put_node(Writer *writer, const Node *node) {
+    const Argument *first = &node->arguments[0];
+    put(writer, nf_node_type(node->type)->name);
+    if (first->kind == ARGUMENT_NUMBER) return;
+    put(writer, " ");
+    if (first->kind == ARGUMENT_PLACE) put(writer, nf_place_names[first->index]);
+    if (first->kind == ARGUMENT_NAME) put(writer, symbol_text(writer->symbols, first->index));
+    if (first->kind == ARGUMENT_VARIABLE)
+        put(writer, symbol_text(writer->symbols, writer->library->variables.items[first->index].name));
+}
+
+// NOLINTBEGIN(misc-no-recursion): no deeper than NFK_MAX_TREE_DEPTH
+static void put_running(Writer *writer, const Node *node) {
+    const char *joint = " > ";
+    put_node(writer, node);
+    FOR_EACH_CHILD(child, writer, node) {
+        if (!writer->words[child->word]) continue;
+        put(writer, joint);
+        put_running(writer, child);
+        joint = ", ";
+    }
+}
+
+static void put_condition(Writer *writer, const Node *node, bool bracketed) {
+    const NodeType *type = nf_node_type(node->type);
+    if (type->most_children == 0) {
+        put_node(writer, node);
+        return;
+    }
+    const char *joint = strcmp(type->name, "all") == 0 ? " and " : " or ";
+    if (type->most_children == 1) put(writer, "not ");
+    bracketed = bracketed && type->most_children > 1;
+    if (bracketed) put(writer, "(");
+    FOR_EACH_CHILD(child, writer, node) {
+        if (child > node + 1) put(writer, joint);
+        put_condition(writer, child, true);
+    }
+    if (bracketed) put(writer, ")");
+}
+// NOLINTEND(misc-no-recursion)
+
+void nf_describe_running(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size) {
+    Writer writer = writer_for(minds, mind, symbols, text, size);
+    uint32_t root = minds->library.states.items[mind->state].root;
+    if (root != NONE && writer.words[writer.nodes[root].word]) put_running(&writer, &writer.nodes[root]);
+}
+
+void nf_describe_cause(const Minds *minds, const Mind *mind, uint32_t cause, const Symbols *symbols, char *text,
+                       size_t size) {
+    Writer writer = writer_for(minds, mind, symbols, text, size);
+    const Brain *brain = brain_of(minds, mind);
+    if (cause < brain->node_count) {
+        put_condition(&writer, &writer.nodes[brain->first_node + cause], false);
+    } else {
+        put(&writer, cause == CAUSE_RESPAWNED ? "respawned" : "the brain was replaced");
+    }
+}

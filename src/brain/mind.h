@@ -1,0 +1,116 @@
+// The agents that run brains.
+#pragma once
+
+#include "brain/library.h"
+#include "combat/combat.h"
+#include "nav/waypoints.h"
+
+#define MOST_SIGNALS 4 // that wait for one agent
+#define LEG_WORDS 4    // a point, and a wait in milliseconds
+
+typedef enum { RUNNING, SUCCEEDED, FAILED } Outcome;
+
+// A transition that was taken.
+typedef struct {
+    double when;
+    nfk_symbol from, to;
+    uint32_t cause; // a node, counted from the brain's first; or one of those below
+} Change;
+
+#define CAUSE_RESPAWNED (NONE - 1)
+#define CAUSE_REPLACED NONE
+
+typedef struct {
+    bool active;
+    bool dormant;    // its body is dead, and its tree has been cancelled
+    bool saw_death;  // of its last target
+    bool goes_back;  // along its route
+    uint8_t outcome; // of its tree in the last step
+    uint8_t route_mode;
+    uint32_t brain, state;
+    uint32_t first_word; // of its memory in the pool, which its route's legs follow
+    uint32_t leg_count, leg;
+    nfk_agent target;
+    Point3 last_seen;
+    bool has_seen;
+    uint32_t objective; // a zone, plus one
+    uint32_t post;      // the waypoint it walks to, plus one
+    nfk_symbol group;
+    uint32_t last_ticket;
+    double since; // in this state
+    nfk_symbol signals[MOST_SIGNALS];
+    Change changes[NFK_MAX_TRANSITIONS]; // the latest first
+} Mind;
+
+typedef struct {
+    Library library;
+    ARRAY(Mind) by_slot; // as far as the last that has one
+    Indices words;
+    uint32_t dead_words;
+} Minds;
+
+#define MIND_ARRAYS(EACH) LIBRARY_ARRAYS(EACH) EACH(minds.by_slot) EACH(minds.words)
+
+typedef struct {
+    CombatStep combat;
+    Minds *minds;
+    Waypoints *waypoints;
+    Search *search;
+    uint32_t *assigned; // by zone and then team: how many have that objective; rebuilt each step
+} BrainStep;
+
+static inline uint32_t *assigned_to(const BrainStep *step, uint32_t zone, uint32_t team) {
+    return &step->assigned[zone * (NFK_MAX_TEAM + 1) + team];
+}
+
+static inline Mind *mind_at(const Minds *minds, uint32_t slot) {
+    return slot < minds->by_slot.count && minds->by_slot.items[slot].active ? &minds->by_slot.items[slot] : NULL;
+}
+
+static inline const Brain *brain_of(const Minds *minds, const Mind *mind) {
+    return &minds->library.brains.items[mind->brain];
+}
+
+static inline uint32_t *words_of(const Minds *minds, const Mind *mind) {
+    return &minds->words.items[mind->first_word];
+}
+
+static inline uint32_t *leg_words(const Minds *minds, const Mind *mind, uint32_t leg) {
+    return words_of(minds, mind) + brain_of(minds, mind)->word_count + (size_t)LEG_WORDS * leg;
+}
+
+// A variable's value, in metres.
+nfk_value nf_read_variable(const uint32_t *words, const Variable *variable);
+void nf_write_variable(uint32_t *words, const Variable *variable, const nfk_value *value);
+Vec3 nf_read_point(const uint32_t *words);
+void nf_write_point(uint32_t *words, Vec3 point);
+
+// Makes sure that the next change of this many words needs no memory.
+bool nf_minds_reserve(const Memory *memory, Minds *minds, uint32_t slot, uint64_t words);
+
+// These need that room. The first starts a slot on a brain, afresh but for its route; the second gives it blank legs.
+void nf_mind_start(const BrainStep *step, uint32_t slot, uint32_t brain);
+void nf_mind_resize_route(const BrainStep *step, uint32_t slot, uint32_t leg_count);
+
+void nf_mind_remove(const BrainStep *step, uint32_t slot);
+
+// Takes over the library, in which `brain` is new or has changed. Without memory, returns false and changes nothing.
+bool nf_minds_take_library(const BrainStep *step, Library *library, uint32_t brain);
+
+// Returns false if too many wait.
+bool nf_add_signal(nfk_symbol signals[MOST_SIGNALS], nfk_symbol name);
+
+// Returns false if no running action has that ticket.
+bool nf_mind_finish_action(const Minds *minds, const Mind *mind, uint32_t ticket, bool succeeded);
+
+// The phases: before the fight, and after it for those who fell.
+void nf_minds_think(const BrainStep *step);
+void nf_minds_mourn(const BrainStep *step);
+
+// The texts of nfk_thought and nfk_transition.
+void nf_describe_running(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size);
+void nf_describe_cause(const Minds *minds, const Mind *mind, uint32_t cause, const Symbols *symbols, char *text,
+                       size_t size);
+
+// The library is coded before this.
+void nf_minds_code(Codec *codec, Minds *minds, const Senses *senses);

@@ -1,0 +1,109 @@
+// What a node is, and what it sees while an agent thinks.
+#pragma once
+
+#include "brain/mind.h"
+
+typedef struct {
+    const BrainStep *step;
+    Moment *moment;
+    const Node *nodes; // the library's
+    uint32_t slot;
+    Mind *mind;
+    uint32_t *words;
+    const Body *body;
+    Walker *walker;
+    Observer *observer;
+    Fighter *fighter;                // null without a weapon
+    nfk_symbol raised[MOST_SIGNALS]; // for the next step
+} Thinker;
+
+// What a parameter takes. All that take a number also take a number variable.
+typedef enum {
+    TAKES_AMOUNT,
+    TAKES_NUMBER,
+    TAKES_PLACE,
+    TAKES_VARIABLE,
+    TAKES_COUNTER,
+    TAKES_VALUE,
+    TAKES_NAME,
+    TAKES_ENDING
+} Takes;
+
+typedef struct {
+    const char *name;
+    Takes takes;
+    double usual; // a number, a Place or an Outcome; REQUIRED if there is none
+} Parameter;
+
+#define REQUIRED (-1)
+
+// What a node holds while it runs, and gives back when it ends or is cancelled.
+enum { USES_LEGS = 1, USES_GAZE = 2, USES_STANCE = 4, USES_WEAPON = 8, USES_HOST = 16, USES_LASTING_WORD = 32 };
+
+typedef struct {
+    const char *name;
+    // Exactly one of these is set. A test changes nothing and takes no time. A run's `word` is 0 on its first step; it
+    // is kept while the node runs, and never 0 then.
+    bool (*test)(Thinker *thinker, const Node *node);
+    Outcome (*run)(Thinker *thinker, const Node *node, uint32_t *word);
+    uint8_t least_children, most_children;
+    uint8_t uses;
+    Parameter parameters[MOST_PARAMETERS];
+} NodeType;
+
+// Each list ends with a null name.
+extern const NodeType nf_flow_nodes[], nf_test_nodes[], nf_action_nodes[], nf_walk_nodes[];
+
+// A type's number is its list times 256, plus its place in that.
+#define NODE_LISTS 4
+
+static inline const NodeType *nf_node_type(uint32_t type) {
+    static const NodeType *const lists[NODE_LISTS] = {nf_flow_nodes, nf_test_nodes, nf_action_nodes, nf_walk_nodes};
+    return &lists[type >> 8][type & 0xff];
+}
+
+#define FOR_EACH_CHILD(child, thinker, node) \
+    for (const Node *(child) = (node) + 1; (child) < &(thinker)->nodes[(node)->end]; \
+         (child) = &(thinker)->nodes[(child)->end])
+
+Thinker nf_thinker(const BrainStep *step, uint32_t slot);
+Outcome nf_tick(Thinker *thinker, const Node *node);
+
+// Stops a node and those under it, if it is running.
+void nf_cancel(Thinker *thinker, const Node *node);
+void nf_cancel_state(Thinker *thinker);
+
+// Cancels the state's tree, and then enters another.
+void nf_change_state(Thinker *thinker, uint32_t state, uint32_t cause);
+
+double nf_number(const Thinker *thinker, const Node *node, int parameter);
+
+// False if the place is not known.
+bool nf_place(Thinker *thinker, const Node *node, int parameter, Vec3 *place);
+
+// Its target's slot, or NONE.
+static inline uint32_t target_slot(const Thinker *thinker) {
+    return slot_of(thinker->moment->bodies, thinker->mind->target);
+}
+
+static inline const Variable *variable_of(const Thinker *thinker, const Argument *argument) {
+    return &thinker->step->minds->library.variables.items[argument->index];
+}
+
+// For a node whose word counts its steps: adds this one, and returns the seconds before it.
+static inline double count_step(const Thinker *thinker, uint32_t *word) {
+    return (*word)++ * thinker->moment->seconds + SOON;
+}
+
+// An action's word is its ticket, above the host's answer.
+#define ANSWER_BITS 2
+
+// Picks and keeps a target from its contacts, once a step.
+void nf_attend(Thinker *thinker);
+
+// The zone that it should go for, or null if there are none.
+const Zone *nf_objective(Thinker *thinker);
+
+// Somewhere to run from a threat, about `reach` metres off; and somewhere near with a line of fire.
+Vec3 nf_find_refuge(Thinker *thinker, Vec3 threat, double reach);
+bool nf_find_firing_spot(Thinker *thinker, const Zone *within_zone, Vec3 *spot);

@@ -1,0 +1,169 @@
+// A step of thought: take at most one transition, then tick the state's tree once. Nothing in a tree loops, so a step
+// costs no more than the tree is large.
+#include <string.h>
+
+#include "brain/node.h"
+
+Thinker nf_thinker(const BrainStep *step, uint32_t slot) {
+    const CombatStep *combat = &step->combat;
+    Mind *mind = &step->minds->by_slot.items[slot];
+    return (Thinker){
+        .step = step,
+        .moment = combat->moment,
+        .nodes = step->minds->library.nodes.items,
+        .slot = slot,
+        .mind = mind,
+        .words = words_of(step->minds, mind),
+        .body = &combat->moment->bodies->slots.items[slot],
+        .walker = &combat->crowd->walkers.items[slot],
+        .observer = &combat->senses->observers.items[slot],
+        .fighter = fighter_at(combat->combat, slot),
+    };
+}
+
+// NOLINTBEGIN(misc-no-recursion): no deeper than NFK_MAX_TREE_DEPTH
+static void release(Thinker *thinker, const Node *node) {
+    uint8_t uses = nf_node_type(node->type)->uses;
+    FOR_EACH_CHILD(child, thinker, node) nf_cancel(thinker, child);
+    if (uses & USES_LEGS) nf_crowd_stop(thinker->step->combat.crowd, thinker->slot);
+    if (uses & USES_GAZE) thinker->walker->look = (Vec2){0};
+    if (uses & USES_STANCE) thinker->walker->rooted = false;
+    if (uses & USES_WEAPON && thinker->fighter)
+        nf_fighter_set_target(thinker->fighter, thinker->walker, (nfk_agent){0});
+    thinker->words[node->word] = 0;
+}
+
+void nf_cancel(Thinker *thinker, const Node *node) {
+    const NodeType *type = nf_node_type(node->type);
+    uint32_t word = type->run ? thinker->words[node->word] : 0;
+    if (word == 0) return;
+    if (type->uses & USES_HOST && word % (1 << ANSWER_BITS) == RUNNING) {
+        News news = {.type = NFK_EVENT_CANCELLED, .name = node->arguments[0].index, .ticket = word >> ANSWER_BITS};
+        nf_post_news(thinker->moment, thinker->slot, news);
+    }
+    release(thinker, node);
+}
+// NOLINTEND(misc-no-recursion)
+
+Outcome nf_tick(Thinker *thinker, const Node *node) {
+    const NodeType *type = nf_node_type(node->type);
+    if (type->test) return type->test(thinker, node) ? SUCCEEDED : FAILED;
+    uint32_t *word = &thinker->words[node->word];
+    Outcome outcome = type->run(thinker, node, word);
+    if (outcome == RUNNING && *word == 0) *word = 1;
+    // One that ends in its first step took nothing, and must not give back what a node beside it holds.
+    if (outcome != RUNNING && *word != 0) release(thinker, node);
+    return outcome;
+}
+
+static const BrainState *state_of(const Thinker *thinker) {
+    return &thinker->step->minds->library.states.items[thinker->mind->state];
+}
+
+void nf_cancel_state(Thinker *thinker) {
+    if (state_of(thinker)->root != NONE) nf_cancel(thinker, &thinker->nodes[state_of(thinker)->root]);
+    thinker->mind->outcome = RUNNING;
+}
+
+void nf_change_state(Thinker *thinker, uint32_t state, uint32_t cause) {
+    Mind *mind = thinker->mind;
+    Change change = {.when = thinker->moment->now, .from = state_of(thinker)->name, .cause = cause};
+    nf_cancel_state(thinker);
+    mind->state = state;
+    mind->since = change.when;
+    change.to = state_of(thinker)->name;
+    memmove(&mind->changes[1], &mind->changes[0], sizeof mind->changes - sizeof change);
+    mind->changes[0] = change;
+    nf_post_news(thinker->moment, thinker->slot,
+                 (News){.type = NFK_EVENT_STATE, .name = change.to, .former = change.from});
+}
+
+// Of alternatives, the one that held.
+static const Node *deciding_node(Thinker *thinker, const Node *condition) {
+    if (strcmp(nf_node_type(condition->type)->name, "any") != 0) return condition;
+    FOR_EACH_CHILD(child, thinker, condition) {
+        if (nf_tick(thinker, child) == SUCCEEDED) return child;
+    }
+    return condition;
+}
+
+// What only lasts a step is dropped with the state that it came to, so that it cannot move the next one too.
+static void drop_passing_news(Thinker *thinker) {
+    memset(thinker->mind->signals, 0, sizeof thinker->mind->signals);
+    thinker->observer->fresh = 0;
+}
+
+static void take_transition(Thinker *thinker) {
+    const Minds *minds = thinker->step->minds;
+    const BrainState *state = state_of(thinker);
+    for (uint32_t i = 0; i < state->transition_count; i++) {
+        const Transition *transition = &minds->library.transitions.items[state->first_transition + i];
+        const Node *condition = &thinker->nodes[transition->condition];
+        if (nf_tick(thinker, condition) != SUCCEEDED) continue;
+        uint32_t cause = (uint32_t)(deciding_node(thinker, condition) - thinker->nodes);
+        nf_change_state(thinker, transition->to, cause - brain_of(minds, thinker->mind)->first_node);
+        drop_passing_news(thinker);
+        return;
+    }
+}
+
+static void fall_dormant(Thinker *thinker) {
+    Mind *mind = thinker->mind;
+    nf_cancel_state(thinker);
+    drop_passing_news(thinker);
+    mind->dormant = true;
+    mind->saw_death = mind->has_seen = mind->goes_back = false;
+    mind->target = (nfk_agent){0};
+    mind->objective = mind->post = mind->leg = 0;
+}
+
+static void wake(Thinker *thinker) {
+    uint32_t start = brain_of(thinker->step->minds, thinker->mind)->start;
+    thinker->mind->dormant = false;
+    thinker->mind->since = thinker->moment->now;
+    if (thinker->mind->state != start) nf_change_state(thinker, start, CAUSE_RESPAWNED);
+}
+
+static void think(Thinker *thinker) {
+    Mind *mind = thinker->mind;
+    if (mind->dormant) wake(thinker);
+    nf_attend(thinker);
+    take_transition(thinker);
+    uint32_t root = state_of(thinker)->root;
+    memset(thinker->raised, 0, sizeof thinker->raised);
+    mind->outcome = (uint8_t)(root == NONE ? SUCCEEDED : nf_tick(thinker, &thinker->nodes[root]));
+    drop_passing_news(thinker);
+    memcpy(mind->signals, thinker->raised, sizeof mind->signals);
+}
+
+static void count_objectives(const BrainStep *step) {
+    uint32_t zones = step->combat.combat->zones.count;
+    if (zones == 0) return;
+    memset(step->assigned, 0, sizeof *step->assigned * zones * (NFK_MAX_TEAM + 1));
+    for (uint32_t slot = 0; slot < step->minds->by_slot.count; slot++) {
+        Mind *mind = &step->minds->by_slot.items[slot];
+        if (mind->objective > zones) mind->objective = 0;
+        if (mind->objective) ++*assigned_to(step, mind->objective - 1, team_of(step->combat.moment->bodies, slot));
+    }
+}
+
+void nf_minds_think(const BrainStep *step) {
+    count_objectives(step);
+    for (uint32_t slot = 0; slot < step->minds->by_slot.count; slot++) {
+        if (mind_at(step->minds, slot) && !step->combat.moment->bodies->slots.items[slot].dead) {
+            Thinker thinker = nf_thinker(step, slot);
+            think(&thinker);
+        }
+    }
+}
+
+void nf_minds_mourn(const BrainStep *step) {
+    const Combat *combat = step->combat.combat;
+    for (uint32_t i = 0; i < combat->fallen.count; i++) {
+        uint32_t slot = slot_of(step->combat.moment->bodies, combat->fallen.items[i]);
+        const Mind *mind = mind_at(step->minds, slot);
+        if (!mind || mind->dormant) continue;
+        Thinker thinker = nf_thinker(step, slot);
+        fall_dormant(&thinker);
+    }
+}

@@ -1,0 +1,87 @@
+// Damage, death and respawning.
+#include "combat/combat.h"
+#include "nav/locate.h"
+
+static void land(const CombatStep *step, Blow blow, uint32_t slot) {
+    Moment *moment = step->moment;
+    moment->bodies->lives.items[slot].health -= blow.amount;
+    if (blow.amount < 0) return;
+    nf_post_news(moment, slot, (News){.type = NFK_EVENT_HIT, .other = blow.by, .amount = blow.amount});
+    Observer *observer = observer_at(step->senses, slot);
+    if (!observer) return;
+    uint32_t by = slot_of(moment->bodies, blow.by);
+    Vec3 from = moment->bodies->slots.items[by == NONE ? slot : by].pose.position;
+    bool by_enemy = by != NONE && is_threat(moment->bodies, slot, by);
+    nf_observer_sense(observer, STIMULUS_HIT, by_enemy ? blow.by : (nfk_agent){0}, point3_of(from), moment->now);
+}
+
+static void die(const CombatStep *step, uint32_t slot, nfk_agent by) {
+    Moment *moment = step->moment;
+    Body *body = &moment->bodies->slots.items[slot];
+    Walker *walker = &step->crowd->walkers.items[slot];
+    Fighter *fighter = fighter_at(step->combat, slot);
+    Observer *observer = observer_at(step->senses, slot);
+    body->dead = true;
+    body->velocity = walker->velocity = (Vec2){0};
+    moment->bodies->lives.items[slot].died_at = moment->now;
+    nf_crowd_stop(step->crowd, slot);
+    if (fighter) nf_fighter_set_target(fighter, walker, (nfk_agent){0});
+    if (observer) nf_observer_forget(observer);
+    nf_post_news(moment, slot, (News){.type = NFK_EVENT_DIED, .other = by});
+    moment->out_of_memory |= !ARRAY_PUSH(moment->memory, &step->combat->fallen, handle_of(moment->bodies, slot));
+}
+
+// Every blow lands before anyone falls. The killer is whoever struck last.
+void nf_combat_land_blows(const CombatStep *step) {
+    Combat *combat = step->combat;
+    Bodies *bodies = step->moment->bodies;
+    for (uint32_t i = 0; i < combat->blows.count; i++) {
+        uint32_t slot = slot_of(bodies, combat->blows.items[i].who);
+        if (slot != NONE && !bodies->slots.items[slot].dead) land(step, combat->blows.items[i], slot);
+    }
+    while (combat->blows.count > 0) {
+        Blow blow = combat->blows.items[--combat->blows.count];
+        uint32_t slot = slot_of(bodies, blow.who);
+        if (slot == NONE || bodies->slots.items[slot].dead) continue;
+        Life *life = &bodies->lives.items[slot];
+        life->health = clamp(life->health, 0, life->presence.full_health);
+        if (life->health == 0) die(step, slot, blow.by);
+    }
+}
+
+static void revive(const CombatStep *step, uint32_t slot) {
+    Body *body = &step->moment->bodies->slots.items[slot];
+    Life *life = &step->moment->bodies->lives.items[slot];
+    Walker *walker = &step->crowd->walkers.items[slot];
+    Pose pose = life->home;
+    if (walker->mesh != NONE) {
+        const Mesh *mesh = &step->meshes->items[walker->mesh];
+        Spot spot = walker->spot;
+        nf_locate(mesh, pose.position, 4.0 * LATTICE_REACH, &spot); // its size, and so its mesh, may have changed
+        nf_crowd_relocate(step->crowd, slot, walker->mesh, spot);
+        pose.position = position_of(mesh, spot);
+    }
+    body->pose = body->last_pose = pose;
+    body->dead = false;
+    walker->facing = pose.facing;
+    life->health = life->presence.full_health;
+    nf_post_news(step->moment, slot, (News){.type = NFK_EVENT_RESPAWNED});
+}
+
+void nf_combat_respawn(const CombatStep *step) {
+    Combat *combat = step->combat;
+    const Bodies *bodies = step->moment->bodies;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < combat->fallen.count; i++) {
+        uint32_t slot = slot_of(bodies, combat->fallen.items[i]);
+        if (slot == NONE) continue;
+        double died_at = bodies->lives.items[slot].died_at;
+        bool is_due = combat->rules.respawn >= 0 && step->moment->now + SOON >= died_at + combat->rules.respawn;
+        if (is_due || died_at == NEVER) {
+            revive(step, slot);
+        } else {
+            combat->fallen.items[kept++] = combat->fallen.items[i];
+        }
+    }
+    combat->fallen.count = kept;
+}

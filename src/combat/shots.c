@@ -1,0 +1,73 @@
+// Shots sweep the whole of each step's flight, so none passes through anything, whatever its speed.
+#include "combat/combat.h"
+
+// The share of the way at which a ray enters a body's upright cylinder, or 1.
+static double meet_body(const Body *body, Vec3 from, Vec3 along) {
+    Vec2 start = sub(ground_of(from), ground_of(body->pose.position));
+    Vec2 way = ground_of(along);
+    double squared = greater(dot(way, way), 1e-18);
+    double middle = -dot(start, way) / squared;
+    Vec2 nearest = add(start, scale(way, middle));
+    double inside = body->radius * body->radius - dot(nearest, nearest);
+    if (inside < 0) return 1;
+    double half = sqrt(inside / squared);
+    double rise = fabs(along.y) > 1e-12 ? along.y : 1e-12;
+    double at_feet = (body->pose.position.y - from.y) / rise;
+    double at_top = at_feet + body->height / rise;
+    double enter = greater(greater(middle - half, lesser(at_feet, at_top)), 0);
+    double leave = lesser(lesser(middle + half, greater(at_feet, at_top)), 1);
+    return enter <= leave ? enter : 1;
+}
+
+ShotEnd nf_trace_shot(const CombatStep *step, uint32_t shooter, Vec3 from, Vec3 to) {
+    const Nearby *nearby = step->moment->nearby;
+    ShotEnd end = {nf_cast_ray(step->obstructions, RAY_SHOT, from, to).share, NONE};
+    Vec3 along = sub3(to, from);
+    double girth = nearby->largest_radius + 0.01;
+    Box last = box_around(mix(ground_of(from), ground_of(to), end.share), girth);
+    NearbyScan scan = scan_nearby(nearby, box_with(box_with(box_around(ground_of(from), girth), last.low), last.high));
+    double widest = girth * length(ground_of(along));
+    for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
+        if (fabs(cross(ground_of(along), sub(metres_of(point_at_rank(nearby, rank)), ground_of(from)))) > widest)
+            continue;
+        uint32_t slot = nearby->slots.items[rank];
+        const Body *body = &step->moment->bodies->slots.items[slot];
+        double share = slot == shooter || body->dead ? 1 : meet_body(body, from, along);
+        if (share < end.share) end = (ShotEnd){share, slot};
+    }
+    return end;
+}
+
+static void fly(const CombatStep *step, Shot *shot) {
+    Moment *moment = step->moment;
+    double reach = shot->speed > 0 ? lesser(shot->speed * moment->seconds, shot->range_left) : shot->range_left;
+    shot->from = shot->to;
+    Vec3 along = scale3(shot->direction, reach);
+    ShotEnd end = nf_trace_shot(step, slot_of(moment->bodies, shot->shooter), shot->from, add3(shot->from, along));
+    shot->to = add3(shot->from, scale3(along, end.share));
+    shot->range_left = end.share < 1 ? 0 : shot->range_left - reach;
+    if (end.slot == NONE || !hurts_class(shot->hurts, moment->bodies, end.slot)) return;
+    if (!step->combat->rules.friendly_fire && !are_rivals(shot->team, team_of(moment->bodies, end.slot))) return;
+    Blow blow = {handle_of(moment->bodies, end.slot), shot->shooter, shot->damage};
+    moment->out_of_memory |= !ARRAY_PUSH(moment->memory, &step->combat->blows, blow);
+}
+
+// A shot that has ended stays for one step, to be drawn.
+static void drop_ended_shots(Combat *combat) {
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < combat->shots.count; i++) {
+        if (combat->shots.items[i].range_left > 0) combat->shots.items[kept++] = combat->shots.items[i];
+    }
+    combat->shots.count = kept;
+}
+
+// A projectile spends its first step at the muzzle.
+void nf_combat_shoot(const CombatStep *step) {
+    Combat *combat = step->combat;
+    drop_ended_shots(combat);
+    uint32_t older = combat->shots.count;
+    nf_combat_use_weapons(step);
+    for (uint32_t i = 0; i < combat->shots.count; i++) {
+        if (i < older || combat->shots.items[i].speed == 0) fly(step, &combat->shots.items[i]);
+    }
+}

@@ -1,0 +1,126 @@
+// Using a weapon: turn to the target, wind up, fire. Timers are seconds, so the rate of fire is the same at any step.
+#include "combat/combat.h"
+
+#define COS_AIMED 0.99756405 // 4 degrees
+
+void nf_fighter_set_target(Fighter *fighter, Walker *walker, nfk_agent target) {
+    if (fighter->target.id == target.id) return;
+    fighter->target = target;
+    fighter->winding_up = fighter->released = fighter->blocked = false;
+    walker->look = (Vec2){0};
+}
+
+// A hand that pokes through a wall would shoot from its far side, so it is drawn back to the body.
+static Vec3 muzzle_of(const CombatStep *step, const Weapon *weapon, Vec3 feet, Vec2 facing) {
+    Vec3 chest = raised_by(feet, weapon->muzzle_height);
+    if (weapon->muzzle_forward == 0 && weapon->muzzle_right == 0) return chest;
+    Vec3 hand = add3(chest, at_height(rotate(facing, (Vec2){weapon->muzzle_forward, weapon->muzzle_right}), 0));
+    return nf_cast_ray(step->obstructions, RAY_SHOT, chest, hand).share < 1 ? chest : hand;
+}
+
+// At the chest, or at the head if only that shows.
+bool nf_find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, Vec3 *aim) {
+    static const double heights[] = {0.55, 0.9};
+    const Body *other = &step->moment->bodies->slots.items[target];
+    Vec2 facing = unit_or(sub(ground_of(other->pose.position), ground_of(feet)), (Vec2){1, 0});
+    Vec3 muzzle = muzzle_of(step, &step->combat->fighters.items[slot].weapon, feet, facing);
+    for (size_t i = 0; i < COUNT_OF(heights); i++) {
+        *aim = raised_by(other->pose.position, heights[i] * other->height);
+        ShotEnd end = nf_trace_shot(step, slot, muzzle, *aim);
+        if (end.slot == target || end.share == 1) return true;
+    }
+    return false;
+}
+
+// Evenly over a cone's cross-section.
+static Vec3 stray(Random *random, Vec3 direction, double spread) {
+    Vec2 tilt = nf_direction(spread * sqrt(random_share(random)));
+    Vec2 round = nf_direction(2 * PI * random_share(random));
+    Vec3 sideways = at_height(left_of(unit_or(ground_of(direction), (Vec2){1, 0})), 0);
+    Vec3 off = add3(scale3(sideways, round.x), scale3(cross3(sideways, direction), round.z));
+    return add3(scale3(direction, tilt.x), scale3(off, tilt.z));
+}
+
+static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, Vec3 aim) {
+    Moment *moment = step->moment;
+    const Body *body = &moment->bodies->slots.items[slot];
+    Vec3 muzzle = muzzle_of(step, weapon, body->pose.position, body->pose.facing);
+    double away = distance3(muzzle, aim);
+    Shot shot = {
+        .from = muzzle,
+        .to = muzzle,
+        .direction = away > 1e-9 ? scale3(sub3(aim, muzzle), 1 / away) : at_height(body->pose.facing, 0),
+        .speed = weapon->projectile_speed,
+        .range_left = weapon->range + body->height / 2, // the range is between feet, and a shot may slant
+        .damage = weapon->damage,
+        .shooter = handle_of(moment->bodies, slot),
+        .team = team_of(moment->bodies, slot),
+        .hurts = weapon->hurts,
+    };
+    if (weapon->spread > 0) shot.direction = stray(moment->random, shot.direction, weapon->spread);
+    if (weapon->most_damage > weapon->damage)
+        shot.damage = random_between(moment->random, weapon->damage, weapon->most_damage);
+    moment->out_of_memory |= !ARRAY_PUSH(moment->memory, &step->combat->shots, shot);
+}
+
+// In steady fire, the part of a step by which a shot is late is taken off the wait for the next.
+static void fire(const CombatStep *step, uint32_t slot, Fighter *fighter, Vec3 aim, nfk_agent target) {
+    Moment *moment = step->moment;
+    bool on_time = moment->now - fighter->ready_at < moment->seconds && fighter->ready_at > 0;
+    fighter->ready_at = (on_time ? fighter->ready_at : moment->now) + fighter->weapon.interval;
+    fighter->winding_up = fighter->released = fighter->has_order = false;
+    bool by_host = step->combat->rules.host_combat;
+    nf_post_news(moment, slot, (News){.type = by_host ? NFK_EVENT_WANTS_TO_FIRE : NFK_EVENT_FIRED, .other = target});
+    if (by_host) return;
+    launch(step, slot, &fighter->weapon, aim);
+    Noise bang = {moment->bodies->slots.items[slot].pose.position, fighter->weapon.noise_range,
+                  .source = handle_of(moment->bodies, slot)};
+    nf_sense_make_noise(moment, step->senses, bang);
+}
+
+// The wind-up runs in the tail of the interval, and starts in the last step that lets it end on time.
+static bool is_time_to_act(const Moment *moment, const Fighter *fighter) {
+    if (!fighter->winding_up) return moment->now + fighter->weapon.wind_up + moment->seconds > fighter->ready_at + SOON;
+    bool wound_up = fighter->weapon.host_release ? fighter->released : moment->now + SOON >= fighter->strikes_at;
+    return wound_up && moment->now + SOON >= fighter->ready_at;
+}
+
+static void attack(const CombatStep *step, uint32_t slot, Fighter *fighter, uint32_t target) {
+    Moment *moment = step->moment;
+    const Body *body = &moment->bodies->slots.items[slot];
+    const Body *other = &moment->bodies->slots.items[target];
+    Vec2 way = unit_or(sub(ground_of(other->pose.position), ground_of(body->pose.position)), body->pose.facing);
+    step->crowd->walkers.items[slot].look = way;
+    if (!is_in_range(&fighter->weapon, body, other)) {
+        fighter->winding_up = fighter->released = fighter->blocked = false;
+        return;
+    }
+    if (dot(way, body->pose.facing) < COS_AIMED || !is_time_to_act(moment, fighter)) return;
+    Vec3 aim;
+    fighter->blocked = !nf_find_aim(step, slot, body->pose.position, target, &aim);
+    if (fighter->blocked) {
+        fighter->winding_up = fighter->released = false;
+        return;
+    }
+    if (!fighter->winding_up) {
+        fighter->winding_up = true;
+        fighter->strikes_at = moment->now + fighter->weapon.wind_up;
+        nf_post_news(moment, slot, (News){.type = NFK_EVENT_WIND_UP, .other = fighter->target});
+    }
+    if (is_time_to_act(moment, fighter)) fire(step, slot, fighter, aim, fighter->target);
+}
+
+void nf_combat_use_weapons(const CombatStep *step) {
+    const Bodies *bodies = step->moment->bodies;
+    for (uint32_t slot = 0; slot < step->combat->fighters.count; slot++) {
+        Fighter *fighter = &step->combat->fighters.items[slot];
+        if (fighter->has_order) fire(step, slot, fighter, fighter->point, (nfk_agent){0});
+        if (!fighter->target.id) continue;
+        uint32_t target = slot_of(bodies, fighter->target);
+        if (target == NONE || bodies->slots.items[target].dead) {
+            nf_fighter_set_target(fighter, &step->crowd->walkers.items[slot], (nfk_agent){0});
+        } else {
+            attack(step, slot, fighter, target);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+// Taking zones, scoring and winning.
+#include "combat/combat.h"
+
+// The one team in the zone, or 0. Sets `contested` if there are more.
+static uint32_t sole_team_in(const Moment *moment, Zone *zone) {
+    uint32_t team = 0;
+    zone->contested = false;
+    NearbyScan scan = scan_nearby(moment->nearby, box_around(ground_of(zone->position), zone->radius));
+    for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
+        uint32_t slot = moment->nearby->slots.items[rank];
+        const Body *body = &moment->bodies->slots.items[slot];
+        const Presence *presence = &moment->bodies->lives.items[slot].presence;
+        if (body->dead || !presence->team || !presence->captures || !is_in_zone(zone, body)) continue;
+        zone->contested |= are_rivals(team, presence->team);
+        team = presence->team;
+    }
+    return zone->contested ? 0 : team;
+}
+
+static void hold_zone(Moment *moment, Zone *zone) {
+    uint32_t team = sole_team_in(moment, zone);
+    if (zone->contested) return;
+    uint32_t taker = team == zone->team ? 0 : team;
+    zone->steps_taken = taker == zone->taker ? zone->steps_taken : 0;
+    zone->taker = taker;
+    if (!taker || ++zone->steps_taken * moment->seconds + SOON < zone->capture_seconds) return;
+    zone->team = taker;
+    zone->taker = zone->steps_taken = 0;
+    nf_post_news(moment, NONE,
+                 (News){.type = NFK_EVENT_CAPTURED, .name = zone->name, .team = taker, .position = zone->position});
+}
+
+// The team with the highest score, or 0 in a tie.
+static uint32_t leading_team(const Combat *combat) {
+    uint32_t leader = 0;
+    uint64_t best = 0;
+    for (uint32_t team = 1; team <= NFK_MAX_TEAM; team++) {
+        if (combat->steps_held[team] < best) continue;
+        leader = combat->steps_held[team] > best ? team : 0;
+        best = combat->steps_held[team];
+    }
+    return leader;
+}
+
+void nf_combat_hold_zones(const CombatStep *step) {
+    Combat *combat = step->combat;
+    if (combat->winner || combat->zones.count == 0) return;
+    for (Zone *zone = combat->zones.items; zone < combat->zones.items + combat->zones.count; zone++) {
+        combat->steps_held[zone->team] += zone->team != 0;
+        hold_zone(step->moment, zone);
+    }
+    uint32_t leader = leading_team(combat);
+    double score = (double)combat->steps_held[leader] * step->moment->seconds;
+    if (!leader || combat->rules.winning_score == 0 || score + SOON < combat->rules.winning_score) return;
+    combat->winner = leader;
+    nf_post_news(step->moment, NONE, (News){.type = NFK_EVENT_WON, .team = leader});
+}

@@ -1,0 +1,125 @@
+// Noises travel over the navmesh of the smallest agents, which has the most ways through.
+#include <string.h>
+
+#include "nav/locate.h"
+#include "sense/sense.h"
+
+#define STRIDE_SECONDS 0.5 // between footsteps
+#define QUIET_SPEED 0.3    // m/s
+#define ECHO_SECONDS 1.0   // a source is heard at most this often, and a noise that waits longer is dropped
+#define EAR_REACH 3.0      // metres from the navmesh within which a noise or a listener counts as on it
+#define LISTENER_WORK 2
+
+typedef struct {
+    const SenseStep *step;
+    uint32_t mesh; // NONE without one: noises then go straight
+    double keenest;
+    uint64_t work;
+} Air;
+
+static uint32_t finest_mesh(const Meshes *meshes) {
+    uint32_t finest = meshes->count ? 0 : NONE;
+    for (uint32_t i = 1; i < meshes->count; i++) {
+        if (meshes->items[i].radius < meshes->items[finest].radius) finest = i;
+    }
+    return finest;
+}
+
+static bool carries(Air *air, Spot from, uint32_t listener, double range) {
+    const SenseStep *step = air->step;
+    const Mesh *mesh = &step->meshes->items[air->mesh];
+    const Walker *walker = &step->crowd->walkers.items[listener];
+    Spot to = walker->spot;
+    Vec3 ear = step->moment->bodies->slots.items[listener].pose.position;
+    if (walker->mesh != air->mesh && !nf_locate(mesh, ear, EAR_REACH, &to)) return false;
+    if (island_of(mesh, from) != island_of(mesh, to)) return false;
+    Spot end = from;
+    if (nf_walk(mesh, &end, to.at) && end.polygon == to.polygon) return true;
+    Search *search = &step->scratch->search;
+    nf_search_begin(search, mesh, from, to);
+    nf_search_give_up_at(search, range);
+    nfk_status status = nf_search_run(search, mesh, UINT64_MAX);
+    air->work += search->work;
+    step->moment->out_of_memory |= status == NFK_NO_MEMORY;
+    return status == NFK_OK;
+}
+
+static bool sees_an_enemy(const Observer *observer) {
+    bool sees = false;
+    for (int i = 0; i < NFK_MAX_CONTACTS; i++) sees |= observer->contacts[i].spotted;
+    return sees;
+}
+
+// One with an enemy in sight has better things to attend to, which also keeps a battle's din cheap.
+static bool would_heed(const SenseStep *step, const Noise *noise, uint32_t slot, const Observer *observer) {
+    const Bodies *bodies = step->moment->bodies;
+    uint32_t source = slot_of(bodies, noise->source);
+    const Stimulus *last = &observer->stimuli[STIMULUS_NOISE];
+    bool echo = noise->source.id && last->who.id == noise->source.id && step->moment->now - last->when < ECHO_SECONDS;
+    if (slot == source || bodies->slots.items[slot].dead || echo || sees_an_enemy(observer)) return false;
+    if (noise->kind == NOISE_PLAIN) return true;
+    if (source == NONE) return false;
+    uint32_t team = team_of(bodies, slot);
+    return noise->kind == NOISE_ALERT ? team == team_of(bodies, source) : are_rivals(team, team_of(bodies, source));
+}
+
+static void hear(const SenseStep *step, const Noise *noise, uint32_t slot, Observer *observer) {
+    Moment *moment = step->moment;
+    bool is_alert = noise->kind == NOISE_ALERT;
+    nfk_agent who = is_alert ? noise->about : noise->source;
+    uint32_t other = slot_of(moment->bodies, who);
+    if (other == NONE || !is_threat(moment->bodies, slot, other)) who = (nfk_agent){0};
+    nf_observer_sense(observer, STIMULUS_NOISE, who, is_alert ? noise->about_place : point3_of(noise->position),
+                      moment->now);
+    observer->stimuli[STIMULUS_NOISE].who = noise->source;
+    nf_post_news(moment, slot, (News){.type = NFK_EVENT_HEARD, .other = noise->source});
+}
+
+static void spread(Air *air, const Noise *noise) {
+    const SenseStep *step = air->step;
+    const Nearby *nearby = step->moment->nearby;
+    Spot from = {0};
+    if (air->mesh != NONE && !nf_locate_ground(&step->meshes->items[air->mesh], noise->position, EAR_REACH, &from))
+        return;
+    NearbyScan scan = scan_nearby(nearby, box_around(ground_of(noise->position), noise->range * air->keenest));
+    for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
+        uint32_t slot = nearby->slots.items[rank];
+        Observer *observer = observer_at(step->senses, slot);
+        if (!observer) continue;
+        double range = noise->range * observer->sensing.hearing;
+        if (distance(ground_of(noise->position), metres_of(point_at_rank(nearby, rank))) >= range) continue;
+        air->work += LISTENER_WORK;
+        if (would_heed(step, noise, slot, observer) && (air->mesh == NONE || carries(air, from, slot, range))) {
+            hear(step, noise, slot, observer);
+        }
+    }
+}
+
+static void make_footsteps(const SenseStep *step) {
+    Moment *moment = step->moment;
+    uint32_t period = (uint32_t)greater(STRIDE_SECONDS / moment->seconds + SOON, 1);
+    for (uint32_t slot = (uint32_t)(moment->number % period); slot < moment->bodies->slots.count; slot += period) {
+        const Body *body = &moment->bodies->slots.items[slot];
+        double range = moment->bodies->lives.items[slot].presence.footstep_range;
+        if (range == 0 || !body->exists || length(body->velocity) < QUIET_SPEED) continue;
+        Noise noise = {body->pose.position, range, .source = handle_of(moment->bodies, slot), .kind = NOISE_FOOTSTEP};
+        nf_sense_make_noise(moment, step->senses, noise);
+    }
+}
+
+void nf_sense_hear(const SenseStep *step, uint64_t budget) {
+    Senses *senses = step->senses;
+    if (senses->observers.count > 0) make_footsteps(step);
+    if (senses->noises.count == 0) return;
+    Air air = {.step = step, .mesh = finest_mesh(step->meshes)};
+    for (uint32_t slot = 0; slot < senses->observers.count; slot++) {
+        air.keenest = greater(air.keenest, senses->observers.items[slot].sensing.hearing);
+    }
+    Noise *noises = senses->noises.items;
+    uint32_t done = 0;
+    for (; done < senses->noises.count && air.work < budget; done++) {
+        if (step->moment->now - noises[done].when <= ECHO_SECONDS + SOON) spread(&air, &noises[done]);
+    }
+    senses->noises.count -= done;
+    memmove(noises, noises + done, senses->noises.count * sizeof *noises);
+}

@@ -1,0 +1,131 @@
+// The API for defining and listing brains.
+#include <string.h>
+
+#include "world/world.h"
+
+// A definition on its way in. It has its own copy of the world's symbols, so a refusal leaves those as they were,
+// and the texts that it is given may be the world's own.
+typedef struct {
+    Symbols symbols;
+    ARRAY(Line) lines;
+    Library library;
+} Proposal;
+
+const char *nfk_symbol_text(const nfk_world *world, nfk_symbol symbol) {
+    return world ? symbol_text(&world->content.state.symbols, symbol) : "";
+}
+
+static nfk_status take_text(nfk_world *world, Proposal *proposal, const char *text, nfk_symbol *symbol) {
+    TRY(nf_check_name(&world->error, "a name", text ? text : ""));
+    return nf_symbol_add(&world->memory, &proposal->symbols, text, symbol) ? NFK_OK : FAIL_NO_MEMORY(&world->error);
+}
+
+static nfk_status take_line(nfk_world *world, Proposal *proposal, const void *given, uint32_t stride) {
+    nfk_brain_line whole = {0};
+    memcpy(&whole, given, stride < sizeof whole ? stride : sizeof whole);
+    Line line = {.kind = whole.kind, .depth = whole.depth, .number = whole.number};
+    TRY(nf_check_range(&world->error, "a number", whole.number, -MOST_NUMBER, MOST_NUMBER));
+    TRY(take_text(world, proposal, whole.name, &line.name));
+    TRY(take_text(world, proposal, whole.word, &line.word));
+    return ARRAY_PUSH(&world->memory, &proposal->lines, line) ? NFK_OK : FAIL_NO_MEMORY(&world->error);
+}
+
+static nfk_status adopt_proposal(nfk_world *world, Proposal *proposal, nfk_symbol name, nfk_brain_fault *fault) {
+    State *state = &world->content.state;
+    Workshop workshop = {&world->memory, &proposal->symbols, &world->error, fault};
+    Outline outline = {name, proposal->lines.items, proposal->lines.count};
+    TRY(nf_library_with(&state->minds.library, outline, &workshop, &proposal->library));
+    Moment moment = nf_moment_between_steps(world);
+    BrainStep step = nf_brain_step(world, &moment);
+    if (!nf_minds_take_library(&step, &proposal->library, nf_find_brain(&proposal->library, name)))
+        return FAIL_NO_MEMORY(&world->error);
+    Symbols old = state->symbols;
+    state->symbols = proposal->symbols;
+    proposal->symbols = old;
+    proposal->library = (Library){0};
+    return NFK_OK;
+}
+
+static nfk_status define(nfk_world *world, Proposal *proposal, StockBrain given, uint32_t stride,
+                         nfk_brain_fault *fault) {
+    const Symbols *symbols = &world->content.state.symbols;
+    nfk_symbol name;
+    if (!ARRAY_APPEND(&world->memory, &proposal->symbols, symbols->items, symbols->count))
+        return FAIL_NO_MEMORY(&world->error);
+    TRY(take_text(world, proposal, given.name, &name));
+    for (uint32_t i = 0; i < given.count; i++) {
+        if (fault) fault->line = i;
+        TRY(take_line(world, proposal, item_at(given.lines, i, stride), stride));
+    }
+    return adopt_proposal(world, proposal, name, fault);
+}
+
+nfk_status nfk_brain_set(nfk_world *world, const char *name, const nfk_brain_line *lines, uint32_t count,
+                         uint32_t stride, nfk_brain_fault *fault) {
+    if (fault) memset(fault, 0, sizeof *fault);
+    REQUIRE_WORLD(world);
+    if (!name || !name[0]) return FAIL(&world->error, NFK_INVALID, "a brain needs a name");
+    if (count > 0) REQUIRE_GIVEN(&world->error, lines);
+    TRY(nf_check_range(&world->error, "the number of a brain's lines", count, 0, NFK_MAX_BRAIN_LINES));
+    Proposal proposal = {0};
+    nfk_status status = define(world, &proposal, (StockBrain){name, lines, count}, stride, fault);
+    ARRAY_FREE(&world->memory, &proposal.symbols);
+    ARRAY_FREE(&world->memory, &proposal.lines);
+    nf_library_free(&world->memory, &proposal.library);
+    return status;
+}
+
+static const StockBrain *find_stock(const char *name) {
+    for (uint32_t i = 0; name && nf_stock_brain(i); i++) {
+        if (strcmp(nf_stock_brain(i)->name, name) == 0) return nf_stock_brain(i);
+    }
+    return NULL;
+}
+
+static const Brain *find_defined(const State *state, const char *name) {
+    uint32_t index = nf_find_brain(&state->minds.library, nf_symbol_find(&state->symbols, name));
+    return index == NONE ? NULL : &state->minds.library.brains.items[index];
+}
+
+// A stock brain enters the world when it is first used, and is saved with it from then on.
+nfk_status nf_take_brain(nfk_world *world, const char *name, nfk_symbol *symbol) {
+    *symbol = 0;
+    if (!name || !name[0]) return NFK_OK;
+    if (!find_defined(&world->content.state, name)) {
+        const StockBrain *stock = find_stock(name);
+        if (!stock) return FAIL(&world->error, NFK_NOT_FOUND, "unknown brain \"%s\"", name);
+        name = stock->name;
+        TRY(nfk_brain_set(world, name, stock->lines, stock->count, sizeof *stock->lines, NULL));
+    }
+    *symbol = nf_symbol_find(&world->content.state.symbols, name);
+    return NFK_OK;
+}
+
+uint32_t nfk_brain_get(const nfk_world *world, const char *name, nfk_brain_line *lines, uint32_t capacity,
+                       uint32_t stride) {
+    const Brain *brain = world ? find_defined(&world->content.state, name) : NULL;
+    const StockBrain *stock = brain ? NULL : find_stock(name);
+    for (uint32_t i = 0; stock && lines && i < stock->count && i < capacity; i++) {
+        nf_give(item_at(lines, i, stride), stride, &stock->lines[i], sizeof *lines);
+    }
+    if (!brain) return stock ? stock->count : 0;
+    for (uint32_t i = 0; lines && i < brain->line_count && i < capacity; i++) {
+        const Line *line = &world->content.state.minds.library.lines.items[brain->first_line + i];
+        nfk_brain_line whole = {line->kind, line->depth, line->name ? nfk_symbol_text(world, line->name) : NULL,
+                                line->word ? nfk_symbol_text(world, line->word) : NULL, line->number};
+        nf_give(item_at(lines, i, stride), stride, &whole, sizeof whole);
+    }
+    return brain->line_count;
+}
+
+const char *nfk_brain_name(const nfk_world *world, uint32_t index) {
+    uint32_t listed = 0;
+    for (; nf_stock_brain(listed); listed++) {
+        if (listed == index) return nf_stock_brain(listed)->name;
+    }
+    for (uint32_t i = 0; world && i < world->content.state.minds.library.brains.count; i++) {
+        const char *name = nfk_symbol_text(world, world->content.state.minds.library.brains.items[i].name);
+        if (!find_stock(name) && listed++ == index) return name;
+    }
+    return NULL;
+}

@@ -1,0 +1,61 @@
+// What each area is shown of the world.
+#include "world/world.h"
+
+Moment nf_moment_between_steps(nfk_world *world) {
+    State *state = &world->content.state;
+    return (Moment){
+        .bodies = &state->bodies,
+        .nearby = &world->nearby,
+        .memory = &world->memory,
+        .tasks = &world->tasks,
+        .news = &state->news,
+        .random = &state->random,
+        .seconds = step_seconds(&world->content.settings),
+        .now = nfk_world_time(world),
+        .number = state->steps,
+    };
+}
+
+CrowdStep nf_crowd_step(nfk_world *world) {
+    State *state = &world->content.state;
+    return (CrowdStep){
+        .crowd = &state->crowd,
+        .scratch = &world->crowd_scratch,
+        .bodies = &state->bodies,
+        .nearby = &world->nearby,
+        .meshes = &world->content.meshes,
+        .memory = &world->memory,
+        .tasks = &world->tasks,
+        .seconds = step_seconds(&world->content.settings),
+        .number = state->steps,
+    };
+}
+
+SenseStep nf_sense_step(nfk_world *world, Moment *moment) {
+    State *state = &world->content.state;
+    return (SenseStep){
+        .moment = moment,
+        .senses = &state->senses,
+        .scratch = &world->sense_scratch,
+        .crowd = &state->crowd,
+        .meshes = &world->content.meshes,
+        .host_rays = state->combat.rules.host_rays,
+    };
+}
+
+BrainStep nf_brain_step(nfk_world *world, Moment *moment) {
+    State *state = &world->content.state;
+    CombatStep combat = {
+        .moment = moment,
+        .combat = &state->combat,
+        .senses = &state->senses,
+        .crowd = &state->crowd,
+        .meshes = &world->content.meshes,
+        .obstructions = obstructions_in(world),
+    };
+    return (BrainStep){combat, &state->minds, &state->waypoints, &world->sense_scratch.search, world->assigned.items};
+}
+
+bool nf_world_build_scenery(nfk_world *world) {
+    return nf_scenery_build(&world->memory, &world->sense_scratch.scenery, &world->content.level);
+}

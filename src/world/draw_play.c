@@ -1,0 +1,121 @@
+// Debug drawing of senses, waypoints and combat.
+#include "world/canvas.h"
+
+#define CONE_RAYS 48 // for a full circle
+#define RING_SIDES 48
+#define OPEN_COLOUR 0x2fa84fc0U
+#define SHUT_COLOUR 0xd9404050U
+#define POST_COLOUR 0x1e7a38ffU
+#define ROUTE_COLOUR 0x8a5cd0ffU
+#define BLOCKER_COLOUR 0x8b5a2bffU
+#define AWARE_COLOUR 0xe5a800ffU
+#define SPOTTED_COLOUR 0xe02020ffU
+#define LONGEST_SHUT_LINK 30 // metres: longer ones would only hide the level
+
+static uint32_t team_colour(uint32_t team, uint32_t alpha) {
+    static const uint32_t colours[] = {0xd9403a00U, 0x2f6fe000U, 0x2fa84f00U, 0xe0a02000U, 0x9b59d000U, 0x20a8b000U};
+    return (team ? colours[(team - 1) % COUNT_OF(colours)] : 0x8a94a000U) | alpha;
+}
+
+static void draw_cone(Canvas *canvas, const Observer *observer, const Body *body, uint32_t team) {
+    Vec3 eyes = eyes_of(observer, body);
+    Vec2 gaze =
+        observer->has_eye_pose ? unit_or(ground_of(observer->eye_direction), body->pose.facing) : body->pose.facing;
+    int rays = 2 + (int)(CONE_RAYS * observer->sensing.fov / (2 * PI));
+    Vec3 last = {0};
+    for (int i = 0; i <= rays; i++) {
+        Vec2 way = rotate(gaze, nf_direction(observer->sensing.fov * ((double)i / rays - 0.5)));
+        Vec3 along = at_height(scale(way, observer->sensing.range), 0);
+        double share = nf_cast_ray(obstructions_in(canvas->world), RAY_SIGHT, eyes, add3(eyes, along)).share;
+        Vec3 end = add3(body->pose.position, scale3(along, share));
+        if (i > 0) nf_draw_triangle(canvas, body->pose.position, last, end, team_colour(team, 0x28));
+        last = end;
+    }
+}
+
+static void draw_blocker(Canvas *canvas, const Blocker *blocker) {
+    Vec3 corners[4];
+    for (int i = 0; i < 4; i++) {
+        Vec2 local = {(i == 1 || i == 2 ? 0.5 : -0.5) * blocker->length, (i < 2 ? -0.5 : 0.5) * blocker->width};
+        corners[i] = add3(blocker->position, at_height(rotate(blocker->facing, local), 0));
+    }
+    for (int i = 0; i < 4; i++) {
+        Vec3 top = raised_by(corners[i], blocker->height);
+        nf_draw_line(canvas, corners[i], corners[(i + 1) % 4], BLOCKER_COLOUR);
+        nf_draw_line(canvas, corners[i], top, BLOCKER_COLOUR);
+        nf_draw_line(canvas, top, raised_by(corners[(i + 1) % 4], blocker->height), BLOCKER_COLOUR);
+    }
+}
+
+void nf_draw_senses(Canvas *canvas, const State *state) {
+    for (uint32_t i = 0; i < state->senses.blockers.count; i++) draw_blocker(canvas, &state->senses.blockers.items[i]);
+    for (uint32_t slot = 0; slot < state->senses.observers.count; slot++) {
+        const Observer *observer = observer_at(&state->senses, slot);
+        const Body *body = observer ? &state->bodies.slots.items[slot] : NULL;
+        if (!body || body->dead) continue;
+        canvas->out_of_memory |= !nf_world_build_scenery(canvas->world);
+        if (canvas->out_of_memory) return;
+        if (observer->sensing.range > 0) draw_cone(canvas, observer, body, team_of(&state->bodies, slot));
+        for (const Contact *contact = observer->contacts; contact < observer->contacts + NFK_MAX_CONTACTS; contact++) {
+            if (contact->awareness == 0 || contact->dismissed) continue;
+            Vec3 eyes = eyes_of(observer, body);
+            Vec3 end = add3(eyes, scale3(sub3(metres_of3(contact->place), eyes), contact->awareness));
+            nf_draw_line(canvas, eyes, end, contact->spotted ? SPOTTED_COLOUR : AWARE_COLOUR);
+        }
+    }
+}
+
+static void draw_group(Canvas *canvas, const Post *posts, uint32_t count, const Mesh *link_mesh) {
+    for (uint32_t i = 0; i < count; i++) {
+        Vec3 here = metres_of3(posts[i].place);
+        nf_draw_disc(canvas, here, 0.25, POST_COLOUR);
+        for (uint32_t j = 0; link_mesh && j < i; j++) {
+            Vec3 there = metres_of3(posts[j].place);
+            bool open = nf_posts_are_linked(link_mesh, posts[i].place, posts[j].place);
+            if (open || distance3(here, there) <= LONGEST_SHUT_LINK)
+                nf_draw_line(canvas, here, there, open ? OPEN_COLOUR : SHUT_COLOUR);
+        }
+    }
+}
+
+void nf_draw_waypoints(Canvas *canvas, const Content *content, uint32_t navmesh) {
+    const State *state = &content->state;
+    const Meshes *meshes = &content->meshes;
+    const Mesh *link_mesh = navmesh < meshes->count ? nf_link_mesh(meshes, &meshes->items[navmesh]) : NULL;
+    for (uint32_t i = 0; i < state->waypoints.groups.count; i++) {
+        const PostGroup *group = &state->waypoints.groups.items[i];
+        if (group->count) draw_group(canvas, &state->waypoints.posts.items[group->first], group->count, link_mesh);
+    }
+    for (uint32_t slot = 0; slot < state->minds.by_slot.count; slot++) {
+        const Mind *mind = &state->minds.by_slot.items[slot];
+        for (uint32_t leg = mind->route_mode == NFK_ROUTE_LOOP ? 0 : 1; leg < mind->leg_count; leg++) {
+            const uint32_t *before = leg_words(&state->minds, mind, (leg ? leg : mind->leg_count) - 1);
+            nf_draw_line(canvas, nf_read_point(before), nf_read_point(leg_words(&state->minds, mind, leg)),
+                         ROUTE_COLOUR);
+        }
+    }
+}
+
+// The rim fills with the taker's colour as it takes the zone.
+static void draw_zone(Canvas *canvas, const Zone *zone, double progress) {
+    Vec2 turn = nf_direction(2 * PI / RING_SIDES);
+    Vec2 spoke = {zone->radius, 0};
+    for (int i = 0; i < RING_SIDES; i++, spoke = rotate(spoke, turn)) {
+        Vec3 a = add3(zone->position, at_height(spoke, 0));
+        Vec3 b = add3(zone->position, at_height(rotate(spoke, turn), 0));
+        nf_draw_triangle(canvas, zone->position, a, b, team_colour(zone->team, 0x40));
+        nf_draw_line(canvas, a, b, team_colour(i < progress * RING_SIDES ? zone->taker : zone->team, 0xff));
+    }
+}
+
+void nf_draw_combat(Canvas *canvas, const Content *content) {
+    const Combat *combat = &content->state.combat;
+    for (uint32_t i = 0; i < combat->zones.count; i++) {
+        const Zone *zone = &combat->zones.items[i];
+        draw_zone(canvas, zone, zone_progress(zone, step_seconds(&content->settings)));
+    }
+    for (uint32_t i = 0; i < combat->shots.count; i++) {
+        const Shot *shot = &combat->shots.items[i];
+        nf_draw_line(canvas, shot->from, shot->to, team_colour(shot->team, 0xff));
+    }
+}

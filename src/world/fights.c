@@ -1,0 +1,169 @@
+// The API for combat, zones and the match.
+#include "world/world.h"
+
+nfk_status nfk_world_get_rules(const nfk_world *world, nfk_rules_def *def, uint32_t size) {
+    if (!world || !def) return NFK_INVALID;
+    const Rules *rules = &world->content.state.combat.rules;
+    nfk_rules_def whole = {
+        0, rules->friendly_fire, rules->host_combat, rules->host_rays, rules->respawn, rules->winning_score};
+    nf_give_def(def, size, &whole, sizeof whole);
+    return NFK_OK;
+}
+
+nfk_status nfk_world_set_rules(nfk_world *world, const nfk_rules_def *def) {
+    nfk_rules_def whole;
+    TRY(nfk_world_get_rules(world, &whole, sizeof whole));
+    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(nf_check_range(&world->error, "respawn", whole.respawn, -1, LONGEST_TIME));
+    TRY(nf_check_range(&world->error, "winning_score", whole.winning_score, 0, LONGEST_TIME));
+    world->content.state.combat.rules = (Rules){whole.friendly_fire != 0, whole.host_combat != 0, whole.host_rays != 0,
+                                                whole.respawn, whole.winning_score};
+    return NFK_OK;
+}
+
+static nfk_status take_fighter(nfk_world *world, nfk_agent agent, uint32_t *slot, Fighter **fighter) {
+    TRY(nf_take_agent(world, agent, slot));
+    *fighter = fighter_at(&world->content.state.combat, *slot);
+    if (!*fighter) return FAIL(&world->error, NFK_INVALID, "the agent has no weapon");
+    return nf_check_alive(world, *slot);
+}
+
+nfk_status nfk_agent_attack(nfk_world *world, nfk_agent agent, nfk_agent target) {
+    uint32_t slot;
+    uint32_t target_slot = NONE;
+    Fighter *fighter;
+    TRY(take_fighter(world, agent, &slot, &fighter));
+    if (target.id) TRY(nf_take_agent(world, target, &target_slot));
+    if (target_slot == slot) return FAIL(&world->error, NFK_INVALID, "an agent cannot attack itself");
+    nf_fighter_set_target(fighter, &world->content.state.crowd.walkers.items[slot], target);
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_fire_at(nfk_world *world, nfk_agent agent, nfk_vec3 point) {
+    uint32_t slot;
+    Fighter *fighter;
+    TRY(take_fighter(world, agent, &slot, &fighter));
+    TRY(nf_take_any_point(gate_of(world), "the point", point, &point));
+    if (nfk_world_time(world) + step_seconds(&world->content.settings) + SOON < fighter->ready_at) {
+        return FAIL(&world->error, NFK_BLOCKED, "the weapon is not ready");
+    }
+    fighter->has_order = true;
+    fighter->point = point;
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_release(nfk_world *world, nfk_agent agent) {
+    uint32_t slot;
+    Fighter *fighter;
+    TRY(take_fighter(world, agent, &slot, &fighter));
+    if (!fighter->winding_up) return FAIL(&world->error, NFK_STALE, "the agent is not winding up");
+    fighter->released = true;
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_damage(nfk_world *world, nfk_agent agent, double amount, nfk_agent by) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    if (by.id) TRY(nf_take_agent(world, by, &slot));
+    TRY(nf_check_range(&world->error, "amount", amount, -MOST_HEALTH, MOST_HEALTH));
+    bool stored = ARRAY_PUSH(&world->memory, &world->content.state.combat.blows, (Blow){agent, by, amount});
+    return stored ? NFK_OK : FAIL_NO_MEMORY(&world->error);
+}
+
+nfk_status nfk_agent_respawn(nfk_world *world, nfk_agent agent) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    Bodies *bodies = &world->content.state.bodies;
+    if (!bodies->slots.items[slot].dead) return FAIL(&world->error, NFK_INVALID, "the agent is alive");
+    bodies->lives.items[slot].died_at = NEVER;
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_get_vitals(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_vitals *vitals,
+                                uint32_t stride) {
+    TRY(nf_check_batch(world, agents, count, vitals, stride));
+    const State *state = &world->content.state;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t slot = slot_of(&state->bodies, agents[i]);
+        const Fighter *fighter = fighter_at(&state->combat, slot);
+        nfk_vitals whole = {.health = state->bodies.lives.items[slot].health,
+                            .alive = !state->bodies.slots.items[slot].dead,
+                            .team = team_of(&state->bodies, slot),
+                            .target.id = fighter ? fighter->target.id : 0,
+                            .winding_up = fighter && fighter->winding_up};
+        nf_give(item_at(vitals, i, stride), stride, &whole, sizeof whole);
+    }
+    return NFK_OK;
+}
+
+uint32_t nfk_world_shots(const nfk_world *world, nfk_shot *shots, uint32_t capacity, uint32_t stride) {
+    if (!world) return 0;
+    const Combat *combat = &world->content.state.combat;
+    for (uint32_t i = 0; shots && i < combat->shots.count && i < capacity; i++) {
+        const Shot *shot = &combat->shots.items[i];
+        nfk_shot whole = {point_out(frame_of(world), shot->from), point_out(frame_of(world), shot->to), shot->shooter,
+                          shot->team, shot->range_left > 0};
+        nf_give(item_at(shots, i, stride), stride, &whole, sizeof whole);
+    }
+    return combat->shots.count;
+}
+
+void nfk_zone_def_init(const nfk_world *world, nfk_zone_def *def, uint32_t size) {
+    nfk_zone_def whole = {.radius = length_out(frame_of(world), 5), .capture_seconds = 5};
+    nf_give_def(def, size, &whole, sizeof whole);
+}
+
+static nfk_status check_zone_name(nfk_world *world, const char *name) {
+    const State *state = &world->content.state;
+    TRY(nf_check_name(&world->error, "the zone's name", name));
+    nfk_symbol symbol = nf_symbol_find(&state->symbols, name);
+    for (uint32_t i = 0; i < state->combat.zones.count; i++) {
+        if (symbol && state->combat.zones.items[i].name == symbol)
+            return FAIL(&world->error, NFK_INVALID, "duplicate zone \"%s\"", name);
+    }
+    if (state->combat.zones.count < NFK_MAX_ZONES) return NFK_OK;
+    return FAIL(&world->error, NFK_LIMIT, "more zones than the limit of %d", NFK_MAX_ZONES);
+}
+
+nfk_status nfk_zone_add(nfk_world *world, const nfk_zone_def *def) {
+    REQUIRE_WORLD(world);
+    State *state = &world->content.state;
+    nfk_zone_def whole = nfk_zone_defaults(world);
+    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    Zone zone = {.team = whole.team, .capture_seconds = whole.capture_seconds};
+    TRY(check_zone_name(world, whole.name));
+    TRY(nf_check_range(&world->error, "team", whole.team, 0, NFK_MAX_TEAM));
+    TRY(nf_check_range(&world->error, "capture_seconds", whole.capture_seconds, 0, 1e6));
+    TRY(nf_take_point(gate_of(world), "the position", whole.position, &zone.position));
+    TRY(nf_take_length(gate_of(world), "radius", whole.radius, NFK_MAX_COORDINATE, &zone.radius));
+    bool stored = ARRAY_MAKE_ROOM(&world->memory, &state->combat.zones, 1) &&
+                  nf_symbol_add(&world->memory, &state->symbols, whole.name, &zone.name) &&
+                  ARRAY_PUSH(&world->memory, &state->combat.zones, zone);
+    return stored ? NFK_OK : FAIL_NO_MEMORY(&world->error);
+}
+
+uint32_t nfk_zone_list(const nfk_world *world, nfk_zone *zones, uint32_t capacity, uint32_t stride) {
+    if (!world) return 0;
+    const Combat *combat = &world->content.state.combat;
+    for (uint32_t i = 0; zones && i < combat->zones.count && i < capacity; i++) {
+        const Zone *zone = &combat->zones.items[i];
+        nfk_zone whole = {.name = zone->name,
+                          .team = zone->team,
+                          .taker = zone->taker,
+                          .contested = zone->contested,
+                          .progress = zone_progress(zone, step_seconds(&world->content.settings)),
+                          .position = point_out(frame_of(world), zone->position),
+                          .radius = length_out(frame_of(world), zone->radius)};
+        nf_give(item_at(zones, i, stride), stride, &whole, sizeof whole);
+    }
+    return combat->zones.count;
+}
+
+double nfk_world_score(const nfk_world *world, uint32_t team) {
+    if (!world || team > NFK_MAX_TEAM) return 0;
+    return (double)world->content.state.combat.steps_held[team] / world->content.settings.step_rate;
+}
+
+uint32_t nfk_world_winner(const nfk_world *world) {
+    return world ? world->content.state.combat.winner : 0;
+}

@@ -1,0 +1,110 @@
+// The API for one agent's brain: its blackboard, its signals and actions, and why it does what it does.
+#include "world/world.h"
+
+nfk_status nf_take_mind(nfk_world *world, nfk_agent agent, uint32_t *slot, Mind **mind) {
+    TRY(nf_take_agent(world, agent, slot));
+    *mind = mind_at(&world->content.state.minds, *slot);
+    return *mind ? NFK_OK : FAIL(&world->error, NFK_INVALID, "the agent has no brain");
+}
+
+static nfk_status take_variable(nfk_world *world, nfk_agent agent, const char *name, uint32_t **words,
+                                const Variable **variable) {
+    uint32_t slot;
+    Mind *mind;
+    TRY(nf_take_mind(world, agent, &slot, &mind));
+    REQUIRE_GIVEN(&world->error, name);
+    const State *state = &world->content.state;
+    const Brain *brain = brain_of(&state->minds, mind);
+    uint32_t index = nf_find_variable(&state->minds.library, brain, nf_symbol_find(&state->symbols, name));
+    if (index == NONE) {
+        return FAIL(&world->error, NFK_NOT_FOUND, "the brain \"%s\" has no variable \"%s\"",
+                    nfk_symbol_text(world, brain->name), name);
+    }
+    *words = words_of(&state->minds, mind);
+    *variable = &state->minds.library.variables.items[index];
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_get_variable(nfk_world *world, nfk_agent agent, const char *name, nfk_value *value) {
+    uint32_t *words;
+    const Variable *variable;
+    TRY(take_variable(world, agent, name, &words, &variable));
+    REQUIRE_GIVEN(&world->error, value);
+    *value = nf_read_variable(words, variable);
+    value->point = point_out(frame_of(world), value->point);
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_set_variable(nfk_world *world, nfk_agent agent, const char *name, const nfk_value *value) {
+    uint32_t *words;
+    uint32_t slot;
+    const Variable *variable;
+    TRY(take_variable(world, agent, name, &words, &variable));
+    REQUIRE_GIVEN(&world->error, value);
+    nfk_value taken = *value;
+    if (taken.type != variable->type)
+        return FAIL(&world->error, NFK_INVALID, "the variable \"%s\" is of another type", name);
+    if (taken.type == NFK_VALUE_NUMBER)
+        TRY(nf_check_range(&world->error, name, taken.number, -MOST_NUMBER, MOST_NUMBER));
+    if (taken.type == NFK_VALUE_POINT && taken.is_set)
+        TRY(nf_take_point(gate_of(world), name, taken.point, &taken.point));
+    if (taken.type == NFK_VALUE_AGENT && taken.is_set) TRY(nf_take_agent(world, taken.agent, &slot));
+    nf_write_variable(words, variable, &taken);
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_signal(nfk_world *world, nfk_agent agent, const char *name) {
+    uint32_t slot;
+    Mind *mind;
+    TRY(nf_take_mind(world, agent, &slot, &mind));
+    REQUIRE_GIVEN(&world->error, name);
+    nfk_symbol symbol = nf_symbol_find(&world->content.state.symbols, name);
+    if (!symbol) return FAIL(&world->error, NFK_NOT_FOUND, "no brain knows the signal \"%s\"", name);
+    if (mind->dormant || nf_add_signal(mind->signals, symbol)) return NFK_OK;
+    return FAIL(&world->error, NFK_LIMIT, "an agent takes at most %d signals in a step", MOST_SIGNALS);
+}
+
+nfk_status nfk_agent_finish_action(nfk_world *world, nfk_agent agent, uint32_t ticket, uint32_t succeeded) {
+    uint32_t slot;
+    Mind *mind;
+    TRY(nf_take_mind(world, agent, &slot, &mind));
+    if (nf_mind_finish_action(&world->content.state.minds, mind, ticket, succeeded)) return NFK_OK;
+    return FAIL(&world->error, NFK_STALE, "action %u is not running", ticket);
+}
+
+nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought *thought, uint32_t size) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    REQUIRE_GIVEN(&world->error, thought);
+    const State *state = &world->content.state;
+    const Mind *mind = mind_at(&state->minds, slot);
+    nfk_thought whole = {0};
+    if (mind) {
+        whole.brain = brain_of(&state->minds, mind)->name;
+        whole.state = state->minds.library.states.items[mind->state].name;
+        whole.target = mind->target;
+        whole.since = mind->since;
+        if (mind->objective - 1 < state->combat.zones.count)
+            whole.zone = state->combat.zones.items[mind->objective - 1].name;
+        nf_describe_running(&state->minds, mind, &state->symbols, whole.running, sizeof whole.running);
+    }
+    nf_give(thought, size, &whole, sizeof whole);
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_get_transitions(nfk_world *world, nfk_agent agent, nfk_transition *transitions, uint32_t capacity,
+                                     uint32_t stride, uint32_t *count) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    REQUIRE_GIVEN(&world->error, count);
+    const State *state = &world->content.state;
+    const Mind *mind = mind_at(&state->minds, slot);
+    for (*count = 0; mind && *count < NFK_MAX_TRANSITIONS && mind->changes[*count].to; ++*count) {
+        const Change *change = &mind->changes[*count];
+        if (!transitions || *count >= capacity) continue;
+        nfk_transition whole = {.time = change->when, .from = change->from, .to = change->to};
+        nf_describe_cause(&state->minds, mind, change->cause, &state->symbols, whole.cause, sizeof whole.cause);
+        nf_give(item_at(transitions, *count, stride), stride, &whole, sizeof whole);
+    }
+    return NFK_OK;
+}

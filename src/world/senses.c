@@ -1,0 +1,216 @@
+// The API for sight and hearing.
+#include "world/world.h"
+
+void nfk_blocker_def_init(const nfk_world *world, nfk_blocker_def *def, uint32_t size) {
+    Frame frame = frame_of(world);
+    nfk_blocker_def whole = {.blocks_sight = 1,
+                             .blocks_shots = 1,
+                             .facing = {1, 0, 0},
+                             .length = length_out(frame, 1),
+                             .width = length_out(frame, 0.1),
+                             .height = length_out(frame, 2)};
+    nf_give_def(def, size, &whole, sizeof whole);
+}
+
+static nfk_status take_blocker_def(nfk_world *world, const nfk_blocker_def *def, Blocker *blocker) {
+    Gate gate = gate_of(world);
+    nfk_blocker_def whole = nfk_blocker_defaults(world);
+    TRY(nf_take_def(gate.error, def, &whole, sizeof whole));
+    blocker->stops = (whole.blocks_sight ? RAY_SIGHT : 0U) | (whole.blocks_shots ? RAY_SHOT : 0U);
+    blocker->facing = (Vec2){1, 0};
+    TRY(nf_take_point(gate, "the position", whole.position, &blocker->position));
+    TRY(nf_take_facing(gate, whole.facing, &blocker->facing));
+    TRY(nf_take_length(gate, "length", whole.length, NFK_MAX_COORDINATE, &blocker->length));
+    TRY(nf_take_length(gate, "width", whole.width, NFK_MAX_COORDINATE, &blocker->width));
+    return nf_take_length(gate, "height", whole.height, NFK_MAX_COORDINATE, &blocker->height);
+}
+
+nfk_status nfk_blocker_create(nfk_world *world, const nfk_blocker_def *def, nfk_blocker *blocker) {
+    REQUIRE_WORLD(world);
+    Senses *senses = &world->content.state.senses;
+    Blocker made = {.id = senses->last_blocker_id + 1};
+    TRY(take_blocker_def(world, def, &made));
+    if (senses->blockers.count == NFK_MAX_BLOCKERS || made.id == 0) {
+        return FAIL(&world->error, NFK_LIMIT, "more blockers than the limit of %d", NFK_MAX_BLOCKERS);
+    }
+    if (!ARRAY_PUSH(&world->memory, &senses->blockers, made)) return FAIL_NO_MEMORY(&world->error);
+    senses->last_blocker_id = made.id;
+    if (blocker) blocker->id = made.id;
+    return NFK_OK;
+}
+
+static nfk_status take_blocker(nfk_world *world, nfk_blocker handle, Blocker **blocker) {
+    REQUIRE_WORLD(world);
+    Blockers *blockers = &world->content.state.senses.blockers;
+    for (uint32_t i = 0; i < blockers->count; i++) {
+        *blocker = &blockers->items[i];
+        if ((*blocker)->id == handle.id) return NFK_OK;
+    }
+    return FAIL(&world->error, NFK_STALE, "blocker %u does not exist", handle.id);
+}
+
+nfk_status nfk_blocker_set_def(nfk_world *world, nfk_blocker blocker, const nfk_blocker_def *def) {
+    Blocker *found;
+    TRY(take_blocker(world, blocker, &found));
+    Blocker changed = *found;
+    TRY(take_blocker_def(world, def, &changed));
+    *found = changed;
+    return NFK_OK;
+}
+
+nfk_status nfk_blocker_destroy(nfk_world *world, nfk_blocker blocker) {
+    Blocker *found;
+    TRY(take_blocker(world, blocker, &found));
+    Blockers *blockers = &world->content.state.senses.blockers;
+    *found = blockers->items[--blockers->count];
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_set_eyes(nfk_world *world, nfk_agent agent, nfk_vec3 offset, nfk_vec3 direction) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    Observer *observer = observer_at(&world->content.state.senses, slot);
+    if (!observer) return FAIL(&world->error, NFK_INVALID, "the agent has no senses");
+    TRY(nf_take_point(gate_of(world), "the offset", offset, &offset));
+    TRY(nf_take_any_point(gate_of(world), "the direction", direction, &direction));
+    observer->has_eye_pose = length3(direction) > 1e-12;
+    observer->eye_offset = offset;
+    if (observer->has_eye_pose) observer->eye_direction = scale3(direction, 1 / length3(direction));
+    return NFK_OK;
+}
+
+static void trace_gaze(const nfk_world *world, Vec3 eyes, Vec3 head, const Contact *contact, nfk_sighting *sighting) {
+    if (world->content.state.combat.rules.host_rays) {
+        if (contact && contact->hidden_by_host) sighting->reason = NFK_SIGHT_HOST;
+        return;
+    }
+    RayEnd end = nf_cast_ray(obstructions_in(world), RAY_SIGHT, eyes, head);
+    if (end.share == 1) return;
+    sighting->reason = end.blocker ? NFK_SIGHT_BLOCKER : NFK_SIGHT_WALL;
+    sighting->blocker.id = end.blocker;
+    sighting->obstacle = point_out(frame_of(world), add3(eyes, scale3(sub3(head, eyes), end.share)));
+}
+
+static nfk_sighting sighting_of(const nfk_world *world, uint32_t slot, uint32_t target) {
+    const Bodies *bodies = &world->content.state.bodies;
+    const Body *body = &bodies->slots.items[slot];
+    const Body *other = &bodies->slots.items[target];
+    Observer *observer = observer_at(&world->content.state.senses, slot);
+    nfk_sighting sighting = {
+        .target = handle_of(bodies, target),
+        .reason = nf_view_reason(observer, bodies, slot, target),
+        .distance = length_out(frame_of(world), distance3(body->pose.position, other->pose.position)),
+        .last_time = NEVER,
+    };
+    if (!observer) return sighting;
+    double cosine = clamp(nf_gaze_cosine(observer, body, other), -1, 1);
+    sighting.angle = nf_angle((Vec2){cosine, sqrt(1 - cosine * cosine)});
+    const Contact *contact = nf_contact_with(observer, sighting.target);
+    if (sighting.reason == NFK_SIGHT_CLEAR)
+        trace_gaze(world, eyes_of(observer, body), head_of(other), contact, &sighting);
+    if (!contact) return sighting;
+    sighting.spotted = contact->spotted;
+    sighting.awareness = contact->awareness;
+    sighting.last_time = contact->when;
+    sighting.last_position = point_out(frame_of(world), metres_of3(contact->place));
+    return sighting;
+}
+
+nfk_status nfk_agent_get_sighting(nfk_world *world, nfk_agent observer, nfk_agent target, nfk_sighting *sighting,
+                                  uint32_t size) {
+    uint32_t slot;
+    uint32_t target_slot;
+    TRY(nf_take_agent(world, observer, &slot));
+    TRY(nf_take_agent(world, target, &target_slot));
+    REQUIRE_GIVEN(&world->error, sighting);
+    if (!nf_world_build_scenery(world)) return FAIL_NO_MEMORY(&world->error);
+    nfk_sighting whole = sighting_of(world, slot, target_slot);
+    nf_give(sighting, size, &whole, sizeof whole);
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_get_sightings(nfk_world *world, nfk_agent observer, nfk_sighting *sightings, uint32_t capacity,
+                                   uint32_t stride, uint32_t *count) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, observer, &slot));
+    REQUIRE_GIVEN(&world->error, count);
+    const Observer *senses = observer_at(&world->content.state.senses, slot);
+    *count = 0;
+    for (int i = 0; senses && i < NFK_MAX_CONTACTS; i++) {
+        nfk_agent who = senses->contacts[i].who;
+        if (slot_of(&world->content.state.bodies, who) == NONE || senses->contacts[i].when == NEVER) continue;
+        if (sightings && *count < capacity)
+            TRY(nfk_agent_get_sighting(world, observer, who, item_at(sightings, *count, stride), stride));
+        ++*count;
+    }
+    return NFK_OK;
+}
+
+const char *nfk_sight_reason_name(uint32_t reason) {
+    static const char *const names[] = {"clear",       "blind", "no_interest", "too_far", "too_dim",
+                                        "out_of_view", "wall",  "blocker",     "host"};
+    return reason < COUNT_OF(names) ? names[reason] : "unknown";
+}
+
+// Visits the contacts that the host has been asked about, and whose bodies still exist.
+typedef struct {
+    const State *state;
+    uint32_t slot, next;
+} Asking;
+
+static Contact *next_asked(Asking *asking) {
+    for (; asking->slot < asking->state->senses.observers.count; asking->slot++, asking->next = 0) {
+        Observer *observer = &asking->state->senses.observers.items[asking->slot];
+        while (observer->awaits_rays && asking->next < NFK_MAX_CONTACTS) {
+            Contact *contact = &observer->contacts[asking->next++];
+            if (contact->view == VIEW_ASKED && slot_of(&asking->state->bodies, contact->who) != NONE) return contact;
+        }
+    }
+    return NULL;
+}
+
+uint32_t nfk_world_rays(const nfk_world *world, nfk_ray *rays, uint32_t capacity, uint32_t stride) {
+    if (!world) return 0;
+    const State *state = &world->content.state;
+    const Body *bodies = state->bodies.slots.items;
+    Asking asking = {.state = state};
+    uint32_t count = 0;
+    for (const Contact *contact = next_asked(&asking); contact; contact = next_asked(&asking), count++) {
+        if (!rays || count >= capacity) continue;
+        Vec3 eyes = eyes_of(&state->senses.observers.items[asking.slot], &bodies[asking.slot]);
+        Vec3 head = head_of(&bodies[slot_of(&state->bodies, contact->who)]);
+        nfk_ray ray = {point_out(frame_of(world), eyes), point_out(frame_of(world), head),
+                       handle_of(&state->bodies, asking.slot), contact->who};
+        nf_give(item_at(rays, count, stride), stride, &ray, sizeof ray);
+    }
+    return count;
+}
+
+nfk_status nfk_world_answer_rays(nfk_world *world, const uint8_t *blocked, uint32_t count) {
+    REQUIRE_WORLD(world);
+    uint32_t asked = nfk_world_rays(world, NULL, 0, 0);
+    if (count != asked) return FAIL(&world->error, NFK_INVALID, "%u answers to %u rays", count, asked);
+    if (count > 0) REQUIRE_GIVEN(&world->error, blocked);
+    Asking asking = {.state = &world->content.state};
+    for (uint32_t i = 0; i < count; i++) next_asked(&asking)->view = blocked[i] ? VIEW_BLOCKED : VIEW_CLEAR;
+    return NFK_OK;
+}
+
+void nfk_noise_def_init(const nfk_world *world, nfk_noise_def *def, uint32_t size) {
+    nfk_noise_def whole = {.range = length_out(frame_of(world), 20)};
+    nf_give_def(def, size, &whole, sizeof whole);
+}
+
+nfk_status nfk_world_make_noise(nfk_world *world, const nfk_noise_def *def) {
+    REQUIRE_WORLD(world);
+    nfk_noise_def whole = nfk_noise_defaults(world);
+    uint32_t slot;
+    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    Noise noise = {.source = whole.source};
+    if (whole.source.id) TRY(nf_take_agent(world, whole.source, &slot));
+    TRY(nf_take_point(gate_of(world), "the position", whole.position, &noise.position));
+    TRY(nf_take_length(gate_of(world), "range", whole.range, NFK_MAX_SENSE_RANGE, &noise.range));
+    Moment moment = nf_moment_between_steps(world);
+    nf_sense_make_noise(&moment, &world->content.state.senses, noise);
+    return moment.out_of_memory ? FAIL_NO_MEMORY(&world->error) : NFK_OK;
+}
