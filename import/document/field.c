@@ -44,6 +44,35 @@ Field nf_field_get(Field map, const char *key) {
     return (Field){map.source, key, NULL, map.line};
 }
 
+static int compare_names(const void *a, const void *b) {
+    return strcmp(((const Field *)a)->name, ((const Field *)b)->name);
+}
+
+nfk_status nf_field_each_sorted(Field map, nfk_status (*read)(void *context, Field pair), void *context) {
+    TRY(nf_field_map(map));
+    uint32_t count = nf_field_count(map);
+    Field *pairs = calloc(count + 1, sizeof *pairs);
+    if (!pairs) return FAIL_NO_MEMORY(map.source);
+    for (uint32_t i = 0; i < count; i++) {
+        pairs[i] = nf_field_pair(map, i);
+        pairs[i].line = map.node->items[2 * i]->line;
+    }
+    qsort(pairs, count, sizeof *pairs, compare_names);
+    nfk_status status = NFK_OK;
+    for (uint32_t i = 0; i < count && status == NFK_OK; i++) status = read(context, pairs[i]);
+    free(pairs);
+    return status;
+}
+
+bool nf_field_is(Field field, NodeType type) {
+    return field.node && field.node->type == type;
+}
+
+bool nf_field_is_number(Field field) {
+    double number = 0;
+    return field.node && !field.node->is_quoted && nf_number_parse(text_of(field), &number);
+}
+
 nfk_status nf_field_require(Field field) {
     return field.node ? NFK_OK : FAIL_FIELD(field, "the key \"%s\" is missing", field.name);
 }
@@ -164,10 +193,15 @@ nfk_status nf_field_choice(Field field, Words words, uint32_t *index) {
     return find_word(words, field.node->text, index) ? NFK_OK : refuse_word(field, field.name, words, NULL);
 }
 
+static const char *const flag_pairs[] = {"false", "true", "False", "True", "FALSE", "TRUE", "no", "yes", NULL};
+
+bool nf_field_is_flag(Field field) {
+    return field.node && !field.node->is_quoted && find_word(flag_pairs, field.node->text, NULL);
+}
+
 nfk_status nf_field_flag(Field field, uint32_t *flag) {
-    static const char *const pairs[] = {"false", "true", "False", "True", "FALSE", "TRUE", "no", "yes", NULL};
     if (!field.node) return NFK_OK;
-    if (!find_word(pairs, field.node->text, flag)) return refuse_type(field, "true or false");
+    if (!find_word(flag_pairs, field.node->text, flag)) return refuse_type(field, "true or false");
     *flag %= 2;
     return NFK_OK;
 }

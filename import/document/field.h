@@ -26,6 +26,17 @@ Field nf_field_get(Field map, const char *key);
 Field nf_field_item(Field list, uint32_t index, const char *name);
 Field nf_field_pair(Field map, uint32_t index);
 
+// Calls `read` for each pair of a map in the order of the keys' bytes, with the key's line as the field's.
+// Tools reorder a map's keys freely, and that must not change a world's hash.
+nfk_status nf_field_each_sorted(Field map, nfk_status (*read)(void *context, Field pair), void *context);
+
+// Whether the field is there, and of that type.
+bool nf_field_is(Field field, NodeType type);
+
+// Whether it is written as a number, or as true or false, and not in quotes.
+bool nf_field_is_number(Field field);
+bool nf_field_is_flag(Field field);
+
 // Refuses an absent field.
 nfk_status nf_field_require(Field field);
 

@@ -91,10 +91,8 @@ static nfk_status refuse_syntax(const Source *source, Text text, const yaml_pars
 
 static nfk_status add_scalar(TreeBuilder *builder, const yaml_event_t *event, uint32_t line) {
     Text text = {(const char *)event->data.scalar.value, event->data.scalar.length};
-    bool is_null = event->data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
-                   (text.size == 0 || nf_text_is(text, "~") || nf_text_is(text, "null"));
-    return nf_tree_add_scalar(builder, is_null ? NODE_NULL : NODE_TEXT, text, (const char *)event->data.scalar.anchor,
-                              line);
+    bool is_quoted = event->data.scalar.style != YAML_PLAIN_SCALAR_STYLE;
+    return nf_tree_add_scalar(builder, text, is_quoted, (const char *)event->data.scalar.anchor, line);
 }
 
 static nfk_status add_event(TreeBuilder *builder, const yaml_event_t *event) {

@@ -1,6 +1,7 @@
 #include "document/tree.h"
 
 #include "document/merge.h"
+#include "text/lines.h"
 
 enum { BLOCK_BYTES = 64 * 1024, MAX_SCALAR_BYTES = 4096 };
 
@@ -80,14 +81,16 @@ static nfk_status attach(TreeBuilder *builder, const Node *node, const char *anc
     return list_append(&builder->items, &node, 1, sizeof(const Node *)) ? NFK_OK : FAIL_NO_MEMORY(builder->source);
 }
 
-nfk_status nf_tree_add_scalar(TreeBuilder *builder, NodeType type, Text text, const char *anchor, uint32_t line) {
+nfk_status nf_tree_add_scalar(TreeBuilder *builder, Text text, bool is_quoted, const char *anchor, uint32_t line) {
     if (text.size > MAX_SCALAR_BYTES) {
         return FAIL_AT(builder->source, line, NFK_LIMIT, "a value is longer than %d bytes", MAX_SCALAR_BYTES);
     }
     if (memchr(text.bytes, 0, text.size)) return FAIL_AT(builder->source, line, NFK_BAD_DATA, "text cannot hold \\0");
     TRY(count_in(builder, 1, 0, line));
+    bool is_null = !is_quoted && (text.size == 0 || nf_text_is(text, "~") || nf_text_is(text, "null"));
     Node *node = NULL;
-    TRY(make_node(builder, type, line, &anchor, &node));
+    TRY(make_node(builder, is_null ? NODE_NULL : NODE_TEXT, line, &anchor, &node));
+    node->is_quoted = is_quoted;
     node->text = keep_text(builder->document, text);
     return node->text ? attach(builder, node, anchor) : FAIL_NO_MEMORY(builder->source);
 }

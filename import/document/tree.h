@@ -17,6 +17,7 @@ typedef struct Node {
     uint32_t weight; // how many nodes it has, with aliases written out
     uint8_t depth;   // of the lists and maps in it, itself included
     uint8_t type;    // a NodeType
+    bool is_quoted;  // text that is a word even if it looks like a number or a flag
 } Node;
 
 // It starts zeroed.
@@ -48,7 +49,7 @@ typedef struct TreeBuilder {
 } TreeBuilder;
 
 // An anchor may be null.
-nfk_status nf_tree_add_scalar(TreeBuilder *builder, NodeType type, Text text, const char *anchor, uint32_t line);
+nfk_status nf_tree_add_scalar(TreeBuilder *builder, Text text, bool is_quoted, const char *anchor, uint32_t line);
 nfk_status nf_tree_add_alias(TreeBuilder *builder, const char *anchor, uint32_t line);
 nfk_status nf_tree_open(TreeBuilder *builder, NodeType type, const char *anchor, uint32_t line);
 nfk_status nf_tree_close(TreeBuilder *builder);

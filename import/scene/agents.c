@@ -3,10 +3,14 @@
 
 #include "navfolk/world.h"
 #include "scene/ground.h"
+#include "scene/route.h"
+#include "scene/traits.h"
+#include "scene/variables.h"
 
 typedef struct Member {
-    nfk_agent handle;
-    uint32_t line; // of its name
+    nfk_agent handle; // first, so that a member's address is that of its handle
+    const Kind *kind; // or null
+    uint32_t line;    // of its name
     const char *name;
 } Member;
 
@@ -22,7 +26,8 @@ static Field entry_of(const Cast *cast, uint32_t index) {
 }
 
 static nfk_status enrol(Cast *cast, Field agent, Member *member) {
-    static const char *const keys[] = {"name", "kind", "at", "facing", "goal", "follow", NULL};
+    static const char *const keys[] = {"name",   "kind",  "at",         "facing", "goal",
+                                       "follow", "route", "route_mode", "ward",   NULL};
     TRY(nf_field_record(agent, keys, nf_scene_trait_keys));
     Field name = nf_field_get(agent, "name");
     if (!name.node) return NFK_OK;
@@ -46,24 +51,16 @@ static void make_up_name(const Cast *cast, uint32_t index, char *name, size_t si
     }
 }
 
-static nfk_status read_facing(const Scene *scene, Field facing, nfk_agent_def *def) {
-    if (!facing.node) return NFK_OK;
-    nfk_vec3 direction = {0};
-    TRY(nf_field_point(facing, &direction, NULL));
-    if (direction.x == 0 && direction.z == 0) return FAIL_FIELD(facing, "facing must point along the ground");
-    def->facing = nfk_world_from_metres(scene->world, (nfk_vec3){direction.x, 0, direction.z});
-    return NFK_OK;
-}
-
-static nfk_status read_def(Scene *scene, Field agent, nfk_agent_def *def) {
+static nfk_status read_def(Scene *scene, Field agent, Member *member, nfk_agent_def *def) {
     const void *kind = NULL;
     TRY(nf_field_reference(nf_field_get(agent, "kind"), &scene->kinds_by_name, "kind", &kind));
-    *def = kind ? ((const Kind *)kind)->def : nfk_agent_defaults(scene->world);
+    member->kind = kind;
+    *def = kind ? member->kind->def : nfk_agent_defaults(scene->world);
     TRY(nf_scene_read_traits(scene, agent, def));
-    TRY(read_facing(scene, nf_field_get(agent, "facing"), def));
+    TRY(nf_scene_read_direction(scene, nf_field_get(agent, "facing"), &def->facing));
     if (def->mover != NFK_MOVER_PLAYER) {
         if (nf_field_count(scene->level) == 0) return FAIL_FIELD(agent, "an agent needs a level to stand on");
-        TRY(nf_scene_bake_for(scene, agent, def));
+        TRY(nf_scene_bake_for_agent(scene, agent, def));
     }
     return nf_scene_read_place(scene, nf_field_get(agent, "at"), def, &def->position);
 }
@@ -73,12 +70,13 @@ static nfk_status create(Cast *cast, uint32_t index) {
     Field agent = entry_of(cast, index);
     Member *member = &cast->members[index];
     nfk_agent_def def;
-    TRY(read_def(scene, agent, &def));
+    TRY(read_def(scene, agent, member, &def));
     char made_up[32];
     if (!member->name) make_up_name(cast, index, made_up, sizeof made_up);
     def.name = member->name ? member->name : made_up;
     nfk_status status = nfk_agent_create(scene->world, &def, &member->handle);
     TRY(nf_scene_blame(scene, status == NFK_OFF_MESH ? nf_field_get(agent, "at") : agent, status));
+    TRY(nf_scene_read_route(scene, agent, &def, member->handle));
 
     Field goal = nf_field_get(agent, "goal");
     if (!goal.node) return NFK_OK;
@@ -97,11 +95,18 @@ static nfk_status start_following(const Cast *cast, Field agent, const Member *m
     return nf_scene_blame(cast->scene, follow, status);
 }
 
-// Names come first, so that a made-up one avoids them all, and following last, since a leader may be listed later.
+static nfk_status link_to_others(const Cast *cast, uint32_t index) {
+    Field agent = entry_of(cast, index);
+    const Member *member = &cast->members[index];
+    TRY(start_following(cast, agent, member));
+    return nf_scene_read_variables(cast->scene, agent, member->kind, member->handle, &cast->by_name);
+}
+
+// Names come first, so that a made-up one avoids them all, and links last, since they may name an agent listed later.
 static nfk_status read_cast(Cast *cast, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) TRY(enrol(cast, entry_of(cast, i), &cast->members[i]));
     for (uint32_t i = 0; i < count; i++) TRY(create(cast, i));
-    for (uint32_t i = 0; i < count; i++) TRY(start_following(cast, entry_of(cast, i), &cast->members[i]));
+    for (uint32_t i = 0; i < count; i++) TRY(link_to_others(cast, i));
     return NFK_OK;
 }
 

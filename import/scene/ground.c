@@ -5,6 +5,8 @@
 #include "navfolk/query.h"
 #include "navfolk/world.h"
 
+#define LINK_RADIUS 0.25 // metres: the least for which waypoints are linked
+
 typedef struct BakedSize {
     double radius, height;
     nfk_query *query;
@@ -31,6 +33,7 @@ nfk_status nf_scene_bake_for(Scene *scene, Field cause, const nfk_agent_def *age
     nfk_query_def query = nfk_query_defaults(scene->world);
     bake.radius = query.radius = agent->radius;
     bake.height = query.height = agent->height;
+    query.snap_distance = fmax(query.snap_distance, agent->radius);
     TRY(nf_scene_blame(scene, cause, nfk_bake(scene->world, &bake)));
 
     BakedSize size = {agent->radius, agent->height, NULL};
@@ -40,32 +43,12 @@ nfk_status nf_scene_bake_for(Scene *scene, Field cause, const nfk_agent_def *age
     return FAIL_NO_MEMORY(scene->source);
 }
 
-static bool find_height(const Scene *scene, nfk_query *query, double x, double z, double *height) {
-    nfk_vec3 ground = {0};
-    if (nfk_query_height(query, nfk_world_from_metres(scene->world, (nfk_vec3){x, 0, z}), &ground) != NFK_OK) {
-        return false;
-    }
-    *height = nfk_world_to_metres(scene->world, ground).y;
-    return true;
-}
-
-// In metres. A point beside a wall has no navmesh above or below it, so it takes the height of the ground that it can
-// snap to. With none in reach it stays at 0, and whoever uses it finds it off the mesh.
-static double ground_height(const Scene *scene, nfk_query *query, nfk_vec3 point, double reach) {
-    static const double compass[][2] = {{1, 0},     {0, 1},      {-1, 0},      {0, -1},
-                                        {0.7, 0.7}, {-0.7, 0.7}, {-0.7, -0.7}, {0.7, -0.7}};
-    const int rings = 4;
-    double height = 0;
-    if (find_height(scene, query, point.x, point.z, &height)) return height;
-    for (int ring = 1; ring <= rings; ring++) {
-        double away = reach * ring / rings;
-        for (size_t i = 0; i < COUNT_OF(compass); i++) {
-            if (find_height(scene, query, point.x + away * compass[i][0], point.z + away * compass[i][1], &height)) {
-                return height;
-            }
-        }
-    }
-    return 0;
+nfk_status nf_scene_bake_for_agent(Scene *scene, Field cause, const nfk_agent_def *agent) {
+    TRY(nf_scene_bake_for(scene, cause, agent));
+    nfk_agent_def capsule = *agent;
+    capsule.radius = LINK_RADIUS * scene->metre;
+    bool may_patrol = agent->brain && nf_field_count(nf_field_get(scene->root, "waypoints")) > 0;
+    return may_patrol && agent->radius < capsule.radius ? nf_scene_bake_for(scene, cause, &capsule) : NFK_OK;
 }
 
 nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *agent, nfk_vec3 *place) {
@@ -73,13 +56,35 @@ nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *a
     nfk_vec3 point = {0};
     bool has_height = false;
     TRY(nf_field_point(field, &point, &has_height));
-    if (!has_height && scene->is_3d) {
-        TRY(nf_scene_bake_for(scene, field, agent));
-        point.y = ground_height(scene, find_query(scene, agent), point, fmax(1, agent->radius / scene->metre));
-    } else if (!has_height) {
-        point.y = scene->ground;
-    }
+    if (!has_height) point.y = scene->ground;
     *place = nfk_world_from_metres(scene->world, point);
+    if (has_height || !scene->is_3d) return NFK_OK;
+
+    // With no ground in reach it stays at 0, and whoever uses it finds it off the mesh.
+    TRY(nf_scene_bake_for(scene, field, agent));
+    nfk_vec3 ground = {0};
+    if (nfk_query_height(find_query(scene, agent), *place, &ground) != NFK_OK) return NFK_OK;
+    point.y = nfk_world_to_metres(scene->world, ground).y;
+    *place = nfk_world_from_metres(scene->world, point);
+    return NFK_OK;
+}
+
+nfk_status nf_scene_read_landmark(Scene *scene, Field field, nfk_vec3 *place) {
+    nfk_agent_def agent = nfk_agent_defaults(scene->world);
+    if (scene->sizes.count > 0) {
+        const BakedSize *oldest = scene->sizes.items;
+        agent.radius = oldest->radius;
+        agent.height = oldest->height;
+    }
+    return nf_scene_read_place(scene, field, &agent, place);
+}
+
+nfk_status nf_scene_read_direction(const Scene *scene, Field field, nfk_vec3 *direction) {
+    if (!field.node) return NFK_OK;
+    nfk_vec3 given = {0};
+    TRY(nf_field_point(field, &given, NULL));
+    if (given.x == 0 && given.z == 0) return FAIL_FIELD(field, "%s must point along the ground", field.name);
+    *direction = nfk_world_from_metres(scene->world, (nfk_vec3){given.x, 0, given.z});
     return NFK_OK;
 }
 

@@ -6,7 +6,16 @@
 // Bakes for an agent's size, once. `cause` is the entry that asks for it.
 nfk_status nf_scene_bake_for(Scene *scene, Field cause, const nfk_agent_def *agent);
 
+// The same, and the navmesh by which its waypoints are linked, if that is another.
+nfk_status nf_scene_bake_for_agent(Scene *scene, Field cause, const nfk_agent_def *agent);
+
 // A point in the world's units and axes. One of two numbers goes on the ground where such an agent walks.
 nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *agent, nfk_vec3 *place);
+
+// The same for a point that is no one agent's, such as a zone's centre. The oldest navmesh gives its height.
+nfk_status nf_scene_read_landmark(Scene *scene, Field field, nfk_vec3 *place);
+
+// A direction along the ground, in the world's axes and of any length. An absent field changes nothing.
+nfk_status nf_scene_read_direction(const Scene *scene, Field field, nfk_vec3 *direction);
 
 void nf_scene_free_sizes(Scene *scene);

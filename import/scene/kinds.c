@@ -1,24 +1,6 @@
-// The section `kinds`, and the keys that an agent may override.
+// The section `kinds`.
 #include "scene/ground.h"
-
-const char *const nf_scene_trait_keys[] = {"radius",        "height",   "speed",      "acceleration", "turn_rate",
-                                           "stop_distance", "priority", "or_nearest", "mover",        NULL};
-
-nfk_status nf_scene_read_traits(const Scene *scene, Field map, nfk_agent_def *def) {
-    static const char *const movers[] = {
-        [NFK_MOVER_NAVFOLK] = "navfolk", [NFK_MOVER_HOST] = "host", [NFK_MOVER_PLAYER] = "player", NULL};
-    Field speed = nf_field_get(map, "speed");
-    TRY(nf_field_speed(speed, &def->speed));
-    if (speed.node) def->speed *= scene->metre;
-    TRY(nf_scene_read_length(scene, nf_field_get(map, "radius"), 0, NFK_MAX_RADIUS, &def->radius));
-    TRY(nf_scene_read_length(scene, nf_field_get(map, "height"), 0.01, 100, &def->height));
-    TRY(nf_scene_read_length(scene, nf_field_get(map, "acceleration"), 0, 100000, &def->acceleration));
-    TRY(nf_scene_read_length(scene, nf_field_get(map, "stop_distance"), 0, 1000, &def->stop_distance));
-    TRY(nf_field_angle(nf_field_get(map, "turn_rate"), 1, 36000, &def->turn_rate));
-    TRY(nf_field_integer(nf_field_get(map, "priority"), -1000, 1000, &def->priority));
-    TRY(nf_field_flag(nf_field_get(map, "or_nearest"), &def->or_nearest));
-    return nf_field_choice(nf_field_get(map, "mover"), movers, &def->mover);
-}
+#include "scene/traits.h"
 
 static nfk_status read_kind(Scene *scene, Field field, Kind *kind) {
     *kind = (Kind){field, nfk_agent_defaults(scene->world)};
@@ -37,7 +19,7 @@ static nfk_status add_kind(Scene *scene, const Kind *kind) {
     if (!entry) return FAIL_NO_MEMORY(scene->source);
     entry->value = kind;
     if (kind->def.mover == NFK_MOVER_PLAYER || nf_field_count(scene->level) == 0) return NFK_OK;
-    return nf_scene_bake_for(scene, kind->field, &kind->def);
+    return nf_scene_bake_for_agent(scene, kind->field, &kind->def);
 }
 
 nfk_status nf_scene_read_kinds(Scene *scene, Field kinds) {

@@ -2,6 +2,7 @@
 
 #include "document/parse.h"
 #include "navfolk/world.h"
+#include "scene/classes.h"
 #include "scene/ground.h"
 #include "text/number.h"
 
@@ -26,9 +27,11 @@ static const struct {
     nfk_status (*read)(Scene *scene, Field section);
     bool is_level; // read even when the host wants only the level
 } sections[] = {
-    {"navfolk", read_version, true},           {"level", nf_scene_read_level, true},
-    {"kinds", nf_scene_read_kinds, false},     {"agents", nf_scene_read_agents, false},
-    {"traffic", nf_scene_read_traffic, false},
+    {"navfolk", read_version, true},         {"level", nf_scene_read_level, true},
+    {"brains", nf_scene_read_brains, false}, {"kinds", nf_scene_read_kinds, false},
+    {"agents", nf_scene_read_agents, false}, {"waypoints", nf_scene_read_waypoints, false},
+    {"zones", nf_scene_read_zones, false},   {"blockers", nf_scene_read_blockers, false},
+    {"match", nf_scene_read_match, false},   {"traffic", nf_scene_read_traffic, false},
 };
 
 nfk_status nf_scene_blame(const Scene *scene, Field field, nfk_status status) {
@@ -54,7 +57,10 @@ static nfk_status check_sections(Scene *scene, Field root) {
 static nfk_status read_sections(Scene *scene, const Node *node) {
     if (!node) return FAIL_AT(scene->source, 1, NFK_BAD_DATA, "the file is empty; a scene starts with \"navfolk: 1\"");
     Field root = {scene->source, "a scene", node, node->line};
+    scene->root = root;
     TRY(check_sections(scene, root));
+    TRY(nf_scene_gather_classes(scene));
+    TRY(nf_scene_gather_patrol_groups(scene));
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         if (scene->import->bake_size && !sections[i].is_level) continue;
         TRY(sections[i].read(scene, nf_field_get(root, sections[i].key)));
@@ -72,6 +78,7 @@ nfk_status nf_import_scene(nfk_world *world, const Source *source, const nfk_imp
     if (status == NFK_OK) status = read_sections(&scene, document.root);
     nf_scene_free_sizes(&scene);
     nf_lookup_free(&scene.kinds_by_name);
+    nf_lookup_free(&scene.patrol_groups);
     free(scene.kinds);
     nf_document_free(&document);
     return status;

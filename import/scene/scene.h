@@ -5,6 +5,8 @@
 #include "level/level.h"
 #include "navfolk/agent.h"
 
+#define MAX_CLASSES 32 // the bits of nfk_agent_def.weapon_hurts
+
 typedef struct Kind {
     Field field;
     nfk_agent_def def;
@@ -16,6 +18,11 @@ typedef struct Scene {
     const Source *source;
     const nfk_import_def *import;
     double metre; // in the world's units
+    Field root;
+
+    // Names that are used before their own sections are read.
+    const char *classes[MAX_CLASSES + 1]; // by number, and then null
+    Lookup patrol_groups;                 // to the name itself
 
     // From `level`.
     Field level;
@@ -34,13 +41,16 @@ nfk_status nf_import_scene(nfk_world *world, const Source *source, const nfk_imp
 
 // The sections. The field is absent if the scene leaves the section out.
 nfk_status nf_scene_read_level(Scene *scene, Field level);
+nfk_status nf_scene_read_brains(Scene *scene, Field brains);
 nfk_status nf_scene_read_kinds(Scene *scene, Field kinds);
 nfk_status nf_scene_read_agents(Scene *scene, Field agents);
+nfk_status nf_scene_read_waypoints(Scene *scene, Field waypoints);
+nfk_status nf_scene_read_zones(Scene *scene, Field zones);
+nfk_status nf_scene_read_blockers(Scene *scene, Field blockers);
+nfk_status nf_scene_read_match(Scene *scene, Field match);
 nfk_status nf_scene_read_traffic(Scene *scene, Field traffic);
 
-// The keys that a kind and an agent share, and their reader, which changes only what the map sets.
-extern const char *const nf_scene_trait_keys[];
-nfk_status nf_scene_read_traits(const Scene *scene, Field map, nfk_agent_def *def);
+nfk_status nf_scene_gather_patrol_groups(Scene *scene);
 
 // Written in metres, as are the limits, and read in the world's units.
 nfk_status nf_scene_read_length(const Scene *scene, Field field, double least, double most, double *length);

@@ -1,0 +1,13 @@
+// The keys that a kind and an agent share.
+#pragma once
+
+#include "scene/scene.h"
+
+#define MAX_SECONDS 1e6 // of any wait or interval
+
+extern const char *const nf_scene_trait_keys[];
+
+// Changes only what the map sets. `variables` is left to variables.h, since it needs an agent.
+nfk_status nf_scene_read_traits(const Scene *scene, Field map, nfk_agent_def *def);
+
+nfk_status nf_scene_read_team(Field field, uint32_t *team);

@@ -1,0 +1,42 @@
+// The section `waypoints`.
+#include "navfolk/patrol.h"
+#include "scene/ground.h"
+
+nfk_status nf_scene_gather_patrol_groups(Scene *scene) {
+    Field waypoints = nf_field_get(scene->root, "waypoints");
+    if (!nf_field_is(waypoints, NODE_MAP)) return NFK_OK;
+    for (uint32_t i = 0; i < nf_field_count(waypoints); i++) {
+        const char *name = nf_field_pair(waypoints, i).name;
+        LookupEntry *entry = nf_lookup_enter(&scene->patrol_groups, name);
+        if (!entry) return FAIL_NO_MEMORY(scene->source);
+        entry->value = name;
+    }
+    return NFK_OK;
+}
+
+static nfk_status set_group(Scene *scene, const char *name, Field group, nfk_vec3 *points) {
+    uint32_t count = nf_field_count(group);
+    for (uint32_t i = 0; i < count; i++) {
+        TRY(nf_scene_read_landmark(scene, nf_field_item(group, i, "a waypoint"), &points[i]));
+    }
+    return nf_scene_blame(scene, group, nfk_waypoints_set(scene->world, name, points, count));
+}
+
+static nfk_status read_group(Scene *scene, const char *name, Field group) {
+    TRY(nf_field_list(group));
+    if (nf_field_count(group) == 0) return NFK_OK;
+    nfk_vec3 *points = calloc(nf_field_count(group), sizeof *points);
+    if (!points) return FAIL_NO_MEMORY(scene->source);
+    nfk_status status = set_group(scene, name, group, points);
+    free(points);
+    return status;
+}
+
+static nfk_status read_named_group(void *scene, Field group) {
+    return read_group(scene, group.name, group);
+}
+
+nfk_status nf_scene_read_waypoints(Scene *scene, Field waypoints) {
+    if (nf_field_is(waypoints, NODE_MAP)) return nf_field_each_sorted(waypoints, read_named_group, scene);
+    return read_group(scene, NULL, waypoints);
+}
