@@ -1,4 +1,4 @@
-pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET jansson stb)
+pkg_check_modules(CLI_LIBS REQUIRED IMPORTED_TARGET jansson stb yaml-0.1)
 
 # The captions' font is compiled in, so that the program stands alone.
 find_file(NAVFOLK_FONT DejaVuSans.ttf REQUIRED DOC "A TrueType font for the captions of pictures"
@@ -11,7 +11,7 @@ if(${NAVFOLK_FONT} IS_NEWER_THAN ${font_source})
     file(WRITE ${font_source} "const unsigned char caption_font[] = \"${font}\";\n")
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.c picture/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c */*.c)
 add_executable(navfolk-cli ${sources} ${font_source})
 set_target_properties(navfolk-cli PROPERTIES OUTPUT_NAME navfolk RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_include_directories(navfolk-cli PRIVATE .)

@@ -6,21 +6,19 @@
 #include "fail.h"
 #include "traffic.h"
 
-static const char *activity_name(uint32_t activity) {
-    static const char *const names[] = {
-        [NFK_ACTIVITY_IDLE] = "idle",   [NFK_ACTIVITY_PLANNING] = "planning", [NFK_ACTIVITY_WALKING] = "walking",
-        [NFK_ACTIVITY_STUCK] = "stuck", [NFK_ACTIVITY_ARRIVED] = "arrived",   [NFK_ACTIVITY_NO_PATH] = "no_path",
-    };
-    return activity < COUNT_OF(names) ? names[activity] : "unknown";
+const char *state_name(const nfk_world *world, const nfk_thought *thought, const nfk_steering *steering) {
+    return thought->brain ? nfk_symbol_text(world, thought->state) : nfk_activity_name(steering->activity);
 }
 
 static Body read_agent(const Stage *stage, nfk_agent agent) {
     nfk_agent_def def;
     nfk_pose pose;
     nfk_steering steering;
+    nfk_thought thought;
     stage_require(stage, nfk_agent_get_def(stage->world, agent, &def, sizeof def));
     stage_require(stage, nfk_agent_get_poses(stage->world, &agent, 1, &pose, sizeof pose));
     stage_require(stage, nfk_agent_get_steering(stage->world, &agent, 1, &steering, sizeof steering));
+    stage_require(stage, nfk_agent_get_thought(stage->world, agent, &thought, sizeof thought));
 
     double units = stage->def.units_per_metre;
     nfk_vec3 facing = nfk_world_to_metres(stage->world, pose.facing);
@@ -29,7 +27,8 @@ static Body read_agent(const Stage *stage, nfk_agent agent) {
         .id = agent.id,
         .name = nfk_agent_name(stage->world, agent),
         .type = "agent",
-        .state = activity_name(steering.activity),
+        .state = state_name(stage->world, &thought, &steering),
+        .team = def.team,
         .in_trouble = steering.activity == NFK_ACTIVITY_STUCK || steering.activity == NFK_ACTIVITY_NO_PATH,
         .position = nfk_world_to_metres(stage->world, pose.position),
         .facing_x = facing.x * units, // a direction has no unit, so the scaling is undone
@@ -49,7 +48,11 @@ static void add_agents(Bodies *bodies, const Stage *stage) {
     uint32_t count = nfk_agent_list(stage->world, NULL, 0);
     nfk_agent *agents = allocate(count, sizeof *agents);
     nfk_agent_list(stage->world, agents, count);
-    for (uint32_t i = 0; i < count; i++) add_body(bodies, read_agent(stage, agents[i]));
+    for (uint32_t i = 0; i < count; i++) {
+        nfk_vitals vitals;
+        stage_require(stage, nfk_agent_get_vitals(stage->world, &agents[i], 1, &vitals, sizeof vitals));
+        if (vitals.alive) add_body(bodies, read_agent(stage, agents[i]));
+    }
     free(agents);
 }
 

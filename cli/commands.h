@@ -7,3 +7,4 @@ void command_run(const Options *options);
 void command_path(const Options *options);
 void command_bake(const Options *options);
 void command_check(const Options *options);
+void command_brain(const Options *options);

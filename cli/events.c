@@ -7,15 +7,53 @@
 #include "json.h"
 #include "traffic.h"
 
-static void set_agent(json_t *object, const char *key, const Stage *stage, nfk_agent agent) {
+void set_agent(json_t *object, const char *key, const Stage *stage, nfk_agent agent) {
     char label[LABEL_SIZE];
     set_text(object, key, name_or_label(nfk_agent_name(stage->world, agent), agent.id, label));
+}
+
+static void set_who(json_t *object, const Stage *stage, const nfk_event *event) {
+    if (event->type == NFK_EVENT_CAPTURED) {
+        set_text(object, "who", nfk_symbol_text(stage->world, event->name));
+    } else if (event->type == NFK_EVENT_WON) {
+        set_text(object, "who", "match");
+    } else {
+        set_agent(object, "who", stage, event->who);
+    }
+}
+
+// What the event's other agent is to `who`.
+static const char *role_of_other(uint32_t type) {
+    switch (type) {
+    case NFK_EVENT_ARRIVED:
+    case NFK_EVENT_NO_PATH:
+    case NFK_EVENT_STUCK: return "leader";
+    case NFK_EVENT_HEARD: return "source";
+    case NFK_EVENT_HIT:
+    case NFK_EVENT_DIED: return "by";
+    default: return "target";
+    }
 }
 
 // The keys that only some events have.
 static void set_details(json_t *object, const Stage *stage, const nfk_event *event) {
     if (event->cause != NFK_CAUSE_NONE) set_text(object, "cause", nfk_cause_name(event->cause));
-    if (event->other.id) set_agent(object, "leader", stage, event->other);
+    if (event->other.id) set_agent(object, role_of_other(event->type), stage, event->other);
+    switch (event->type) {
+    case NFK_EVENT_STATE:
+        set_text(object, "from", nfk_symbol_text(stage->world, event->former));
+        set_text(object, "to", nfk_symbol_text(stage->world, event->name));
+        break;
+    case NFK_EVENT_HIT: set_rounded(object, "damage", event->amount, 6); break;
+    case NFK_EVENT_CAPTURED:
+    case NFK_EVENT_WON: set_value(object, "team", json_integer(event->team)); break;
+    case NFK_EVENT_ACTION:
+    case NFK_EVENT_CANCELLED:
+        set_text(object, "action", nfk_symbol_text(stage->world, event->name));
+        set_value(object, "ticket", json_integer(event->ticket));
+        break;
+    default: break;
+    }
 }
 
 static void write_event(Output *output, const Stage *stage, const nfk_event *event) {
@@ -23,7 +61,7 @@ static void write_event(Output *output, const Stage *stage, const nfk_event *eve
     set_rounded(object, "t", event->time, 6);
     set_text(object, "event", nfk_event_name(event->type));
     if (!traffic_describe_event(object, stage, event)) {
-        set_agent(object, "who", stage, event->who);
+        set_who(object, stage, event);
         set_details(object, stage, event);
     }
     nfk_vec3 position = nfk_world_to_metres(stage->world, event->position);

@@ -1,6 +1,8 @@
 // A run's events: counted for the summary, and written as JSON Lines.
 #pragma once
 
+#include <jansson.h>
+
 #include "stage.h"
 
 #define EVENT_TYPES 256 // more than the library has
@@ -12,3 +14,6 @@ typedef struct {
 
 // Takes the events of the step that has just run.
 void event_log_add(EventLog *log, const Stage *stage);
+
+// Sets a key to the name of an agent.
+void set_agent(json_t *object, const char *key, const Stage *stage, nfk_agent agent);

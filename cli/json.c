@@ -19,6 +19,10 @@ void set_rounded(json_t *object, const char *key, double value, int decimals) {
     set_value(object, key, json_real(round(value * factor) / factor + 0.0)); // adding zero turns -0 into 0
 }
 
+void append_value(json_t *array, json_t *value) {
+    if (json_array_append_new(array, value) != 0) fail("navfolk: out of memory");
+}
+
 char *json_to_text(json_t *object) {
     // With jansson's usual 17 digits, 0.1 is written 0.10000000000000001.
     char *text = json_dumps(object, JSON_REAL_PRECISION(15));

@@ -8,7 +8,7 @@
 typedef struct {
     CommandId id;
     const char *name;
-    const char *input; // what its one file is called in the help
+    const char *input; // what its first argument is called in the help
     const char *usage; // what must follow that
     const char *purpose;
     void (*run)(const Options *options);
@@ -20,6 +20,8 @@ static const Command commands[] = {
     {COMMAND_BAKE, "bake", "LEVEL", " -o FILE.nfk", "Store a level with its navmesh, or a scene ready to run.",
      command_bake},
     {COMMAND_CHECK, "check", "SCENE", "", "Load a scene as run would, and say what is wrong with it.", command_check},
+    {COMMAND_BRAIN, "brain", "[NAME]", " [SCENE]", "Print a brain as scene text to copy and change, or list them all.",
+     command_brain},
 };
 
 static const char files_help[] =
@@ -30,7 +32,7 @@ static const char files_help[] =
 static void print_help(void) {
     puts("navfolk: characters who find their way through game levels.\n\nUsage: navfolk COMMAND FILE [OPTIONS]\n");
     for (const Command *command = commands; command < commands + COUNT_OF(commands); command++) {
-        printf("  %-6s %s   %s\n", command->name, command->input, command->purpose);
+        printf("  %-6s %-7s %s\n", command->name, command->input, command->purpose);
     }
     printf("\n%s\nnavfolk COMMAND --help lists a command's options. navfolk --version prints the version.\n",
            files_help);
@@ -56,8 +58,8 @@ static void run_command(const Command *command, int count, char **words) {
         print_command_help(command);
         return;
     }
-    if (!options.input) fail_usage("%s needs a %s", command->name, command->input);
-    outputs_protect(options.input);
+    if (!options.input && command->id != COMMAND_BRAIN) fail_usage("%s needs a %s", command->name, command->input);
+    if (options.input) outputs_protect(options.input);
     command->run(&options);
 }
 

@@ -12,7 +12,7 @@
 #include "navfolk/tasks.h"
 #include "number.h"
 
-typedef enum { FLAG, NUMBER, WHOLE, POINT, PATH } ValueKind;
+typedef enum { FLAG, NUMBER, WHOLE, POINT, PATH, NAME } ValueKind;
 
 typedef struct {
     const char *name;
@@ -43,6 +43,8 @@ static const Option table[] = {
     {"--trace-rate", "HZ", RUN, NUMBER, FIELD(trace_rate), 1e-6, 1e6, "rows a second for each agent (every step)"},
     {"--events", "FILE.jsonl", RUN, PATH, FIELD(events), 0, 0, "write what happened, one JSON object a line"},
     {"--save", "FILE.nfk", RUN, PATH, FIELD(save), 0, 0, "save the world at the end"},
+    {"--explain", "NAME", RUN, NAME, FIELD(explain), 0, 0, "say what that agent is doing at the end, and why"},
+    {"--target", "NAME", RUN, NAME, FIELD(target), 0, 0, "with --explain: why it sees that one or not (every enemy)"},
     {"--queries", "FILE", ASK, PATH, FIELD(queries), 0, 0, "one query a line: sx sz gx gz, or sx sy sz gx gy gz"},
     {"--from", "X,Z", ASK, POINT, FIELD(from), 0, 0, "the start of one path; X,Y,Z picks a storey"},
     {"--to", "X,Z", ASK, POINT, FIELD(to), 0, 0, "its goal"},
@@ -58,7 +60,7 @@ static const Option table[] = {
     {"--scale", "METRES", ALL, NUMBER, FIELD(scale), NFK_MIN_IMPORT_SCALE, NFK_MAX_IMPORT_SCALE,
      "one unit of a 3D file, or one cell of a map (1)"},
     {"--z-up", "", ALL, FLAG, FIELD(z_up), 0, 0, "the 3D file has Z up"},
-    {"--help", "", ALL, FLAG, FIELD(help), 0, 0, "print this help"},
+    {"--help", "", ALL | COMMAND_BRAIN, FLAG, FIELD(help), 0, 0, "print this help"},
 };
 
 static double read_number(const Option *option, const char *text) {
@@ -110,6 +112,7 @@ static void set_option(Options *options, const Option *option, const char *text)
     case WHOLE: ((Whole *)field)->value = read_whole(option, text); break;
     case POINT: *(Point *)field = read_point(option, text); break;
     case PATH: ((File *)field)->path = text; break;
+    case NAME: ((Name *)field)->text = text; break;
     }
     *given = true;
 }
@@ -126,13 +129,20 @@ static const Option *find_option(CommandId command, const char *command_name, co
     fail_usage("unknown option %.*s", (int)length, word);
 }
 
+// To `brain`, a word is a name unless its ending says that it is a file.
+static void set_argument(Options *options, CommandId command, const char *command_name, const char *word) {
+    bool is_name = command == COMMAND_BRAIN && nfk_import_kind(word) == NFK_FILE_UNKNOWN;
+    const char **slot = is_name ? &options->brain : &options->input;
+    if (*slot) fail_usage("%s takes one %s, but got %s and %s", command_name, is_name ? "name" : "file", *slot, word);
+    *slot = word;
+}
+
 Options options_parse(CommandId command, const char *command_name, int count, char **words) {
     Options options = {.seconds.value = 60, .threads.value = 1};
     for (int i = 0; i < count; i++) {
         const char *word = words[i];
         if (word[0] != '-') {
-            if (options.input) fail_usage("%s takes one file, but got %s and %s", command_name, options.input, word);
-            options.input = word;
+            set_argument(&options, command, command_name, word);
             continue;
         }
         const Option *option = find_option(command, command_name, word);

@@ -8,7 +8,7 @@
 #include "navfolk/base.h"
 
 // Bits, so that an option can list the commands that take it.
-typedef enum { COMMAND_RUN = 1, COMMAND_PATH = 2, COMMAND_BAKE = 4, COMMAND_CHECK = 8 } CommandId;
+typedef enum { COMMAND_RUN = 1, COMMAND_PATH = 2, COMMAND_BAKE = 4, COMMAND_CHECK = 8, COMMAND_BRAIN = 16 } CommandId;
 
 // Each kind of value starts with whether it was given. One that was not holds its default.
 typedef struct {
@@ -34,12 +34,19 @@ typedef struct {
 } File;
 
 typedef struct {
+    bool given;
+    const char *text;
+} Name;
+
+typedef struct {
     const char *input; // the scene or level
+    const char *brain; // for the command of that name; may be null
     bool help, json, points, z_up;
     Number seconds, rate, trace_rate;
     Number radius, height, scale, slope, step, cell_size;
     Whole seed, threads;
     Point from, to;
+    Name explain, target;
     File trace, events, save, picture, queries, output;
 } Options;
 

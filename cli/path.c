@@ -1,5 +1,4 @@
 // navfolk path
-#include <math.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -11,12 +10,10 @@
 #include "queries.h"
 
 #define CORNER_DECIMALS 6
-#define GROUND_PROBES 16 // directions tried round a point that has no navmesh above or below it
 
 typedef struct {
     const Stage *stage;
     nfk_query *query;
-    double snap_distance; // metres
 } Finder;
 
 // In metres, with Y up.
@@ -32,31 +29,19 @@ static Finder finder_create(const Stage *stage, uint32_t navmesh) {
     nfk_query_def def = nfk_query_defaults(stage->world);
     def.radius = info.radius;
     if (info.height > 0) def.height = info.height;
-    Finder finder = {.stage = stage, .snap_distance = def.snap_distance / stage->def.units_per_metre};
+    Finder finder = {.stage = stage};
     stage_require(stage, nfk_query_create(stage->world, &def, &finder.query));
     return finder;
 }
 
-static bool find_ground(const Finder *finder, double x, double z, double *height) {
+// With no ground in reach a point stays at 0, and the search finds it off the mesh.
+static nfk_vec3 place(const Finder *finder, Point point) {
     const nfk_world *world = finder->stage->world;
     nfk_vec3 ground;
-    if (nfk_query_height(finder->query, nfk_world_from_metres(world, (nfk_vec3){x, 0, z}), &ground) != NFK_OK) {
-        return false;
+    if (point.on_ground && nfk_query_height(finder->query, nfk_world_from_metres(world, point.at), &ground) == NFK_OK) {
+        point.at.y = nfk_world_to_metres(world, ground).y;
     }
-    *height = nfk_world_to_metres(world, ground).y;
-    return true;
-}
-
-// A point just off the navmesh takes the height of the ground beside it, so that it can still snap from there.
-static nfk_vec3 place(const Finder *finder, Point point) {
-    nfk_vec3 at = point.at;
-    if (!point.on_ground || find_ground(finder, at.x, at.z, &at.y)) return at;
-    for (int probe = 0; probe < 2 * GROUND_PROBES; probe++) {
-        double reach = finder->snap_distance * (probe < GROUND_PROBES ? 0.5 : 1);
-        double angle = 2 * M_PI * probe / GROUND_PROBES;
-        if (find_ground(finder, at.x + reach * cos(angle), at.z + reach * sin(angle), &at.y)) break;
-    }
-    return at;
+    return point.at;
 }
 
 // Reuses the answer's memory.

@@ -15,6 +15,7 @@ typedef struct {
     EventLog events;
     Bodies bodies;
     Trails trails;
+    Explanation explanation;
     uint64_t steps;
     double stepping_seconds;
 } Run;
@@ -64,7 +65,8 @@ static void draw(Run *run) {
 }
 
 static void print_summary(const Run *run) {
-    Summary summary = {&run->stage, &run->bodies, &run->events, run->steps, run->stepping_seconds};
+    Summary summary = {&run->stage, &run->bodies, &run->events, NULL, run->steps, run->stepping_seconds};
+    if (run->options->explain.given) summary.explanation = &run->explanation;
     if (run->options->json) {
         summary_print_json(&summary);
     } else {
@@ -73,19 +75,23 @@ static void print_summary(const Run *run) {
 }
 
 void command_run(const Options *options) {
+    if (options->target.given && !options->explain.given) fail_usage("--target needs --explain");
     Run run = {.options = options};
     run.trace = output_open(options->trace);
     run.events.output = output_open(options->events);
     run.save = output_open_save(options->save);
     run.picture = output_open(options->picture);
     run.stage = stage_load(options, LOAD_EVERYTHING);
+    run.explanation = explanation_begin(&run.stage, options);
 
     simulate(&run);
     if (run.save) stage_save(&run.stage, run.save);
     if (run.picture) draw(&run);
+    if (options->explain.given) explanation_read(&run.explanation);
     outputs_commit();
     print_summary(&run);
 
+    explanation_free(&run.explanation);
     trails_free(&run.trails);
     bodies_free(&run.bodies);
     stage_free(&run.stage);

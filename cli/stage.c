@@ -82,6 +82,12 @@ Stage stage_load(const Options *options, LoadPart part) {
     return stage;
 }
 
+Stage stage_empty(const Options *options) {
+    Stage stage = {.file = "navfolk"};
+    create_world(&stage, options);
+    return stage;
+}
+
 void stage_free(Stage *stage) {
     nfk_world_destroy(stage->world);
     nfk_pool_destroy(stage->pool);

@@ -20,6 +20,9 @@ typedef enum {
 
 // A level file is always baked, and a save is always loaded whole.
 Stage stage_load(const Options *options, LoadPart part);
+
+// A world with nothing in it but the stock brains.
+Stage stage_empty(const Options *options);
 void stage_free(Stage *stage);
 
 // Fails the program, with the world's message, unless the status is NFK_OK.

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "json.h"
+#include "match.h"
 #include "number.h"
 #include "traffic.h"
 
@@ -59,10 +60,12 @@ void summary_print(const Summary *summary, const Options *options, FILE *stream)
     char census[CENSUS_SIZE];
     write_census(summary->bodies, census);
     fprintf(stream, "%s at %.10g s\n  world    %s\n", stage->file, nfk_world_time(stage->world), census);
+    match_print(stage, stream);
     print_event_counts(summary->events, stream);
     fprintf(stream, "  steps    %" PRIu64 " at %g a second", summary->steps, stage->def.step_rate);
     if (summary->steps) fprintf(stream, ", %.3f ms each", 1000 * summary->stepping_seconds / (double)summary->steps);
     fprintf(stream, "\n  hash     %016" PRIx64 "\n", nfk_world_hash(stage->world));
+    if (summary->explanation) explanation_print(summary->explanation, stream);
     print_file("trace", options->trace, stream);
     print_file("events", options->events, stream);
     print_file("save", options->save, stream);
@@ -91,7 +94,9 @@ void summary_print_json(const Summary *summary) {
     set_value(object, "agents", json_integer((json_int_t)(summary->bodies->count - vehicles)));
     set_value(object, "vehicles", json_integer((json_int_t)vehicles));
     set_value(object, "events", event_counts(summary->events));
+    match_add_to_json(summary->stage, object);
     set_text(object, "hash", hash);
+    if (summary->explanation) set_value(object, "explain", explanation_to_json(summary->explanation));
     char *text = json_to_text(object);
     puts(text);
     free(text);

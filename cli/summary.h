@@ -3,6 +3,7 @@
 
 #include "bodies.h"
 #include "events.h"
+#include "explain/explanation.h"
 
 #define CENSUS_SIZE 256
 
@@ -10,8 +11,9 @@ typedef struct {
     const Stage *stage;
     const Bodies *bodies; // at the end
     const EventLog *events;
-    uint64_t steps;          // of this run
-    double stepping_seconds; // by the wall clock, without the writing of outputs
+    const Explanation *explanation; // null unless asked for
+    uint64_t steps;                 // of this run
+    double stepping_seconds;        // by the wall clock, without the writing of outputs
 } Summary;
 
 void summary_print(const Summary *summary, const Options *options, FILE *stream);

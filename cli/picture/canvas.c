@@ -75,10 +75,22 @@ Spot mix_spots(Spot a, Spot b, double share) {
     return (Spot){a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.height + (b.height - a.height) * share};
 }
 
-static void fill_row(Canvas *canvas, int row, Spot left, Spot right, Surface surface) {
+// `inside` is how far the sample's centre is within the mark's edge, in samples.
+static void mark(Canvas *canvas, int column, int row, double inside, double height, Colour colour) {
+    if (inside <= -0.5) return;
+    Sample *sample = &canvas->samples[row * canvas->columns + column];
+    bool hidden = sample->layer != LAYER_PAPER && sample->height > height + STOREY_GAP;
+    sample_blend(sample, colour, clamp(inside + 0.5, 0, 1) * (hidden ? HIDDEN_OPACITY : 1));
+}
+
+static void fill_row(Canvas *canvas, int row, Spot left, Spot right, Surface surface, bool is_mark) {
     Span columns = span_between(left.x, right.x, canvas->columns);
     for (int column = columns.first; column < columns.end; column++) {
         double height = left.height + (right.height - left.height) * (column - left.x) / (right.x - left.x);
+        if (is_mark) {
+            mark(canvas, column, row, 1, height, surface.colour);
+            continue;
+        }
         Sample *sample = &canvas->samples[row * canvas->columns + column];
         bool covers = surface.layer > sample->layer || (float)(height - surface.margin) >= sample->height;
         if (covers) *sample = surface_sample(surface.colour, surface.layer, height);
@@ -96,7 +108,7 @@ static Spot crossing(Spot upper, Spot lower, int row) {
     return mix_spots(upper, lower, (row - upper.y) / (lower.y - upper.y));
 }
 
-void canvas_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Surface surface) {
+static void fill_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Surface surface, bool is_mark) {
     Spot top = to_samples(a), middle = to_samples(b), bottom = to_samples(c);
     order_by_y(&top, &middle);
     order_by_y(&middle, &bottom);
@@ -105,16 +117,16 @@ void canvas_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Surface surface) {
     for (int row = rows.first; row < rows.end; row++) {
         Spot one = crossing(top, bottom, row);
         Spot other = row < middle.y ? crossing(top, middle, row) : crossing(middle, bottom, row);
-        fill_row(canvas, row, one.x < other.x ? one : other, one.x < other.x ? other : one, surface);
+        fill_row(canvas, row, one.x < other.x ? one : other, one.x < other.x ? other : one, surface, is_mark);
     }
 }
 
-// `inside` is how far the sample's centre is within the mark's edge, in samples.
-static void mark(Canvas *canvas, int column, int row, double inside, double height, Colour colour) {
-    if (inside <= -0.5) return;
-    Sample *sample = &canvas->samples[row * canvas->columns + column];
-    bool hidden = sample->layer != LAYER_PAPER && sample->height > height + STOREY_GAP;
-    sample_blend(sample, colour, clamp(inside + 0.5, 0, 1) * (hidden ? HIDDEN_OPACITY : 1));
+void canvas_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Surface surface) {
+    fill_triangle(canvas, a, b, c, surface, false);
+}
+
+void canvas_tint_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Colour colour) {
+    fill_triangle(canvas, a, b, c, (Surface){.colour = colour}, true);
 }
 
 // Only the samples near the line: the box round a long diagonal holds most of the picture.

@@ -7,6 +7,7 @@
 #include "fail.h"
 #include "picture/ground.h"
 #include "picture/legend.h"
+#include "picture/overlay.h"
 #include "traffic.h"
 
 #define WHITE 0xffffffff
@@ -33,7 +34,8 @@ static const nfk_drawing *draw_layers(const Stage *stage, uint32_t layers, uint3
 }
 
 Picture *picture_begin(const Stage *stage, uint32_t navmesh) {
-    const nfk_drawing *drawing = draw_layers(stage, NFK_DRAW_ALL, navmesh);
+    // Sight and shots reach beyond the level, and must not widen the view.
+    const nfk_drawing *drawing = draw_layers(stage, NFK_DRAW_ALL & ~(NFK_DRAW_SENSES | NFK_DRAW_COMBAT), navmesh);
     Picture *picture = allocate(1, sizeof *picture);
     picture->stage = stage;
     picture->view = view_fit(stage, drawing);
@@ -54,6 +56,12 @@ static Colour colour_of_origin(const View *view, nfk_vec3 origin) {
     return mix_colours(wheel[hue % count], wheel[(hue + 1) % count], turns * (double)count - (double)hue);
 }
 
+static Colour colour_of_body(const View *view, uint32_t team, nfk_vec3 origin) {
+    // As the library draws their zones, shots and sight.
+    static const Colour teams[] = {0xd9403aff, 0x2f6fe0ff, 0x2fa84fff, 0xe0a020ff, 0x9b59d0ff, 0x20a8b0ff};
+    return team ? teams[(team - 1) % COUNT_OF(teams)] : colour_of_origin(view, origin);
+}
+
 // From 1 for a few lines down towards 0 for thousands, which would otherwise hide the map.
 static double boldness(size_t line_count) {
     return fmin(1, 3 / pow((double)line_count + 1, 0.33));
@@ -66,8 +74,10 @@ static void draw_trails(Picture *picture, const Trails *trails) {
     for (size_t i = 0; i < trails->count; i++) {
         const Footprint *footprint = &trails->items[i];
         Spot spot = view_spot(&picture->view, footprint->position);
-        if (i == 0 || footprint[-1].id != footprint->id) {
-            colour = with_opacity(colour_of_origin(&picture->view, footprint->position), 0.15 + 0.55 * bold);
+        // A gap in time is a death, and the trail starts afresh where the body respawns.
+        if (i == 0 || footprint[-1].id != footprint->id || footprint[-1].order + 1 != footprint->order) {
+            colour =
+                with_opacity(colour_of_body(&picture->view, footprint->team, footprint->position), 0.15 + 0.55 * bold);
             canvas_disc(&picture->canvas, spot, 3.5 * bold, colour);
             last = spot;
         } else if (hypot(spot.x - last.x, spot.y - last.y) >= TRAIL_STRIDE) {
@@ -113,12 +123,13 @@ static void draw_body(Picture *picture, const Body *body, Colour colour) {
 void picture_add_crowd(Picture *picture, const Bodies *bodies, Trails *trails) {
     trails_sort(trails);
     draw_trails(picture, trails);
+    overlay_draw(&picture->canvas, &picture->view, picture->stage, boldness(bodies->count));
     draw_paths_ahead(picture, bodies->count);
     for (size_t i = 0; i < bodies->count; i++) {
         const Body *body = &bodies->items[i];
         if (body->is_vehicle) continue; // the library has drawn it
         const Footprint *first = trails_find(trails, body->id);
-        draw_body(picture, body, colour_of_origin(&picture->view, first ? first->position : body->position));
+        draw_body(picture, body, colour_of_body(&picture->view, body->team, first ? first->position : body->position));
     }
 }
 

@@ -9,7 +9,7 @@ typedef struct Picture Picture;
 // Starts with the level and the navmesh of that index.
 Picture *picture_begin(const Stage *stage, uint32_t navmesh);
 
-// Trails, the paths still ahead, and the bodies themselves.
+// Trails, senses, waypoints, zones and shots, the paths still ahead, and the bodies themselves.
 void picture_add_crowd(Picture *picture, const Bodies *bodies, Trails *trails);
 
 // One of `path_count` paths; the more there are, the finer they are drawn. With no corners, only its ends are marked.

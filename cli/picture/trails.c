@@ -4,7 +4,7 @@
 
 #include "fail.h"
 
-#define MAX_FOOTPRINTS 2000000 // 64 MB
+#define MAX_FOOTPRINTS 2000000 // 80 MB
 
 bool trails_are_due(const Trails *trails, uint64_t step, uint64_t steps) {
     uint64_t instants = MAX_FOOTPRINTS / (trails->crowd_size + 1) + 1;
@@ -16,9 +16,10 @@ void trails_add(Trails *trails, const Bodies *bodies) {
         if (bodies->items[i].is_vehicle) continue; // its trail would be the road
         trails->items = make_room(trails->items, trails->count, &trails->capacity, sizeof *trails->items);
         const Body *body = &bodies->items[i];
-        trails->items[trails->count] = (Footprint){body->id, (uint32_t)trails->count, body->position};
+        trails->items[trails->count] = (Footprint){body->id, body->team, trails->instants, body->position};
         trails->count++;
     }
+    trails->instants++;
     trails->crowd_size = bodies->count;
 }
 

@@ -4,8 +4,9 @@
 #include "bodies.h"
 
 typedef struct {
-    uint32_t id;    // of the body
-    uint32_t order; // in time
+    uint32_t id; // of the body
+    uint32_t team;
+    uint32_t order; // in time: how often footprints had been added before
     nfk_vec3 position;
 } Footprint;
 
@@ -13,6 +14,7 @@ typedef struct {
 typedef struct {
     Footprint *items;
     size_t count, capacity;
+    uint32_t instants;
     size_t crowd_size; // when footprints were last added
 } Trails;
 
