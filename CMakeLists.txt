@@ -4,6 +4,7 @@ project(navfolk DESCRIPTION "Non-player characters for any game" LANGUAGES C)
 # A game that adds this folder gets the core alone, which needs only a C compiler.
 option(NAVFOLK_TOOLS "Build navfolk-bake, navfolk-import and the command line" ${PROJECT_IS_TOP_LEVEL})
 option(NAVFOLK_TESTS "Build the tests and examples; needs NAVFOLK_TOOLS" OFF)
+option(NAVFOLK_BENCH "Build navfolk-bench; needs NAVFOLK_TOOLS" OFF)
 option(NAVFOLK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_C_STANDARD 17)
@@ -40,6 +41,10 @@ if(NAVFOLK_TOOLS)
     add_subdirectory(bake)
     add_subdirectory(import)
     add_subdirectory(cli)
+endif()
+
+if(NAVFOLK_BENCH)
+    add_subdirectory(bench)
 endif()
 
 if(NAVFOLK_TESTS)

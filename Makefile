@@ -1,8 +1,8 @@
 # Short cuts over the presets in CMakePresets.json. Each installs the packages it needs first.
-CODE = $(shell find include src bake import cli examples tests -name '*.[ch]' -o -name '*.cpp')
+CODE = $(shell find include src bake import cli examples bench tests -name '*.[ch]' -o -name '*.cpp')
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 
-.PHONY: all run test lint format clean
+.PHONY: all run test bench lint format clean
 
 all:
 	@scripts/install-packages build
@@ -17,6 +17,11 @@ test:
 	cmake --preset debug --log-level=WARNING
 	cmake --build build/debug
 	ctest --test-dir build/debug --parallel $(JOBS) --output-on-failure --no-tests=error
+
+bench: all
+	cmake --preset release --log-level=WARNING -DNAVFOLK_BENCH=ON
+	cmake --build build
+	build/bench/navfolk-bench
 
 lint:
 	@scripts/install-packages build test lint

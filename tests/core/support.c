@@ -150,7 +150,7 @@ nfk_steering steering_of(nfk_world *world, nfk_agent agent) {
 static void audit_agent(const Content *content, uint32_t slot, Tally *tally) {
     const Body *body = &content->state.bodies.slots.items[slot];
     const Walker *walker = &content->state.crowd.walkers.items[slot];
-    if (!body->exists) return;
+    if (!body->exists || body->dead) return;
     Vec2 here = ground_of(body->pose.position);
     if (walker->gait.mover == NFK_MOVER_NAVFOLK) {
         double longest = 1.001 * walker->gait.speed / content->settings.step_rate + 2e-4;
@@ -158,7 +158,7 @@ static void audit_agent(const Content *content, uint32_t slot, Tally *tally) {
         assert_true(polygon_holds(&content->meshes.items[walker->mesh], walker->spot.polygon, point_of(here)));
     }
     for (const Body *other = content->state.bodies.slots.items; other < body; other++) {
-        if (!other->exists || fabs(other->pose.position.y - body->pose.position.y) > 1) continue;
+        if (!other->exists || other->dead || fabs(other->pose.position.y - body->pose.position.y) > 1) continue;
         double overlap = body->radius + other->radius - distance(here, ground_of(other->pose.position));
         tally->worst_overlap = greater(tally->worst_overlap, overlap);
     }
@@ -190,4 +190,70 @@ nfk_world *reload(nfk_world *world) {
     assert_ok(nfk_world_load(copy, bytes, size));
     free(bytes);
     return copy;
+}
+
+nfk_agent_def member_at(nfk_world *world, nfk_vec3 position, uint32_t team) {
+    nfk_agent_def def = walker_at(world, position, 3);
+    def.team = team;
+    return def;
+}
+
+nfk_agent_def armed_at(nfk_world *world, nfk_vec3 position, uint32_t team, const char *brain) {
+    nfk_agent_def def = member_at(world, position, team);
+    def.sight_range = def.weapon_range = 15;
+    def.brain = brain;
+    return def;
+}
+
+const char *state_of(nfk_world *world, nfk_agent agent) {
+    nfk_thought thought;
+    assert_ok(nfk_agent_get_thought(world, agent, &thought, sizeof thought));
+    return nfk_symbol_text(world, thought.state);
+}
+
+nfk_vitals vitals_of(nfk_world *world, nfk_agent agent) {
+    nfk_vitals vitals;
+    assert_ok(nfk_agent_get_vitals(world, &agent, 1, &vitals, sizeof vitals));
+    return vitals;
+}
+
+nfk_event await_event(nfk_world *world, uint32_t type, double seconds) {
+    for (double end = nfk_world_time(world) + seconds; nfk_world_time(world) < end - 1e-9;) {
+        assert_ok(nfk_world_step(world));
+        nfk_events events = nfk_world_events(world);
+        for (uint32_t i = 0; i < events.count; i++) {
+            if (nfk_event_at(events, i)->type == type) return *nfk_event_at(events, i);
+        }
+    }
+    return (nfk_event){0};
+}
+
+void add_war(nfk_world *world, uint32_t count) {
+    const nfk_vec3 corners[] = {xz(2, 2), xz(38, 2), xz(38, 18), xz(2, 18)};
+    const nfk_leg legs[] = {{corners[0], .wait = 1}, {corners[3], .wait = 2}};
+    nfk_route_def route = nfk_route_defaults();
+    nfk_zone_def zone = nfk_zone_defaults(world);
+    nfk_rules_def rules = {sizeof rules, .respawn = 2, .winning_score = 20};
+    route.legs = legs;
+    route.leg_count = 2;
+    zone.name = "hill";
+    zone.position = xz(20, 16);
+    RETRY(nfk_navmesh_bake(world, 0.5));
+    RETRY(nfk_zone_add(world, &zone));
+    RETRY(nfk_waypoints_set(world, NULL, corners, 4));
+    RETRY(nfk_blocker_create(world, NULL, NULL));
+    RETRY(nfk_world_set_rules(world, &rules));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t file = i / 2;
+        nfk_agent_def def =
+            armed_at(world, xz(i % 2 ? 27 + file % 11 : 13 - file % 11, 3 + file % 16), 1 + i % 2, NULL);
+        nfk_agent agent;
+        def.brain = nfk_brain_name(world, i % 5);
+        def.weapon_most_damage = 60;
+        def.weapon_spread = 0.02;
+        def.projectile_speed = 10;
+        def.alert_range = def.footstep_range = 8;
+        RETRY(nfk_agent_create(world, &def, &agent));
+        RETRY(nfk_agent_set_route(world, agent, &route));
+    }
 }

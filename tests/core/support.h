@@ -14,6 +14,9 @@
 
 #define assert_ok(call) assert_int_equal(call, NFK_OK)
 
+// For tests that refuse one allocation: a call that fails for that must succeed the second time.
+#define RETRY(call) assert_true((call) == NFK_OK || (call) == NFK_OK)
+
 #define assert_between(value, least, most) \
     do { \
         double checked = (value); \
@@ -66,3 +69,20 @@ Tally run_for(nfk_world *world, double seconds);
 
 // A new world made from a save of this one.
 nfk_world *reload(nfk_world *world);
+
+// An agent of a team that stands at a place and faces +x.
+nfk_agent_def member_at(nfk_world *world, nfk_vec3 position, uint32_t team);
+
+// The same, with sight and a weapon of 15 m, and a brain, which may be null.
+nfk_agent_def armed_at(nfk_world *world, nfk_vec3 position, uint32_t team, const char *brain);
+
+const char *state_of(nfk_world *world, nfk_agent agent);
+nfk_vitals vitals_of(nfk_world *world, nfk_agent agent);
+
+// Steps until an event of this type, and returns it. Its type is 0 if none comes in time.
+nfk_event await_event(nfk_world *world, uint32_t type, double seconds);
+
+// Puts every stock brain, zones, waypoints and a blocker in a world of at least 40 by 20 m, with this many agents.
+void add_war(nfk_world *world, uint32_t count);
+
+#define SET_BRAIN(world, name, lines) nfk_brain_set(world, name, lines, COUNT_OF(lines), sizeof *(lines), NULL)

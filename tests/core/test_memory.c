@@ -18,9 +18,6 @@ static void release(void *context, void *block, uint64_t bytes) {
     free(block);
 }
 
-// Only one allocation is refused, so a call that fails for it must succeed the second time.
-#define RETRY(call) assert_true((call) == NFK_OK || (call) == NFK_OK)
-
 static nfk_world *make_counted(Ledger *ledger) {
     nfk_world_def def = nfk_world_defaults();
     def.allocator = (nfk_allocator){allocate, release, ledger};
@@ -95,10 +92,28 @@ static void any_one_allocation_may_be_refused(void **state) {
     assert_true(ledger.refused_call > 100);
 }
 
+static void a_war_survives_any_one_refusal(void **state) {
+    static uint8_t bytes[65536];
+    Ledger ledger = {0};
+    for (uint64_t refused = 100; ledger.calls >= ledger.refused_call; refused++) {
+        ledger = (Ledger){.refused_call = refused};
+        nfk_world *world = make_counted(&ledger);
+        uint64_t size;
+        add_war(world, 5);
+        for (int step = 0; step < 40; step++) RETRY(nfk_world_step(world));
+        assert_ok(nfk_world_save(world, bytes, sizeof bytes, &size));
+        RETRY(nfk_world_load(world, bytes, size));
+        nfk_world_destroy(world);
+        assert_int_equal(ledger.bytes_held, 0);
+    }
+    assert_true(ledger.refused_call > 200);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steady_step_allocates_nothing),
         cmocka_unit_test(any_one_allocation_may_be_refused),
+        cmocka_unit_test(a_war_survives_any_one_refusal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

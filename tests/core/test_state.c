@@ -121,6 +121,41 @@ static void a_save_at_any_step_goes_on_the_same(void **state) {
     nfk_world_destroy(world);
 }
 
+static nfk_world *make_war(uint32_t count) {
+    nfk_world *world = make_room(30, 0, 0, 40, 20);
+    add_box(world, 19, -1, 21, 12);
+    add_war(world, count);
+    return world;
+}
+
+// Waits, searches, wind-ups, shots in flight and the dead are all caught at some step.
+static void a_war_replays_from_a_save_or_a_checkpoint_at_any_step(void **state) {
+    nfk_world *world = make_war(20);
+    nfk_checkpoint *checkpoint;
+    uint32_t shots = 0, fallen = 0;
+    assert_ok(nfk_checkpoint_create(world, &checkpoint));
+    for (int round = 0; round < 80; round++) {
+        shots += world->content.state.combat.shots.count;
+        fallen += world->content.state.combat.fallen.count;
+        assert_ok(nfk_checkpoint_take(checkpoint));
+        uint64_t from_save = final_hash(reload(world), 11);
+        assert_int_equal(hash_after(world, 11), from_save);
+        assert_ok(nfk_checkpoint_restore(checkpoint));
+        assert_int_equal(hash_after(world, 11), from_save);
+    }
+    assert_true(shots > 20 && fallen > 20);
+    nfk_checkpoint_destroy(checkpoint);
+    nfk_world_destroy(world);
+}
+
+static void a_war_is_the_same_on_threads(void **state) {
+    nfk_pool *pool = nfk_pool_create(3);
+    nfk_world *world = make_war(300);
+    world->tasks = nfk_pool_tasks(pool);
+    assert_int_equal(final_hash(world, 60), final_hash(make_war(300), 60));
+    nfk_pool_destroy(pool);
+}
+
 static void the_hash_notices_a_setting_but_not_a_user_value(void **state) {
     nfk_world *world = make_bustle(4);
     nfk_agent zoe = nfk_agent_find(world, "Zoë");
@@ -169,6 +204,27 @@ static void a_damaged_save_is_refused_and_changes_nothing(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_damaged_war_is_refused_or_safe_to_run(void **state) {
+    nfk_world *world = make_war(10);
+    static uint8_t good[65536], bytes[65536];
+    uint64_t size;
+    int refused = 0;
+    hash_after(world, 200);
+    assert_ok(nfk_world_save(world, good, sizeof good, &size));
+    for (uint64_t at = 0; at < size; at += 11) {
+        const nfk_drawing *drawing;
+        memcpy(bytes, good, size);
+        bytes[at] ^= (uint8_t)(1U << (at % 8));
+        reseal(bytes, size);
+        bool loaded = nfk_world_load(world, bytes, size) == NFK_OK;
+        refused += !loaded;
+        if (loaded) hash_after(world, 6);
+        if (loaded) assert_ok(nfk_world_draw(world, NFK_DRAW_COMBAT | NFK_DRAW_WAYPOINTS, 0, &drawing));
+    }
+    assert_true(refused > 100);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_simd_width_gives_the_same_bits),
@@ -176,8 +232,11 @@ int main(void) {
         cmocka_unit_test(the_hosts_rounding_mode_changes_nothing_and_is_kept),
         cmocka_unit_test(a_restore_replays_the_same_steps_and_events),
         cmocka_unit_test(a_save_at_any_step_goes_on_the_same),
+        cmocka_unit_test(a_war_replays_from_a_save_or_a_checkpoint_at_any_step),
+        cmocka_unit_test(a_war_is_the_same_on_threads),
         cmocka_unit_test(the_hash_notices_a_setting_but_not_a_user_value),
         cmocka_unit_test(a_damaged_save_is_refused_and_changes_nothing),
+        cmocka_unit_test(a_damaged_war_is_refused_or_safe_to_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,0 +1,30 @@
+// The benchmark's level: a square of rooms, each with a pillar and a door in every wall.
+#pragma once
+
+#include <stdbool.h>
+
+#include "navfolk/navfolk.h"
+
+enum { ROOM_SIDE = 20, ROOMS_ACROSS = 20, LEVEL_SIDE = ROOM_SIDE * ROOMS_ACROSS, GUARDS = 10000, ENEMIES = 1000 };
+
+#define WALKING_SPEED 3.0 // m/s
+#define STEP_RATE 30
+
+typedef struct {
+    nfk_vec3 start, goal;
+} Trip;
+
+typedef enum {
+    CAST_WALKERS,  // no brains: each walks its trip, as the peer's agents do
+    CAST_WATCHMEN, // they patrol and look, but let the enemies be
+    CAST_GUARDS    // the stock guard, who chases and shoots at enemies that never die
+} Cast;
+
+// Cells are a metre wide.
+NFK_API bool barracks_is_open(int column, int row);
+
+// From a place in the walker's own room to one five rooms away.
+NFK_API Trip barracks_trip(int walker);
+
+// Exits if navfolk refuses anything.
+NFK_API nfk_world *barracks_create(Cast cast);

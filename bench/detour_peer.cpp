@@ -1,0 +1,127 @@
+#include "detour_peer.h"
+
+#include <DetourCommon.h>
+#include <DetourCrowd.h>
+#include <DetourNavMeshBuilder.h>
+#include <Recast.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <vector>
+
+struct Peer {
+    dtNavMesh mesh;
+    dtCrowd crowd;
+};
+
+namespace {
+
+constexpr float VOXEL = 0.5F; // metres, which is also the agents' radius
+constexpr int LONGEST_PATH = 256;
+
+void require(bool holds, const char *step) {
+    if (holds) return;
+    std::fprintf(stderr, "navfolk-bench: Detour failed to %s\n", step);
+    std::exit(1);
+}
+
+// With the settings of Recast's own demo.
+void bake_polygons(rcPolyMesh &polygons) {
+    rcContext context(false);
+    const int side = 2 * LEVEL_SIDE;
+    const float low[] = {0, 0, 0};
+    const float high[] = {LEVEL_SIDE, 5, LEVEL_SIDE};
+    rcHeightfield solid;
+    require(rcCreateHeightfield(&context, solid, side, side, low, high, VOXEL, VOXEL), "make voxels");
+    for (int i = 0; i < side * side; i++) {
+        if (!barracks_is_open(i % side / 2, i / side / 2)) continue;
+        rcAddSpan(&context, solid, i % side, i / side, 0, 1, RC_WALKABLE_AREA, 0);
+    }
+    rcCompactHeightfield open;
+    rcContourSet outlines;
+    require(rcBuildCompactHeightfield(&context, 4, 1, solid, open), "compact voxels");
+    require(rcErodeWalkableArea(&context, 1, open) && rcBuildDistanceField(&context, open), "erode");
+    require(rcBuildRegions(&context, open, 0, 64, 400) && rcBuildContours(&context, open, 1.3F, 24, outlines),
+            "outline");
+    require(rcBuildPolyMesh(&context, outlines, DT_VERTS_PER_POLYGON, polygons), "make polygons");
+}
+
+void build_mesh(dtNavMesh &mesh) {
+    rcPolyMesh polygons;
+    bake_polygons(polygons);
+    std::vector<unsigned short> walkable(static_cast<size_t>(polygons.npolys), 1);
+    dtNavMeshCreateParams source{};
+    source.vertCount = polygons.nverts;
+    source.verts = polygons.verts;
+    source.polyCount = polygons.npolys;
+    source.polys = polygons.polys;
+    source.nvp = polygons.nvp;
+    source.polyFlags = walkable.data();
+    source.polyAreas = polygons.areas;
+    source.walkableClimb = source.ch = source.cs = VOXEL;
+    source.buildBvTree = true;
+    dtVcopy(source.bmin, polygons.bmin);
+    dtVcopy(source.bmax, polygons.bmax);
+    unsigned char *bytes = nullptr;
+    int size = 0;
+    require(dtCreateNavMeshData(&source, &bytes, &size), "pack the mesh");
+    require(dtStatusSucceed(mesh.init(bytes, size, DT_TILE_FREE_DATA)), "load the mesh");
+}
+
+dtPolyRef locate(const dtNavMeshQuery &query, const dtQueryFilter &filter, nfk_vec3 point, float *found) {
+    const float at[] = {static_cast<float>(point.x), 0, static_cast<float>(point.z)};
+    const float reach[] = {1, 2, 1};
+    dtPolyRef polygon = 0;
+    query.findNearestPoly(at, reach, &filter, &polygon, found);
+    require(polygon != 0, "find a point");
+    return polygon;
+}
+
+// dtCrowd's own queue plans only a few paths a step, so its agents are handed theirs.
+void add_walker(dtCrowd &crowd, const dtNavMeshQuery &query, Trip trip) {
+    dtCrowdAgentParams walker{};
+    walker.radius = VOXEL;
+    walker.height = 1.8F;
+    walker.maxSpeed = WALKING_SPEED;
+    walker.maxAcceleration = 12;
+    walker.collisionQueryRange = 12 * walker.radius;
+    walker.pathOptimizationRange = 30 * walker.radius;
+    walker.updateFlags =
+        DT_CROWD_OBSTACLE_AVOIDANCE | DT_CROWD_ANTICIPATE_TURNS | DT_CROWD_OPTIMIZE_VIS | DT_CROWD_OPTIMIZE_TOPO;
+    const dtQueryFilter &filter = *crowd.getFilter(0);
+    float start[3];
+    dtPolyRef first = locate(query, filter, trip.start, start);
+    dtCrowdAgent &agent = *crowd.getEditableAgent(crowd.addAgent(start, &walker));
+    agent.targetRef = locate(query, filter, trip.goal, agent.targetPos);
+    dtPolyRef path[LONGEST_PATH];
+    int count = 0;
+    query.findPath(first, agent.targetRef, start, agent.targetPos, &filter, path, &count, LONGEST_PATH - 1);
+    require(count > 0 && path[count - 1] == agent.targetRef, "find a path");
+    agent.corridor.setCorridor(agent.targetPos, path, count);
+    agent.targetState = DT_CROWDAGENT_TARGET_VALID;
+}
+
+} // namespace
+
+Peer *peer_create() {
+    auto *peer = new Peer;
+    build_mesh(peer->mesh);
+    dtNavMeshQuery query;
+    require(dtStatusSucceed(query.init(&peer->mesh, 8192)) && peer->crowd.init(GUARDS, VOXEL, &peer->mesh), "start");
+    for (int i = 0; i < GUARDS; i++) add_walker(peer->crowd, query, barracks_trip(i));
+    return peer;
+}
+
+void peer_step(Peer *peer) {
+    peer->crowd.update(1.0F / STEP_RATE, nullptr);
+}
+
+double peer_mean_speed(Peer *peer) {
+    double sum = 0;
+    for (int i = 0; i < GUARDS; i++) sum += dtVlen(peer->crowd.getAgent(i)->vel);
+    return sum / static_cast<double>(GUARDS);
+}
+
+void peer_destroy(Peer *peer) {
+    delete peer;
+}
