@@ -8,6 +8,8 @@
 #define LEAST_DRIFT_TIME 1.2
 #define BRAKING_ASKED 0.4 // of the driver's braking that a change may force on it or on the car behind
 
+#define MERGING 50.0        // metres before its stop line from which a car in the wrong lane asks to be let in
+#define MERGING_TIME 6.0    // and seconds
 #define WORTH_PASSING 2.0   // metres a second
 #define WORTH_QUEUEING 14.0 // metres of a shorter queue
 #define SLOWEST_DRIFT 0.7   // metres a second
@@ -137,7 +139,26 @@ static void try_overtaking(City *city, Vehicle *car) {
     }
 }
 
+uint32_t nf_lane_needed(const City *city, const Vehicle *car) {
+    const Driver *driver = &car->driver;
+    if (!driver->shift || car->claims != NONE || driver->exit == NONE ||
+        lane_of(city, driver->exit)->kind != LINK_SWERVE)
+        return NONE;
+    double left = lane_of(city, car->lane)->length - car->at;
+    return left < MERGING + MERGING_TIME * car->speed ? lane_beside(city, car, driver->shift) : NONE;
+}
+
+static void ask_to_merge(City *city, const Vehicle *car) {
+    uint32_t lane = nf_lane_needed(city, car);
+    if (lane == NONE) return;
+    LaneNote *note = &city->scratch->lanes.items[lane];
+    if (note->merger_stamp == city->scratch->stamp && vehicle_at(city, note->merger)->at > car->at) return;
+    note->merger_stamp = city->scratch->stamp;
+    note->merger = slot_in(city, car);
+}
+
 void nf_lane_change(City *city, Vehicle *car) {
+    ask_to_merge(city, car);
     const Driver *driver = &car->driver;
     if (car->claims != NONE || driver->aside != 0 || driver->finishing || car->at < car->length) return;
     if (!is_turn_of(city, slot_in(city, car), driver->shift ? URGENT_INTERVAL : IDLE_INTERVAL)) return;

@@ -10,6 +10,7 @@
 #define HEADROOM 3.0
 #define SEQUEL_REACH 6.0
 
+#define TOGETHER 0.8    // the cosine between two turns
 #define ONCOMING (-0.7) // the cosine between two approaches
 
 typedef struct {
@@ -87,11 +88,19 @@ static ConflictKind kind_of(const Lane *a, const Lane *b) {
     return a->to == b->to ? CONFLICT_MERGE : CONFLICT_CROSS;
 }
 
+// Turns that run side by side through their zone are taken in file, as a merge is.
+static bool run_together(const Network *network, const Lane *a, const Lane *b, Conflict ours, Conflict theirs) {
+    return !is_footway(a) && !is_footway(b) &&
+           fabs((double)(ours.end - ours.begin) - (theirs.end - theirs.begin)) < SEQUEL_REACH &&
+           dot(nf_lane_direction(network, a, ours.begin), nf_lane_direction(network, b, theirs.begin)) > TOGETHER &&
+           dot(nf_lane_direction(network, a, ours.end), nf_lane_direction(network, b, theirs.end)) > TOGETHER;
+}
+
 static void record(Survey *survey, uint32_t lane, uint32_t foe, Conflict zone, Conflict foe_zone) {
     const Lane *ours = lane_at(survey->network, lane), *theirs = lane_at(survey->network, foe);
     zone.foe = foe;
     zone.foe_end = foe_zone.end;
-    zone.kind = (uint8_t)kind_of(ours, theirs);
+
     zone.yields = yields_to(survey->network, ours, theirs);
     if (!ARRAY_PUSH(survey->memory, &survey->found, (Found){lane, zone})) survey->out_of_memory = true;
 }
@@ -106,17 +115,20 @@ static void compare_with(void *context, uint32_t other) {
 
     // Turns that share a lane are always ordered, even if their shapes are drawn apart.
     ConflictKind kind = kind_of(a, b);
-    Conflict ours = {0}, theirs = {0};
-    if (kind == CONFLICT_MERGE) {
-        ours.begin = ours.end = (float)a->length;
-        theirs.begin = theirs.end = (float)b->length;
-    }
+    Conflict ours = {.begin = kind == CONFLICT_MERGE ? (float)a->length : 0};
+    Conflict theirs = {.begin = kind == CONFLICT_MERGE ? (float)b->length : 0};
     bool touch = find_zone(network, a, b, &ours) && find_zone(network, b, a, &theirs);
     if (kind == CONFLICT_CROSS) {
         bool both_turns = !is_footway(a) && !is_footway(b);
         bool at_ends = ours.end - ours.begin < SEQUEL_REACH && (ours.begin == 0 || theirs.begin == 0);
         if (!touch || (both_turns && at_ends && (is_sequel(network, a, b) || is_sequel(network, b, a)))) return;
     }
+    if (kind == CONFLICT_MERGE) {
+        ours.end = (float)a->length;
+        theirs.end = (float)b->length;
+    }
+    if (kind == CONFLICT_CROSS && run_together(network, a, b, ours, theirs)) kind = CONFLICT_MERGE;
+    ours.kind = theirs.kind = (uint8_t)kind;
     record(survey, survey->lane, other, ours, theirs);
     record(survey, other, survey->lane, theirs, ours);
 }

@@ -72,9 +72,31 @@ double nf_car_speed(const City *city, Vehicle *car);
 const Vehicle *nf_conflict_holder(const City *city, const Conflict *conflict, uint64_t ticket);
 uint8_t nf_wait_for(const Vehicle *other);
 
-// junction.c
+// room.c
 
+// The turns that a car takes under one ticket: as far as the next lane that can hold it.
+typedef struct {
+    uint32_t links[MOST_PASSAGE];
+    uint32_t count;
+    uint32_t berth;
+    double metres; // to its stop line
+} Passage;
+
+Passage nf_passage_of(const City *city, const Vehicle *car);
 bool nf_has_room(const City *city, const Vehicle *car, uint32_t lane);
+
+// The car that must move before there is room beyond the junction, or null if there is room.
+const Vehicle *nf_room_holder(const City *city, const Vehicle *car);
+
+// Whether the car may have room at the passage's end. If not, it is told why.
+bool nf_check_room(City *city, Vehicle *car, const Passage *passage);
+
+static inline void refuse(const City *city, Vehicle *car, uint8_t why, const Vehicle *other) {
+    car->refusal = why;
+    car->refuser = other ? id_of(city, other) : 0;
+}
+
+// junction.c
 
 // Gives up tickets that a signal has overtaken, and files the car's request for the next.
 void nf_junction_approach(City *city, Vehicle *car);
@@ -84,6 +106,9 @@ void nf_junction_grant(City *city);
 
 // Whether a car could be put on a lane with its front at `along`, at its speed, without troubling anyone.
 bool nf_gap_is_safe(const City *city, const Vehicle *car, uint32_t lane, double along);
+
+// The lane beside that it must soon be in for its route, or NONE.
+uint32_t nf_lane_needed(const City *city, const Vehicle *car);
 void nf_lane_change(City *city, Vehicle *car);
 void nf_drift(City *city, Vehicle *car);
 

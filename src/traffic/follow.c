@@ -4,6 +4,7 @@
 
 #define SIDE_ROOM 0.3     // metres beside an obstacle
 #define OBSTACLE_GAP 1.5  // metres before one
+#define COURTESY 0.4      // the share of its braking that a car uses to make a gap
 #define ZONE_MARGIN 0.2   // metres before a conflict
 #define CLEARING_TIME 0.5 // seconds between one leaving a conflict and the next arriving
 
@@ -113,7 +114,7 @@ static bool will_have_cleared(const Outlook *outlook, const Vehicle *other, doub
     return (2 * left / other->speed + CLEARING_TIME) * outlook->speed < metres;
 }
 
-static void mind_foe(Outlook *outlook, const Lane *lane, double start, const Conflict *conflict, const Claim *foe) {
+static void mind_foe(Outlook *outlook, double start, const Conflict *conflict, const Claim *foe) {
     const City *city = outlook->city;
     const Vehicle *other = vehicle_at(city, foe->slot);
     double left = left_to_clear(city, foe, conflict), metres = start + conflict->begin;
@@ -124,7 +125,7 @@ static void mind_foe(Outlook *outlook, const Lane *lane, double start, const Con
     }
     double speed = stopping_speed(outlook, metres - ZONE_MARGIN);
     if (conflict->kind == CONFLICT_MERGE && other->type == NFK_VEHICLE_CAR) {
-        double lead = start + lane->length - (lane_of(city, foe->lane)->length - progress_of(city, foe));
+        double lead = start + conflict->end - (conflict->foe_end - progress_of(city, foe));
         if (lead > other->length)
             speed = greater(speed, following_speed(city, outlook->car, other, lead - other->length));
     } else if (will_have_cleared(outlook, other, left, metres)) {
@@ -145,9 +146,9 @@ static void mind_claim(Outlook *outlook, const Claim *claim, double start) {
     for (uint32_t i = 0; i < lane->conflicts.count; i++) {
         const Conflict *conflict = &city->network->conflicts.items[lane->conflicts.first + i];
         const Claim *foe = claim_at(city, use_of(city, conflict->foe)->claims);
-        if (conflict->kind == CONFLICT_CROSS && start + conflict->end < 0) continue;
+        if (conflict->kind != CONFLICT_FORK && start + conflict->end < 0) continue;
         for (; foe && foe->ticket < claim->ticket; foe = claim_at(city, foe->next_on_lane)) {
-            if (foe->slot != claim->slot) mind_foe(outlook, lane, start, conflict, foe);
+            if (foe->slot != claim->slot) mind_foe(outlook, start, conflict, foe);
         }
     }
 }
@@ -188,6 +189,31 @@ static double mind_way_ahead(Outlook *outlook) {
     return end;
 }
 
+static void ease_behind(Outlook *outlook, const Vehicle *other, double front) {
+    const Vehicle *car = outlook->car;
+    double gentle = car->speed - COURTESY * car->braking * outlook->city->seconds;
+    double speed = following_speed(outlook->city, car, other, front - other->length);
+    bound(outlook, greater(speed, gentle), NFK_WAIT_FOLLOWING, other);
+}
+
+// A car that must change lane falls in behind one there, and the next there lets it in.
+static void mind_mergers(Outlook *outlook) {
+    const City *city = outlook->city;
+    const Vehicle *car = outlook->car;
+    const LaneNote *note = &city->scratch->lanes.items[car->lane];
+    if (note->merger_stamp == city->scratch->stamp && car->driver.berth == car->lane) {
+        const Vehicle *merger = vehicle_at(city, note->merger);
+        double front = lane_of(city, car->lane)->length - car->at - (lane_of(city, merger->lane)->length - merger->at);
+        if (front > merger->length + 1) ease_behind(outlook, merger, front);
+    }
+    uint32_t wanted = nf_lane_needed(city, car);
+    if (wanted == NONE) return;
+    double along = car->at + lane_of(city, wanted)->length - lane_of(city, car->lane)->length;
+    uint32_t ahead = nf_lane_gap(city, wanted, along).ahead;
+    if (ahead != NONE && node_car(city, ahead)->speed > STANDING)
+        ease_behind(outlook, node_car(city, ahead), node_at(city, ahead) - along);
+}
+
 double nf_car_speed(const City *city, Vehicle *car) {
     const Driver *driver = &car->driver;
     const Lane *lane = lane_of(city, car->lane);
@@ -202,6 +228,7 @@ double nf_car_speed(const City *city, Vehicle *car) {
         follow_on_lane(&outlook, driver->shadow_lane, driver->nodes[1].ahead, start);
         mind_obstacles(&outlook, driver->shadow_lane, start);
     }
+    if (!is_link(lane)) mind_mergers(&outlook);
     double end = mind_way_ahead(&outlook), stopping = stopping_speed(&outlook, end - STOP_SHORT);
     if (!driver->finishing && stopping < outlook.speed) {
         outlook.speed = stopping;

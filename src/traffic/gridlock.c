@@ -3,10 +3,12 @@
 
 #define SUSPICION 15.0 // seconds of standing, after which a car looks for a circle
 #define INTERVAL 2.0
-#define LONGEST_CIRCLE 2000 // cars
+#define LONGEST_CIRCLE 200 // cars
 
 static const Vehicle *awaited_by(const City *city, const Vehicle *car) {
     const Vehicle *other = car->blocker_is_agent ? NULL : vehicle_by_id(city, car->blocker);
+    if (car->wait == NFK_WAIT_SIGNAL && car->driver.exit != NONE)
+        other = nf_room_holder(city, car); // green will not help
     return other && other->stage == STAGE_DRIVING && other->stood > 0 ? other : NULL;
 }
 

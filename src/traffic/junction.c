@@ -4,42 +4,15 @@
 // Seconds.
 #define PATIENCE 25.0 // of standing, by the end of which a car takes its turn whatever its rule
 #define SIGNAL_PATIENCE 12.0
-#define PROMISE_AFTER 10.0       // from then on, the room that it waits for is kept for it
 #define INNER_RED_PATIENCE 100.0 // signals a car's length apart may never all be green at once
 #define SWERVE_AFTER 1.0
 #define NOTICE 7.0 // before it arrives that others see a car coming
 #define SAFETY_GAP 1.0
 #define RECHECK 1.0
 
-#define AT_THE_LINE 2.5 // metres
-
-// The turns that a car takes under one ticket: as far as the next lane that can hold it.
-typedef struct {
-    uint32_t links[MOST_PASSAGE];
-    uint32_t count;
-    uint32_t berth;
-    double metres; // to its stop line
-} Passage;
-
-static bool can_hold(const Lane *lane, const Vehicle *car) {
-    return lane->length >= car->length + 2 * STOP_SHORT;
-}
-
-bool nf_has_room(const City *city, const Vehicle *car, uint32_t lane) {
-    uint32_t booked = use_of(city, lane)->booked;
-    return booked == 0 || booked / 100.0 + car->length + STOP_SHORT <= lane_of(city, lane)->length;
-}
-
-static Passage passage_of(const City *city, const Vehicle *car) {
-    Passage passage = {.metres = nf_to_berth_end(city, car)};
-    for (uint32_t link = car->driver.exit; link != NONE;) {
-        passage.links[passage.count++] = link;
-        passage.berth = lane_of(city, link)->to;
-        if (passage.count == MOST_PASSAGE || can_hold(lane_of(city, passage.berth), car)) break;
-        link = nf_choose_exit(city, car, passage.berth, car->leg + passage.count);
-    }
-    return passage;
-}
+// Metres.
+#define AT_THE_LINE 2.5
+#define SHORT_LANE 50.0
 
 // Whether no car before it is without a ticket beyond its berth.
 static bool is_first_in_line(const City *city, const Vehicle *car) {
@@ -95,6 +68,25 @@ static bool must_stop(const City *city, const Vehicle *car, char light, double m
     return is_stop_light(light) && stopping_distance(car->speed, braking) + car->speed * city->seconds / 2 < metres;
 }
 
+// Cars that now stay on a lane may have taken the room of others who were to follow them there.
+static void relieve(City *city, uint32_t index) {
+    const Lane *lane = lane_of(city, index);
+    for (uint32_t i = 0; i < lane->entries.count; i++) {
+        const LaneUse *use = use_of(city, link_in(city->network, lane->entries, i));
+        for (const Claim *claim = claim_at(city, use->claims); claim; claim = claim_at(city, claim->next_on_lane)) {
+            const Vehicle *car = vehicle_at(city, claim->slot);
+            if (car->driver.berth != index ||
+                (use_of(city, index)->booked / 100.0) - car->gap + STOP_SHORT <= lane->length)
+                continue;
+            const Claim *opening = claim_at(city, car->claims);
+            while (opening->ticket != claim->ticket) opening = claim_at(city, opening->next);
+            if (!must_stop(city, car, 'y', opening->start - car->odometer)) continue;
+            withdraw_queue(city, lane_of(city, lane_of(city, opening->lane)->from), opening->ticket);
+            break;
+        }
+    }
+}
+
 static void heed_signals(City *city, const Vehicle *car) {
     const Claim *opening = NULL;
     for (const Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next)) {
@@ -102,14 +94,11 @@ static void heed_signals(City *city, const Vehicle *car) {
         char light = light_of(city, lane_of(city, claim->lane));
         if (claim->committed && (claim != opening || light == 'y')) continue;
         if (!must_stop(city, car, light, opening->start - car->odometer)) continue;
-        withdraw_queue(city, lane_of(city, lane_of(city, opening->lane)->from), opening->ticket);
+        uint32_t lane = lane_of(city, opening->lane)->from;
+        withdraw_queue(city, lane_of(city, lane), opening->ticket);
+        relieve(city, lane);
         return;
     }
-}
-
-static void refuse(const City *city, Vehicle *car, uint8_t why, const Vehicle *other) {
-    car->refusal = why;
-    car->refuser = other ? id_of(city, other) : 0;
 }
 
 // Seconds that a car needs for a distance, speeding up as far as `limit`.
@@ -131,7 +120,8 @@ void nf_junction_approach(City *city, Vehicle *car) {
     const Driver *driver = &car->driver;
     if (car->claims != NONE) heed_signals(city, car);
     double metres = nf_to_berth_end(city, car), asking = asking_distance(city, car);
-    if (driver->finishing || metres > asking + NOTICE * car->speed || !is_first_in_line(city, car)) return;
+    if (driver->finishing || metres > asking + SHORT_LANE / 2 + NOTICE * car->speed || !is_first_in_line(city, car))
+        return;
     if (driver->exit == NONE) {
         bool is_done = car->job >= NFK_JOB_TRIP && car->leg + 1 == car->route.count;
         if (is_done && metres <= asking) nf_set_berth(city, car, driver->berth, true);
@@ -147,7 +137,11 @@ void nf_junction_approach(City *city, Vehicle *car) {
     // Nobody gives way to a car that is itself held, or four at a crossroads would wait for each other.
     bool is_held = car->stood > 0 && car->refusal != NFK_WAIT_NONE && car->refusal != NFK_WAIT_SIGNAL;
     if (!is_held && car->refusal != NFK_WAIT_NO_ROOM) show_approach(city, car, metres);
-    if (metres > asking) return;
+    // Room on a short lane is soon used up, unless those with a clear way give it up early.
+    const Lane *exit = lane_of(city, driver->exit);
+    bool is_clear =
+        exit->signal == NONE && exit->rule == NFK_RULE_PRIORITY && exit->kind == LINK_TURN && !driver->shift;
+    if (metres > asking + (is_clear && lane_of(city, driver->berth)->length < SHORT_LANE ? SHORT_LANE / 2 : 0)) return;
     city->scratch->requests.items[city->scratch->requests.count++] =
         (uint64_t)(NONE - car->stood) << 32 | slot_in(city, car);
 }
@@ -200,30 +194,6 @@ static const Vehicle *foe_to_await(const City *city, const Vehicle *car, const L
     return NULL;
 }
 
-// Whom a car without room on a lane waits for: the last to have gone there.
-static const Vehicle *last_bound_for(const City *city, uint32_t lane) {
-    if (use_of(city, lane)->last != NONE) return node_car(city, use_of(city, lane)->last);
-    Span entries = lane_of(city, lane)->entries;
-    for (uint32_t i = 0; i < entries.count; i++) {
-        const Claim *claim = claim_at(city, use_of(city, link_in(city->network, entries, i))->claims);
-        if (claim) return vehicle_at(city, claim->slot);
-    }
-    return NULL;
-}
-
-static bool check_room(City *city, Vehicle *car, const Passage *passage) {
-    for (uint32_t i = 0; i < passage->count; i++) {
-        uint32_t lane = lane_of(city, passage->links[i])->to;
-        LaneNote *note = &city->scratch->lanes.items[lane];
-        bool has_room = i + 1 == passage->count ? nf_has_room(city, car, lane) : use_of(city, lane)->booked == 0;
-        if (has_room && note->promise_stamp != city->scratch->stamp) continue;
-        if (seconds_stood(city, car) > PROMISE_AFTER) note->promise_stamp = city->scratch->stamp;
-        refuse(city, car, NFK_WAIT_NO_ROOM, last_bound_for(city, lane));
-        return false;
-    }
-    return true;
-}
-
 static bool check_rules(const City *city, Vehicle *car, const Passage *passage) {
     const Lane *first = lane_of(city, passage->links[0]);
     bool has_stopped = car->stood > 0 && passage->metres < AT_THE_LINE;
@@ -263,10 +233,11 @@ static uint32_t claims_held(const City *city, const Vehicle *car) {
 static void consider(City *city, Vehicle *car) {
     if (car->driver.exit == NONE || !is_first_in_line(city, car)) return; // it may just have lost a ticket
     if (car->refusal == NFK_WAIT_NO_ROOM && is_turn_of(city, slot_in(city, car), RECHECK)) nf_choose(city, car);
-    Passage passage = passage_of(city, car);
+    Passage passage = nf_passage_of(city, car);
     if (passage.count == 0 || passage.count > city->claims_left || claims_held(city, car) + passage.count > MOST_CLAIMS)
         return;
-    if (!check_rules(city, car, &passage) || !check_room(city, car, &passage) || !check_priority(city, car, &passage))
+    if (!check_rules(city, car, &passage) || !nf_check_room(city, car, &passage) ||
+        !check_priority(city, car, &passage))
         return;
 
     Claim claim = {.start = car->odometer + passage.metres, .ticket = ++city->traffic->tickets};

@@ -157,9 +157,10 @@ typedef struct {
 typedef struct {
     uint32_t obstacle_stamp, obstacles;
     uint32_t approach_stamp, approacher;
-    float arrival;          // seconds until the approacher gets there
-    uint32_t promise_stamp; // its room is kept for one who has waited long
-    uint32_t entry_stamp;   // a car has tried to enter the world here
+    float arrival;                 // seconds until the approacher gets there
+    uint32_t merger_stamp, merger; // the foremost car that needs to change into it
+    uint32_t promise_stamp;        // its room is kept for one who has waited long
+    uint32_t entry_stamp;          // a car has tried to enter the world here
 } LaneNote;
 
 typedef struct {
