@@ -87,11 +87,11 @@ static void fill_row(Canvas *canvas, int row, Spot left, Spot right, Surface sur
     Span columns = span_between(left.x, right.x, canvas->columns);
     for (int column = columns.first; column < columns.end; column++) {
         double height = left.height + (right.height - left.height) * (column - left.x) / (right.x - left.x);
+        Sample *sample = &canvas->samples[row * canvas->columns + column];
         if (is_mark) {
-            mark(canvas, column, row, 1, height, surface.colour);
+            if (sample->layer != LAYER_PAPER) mark(canvas, column, row, 1, height, surface.colour);
             continue;
         }
-        Sample *sample = &canvas->samples[row * canvas->columns + column];
         bool covers = surface.layer > sample->layer || (float)(height - surface.margin) >= sample->height;
         if (covers) *sample = surface_sample(surface.colour, surface.layer, height);
     }

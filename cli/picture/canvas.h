@@ -53,7 +53,9 @@ void canvas_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Surface surface);
 // Marks on the surface: faint where the navmesh lies well above them.
 // A line has square ends, so that the pieces of a translucent curve do not overlap.
 void canvas_line(Canvas *canvas, Spot from, Spot to, double width, Colour colour);
-void canvas_tint_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Colour colour);
 void canvas_disc(Canvas *canvas, Spot centre, double radius, Colour colour);
+
+// A translucent mark that keeps off the bare paper, where the caption and legend are.
+void canvas_tint_triangle(Canvas *canvas, Spot a, Spot b, Spot c, Colour colour);
 
 void canvas_write_png(const Canvas *canvas, Output *output);
