@@ -1,4 +1,4 @@
-# Each example is also a test: it exits with 1 unless its characters arrive.
+# Each example is also a test: it exits with 1 unless its story happens. tests/cli runs shopkeeper.yaml.
 function(navfolk_add_example name)
     add_executable(${name} ${name}.c)
     target_link_libraries(${name} PRIVATE navfolk::navfolk ${ARGN})
@@ -10,3 +10,5 @@ find_library(CHIPMUNK_LIBRARY chipmunk REQUIRED)
 
 navfolk_add_example(first_walk)
 navfolk_add_example(top_down ${CHIPMUNK_LIBRARY})
+navfolk_add_example(shopkeeper)
+navfolk_add_example(stealth_guard)
