@@ -58,6 +58,30 @@ static void a_path_is_faint_under_a_bridge(void **state) {
     stbi_image_free(image.pixels);
 }
 
+static int redness(const Image *image, double x, double z) {
+    const unsigned char *pixel = pixel_at(image, x, z);
+    return pixel[0] - pixel[1];
+}
+
+static void a_run_shows_teams_sight_links_and_zones(void **state) {
+    (void)state;
+    succeed(
+        "cp yard.yaml war.yaml; printf '%s\\n' '  - {at: [12, 6], team: 1, sight: {}}' '  - {at: [30, 28], team: 1}' "
+        "'  - {at: [35, 28], team: 2}' 'waypoints: [[15, 2], [25, 2], [35, 2]]' "
+        "'zones: [{name: hill, at: [30, 20], radius: 3, team: 1}]' >>war.yaml;"
+        "navfolk run yard.yaml --seconds 0 --picture plain.png; navfolk run war.yaml --seconds 0 --picture war.png");
+    Image plain = load_image("plain.png", 40), war = load_image("war.png", 40);
+    assert_memory_equal(pixel_at(&war, 11.75, 6), pixel_at(&war, 29.75, 28), 3); // one team
+    assert_memory_not_equal(pixel_at(&war, 29.75, 28), pixel_at(&war, 34.75, 28), 3);
+    assert_memory_not_equal(pixel_at(&war, 17, 7), pixel_at(&plain, 17, 7), 3); // the cone, which the wall cuts
+    assert_memory_equal(pixel_at(&war, 24, 7), pixel_at(&plain, 24, 7), 3);
+    assert_true(redness(&war, 23, 2) > redness(&plain, 23, 2) + 10);              // a blocked link
+    assert_true(redness(&war, 30, 2) < redness(&plain, 30, 2) - 10);              // an open one
+    assert_memory_not_equal(pixel_at(&war, 31, 21), pixel_at(&plain, 31, 21), 3); // the zone
+    stbi_image_free(plain.pixels);
+    stbi_image_free(war.pixels);
+}
+
 static void an_empty_world_has_a_picture(void **state) {
     (void)state;
     succeed("head -1 yard.yaml >'bäre \377.yaml'; navfolk run b*.yaml --seconds 0 --picture p.png");
@@ -70,6 +94,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(a_run_shows_walls_agents_and_trails),
         CLI_TEST(a_path_is_faint_under_a_bridge),
+        CLI_TEST(a_run_shows_teams_sight_links_and_zones),
         CLI_TEST(an_empty_world_has_a_picture),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -112,6 +112,22 @@ static void waypoints_come_as_a_list_or_in_groups(void **state) {
     nfk_world_destroy(world);
 }
 
+static void landmarks_lie_on_a_3d_level(void **state) {
+    (void)state;
+    write_text("terrace.obj", "v 0 7 0\nv 0 7 20\nv 20 7 20\nv 20 7 0\nf 1 2 3 4\n");
+    nfk_world *world = world_from("terrace.yaml", "navfolk: 1\nlevel: {file: terrace.obj}\n"
+                                                  "agents: [{at: [5, 5], radius: 0.4}]\n"
+                                                  "waypoints: [[0.1, 9]]\nzones: [{name: hill, at: [9, 9]}]");
+    nfk_vec3 beside_the_edge;
+    nfk_zone zone;
+    assert_int_equal(nfk_waypoints_get(world, NULL, &beside_the_edge, 1), 1);
+    assert_int_equal(nfk_zone_list(world, &zone, 1, sizeof zone), 1);
+    assert_near(beside_the_edge.y, 7, 0.1);
+    assert_near(zone.position.y, 7, 0.1);
+    assert_int_equal(nfk_navmesh_list(world, NULL, 0, sizeof(nfk_navmesh_info)), 1);
+    nfk_world_destroy(world);
+}
+
 static void zones_and_the_match_are_set(void **state) {
     (void)state;
     nfk_world *world =
@@ -218,6 +234,7 @@ int main(void) {
         cmocka_unit_test(classes_are_numbered_by_name),
         cmocka_unit_test(every_sort_of_leg_is_walked_in_any_units),
         cmocka_unit_test(waypoints_come_as_a_list_or_in_groups),
+        cmocka_unit_test(landmarks_lie_on_a_3d_level),
         cmocka_unit_test(zones_and_the_match_are_set),
         cmocka_unit_test(blockers_hide_and_pits_do_not),
         cmocka_unit_test(mistakes_in_characters),
