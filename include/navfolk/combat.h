@@ -14,7 +14,7 @@ typedef struct nfk_rules_def {
     uint32_t host_combat;   // 1: no shots fly. Weapons say `wants_to_fire`, and the game reports damage; default 0
     uint32_t host_rays;     // 1: the game casts sight rays (see sense.h); default 0
     double respawn;         // seconds until the dead return where they started; default -1: never
-    double winning_score;   // a held zone scores 1 a second; default 0: the match never ends. A tie plays on
+    double winning_score;   // a held zone scores 1 a second; default 0: the match never ends. A tie goes by lot
 } nfk_rules_def;
 
 // The rules in force: get them, edit them and set them.

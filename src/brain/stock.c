@@ -122,10 +122,6 @@ static const nfk_brain_line CIVILIAN[] = {
 #define TO_ASSAULT NFK_GO("assault"), DO(0, "all"), OUT_OF_ZONE(1), DO(1, "has_target")
 #define TO_HOLD NFK_GO("hold"), DO(0, "all"), IN_ZONE(1), DO(1, "not"), DO(2, "has_target")
 #define TO_DEFEND NFK_GO("defend"), DO(0, "all"), IN_ZONE(1), DO(1, "has_target")
-#define GET_A_LINE(depth) \
-    DO(depth, "sequence"), \
-        DO((depth) + 1, "shot_blocked"), \
-        DO((depth) + 1, "selector"), DO((depth) + 2, "find_line"), DO((depth) + 2, "wait"), WITH("seconds", 0.5)
 
 static const nfk_brain_line SOLDIER[] = {
     NFK_START("advance"),
@@ -139,14 +135,11 @@ static const nfk_brain_line SOLDIER[] = {
         DO(0, "parallel"),
             DO(1, "repeat"), DO(2, "attack"),
             DO(1, "repeat"),
-                DO(2, "selector"),
+                DO(2, "sequence"), // two seconds of advance, then a step aside if it has no line
                     DO(3, "race"),
-                        DO(4, "move_to"), USING("place", "zone"),
-                        DO(4, "sequence"),
-                            DO(5, "wait"), WITH("seconds", 2),
-                            DO(5, "repeat"), USING("until", "success"), DO(6, "shot_blocked"),
-                            DO(5, "not"), DO(6, "shot_blocked"), // fails, to step aside; then 2 s more of advance
-                    DO(3, "sequence"), DO(4, "shot_blocked"), DO(4, "timeout"), WITH("seconds", 1), DO(5, "find_line"),
+                        DO(4, "wait"), WITH("seconds", 2),
+                        DO(4, "repeat"), DO(5, "move_to"), USING("place", "zone"),
+                    DO(3, "timeout"), WITH("seconds", 1), DO(4, "while"), DO(5, "shot_blocked"), DO(5, "find_line"),
     TO_ADVANCE, TO_HOLD, TO_DEFEND,
 
     NFK_STATE("hold"),
@@ -160,7 +153,10 @@ static const nfk_brain_line SOLDIER[] = {
             DO(1, "repeat"), DO(2, "attack"),
             DO(1, "sequence"),
                 DO(2, "repeat"), WITH("times", 1), DO(3, "wander"), USING("around", "zone"), // clear of the edge
-                DO(2, "repeat"), GET_A_LINE(3),
+                DO(2, "repeat"),
+                    DO(3, "sequence"),
+                        DO(4, "shot_blocked"),
+                        DO(4, "selector"), DO(5, "find_line"), DO(5, "wait"), WITH("seconds", 0.5),
     TO_ADVANCE, TO_ASSAULT, TO_HOLD,
 };
 // clang-format on

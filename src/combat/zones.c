@@ -30,16 +30,21 @@ static void hold_zone(Moment *moment, Zone *zone) {
                  (News){.type = NFK_EVENT_CAPTURED, .name = zone->name, .team = taker, .position = zone->position});
 }
 
-// The team with the highest score, or 0 in a tie.
-static uint32_t leading_team(const Combat *combat) {
-    uint32_t leader = 0;
+static uint64_t best_score(const Combat *combat) {
     uint64_t best = 0;
     for (uint32_t team = 1; team <= NFK_MAX_TEAM; team++) {
-        if (combat->steps_held[team] < best) continue;
-        leader = combat->steps_held[team] > best ? team : 0;
-        best = combat->steps_held[team];
+        if (combat->steps_held[team] > best) best = combat->steps_held[team];
     }
-    return leader;
+    return best;
+}
+
+// Evenly matched teams can stay level for ever, so a tie is settled by lot.
+static uint32_t draw_winner(const Combat *combat, uint64_t best, Random *random) {
+    uint32_t winner = 0;
+    for (uint32_t team = 1, tied = 0; team <= NFK_MAX_TEAM; team++) {
+        if (combat->steps_held[team] == best && random_below(random, ++tied) == 0) winner = team;
+    }
+    return winner;
 }
 
 void nf_combat_hold_zones(const CombatStep *step) {
@@ -49,9 +54,9 @@ void nf_combat_hold_zones(const CombatStep *step) {
         combat->steps_held[zone->team] += zone->team != 0;
         hold_zone(step->moment, zone);
     }
-    uint32_t leader = leading_team(combat);
-    double score = (double)combat->steps_held[leader] * step->moment->seconds;
-    if (!leader || combat->rules.winning_score == 0 || score + SOON < combat->rules.winning_score) return;
-    combat->winner = leader;
-    nf_post_news(step->moment, NONE, (News){.type = NFK_EVENT_WON, .team = leader});
+    uint64_t best = best_score(combat);
+    double goal = combat->rules.winning_score;
+    if (best == 0 || goal == 0 || (double)best * step->moment->seconds + SOON < goal) return;
+    combat->winner = draw_winner(combat, best, step->moment->random);
+    nf_post_news(step->moment, NONE, (News){.type = NFK_EVENT_WON, .team = combat->winner});
 }

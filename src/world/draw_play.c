@@ -1,7 +1,8 @@
 // Debug drawing of senses, waypoints and combat.
 #include "world/canvas.h"
 
-#define CONE_RAYS 48 // for a full circle
+#define CONE_RAYS 48   // for a full circle
+#define CONE_INK 10000 // alpha times square metres: a wide cone is fainter, so that many can overlap
 #define RING_SIDES 48
 #define OPEN_COLOUR 0x2fa84fc0U
 #define SHUT_COLOUR 0xd9404050U
@@ -22,13 +23,15 @@ static void draw_cone(Canvas *canvas, const Observer *observer, const Body *body
     Vec2 gaze =
         observer->has_eye_pose ? unit_or(ground_of(observer->eye_direction), body->pose.facing) : body->pose.facing;
     int rays = 2 + (int)(CONE_RAYS * observer->sensing.fov / (2 * PI));
+    double area = observer->sensing.fov * observer->sensing.range * observer->sensing.range / 2;
+    uint32_t alpha = (uint32_t)clamp(CONE_INK / (area + 1), 4, 40);
     Vec3 last = {0};
     for (int i = 0; i <= rays; i++) {
         Vec2 way = rotate(gaze, nf_direction(observer->sensing.fov * ((double)i / rays - 0.5)));
         Vec3 along = at_height(scale(way, observer->sensing.range), 0);
         double share = nf_cast_ray(obstructions_in(canvas->world), RAY_SIGHT, eyes, add3(eyes, along)).share;
         Vec3 end = add3(body->pose.position, scale3(along, share));
-        if (i > 0) nf_draw_triangle(canvas, body->pose.position, last, end, team_colour(team, 0x28));
+        if (i > 0) nf_draw_triangle(canvas, body->pose.position, last, end, team_colour(team, alpha));
         last = end;
     }
 }

@@ -154,20 +154,22 @@ static void a_contested_zone_stays_as_it_is(void **state) {
     nfk_world_destroy(world);
 }
 
-static void a_tied_match_plays_on_until_one_team_leads(void **state) {
-    nfk_world *world = make_room(30, -20, -20, 20, 20);
-    set_rules(world, (nfk_rules_def){.winning_score = 10});
-    add_zone(world, "west", xz(-10, 0));
-    add_zone(world, "east", xz(10, 0));
-    nfk_agent first = add_target(world, xz(-10, 0), 1);
-    add_target(world, xz(10, 0), 2);
-    assert_int_equal(run_for(world, 20).events[NFK_EVENT_WON], 0);
-    assert_true(nfk_world_score(world, 1) == 15 && nfk_world_score(world, 2) == 15);
-    assert_ok(nfk_agent_destroy(world, first));
-    add_target(world, xz(-10, 0), 2);
-    assert_int_equal(run_for(world, 20).events[NFK_EVENT_WON], 1);
-    assert_int_equal(nfk_world_winner(world), 2);
-    nfk_world_destroy(world);
+static void a_tied_match_ends_once_and_favours_no_team(void **state) {
+    int first_wins = 0;
+    for (uint64_t seed = 0; seed < 40; seed++) {
+        nfk_world *world = make_room(10, -20, -20, 20, 20);
+        world->content.state.random.state = scramble(seed);
+        set_rules(world, (nfk_rules_def){.winning_score = 10});
+        add_zone(world, "west", xz(-10, 0));
+        add_zone(world, "east", xz(10, 0));
+        add_target(world, xz(-10, 0), 1);
+        add_target(world, xz(10, 0), 2);
+        assert_int_equal(run_for(world, 20).events[NFK_EVENT_WON], 1);
+        assert_true(nfk_world_score(world, 1) == 10 && nfk_world_score(world, 2) == 10);
+        first_wins += nfk_world_winner(world) == 1;
+        nfk_world_destroy(world);
+    }
+    assert_in_range(first_wins, 12, 28);
 }
 
 int main(void) {
@@ -180,7 +182,7 @@ int main(void) {
         cmocka_unit_test(duellists_fall_together_and_return_where_they_started),
         cmocka_unit_test(the_host_can_release_shots_and_keep_its_own_combat),
         cmocka_unit_test(a_contested_zone_stays_as_it_is),
-        cmocka_unit_test(a_tied_match_plays_on_until_one_team_leads),
+        cmocka_unit_test(a_tied_match_ends_once_and_favours_no_team),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -38,7 +38,7 @@ static void a_route_of_directions_is_the_same_rectangle_at_any_rate(void **state
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
         nfk_world *world = make_room(rates[i], -5, -5, 20, 15);
         nfk_agent goblin = add_router(world, legs, 4, NFK_ROUTE_LOOP);
-        assert_string_equal(visits(world, goblin, RECTANGLE, 4, 33.5), "abcdabcdabcda");
+        assert_string_equal(visits(world, goblin, RECTANGLE, 4, 32.3), "abcdabcdabcda");
         nfk_world_destroy(world);
     }
 }
