@@ -1,0 +1,190 @@
+#include "town.h"
+
+#define MOST_BOXES 512
+#define SKIN 0.1 // metres off each side of a box
+
+void check_between(const char *what, double value, double least, double most, int line) {
+    if (!(value >= least && value <= most))
+        fail_msg("line %d: %s is %.9g, not from %.9g to %.9g", line, what, value, least, most);
+}
+
+nfk_status import_traffic(nfk_world *world, const char *traffic) {
+    static char text[16384];
+    nfk_import_def def = nfk_import_defaults();
+    def.bytes = text;
+    def.byte_count = snprintf(text, sizeof text, "navfolk: 1\ntraffic: %s\n", traffic);
+    return nfk_import(world, "town.yaml", &def);
+}
+
+nfk_world *make_empty(uint64_t seed) {
+    nfk_world_def def = nfk_world_defaults();
+    def.step_rate = RATE;
+    def.seed = seed;
+    return nfk_world_create(&def, NULL);
+}
+
+nfk_world *make_town(const char *traffic) {
+    nfk_world *world = make_empty(0);
+    if (import_traffic(world, traffic) != NFK_OK) fail_msg("%s", nfk_world_error(world));
+    return world;
+}
+
+void expect_refusal(const char *traffic, const char *message) {
+    nfk_world *world = make_empty(0);
+    assert_int_not_equal(import_traffic(world, traffic), NFK_OK);
+    if (!strstr(nfk_world_error(world), message)) fail_msg("\"%s\" lacks \"%s\"", nfk_world_error(world), message);
+    nfk_world_destroy(world);
+}
+
+nfk_vehicle_def trip_def(nfk_world *world, const char *const roads[2], double metres) {
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_CAR);
+    def.job = NFK_JOB_TRIP;
+    def.roads = roads;
+    def.road_count = 2;
+    def.depart_position = metres;
+    return def;
+}
+
+nfk_vehicle add_vehicle(nfk_world *world, nfk_vehicle_def def) {
+    nfk_vehicle vehicle;
+    if (nfk_vehicle_create(world, &def, &vehicle) != NFK_OK) fail_msg("%s", nfk_world_error(world));
+    return vehicle;
+}
+
+nfk_vehicle send_car(nfk_world *world, const char *from, const char *to, double metres) {
+    const char *roads[2] = {from, to};
+    return add_vehicle(world, trip_def(world, roads, metres));
+}
+
+nfk_agent add_player(nfk_world *world, nfk_vec3 position) {
+    nfk_agent_def def = nfk_agent_defaults(world);
+    nfk_agent agent;
+    def.mover = NFK_MOVER_PLAYER;
+    def.position = position;
+    assert_ok(nfk_agent_create(world, &def, &agent));
+    return agent;
+}
+
+bool is_present(nfk_world *world, nfk_vehicle vehicle) {
+    nfk_vehicle_pose pose;
+    return nfk_vehicle_get_poses(world, &vehicle, 1, &pose, sizeof pose) == NFK_OK;
+}
+
+nfk_vehicle_pose pose_of(nfk_world *world, nfk_vehicle vehicle) {
+    nfk_vehicle_pose pose;
+    assert_ok(nfk_vehicle_get_poses(world, &vehicle, 1, &pose, sizeof pose));
+    return pose;
+}
+
+nfk_vehicle_info info_of(nfk_world *world, nfk_vehicle vehicle) {
+    nfk_vehicle_info info;
+    assert_ok(nfk_vehicle_get_info(world, vehicle, &info, sizeof info));
+    return info;
+}
+
+typedef struct {
+    nfk_vehicle vehicle;
+    uint32_t type, part;
+    nfk_vehicle_pose pose;
+} Box;
+
+typedef struct {
+    Box items[MOST_BOXES];
+    uint32_t count;
+} Boxes;
+
+static void read_boxes(nfk_world *world, Boxes *boxes, Report *report) {
+    nfk_vehicle vehicles[MOST_BOXES];
+    uint32_t count = nfk_vehicle_list(world, vehicles, MOST_BOXES);
+    boxes->count = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        nfk_vehicle_info info = info_of(world, vehicles[i]);
+        nfk_vehicle_pose poses[1 + NFK_MAX_WAGONS];
+        poses[0] = pose_of(world, vehicles[i]);
+        assert_ok(nfk_vehicle_get_wagons(world, vehicles[i], 0, poses + 1, NFK_MAX_WAGONS, sizeof *poses));
+        assert_true(boxes->count + info.wagon_count < MOST_BOXES);
+        for (uint32_t part = 0; part <= info.wagon_count; part++)
+            boxes->items[boxes->count++] = (Box){vehicles[i], info.type, part, poses[part]};
+        report->longest_wait = fmax(report->longest_wait, info.waited);
+    }
+}
+
+// How far a box reaches along a direction. The ends of a long vehicle may swing out over a neighbouring lane.
+static double reach_along(const nfk_vehicle_pose *pose, double x, double z) {
+    double half_length = pose->length / 2 - SKIN - 0.3 * fmax(pose->length - 5, 0);
+    return half_length * fabs(pose->facing.x * x + pose->facing.z * z) +
+           (pose->width / 2 - SKIN) * fabs(pose->facing.x * z - pose->facing.z * x);
+}
+
+static bool touch(const nfk_vehicle_pose *a, const nfk_vehicle_pose *b) {
+    double x = b->position.x - a->position.x, z = b->position.z - a->position.z, far = a->length + b->length;
+    if (fabs(x) > far || fabs(z) > far || fabs(a->position.y - b->position.y) > 3) return false;
+    const double axes[4][2] = {{a->facing.x, a->facing.z},
+                               {-a->facing.z, a->facing.x},
+                               {b->facing.x, b->facing.z},
+                               {-b->facing.z, b->facing.x}};
+    for (int i = 0; i < 4; i++) {
+        if (fabs(x * axes[i][0] + z * axes[i][1]) >
+            reach_along(a, axes[i][0], axes[i][1]) + reach_along(b, axes[i][0], axes[i][1]))
+            return false;
+    }
+    return true;
+}
+
+static void check_overlaps(nfk_world *world, const Boxes *boxes) {
+    for (const Box *a = boxes->items; a < boxes->items + boxes->count; a++) {
+        for (const Box *b = boxes->items; a->type != NFK_VEHICLE_PEDESTRIAN && b < boxes->items + boxes->count; b++) {
+            if (a->vehicle.id == b->vehicle.id || !touch(&a->pose, &b->pose)) continue;
+            fail_msg("at %g s \"%s\" touches \"%s\" at (%.1f, %.1f)", nfk_world_time(world),
+                     nfk_vehicle_name(world, a->vehicle), nfk_vehicle_name(world, b->vehicle), a->pose.position.x,
+                     a->pose.position.z);
+        }
+    }
+}
+
+// Both lists are in the order that the vehicles entered the world.
+static void check_moves(nfk_world *world, const Boxes *before, const Boxes *after, Report *report) {
+    const Box *now = after->items;
+    for (const Box *old = before->items; old < before->items + before->count && now < after->items + after->count;
+         old++) {
+        if (old->vehicle.id != now->vehicle.id) continue;
+        double moved = hypot(now->pose.position.x - old->pose.position.x, now->pose.position.z - old->pose.position.z);
+        if (moved > 1.2 * fmax(old->pose.speed, now->pose.speed) / RATE + 0.5) {
+            fail_msg("at %g s \"%s\" jumps %.2f m to (%.1f, %.1f)", nfk_world_time(world),
+                     nfk_vehicle_name(world, now->vehicle), moved, now->pose.position.x, now->pose.position.z);
+        }
+        if (now->type == NFK_VEHICLE_CAR)
+            report->hardest_braking = fmax(report->hardest_braking, (old->pose.speed - now->pose.speed) * RATE);
+        now++;
+    }
+}
+
+Report run_for(nfk_world *world, double seconds) {
+    static Boxes boxes[2];
+    Report report = {0};
+    read_boxes(world, &boxes[0], &report);
+    for (long step = 1; step <= lround(seconds * RATE); step++) {
+        assert_ok(nfk_world_step(world));
+        nfk_events events = nfk_world_events(world);
+        for (uint32_t i = 0; i < events.count; i++) {
+            const nfk_event *event = nfk_event_at(events, i);
+            report.events[event->type]++;
+            report.last[event->type] = *event;
+        }
+        read_boxes(world, &boxes[step % 2], &report);
+        check_overlaps(world, &boxes[step % 2]);
+        check_moves(world, &boxes[1 - step % 2], &boxes[step % 2], &report);
+    }
+    return report;
+}
+
+nfk_world *reload(nfk_world *world) {
+    uint64_t size = 0;
+    assert_ok(nfk_world_save(world, NULL, 0, &size));
+    void *bytes = malloc(size);
+    assert_ok(nfk_world_save(world, bytes, size, &size));
+    nfk_world *copy = make_empty(0);
+    assert_ok(nfk_world_load(copy, bytes, size));
+    free(bytes);
+    return copy;
+}
