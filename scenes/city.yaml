@@ -6,7 +6,7 @@ traffic:
   roads:
     - {name: High Street, points: [[-240, 0], [240, 0]], lanes: 2, speed: 50 km/h, pavements: true}
     - {name: Station Road, points: [[0, -260], [0, 130]], lanes: 2, speed: 50 km/h, pavements: true}
-    - {name: Mill Lane, points: [[-240, -110], [120, -110]], speed: 30 km/h, pavements: true}
+    - {name: Mill Lane, points: [[-240, -110], [180, -110]], speed: 30 km/h, pavements: true}
     - {name: Quay, points: [[-240, 130], [240, 130]], speed: 40 km/h, pavements: true}
     - {name: West Street, points: [[-120, -110], [-120, 130]], speed: 30 km/h, pavements: true}
     - {name: East Street, points: [[120, -110], [120, 130]], speed: 30 km/h, pavements: true}
@@ -19,7 +19,7 @@ traffic:
 
   rails:
     - name: Coast Line
-      points: [[-420, 120], [-400, -90], [-300, -185], [0, -185], [300, -185], [420, -110], [440, 120]]
+      points: [[-420, 120], [-400, -90], [-300, -180], [-180, -185], [0, -185], [180, -185], [300, -180], [420, -110], [440, 120]]
       curved: true
 
   junctions:
@@ -52,5 +52,5 @@ traffic:
       width: 11
       speed: 32
       bank: 40
-      trajectory: [[0, 0, -320], [300, 0, -320], [620, 40, -320], [620, 80, -680], [-700, 80, -680], [-700, 50, -320],
-                   [-220, 0, -320]]
+      trajectory: [[0, 0, -300], [220, 0, -300], [560, 40, -300], [560, 80, 380], [-560, 80, 380], [-560, 45, -300],
+                   [-200, 0, -300]]

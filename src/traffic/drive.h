@@ -5,6 +5,7 @@
 
 #define HEADWAY 1.0        // seconds that a driver keeps to the car ahead
 #define STOP_SHORT 0.5     // metres before a stop line
+#define OBSTACLE_GAP 1.5   // metres before an obstacle
 #define LEAST_JOURNEY 90.0 // metres to a roaming destination
 
 static inline double reaction_of(const City *city) {
@@ -123,6 +124,9 @@ Vehicle nf_default_vehicle(uint32_t type);
 
 // obstacles.c
 bool nf_obstacles_gather(City *city);
+
+// The nearest obstacle that would stop a car whose front is at `along` on a lane, or null. Only within a step.
+const Obstruction *nf_obstacle_ahead(const City *city, const Vehicle *car, uint32_t lane, double along);
 
 // walk.c
 void nf_pedestrian_enter(City *city, Vehicle *walker, uint32_t lane, double along);

@@ -2,8 +2,6 @@
 // Each is a bound of its own, so the end of one never releases a car that another still holds.
 #include "traffic/drive.h"
 
-#define SIDE_ROOM 0.3     // metres beside an obstacle
-#define OBSTACLE_GAP 1.5  // metres before one
 #define COURTESY 0.4      // the share of its braking that a car uses to make a gap
 #define ZONE_MARGIN 0.2   // metres before a conflict
 #define CLEARING_TIME 0.5 // seconds between one leaving a conflict and the next arriving
@@ -51,18 +49,12 @@ static void mind_limits(Outlook *outlook, const Lane *lane, double start) {
 }
 
 static void mind_obstacles(Outlook *outlook, uint32_t lane, double start) {
-    const TrafficScratch *scratch = outlook->city->scratch;
-    Vehicle *car = outlook->car;
-    if (scratch->obstacles.count == 0 || scratch->lanes.items[lane].obstacle_stamp != scratch->stamp) return;
-    for (uint32_t i = scratch->lanes.items[lane].obstacles; i != NONE; i = scratch->obstacles.items[i].next) {
-        const Obstruction *obstacle = &scratch->obstacles.items[i];
-        double gap = start + obstacle->along, speed = stopping_speed(outlook, gap - OBSTACLE_GAP);
-        if (obstacle->aside > car->width / 2 + SIDE_ROOM || gap + obstacle->depth < -car->length / 2) continue;
-        if (speed >= outlook->speed) continue;
-        bound(outlook, speed, NFK_WAIT_OBSTACLE, NULL);
-        car->blocker = obstacle->who;
-        car->blocker_is_agent = obstacle->is_agent;
-    }
+    const Obstruction *obstacle = nf_obstacle_ahead(outlook->city, outlook->car, lane, -start);
+    double speed = obstacle ? stopping_speed(outlook, start + obstacle->along - OBSTACLE_GAP) : INFINITY;
+    if (!obstacle || speed >= outlook->speed) return;
+    bound(outlook, speed, NFK_WAIT_OBSTACLE, NULL);
+    outlook->car->blocker = obstacle->who;
+    outlook->car->blocker_is_agent = obstacle->is_agent;
 }
 
 // The cars that have left a lane, while their tails may still be on it.

@@ -125,8 +125,9 @@ void nf_job_step(City *city, Vehicle *vehicle) {
     bool is_cut_off = !is_last_leg && (driver->exit == NONE || (is_due && is_closed_ahead(city, vehicle)));
     bool needs_goal = has_checkpoints(vehicle) ? driver->goal_at < 0 : vehicle->job == NFK_JOB_ROAM && is_last_leg;
     if (!(is_cut_off || needs_goal) || (vehicle->has_failed && !is_due) || !nf_route_afford(city)) return;
+    bool is_detour = is_cut_off && is_closed_ahead(city, vehicle); // rather than a car that the host has given back
     nf_job_plan(city, vehicle);
     if (!is_cut_off || vehicle->has_failed) return;
-    nf_announce(city, vehicle, NFK_EVENT_REROUTED, NFK_CAUSE_CLOSED, 0);
+    if (is_detour) nf_announce(city, vehicle, NFK_EVENT_REROUTED, NFK_CAUSE_CLOSED, 0);
     vehicle->has_failed = driver->exit == NONE && vehicle->leg + 1 < vehicle->route.count; // it must change lane first
 }

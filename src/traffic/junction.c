@@ -87,14 +87,16 @@ static void relieve(City *city, uint32_t index) {
     }
 }
 
+// An obstacle before the stop line counts as a red light.
 static void heed_signals(City *city, const Vehicle *car) {
     const Claim *opening = NULL;
     for (const Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next)) {
         if (!opening || opening->ticket != claim->ticket) opening = claim;
         char light = light_of(city, lane_of(city, claim->lane));
+        uint32_t lane = lane_of(city, opening->lane)->from;
+        if (claim == opening && lane == car->lane && nf_obstacle_ahead(city, car, lane, car->at)) light = 'r';
         if (claim->committed && (claim != opening || light == 'y')) continue;
         if (!must_stop(city, car, light, opening->start - car->odometer)) continue;
-        uint32_t lane = lane_of(city, opening->lane)->from;
         withdraw_queue(city, lane_of(city, lane), opening->ticket);
         relieve(city, lane);
         return;
@@ -122,6 +124,7 @@ void nf_junction_approach(City *city, Vehicle *car) {
     double metres = nf_to_berth_end(city, car), asking = asking_distance(city, car);
     if (driver->finishing || metres > asking + SHORT_LANE / 2 + NOTICE * car->speed || !is_first_in_line(city, car))
         return;
+    if (nf_obstacle_ahead(city, car, driver->berth, car->lane == driver->berth ? car->at : 0)) return;
     if (driver->exit == NONE) {
         bool is_done = car->job >= NFK_JOB_TRIP && car->leg + 1 == car->route.count;
         if (is_done && metres <= asking) nf_set_berth(city, car, driver->berth, true);

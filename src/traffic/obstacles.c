@@ -3,6 +3,7 @@
 
 #define WIDEST_CAR 2.0 // metres from a lane's middle within which something may matter
 #define HEADROOM 2.5
+#define SIDE_ROOM 0.3 // metres that a car leaves beside an obstacle
 #define FORESIGHT 1.0 // seconds: a walker counts where it is about to be, too
 
 typedef struct {
@@ -50,7 +51,20 @@ static void mark_hosted_car(Marking *marking, const Vehicle *car) {
         mark_disc(marking, moved(pose->position, scale(pose->facing, spine * ((double)i / gaps - 0.5))));
 }
 
-// Pedestrians are left out: they cross under claims.
+const Obstruction *nf_obstacle_ahead(const City *city, const Vehicle *car, uint32_t lane, double along) {
+    const TrafficScratch *scratch = city->scratch;
+    const Obstruction *nearest = NULL;
+    if (scratch->obstacles.count == 0 || scratch->lanes.items[lane].obstacle_stamp != scratch->stamp) return NULL;
+    for (uint32_t i = scratch->lanes.items[lane].obstacles; i != NONE; i = scratch->obstacles.items[i].next) {
+        const Obstruction *obstacle = &scratch->obstacles.items[i];
+        bool is_passed = obstacle->along + obstacle->depth < along - car->length / 2;
+        if (is_passed || obstacle->aside > car->width / 2 + SIDE_ROOM) continue;
+        if (!nearest || obstacle->along < nearest->along) nearest = obstacle;
+    }
+    return nearest;
+}
+
+// Pedestrians are left out, since they cross under claims, and so are the dead, who would block a road for good.
 bool nf_obstacles_gather(City *city) {
     const Traffic *traffic = city->traffic;
     const Bodies *bodies = city->bodies;
@@ -66,7 +80,7 @@ bool nf_obstacles_gather(City *city) {
     }
     for (uint32_t slot = 0; slot < bodies->slots.count; slot++) {
         const Body *body = &bodies->slots.items[slot];
-        if (!body->exists || is_pedestrian->items[slot]) continue;
+        if (!body->exists || body->dead || is_pedestrian->items[slot]) continue;
         marking.radius = body->radius;
         marking.obstacle = (Obstruction){.who = handle_of(bodies, slot).id, .is_agent = true};
         mark_disc(&marking, body->pose.position);

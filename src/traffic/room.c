@@ -86,6 +86,12 @@ static bool refuse_room(const City *city, Vehicle *car, uint32_t lane) {
     return false;
 }
 
+// Cars that are already past an obstacle are counted too, which errs on the side of a clear junction.
+static bool fits_before_obstacle(const City *city, const Vehicle *car, uint32_t lane) {
+    const Obstruction *obstacle = nf_obstacle_ahead(city, car, lane, 0);
+    return !obstacle || use_of(city, lane)->booked / 100.0 + car->length + OBSTACLE_GAP <= obstacle->along;
+}
+
 // A car that turns a full ring goes before any to whom the room was promised.
 bool nf_check_room(City *city, Vehicle *car, const Passage *passage) {
     bool is_promised = false;
@@ -93,6 +99,7 @@ bool nf_check_room(City *city, Vehicle *car, const Passage *passage) {
         uint32_t lane = lane_of(city, passage->links[i])->to;
         LaneNote *note = &city->scratch->lanes.items[lane];
         is_promised = is_promised || note->promise_stamp == city->scratch->stamp;
+        if (!fits_before_obstacle(city, car, lane)) return refuse_room(city, car, lane);
         if (i + 1 == passage->count ? nf_has_room(city, car, lane) : use_of(city, lane)->booked == 0) continue;
         if (seconds_stood(city, car) > PROMISE_AFTER) note->promise_stamp = city->scratch->stamp;
         return refuse_room(city, car, lane);

@@ -70,6 +70,10 @@ static bool try_claim(City *city, Vehicle *walker, Stride stride) {
 // Metres that it may walk before it needs a claim that it cannot get, or its route ends.
 static double room_to_kerb(City *city, Vehicle *walker, double reach) {
     Stride stride = {walker->lane, walker->leg, -walker->at};
+    // One who was brought back to life on a crosswalk has lost its claim.
+    if (needs_claim(lane_of(city, stride.lane)) && !has_claim(city, walker, stride.lane) &&
+        !try_claim(city, walker, stride))
+        return 0;
     for (int i = 0; i < MOST_AHEAD; i++) {
         double end = stride.start + lane_of(city, stride.lane)->length;
         if (end > reach + ASKING) break;
@@ -155,6 +159,13 @@ void nf_pedestrian_step(City *city, Vehicle *walker) {
         return;
     }
     Body *body = slot == NONE ? NULL : &city->bodies->slots.items[slot];
+    if (body && body->dead) {
+        nf_vehicle_lift(city, walker);
+        hold_back(walker, NFK_WAIT_DEAD, 0);
+        walker->speed = 0;
+        body->velocity = (Vec2){0};
+        return;
+    }
     walk(city, walker);
     if (!body) return;
     Placing placing = nf_placing(city, walker, 0, 0);

@@ -9,6 +9,7 @@
 #define PAVEMENT 0xcfcabeffU
 #define ZEBRA 0xf4f1e6ffU
 #define LANE_LINE 0xffffff50U
+#define RUNWAY 0xb9bec6ffU
 #define COURSE 0x2f7fe070U
 #define CLAIMED 0x22c7d6ffU
 #define WAITS_FOR 0xf0762affU
@@ -55,8 +56,11 @@ static void draw_roads(Canvas *canvas, const City *city) {
     for (uint32_t i = 0; i < city->traffic->present.count; i++) {
         const Vehicle *craft = vehicle_at(city, city->traffic->present.items[i]);
         for (uint32_t j = 0; !is_on_network(craft) && j < craft->points.count; j++) {
-            nf_draw_line(canvas, point_at(city, craft, j), point_at(city, craft, (j + 1) % craft->points.count),
-                         COURSE);
+            Vec3 from = point_at(city, craft, j), to = point_at(city, craft, (j + 1) % craft->points.count);
+            Vec2 side = scale(right_of(heading(from, to)), craft->width);
+            bool is_runway = craft->type == NFK_VEHICLE_PLANE && greater(from.y, to.y) <= point_at(city, craft, 0).y;
+            if (is_runway) draw_strip(canvas, from, to, side, side, RUNWAY);
+            nf_draw_line(canvas, from, to, COURSE);
         }
     }
 }

@@ -14,7 +14,7 @@
     "<lane id=\"a_2\" allow=\"bus\" speed=\"9\" shape=\"500000,10.2 500100,10.2\"/></edge>\n" \
     "<edge id=\"b\"><lane id=\"b_0\" speed=\"9\" shape=\"500120,7,0 500200,7,5\"/></edge>\n" \
     "<edge id=\"c\"><lane id=\"c_0\" speed=\"9\" shape=\"500210,7,5 500300,7,5\"/></edge>\n" \
-    "<tlLogic id=\"j\" type=\"actuated\" offset=\"10\"><phase duration=\"40\" state=\"Gr\"/><phase duration=\"60\" " \
+    "<tlLogic id=\"j\" type=\"actuated\" offset=\"5\"><phase duration=\"40\" state=\"Gr\"/><phase duration=\"60\" " \
     "state=\"rG\"/></tlLogic>\n" \
     "<connection from=\"a\" to=\"b\" fromLane=\"1\" toLane=\"0\" via=\":j_0_0\" tl=\"j\" linkIndex=\"1\" " \
     "state=\"O\"/>\n" \
@@ -45,10 +45,10 @@ static void test_a_car_follows_shapes_and_its_own_light(void **state) {
     run_for(world, 0.1);
     assert_between(pose_of(world, car).position.x, 500017.5, 500017.6);
     assert_between(pose_of(world, car).position.z, -7.001, -6.999);
-    run_for(world, 49);
-    assert_between(pose_of(world, car).position.x + 2.5, 500099, 500100); // red from 10 s to 50 s
+    run_for(world, 44);
+    assert_between(pose_of(world, car).position.x + 2.5, 500099, 500100); // red from 5 s to 45 s
     Report report = run_for(world, 40);
-    assert_between(report.last[NFK_EVENT_ARRIVED].time, 73, 76);
+    assert_between(report.last[NFK_EVENT_ARRIVED].time, 68, 71);
     assert_between(report.last[NFK_EVENT_ARRIVED].position.y, 5, 5);
     nfk_world_destroy(world);
 }
