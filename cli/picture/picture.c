@@ -57,9 +57,7 @@ static Colour colour_of_origin(const View *view, nfk_vec3 origin) {
 }
 
 static Colour colour_of_body(const View *view, uint32_t team, nfk_vec3 origin) {
-    // As the library draws their zones, shots and sight.
-    static const Colour teams[] = {0xd9403aff, 0x2f6fe0ff, 0x2fa84fff, 0xe0a020ff, 0x9b59d0ff, 0x20a8b0ff};
-    return team ? teams[(team - 1) % COUNT_OF(teams)] : colour_of_origin(view, origin);
+    return team ? nfk_team_colour(team) : colour_of_origin(view, origin);
 }
 
 // From 1 for a few lines down towards 0 for thousands, which would otherwise hide the map.

@@ -40,6 +40,9 @@ typedef struct nfk_drawing {
     uint32_t triangle_count;
 } nfk_drawing;
 
+// The colour that drawing gives a team, as 0xRRGGBBAA.
+NFK_API uint32_t nfk_team_colour(uint32_t team);
+
 // `navmesh` is the index, as in nfk_navmesh_list, of the one to draw. Drawing never changes the simulation.
 NFK_API nfk_status nfk_world_draw(nfk_world *world, uint32_t layers, uint32_t navmesh, const nfk_drawing **drawing);
 

@@ -37,8 +37,12 @@ static inline nfk_blocker_def nfk_blocker_defaults(const nfk_world *world) {
 
 // `blocker` may be null.
 NFK_API nfk_status nfk_blocker_create(nfk_world *world, const nfk_blocker_def *def, nfk_blocker *blocker);
+NFK_API nfk_status nfk_blocker_get_def(nfk_world *world, nfk_blocker blocker, nfk_blocker_def *def, uint32_t size);
 NFK_API nfk_status nfk_blocker_set_def(nfk_world *world, nfk_blocker blocker, const nfk_blocker_def *def);
 NFK_API nfk_status nfk_blocker_destroy(nfk_world *world, nfk_blocker blocker);
+
+// Copies up to `capacity` handles, oldest first, as a scene lists them. Returns how many blockers there are.
+NFK_API uint32_t nfk_blocker_list(const nfk_world *world, nfk_blocker *blockers, uint32_t capacity);
 
 // Whether one point can be seen from another: NFK_OK or NFK_BLOCKED. `end`, which may be null, is where the ray ends.
 // The query's definition must set `sight`. NFK_STALE if the level has changed and no step has run since.
@@ -92,7 +96,7 @@ typedef struct nfk_ray {
     nfk_agent observer, target;
 } nfk_ray;
 
-// Copies up to `capacity` unanswered rays. Returns how many there are.
+// Copies up to `capacity` unanswered rays. Returns how many there are: at most NFK_MAX_CONTACTS an observer.
 NFK_API uint32_t nfk_world_rays(const nfk_world *world, nfk_ray *rays, uint32_t capacity, uint32_t stride);
 
 // A byte for each of those rays, in order: 0 if it is clear.

@@ -21,6 +21,7 @@ typedef struct {
 } RawArray;
 
 // A typed array; all zeros is an empty one. The macros that grow it return false, and change nothing, without memory.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a type
 #define ARRAY(Type) \
     union { \
         RawArray raw; \
@@ -29,6 +30,7 @@ typedef struct {
             uint32_t count, capacity; \
         }; \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 
 bool nf_array_grow(const Memory *memory, RawArray *array, size_t item_size, uint64_t capacity);
 bool nf_array_resize(const Memory *memory, RawArray *array, size_t item_size, uint64_t count);

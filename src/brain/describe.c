@@ -14,8 +14,8 @@ typedef struct {
 } Writer;
 
 static void put(Writer *writer, const char *text) {
-    size_t size = strlen(text) < writer->room ? strlen(text) : writer->room - 1;
-    while (size > 0 && ((uint8_t)text[size] & 0xc0) == 0x80) size--; // never half a character
+    size_t size = strlen(text);
+    if (size >= writer->room) return; // a whole word or none, so never half a character
     memcpy(writer->end, text, size);
     writer->end += size;
     writer->room -= size;

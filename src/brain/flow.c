@@ -89,6 +89,11 @@ static Outcome run_while(Thinker *thinker, const Node *node, uint32_t *word) {
     return nf_tick(thinker, node + 1) == SUCCEEDED ? nf_tick(thinker, &thinker->nodes[node[1].end]) : FAILED;
 }
 
+static Outcome run_try(Thinker *thinker, const Node *node, uint32_t *word) {
+    *word = 1;
+    return nf_tick(thinker, node + 1) == RUNNING ? RUNNING : SUCCEEDED;
+}
+
 static bool test_all(Thinker *thinker, const Node *node) {
     uint32_t word = 0;
     return run_sequence(thinker, node, &word) == SUCCEEDED;
@@ -116,6 +121,7 @@ const NodeType nf_flow_nodes[] = {
     {"timeout", .run = run_timeout, ONE, .parameters = {{"seconds", TAKES_AMOUNT, REQUIRED}}},
     {"cooldown", .run = run_cooldown, ONE, .uses = USES_LASTING_WORD,
      .parameters = {{"seconds", TAKES_AMOUNT, REQUIRED}}},
+    {"try", .run = run_try, ONE},
     {"while", .run = run_while, .least_children = 2, .most_children = 2},
     {"all", .test = test_all, MANY},
     {"any", .test = test_any, MANY},

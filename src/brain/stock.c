@@ -18,7 +18,7 @@ static const nfk_brain_line ROUTE[] = {
     NFK_GO("patrol"), DO(0, "any"), DO(1, "done"), DO(1, "failed"), DO(1, "strayed"), USING("distance", "leash")
 #define GUARD_LOOKS_AT(place) \
     DO(0, "sequence"), \
-        DO(1, "repeat"), WITH("times", 1), /* it looks around even if it cannot get there */ \
+        DO(1, "try"), \
             DO(2, "move_to"), USING("place", place), WITH("within", 1), \
         DO(1, "look_around"), USING("seconds", "search_seconds")
 
@@ -100,7 +100,7 @@ static const nfk_brain_line CIVILIAN[] = {
 
     NFK_STATE("wander"),
         DO(0, "sequence"),
-            DO(1, "wander"), USING("speed", "stroll_speed"),
+            DO(1, "wander"), USING("around", "home"), USING("speed", "stroll_speed"),
             DO(1, "random"), DO(2, "wait"), WITH("seconds", 1), DO(2, "wait"), WITH("seconds", 3),
     NFK_GO("flee"), DO(0, "any"), DO(1, "sees_enemy"), USING("within", "fear_distance"), DO(1, "was_hit"),
 
@@ -152,7 +152,7 @@ static const nfk_brain_line SOLDIER[] = {
         DO(0, "parallel"),
             DO(1, "repeat"), DO(2, "attack"),
             DO(1, "sequence"),
-                DO(2, "repeat"), WITH("times", 1), DO(3, "wander"), USING("around", "zone"), // clear of the edge
+                DO(2, "try"), DO(3, "wander"), USING("around", "zone"), // clear of the edge
                 DO(2, "repeat"),
                     DO(3, "sequence"),
                         DO(4, "shot_blocked"),

@@ -78,6 +78,7 @@ static Outcome run_chase(Thinker *thinker, const Node *node, uint32_t *word) {
     return pursue(thinker, other->pose.position, nf_number(thinker, node, 1), word);
 }
 
+// NOLINTBEGIN(readability-non-const-parameter): every node has the same signature
 static Outcome run_find_line(Thinker *thinker, const Node *node, uint32_t *word) {
     if (*word) return progress(thinker);
     if (!can_walk(thinker) || !thinker->fighter || target_slot(thinker) == NONE) return FAILED;
@@ -107,6 +108,7 @@ static Outcome run_wander(Thinker *thinker, const Node *node, uint32_t *word) {
     set_off(thinker, position_of(mesh, end), nf_number(thinker, node, 2), false);
     return RUNNING;
 }
+// NOLINTEND(readability-non-const-parameter)
 
 static Outcome run_flee(Thinker *thinker, const Node *node, uint32_t *word) {
     Vec3 threat;

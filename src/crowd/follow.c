@@ -3,7 +3,8 @@
 
 #define CHECK_SECONDS 0.4   // between looks at whether the way ahead is still in sight
 #define LOOK_SECONDS 1.5    // of walking that a look covers
-#define ON_POINT 0.01       // metres from a corner that count as past it
+#define ON_POINT 5e-5       // metres from a corner that count as on it: any more could be the wrong side of a sharp one
+#define OFF_MESH 0.01       // metres
 #define BRAKING_SHARE 0.8   // of the acceleration, leaving some for steering
 #define RETURN_SECONDS 0.25 // in which a body that is off the mesh aims to be back
 #define FOLLOWING_GAP 0.3   // metres that a follower leaves, besides its stopping distance
@@ -111,7 +112,7 @@ Wish nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
     }
     if (walker->gait.mover != NFK_MOVER_HOST || is_fixed(walker) || body->dead) return wish;
     Vec2 back = sub(metres_of(walker->spot.at), ground_of(body->pose.position));
-    if (length(back) > ON_POINT) {
+    if (length(back) > OFF_MESH) {
         wish.velocity = shorten_to(add(wish.velocity, scale(back, 1 / RETURN_SECONDS)), walker->gait.speed);
     }
     return wish;

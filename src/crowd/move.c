@@ -3,8 +3,9 @@
 #include "crowd/crowd.h"
 
 #define TEMPER_SECONDS 0.4 // over which frustration rises and falls
-#define AT_REST 1e-3       // m/s
-#define ROUNDING 2e-5      // metres: neighbours are seen on the lattice
+#define SLIDE_ATTEMPTS 3
+#define AT_REST 1e-3  // m/s
+#define ROUNDING 2e-5 // metres: neighbours are seen on the lattice
 
 // The share of a move that uses at most half of the gap to every other body: what avoidance ensures for the nearest.
 static double clear_share(const CrowdStep *step, uint32_t slot, Vec2 move) {
@@ -25,12 +26,16 @@ static double clear_share(const CrowdStep *step, uint32_t slot, Vec2 move) {
 }
 
 // Stopping at the wall is a part of the move that avoidance allowed. Sliding along it is not, so that is checked.
+// A slide round a corner can end farther off than the move aimed, and is then tried with less of it.
 static Spot slide_or_stop(const CrowdStep *step, uint32_t slot, const Walker *walker, Spot blocked, Point to) {
+    const Mesh *mesh = &step->meshes->items[walker->mesh];
     Point from = walker->spot.at;
     double longest = length(metres_of(offset(from, to))) + 8 * ROUNDING;
-    Spot slid = nf_slide(&step->meshes->items[walker->mesh], blocked, to);
-    Vec2 move = metres_of(offset(from, slid.at));
-    if (length(move) <= longest && clear_share(step, slot, move) == 1) return slid;
+    for (int attempt = 0; attempt < SLIDE_ATTEMPTS; attempt++) {
+        Spot slid = nf_slide(mesh, blocked, point_of(mix(metres_of(from), metres_of(to), 1 - 0.3 * attempt)));
+        Vec2 move = metres_of(offset(from, slid.at));
+        if (length(move) <= longest && clear_share(step, slot, move) == 1) return slid;
+    }
     return length(metres_of(offset(from, blocked.at))) <= longest ? blocked : walker->spot;
 }
 

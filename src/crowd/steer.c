@@ -17,7 +17,8 @@
 static void describe_walls(const CrowdStep *step, const Walker *walker, Vec2 wish, Stance *stance) {
     double seconds = greater(WALL_SECONDS, step->seconds);
     NearWall walls[NEAR_WALLS] = {{{1, 0}, NO_WALL}, {{1, 0}, NO_WALL}};
-    if (stance->speed > 0)
+    bool is_still = !is_under_way(walker) && walker->velocity.x == 0 && walker->velocity.z == 0;
+    if (stance->speed > 0 && !is_still)
         nf_near_walls(&step->meshes->items[walker->mesh], walker->spot, stance->speed * seconds, walls);
     stance->wall_x = (float)walls[0].normal.x;
     stance->wall_z = (float)walls[0].normal.z;

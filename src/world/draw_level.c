@@ -4,6 +4,9 @@
 #define GROUND_COLOUR 0xe9e5daffU
 #define WALL_TOP_COLOUR 0x4a5260ffU
 #define WALL_SIDE_COLOUR 0x39404cffU
+#define PIT_COLOUR 0x5d9fd6ffU
+#define COVER_COLOUR 0xa58d68ffU
+#define LOW_COVER 1.5 // metres: a wall that most eyes see over
 #define SCENERY_COLOUR 0xb9b4a8ffU
 #define MESH_COLOUR 0x58b7dd70U
 #define PORTAL_COLOUR 0x2a7fa540U
@@ -66,6 +69,11 @@ static void draw_grid(Canvas *canvas, const Grid *grid, int32_t ground_y) {
     canvas->out_of_memory |= !nf_grid_trace(&canvas->world->memory, grid, draw_sides, &sides);
 }
 
+static uint32_t top_colour(int32_t height) {
+    if (height == 0) return PIT_COLOUR;
+    return to_metres(height) < LOW_COVER ? COVER_COLOUR : WALL_TOP_COLOUR;
+}
+
 void nf_draw_level(Canvas *canvas, const Level *level) {
     if (level->floor.count) fill_outline(canvas, (Level){.floor = level->floor}, level->ground_y, GROUND_COLOUR);
     draw_grid(canvas, &level->grid, level->ground_y);
@@ -74,7 +82,7 @@ void nf_draw_level(Canvas *canvas, const Level *level) {
         Points ring = {.items = &level->wall_points.items[wall->first_point], .count = wall->point_count};
         Sides sides = {canvas, level->ground_y, (int64_t)level->ground_y + wall->height};
         draw_sides(&sides, ring.items, ring.count);
-        fill_outline(canvas, (Level){.floor = ring}, sides.top, WALL_TOP_COLOUR);
+        fill_outline(canvas, (Level){.floor = ring}, sides.top + 1, top_colour(wall->height));
     }
     const Point3 *vertices = level->vertices.items;
     for (uint32_t i = 0; i < level->indices.count; i += 3) {

@@ -13,9 +13,13 @@
 #define SPOTTED_COLOUR 0xe02020ffU
 #define LONGEST_SHUT_LINK 30 // metres: longer ones would only hide the level
 
+uint32_t nfk_team_colour(uint32_t team) {
+    static const uint32_t colours[] = {0xd9403affU, 0x2f6fe0ffU, 0x2fa84fffU, 0xe0a020ffU, 0x9b59d0ffU, 0x20a8b0ffU};
+    return team ? colours[(team - 1) % COUNT_OF(colours)] : 0x8a94a0ffU;
+}
+
 static uint32_t team_colour(uint32_t team, uint32_t alpha) {
-    static const uint32_t colours[] = {0xd9403a00U, 0x2f6fe000U, 0x2fa84f00U, 0xe0a02000U, 0x9b59d000U, 0x20a8b000U};
-    return (team ? colours[(team - 1) % COUNT_OF(colours)] : 0x8a94a000U) | alpha;
+    return (nfk_team_colour(team) & ~0xffU) | alpha;
 }
 
 static void draw_cone(Canvas *canvas, const Observer *observer, const Body *body, uint32_t team) {

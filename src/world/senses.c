@@ -49,6 +49,22 @@ static nfk_status take_blocker(nfk_world *world, nfk_blocker handle, Blocker **b
     return FAIL(&world->error, NFK_STALE, "blocker %u does not exist", handle.id);
 }
 
+nfk_status nfk_blocker_get_def(nfk_world *world, nfk_blocker blocker, nfk_blocker_def *def, uint32_t size) {
+    Blocker *found;
+    TRY(take_blocker(world, blocker, &found));
+    REQUIRE_GIVEN(&world->error, def);
+    Frame frame = frame_of(world);
+    nfk_blocker_def whole = {.blocks_sight = (found->stops & RAY_SIGHT) != 0,
+                             .blocks_shots = (found->stops & RAY_SHOT) != 0,
+                             .position = point_out(frame, found->position),
+                             .facing = direction_out(frame, at_height(found->facing, 0)),
+                             .length = length_out(frame, found->length),
+                             .width = length_out(frame, found->width),
+                             .height = length_out(frame, found->height)};
+    nf_give_def(def, size, &whole, sizeof whole);
+    return NFK_OK;
+}
+
 nfk_status nfk_blocker_set_def(nfk_world *world, nfk_blocker blocker, const nfk_blocker_def *def) {
     Blocker *found;
     TRY(take_blocker(world, blocker, &found));
@@ -62,8 +78,15 @@ nfk_status nfk_blocker_destroy(nfk_world *world, nfk_blocker blocker) {
     Blocker *found;
     TRY(take_blocker(world, blocker, &found));
     Blockers *blockers = &world->content.state.senses.blockers;
-    *found = blockers->items[--blockers->count];
+    for (blockers->count--; found < blockers->items + blockers->count; found++) found[0] = found[1];
     return NFK_OK;
+}
+
+uint32_t nfk_blocker_list(const nfk_world *world, nfk_blocker *blockers, uint32_t capacity) {
+    if (!world) return 0;
+    const Blockers *all = &world->content.state.senses.blockers;
+    for (uint32_t i = 0; blockers && i < all->count && i < capacity; i++) blockers[i].id = all->items[i].id;
+    return all->count;
 }
 
 nfk_status nfk_agent_set_eyes(nfk_world *world, nfk_agent agent, nfk_vec3 offset, nfk_vec3 direction) {

@@ -83,7 +83,9 @@ static void a_door_hides_until_it_moves_and_glass_stops_only_shots(void **state)
     assert_ok(nfk_agent_attack(world, watcher, thief));
     Tally tally = run_for(world, 3);
     assert_true(tally.events[NFK_EVENT_SPOTTED] == 1 && tally.events[NFK_EVENT_FIRED] == 0);
-    def.position.z = 0.6;
+    assert_int_equal(nfk_blocker_list(world, &door, 1), 1);
+    assert_ok(nfk_blocker_get_def(world, door, &def, sizeof def));
+    def.position.z += 0.6;
     assert_ok(nfk_blocker_set_def(world, door, &def));
     assert_int_equal(run_for(world, 1).events[NFK_EVENT_HIT], 1);
     assert_ok(nfk_blocker_destroy(world, door));

@@ -30,6 +30,35 @@ static void at_30_metres_a_second_it_neither_overshoots_nor_turns_back(void **st
     nfk_world_destroy(world);
 }
 
+static void walk_alone_in_good_time(nfk_world *world, nfk_agent_def def, nfk_vec3 goal, double metres) {
+    nfk_agent agent = add_agent(world, def);
+    assert_ok(nfk_agent_go_to(world, agent, goal));
+    assert_int_equal(await_event(world, NFK_EVENT_ARRIVED, 1.15 * metres / def.speed + 2).who.id, agent.id);
+    assert_ok(nfk_agent_destroy(world, agent));
+}
+
+static void no_corner_ever_holds_up_a_lone_agent(void **state) {
+    for (uint64_t seed = 0; seed < 12; seed++) {
+        Random random = {seed};
+        nfk_world *world = make_random_plan(&random, 14, (Vec2){0});
+        world->content.settings.step_rate = seed % 3 ? 30 : 10;
+        nfk_agent_def def = nfk_agent_defaults(world);
+        def.radius = 0.2 * (double)(seed % 4);
+        nfk_query *query = make_query(world, def.radius);
+        assert_ok(nfk_query_nearest(query, xz(25, 20), 50, &def.position, NULL));
+        for (int trip = 0; trip < 25; trip++) {
+            nfk_vec3 goal;
+            def.speed = random_between(&random, 0.8, 4);
+            def.acceleration = random_between(&random, 6, 30);
+            assert_ok(nfk_query_random_point(query, def.position, 25, random_bits(&random), &goal));
+            walk_alone_in_good_time(world, def, goal, path_length(query, def.position, goal));
+            def.position = goal;
+        }
+        nfk_query_destroy(query);
+        nfk_world_destroy(world);
+    }
+}
+
 static void a_walk_takes_the_same_time_at_any_rate(void **state) {
     const double rates[] = {10, 30, 60, 144};
     for (size_t i = 0; i < COUNT_OF(rates); i++) {
@@ -194,6 +223,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_agent_keeps_its_radius_round_a_bend),
         cmocka_unit_test(at_30_metres_a_second_it_neither_overshoots_nor_turns_back),
+        cmocka_unit_test(no_corner_ever_holds_up_a_lone_agent),
         cmocka_unit_test(a_walk_takes_the_same_time_at_any_rate),
         cmocka_unit_test(the_slowest_walk_adds_up_far_from_the_origin),
         cmocka_unit_test(acceleration_turn_rate_and_stopping_distance_are_kept),
