@@ -12,3 +12,5 @@ navfolk_add_example(first_walk)
 navfolk_add_example(top_down ${CHIPMUNK_LIBRARY})
 navfolk_add_example(shopkeeper)
 navfolk_add_example(stealth_guard)
+
+add_test(NAME examples.readme COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme.cmake)
