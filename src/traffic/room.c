@@ -4,6 +4,8 @@
 
 #define PROMISE_AFTER 10.0 // seconds of standing, from which the room that a car waits for is kept for it
 #define BUBBLE 13.0        // metres: room for a bus
+#define JAM_SIGHT 150.0    // metres
+#define JAM_AFTER 3.0      // seconds
 #define LONGEST_RING 64    // lanes
 
 static bool can_hold(const Lane *lane, const Vehicle *car) {
@@ -45,7 +47,7 @@ static const Vehicle *first_bound_for(const City *city, uint32_t lane) {
 
 const Vehicle *nf_room_holder(const City *city, const Vehicle *car) {
     Passage passage = nf_passage_of(city, car);
-    return nf_has_room(city, car, passage.berth) ? NULL : first_bound_for(city, passage.berth);
+    return passage.count == 0 || nf_has_room(city, car, passage.berth) ? NULL : first_bound_for(city, passage.berth);
 }
 
 static bool is_nearly_full(const City *city, uint32_t lane, uint32_t more) {
@@ -92,9 +94,28 @@ static bool fits_before_obstacle(const City *city, const Vehicle *car, uint32_t 
     return !obstacle || use_of(city, lane)->booked / 100.0 + car->length + OBSTACLE_GAP <= obstacle->along;
 }
 
+// A lane early in the car's route whose queue has spilled back for a while, or NONE.
+static uint32_t jam_ahead(const City *city, const Vehicle *car) {
+    double metres = 0;
+    for (uint32_t leg = car->leg + 1; leg < car->route.count && metres < JAM_SIGHT; leg++) {
+        Span lanes = city->network->roads.items[route_at(city, car, leg)].lanes;
+        uint32_t jammed = 0;
+        for (uint32_t lane = lanes.first; lane < lanes.first + lanes.count; lane++) {
+            const Vehicle *first = is_nearly_full(city, lane, 0) ? first_bound_for(city, lane) : NULL;
+            jammed += first && seconds_stood(city, first) > JAM_AFTER && nf_room_holder(city, first);
+        }
+        if (jammed == lanes.count) return lanes.first;
+        metres += lane_of(city, lanes.first)->length;
+    }
+    return NONE;
+}
+
 // A car that turns a full ring goes before any to whom the room was promised.
 bool nf_check_room(City *city, Vehicle *car, const Passage *passage) {
     bool is_promised = false;
+    // One that comes in from the network's edge waits there, where it is in nobody's way.
+    uint32_t jam = lane_of(city, car->driver.berth)->entries.count == 0 ? jam_ahead(city, car) : NONE;
+    if (jam != NONE) return refuse_room(city, car, jam);
     for (uint32_t i = 0; i < passage->count; i++) {
         uint32_t lane = lane_of(city, passage->links[i])->to;
         LaneNote *note = &city->scratch->lanes.items[lane];
