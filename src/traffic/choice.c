@@ -90,7 +90,7 @@ void nf_choose(const City *city, Vehicle *car) {
     driver->shift = 0;
     uint32_t own = driver->berth - lanes.first;
     if (lanes.count == 1 || own >= lanes.count) return;
-    double costs[NFK_MAX_ROAD_LANES];
+    double costs[NFK_MAX_ROAD_LANES] = {0};
     nf_lane_costs(city, car, car->leg, costs);
     double least = costs[own] - SAME_COST;
     for (uint32_t i = 0; i < lanes.count; i++) {
