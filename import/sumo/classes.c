@@ -1,4 +1,5 @@
 // SUMO's vehicle classes: a bit of `users` for each, and the defaults that SUMO 1.15 gives their types.
+// A bicycle's speed is its desiredMaxSpeed. Scooters and subways are of later releases.
 #include "sumo/sumo.h"
 
 #define OWN(bit) (1U << (7 + (bit))) // above the core's

@@ -1,7 +1,8 @@
 // Where cars and pedestrians go: random destinations, checkpoints, and the end of a trip.
 #include "traffic/drive.h"
 
-#define DESTINATION_TRIES 16
+#define DESTINATION_SEARCHES 4
+#define DESTINATION_DRAWS 16
 #define RETRY 3.0       // seconds between searches that found nothing
 #define GOAL_MARGIN 2.0 // metres before a lane's end, which a car reaches even if it must stop there
 #define LEAST_GOAL_LANE 6.0
@@ -20,22 +21,33 @@ static RouteSearch search_from_berth(const City *city, const Vehicle *vehicle, u
         .from = route_at(city, vehicle, vehicle->leg), .to = to, .also_to = NONE, .users = vehicle->users};
 }
 
-static void plan_roaming(City *city, Vehicle *vehicle) {
+// After some draws it goes through all the lanes, so that a rare destination is still found.
+static bool find_destination(City *city, Vehicle *vehicle, double least) {
     const Indices *lanes = vehicle->type == NFK_VEHICLE_CAR ? &city->network->streets : &city->network->walks;
     const Lane *berth = lane_of(city, vehicle->driver.berth);
     Vec3 here = nf_lane_point(city->network, berth, 0);
-    for (int i = 0; i < DESTINATION_TRIES && lanes->count; i++) {
-        uint32_t index = lanes->items[random_below(city->random, lanes->count)];
+    for (uint32_t i = 0, searches = 0;
+         lanes->count && i < DESTINATION_DRAWS + lanes->count && searches < DESTINATION_SEARCHES; i++) {
+        uint32_t index =
+            lanes->items[i < DESTINATION_DRAWS ? random_below(city->random, lanes->count) : i - DESTINATION_DRAWS];
         const Lane *lane = lane_of(city, index);
-        bool is_far = ground_distance(here, nf_lane_point(city->network, lane, 0)) >= LEAST_JOURNEY;
+        bool is_far = ground_distance(here, nf_lane_point(city->network, lane, 0)) >= least;
         if (!is_far || use_of(city, index)->closed || lane->road == berth->road) continue;
         if (nf_route_search(city, search_from_berth(city, vehicle, lane->road))) {
             nf_route_adopt(city, vehicle);
-            return;
+            return true;
         }
-        if (!nf_route_afford(city)) break;
+        searches++;
     }
+    return false;
+}
+
+// With nowhere far enough to go it says so, and then makes do with somewhere near rather than block the road.
+static void plan_roaming(City *city, Vehicle *vehicle) {
+    if (find_destination(city, vehicle, LEAST_JOURNEY)) return;
     nf_job_fail(city, vehicle, NFK_CAUSE_NO_DESTINATION);
+    find_destination(city, vehicle, 0);
+    vehicle->has_failed = true;
 }
 
 static double goal_along(const City *city, uint32_t road, Vec3 point) {

@@ -84,7 +84,6 @@ nfk_status nf_layout_lanes(Layout *layout);
 
 // Lays a junction's signal, turns and crosswalks.
 bool nf_layout_junction(Layout *layout, uint32_t node);
-bool nf_has_crosswalk(const RoadNode *node, const Arm *arms, uint32_t count, uint32_t arm);
 
 // The number of the corner on one side of a reach's end, looking away from the junction; 0 at a dead end.
 uint32_t nf_corner_beside(const Layout *layout, const Reach *reach, uint32_t end, bool on_right);

@@ -36,7 +36,7 @@ static uint32_t count_roads(const Arm *arms, uint32_t count) {
     return roads;
 }
 
-bool nf_has_crosswalk(const RoadNode *node, const Arm *arms, uint32_t count, uint32_t arm) {
+static bool has_crosswalk(const RoadNode *node, const Arm *arms, uint32_t count, uint32_t arm) {
     const Street *street = arms[arm].street;
     if (!street->pavements || street->is_ring || node->rule.no_crosswalks) return false;
     return count_roads(arms, count) > 2 || (count > 1 && node->rule.control == NFK_CONTROL_SIGNALS);
@@ -230,7 +230,7 @@ bool nf_layout_junction(Layout *layout, uint32_t node) {
         }
         bool is_dead_end = !junction.arms[from].street->rail && count_roads(junction.arms, junction.count) == 1;
         if (is_dead_end && !add_turning_circle(&junction, &junction.arms[from])) return false;
-        if (nf_has_crosswalk(junction.node, junction.arms, junction.count, from) && !add_crosswalk(&junction, from))
+        if (has_crosswalk(junction.node, junction.arms, junction.count, from) && !add_crosswalk(&junction, from))
             return false;
     }
     return true;

@@ -5,7 +5,7 @@
 
 // Metres.
 #define KERB_RADIUS 3.0
-#define CROSSWALK_ROOM 3.0
+#define PEOPLES_ROOM 3.0 // for a crosswalk, and so that a bus does not cut across the pavement
 #define SWITCH_LENGTH 15.0
 #define MOST_TRIM 40.0
 #define LEAST_LANE 0.5
@@ -35,8 +35,8 @@ static void trim_arms(Layout *layout, const RoadNode *node) {
     for (uint32_t i = 0; i < count; i++) {
         double trim = 0;
         for (uint32_t j = 0; j < count; j++) trim = i == j ? trim : greater(trim, clear_of(&arms[i], &arms[j]));
-        arms[i].reach->trim[arms[i].end] =
-            lesser(trim, MOST_TRIM) + (nf_has_crosswalk(node, arms, count, i) ? CROSSWALK_ROOM : 0);
+        bool has_people = count > 1 && arms[i].street->pavements && !arms[i].street->is_ring;
+        arms[i].reach->trim[arms[i].end] = lesser(trim, MOST_TRIM) + (has_people ? PEOPLES_ROOM : 0);
     }
 }
 

@@ -4,7 +4,7 @@
 // Metres.
 #define ASKING 2.5   // before the kerb
 #define KERB_GAP 0.9 // at which they wait
-#define MOST_ASIDE 0.4
+#define MOST_ASIDE 0.3
 #define ZONE_MARGIN 0.3
 
 #define MOST_AHEAD 8 // lanes that one looks over, and claims at once

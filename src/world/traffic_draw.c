@@ -8,7 +8,7 @@
 #define RAIL 0x3b3026ffU
 #define PAVEMENT 0xcfcabeffU
 #define ZEBRA 0xf4f1e6ffU
-#define LANE_LINE 0xffffff50U
+#define LANE_LINE 0xffffff90U
 #define RUNWAY 0xb9bec6ffU
 #define COURSE 0x2f7fe070U
 #define CLAIMED 0x22c7d6ffU
@@ -32,6 +32,7 @@ static void draw_surface(Canvas *canvas, const City *city, uint32_t index) {
     const Lane *lane = lane_of(city, index);
     const Vertex *vertices = &city->network->vertices.items[lane->shape.first];
     uint32_t colour = surface_colour(city, index), last = lane->shape.count - 1;
+    double inward = city->network->left_hand ? 1 : -1;
     Vec2 before = scale(right_of(heading(vertices[0].at, vertices[1].at)), lane->width / 2);
     for (uint32_t i = 1; i <= last; i++) {
         Vec3 from = vertices[i - 1].at, to = vertices[i].at;
@@ -40,7 +41,7 @@ static void draw_surface(Canvas *canvas, const City *city, uint32_t index) {
         draw_strip(canvas, from, to, before, after, colour);
         if (colour == BALLAST) nf_draw_line(canvas, from, to, RAIL);
         if (lane->kind == LANE_ROAD && colour != BALLAST)
-            nf_draw_line(canvas, moved(from, before), moved(to, after), LANE_LINE);
+            nf_draw_line(canvas, moved(from, scale(before, inward)), moved(to, scale(after, inward)), LANE_LINE);
         before = after;
     }
 }

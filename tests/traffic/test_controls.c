@@ -108,6 +108,10 @@ static void test_a_pedestrian_is_a_body(void **state) {
     assert_ok(nfk_agent_get_poses(world, &body, 1, &pose, sizeof pose));
     assert_between(pose.position.x - pose_of(world, person).position.x, 0, 0);
     assert_between(fabs(pose.velocity.x), 1, 2);
+    assert_ok(nfk_agent_damage(world, body, 1000, (nfk_agent){0}));
+    run_for(world, 1);
+    assert_int_equal(info_of(world, person).wait, NFK_WAIT_DEAD);
+    assert_between(pose_of(world, person).position.x - pose.position.x, -0.2, 0.2);
     assert_ok(nfk_agent_destroy(world, body));
     assert_int_equal(run_for(world, 1).events[NFK_EVENT_VANISHED], 1);
     assert_int_equal(nfk_vehicle_list(world, NULL, 0), 0);
