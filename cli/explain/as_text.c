@@ -20,6 +20,7 @@ static void print_thought(const Explanation *explanation, FILE *stream) {
         fprintf(stream, ", for %.2f s", nfk_world_time(world) - thought->since);
     fputc('\n', stream);
     if (thought->running[0]) fprintf(stream, "  running  %s\n", thought->running);
+    if (thought->failed[0]) fprintf(stream, "  failed   %s\n", thought->failed);
     if (thought->zone) fprintf(stream, "  zone     %s\n", nfk_symbol_text(world, thought->zone));
     fputs("  target   ", stream);
     if (thought->target.id) print_name(world, thought->target, stream);

@@ -76,7 +76,8 @@ NFK_API const char *nfk_brain_name(const nfk_world *world, uint32_t index);
 // Values of nfk_value.type.
 enum { NFK_VALUE_NUMBER = 0, NFK_VALUE_FLAG = 1, NFK_VALUE_POINT = 2, NFK_VALUE_AGENT = 3 };
 
-// A variable on an agent's blackboard. A game's own condition is a flag that it sets.
+// A variable on an agent's blackboard, such as (nfk_value){.type = NFK_VALUE_POINT, .is_set = 1, .point = bell}.
+// A game's own condition is a flag that it sets.
 typedef struct nfk_value {
     uint32_t type;
     uint32_t is_set; // a flag's value; for a point or an agent, whether it has one. Ignored when setting a number
@@ -103,6 +104,7 @@ typedef struct nfk_thought {
     nfk_symbol zone;   // its objective, or 0
     double since;      // the time at which it entered the state
     char running[256]; // its running nodes, such as "parallel > attack, repeat > chase"
+    char failed[256];  // the action that last failed, such as "move_to bell"; empty if none has
 } nfk_thought;
 
 NFK_API nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought *thought, uint32_t size);

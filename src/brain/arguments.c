@@ -72,6 +72,9 @@ static nfk_status take_argument(const Compiler *compiler, const Line *line, Node
     Argument *argument = &node->arguments[index];
     switch (nf_node_type(node->type)->parameters[index].takes) {
     case TAKES_AMOUNT: return take_number(compiler, line, 0, argument);
+    case TAKES_SHARE:
+        if (line->number > 1) return REFUSE(compiler, "a share from 0 to 1 is needed here, not %g", line->number);
+        return take_number(compiler, line, 0, argument);
     case TAKES_NUMBER: return take_number(compiler, line, -MOST_NUMBER, argument);
     case TAKES_PLACE: return take_place(compiler, line, argument);
     case TAKES_VARIABLE: return take_variable(compiler, line, NUMBERS | FLAGS | PLACES, "a variable", argument);

@@ -1,9 +1,14 @@
 // Whom an agent attends to, and which zone it goes for. Every brain gets both, to use or not.
 #include "brain/node.h"
+#include "nav/locate.h"
 
 #define GRUDGE_SECONDS 3   // for which an unseen attacker stays a target
 #define LOYALTY 0.6        // a new target must be this much nearer than the present one
 #define COMRADE_METRES 1e4 // each comrade bound for a zone counts as this much farther, so that teams split evenly
+
+// Added to a distance, these rank a target behind every nearer sort.
+#define NO_LINE (2.0 * NFK_MAX_SENSE_RANGE)
+#define OUT_OF_RANGE (2 * NO_LINE)
 
 // Lower is better; infinite for one that is no target.
 static double target_cost(const Thinker *thinker, nfk_agent who) {
@@ -15,8 +20,9 @@ static double target_cost(const Thinker *thinker, nfk_agent who) {
     const Fighter *fighter = thinker->fighter;
     if (!fighter) return cost;
     if (!hurts_class(fighter->weapon.hurts, bodies, slot)) return HUGE_VAL;
-    if (!is_in_range(&fighter->weapon, thinker->body, other)) return cost + 2 * NFK_MAX_SENSE_RANGE;
+    if (!is_in_range(&fighter->weapon, thinker->body, other)) return cost + OUT_OF_RANGE;
     if (who.id != thinker->mind->target.id) return cost;
+    if (fighter->blocked) return cost + NO_LINE;
     return fighter->winding_up ? 0 : cost * LOYALTY;
 }
 
@@ -25,7 +31,14 @@ static bool is_gone(const Bodies *bodies, nfk_agent who) {
     return slot == NONE || bodies->slots.items[slot].dead;
 }
 
-// The one that hit it comes first while it is unseen, so that it turns round; but never over one that it is fighting.
+static bool has_line_to(const Thinker *thinker, const Contact *contact) {
+    Vec3 aim;
+    uint32_t slot = slot_of(thinker->moment->bodies, contact->who);
+    return nf_find_aim(&thinker->step->combat, thinker->slot, thinker->body->pose.position, slot, &aim);
+}
+
+// An unseen attacker will do when nobody in range is in sight. A target in range gives way only to one with a clear
+// line.
 void nf_attend(Thinker *thinker) {
     Mind *mind = thinker->mind;
     Observer *observer = thinker->observer;
@@ -33,10 +46,14 @@ void nf_attend(Thinker *thinker) {
     bool holds_grudge = hit->who.id && thinker->moment->now - hit->when <= GRUDGE_SECONDS;
     const Contact *best = NULL;
     double least = HUGE_VAL;
+    const Contact *present = nf_contact_with(observer, mind->target);
+    double to_beat = present && present->spotted && thinker->fighter ? target_cost(thinker, mind->target) : HUGE_VAL;
     for (const Contact *contact = observer->contacts; contact < observer->contacts + NFK_MAX_CONTACTS; contact++) {
         if (!contact->spotted && !(holds_grudge && contact->who.id == hit->who.id)) continue;
-        double cost = target_cost(thinker, contact->who) + (contact->spotted ? 0 : NFK_MAX_SENSE_RANGE);
+        double cost = target_cost(thinker, contact->who) + (contact->spotted ? 0 : NO_LINE);
         if (cost >= least) continue;
+        if (contact != present && to_beat < OUT_OF_RANGE && (cost >= to_beat || !has_line_to(thinker, contact)))
+            continue;
         least = cost;
         best = contact;
     }
@@ -54,6 +71,15 @@ static bool holds_every_zone(const Combat *combat, uint32_t team) {
     return true;
 }
 
+static bool can_enter(const Thinker *thinker, const Zone *zone) {
+    if (thinker->walker->mesh == NONE) return true;
+    const Mesh *mesh = &thinker->step->combat.meshes->items[thinker->walker->mesh];
+    uint64_t work = 0;
+    Body there = *thinker->body;
+    there.pose.position = position_of(mesh, nf_locate_reachable(mesh, thinker->walker->spot, zone->position, &work));
+    return is_in_zone(zone, &there);
+}
+
 const Zone *nf_objective(Thinker *thinker) {
     const Combat *combat = thinker->step->combat.combat;
     const Zone *zones = combat->zones.items;
@@ -68,6 +94,8 @@ const Zone *nf_objective(Thinker *thinker) {
         double cost = distance3(thinker->body->pose.position, zones[i].position) +
                       COMRADE_METRES * *assigned_to(thinker->step, i, team);
         if ((zones[i].team == team && !defends) || cost >= least) continue;
+        if (!can_enter(thinker, &zones[i])) cost += COMRADE_METRES * NFK_MAX_AGENTS;
+        if (cost >= least) continue;
         least = cost;
         mind->objective = i + 1;
     }

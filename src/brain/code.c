@@ -11,6 +11,7 @@ static void code_attention(Codec *codec, Mind *mind) {
     nf_code_u32(codec, &mind->objective, NFK_MAX_ZONES);
     nf_code_u32(codec, &mind->group, UINT32_MAX);
     nf_code_u32(codec, &mind->post, UINT32_MAX);
+    nf_code_u32(codec, &mind->failure, UINT32_MAX);
     nf_code_u32(codec, &mind->last_ticket, UINT32_MAX);
     for (int i = 0; i < MOST_SIGNALS; i++) nf_code_u32(codec, &mind->signals[i], UINT32_MAX);
     for (Change *change = mind->changes; change < mind->changes + NFK_MAX_TRANSITIONS; change++) {

@@ -136,7 +136,7 @@ const NodeType nf_test_nodes[] = {
     {"in_zone", .test = in_zone},
     {"near", .test = is_near, .parameters = {{"place", TAKES_PLACE, REQUIRED}, {"within", TAKES_AMOUNT, 1}}},
     {"strayed", .test = strayed, .parameters = {{"distance", TAKES_AMOUNT, REQUIRED}}},
-    {"health_below", .test = health_below, .parameters = {{"share", TAKES_AMOUNT, REQUIRED}}},
+    {"health_below", .test = health_below, .parameters = {{"share", TAKES_SHARE, REQUIRED}}},
     {"is_set", .test = is_set, .parameters = {{"variable", TAKES_VARIABLE, REQUIRED}}},
     {"below", .test = is_below,
      .parameters = {{"variable", TAKES_COUNTER, REQUIRED}, {"value", TAKES_NUMBER, REQUIRED}}},

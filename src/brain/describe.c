@@ -75,6 +75,12 @@ void nf_describe_running(const Minds *minds, const Mind *mind, const Symbols *sy
     if (root != NONE && writer.words[writer.nodes[root].word]) put_running(&writer, &writer.nodes[root]);
 }
 
+void nf_describe_failure(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size) {
+    Writer writer = writer_for(minds, mind, symbols, text, size);
+    const Brain *brain = brain_of(minds, mind);
+    if (mind->failure - 1 < brain->node_count) put_node(&writer, &writer.nodes[brain->first_node + mind->failure - 1]);
+}
+
 void nf_describe_cause(const Minds *minds, const Mind *mind, uint32_t cause, const Symbols *symbols, char *text,
                        size_t size) {
     Writer writer = writer_for(minds, mind, symbols, text, size);

@@ -36,6 +36,7 @@ typedef struct {
     uint32_t objective; // a zone, plus one
     uint32_t post;      // the waypoint it walks to, plus one
     nfk_symbol group;
+    uint32_t failure; // the action that last failed, counted from 1 at the brain's first node; or 0
     uint32_t last_ticket;
     double since; // in this state
     nfk_symbol signals[MOST_SIGNALS];
@@ -109,6 +110,7 @@ void nf_minds_mourn(const BrainStep *step);
 
 // The texts of nfk_thought and nfk_transition.
 void nf_describe_running(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size);
+void nf_describe_failure(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size);
 void nf_describe_cause(const Minds *minds, const Mind *mind, uint32_t cause, const Symbols *symbols, char *text,
                        size_t size);
 

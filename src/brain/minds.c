@@ -118,6 +118,7 @@ static void move_to_library(const BrainStep *step, uint32_t slot, const Library 
         const uint32_t *old_words = refit(minds, mind, library, brain);
         carry_variables(&minds->library, brain_of(minds, mind), old_words, library, brain, words_of(minds, mind));
         memset(mind->changes, 0, sizeof mind->changes);
+        mind->failure = 0;
     }
     mind->state = nf_find_state(library, brain, name);
     if (mind->state != NONE) return;

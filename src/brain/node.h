@@ -20,6 +20,7 @@ typedef struct {
 // What a parameter takes. All that take a number also take a number variable.
 typedef enum {
     TAKES_AMOUNT,
+    TAKES_SHARE,
     TAKES_NUMBER,
     TAKES_PLACE,
     TAKES_VARIABLE,

@@ -12,10 +12,13 @@ static const nfk_brain_line ROUTE[] = {
         DO(0, "follow_route"),
 };
 
+#define STRAYED(depth) \
+    DO(depth, "all"), DO((depth) + 1, "strayed"), USING("distance", "leash"), \
+    DO((depth) + 1, "not"), DO((depth) + 2, "near"), USING("place", "ward"), USING("within", "leash")
 #define GUARD_ATTACKS \
-    NFK_GO("attack"), DO(0, "all"), DO(1, "sees_target"), DO(1, "not"), DO(2, "strayed"), USING("distance", "leash")
+    NFK_GO("attack"), DO(0, "all"), DO(1, "sees_target"), DO(1, "not"), STRAYED(2)
 #define GUARD_GIVES_UP \
-    NFK_GO("patrol"), DO(0, "any"), DO(1, "done"), DO(1, "failed"), DO(1, "strayed"), USING("distance", "leash")
+    NFK_GO("patrol"), DO(0, "any"), DO(1, "done"), DO(1, "failed"), STRAYED(1)
 #define GUARD_LOOKS_AT(place) \
     DO(0, "sequence"), \
         DO(1, "try"), \
@@ -50,6 +53,7 @@ static const nfk_brain_line GUARD[] = {
     NFK_STATE("investigate"),
         GUARD_LOOKS_AT("noise"),
     GUARD_ATTACKS,
+    NFK_GO("investigate"), DO(0, "any"), DO(1, "was_hit"), DO(1, "heard_noise"),
     GUARD_GIVES_UP,
 
     NFK_STATE("attack"),
@@ -59,8 +63,11 @@ static const nfk_brain_line GUARD[] = {
                 DO(2, "sequence"),
                     DO(3, "chase"), USING("distance", "keep_distance"),
                     DO(3, "shot_blocked"),
-                    DO(3, "selector"), DO(4, "find_line"), DO(4, "wait"), WITH("seconds", 0.5),
-    NFK_GO("patrol"), DO(0, "any"), DO(1, "target_dead"), DO(1, "strayed"), USING("distance", "leash"),
+                    DO(3, "selector"),
+                        DO(4, "find_line"),
+                        DO(4, "while"), DO(5, "shot_blocked"), DO(5, "move_to"), USING("place", "target"), WITH("within", 2),
+                        DO(4, "wait"), WITH("seconds", 0.5),
+    NFK_GO("patrol"), DO(0, "any"), DO(1, "target_dead"), STRAYED(1),
     NFK_GO("search"), DO(0, "not"), DO(1, "sees_target"),
 
     NFK_STATE("search"),
@@ -107,7 +114,7 @@ static const nfk_brain_line CIVILIAN[] = {
     NFK_STATE("flee"),
         DO(0, "sequence"),
             DO(1, "selector"),
-                DO(2, "flee"), USING("distance", "flee_distance"),
+                DO(2, "sequence"), DO(3, "has_target"), DO(3, "flee"), USING("distance", "flee_distance"),
                 DO(2, "flee"), USING("distance", "flee_distance"), USING("from", "noise"),
             DO(1, "not"), DO(2, "sees_enemy"), USING("within", "fear_distance"),
             DO(1, "look_around"), WITH("seconds", 1),

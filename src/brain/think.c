@@ -50,6 +50,10 @@ Outcome nf_tick(Thinker *thinker, const Node *node) {
     if (type->test) return type->test(thinker, node) ? SUCCEEDED : FAILED;
     uint32_t *word = &thinker->words[node->word];
     Outcome outcome = type->run(thinker, node, word);
+    if (outcome == FAILED && type->most_children == 0) {
+        thinker->mind->failure =
+            (uint32_t)(node - thinker->nodes) - brain_of(thinker->step->minds, thinker->mind)->first_node + 1;
+    }
     if (outcome == RUNNING && *word == 0) *word = 1;
     // One that ends in its first step took nothing, and must not give back what a node beside it holds.
     if (outcome != RUNNING && *word != 0) release(thinker, node);
@@ -72,6 +76,7 @@ void nf_change_state(Thinker *thinker, uint32_t state, uint32_t cause) {
     mind->state = state;
     mind->since = change.when;
     change.to = state_of(thinker)->name;
+    if (change.to == change.from) return; // it only starts again
     memmove(&mind->changes[1], &mind->changes[0], sizeof mind->changes - sizeof change);
     mind->changes[0] = change;
     nf_post_news(thinker->moment, thinker->slot,

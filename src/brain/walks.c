@@ -71,10 +71,13 @@ static Outcome run_chase(Thinker *thinker, const Node *node, uint32_t *word) {
     double keep = nf_number(thinker, node, 0);
     if (thinker->fighter) keep = lesser(keep, RANGE_SHARE * thinker->fighter->weapon.range + other->radius);
     keep = greater(keep, thinker->body->radius + other->radius + 0.1);
-    double speed = length(walker->velocity);
+    Vec2 way = unit_or(sub(ground_of(other->pose.position), ground_of(thinker->body->pose.position)), (Vec2){0});
+    double speed = greater(length(walker->velocity) - greater(dot(other->velocity, way), 0), 0);
     double braking = speed * speed / (2 * acceleration_of(&walker->gait)) + speed * thinker->moment->seconds;
     double slack = *word ? 0 : lesser(0.1 * keep, GOAL_DRIFT); // or it would creep up, a step at a time
-    if (distance3(thinker->body->pose.position, other->pose.position) <= keep + braking + slack) return SUCCEEDED;
+    double enough = keep + braking + slack;
+    if (thinker->fighter) enough = lesser(enough, thinker->fighter->weapon.range + other->radius);
+    if (distance3(thinker->body->pose.position, other->pose.position) <= enough) return SUCCEEDED;
     return pursue(thinker, other->pose.position, nf_number(thinker, node, 1), word);
 }
 
@@ -164,7 +167,9 @@ static Outcome run_follow_route(Thinker *thinker, const Node *node, uint32_t *wo
     const Walker *walker = thinker->walker;
     if (!can_walk(thinker) || mind->leg_count == 0) return FAILED;
     if (mind->leg >= mind->leg_count) return SUCCEEDED;
-    if (*word && walker->activity != NFK_ACTIVITY_IDLE) {
+    bool sent_away = *word && !walker->errand.active; // by the host; the route goes on from the same leg afterwards
+    if (sent_away && progress(thinker) == RUNNING) return RUNNING;
+    if (*word && !sent_away && walker->activity != NFK_ACTIVITY_IDLE) {
         bool reached = walker->errand.passes ? has_passed(thinker) : progress(thinker) != RUNNING;
         if (!reached || walker->activity == NFK_ACTIVITY_STUCK) return RUNNING;
         if (count_step(thinker, word) - thinker->moment->seconds < wait_after(thinker)) return RUNNING;

@@ -4,6 +4,7 @@
 #include "navfolk/combat.h"
 #include "sense/sense.h"
 
+#define ZONE_DEPTH 2.5            // metres above or below its middle: enough for a hillside, but not for another storey
 #define MOST_PROJECTILE_SPEED 1e5 // m/s
 
 // As in nfk_agent_def, in metres.
@@ -92,7 +93,8 @@ static inline bool hurts_class(uint32_t hurts, const Bodies *bodies, uint32_t sl
 
 static inline bool is_in_zone(const Zone *zone, const Body *body) {
     return distance(ground_of(zone->position), ground_of(body->pose.position)) <= zone->radius &&
-           fabs(zone->position.y - body->pose.position.y) <= greater(body->height, zone->radius / 2);
+           fabs(zone->position.y - body->pose.position.y) <=
+               clamp(zone->radius / 2, body->height, greater(body->height, ZONE_DEPTH));
 }
 
 static inline double zone_progress(const Zone *zone, double step_seconds) {

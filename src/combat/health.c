@@ -26,6 +26,10 @@ static void die(const CombatStep *step, uint32_t slot, nfk_agent by) {
     moment->bodies->lives.items[slot].died_at = moment->now;
     nf_crowd_stop(step->crowd, slot);
     if (fighter) nf_fighter_set_target(fighter, walker, (nfk_agent){0});
+    for (int i = 0; observer && i < NFK_MAX_CONTACTS; i++) {
+        const Contact *contact = &observer->contacts[i];
+        if (contact->spotted) nf_post_news(moment, slot, (News){.type = NFK_EVENT_LOST, .other = contact->who});
+    }
     if (observer) nf_observer_forget(observer);
     nf_post_news(moment, slot, (News){.type = NFK_EVENT_DIED, .other = by});
     moment->out_of_memory |= !ARRAY_PUSH(moment->memory, &step->combat->fallen, handle_of(moment->bodies, slot));
@@ -45,7 +49,7 @@ void nf_combat_land_blows(const CombatStep *step) {
         if (slot == NONE || bodies->slots.items[slot].dead) continue;
         Life *life = &bodies->lives.items[slot];
         life->health = clamp(life->health, 0, life->presence.full_health);
-        if (life->health == 0) die(step, slot, blow.by);
+        if (life->health == 0 && blow.amount > 0) die(step, slot, blow.by);
     }
 }
 

@@ -90,12 +90,16 @@ static void attack(const CombatStep *step, uint32_t slot, Fighter *fighter, uint
     const Body *body = &moment->bodies->slots.items[slot];
     const Body *other = &moment->bodies->slots.items[target];
     Vec2 way = unit_or(sub(ground_of(other->pose.position), ground_of(body->pose.position)), body->pose.facing);
-    step->crowd->walkers.items[slot].look = way;
+    Walker *walker = &step->crowd->walkers.items[slot];
+    // It turned to where the target was a step ago; that counts if this step's turn makes up the rest.
+    bool tracks =
+        dot(walker->look, body->pose.facing) >= COS_AIMED && dot(way, body->pose.facing) >= walker->turn_limit.x;
+    walker->look = way;
     if (!is_in_range(&fighter->weapon, body, other)) {
         fighter->winding_up = fighter->released = fighter->blocked = false;
         return;
     }
-    if (dot(way, body->pose.facing) < COS_AIMED || !is_time_to_act(moment, fighter)) return;
+    if ((!tracks && dot(way, body->pose.facing) < COS_AIMED) || !is_time_to_act(moment, fighter)) return;
     Vec3 aim;
     fighter->blocked = !nf_find_aim(step, slot, body->pose.position, target, &aim);
     if (fighter->blocked) {
@@ -104,7 +108,9 @@ static void attack(const CombatStep *step, uint32_t slot, Fighter *fighter, uint
     }
     if (!fighter->winding_up) {
         fighter->winding_up = true;
-        fighter->strikes_at = moment->now + fighter->weapon.wind_up;
+        double last_shot = fighter->ready_at - fighter->weapon.interval;
+        bool steady = fighter->ready_at > 0 && moment->now - last_shot < 2 * moment->seconds;
+        fighter->strikes_at = (steady ? last_shot : moment->now) + fighter->weapon.wind_up;
         nf_post_news(moment, slot, (News){.type = NFK_EVENT_WIND_UP, .other = fighter->target});
     }
     if (is_time_to_act(moment, fighter)) fire(step, slot, fighter, aim, fighter->target);

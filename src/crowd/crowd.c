@@ -35,6 +35,7 @@ void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, Spot spot) {
     forget_route(crowd, slot);
     walker->mesh = mesh;
     walker->spot = spot;
+    walker->stalled_steps = 0;
     if (!pursued) return;
     walker->need = NEED_PATH;
     walker->activity = NFK_ACTIVITY_PLANNING;

@@ -29,6 +29,7 @@ static bool is_crowded_out(const CrowdStep *step, const Body *body, Vec2 goal) {
 }
 
 static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body *body, const Aim *aim) {
+    if (distance(ground_of(body->pose.position), metres_of(walker->spot.at)) > snap_reach(body->radius)) return false;
     bool hindered = walker->frustration > HINDERED;
     bool may_settle = hindered && !walker->errand.passes && walker->route.point.next == NONE &&
                       aim->room < FARTHEST_SETTLING * body->radius;

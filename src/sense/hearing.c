@@ -6,7 +6,7 @@
 
 #define STRIDE_SECONDS 0.5 // between footsteps
 #define QUIET_SPEED 0.3    // m/s
-#define ECHO_SECONDS 1.0   // a source is heard at most this often, and a noise that waits longer is dropped
+#define ECHO_SECONDS 1.0   // footsteps are heard at most this often, and a noise that waits longer is dropped
 #define EAR_REACH 3.0      // metres from the navmesh within which a noise or a listener counts as on it
 #define LISTENER_WORK 2
 
@@ -50,13 +50,15 @@ static bool sees_an_enemy(const Observer *observer) {
     return sees;
 }
 
-// One with an enemy in sight has better things to attend to, which also keeps a battle's din cheap.
+// One with an enemy in sight heeds a noise a second at most, which keeps a battle's din cheap.
 static bool would_heed(const SenseStep *step, const Noise *noise, uint32_t slot, const Observer *observer) {
     const Bodies *bodies = step->moment->bodies;
     uint32_t source = slot_of(bodies, noise->source);
     const Stimulus *last = &observer->stimuli[STIMULUS_NOISE];
-    bool echo = noise->source.id && last->who.id == noise->source.id && step->moment->now - last->when < ECHO_SECONDS;
-    if (slot == source || bodies->slots.items[slot].dead || echo || sees_an_enemy(observer)) return false;
+    bool just_heard = last->when != NEVER && step->moment->now - last->when < ECHO_SECONDS;
+    bool is_echo = noise->kind == NOISE_FOOTSTEP && last->who.id == noise->source.id;
+    if (slot == source || bodies->slots.items[slot].dead) return false;
+    if (just_heard && (is_echo || sees_an_enemy(observer))) return false;
     if (noise->kind == NOISE_PLAIN) return true;
     if (source == NONE) return false;
     uint32_t team = team_of(bodies, slot);
@@ -101,7 +103,7 @@ static void make_footsteps(const SenseStep *step) {
     for (uint32_t slot = (uint32_t)(moment->number % period); slot < moment->bodies->slots.count; slot += period) {
         const Body *body = &moment->bodies->slots.items[slot];
         double range = moment->bodies->lives.items[slot].presence.footstep_range;
-        if (range == 0 || !body->exists || length(body->velocity) < QUIET_SPEED) continue;
+        if (range == 0 || !body->exists || body->dead || length(body->velocity) < QUIET_SPEED) continue;
         Noise noise = {body->pose.position, range, .source = handle_of(moment->bodies, slot), .kind = NOISE_FOOTSTEP};
         nf_sense_make_noise(moment, step->senses, noise);
     }

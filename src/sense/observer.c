@@ -47,7 +47,7 @@ void nf_observer_sense(Observer *observer, StimulusKind kind, nfk_agent who, Poi
 
 void nf_sense_make_noise(Moment *moment, Senses *senses, Noise noise) {
     noise.when = moment->now;
-    if (noise.range <= 0 || senses->observers.count == 0) return;
+    if (noise.range <= 0) return;
     moment->out_of_memory |= !ARRAY_PUSH(moment->memory, &senses->noises, noise);
 }
 

@@ -79,6 +79,13 @@ static void find_candidates(const SenseStep *step, uint32_t slot, const Observer
     }
 }
 
+static bool has_free_contact(const Observer *observer) {
+    bool has_one = false;
+    for (int i = 0; i < NFK_MAX_CONTACTS; i++) has_one |= !observer->contacts[i].who.id;
+    return has_one;
+}
+
+// A corpse or a prop displaces nobody, or a row of them would be noticed over and over.
 // A newcomer that finds no free contact still counts, so the farthest is lost and makes room for the next look.
 static void view_candidates(const SenseStep *step, uint32_t slot, Observer *observer, const Candidates *candidates) {
     const Bodies *bodies = step->moment->bodies;
@@ -88,7 +95,8 @@ static void view_candidates(const SenseStep *step, uint32_t slot, Observer *obse
         if (!step->host_rays && nf_cast_ray(obstructions_of(step), RAY_SIGHT, eyes, head).share < 1) continue;
         nfk_agent who = handle_of(bodies, candidates->slots[i]);
         Contact *contact = nf_contact_with(observer, who);
-        if (!contact) contact = nf_new_contact(observer, who);
+        bool may_enter = is_threat(bodies, slot, candidates->slots[i]) || has_free_contact(observer);
+        if (!contact && may_enter) contact = nf_new_contact(observer, who);
         if (contact) contact->view = step->host_rays ? VIEW_ASKED : VIEW_CLEAR;
         seen++;
     }

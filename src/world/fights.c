@@ -43,7 +43,7 @@ nfk_status nfk_agent_fire_at(nfk_world *world, nfk_agent agent, nfk_vec3 point) 
     uint32_t slot;
     Fighter *fighter;
     TRY(take_fighter(world, agent, &slot, &fighter));
-    TRY(nf_take_any_point(gate_of(world), "the point", point, &point));
+    TRY(nf_take_point(gate_of(world), "the point", point, &point));
     if (nfk_world_time(world) + step_seconds(&world->content.settings) + SOON < fighter->ready_at) {
         return FAIL(&world->error, NFK_BLOCKED, "the weapon is not ready");
     }

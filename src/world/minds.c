@@ -87,6 +87,7 @@ nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought 
         if (mind->objective - 1 < state->combat.zones.count)
             whole.zone = state->combat.zones.items[mind->objective - 1].name;
         nf_describe_running(&state->minds, mind, &state->symbols, whole.running, sizeof whole.running);
+        nf_describe_failure(&state->minds, mind, &state->symbols, whole.failed, sizeof whole.failed);
     }
     nf_give(thought, size, &whole, sizeof whole);
     return NFK_OK;

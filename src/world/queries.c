@@ -228,7 +228,7 @@ nfk_status nfk_query_sight(nfk_query *query, nfk_vec3 from, nfk_vec3 to, nfk_vec
     if (!query->world->sense_scratch.scenery.built)
         return FAIL(&query->error, NFK_STALE, "the level has changed; step the world first");
     TRY(nf_take_point(query_gate(query), "the start", from, &from));
-    TRY(nf_take_any_point(query_gate(query), "the end", to, &to));
+    TRY(nf_take_point(query_gate(query), "the end", to, &to));
     double share = nf_cast_ray(obstructions_in(query->world), RAY_SIGHT, from, to).share;
     if (end) *end = point_out(frame_of(query->world), add3(from, scale3(sub3(to, from), share)));
     return share == 1 ? NFK_OK : FAIL(&query->error, NFK_BLOCKED, "something is in the way");

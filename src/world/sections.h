@@ -4,7 +4,7 @@
 #include "world/world.h"
 
 typedef struct {
-    char tag[5];
+    const char *tag; // of 4 letters
     void (*code)(Codec *codec, Content *content);
     bool is_level; // no step changes it, so its hash is kept
 } Section;

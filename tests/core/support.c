@@ -1,5 +1,10 @@
 #include "support.h"
 
+void check_between(double value, double least, double most, const char *text, const char *file, int line) {
+    if (within(value, least, most)) return;
+    fail_msg("%s:%d: %s is %.9g, not from %.9g to %.9g", file, line, text, value, least, most);
+}
+
 static nfk_world *make_world(double rate) {
     nfk_world_def def = nfk_world_defaults();
     def.step_rate = rate;

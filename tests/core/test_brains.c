@@ -178,6 +178,17 @@ static void it_explains_what_it_does_and_why(void **state) {
     nfk_world_destroy(subject.world);
 }
 
+static void it_names_the_action_that_failed(void **state) {
+    const nfk_brain_line lines[] = {NFK_START("a"), NFK_VARIABLE("bell", "point", 0), NFK_STATE("a"), DO(0, "move_to"),
+                                    NFK_WORD(NULL, "bell")};
+    Subject subject = SUBJECT(lines);
+    nfk_thought thought;
+    run_for(subject.world, 1);
+    assert_ok(nfk_agent_get_thought(subject.world, subject.agent, &thought, sizeof thought));
+    assert_string_equal(thought.failed, "move_to bell");
+    nfk_world_destroy(subject.world);
+}
+
 static void an_answered_action_ends_even_across_a_save(void **state) {
     Subject subject = SUBJECT(SMITH);
     uint32_t ticket = await_event(subject.world, NFK_EVENT_ACTION, 1).ticket;
@@ -248,6 +259,7 @@ int main(void) {
         cmocka_unit_test(mistakes_name_their_line_and_change_nothing),
         cmocka_unit_test(leaving_a_state_cancels_its_action_once_and_first),
         cmocka_unit_test(it_explains_what_it_does_and_why),
+        cmocka_unit_test(it_names_the_action_that_failed),
         cmocka_unit_test(an_answered_action_ends_even_across_a_save),
         cmocka_unit_test(a_replaced_brain_keeps_states_and_variables_by_name),
         cmocka_unit_test(scrambled_outlines_never_crash),

@@ -25,6 +25,35 @@ static void damage_a_second_is_the_same_at_any_rate(void **state) {
     }
 }
 
+static void a_wind_up_as_long_as_the_interval_does_not_slow_a_low_rate(void **state) {
+    for (int rate = 10; rate <= 160; rate *= 4) {
+        nfk_world *world = make_room(rate, -20, -20, 20, 20);
+        nfk_agent_def def = armed_at(world, xz(0, 0), 1, NULL);
+        def.weapon_interval = def.weapon_wind_up;
+        nfk_agent target = add_target(world, xz(6, 0), 2);
+        assert_ok(nfk_agent_attack(world, add_agent(world, def), target));
+        assert_in_range(run_for(world, 14).events[NFK_EVENT_FIRED], 38, 40);
+        nfk_world_destroy(world);
+    }
+}
+
+static void a_target_that_runs_rings_round_it_is_still_fired_on(void **state) {
+    nfk_world *world = make_room(10, -20, -20, 20, 20);
+    nfk_agent_def def = member_at(world, xz(3, 0), 2);
+    def.mover = NFK_MOVER_PLAYER;
+    def.health = 10000;
+    nfk_agent player = add_agent(world, def);
+    assert_ok(nfk_agent_attack(world, add_agent(world, armed_at(world, xz(0, 0), 1, NULL)), player));
+    uint32_t shots = 0;
+    for (int step = 0; step < 140; step++) {
+        nfk_pose pose = {.position = at_height(scale(nf_direction(0.15 * step), 3), 0)};
+        assert_ok(nfk_agent_set_poses(world, &player, 1, &pose, sizeof pose));
+        shots += run_for(world, 0.1).events[NFK_EVENT_FIRED];
+    }
+    assert_int_equal(shots, 10);
+    nfk_world_destroy(world);
+}
+
 static void shots_aim_at_a_target_on_another_storey(void **state) {
     for (int from_above = 0; from_above < 2; from_above++) {
         nfk_world *world = make_two_storeys();
@@ -154,6 +183,18 @@ static void a_contested_zone_stays_as_it_is(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_zone_is_not_taken_from_the_storey_below(void **state) {
+    nfk_world *world = make_two_storeys();
+    nfk_zone_def def = nfk_zone_defaults(world);
+    def.name = "deck";
+    def.position = (nfk_vec3){6, 3, 10};
+    def.radius = 8;
+    assert_ok(nfk_zone_add(world, &def));
+    add_target(world, xz(6, 10), 1);
+    assert_int_equal(run_for(world, 10).events[NFK_EVENT_CAPTURED], 0);
+    nfk_world_destroy(world);
+}
+
 static void a_tied_match_ends_once_and_favours_no_team(void **state) {
     int first_wins = 0;
     for (uint64_t seed = 0; seed < 40; seed++) {
@@ -175,6 +216,8 @@ static void a_tied_match_ends_once_and_favours_no_team(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(damage_a_second_is_the_same_at_any_rate),
+        cmocka_unit_test(a_wind_up_as_long_as_the_interval_does_not_slow_a_low_rate),
+        cmocka_unit_test(a_target_that_runs_rings_round_it_is_still_fired_on),
         cmocka_unit_test(shots_aim_at_a_target_on_another_storey),
         cmocka_unit_test(a_fast_shot_stops_at_a_thin_wall),
         cmocka_unit_test(a_comrade_in_the_way_holds_fire_and_is_hurt_only_by_friendly_fire),
@@ -182,6 +225,7 @@ int main(void) {
         cmocka_unit_test(duellists_fall_together_and_return_where_they_started),
         cmocka_unit_test(the_host_can_release_shots_and_keep_its_own_combat),
         cmocka_unit_test(a_contested_zone_stays_as_it_is),
+        cmocka_unit_test(a_zone_is_not_taken_from_the_storey_below),
         cmocka_unit_test(a_tied_match_ends_once_and_favours_no_team),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

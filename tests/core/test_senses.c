@@ -183,6 +183,26 @@ static void the_nearest_of_a_throng_are_kept_in_mind(void **state) {
     nfk_world_destroy(world);
 }
 
+static void more_corpses_than_it_can_keep_in_mind_are_not_noticed_over_and_over(void **state) {
+    nfk_world *world = make_room(30, -30, -30, 30, 30);
+    add_agent(world, armed_at(world, xz(0, 0), 1, "sentry"));
+    for (int i = 0; i < 12; i++) {
+        assert_ok(nfk_agent_damage(world, add_agent(world, member_at(world, xz(5, i - 6), 1)), 100, (nfk_agent){0}));
+    }
+    assert_int_equal(run_for(world, 25).events[NFK_EVENT_NOTICED], NFK_MAX_CONTACTS);
+    nfk_world_destroy(world);
+}
+
+static void a_shot_is_heard_by_one_who_sees_the_shooter(void **state) {
+    nfk_world *world = make_room(30, -30, -30, 30, 30);
+    nfk_agent witness = add_agent(world, armed_at(world, xz(0, 0), 1, NULL));
+    nfk_agent robber = add_agent(world, armed_at(world, xz(3, 0), 2, NULL));
+    assert_int_equal(run_for(world, 1).events[NFK_EVENT_SPOTTED], 1);
+    assert_ok(nfk_agent_fire_at(world, robber, xz(9, 9)));
+    assert_int_equal(await_event(world, NFK_EVENT_HEARD, 0.1).who.id, witness.id);
+    nfk_world_destroy(world);
+}
+
 static nfk_query *make_sight_query(nfk_world *world) {
     nfk_query_def def = nfk_query_defaults(world);
     nfk_query *query;
@@ -244,6 +264,8 @@ int main(void) {
         cmocka_unit_test(a_noise_goes_round_corners_and_not_through_walls),
         cmocka_unit_test(footsteps_and_alerts_tell_where_an_enemy_is),
         cmocka_unit_test(the_nearest_of_a_throng_are_kept_in_mind),
+        cmocka_unit_test(more_corpses_than_it_can_keep_in_mind_are_not_noticed_over_and_over),
+        cmocka_unit_test(a_shot_is_heard_by_one_who_sees_the_shooter),
         cmocka_unit_test(triangles_block_from_both_sides),
         cmocka_unit_test(random_rays_agree_with_testing_every_wall),
     };

@@ -56,6 +56,16 @@ static void a_route_goes_back_and_forth_or_once_and_waits(void **state) {
     }
 }
 
+static void a_route_goes_on_from_the_same_leg_after_the_hosts_order(void **state) {
+    const nfk_leg legs[] = {{.point = RECTANGLE[0]}, {.point = RECTANGLE[1]}, {.point = RECTANGLE[2]}};
+    nfk_world *world = make_room(30, -5, -5, 20, 15);
+    nfk_agent goblin = add_router(world, legs, 3, NFK_ROUTE_ONCE);
+    run_for(world, 1);
+    assert_ok(nfk_agent_go_to(world, goblin, RECTANGLE[3]));
+    assert_string_equal(visits(world, goblin, RECTANGLE, 4, 20), "dbc");
+    nfk_world_destroy(world);
+}
+
 static void a_guard_leaves_no_waypoint_of_its_group_waiting(void **state) {
     for (uint64_t seed = 0; seed < 6; seed++) {
         Random random = {seed};
@@ -147,6 +157,47 @@ static void a_sentry_holds_its_post_against_a_crowd(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_sentry_turns_from_a_screened_enemy_to_one_in_the_open(void **state) {
+    nfk_world *world = make_room(30, -20, -20, 20, 20);
+    add_agent(world, armed_at(world, xz(0, 0), 1, "sentry"));
+    add_agent(world, member_at(world, xz(2, 0), 1));
+    add_agent(world, member_at(world, xz(4, 0), 2));
+    nfk_agent exposed = add_agent(world, member_at(world, xz(8, 5), 2));
+    assert_int_equal(await_event(world, NFK_EVENT_HIT, 4).who.id, exposed.id);
+    nfk_world_destroy(world);
+}
+
+static void a_guard_walks_round_glass_and_fights_for_a_ward_far_from_home(void **state) {
+    nfk_world *world = make_room(30, -200, -20, 20, 20);
+    nfk_blocker_def glass = nfk_blocker_defaults(world);
+    glass.blocks_sight = 0;
+    glass.facing = xz(0, 1);
+    glass.length = 16;
+    assert_ok(nfk_blocker_create(world, &glass, NULL));
+    assert_ok(nfk_level_add_wall(world, (nfk_vec3[]){xz(0, -8), xz(0.1, -8), xz(0.1, 8), xz(0, 8)}, 4, 0));
+    nfk_agent guard = add_agent(world, armed_at(world, xz(-190, 0), 1, "guard"));
+    nfk_agent monk = add_agent(world, member_at(world, xz(-6, 3), 1));
+    nfk_agent foe = add_agent(world, member_at(world, xz(2, 0), 2));
+    assert_ok(nfk_agent_set_variable(world, guard, "ward", &(nfk_value){NFK_VALUE_AGENT, 1, .agent = monk}));
+    assert_ok(nfk_agent_teleport(world, guard, xz(-2, 0)));
+    assert_int_equal(await_event(world, NFK_EVENT_HIT, 15).who.id, foe.id);
+    nfk_world_destroy(world);
+}
+
+static void a_soldier_passes_over_a_zone_that_it_cannot_reach(void **state) {
+    nfk_world *world = make_room(30, -40, -20, 40, 20);
+    add_box(world, 4, -21, 5, 21);
+    add_agent(world, armed_at(world, xz(0, 0), 1, "soldier"));
+    nfk_zone_def zone = nfk_zone_defaults(world);
+    for (int i = 0; i < 2; i++) {
+        zone.name = i ? "near" : "far";
+        zone.position = xz(i ? 12 : -30, 0);
+        assert_ok(nfk_zone_add(world, &zone));
+    }
+    assert_string_equal(nfk_symbol_text(world, await_event(world, NFK_EVENT_CAPTURED, 20).name), "far");
+    nfk_world_destroy(world);
+}
+
 static void a_civilian_runs_out_of_a_corner_and_calms_down(void **state) {
     nfk_world *world = make_room(30, 0, 0, 60, 60);
     nfk_agent_def def = armed_at(world, xz(5, 5), 1, "civilian");
@@ -181,12 +232,16 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_route_of_directions_is_the_same_rectangle_at_any_rate),
         cmocka_unit_test(a_route_goes_back_and_forth_or_once_and_waits),
+        cmocka_unit_test(a_route_goes_on_from_the_same_leg_after_the_hosts_order),
         cmocka_unit_test(a_guard_leaves_no_waypoint_of_its_group_waiting),
         cmocka_unit_test(a_guard_moves_on_when_its_target_dies_or_is_removed),
         cmocka_unit_test(a_guard_investigates_a_noise_and_returns),
         cmocka_unit_test(a_guard_closes_in_only_as_far_as_its_weapon_needs),
         cmocka_unit_test(a_guard_stays_near_its_ward),
         cmocka_unit_test(a_sentry_holds_its_post_against_a_crowd),
+        cmocka_unit_test(a_sentry_turns_from_a_screened_enemy_to_one_in_the_open),
+        cmocka_unit_test(a_guard_walks_round_glass_and_fights_for_a_ward_far_from_home),
+        cmocka_unit_test(a_soldier_passes_over_a_zone_that_it_cannot_reach),
         cmocka_unit_test(a_civilian_runs_out_of_a_corner_and_calms_down),
         cmocka_unit_test(soldiers_idle_without_zones_and_defend_when_they_hold_all),
     };
