@@ -209,7 +209,7 @@ static bool add_crosswalk(Junction *junction, uint32_t index) {
            along = reach->along[arm->end] + way * greater(reach->trim[arm->end] - CROSSWALK_INSET, 0);
     Vec3 middle = nf_lane_point(&layout->sketch.network, line, along);
     Vec2 half = scale(right_of(nf_lane_direction(&layout->sketch.network, line, along)),
-                      way * (half_width(arm->street) + PAVEMENT_WIDTH / 4));
+                      way * (half_width(arm->street) + PAVEMENT_WIDTH / 2));
     Vec3 points[2] = {moved(middle, half), moved(middle, scale(half, -1))};
     uint32_t corners[2] = {nf_corner_beside(layout, reach, arm->end, true),
                            nf_corner_beside(layout, reach, arm->end, false)};

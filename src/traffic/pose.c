@@ -56,6 +56,8 @@ static Placing car_placing(const City *city, const Vehicle *car, double lag) {
     double inset = AXLE_INSET * car->length;
     Vec3 rear = point_behind(city, car, lag + car->length - inset), front = point_behind(city, car, lag + inset);
     Placing placing = placing_on(rear, front, car->length);
+    // A driver swings wide in a bend, so that the middle of a long vehicle cuts the corner less.
+    placing.position = mix3(placing.position, point_behind(city, car, lag + car->length / 2), 0.5);
     Vec2 wheels = heading(point_behind(city, car, lag + 2 * inset), point_behind(city, car, lag));
     placing.steering = clamp(2 * turn_between(placing.facing, wheels), -MOST_STEERING, MOST_STEERING);
     double sideways = car->speed * car->speed * placing.steering / (car->length - 2 * inset);
