@@ -48,7 +48,10 @@ void nf_attend(Thinker *thinker) {
     double least = HUGE_VAL;
     const Contact *present = nf_contact_with(observer, mind->target);
     double to_beat = present && present->spotted && thinker->fighter ? target_cost(thinker, mind->target) : HUGE_VAL;
+    bool is_settled =
+        to_beat < OUT_OF_RANGE && !has_turn(thinker->moment, observer->phase, look_period(thinker->moment));
     for (const Contact *contact = observer->contacts; contact < observer->contacts + NFK_MAX_CONTACTS; contact++) {
+        if (is_settled && contact != present) continue; // until its next look
         if (!contact->spotted && !(holds_grudge && contact->who.id == hit->who.id)) continue;
         double cost = target_cost(thinker, contact->who) + (contact->spotted ? 0 : NO_LINE);
         if (cost >= least) continue;

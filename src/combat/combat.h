@@ -23,7 +23,7 @@ typedef struct {
     bool released;     // by the host
     bool blocked;      // its line was not clear when it last tried
     bool has_order;    // to fire at `point`
-    double strikes_at; // when the wind-up ends
+    double strikes_at; // when the wind-up ends; if blocked, when it tries again
     double ready_at;   // when the interval does
     Vec3 point;
 } Fighter;

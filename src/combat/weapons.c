@@ -1,6 +1,7 @@
 // Using a weapon: turn to the target, wind up, fire. Timers are seconds, so the rate of fire is the same at any step.
 #include "combat/combat.h"
 
+#define RETRY_SECONDS 0.2    // between tries for a clear line
 #define COS_AIMED 0.99756405 // 4 degrees
 
 void nf_fighter_set_target(Fighter *fighter, Walker *walker, nfk_agent target) {
@@ -80,6 +81,7 @@ static void fire(const CombatStep *step, uint32_t slot, Fighter *fighter, Vec3 a
 
 // The wind-up runs in the tail of the interval, and starts in the last step that lets it end on time.
 static bool is_time_to_act(const Moment *moment, const Fighter *fighter) {
+    if (fighter->blocked) return moment->now + SOON >= fighter->strikes_at;
     if (!fighter->winding_up) return moment->now + fighter->weapon.wind_up + moment->seconds > fighter->ready_at + SOON;
     bool wound_up = fighter->weapon.host_release ? fighter->released : moment->now + SOON >= fighter->strikes_at;
     return wound_up && moment->now + SOON >= fighter->ready_at;
@@ -104,6 +106,7 @@ static void attack(const CombatStep *step, uint32_t slot, Fighter *fighter, uint
     fighter->blocked = !nf_find_aim(step, slot, body->pose.position, target, &aim);
     if (fighter->blocked) {
         fighter->winding_up = fighter->released = false;
+        fighter->strikes_at = moment->now + RETRY_SECONDS;
         return;
     }
     if (!fighter->winding_up) {

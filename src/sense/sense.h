@@ -90,6 +90,11 @@ static inline Observer *observer_at(const Senses *senses, uint32_t slot) {
                                                                                   : NULL;
 }
 
+// The steps between an observer's looks: 0.2 s at most.
+static inline uint32_t look_period(const Moment *moment) {
+    return (uint32_t)greater(0.2 / moment->seconds + SOON, 1);
+}
+
 static inline Obstructions obstructions_of(const SenseStep *step) {
     return (Obstructions){&step->scratch->scenery, &step->senses->blockers};
 }

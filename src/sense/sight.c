@@ -2,7 +2,6 @@
 #include "base/tasks.h"
 #include "sense/sense.h"
 
-#define LOOK_SECONDS 0.2
 #define MOST_CANDIDATES 24 // the nearest in view; those behind them go unseen
 #define AT_ONCE 0.25       // the share of its range within which it needs no time to notice
 #define ANYONE UINT8_MAX   // the mark of a corpse or a prop; a living body's mark is its team
@@ -12,10 +11,6 @@ typedef struct {
     double order[MOST_CANDIDATES];
     uint32_t count;
 } Candidates;
-
-static uint32_t look_period(const Moment *moment) {
-    return (uint32_t)greater(LOOK_SECONDS / moment->seconds + SOON, 1);
-}
 
 static uint8_t mark_of(const Bodies *bodies, uint32_t slot) {
     const Presence *presence = &bodies->lives.items[slot].presence;
