@@ -103,6 +103,19 @@ static void test_amber_stops_only_those_who_can(void **state) {
     }
 }
 
+// Four one-way streets round a block, which give way to those who enter. Every car must go round three sides.
+static void test_a_ring_of_streets_never_fills(void **state) {
+    static const char *const ends[4][2] = {{"n#0", "w#2"}, {"e#0", "n#2"}, {"s#0", "e#2"}, {"w#0", "s#2"}};
+    nfk_world *world =
+        make_town("{left_hand: true, roads: [{name: n, points: [[-90, 0], [130, 0]], one_way: true}, {name: e, points: "
+                  "[[40, -90], [40, 130]], one_way: true}, "
+                  "{name: s, points: [[130, 40], [-90, 40]], one_way: true}, {name: w, points: [[0, "
+                  "130], [0, -90]], one_way: true}]}");
+    for (int i = 0; i < 80; i++) send_car(world, ends[i % 4][0], ends[i % 4][1], -1);
+    assert_int_equal(run_for(world, 400).events[NFK_EVENT_ARRIVED], 80);
+    nfk_world_destroy(world);
+}
+
 static void test_useless_checkpoints_are_refused(void **state) {
     expect_refusal("{roads: [" MAIN "}], vehicles: [{checkpoints: []}]}", "town.yaml:2: it needs two checkpoints");
     expect_refusal("{roads: [" MAIN "}], vehicles: [{checkpoints: [[0, 0]]}]}", "two checkpoints at least, not 1");
@@ -145,6 +158,7 @@ int main(void) {
         cmocka_unit_test(test_the_follower_stops_when_the_car_ahead_stops_dead),
         cmocka_unit_test(test_a_car_stays_at_red_when_the_road_clears),
         cmocka_unit_test(test_amber_stops_only_those_who_can),
+        cmocka_unit_test(test_a_ring_of_streets_never_fills),
         cmocka_unit_test(test_useless_checkpoints_are_refused),
         cmocka_unit_test(test_nowhere_to_go_is_one_event),
         cmocka_unit_test(test_broken_roads_are_named),

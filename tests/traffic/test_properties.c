@@ -63,6 +63,30 @@ static void test_random_towns_keep_moving_without_touching(void **state) {
     }
 }
 
+// Sixteen junctions 50 m apart, with as many cars and buses as their streets will take.
+static void test_an_overloaded_grid_never_locks(void **state) {
+    const char *text =
+        "{tiles: {size: 25, map: \"#######\\n#.#.#.#\\n#######\\n#.#.#.#\\n#######\\n#.#.#.#\\n#######\"}}";
+    for (long seed = 0; seed < (town_count + 5) / 6; seed++) {
+        nfk_world *world = make_empty(seed);
+        nfk_vehicle cars[190];
+        assert_ok(import_traffic(world, text));
+        for (size_t i = 0; i < COUNT_OF(cars); i++) {
+            nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_CAR);
+            def.length = i % 16 ? 4.5 : 12;
+            cars[i] = add_vehicle(world, def);
+        }
+        step_for(world, 600);
+        double longest = 0;
+        for (size_t i = 0; i < COUNT_OF(cars); i++) longest = fmax(longest, info_of(world, cars[i]).waited);
+        print_message("grid %ld: %u cars, the longest has stood for %.0f s\n", seed, nfk_vehicle_list(world, NULL, 0),
+                      longest);
+        assert_true(nfk_vehicle_list(world, NULL, 0) > 150);
+        assert_between(longest, 0, 240);
+        nfk_world_destroy(world);
+    }
+}
+
 static void test_saves_and_rollbacks_replay(void **state) {
     nfk_world *world = make_random_town(1, nfk_world_defaults());
     nfk_checkpoint *checkpoint;
@@ -182,6 +206,7 @@ static void test_the_city_never_needs_rescuing(void **state) {
 int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_random_towns_keep_moving_without_touching),
+        cmocka_unit_test(test_an_overloaded_grid_never_locks),
         cmocka_unit_test(test_saves_and_rollbacks_replay),
         cmocka_unit_test(test_vehicles_come_and_go_at_any_time),
         cmocka_unit_test(test_units_and_axes_change_nothing),
