@@ -8,6 +8,7 @@
 #include "navfolk/import.h"
 #include "number.h"
 #include "progress.h"
+#include "traffic.h"
 
 #define SAME_SIZE 1e-6 // metres
 
@@ -79,6 +80,7 @@ Stage stage_load(const Options *options, LoadPart part) {
     import(&stage, options, part);
     stage_require(&stage, nfk_world_get_def(stage.world, &stage.def, sizeof stage.def));
     if (nfk_import_kind(stage.file) == NFK_FILE_SAVE) refuse_changes_to_save(&stage, options);
+    if (nfk_import_kind(stage.file) == NFK_FILE_SCENE) traffic_warn(&stage);
     return stage;
 }
 
