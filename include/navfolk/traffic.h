@@ -65,7 +65,7 @@ static inline nfk_vehicle_def nfk_vehicle_defaults(const nfk_world *world, uint3
     return def;
 }
 
-// `vehicle` may be null.
+// `vehicle` may be null. NFK_BLOCKED if a train would start on another, or on a level crossing that is in use.
 NFK_API nfk_status nfk_vehicle_create(nfk_world *world, const nfk_vehicle_def *def, nfk_vehicle *vehicle);
 NFK_API nfk_status nfk_vehicle_destroy(nfk_world *world, nfk_vehicle vehicle);
 

@@ -147,6 +147,7 @@ typedef struct {
 nfk_status nf_track_plan(City *city, TrackPlan *plan);
 double nf_train_length(const City *city, const Vehicle *train);
 bool nf_train_touches_another(const City *city, const Vehicle *train);
+bool nf_train_covers_used_crossing(const City *city, const Vehicle *train);
 void nf_train_step(City *city, Vehicle *train);
 
 // craft.c

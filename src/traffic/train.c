@@ -150,6 +150,21 @@ bool nf_train_touches_another(const City *city, const Vehicle *train) {
     return false;
 }
 
+bool nf_train_covers_used_crossing(const City *city, const Vehicle *train) {
+    Stretch own = stretch_of(city, train, 0);
+    double start = 0;
+    for (uint32_t leg = 0; leg < train->route.count && start <= own.high; leg++) {
+        const Lane *lane = lane_of(city, route_at(city, train, leg));
+        start += lane->length;
+        for (uint32_t i = 0; start >= own.low && i < lane->conflicts.count; i++) {
+            uint32_t foe = city->network->conflicts.items[lane->conflicts.first + i].foe;
+            const Claim *claim = claim_at(city, use_of(city, foe)->claims);
+            if (claim && vehicle_at(city, claim->slot)->type != NFK_VEHICLE_TRAIN) return true;
+        }
+    }
+    return false;
+}
+
 static double room_to_trains(const City *city, Vehicle *train, double room, double reach) {
     Stretch own = stretch_of(city, train, 0);
     for (uint32_t i = 0; i < city->traffic->present.count; i++) {

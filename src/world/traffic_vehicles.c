@@ -268,6 +268,9 @@ static nfk_status admit(Newcomer *newcomer, nfk_vehicle *handle) {
     if (model->type == NFK_VEHICLE_TRAIN && nf_train_touches_another(city, model)) {
         return FAIL(error, NFK_BLOCKED, "another train is where this one would start");
     }
+    if (model->type == NFK_VEHICLE_TRAIN && nf_train_covers_used_crossing(city, model)) {
+        return FAIL(error, NFK_BLOCKED, "a level crossing is in use where this train would start");
+    }
     if (model->type == NFK_VEHICLE_PEDESTRIAN) TRY(give_body(newcomer));
     Vehicle *vehicle = nf_vehicle_add(city, model, newcomer->name, newcomer->points.items, newcomer->points.count);
     put_in_world(city, vehicle, newcomer->def.depart);

@@ -43,6 +43,21 @@ static void test_a_queue_never_stands_on_the_rails(void **state) {
     nfk_world_destroy(world);
 }
 
+static void test_a_train_cannot_appear_on_a_crossing_in_use(void **state) {
+    nfk_world *world = make_town("{roads: [" MAIN "}], rails: [{points: [[0, -300], [0, 300]]}]}");
+    nfk_vehicle car = send_car(world, "main#0", "main#1", 150);
+    run_for(world, 1);
+    while (front_of(world, car) < -5) run_for(world, 0.1);
+    const nfk_vec3 checkpoints[] = {XZ(0, 8), XZ(0, 280)};
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_TRAIN);
+    def.points = checkpoints;
+    def.point_count = 2;
+    assert_int_equal(nfk_vehicle_create(world, &def, NULL), NFK_BLOCKED);
+    run_for(world, 5);
+    assert_ok(nfk_vehicle_create(world, &def, NULL));
+    nfk_world_destroy(world);
+}
+
 static void test_all_lanes_that_lead_the_same_way_are_used(void **state) {
     nfk_world *world = make_town(
         "{roads: [" MAIN ", lanes: 3}, {points: [[0, -50], [0, 50]]}], junctions: [{at: [0, 0], control: signals}]}");
@@ -154,6 +169,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_bus_enters_close_junctions_only_when_it_can_clear_both),
         cmocka_unit_test(test_a_queue_never_stands_on_the_rails),
+        cmocka_unit_test(test_a_train_cannot_appear_on_a_crossing_in_use),
         cmocka_unit_test(test_all_lanes_that_lead_the_same_way_are_used),
         cmocka_unit_test(test_the_follower_stops_when_the_car_ahead_stops_dead),
         cmocka_unit_test(test_a_car_stays_at_red_when_the_road_clears),
