@@ -30,7 +30,7 @@ bool nf_crowd_sees_way(const CrowdStep *step, const Walker *walker, double reach
     if (dot(way, way) > reach * reach) {
         return nf_walk(mesh, &spot, point_of(add(metres_of(spot.at), shorten_to(way, reach))));
     }
-    return nf_walk(mesh, &spot, ahead.at) && fabs(height_of(mesh, spot) - to_metres(ahead.y)) <= 2 * mesh->step + 0.01;
+    return nf_walk(mesh, &spot, ahead.at) && is_on_storey(mesh, spot, to_metres(ahead.y));
 }
 
 // Returns null without one.

@@ -57,11 +57,6 @@ static inline double acceleration_of(const Gait *gait) {
     return gait->acceleration > 0 ? gait->acceleration : greater(8, 4 * gait->speed);
 }
 
-// How far a start or goal may be from the mesh: a point by a wall is a radius away from it.
-static inline double snap_reach(double radius) {
-    return greater(1, radius);
-}
-
 static inline bool is_fixed(const Walker *walker) {
     return walker->held || walker->rooted;
 }

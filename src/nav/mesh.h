@@ -80,6 +80,16 @@ static inline double height_of(const Mesh *mesh, Spot spot) {
     return surface.triangle_count ? nf_surface_height(&mesh->soup, surface, spot.at) : to_metres(surface.y);
 }
 
+// Whether a spot that a walk has reached is on the storey of this height, in metres.
+static inline bool is_on_storey(const Mesh *mesh, Spot spot, double height) {
+    return fabs(height_of(mesh, spot) - height) <= 2 * mesh->step + 0.01;
+}
+
+// How far a start, goal or waypoint may be from the mesh: a point by a wall is a radius away from it.
+static inline double snap_reach(double radius) {
+    return greater(1, radius);
+}
+
 static inline Vec3 position_of(const Mesh *mesh, Spot spot) {
     return at_height(metres_of(spot.at), height_of(mesh, spot));
 }

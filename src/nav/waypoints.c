@@ -45,13 +45,13 @@ const Mesh *nf_link_mesh(const Meshes *meshes, const Mesh *mesh) {
 }
 
 static bool locate_post(const Mesh *mesh, Point3 place, Spot *spot) {
-    return nf_locate(mesh, metres_of3(place), greater(1, mesh->radius), spot);
+    return nf_locate(mesh, metres_of3(place), snap_reach(mesh->radius), spot);
 }
 
 static bool walks_straight_to(const Mesh *mesh, Spot from, Point3 place) {
     Spot to;
     return locate_post(mesh, place, &to) && nf_walk(mesh, &from, to.at) &&
-           fabs(height_of(mesh, from) - height_of(mesh, to)) <= 2 * mesh->step + 0.01;
+           is_on_storey(mesh, from, height_of(mesh, to));
 }
 
 bool nf_posts_are_linked(const Mesh *link_mesh, Point3 a, Point3 b) {
