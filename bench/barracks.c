@@ -1,7 +1,8 @@
 #include "barracks.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+
+#include "bench.h"
 
 enum { ROOMS = ROOMS_ACROSS * ROOMS_ACROSS };
 
@@ -34,20 +35,14 @@ Trip barracks_trip(int walker) {
     return (Trip){place(room, walker / ROOMS), place(goal_z * ROOMS_ACROSS + goal_x, walker / ROOMS)};
 }
 
-static void require(nfk_world *world, nfk_status status) {
-    if (status == NFK_OK) return;
-    fprintf(stderr, "navfolk-bench: %s\n", nfk_world_error(world));
-    exit(1);
-}
-
 static void build_level(nfk_world *world) {
     static uint8_t cells[LEVEL_SIDE * LEVEL_SIDE];
     for (int i = 0; i < LEVEL_SIDE * LEVEL_SIDE; i++) cells[i] = barracks_is_open(i % LEVEL_SIDE, i / LEVEL_SIDE);
     nfk_grid_def grid = nfk_grid_defaults(world);
     grid.columns = grid.rows = LEVEL_SIDE;
     grid.walkable = cells;
-    require(world, nfk_level_set_grid(world, &grid));
-    require(world, nfk_navmesh_bake(world, 0.5));
+    require_ok(world, nfk_level_set_grid(world, &grid));
+    require_ok(world, nfk_navmesh_bake(world, 0.5));
 }
 
 static void add_walkers(nfk_world *world) {
@@ -56,8 +51,8 @@ static void add_walkers(nfk_world *world) {
     for (int i = 0; i < GUARDS; i++) {
         nfk_agent agent;
         def.position = barracks_trip(i).start;
-        require(world, nfk_agent_create(world, &def, &agent));
-        require(world, nfk_agent_go_to(world, agent, barracks_trip(i).goal));
+        require_ok(world, nfk_agent_create(world, &def, &agent));
+        require_ok(world, nfk_agent_go_to(world, agent, barracks_trip(i).goal));
     }
 }
 
@@ -73,17 +68,17 @@ static void add_guards(nfk_world *world, const char *brain) {
                                  in_room(room, 17, 10), in_room(room, 16, 16), in_room(room, 10, 17),
                                  in_room(room, 4, 16),  in_room(room, 3, 10)};
         snprintf(group, sizeof group, "room%d", room);
-        require(world, nfk_waypoints_set(world, group, ring, sizeof ring / sizeof *ring));
+        require_ok(world, nfk_waypoints_set(world, group, ring, sizeof ring / sizeof *ring));
         for (int i = 0; i < GUARDS / ROOMS; i++) {
             def.position = place(room, i);
-            require(world, nfk_agent_create(world, &def, NULL));
+            require_ok(world, nfk_agent_create(world, &def, NULL));
         }
     }
 }
 
 static void add_enemies(nfk_world *world) {
     static const nfk_brain_line stroller[] = {NFK_START("stroll"), NFK_STATE("stroll"), NFK_NODE(0, "wander")};
-    require(world, nfk_brain_set(world, "stroller", stroller, 3, sizeof *stroller, NULL));
+    require_ok(world, nfk_brain_set(world, "stroller", stroller, 3, sizeof *stroller, NULL));
     nfk_agent_def def = nfk_agent_defaults(world);
     def.team = 2;
     def.health = 1e9;
@@ -91,7 +86,7 @@ static void add_enemies(nfk_world *world) {
     for (int i = 0; i < ENEMIES; i++) {
         int round = i / ROOMS;
         def.position = in_room(i % ROOMS, 4.5, 4.5 + 4.5 * round);
-        require(world, nfk_agent_create(world, &def, NULL));
+        require_ok(world, nfk_agent_create(world, &def, NULL));
     }
 }
 
@@ -103,7 +98,7 @@ nfk_world *barracks_create(Cast cast) {
         add_walkers(world);
         return world;
     }
-    require(world, nfk_brain_set(world, "watchman", watchman, 3, sizeof *watchman, NULL));
+    require_ok(world, nfk_brain_set(world, "watchman", watchman, 3, sizeof *watchman, NULL));
     add_guards(world, cast == CAST_GUARDS ? "guard" : "watchman");
     add_enemies(world);
     return world;

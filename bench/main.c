@@ -1,51 +1,50 @@
-// Times navfolk's walkers and guards beside DetourCrowd's walkers, on one thread and one level.
-// The four take turns, a simulated second at a time, so that a busy machine slows them alike.
-#include <math.h>
+// navfolk-bench [--maps FOLDER] [TOPIC...]: times navfolk beside its peers. With no topic, it runs them all.
+#include <stdbool.h>
 #include <stdio.h>
-#include <time.h>
+#include <string.h>
 
-#include "detour_peer.h"
+#include "bench.h"
 
-enum { WARM_UP_SECONDS = 4, TIMED_SECONDS = 6, CASTS = 3 };
+typedef struct {
+    const char *name;
+    void (*run)(const char *folder);
+} Topic;
 
-static double cpu_milliseconds(void) {
-    return 1000.0 * (double)clock() / CLOCKS_PER_SEC;
+static const Topic TOPICS[] = {
+    {"crowd", bench_crowd},
+};
+
+enum { TOPIC_COUNT = sizeof TOPICS / sizeof *TOPICS };
+
+static int topic_named(const char *name) {
+    int topic = 0;
+    while (topic < TOPIC_COUNT && strcmp(TOPICS[topic].name, name) != 0) topic++;
+    return topic;
 }
 
-static double mean_speed(nfk_world *world) {
-    static nfk_agent agents[GUARDS];
-    static nfk_pose poses[GUARDS];
-    nfk_agent_list(world, agents, GUARDS);
-    nfk_agent_get_poses(world, agents, GUARDS, poses, sizeof *poses);
-    double sum = 0;
-    for (int i = 0; i < GUARDS; i++) sum += hypot(poses[i].velocity.x, poses[i].velocity.z);
-    return sum / GUARDS;
+static int refuse(const char *word) {
+    fprintf(stderr, "navfolk-bench: '%s' is not a topic\nusage: navfolk-bench [--maps FOLDER]", word);
+    for (int topic = 0; topic < TOPIC_COUNT; topic++) fprintf(stderr, " [%s]", TOPICS[topic].name);
+    fputc('\n', stderr);
+    return 2;
 }
 
-int main(void) {
-    static const char *const names[CASTS] = {"navfolk: walkers", "navfolk: patrolling and looking",
-                                             "navfolk: stock guards, fighting"};
-    nfk_world *worlds[CASTS] = {barracks_create(CAST_WALKERS), barracks_create(CAST_WATCHMEN),
-                                barracks_create(CAST_GUARDS)};
-    Peer *peer = peer_create();
-    double spent[CASTS + 1] = {0}; // the peer's is last
-    for (int second = -WARM_UP_SECONDS; second < TIMED_SECONDS; second++) {
-        for (int runner = 0; runner <= CASTS; runner++) {
-            double start = cpu_milliseconds();
-            for (int step = 0; step < STEP_RATE; step++) {
-                if (runner == CASTS) peer_step(peer);
-                if (runner < CASTS && nfk_world_step(worlds[runner]) != NFK_OK) return 1;
-            }
-            if (second >= 0) spent[runner] += (cpu_milliseconds() - start) / (STEP_RATE * TIMED_SECONDS);
+int main(int count, char **words) {
+    const char *folder = NULL;
+    bool chosen[TOPIC_COUNT] = {false};
+    bool runs_all = true;
+    for (int i = 1; i < count; i++) {
+        if (strcmp(words[i], "--maps") == 0 && i + 1 < count) {
+            folder = words[++i];
+            continue;
         }
+        int topic = topic_named(words[i]);
+        if (topic == TOPIC_COUNT) return refuse(words[i]);
+        chosen[topic] = true;
+        runs_all = false;
     }
-
-    printf("%-34s %9s %11s %11s\n", "10,000 agents", "ms a step", "times peer", "mean m/s");
-    printf("%-34s %9.2f %11.1f %11.2f\n", "DetourCrowd: walkers", spent[CASTS], 1.0, peer_mean_speed(peer));
-    for (int i = 0; i < CASTS; i++) {
-        printf("%-34s %9.2f %11.1f %11.2f\n", names[i], spent[i], spent[CASTS] / spent[i], mean_speed(worlds[i]));
-        nfk_world_destroy(worlds[i]);
+    for (int topic = 0; topic < TOPIC_COUNT; topic++) {
+        if (runs_all || chosen[topic]) TOPICS[topic].run(folder);
     }
-    peer_destroy(peer);
     return 0;
 }

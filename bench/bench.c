@@ -1,0 +1,71 @@
+#include "bench.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+enum { NAME_WIDTH = 44, COLUMN_WIDTH = 13 };
+
+void require_ok(const nfk_world *world, nfk_status status) {
+    if (status == NFK_OK) return;
+    fprintf(stderr, "navfolk-bench: %s\n", nfk_world_error(world));
+    exit(1);
+}
+
+double cpu_milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
+
+void tally_since(Tally *tally, double start) {
+    double spent = cpu_milliseconds() - start;
+    tally->total += spent;
+    tally->worst = fmax(tally->worst, spent);
+    tally->count++;
+}
+
+double tally_mean(const Tally *tally) {
+    return tally->total / tally->count;
+}
+
+static void *allocate_counted(void *context, uint64_t bytes) {
+    void *block = malloc(bytes);
+    if (block) *(int64_t *)context += (int64_t)bytes;
+    return block;
+}
+
+static void release_counted(void *context, void *block, uint64_t bytes) {
+    *(int64_t *)context -= (int64_t)bytes;
+    free(block);
+}
+
+// NOLINTNEXTLINE(readability-non-const-parameter): the allocator writes through it
+nfk_allocator counting_allocator(int64_t *bytes) {
+    return (nfk_allocator){allocate_counted, release_counted, bytes};
+}
+
+void print_heading(const char *title, const char *const *columns, int count) {
+    printf("\n%-*s", NAME_WIDTH, title);
+    for (int i = 0; i < count; i++) printf(" %*s", COLUMN_WIDTH, columns[i]);
+    putchar('\n');
+}
+
+// Three significant digits, or a whole number.
+static int decimals_for(double figure) {
+    return figure == floor(figure) ? 0 : (int)fmax(0, 2 - floor(log10(fabs(figure))));
+}
+
+void print_row(const char *name, const double *figures, int count) {
+    printf("%-*s", NAME_WIDTH, name);
+    for (int i = 0; i < count; i++) {
+        if (isnan(figures[i])) {
+            printf(" %*s", COLUMN_WIDTH, "-");
+        } else {
+            printf(" %*.*f", COLUMN_WIDTH, decimals_for(figures[i]), figures[i]);
+        }
+    }
+    putchar('\n');
+    if (fflush(stdout) != 0) exit(1);
+}

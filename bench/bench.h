@@ -1,0 +1,37 @@
+// What the topics share: a clock, tallies of time, a counting allocator and one way to print a table.
+#pragma once
+
+#include <stdint.h>
+
+#include "navfolk/navfolk.h"
+
+// The topics, each in the file of its name. `folder` is what followed --maps, or null.
+NFK_API void bench_crowd(const char *folder);
+
+// Exits with the world's message unless the status is NFK_OK.
+NFK_API void require_ok(const nfk_world *world, nfk_status status);
+
+// The time that this thread has spent running, so a busy machine disturbs it little.
+NFK_API double cpu_milliseconds(void);
+
+// Of repeated work, in milliseconds. All zeros is empty.
+typedef struct {
+    double total, worst;
+    uint32_t count;
+} Tally;
+
+// Adds the time since `start`, a reading of cpu_milliseconds.
+NFK_API void tally_since(Tally *tally, double start);
+NFK_API double tally_mean(const Tally *tally);
+
+// An allocator for nfk_world_def that keeps `bytes` equal to what the world holds.
+NFK_API nfk_allocator counting_allocator(int64_t *bytes);
+
+// A table: a heading, then rows. Each list ends at `count`; a figure that is NAN prints as a dash.
+NFK_API void print_heading(const char *title, const char *const *columns, int count);
+NFK_API void print_row(const char *name, const double *figures, int count);
+
+#define PRINT_HEADING(title, ...) \
+    print_heading(title, (const char *[]){__VA_ARGS__}, (int)(sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *)))
+#define PRINT_ROW(name, ...) \
+    print_row(name, (double[]){__VA_ARGS__}, (int)(sizeof((double[]){__VA_ARGS__}) / sizeof(double)))
