@@ -8,3 +8,4 @@ void command_path(const Options *options);
 void command_bake(const Options *options);
 void command_check(const Options *options);
 void command_brain(const Options *options);
+void command_puzzle(const Options *options);

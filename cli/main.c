@@ -22,6 +22,7 @@ static const Command commands[] = {
     {COMMAND_CHECK, "check", "SCENE", "", "Load a scene as run would, and say what is wrong with it.", command_check},
     {COMMAND_BRAIN, "brain", "[NAME]", " [SCENE]", "Print a brain as scene text to copy and change, or list them all.",
      command_brain},
+    {COMMAND_PUZZLE, "puzzle", "", "", "Solve Priests and Devils in the fewest crossings.", command_puzzle},
 };
 
 static const char files_help[] =
@@ -39,10 +40,10 @@ static void print_help(void) {
 }
 
 static void print_command_help(const Command *command) {
-    printf("Usage: navfolk %s %s%s [OPTIONS]\n\n%s\n\nOptions (defaults in brackets):\n", command->name, command->input,
-           command->usage, command->purpose);
+    printf("Usage: navfolk %s%s%s%s [OPTIONS]\n\n%s\n\nOptions (defaults in brackets):\n", command->name,
+           *command->input ? " " : "", command->input, command->usage, command->purpose);
     options_print_help(command->id, stdout);
-    printf("\n%s", files_help);
+    if (*command->input) printf("\n%s", files_help);
 }
 
 static const Command *find_command(const char *name) {
@@ -58,7 +59,8 @@ static void run_command(const Command *command, int count, char **words) {
         print_command_help(command);
         return;
     }
-    if (!options.input && command->id != COMMAND_BRAIN) fail_usage("%s needs a %s", command->name, command->input);
+    bool needs_input = command->id != COMMAND_BRAIN && command->id != COMMAND_PUZZLE;
+    if (!options.input && needs_input) fail_usage("%s needs a %s", command->name, command->input);
     if (options.input) outputs_protect(options.input);
     command->run(&options);
 }

@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "fail.h"
+#include "games/priests/puzzle.h"
 #include "navfolk/import.h"
 #include "navfolk/tasks.h"
 #include "number.h"
@@ -30,6 +31,7 @@ enum {
     RUN = COMMAND_RUN,
     ASK = COMMAND_PATH,
     BAKE = COMMAND_BAKE,
+    PUZZLE = COMMAND_PUZZLE,
     ALL = COMMAND_RUN | COMMAND_PATH | COMMAND_BAKE | COMMAND_CHECK
 };
 
@@ -38,7 +40,10 @@ static const Option table[] = {
     {"--rate", "HZ", RUN | BAKE, NUMBER, FIELD(rate), 1, 1000, "steps a second (30)"},
     {"--seed", "N", RUN | BAKE, WHOLE, FIELD(seed), 0, 0x1p64, "seed of the world's random numbers (0)"},
     {"--threads", "N", RUN, WHOLE, FIELD(threads), 1, NFK_MAX_THREADS, "threads; the result is the same on any (1)"},
-    {"--json", "", RUN, FLAG, FIELD(json), 0, 0, "print the summary as one JSON object"},
+    {"--priests", "N", PUZZLE, WHOLE, FIELD(priests), 0, PUZZLE_LIMIT, "priests who must cross (3)"},
+    {"--devils", "N", PUZZLE, WHOLE, FIELD(devils), 0, PUZZLE_LIMIT, "devils who must cross (3)"},
+    {"--boat", "N", PUZZLE, WHOLE, FIELD(boat), 1, PUZZLE_LIMIT, "seats in the boat (2)"},
+    {"--json", "", RUN | PUZZLE, FLAG, FIELD(json), 0, 0, "print the result as one JSON object"},
     {"--trace", "FILE.csv", RUN, PATH, FIELD(trace), 0, 0, "write where everyone is, over time"},
     {"--trace-rate", "HZ", RUN, NUMBER, FIELD(trace_rate), 1e-6, 1e6, "rows a second for each agent (every step)"},
     {"--events", "FILE.jsonl", RUN, PATH, FIELD(events), 0, 0, "write what happened, one JSON object a line"},
@@ -60,7 +65,7 @@ static const Option table[] = {
     {"--scale", "METRES", ALL, NUMBER, FIELD(scale), NFK_MIN_IMPORT_SCALE, NFK_MAX_IMPORT_SCALE,
      "one unit of a 3D file, or one cell of a map (1)"},
     {"--z-up", "", ALL, FLAG, FIELD(z_up), 0, 0, "the 3D file has Z up"},
-    {"--help", "", ALL | COMMAND_BRAIN, FLAG, FIELD(help), 0, 0, "print this help"},
+    {"--help", "", ALL | COMMAND_BRAIN | PUZZLE, FLAG, FIELD(help), 0, 0, "print this help"},
 };
 
 static double read_number(const Option *option, const char *text) {
@@ -131,6 +136,7 @@ static const Option *find_option(CommandId command, const char *command_name, co
 
 // To `brain`, a word is a name unless its ending says that it is a file.
 static void set_argument(Options *options, CommandId command, const char *command_name, const char *word) {
+    if (command == COMMAND_PUZZLE) fail_usage("puzzle takes only options, but got %s", word);
     bool is_name = command == COMMAND_BRAIN && nfk_import_kind(word) == NFK_FILE_UNKNOWN;
     const char **slot = is_name ? &options->brain : &options->input;
     if (*slot) fail_usage("%s takes one %s, but got %s and %s", command_name, is_name ? "name" : "file", *slot, word);
@@ -138,7 +144,7 @@ static void set_argument(Options *options, CommandId command, const char *comman
 }
 
 Options options_parse(CommandId command, const char *command_name, int count, char **words) {
-    Options options = {.seconds.value = 60, .threads.value = 1};
+    Options options = {.seconds.value = 60, .threads.value = 1, .priests.value = 3, .devils.value = 3, .boat.value = 2};
     for (int i = 0; i < count; i++) {
         const char *word = words[i];
         if (word[0] != '-') {

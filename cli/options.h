@@ -8,7 +8,14 @@
 #include "navfolk/base.h"
 
 // Bits, so that an option can list the commands that take it.
-typedef enum { COMMAND_RUN = 1, COMMAND_PATH = 2, COMMAND_BAKE = 4, COMMAND_CHECK = 8, COMMAND_BRAIN = 16 } CommandId;
+typedef enum {
+    COMMAND_RUN = 1,
+    COMMAND_PATH = 2,
+    COMMAND_BAKE = 4,
+    COMMAND_CHECK = 8,
+    COMMAND_BRAIN = 16,
+    COMMAND_PUZZLE = 32
+} CommandId;
 
 // Each kind of value starts with whether it was given. One that was not holds its default.
 typedef struct {
@@ -45,6 +52,7 @@ typedef struct {
     Number seconds, rate, trace_rate;
     Number radius, height, scale, slope, step, cell_size;
     Whole seed, threads;
+    Whole priests, devils, boat;
     Point from, to;
     Name explain, target;
     File trace, events, save, picture, queries, output;
