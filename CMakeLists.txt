@@ -41,6 +41,7 @@ if(NAVFOLK_TOOLS)
     add_subdirectory(bake)
     add_subdirectory(import)
     add_subdirectory(cli)
+    add_subdirectory(play)
 endif()
 
 if(NAVFOLK_BENCH)

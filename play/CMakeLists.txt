@@ -1,0 +1,36 @@
+pkg_check_modules(STB REQUIRED IMPORTED_TARGET stb)
+find_path(CGLM_INCLUDE cglm/cglm.h REQUIRED)
+
+function(embed table)
+    set(script ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake)
+    add_custom_command(OUTPUT ${table}.c DEPENDS ${script} ${ARGN} VERBATIM
+                       COMMAND ${CMAKE_COMMAND} -DTABLE=${table} "-DFILES=${ARGN}" -DOUTPUT=${table}.c -P ${script})
+endfunction()
+
+set(font_folders PATHS /usr/share/fonts /usr/local/share/fonts NO_CMAKE_FIND_ROOT_PATH
+                 PATH_SUFFIXES truetype/lato truetype/quicksand lato quicksand TTF)
+find_file(NAVFOLK_TEXT_FONT Lato-Semibold.ttf REQUIRED DOC "The playground's font for text" ${font_folders})
+find_file(NAVFOLK_HEADING_FONT Quicksand-Bold.ttf REQUIRED DOC "The playground's font for headings" ${font_folders})
+embed(embedded_fonts ${NAVFOLK_TEXT_FONT} ${NAVFOLK_HEADING_FONT})
+
+# Scenes are baked here and compiled in as saves, so the games need the core alone.
+file(GLOB scenes CONFIGURE_DEPENDS games/*/*.yaml pages/*.yaml)
+foreach(shipped patrol guardian capture city)
+    list(APPEND scenes ${PROJECT_SOURCE_DIR}/scenes/${shipped}.yaml)
+endforeach()
+foreach(scene ${scenes})
+    get_filename_component(name ${scene} NAME_WE)
+    set(save ${CMAKE_CURRENT_BINARY_DIR}/${name}.nfk)
+    add_custom_command(OUTPUT ${save} DEPENDS navfolk-cli ${scene} VERBATIM
+                       COMMAND navfolk-cli bake ${scene} -o ${save} > ${name}.txt)
+    list(APPEND saves ${save})
+endforeach()
+embed(embedded_scenes ${saves})
+
+# Everything but gl/ and platform/ runs without a window, and tests link it.
+file(GLOB sources CONFIGURE_DEPENDS */*.c games/*/*.c)
+list(FILTER sources EXCLUDE REGEX "/(gl|platform)/[^/]*$")
+add_library(navfolk-playground STATIC ${sources} embedded_fonts.c embedded_scenes.c)
+target_include_directories(navfolk-playground PUBLIC .)
+target_include_directories(navfolk-playground SYSTEM PUBLIC ${CGLM_INCLUDE})
+target_link_libraries(navfolk-playground PUBLIC navfolk PkgConfig::STB)

@@ -1,0 +1,12 @@
+# Writes the files in FILES as a C table named TABLE, of their names without endings and their bytes, to OUTPUT.
+set(arrays "#include \"base/embedded.h\"\n")
+set(rows "")
+foreach(file ${FILES})
+    get_filename_component(name ${file} NAME_WE)
+    string(MAKE_C_IDENTIFIER "file_${name}" array)
+    file(READ ${file} bytes HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+    string(APPEND arrays "static const unsigned char ${array}[] = \"${bytes}\";\n")
+    string(APPEND rows "    {\"${name}\", ${array}, sizeof ${array} - 1},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${arrays}const Embedded ${TABLE}[] = {\n${rows}    {0}};\n")

@@ -1,0 +1,12 @@
+// What the playground shows, as lines of "name<tab>value". `--report FILE` writes them after every frame, so that a
+// program which drives the window can wait for a state, and knows where to click.
+#pragma once
+
+#include "draw/camera.h"
+
+typedef struct Report Report;
+
+__attribute__((format(printf, 3, 4))) void report_value(Report *report, const char *name, const char *format, ...);
+
+// A point of the scene, as the pixel that shows it. It is left out while it is not in the window.
+void report_point(Report *report, const char *name, vec3s point);
