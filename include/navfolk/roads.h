@@ -181,4 +181,15 @@ NFK_API nfk_status nfk_signal_get(nfk_world *world, uint32_t signal, uint32_t *p
 // Holds a signal in a phase, or with -1 returns it to its plan. A car too near to stop still goes through.
 NFK_API nfk_status nfk_signal_hold(nfk_world *world, uint32_t signal, int32_t phase);
 
+// Where a road ends at a signal or a level crossing: the place for a game's traffic light or barrier.
+typedef struct nfk_stop_line {
+    nfk_vec3 kerb, inner;       // its ends, across all the lanes that run one way
+    nfk_vec3 facing;            // the way that traffic crosses it
+    uint32_t is_level_crossing; // 1 if the road goes on over rails
+    uint32_t light;             // the letter shown to those who go straight on; 'r' while a train holds the crossing
+} nfk_stop_line;
+
+// Copies up to `capacity` stop lines, in an order that lasts as long as the network. Returns how many there are.
+NFK_API uint32_t nfk_stop_line_list(const nfk_world *world, nfk_stop_line *lines, uint32_t capacity, uint32_t stride);
+
 #endif
