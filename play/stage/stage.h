@@ -2,6 +2,7 @@
 // It needs no window, so a test can open any page, give it input and run it.
 #pragma once
 
+#include "models/stop_lines.h"
 #include "stage/page.h"
 
 typedef struct Timeline Timeline;
@@ -43,6 +44,7 @@ struct Stage {
     nfk_vec3 origin; // metres; not 0 only for a world so far out that floats would be too coarse
     Timeline *timeline;
     Scenery *scenery;
+    StopLines stop_lines;
     LIST(Figure) former_figures;
     char notice[256];
     float notice_left; // seconds

@@ -9,7 +9,7 @@
 #define FERRY_MOST 6 // priests, devils or seats
 #define FERRY_UNDO 256
 #define FERRY_CROSSING_SECONDS 1.6
-#define FERRY_HOP_SECONDS 0.4
+#define FERRY_HOP_SECONDS 0.5
 
 typedef struct {
     Bank bank;
