@@ -33,3 +33,10 @@ Colour team_colour(uint32_t team) {
     static const Colour colours[] = {RED, BLUE, GREEN, GOLD, VIOLET, TEAL};
     return team ? colours[(team - 1) % COUNT_OF(colours)] : STEEL;
 }
+
+Colour premultiplied(Colour colour) {
+    uint32_t alpha = colour & 0xff;
+    Colour result = alpha;
+    for (int shift = 8; shift < 32; shift += 8) result |= (colour >> shift & 0xff) * alpha / 255 << shift;
+    return result;
+}

@@ -52,5 +52,8 @@ Colour shaded(Colour colour, float factor);
 
 Colour blended(Colour from, Colour to, float share);
 
+// Multiplied by its alpha, as the renderer blends.
+Colour premultiplied(Colour colour);
+
 // Red, blue, green ... for teams 1, 2, 3 ..., and grey for 0.
 Colour team_colour(uint32_t team);

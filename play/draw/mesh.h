@@ -64,6 +64,10 @@ void mesh_lathe(Mesh *mesh, vec3s base, const vec2s *profile, uint32_t count, ui
 // another.
 void mesh_floor(Mesh *mesh, const vec2s *outline, uint32_t count, float y, Colour colour);
 void mesh_prism(Mesh *mesh, const vec2s *outline, uint32_t count, float bottom, float top, Colour colour);
+void mesh_sides(Mesh *mesh, const vec2s *outline, uint32_t count, float bottom, float top, Colour colour); // no lids
+
+// Its sign tells the winding.
+float outline_area(const vec2s *outline, uint32_t count);
 
 // A side view of (x, y) points, made solid from z = `left` to z = `right`: a car's body, a blade.
 void mesh_extrude(Mesh *mesh, const vec2s *profile, uint32_t count, float left, float right, Colour colour);
