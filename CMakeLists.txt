@@ -1,17 +1,24 @@
 cmake_minimum_required(VERSION 3.21)
-project(navfolk DESCRIPTION "Non-player characters for any game" LANGUAGES C)
+file(STRINGS include/navfolk/base.h version REGEX "#define NFK_VERSION ")
+string(REGEX MATCH "[0-9.]+" version ${version})
+project(navfolk VERSION ${version} DESCRIPTION "Non-player characters for any game" LANGUAGES C)
 
 # A game that adds this folder gets the core alone, which needs only a C compiler.
 option(NAVFOLK_TOOLS "Build navfolk-bake, navfolk-import and the command line" ${PROJECT_IS_TOP_LEVEL})
 option(NAVFOLK_TESTS "Build the tests and examples; needs NAVFOLK_TOOLS" OFF)
 option(NAVFOLK_BENCH "Build navfolk-bench; needs NAVFOLK_TOOLS" OFF)
+option(NAVFOLK_FUZZ "Build the libFuzzer targets; needs Clang and NAVFOLK_TOOLS" OFF)
+option(NAVFOLK_INSTALL "Build shared libraries too, and give rules to install and pack" ${PROJECT_IS_TOP_LEVEL})
+option(NAVFOLK_THREADS "Let nfk_pool start threads; turn it off where there are none" ON)
 option(NAVFOLK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 set(CMAKE_C_STANDARD 17)
 set(CMAKE_C_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 
-if(PROJECT_IS_TOP_LEVEL)
+if(PROJECT_IS_TOP_LEVEL AND NOT MSVC)
     add_compile_options(-Wall -Wextra -Wconversion)
 endif()
 if(NAVFOLK_SANITIZE)
@@ -19,21 +26,11 @@ if(NAVFOLK_SANITIZE)
     add_compile_options(${sanitizers} -fno-omit-frame-pointer)
     add_link_options(${sanitizers})
 endif()
-
-find_package(Threads REQUIRED)
-file(GLOB core_sources CONFIGURE_DEPENDS src/*/*.c)
-add_library(navfolk ${core_sources})
-add_library(navfolk::navfolk ALIAS navfolk)
-target_include_directories(navfolk PUBLIC include PRIVATE src)
-# A fused multiply-add rounds differently, and would make replays differ between CPUs.
-target_compile_options(navfolk PRIVATE -ffp-contract=off -fno-math-errno)
-target_link_libraries(navfolk PUBLIC m Threads::Threads)
-
-# Only this file may use AVX2: the library asks the CPU before it calls into it.
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$")
-    set_source_files_properties(src/crowd/avoid_8.c PROPERTIES COMPILE_OPTIONS -mavx2)
-    target_compile_definitions(navfolk PRIVATE NFK_HAS_AVX2)
+if(NAVFOLK_FUZZ)
+    add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
+
+include(cmake/core.cmake)
 
 if(NAVFOLK_TOOLS)
     enable_language(CXX)
@@ -52,4 +49,12 @@ if(NAVFOLK_TESTS)
     enable_testing()
     add_subdirectory(tests)
     add_subdirectory(examples)
+endif()
+
+if(NAVFOLK_FUZZ)
+    add_subdirectory(tests/fuzz)
+endif()
+
+if(NAVFOLK_INSTALL AND NOT EMSCRIPTEN AND NOT BUILD_SHARED_LIBS)
+    include(cmake/install.cmake)
 endif()

@@ -10,10 +10,18 @@
 
 #include <stdint.h>
 
-#ifdef __cplusplus
-#define NFK_API extern "C"
+#if defined(_WIN32) && defined(NFK_BUILDING_DLL)
+#define NFK_EXPORT __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
+#define NFK_EXPORT __attribute__((visibility("default")))
 #else
-#define NFK_API extern
+#define NFK_EXPORT
+#endif
+
+#ifdef __cplusplus
+#define NFK_API extern "C" NFK_EXPORT
+#else
+#define NFK_API extern NFK_EXPORT
 #endif
 
 #define NFK_VERSION "0.1.0"

@@ -1,26 +1,45 @@
 // The built-in job system. It is the only file that needs threads, and the rest of the library never calls it.
-#include <pthread.h>
-#include <sched.h>
-#include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 
 #include "navfolk/tasks.h"
+
+#ifdef NFK_NO_THREADS
+
+struct nfk_pool {
+    char unused; // C has no empty structs
+};
+
+nfk_pool *nfk_pool_create(uint32_t threads) {
+    return threads == 1 ? calloc(1, sizeof(nfk_pool)) : NULL;
+}
+
+void nfk_pool_destroy(nfk_pool *pool) {
+    free(pool);
+}
+
+nfk_tasks nfk_pool_tasks(nfk_pool *pool) {
+    return (nfk_tasks){.context = pool};
+}
+
+#else
+
+#include <stdatomic.h>
+
+#include "base/threads.h"
 
 // A step's phases follow each other within microseconds, less than it takes to wake a thread, so a worker looks for
 // the next one this many times before it sleeps.
 #define LOOKS_BEFORE_SLEEP 2000
 
 struct nfk_pool {
-    pthread_mutex_t lock;
-    pthread_cond_t wake;
+    Alarm alarm;
     nfk_task *task;
     void *data;
     atomic_int unclaimed; // claiming counts it down; the job above is written before it rises
     atomic_int unfinished;
     atomic_bool closing;
     uint32_t worker_count;
-    pthread_t workers[];
+    Thread workers[];
 };
 
 static void run_what_is_left(nfk_pool *pool) {
@@ -40,26 +59,26 @@ static bool is_idle(nfk_pool *pool) {
 static void wait_for_work(nfk_pool *pool) {
     for (int look = 0; look < LOOKS_BEFORE_SLEEP; look++) {
         if (!is_idle(pool)) return;
-        sched_yield();
+        yield_thread();
     }
-    pthread_mutex_lock(&pool->lock);
-    while (is_idle(pool)) pthread_cond_wait(&pool->wake, &pool->lock);
-    pthread_mutex_unlock(&pool->lock);
+    lock_alarm(&pool->alarm);
+    while (is_idle(pool)) sleep_until_alarm(&pool->alarm);
+    unlock_alarm(&pool->alarm);
 }
 
-static void *work(void *context) {
+static ThreadResult THREAD_CALL work(void *context) {
     nfk_pool *pool = context;
     while (!atomic_load(&pool->closing)) {
         run_what_is_left(pool);
         wait_for_work(pool);
     }
-    return NULL;
+    return THREAD_DONE;
 }
 
 static void wake_workers(nfk_pool *pool) {
-    pthread_mutex_lock(&pool->lock);
-    pthread_cond_broadcast(&pool->wake);
-    pthread_mutex_unlock(&pool->lock);
+    lock_alarm(&pool->alarm);
+    ring_alarm(&pool->alarm);
+    unlock_alarm(&pool->alarm);
 }
 
 static void run(void *context, nfk_task *task, void *data, uint32_t count) {
@@ -70,17 +89,16 @@ static void run(void *context, nfk_task *task, void *data, uint32_t count) {
     atomic_store(&pool->unclaimed, (int)count);
     wake_workers(pool);
     run_what_is_left(pool);
-    while (atomic_load(&pool->unfinished) > 0) sched_yield();
+    while (atomic_load(&pool->unfinished) > 0) yield_thread();
 }
 
 nfk_pool *nfk_pool_create(uint32_t threads) {
     if (threads < 1 || threads > NFK_MAX_THREADS) return NULL;
     nfk_pool *pool = calloc(1, sizeof *pool + (threads - 1) * sizeof *pool->workers);
     if (!pool) return NULL;
-    pthread_mutex_init(&pool->lock, NULL);
-    pthread_cond_init(&pool->wake, NULL);
+    open_alarm(&pool->alarm);
     for (; pool->worker_count < threads - 1; pool->worker_count++) {
-        if (pthread_create(&pool->workers[pool->worker_count], NULL, work, pool) != 0) {
+        if (!start_thread(&pool->workers[pool->worker_count], work, pool)) {
             nfk_pool_destroy(pool);
             return NULL;
         }
@@ -92,12 +110,13 @@ void nfk_pool_destroy(nfk_pool *pool) {
     if (!pool) return;
     atomic_store(&pool->closing, true);
     wake_workers(pool);
-    for (uint32_t i = 0; i < pool->worker_count; i++) pthread_join(pool->workers[i], NULL);
-    pthread_cond_destroy(&pool->wake);
-    pthread_mutex_destroy(&pool->lock);
+    for (uint32_t i = 0; i < pool->worker_count; i++) join_thread(pool->workers[i]);
+    close_alarm(&pool->alarm);
     free(pool);
 }
 
 nfk_tasks nfk_pool_tasks(nfk_pool *pool) {
     return (nfk_tasks){.run = pool && pool->worker_count ? run : NULL, .context = pool};
 }
+
+#endif

@@ -1,0 +1,32 @@
+# libnavfolk. It needs only a C compiler.
+file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
+add_library(navfolk ${core_sources})
+add_library(navfolk::navfolk ALIAS navfolk)
+target_include_directories(navfolk PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
+if(BUILD_SHARED_LIBS)
+    target_compile_definitions(navfolk PRIVATE NFK_BUILDING_DLL)
+endif()
+
+# A fused multiply-add rounds differently, and would make replays differ between CPUs.
+if(MSVC)
+    target_compile_options(navfolk PRIVATE /fp:precise /experimental:c11atomics)
+else()
+    target_compile_options(navfolk PRIVATE -ffp-contract=off -fno-math-errno)
+    target_link_libraries(navfolk PUBLIC m)
+endif()
+
+if(NOT NAVFOLK_THREADS OR (EMSCRIPTEN AND NOT CMAKE_C_FLAGS MATCHES "-pthread"))
+    target_compile_definitions(navfolk PRIVATE NFK_NO_THREADS)
+elseif(NOT WIN32)
+    find_package(Threads REQUIRED)
+    target_link_libraries(navfolk PUBLIC ${CMAKE_THREAD_LIBS_INIT})
+endif()
+
+# Only files named *_8.c may use AVX2: the library asks the CPU before it calls into them. GCC for Windows cannot align
+# the stack for it.
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT WIN32)
+    set(wide_sources ${core_sources})
+    list(FILTER wide_sources INCLUDE REGEX "_8\\.c$")
+    set_source_files_properties(${wide_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
+    target_compile_definitions(navfolk PRIVATE NFK_HAS_AVX2)
+endif()

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(everything STATIC ${sources})
+target_include_directories(everything PUBLIC .)
+target_link_libraries(everything PUBLIC navfolk::navfolk)
+target_compile_options(everything PUBLIC -ffp-contract=off)

@@ -1,0 +1,155 @@
+// A yard of 70 by 60 m: a crowd changes ends in the south, two squads fight in the north, and a road runs along it.
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "everything.h"
+
+void expect_ok(const nfk_world *world, nfk_status status, const char *call) {
+    if (status == NFK_OK) return;
+    fprintf(stderr, "%s: %s: %s\n", call, nfk_status_name(status), nfk_world_error(world));
+    abort();
+}
+
+static void build_level(nfk_world *world) {
+    const nfk_vec3 floor[] = {ground(0, -10), ground(70, -10), ground(70, 50), ground(0, 50)};
+    const nfk_vec3 walls[][4] = {
+        {ground(34, 2), ground(36, 2), ground(36.5, 9), ground(34, 9)},
+        {ground(34, 15), ground(36, 15), ground(36, 24), ground(33.3, 24)},
+        {ground(8, 25), ground(62, 25), ground(62, 26), ground(8, 26)},
+        {ground(30, 33), ground(34, 31), ground(37, 36), ground(33, 34)},
+    };
+    MUST(world, nfk_level_set_floor(world, floor, 4));
+    for (uint32_t i = 0; i < LENGTH_OF(walls); i++) MUST(world, nfk_level_add_wall(world, walls[i], 4, 1.0 + i));
+    MUST(world, nfk_navmesh_bake(world, 0.3));
+    MUST(world, nfk_navmesh_bake(world, 0.5));
+}
+
+static void add_crowd(nfk_world *world, uint32_t count) {
+    nfk_agent_def def = nfk_agent_defaults(world);
+    def.radius = 0.3;
+    MUST(world, nfk_kind_set(world, "walker", &def));
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t file = i / 2 % 20, rank = i / 40;
+        double x = i % 2 ? 24.0 - rank : 46.0 + rank, z = 3.0 + file;
+        nfk_agent agent;
+        def.name = i == 0 ? "first" : NULL;
+        def.position = ground(x, z);
+        def.speed = 2 + 0.1 * (i % 7);
+        def.priority = i % 9 == 0;
+        MUST(world, nfk_agent_create(world, &def, &agent));
+        MUST(world, nfk_agent_go_to(world, agent, ground(70 - x, 25 - z)));
+    }
+}
+
+static void add_squads(nfk_world *world) {
+    static const char *const brains[] = {"soldier", "guard", "sentry", "civilian"};
+    for (uint32_t i = 0; i < 2 * LENGTH_OF(brains); i++) {
+        uint32_t rank = i / 2;
+        nfk_agent_def def = nfk_agent_defaults(world);
+        def.name = def.brain = brains[rank];
+        def.team = 1 + i % 2;
+        def.position = ground(i % 2 ? 52 : 18, 30.0 + 5 * rank);
+        def.facing = ground(i % 2 ? -1 : 1, 0);
+        def.sight_range = 20;
+        def.weapon_range = rank < 3 ? 15 : 0;
+        def.weapon_most_damage = 60;
+        def.weapon_spread = 0.02;
+        def.projectile_speed = i % 2 ? 0 : 12;
+        def.alert_range = def.footstep_range = 8;
+        MUST(world, nfk_agent_create(world, &def, NULL));
+    }
+}
+
+static void add_match(nfk_world *world) {
+    const nfk_vec3 waypoints[] = {ground(15, 29), ground(55, 29), ground(55, 47), ground(15, 47), ground(35, 41)};
+    MUST(world, nfk_waypoints_set(world, NULL, waypoints, LENGTH_OF(waypoints)));
+
+    nfk_zone_def zone = nfk_zone_defaults(world);
+    zone.name = "hill";
+    zone.position = ground(35, 41);
+    zone.capture_seconds = 1;
+    MUST(world, nfk_zone_add(world, &zone));
+
+    nfk_blocker_def smoke = nfk_blocker_defaults(world);
+    smoke.position = ground(40, 44);
+    smoke.length = smoke.width = 3;
+    MUST(world, nfk_blocker_create(world, &smoke, NULL));
+
+    nfk_rules_def rules;
+    MUST(world, nfk_world_get_rules(world, &rules, sizeof rules));
+    rules.respawn = 3;
+    rules.winning_score = 100;
+    MUST(world, nfk_world_set_rules(world, &rules));
+}
+
+static void add_keeper(nfk_world *world) {
+    static const nfk_brain_line lines[] = {
+        NFK_START("round"),
+        NFK_VARIABLE("bell", "point", 0),
+        NFK_STATE("round"),
+        NFK_NODE(0, "follow_route"),
+        NFK_GO("alarm"),
+        NFK_NODE(0, "any"),
+        NFK_NODE(1, "heard_noise"),
+        NFK_NODE(1, "signal"),
+        NFK_WORD("name", "thief"),
+        NFK_STATE("alarm"),
+        NFK_NODE(0, "sequence"),
+        NFK_NODE(1, "move_to"),
+        NFK_WORD("place", "bell"),
+        NFK_NODE(1, "action"),
+        NFK_WORD("name", "ring"),
+        NFK_NODE(1, "wander"),
+        NFK_NUMBER("radius", 3),
+        NFK_GO("round"),
+        NFK_NODE(0, "done"),
+    };
+    MUST(world, nfk_brain_set(world, "keeper", lines, LENGTH_OF(lines), sizeof *lines, NULL));
+
+    nfk_agent keeper;
+    nfk_agent_def def = nfk_agent_defaults(world);
+    def.name = def.brain = "keeper";
+    def.position = ground(3, 5);
+    MUST(world, nfk_agent_create(world, &def, &keeper));
+
+    const nfk_leg legs[] = {{.point = ground(3, 20), .wait = 1}, {.point = ground(1, 0), .distance = 4}};
+    nfk_route_def route = nfk_route_defaults();
+    route.legs = legs;
+    route.leg_count = LENGTH_OF(legs);
+    route.mode = NFK_ROUTE_BACK_AND_FORTH;
+    MUST(world, nfk_agent_set_route(world, keeper, &route));
+    nfk_value bell = {.type = NFK_VALUE_POINT, .is_set = 1, .point = ground(6, 10)};
+    MUST(world, nfk_agent_set_variable(world, keeper, "bell", &bell));
+}
+
+// The host moves both: the player as it likes, and the dog as navfolk steers.
+static void add_player_and_dog(nfk_world *world) {
+    nfk_agent player, dog;
+    nfk_agent_def def = nfk_agent_defaults(world);
+    def.name = "player";
+    def.mover = NFK_MOVER_PLAYER;
+    def.position = ground(12, 20);
+    def.team = 3;
+    def.weapon_range = 10;
+    MUST(world, nfk_agent_create(world, &def, &player));
+
+    def = nfk_agent_defaults(world);
+    def.name = "dog";
+    def.mover = NFK_MOVER_HOST;
+    def.position = ground(10, 22);
+    def.radius = 0.3;
+    def.stop_distance = 1.5;
+    MUST(world, nfk_agent_create(world, &def, &dog));
+    MUST(world, nfk_agent_follow(world, dog, player));
+}
+
+void build_everything(nfk_world *world, uint32_t walkers) {
+    build_level(world);
+    add_crowd(world, walkers);
+    add_match(world);
+    add_squads(world);
+    add_keeper(world);
+    add_player_and_dog(world);
+    build_traffic(world);
+    MUST(world, nfk_blob_set(world, "game", "level one", 10));
+}

@@ -1,0 +1,101 @@
+// Plays the scene that uses every area, and prints one hash of all its steps and events, and of its last save.
+//
+//     replay [THREADS [LANES]]
+//
+// Half way it rolls back, and later it goes on from a save, so those are part of the proof too.
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "everything.h"
+#include "world/world.h" // the SIMD width is no part of the API
+
+#define WALKERS 280 // several tasks' worth
+#define SKIPPED 77  // the exit status for a width or a thread count that this machine lacks
+
+static const uint32_t EXPECTED_EVENTS[] = {
+    NFK_EVENT_ARRIVED, NFK_EVENT_NO_PATH,  NFK_EVENT_STATE,      NFK_EVENT_SPOTTED,  NFK_EVENT_HEARD,
+    NFK_EVENT_FIRED,   NFK_EVENT_DIED,     NFK_EVENT_RESPAWNED,  NFK_EVENT_CAPTURED, NFK_EVENT_ACTION,
+    NFK_EVENT_SIGNAL,  NFK_EVENT_DEPARTED, NFK_EVENT_CHECKPOINT,
+};
+
+typedef struct {
+    nfk_world *world;
+    uint64_t hash;
+    uint32_t events[LENGTH_OF(EXPECTED_EVENTS)];
+} Replay;
+
+static void digest(Replay *replay, const void *bytes, uint64_t size) {
+    for (uint64_t i = 0; i < size; i++) replay->hash = (replay->hash ^ ((const uint8_t *)bytes)[i]) * 0x100000001b3U;
+}
+
+static void digest_event(Replay *replay, const nfk_event *event) {
+    const uint32_t words[] = {event->type, event->cause, event->who.id, event->other.id, event->vehicle.id};
+    digest(replay, words, sizeof words);
+    digest(replay, &event->position, sizeof event->position);
+    for (uint32_t i = 0; i < LENGTH_OF(EXPECTED_EVENTS); i++) replay->events[i] += event->type == EXPECTED_EVENTS[i];
+}
+
+static void play_until(Replay *replay, uint64_t step) {
+    while (nfk_world_steps(replay->world) < step) {
+        play_everything(replay->world);
+        uint64_t hash = nfk_world_steps(replay->world) % 10 ? 0 : nfk_world_hash(replay->world);
+        digest(replay, &hash, sizeof hash);
+        nfk_events events = nfk_world_events(replay->world);
+        for (uint32_t i = 0; i < events.count; i++) digest_event(replay, nfk_event_at(events, i));
+    }
+}
+
+static void wander_off_and_roll_back(nfk_world *world) {
+    nfk_checkpoint *checkpoint;
+    MUST(world, nfk_checkpoint_create(world, &checkpoint));
+    MUST(world, nfk_checkpoint_take(checkpoint));
+    for (int step = 0; step < 8; step++) play_everything(world);
+    MUST(world, nfk_checkpoint_restore(checkpoint));
+    nfk_checkpoint_destroy(checkpoint);
+}
+
+static void save_and_load(Replay *replay) {
+    nfk_world *world = replay->world;
+    uint64_t size;
+    MUST(world, nfk_world_save(world, NULL, 0, &size));
+    void *bytes = malloc((size_t)size);
+    if (!bytes) abort();
+    MUST(world, nfk_world_save(world, bytes, size, &size));
+    digest(replay, bytes, size);
+    MUST(world, nfk_world_load(world, bytes, size));
+    free(bytes);
+}
+
+static bool had_every_event(const Replay *replay) {
+    for (uint32_t i = 0; i < LENGTH_OF(EXPECTED_EVENTS); i++) {
+        if (replay->events[i] > 0) continue;
+        fprintf(stderr, "the scene no longer has a `%s` event\n", nfk_event_name(EXPECTED_EVENTS[i]));
+        return false;
+    }
+    return true;
+}
+
+int main(int count, char **arguments) {
+    nfk_pool *pool = nfk_pool_create(count > 1 ? (uint32_t)strtoul(arguments[1], NULL, 10) : 1);
+    nfk_world_def def = nfk_world_defaults();
+    def.tasks = nfk_pool_tasks(pool);
+    Replay replay = {.world = nfk_world_create(&def, NULL)};
+    if (!pool || !replay.world) return 1;
+    uint32_t *lanes = &replay.world->crowd_scratch.lanes, widest = *lanes;
+    if (count > 2) *lanes = (uint32_t)strtoul(arguments[2], NULL, 10);
+    if (*lanes > widest) return SKIPPED;
+
+    build_everything(replay.world, WALKERS);
+    play_until(&replay, EVERYTHING_STEPS / 2 - 4);
+    wander_off_and_roll_back(replay.world);
+    play_until(&replay, EVERYTHING_STEPS * 3 / 4);
+    save_and_load(&replay);
+    play_until(&replay, EVERYTHING_STEPS);
+    save_and_load(&replay);
+    nfk_world_destroy(replay.world);
+    nfk_pool_destroy(pool);
+    printf("%016" PRIx64 "\n", replay.hash);
+    return had_every_event(&replay) ? 0 : 1;
+}
