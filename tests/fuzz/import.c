@@ -15,6 +15,11 @@ int LLVMFuzzerInitialize(const int *count, char ***arguments) {
     return 0;
 }
 
+// The importer hands over its work as a save. If that is refused, it has built a world that cannot be saved.
+static bool blames_own_save(const char *message) {
+    return strstr(message, ": the save's") == message + strlen(main_name);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Text file = open_folder((Text){(const char *)data, size});
     nfk_import_def def = nfk_import_defaults();
@@ -29,8 +34,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         exercise(world, &budget, 4);
     } else {
         EXPECT(nfk_world_hash(world) == empty && nfk_world_error(world)[0], world);
-        // The importer hands over its work as a save, so this would be a world that cannot be saved.
-        EXPECT(!strstr(nfk_world_error(world), "section is malformed"), world);
+        EXPECT(!blames_own_save(nfk_world_error(world)), world);
     }
     end_world(world, &budget);
     return 0;
