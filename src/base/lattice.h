@@ -72,6 +72,10 @@ static inline Point offset(Point from, Point to) {
     return (Point){to.x - from.x, to.z - from.z};
 }
 
+static inline double units_between(Point a, Point b) {
+    return length(units_of(offset(a, b)));
+}
+
 static inline int64_t exact_cross(Point u, Point v) {
     return (int64_t)u.x * v.z - (int64_t)u.z * v.x;
 }

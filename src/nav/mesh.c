@@ -1,5 +1,7 @@
 #include "nav/mesh.h"
 
+#include "nav/landmarks.h"
+
 #define SAME_SIZE 1e-6 // metres by which sizes may differ: a float's worth of rounding
 
 static Box face_box(const Soup *soup, const Face *face) {
@@ -93,7 +95,7 @@ bool nf_mesh_link(const Memory *memory, Mesh *mesh) {
         if (mesh->polygons.items[polygon].island == NONE) flood_island(mesh, polygon, scratch.items);
     }
     ARRAY_FREE(memory, &scratch);
-    return linked;
+    return linked && nf_landmarks_place(memory, mesh);
 }
 
 void nf_mesh_code(Codec *codec, Mesh *mesh) {
@@ -105,6 +107,7 @@ void nf_mesh_code(Codec *codec, Mesh *mesh) {
 }
 
 void nf_mesh_free(const Memory *memory, Mesh *mesh) {
+    nf_landmarks_free(memory, mesh);
     nf_soup_free(memory, &mesh->soup);
     ARRAY_FREE(memory, &mesh->tile_starts);
     ARRAY_FREE(memory, &mesh->polygons);

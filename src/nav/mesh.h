@@ -20,6 +20,8 @@ typedef struct {
     Surface surface;
 } Polygon;
 
+typedef struct Landmarks Landmarks;
+
 typedef struct {
     double radius;
     double height; // of the tallest agent it serves; 0 for any
@@ -31,6 +33,7 @@ typedef struct {
     ARRAY(Box) boxes; // of the polygons
     ARRAY(Corner) corners;
     uint32_t island_count;
+    Landmarks *landmarks; // or null
 } Mesh;
 
 typedef ARRAY(Mesh) Meshes;

@@ -1,30 +1,34 @@
-// The shortest path on a mesh, at any angle: Polyanya (Cui, Harabor and Grastien, 2017).
-//
-// The search shines cones of light from the start across the polygons. Where a cone's side touches a jutting corner,
-// that corner becomes a new root and lights the shadow behind it. Unlike the paper, a cone is kept as two directions
-// to vertices, not as the points where they meet an edge, so every test of a side is exact.
+// The shortest path on a mesh, at any angle. polyanya.c does the searching, guided by the mesh's landmarks.
 #pragma once
 
-#include "nav/mesh.h"
+#include "base/queue.h"
+#include "nav/landmarks.h"
 
 // Where a path starts or bends.
 typedef struct {
-    Spot spot;
+    Point at;
+    uint32_t corner; // NONE at the start
     uint32_t parent; // NONE at the start
     uint32_t pivot;  // NONE at the start
+    bool outdone;    // a shorter way here has been found since
     double cost;     // from the start, in lattice units
+    double least;    // no path through it is shorter
+    double straight; // the length of a path that went on from here straight to the goal
 } Root;
 
 typedef struct {
     Point right, left; // the directions of its sides from the root
-    uint32_t entry;    // the edge by which it enters a polygon; NONE if the root shines all round
+    uint32_t entry;    // the edge by which it enters a polygon
     uint32_t root;
 } Cone;
 
+typedef enum { CROSS_POLYGON, BEND_RIGHT, BEND_LEFT, SHINE_ALL_ROUND } Move;
+
+// A bend has the sides of the cone that touched its root; that cone left the root's polygon by the edge `entry`.
 typedef struct {
-    double estimate; // of the whole path through it; never too high
     Cone cone;
-} OpenCone;
+    Move move;
+} Lead;
 
 typedef ARRAY(Spot) Spots;
 
@@ -32,16 +36,23 @@ typedef ARRAY(Spot) Spots;
 typedef struct {
     const Memory *memory;
     const Mesh *mesh;
+    Spot start;
     Point goal;
     Indices goal_polygons; // several, if the goal is on an edge
     Indices touched;
+    bool has_bearings;
+    Bearings bearings; // of the goal
+    double *reached;   // by corner, when flooding
+
     ARRAY(Root) roots;
-    Indices best_root;    // by pivot; an entry counts only if that root names the pivot back
-    ARRAY(OpenCone) open; // a binary heap
-    Cone only_child;      // of the last cone; it goes next, without the cost of the heap
-    uint32_t children;
+    Indices best_root; // by pivot; an entry counts only if that root names the pivot back
+    ARRAY(Lead) leads;
+    Queue open;         // leads, by the least length of a path through them
+    double level;       // the key last taken from `open`
+    ARRAY(Cone) ready;  // a stack of cones within that level, which need not queue
     uint32_t last_root; // of the best path so far, or NONE
     double best_cost;
+
     uint64_t work; // polygons visited
     bool out_of_memory;
     Spots path; // when found: the start, each bend and the goal
@@ -49,6 +60,10 @@ typedef struct {
 
 // Both spots must be on one island.
 void nf_search_begin(Search *search, const Mesh *mesh, Spot start, Spot goal);
+
+// Begins a search with no goal, which ends as unreachable. It lowers `reached`, by corner, to the lengths of the ways
+// that it finds; of the corners at one vertex, at least one gets the shortest.
+void nf_search_begin_flood(Search *search, const Mesh *mesh, Spot start, double *reached);
 
 // After beginning: a path longer than this many metres is of no interest, and counts as unreachable.
 static inline void nf_search_give_up_at(Search *search, double metres) {
@@ -60,3 +75,17 @@ static inline void nf_search_give_up_at(Search *search, double metres) {
 nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit);
 
 void nf_search_free(Search *search);
+
+// Lists the polygons that hold a spot and are joined by edges through it.
+void nf_find_touched(Search *search, Spot spot, Indices *polygons);
+
+// For search.c. Running returns false when it is out of budget, and otherwise leaves the answer in `last_root`.
+void nf_polyanya_begin(Search *search);
+bool nf_polyanya_run(Search *search, uint64_t work_limit);
+
+static inline bool holds_goal(const Search *search, uint32_t polygon) {
+    for (uint32_t i = 0; i < search->goal_polygons.count; i++) {
+        if (search->goal_polygons.items[i] == polygon) return true;
+    }
+    return false;
+}

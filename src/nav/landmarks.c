@@ -1,0 +1,171 @@
+#include "nav/landmarks.h"
+
+#include "nav/search.h"
+
+#define FEWEST_POLYGONS 64 // a smaller mesh is searched in a microsecond or two anyway
+#define MOST_WORK 30000000 // polygons visited for all the landmarks: about a second
+#define MOST_PACES 32000
+
+typedef struct {
+    double distance; // from the nearest landmark
+    uint32_t corner;
+} Remotest;
+
+typedef struct {
+    const Mesh *mesh;
+    Landmarks *landmarks;
+    Search search;
+    ARRAY(double) reached;   // by corner, from the newest landmark
+    ARRAY(double) newest;    // the same by vertex
+    ARRAY(double) nearest;   // by vertex, from any landmark
+    ARRAY(Remotest) islands; // where each has its next landmark
+    uint64_t work;
+} Surveyor;
+
+static bool number_vertices(const Memory *memory, const Mesh *mesh, Landmarks *landmarks) {
+    if (!ARRAY_RESIZE(memory, &landmarks->vertex_of_corner, mesh->corners.count)) return false;
+    uint32_t *vertices = landmarks->vertex_of_corner.items;
+    uint32_t count = 0;
+    for (uint32_t corner = 0; corner < mesh->corners.count; corner++) vertices[corner] = NONE;
+    for (uint32_t corner = 0; corner < mesh->corners.count; corner++) {
+        if (vertices[corner] != NONE) continue;
+        uint32_t first = nf_fan_first(mesh, corner);
+        for (uint32_t at = first; at != NONE; at = fan_next(mesh, first, at)) vertices[at] = count;
+        count++;
+    }
+    return ARRAY_RESIZE(memory, &landmarks->vertices, count);
+}
+
+static Remotest *island_at(const Surveyor *surveyor, uint32_t corner) {
+    const Mesh *mesh = surveyor->mesh;
+    return &surveyor->islands.items[mesh->polygons.items[mesh->corners.items[corner].polygon].island];
+}
+
+// Fills `newest` with the distances from each island's remotest corner.
+static nfk_status measure(Surveyor *surveyor) {
+    const Mesh *mesh = surveyor->mesh;
+    Search *search = &surveyor->search;
+    for (uint32_t i = 0; i < surveyor->reached.count; i++) surveyor->reached.items[i] = HUGE_VAL;
+    for (uint32_t i = 0; i < surveyor->newest.count; i++) surveyor->newest.items[i] = HUGE_VAL;
+    for (uint32_t i = 0; i < surveyor->islands.count; i++) {
+        const Corner *corner = &mesh->corners.items[surveyor->islands.items[i].corner];
+        nf_search_begin_flood(search, mesh, (Spot){corner->at, corner->polygon}, surveyor->reached.items);
+        nfk_status status = nf_search_run(search, mesh, MOST_WORK - surveyor->work);
+        surveyor->work += search->work;
+        if (status == NFK_NO_MEMORY) return status;
+        if (surveyor->work >= MOST_WORK) return NFK_OUT_OF_BUDGET;
+    }
+    for (uint32_t corner = 0; corner < mesh->corners.count; corner++) {
+        double *newest = &surveyor->newest.items[surveyor->landmarks->vertex_of_corner.items[corner]];
+        *newest = lesser(*newest, surveyor->reached.items[corner]);
+    }
+    return NFK_OK;
+}
+
+// Returns the greatest of the distances, which are by vertex.
+static double find_remotest(Surveyor *surveyor, const double *distances) {
+    const Indices *vertices = &surveyor->landmarks->vertex_of_corner;
+    double greatest = 0;
+    for (uint32_t i = 0; i < surveyor->islands.count; i++) surveyor->islands.items[i].distance = 0;
+    for (uint32_t corner = 0; corner < vertices->count; corner++) {
+        double away = distances[vertices->items[corner]];
+        Remotest *remotest = island_at(surveyor, corner);
+        if (away > remotest->distance) *remotest = (Remotest){away, corner};
+        greatest = greater(greatest, away);
+    }
+    return greatest;
+}
+
+static void record(Surveyor *surveyor, int landmark) {
+    Landmarks *landmarks = surveyor->landmarks;
+    for (uint32_t i = 0; i < landmarks->vertices.count; i++) {
+        double away = surveyor->newest.items[i];
+        landmarks->vertices.items[i].to[landmark] = (int16_t)lesser(away / landmarks->pace, MOST_PACES);
+        surveyor->nearest.items[i] = landmark ? lesser(surveyor->nearest.items[i], away) : away;
+    }
+}
+
+// Each landmark is as far as can be from those before it. One that the budget leaves out reads 0 everywhere.
+static nfk_status survey(Surveyor *surveyor) {
+    for (uint32_t i = 0; i < surveyor->mesh->corners.count; i++) island_at(surveyor, i)->corner = i;
+    nfk_status status = measure(surveyor);
+    if (status != NFK_OK) return status;
+    surveyor->landmarks->pace = 2 * find_remotest(surveyor, surveyor->newest.items) / MOST_PACES;
+    uint64_t work_for_one = surveyor->work;
+    int placed = 0;
+    for (; placed < LANDMARK_COUNT && surveyor->work + work_for_one < MOST_WORK; placed++) {
+        status = measure(surveyor);
+        if (status != NFK_OK) break;
+        record(surveyor, placed);
+        find_remotest(surveyor, surveyor->nearest.items);
+    }
+    if (status == NFK_NO_MEMORY) return status;
+    return placed > 0 ? NFK_OK : NFK_OUT_OF_BUDGET;
+}
+
+static nfk_status fill(const Memory *memory, const Mesh *mesh, Landmarks *landmarks) {
+    Surveyor surveyor = {.mesh = mesh, .landmarks = landmarks, .search.memory = memory};
+    bool ready = number_vertices(memory, mesh, landmarks) &&
+                 ARRAY_RESIZE(memory, &surveyor.reached, mesh->corners.count) &&
+                 ARRAY_RESIZE(memory, &surveyor.newest, landmarks->vertices.count) &&
+                 ARRAY_RESIZE(memory, &surveyor.nearest, landmarks->vertices.count) &&
+                 ARRAY_RESIZE(memory, &surveyor.islands, mesh->island_count);
+    nfk_status status = ready ? survey(&surveyor) : NFK_NO_MEMORY;
+    nf_search_free(&surveyor.search);
+    ARRAY_FREE(memory, &surveyor.reached);
+    ARRAY_FREE(memory, &surveyor.newest);
+    ARRAY_FREE(memory, &surveyor.nearest);
+    ARRAY_FREE(memory, &surveyor.islands);
+    return status;
+}
+
+bool nf_landmarks_place(const Memory *memory, Mesh *mesh) {
+    if (mesh->polygons.count < FEWEST_POLYGONS) return true;
+    mesh->landmarks = nf_allocate_zeroed(memory, sizeof *mesh->landmarks);
+    nfk_status status = mesh->landmarks ? fill(memory, mesh, mesh->landmarks) : NFK_NO_MEMORY;
+    if (status != NFK_OK) nf_landmarks_free(memory, mesh);
+    return status != NFK_NO_MEMORY;
+}
+
+void nf_landmarks_free(const Memory *memory, Mesh *mesh) {
+    if (!mesh->landmarks) return;
+    ARRAY_FREE(memory, &mesh->landmarks->vertex_of_corner);
+    ARRAY_FREE(memory, &mesh->landmarks->vertices);
+    nf_release(memory, mesh->landmarks, sizeof *mesh->landmarks);
+    mesh->landmarks = NULL;
+}
+
+// A spot sees every corner of its polygon, so its distances differ from theirs by no more than the way there.
+Bearings nf_bearings_of(const Mesh *baked, Spot spot) {
+    const Landmarks *landmarks = baked->landmarks;
+    const Polygon *polygon = &baked->polygons.items[spot.polygon];
+    Bearings bearings = {0};
+    for (int i = 0; i < LANDMARK_COUNT; i++) bearings.most.to[i] = MOST_PACES;
+    for (uint32_t corner = polygon->first_corner; corner < polygon->first_corner + polygon->corner_count; corner++) {
+        const int16_t *to = landmarks->vertices.items[landmarks->vertex_of_corner.items[corner]].to;
+        double way = units_between(spot.at, baked->corners.items[corner].at) / landmarks->pace;
+        int16_t paces = (int16_t)(lesser(way, MOST_PACES) + 1);
+        for (int i = 0; i < LANDMARK_COUNT; i++) {
+            if (to[i] - paces > bearings.least.to[i]) bearings.least.to[i] = (int16_t)(to[i] - paces);
+            if (to[i] + 1 + paces < bearings.most.to[i]) bearings.most.to[i] = (int16_t)(to[i] + 1 + paces);
+        }
+    }
+    return bearings;
+}
+
+double nf_least_between(const Landmarks *landmarks, const Bearings *a, const Bearings *b) {
+    int paces = 0;
+    for (int i = 0; i < LANDMARK_COUNT; i++) {
+        if (a->least.to[i] - b->most.to[i] > paces) paces = a->least.to[i] - b->most.to[i];
+        if (b->least.to[i] - a->most.to[i] > paces) paces = b->least.to[i] - a->most.to[i];
+    }
+    return paces * landmarks->pace;
+}
+
+double nf_least_distance(const Mesh *mesh, Spot a, Spot b) {
+    double straight = units_between(a.at, b.at);
+    if (!mesh->landmarks) return straight;
+    Bearings from = nf_bearings_of(mesh, a);
+    Bearings to = nf_bearings_of(mesh, b);
+    return greater(straight, nf_least_between(mesh->landmarks, &from, &to));
+}

@@ -1,0 +1,53 @@
+// Lower bounds on the length of a path, from each vertex's distance to a few landmarks (Goldberg and Harrelson, 2005):
+// by the triangle inequality, two places are at least as far apart as their distances to a landmark differ.
+//
+// They are measured on the baked mesh, and hold on a carved one too, since obstacles only lengthen paths.
+#pragma once
+
+#include "nav/mesh.h"
+
+#ifndef LANDMARK_COUNT
+#define LANDMARK_COUNT 16
+#endif
+
+// To each landmark of the island, in whole paces.
+typedef struct {
+    int16_t to[LANDMARK_COUNT];
+} Distances;
+
+struct Landmarks {
+    double pace; // lattice units
+    Indices vertex_of_corner;
+    ARRAY(Distances) vertices; // rounded down
+};
+
+// Where a spot's distances lie.
+typedef struct {
+    Distances least, most;
+} Bearings;
+
+// Gives a linked mesh its landmarks, unless it is too small to gain by them or too large to measure quickly.
+bool nf_landmarks_place(const Memory *memory, Mesh *mesh);
+void nf_landmarks_free(const Memory *memory, Mesh *mesh);
+
+// Of a spot on the baked mesh.
+Bearings nf_bearings_of(const Mesh *baked, Spot spot);
+
+// In lattice units, at most the length of any path between two spots of one island.
+double nf_least_distance(const Mesh *mesh, Spot a, Spot b);
+
+// The same, by landmarks alone, from a corner of the baked mesh.
+static inline double least_from_corner(const Landmarks *landmarks, uint32_t corner, const Bearings *goal) {
+    const int16_t *to = landmarks->vertices.items[landmarks->vertex_of_corner.items[corner]].to;
+    int16_t paces = 0;
+    for (int i = 0; i < LANDMARK_COUNT; i++) {
+        int16_t away = (int16_t)(goal->least.to[i] - to[i] - 1);
+        int16_t towards = (int16_t)(to[i] - goal->most.to[i]);
+        if (away > paces) paces = away;
+        if (towards > paces) paces = towards;
+    }
+    return paces * landmarks->pace;
+}
+
+// The same, between any two spots.
+double nf_least_between(const Landmarks *landmarks, const Bearings *a, const Bearings *b);

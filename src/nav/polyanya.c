@@ -1,0 +1,245 @@
+// Polyanya (Cui, Harabor and Grastien, 2017).
+//
+// The search shines cones of light from the start across the polygons. Where a cone's side touches a jutting corner,
+// that corner becomes a new root and lights the shadow behind it. Unlike the paper, a cone is kept as two directions
+// to vertices, not as the points where they meet an edge, so every test of a side is exact. Roots wait their turn by
+// the landmarks' bound, and most of their cones then run to the walls without being measured or queued.
+#include "nav/search.h"
+
+#define SAME_COST 1e-4 // lattice units: two routes this close in length are a tie
+
+static void queue_lead(Search *search, double least, Cone cone, Move move) {
+    if (least >= search->best_cost) return;
+    search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->leads, (Lead){cone, move}) ||
+                             !queue_push(search->memory, &search->open, least, search->leads.count - 1);
+}
+
+// The straightest way from the root to the goal through the lit part of the entry edge.
+static double estimate(const Search *search, Cone cone) {
+    const Root *root = &search->roots.items[cone.root];
+    const Corner *entry = &search->mesh->corners.items[cone.entry];
+    Point near = offset(root->at, entry->at);
+    Point edge = offset(entry->at, edge_end(search->mesh, entry));
+    Vec2 goal = units_of(offset(root->at, search->goal));
+    double beyond = (double)exact_cross(edge, offset(entry->at, search->goal));
+    if (beyond < 0) { // the path must come back through the edge, so aim at the goal's mirror image
+        goal = sub(goal, scale(left_of(units_of(edge)), 2 * beyond / (double)exact_dot(edge, edge)));
+    }
+    bool past_right = cross(units_of(cone.right), goal) < 0;
+    if (!past_right && cross(units_of(cone.left), goal) <= 0) return root->cost + length(goal);
+    Point ray = past_right ? cone.right : cone.left;
+    Vec2 end = scale(units_of(ray), (double)exact_cross(near, edge) / (double)exact_cross(ray, edge));
+    return root->cost + length(end) + distance(end, goal);
+}
+
+// Whether a cone's estimate is surely within the level: going out to its edge and back would be.
+static bool is_near_root(const Search *search, const Root *root, const Corner *edge) {
+    double spare = search->level - root->straight;
+    Point out = offset(root->at, edge->at);
+    return search->reached || 4 * (double)exact_dot(out, out) < spare * spare;
+}
+
+// Lights the polygon across an edge, unless that is a wall or a dead end.
+static inline void shine_through(Search *search, const Corner *edge, uint32_t root, Point right, Point left) {
+    if (edge->twin == NONE) return;
+    uint32_t polygon = polygon_across(search->mesh, edge);
+    if (search->mesh->polygons.items[polygon].exits == 1 && !holds_goal(search, polygon) && !search->reached) return;
+    Cone cone = {right, left, edge->twin, root};
+    double least = is_near_root(search, &search->roots.items[root], edge) ? 0 : estimate(search, cone);
+    if (least > search->level) {
+        queue_lead(search, least, cone, CROSS_POLYGON);
+    } else {
+        search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->ready, cone);
+    }
+}
+
+static void reach_goal(Search *search, uint32_t root) {
+    if (search->roots.items[root].straight >= search->best_cost) return;
+    search->best_cost = search->roots.items[root].straight;
+    search->last_root = root;
+}
+
+// Notes the ways to the corners of a polygon that lie in a cone. One with sides of no length holds them all.
+static void reach_corners(Search *search, uint32_t polygon, Cone cone) {
+    const Root *root = &search->roots.items[cone.root];
+    const Corner *end = corners_end(search->mesh, polygon);
+    for (const Corner *corner = corners_of(search->mesh, polygon); corner < end; corner++) {
+        Point out = offset(root->at, corner->at);
+        bool is_lit = (exact_cross(cone.right, out) | exact_cross(out, cone.left)) >= 0;
+        double *reached = &search->reached[corner - search->mesh->corners.items];
+        *reached = lesser(*reached, is_lit ? root->cost + length(units_of(out)) : HUGE_VAL);
+    }
+}
+
+// Visits a polygon that the root is in.
+static void reach_all(Search *search, uint32_t root, uint32_t polygon) {
+    search->work++;
+    if (holds_goal(search, polygon)) reach_goal(search, root);
+    if (search->reached) reach_corners(search, polygon, (Cone){.root = root});
+}
+
+// Makes a root of a corner that the cone touches, unless paths cannot bend there or one as short has been there.
+static void add_root(Search *search, const Corner *corner, Cone cone, Move move) {
+    if (corner->pivot == NONE) return;
+    Root *roots = search->roots.items;
+    double cost = roots[cone.root].cost + units_between(roots[cone.root].at, corner->at);
+    uint32_t *best = &search->best_root.items[corner->pivot];
+    if (*best < search->roots.count && roots[*best].pivot == corner->pivot) {
+        if (roots[*best].cost <= cost + SAME_COST) return;
+        roots[*best].outdone = true;
+    }
+    uint32_t index = (uint32_t)(corner - search->mesh->corners.items);
+    double straight = search->reached ? cost : cost + units_between(corner->at, search->goal);
+    double least = straight;
+    if (search->has_bearings) {
+        least = greater(least, cost + least_from_corner(search->mesh->landmarks, index, &search->bearings));
+    }
+    Root root = {corner->at, index, cone.root, corner->pivot, false, cost, least, straight};
+    *best = cone.root = search->roots.count;
+    search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->roots, root);
+    queue_lead(search, least, cone, move);
+}
+
+// Lights a whole edge of a polygon that the root is in. If the edge is seen end on, the way through it is by a bend
+// at its nearer end.
+static void light_edge(Search *search, uint32_t root, const Corner *edge) {
+    if (edge->twin == NONE) return;
+    const Corner *next = &search->mesh->corners.items[edge->next];
+    Point from = search->roots.items[root].at;
+    Point right = offset(from, edge->at);
+    Point left = offset(from, next->at);
+    if (exact_cross(right, left) > 0) {
+        shine_through(search, edge, root, right, left);
+    } else if (exact_dot(right, left) > 0) {
+        const Corner *nearer = exact_dot(right, right) < exact_dot(left, left) ? edge : next;
+        add_root(search, nearer, (Cone){.root = root}, SHINE_ALL_ROUND);
+    }
+}
+
+static void light_polygon(Search *search, uint32_t root, uint32_t polygon) {
+    const Corner *end = corners_end(search->mesh, polygon);
+    reach_all(search, root, polygon);
+    for (const Corner *edge = corners_of(search->mesh, polygon); edge < end; edge++) light_edge(search, root, edge);
+}
+
+static void light_all_round(Search *search, uint32_t root) {
+    const Root *from = &search->roots.items[root];
+    Spot spot = root == 0 ? search->start : (Spot){from->at, search->mesh->corners.items[from->corner].polygon};
+    nf_find_touched(search, spot, &search->touched);
+    for (uint32_t i = 0; i < search->touched.count; i++) light_polygon(search, root, search->touched.items[i]);
+}
+
+// A cone's side that passes a mere vertex may run on along edges, and meet a corner among them.
+static void skim_edges(Search *search, uint32_t root, Point ray, const Corner *edge, const Corner *end) {
+    const Corner *corners = search->mesh->corners.items;
+    Point from = search->roots.items[root].at;
+    for (; edge != end; edge = &corners[edge->next]) {
+        bool starts_on_ray = exact_cross(ray, offset(from, edge->at)) == 0;
+        if (starts_on_ray && exact_cross(ray, offset(from, corners[edge->next].at)) == 0)
+            light_edge(search, root, edge);
+    }
+}
+
+// Lights what lies right of a ray through the root, as far round as the wall.
+static void bend_right(Search *search, Cone cone) {
+    const Corner *corners = search->mesh->corners.items;
+    const Corner *corner = &corners[search->roots.items[cone.root].corner];
+    const Corner *split = &corners[cone.entry];
+    reach_all(search, cone.root, corner->polygon);
+    for (const Corner *edge = corner; edge != split; edge = &corners[edge->next]) light_edge(search, cone.root, edge);
+    Point right = offset(corner->at, split->at);
+    if (exact_cross(right, cone.right) > 0) shine_through(search, split, cone.root, right, cone.right);
+    while (corner->twin != NONE) {
+        corner = &corners[corners[corner->twin].next];
+        light_polygon(search, cone.root, corner->polygon);
+    }
+}
+
+// The mirror image of bend_right.
+static void bend_left(Search *search, Cone cone) {
+    const Corner *corners = search->mesh->corners.items;
+    const Corner *corner = &corners[search->roots.items[cone.root].corner];
+    const Corner *split = &corners[cone.entry];
+    const Corner *after = &corners[split->next];
+    reach_all(search, cone.root, corner->polygon);
+    for (const Corner *edge = after; edge != corner; edge = &corners[edge->next]) light_edge(search, cone.root, edge);
+    Point left = offset(corner->at, after->at);
+    if (exact_cross(cone.left, left) > 0) shine_through(search, split, cone.root, cone.left, left);
+    while (corners[corner->previous].twin != NONE) {
+        corner = &corners[corners[corner->previous].twin];
+        light_polygon(search, cone.root, corner->polygon);
+    }
+}
+
+// Carries a cone across the polygon it has entered, whose far edges run from the entry's right end to its left.
+static void cross_polygon(Search *search, Cone cone) {
+    const Corner *corners = search->mesh->corners.items;
+    const Corner *left_end = &corners[cone.entry];
+    const Corner *right_end = &corners[left_end->next];
+    Point from = search->roots.items[cone.root].at;
+    search->work++;
+    if (holds_goal(search, left_end->polygon)) {
+        Point goal = offset(from, search->goal);
+        if (exact_cross(cone.right, goal) >= 0 && exact_cross(cone.left, goal) <= 0) reach_goal(search, cone.root);
+    }
+    if (search->reached) reach_corners(search, left_end->polygon, cone);
+
+    const Corner *first = right_end;
+    while (exact_cross(cone.right, offset(from, corners[first->next].at)) <= 0) first = &corners[first->next];
+    const Corner *last = first;
+    for (Point right = cone.right;; last = &corners[last->next]) {
+        Point left = offset(from, corners[last->next].at);
+        bool is_last = exact_cross(cone.left, left) >= 0;
+        shine_through(search, last, cone.root, right, is_last ? cone.left : left);
+        if (is_last) break;
+        right = left;
+    }
+
+    // If the cone goes on through an edge at the corner, the shadow starts in a later polygon.
+    if (first != right_end && exact_cross(cone.right, offset(from, right_end->at)) == 0) {
+        if (right_end->pivot == NONE) skim_edges(search, cone.root, cone.right, right_end, first);
+        add_root(search, right_end, (Cone){cone.right, cone.left, (uint32_t)(first - corners), cone.root}, BEND_RIGHT);
+    }
+    if (last->next != cone.entry && exact_cross(cone.left, offset(from, left_end->at)) == 0) {
+        if (left_end->pivot == NONE) skim_edges(search, cone.root, cone.left, &corners[last->next], left_end);
+        add_root(search, left_end, (Cone){cone.right, cone.left, (uint32_t)(last - corners), cone.root}, BEND_LEFT);
+    }
+}
+
+static void follow_best_lead(Search *search) {
+    Queued best = queue_pop(&search->open);
+    Lead lead = search->leads.items[best.index];
+    if (search->roots.items[lead.cone.root].outdone) return;
+    search->level = best.key;
+    switch (lead.move) {
+    case CROSS_POLYGON: search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->ready, lead.cone); break;
+    case BEND_RIGHT: bend_right(search, lead.cone); break;
+    case BEND_LEFT: bend_left(search, lead.cone); break;
+    case SHINE_ALL_ROUND: light_all_round(search, lead.cone.root); break;
+    }
+}
+
+void nf_polyanya_begin(Search *search) {
+    const Mesh *mesh = search->mesh;
+    double straight = units_between(search->start.at, search->goal);
+    Root start = {search->start.at, NONE, NONE, NONE, false, 0, straight, straight};
+    search->roots.count = search->leads.count = search->open.count = search->ready.count = 0;
+    search->last_root = NONE;
+    bool fits = search->best_root.count >= mesh->corners.count ||
+                ARRAY_RESIZE(search->memory, &search->best_root, mesh->corners.count);
+    search->out_of_memory |= !fits || !ARRAY_PUSH(search->memory, &search->roots, start);
+    queue_lead(search, straight, (Cone){.root = 0}, SHINE_ALL_ROUND);
+}
+
+bool nf_polyanya_run(Search *search, uint64_t work_limit) {
+    while (!search->out_of_memory) {
+        bool has_lead = search->open.count > 0 && search->open.items[0].key < search->best_cost;
+        if (search->ready.count == 0 && !has_lead) break;
+        if (search->work >= work_limit) return false;
+        if (search->ready.count == 0) follow_best_lead(search);
+        while (search->ready.count > 0 && search->work < work_limit) {
+            cross_polygon(search, search->ready.items[--search->ready.count]);
+        }
+    }
+    return true;
+}
