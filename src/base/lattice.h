@@ -126,6 +126,22 @@ static inline bool boxes_touch(Box a, Box b) {
     return (a.low.x <= b.high.x) & (b.low.x <= a.high.x) & (a.low.z <= b.high.z) & (b.low.z <= a.high.z);
 }
 
+static inline bool box_holds(Box outer, Box inner) {
+    return outer.low.x <= inner.low.x && outer.low.z <= inner.low.z && inner.high.x <= outer.high.x &&
+           inner.high.z <= outer.high.z;
+}
+
+// Its low end is above its high end unless they touch.
+static inline Box box_overlap(Box a, Box b) {
+    return (Box){{a.low.x > b.low.x ? a.low.x : b.low.x, a.low.z > b.low.z ? a.low.z : b.low.z},
+                 {a.high.x < b.high.x ? a.high.x : b.high.x, a.high.z < b.high.z ? a.high.z : b.high.z}};
+}
+
+static inline Box box_grown(Box box, double metres) {
+    Vec2 margin = {metres, metres};
+    return (Box){point_of(sub(metres_of(box.low), margin)), point_of(add(metres_of(box.high), margin))};
+}
+
 // In square metres; positive when the inside is on the left.
 static inline double ring_area(const Point *points, uint32_t count) {
     double twice = 0;

@@ -65,3 +65,13 @@ void nf_array_free(const Memory *memory, RawArray *array, size_t item_size) {
 void nf_array_sort(RawArray *array, size_t item_size, int (*compare)(const void *, const void *)) {
     if (array->count > 1) qsort(array->items, array->count, item_size, compare);
 }
+
+static int compare_keyed(const void *left, const void *right) {
+    const Keyed *a = left;
+    const Keyed *b = right;
+    return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->index, b->index);
+}
+
+void nf_sort_keyed(KeyedList *list) {
+    ARRAY_SORT(list, compare_keyed);
+}

@@ -55,3 +55,13 @@ void nf_array_sort(RawArray *array, size_t item_size, int (*compare)(const void 
 
 typedef ARRAY(uint8_t) Bytes;
 typedef ARRAY(uint32_t) Indices;
+
+typedef struct {
+    int64_t key;
+    uint32_t index;
+} Keyed;
+
+typedef ARRAY(Keyed) KeyedList;
+
+// By key, then by index.
+void nf_sort_keyed(KeyedList *list);

@@ -36,14 +36,16 @@ void nf_gait_code(Codec *codec, Gait *gait) {
     nf_code_bool(codec, &gait->or_nearest);
 }
 
-// The polygon is only a hint, which settles a point on an edge: another release may number them differently.
+// The polygon's home is only a hint, which settles a point on an edge: another release may number them differently.
 void nf_spot_code(Codec *codec, const Mesh *mesh, Spot *spot) {
     Point3 place = {spot->at, is_reading(codec) ? 0 : to_units(height_of(mesh, *spot))};
     nf_code_point3(codec, &place);
-    nf_code_u32(codec, &spot->polygon, NONE);
+    Home home = is_reading(codec) ? (Home){0} : mesh->homes.items[spot->polygon];
+    nf_code_u32(codec, &home.tile, NONE);
+    nf_code_u32(codec, &home.rank, NONE);
     if (!is_reading(codec) || codec->status != NFK_OK) return;
-    spot->at = place.at;
-    bool hint_holds = spot->polygon < mesh->polygons.count && polygon_holds(mesh, spot->polygon, spot->at) &&
+    *spot = (Spot){place.at, polygon_at_home(mesh, home)};
+    bool hint_holds = spot->polygon != NONE && polygon_holds(mesh, spot->polygon, spot->at) &&
                       to_units(height_of(mesh, *spot)) == place.y;
     nf_code_require(codec, hint_holds || nf_locate(mesh, metres_of3(place), 1, spot));
 }

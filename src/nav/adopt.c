@@ -99,7 +99,7 @@ static bool add_edge_to_ring(Adopter *adopter, Point a, Point b) {
     for (uint32_t i = 0; i < adopter->near.count; i++) {
         region->order.items[i] = (Keyed){exact_dot(offset(a, b), offset(a, adopter->near.items[i])), i};
     }
-    nf_region_sort_order(region);
+    nf_sort_keyed(&region->order);
     for (uint32_t i = 0; i < region->order.count; i++) {
         if (!ARRAY_PUSH(region->memory, &adopter->ring, adopter->near.items[region->order.items[i].index]))
             return false;
@@ -148,6 +148,7 @@ static nfk_status adopt_polygons(Adopter *adopter) {
     const HostPolygons *host = adopter->host;
     if (!weld_vertices(adopter)) return NFK_NO_MEMORY;
     Box bounds = box_of(adopter->sorted.items, adopter->sorted.count);
+    adopter->region.soup->bounds = bounds;
     adopter->region.soup->tile_bits = nf_tile_bits_for(bounds);
     const uint32_t *indices = host->indices;
     const Point3 *detail = host->detail;

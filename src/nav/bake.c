@@ -89,6 +89,8 @@ nfk_status nf_level_bake(const Memory *memory, const Level *level, double radius
     const Grid *grid = &level->grid;
     Box bounds = level->floor.count ? box_of(level->floor.items, level->floor.count)
                                     : (Box){grid_corner(grid, 0, 0), grid_corner(grid, grid->columns, grid->rows)};
+    soup->bounds = bounds;
+    soup->from_level = true;
     soup->tile_bits = nf_tile_bits_for(bounds);
     Outliner outliner = {.region = {.memory = memory, .soup = soup, .surface.y = level->ground_y},
                          .growth = greater(radius - SPARE_ROOM, 0)};

@@ -107,7 +107,7 @@ static bool bend_segment(Region *region, Segment segment, uint32_t first_pixel) 
         Keyed passed = {exact_dot(offset(segment.a, segment.b), offset(segment.a, pixel)), i};
         if (!ARRAY_PUSH(region->memory, &region->order, passed)) return false;
     }
-    nf_region_sort_order(region);
+    nf_sort_keyed(&region->order);
     for (uint32_t i = 1; i < region->order.count; i++) {
         const Keyed *passed = &region->order.items[i];
         Segment piece = {pixels->items[passed[-1].index], pixels->items[passed->index], segment.weight};

@@ -58,7 +58,7 @@ static bool remove_spare_diagonals(Region *region) {
         Point along = offset(edges[edge].at, edges[edges[edge].twin].at);
         if (!ARRAY_PUSH(region->memory, &region->order, (Keyed){-exact_dot(along, along), edge})) return false;
     }
-    nf_region_sort_order(region);
+    nf_sort_keyed(&region->order);
     for (uint32_t i = 0; i < region->order.count; i++) {
         uint32_t edge = region->order.items[i].index;
         if (is_convex_without(edges, edge) && is_convex_without(edges, edges[edge].twin)) remove_diagonal(edges, edge);

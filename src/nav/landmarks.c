@@ -109,7 +109,7 @@ static nfk_status fill(const Memory *memory, const Mesh *mesh, Landmarks *landma
                  ARRAY_RESIZE(memory, &surveyor.reached, mesh->corners.count) &&
                  ARRAY_RESIZE(memory, &surveyor.newest, landmarks->vertices.count) &&
                  ARRAY_RESIZE(memory, &surveyor.nearest, landmarks->vertices.count) &&
-                 ARRAY_RESIZE(memory, &surveyor.islands, mesh->island_count);
+                 ARRAY_RESIZE(memory, &surveyor.islands, mesh->island_sizes.count);
     nfk_status status = ready ? survey(&surveyor) : NFK_NO_MEMORY;
     nf_search_free(&surveyor.search);
     ARRAY_FREE(memory, &surveyor.reached);

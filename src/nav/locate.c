@@ -7,8 +7,8 @@
 typedef struct {
     const Mesh *mesh;
     Box box, tiles;
-    int32_t row;
-    uint32_t polygon, row_end;
+    Point next_tile;
+    uint32_t polygon, tile_end;
 } Scan;
 
 static int32_t clamp_tile(int32_t tile, int32_t low, int32_t high) {
@@ -19,24 +19,27 @@ static int32_t clamp_tile(int32_t tile, int32_t low, int32_t high) {
 static Scan scan_box(const Mesh *mesh, Box box) {
     Box padded = {{box.low.x - 1, box.low.z - 1}, {box.high.x + 1, box.high.z + 1}};
     Box tiles = nf_tiles_under(padded, mesh->soup.tile_bits);
-    Box all = mesh->tiles;
+    Box all = mesh->tile_span;
     tiles.low = (Point){clamp_tile(tiles.low.x, all.low.x, all.high.x), clamp_tile(tiles.low.z, all.low.z, all.high.z)};
     tiles.high.x = clamp_tile(tiles.high.x, all.low.x, all.high.x);
     tiles.high.z = clamp_tile(tiles.high.z, all.low.z, all.high.z);
-    return (Scan){.mesh = mesh, .box = box, .tiles = tiles, .row = tiles.low.z};
+    return (Scan){.mesh = mesh, .box = box, .tiles = tiles, .next_tile = tiles.low};
 }
 
 static uint32_t scan_next(Scan *scan) {
     const Mesh *mesh = scan->mesh;
-    for (;; scan->row++) {
-        for (uint32_t polygon = scan->polygon; polygon < scan->row_end; polygon++) {
+    for (;;) {
+        for (uint32_t polygon = scan->polygon; polygon < scan->tile_end; polygon++) {
             if (!boxes_touch(mesh->boxes.items[polygon], scan->box)) continue;
             scan->polygon = polygon + 1;
             return polygon;
         }
-        if (scan->row > scan->tiles.high.z) return NONE;
-        scan->polygon = mesh->tile_starts.items[tile_index(mesh, scan->tiles.low.x, scan->row)];
-        scan->row_end = mesh->tile_starts.items[tile_index(mesh, scan->tiles.high.x, scan->row) + 1];
+        Point *tile = &scan->next_tile;
+        if (tile->z > scan->tiles.high.z) return NONE;
+        Range polygons = mesh->tiles.items[tile_index(mesh, tile->x, tile->z)].polygons;
+        scan->polygon = polygons.first;
+        scan->tile_end = polygons.first + polygons.count;
+        *tile = tile->x < scan->tiles.high.x ? (Point){tile->x + 1, tile->z} : (Point){scan->tiles.low.x, tile->z + 1};
     }
 }
 
@@ -139,11 +142,6 @@ bool nf_locate_ground(const Mesh *mesh, Vec3 point, double reach, Spot *spot) {
     if (ground.distance == before) look_within(mesh, &ground, reach + FIRST_REACH);
     *spot = ground.best;
     return true;
-}
-
-static Box box_overlap(Box a, Box b) {
-    return (Box){{a.low.x > b.low.x ? a.low.x : b.low.x, a.low.z > b.low.z ? a.low.z : b.low.z},
-                 {a.high.x < b.high.x ? a.high.x : b.high.x, a.high.z < b.high.z ? a.high.z : b.high.z}};
 }
 
 // Picks a polygon by the area of its box within `bounds`, in one pass, and then a point of that part of the box.

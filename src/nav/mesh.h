@@ -1,4 +1,7 @@
-// A navmesh: where the centre of an agent of one size may be. Everything in it is derived from its soup.
+// A navmesh: where the centre of an agent of one size may be. It is derived from its soup and the level's furniture.
+//
+// Each tile has a range of the polygons and one of the corners. A tile that outgrows them moves and leaves dead slots,
+// so ids depend on the edits so far, and no result may depend on their values. The order within a tile does not.
 #pragma once
 
 #include "nav/soup.h"
@@ -14,27 +17,56 @@ typedef struct {
 } Corner;
 
 typedef struct {
-    uint32_t first_corner, corner_count;
-    uint32_t island; // shared by all that it can reach
-    uint32_t exits;  // edges that are not walls
+    uint32_t first_corner, corner_count; // a dead slot has no corners
+    uint32_t island;                     // shared by all that it can reach
+    uint32_t exits;                      // edges that are not walls
     Surface surface;
+    uint32_t terrain; // below NFK_MAX_TERRAINS; 0 outside all areas
 } Polygon;
 
 typedef struct Landmarks Landmarks;
 
 typedef struct {
+    uint32_t first, count, room;
+} Range;
+
+typedef struct {
+    Range polygons, corners;
+    bool carved;  // it may differ from the baked tile
+    bool dug;     // it may have ground that the baked tile lacks
+    bool drafted; // it is about to be replaced
+} Tile;
+
+// Names a polygon whatever the edits so far. A slot keeps its home for good, even when dead.
+typedef struct {
+    uint32_t tile, rank;
+} Home;
+
+typedef struct Mesh {
     double radius;
     double height; // of the tallest agent it serves; 0 for any
     double step;   // the greatest difference in height across an edge
     Soup soup;
-    Box tiles;           // the columns and rows that it covers
-    Indices tile_starts; // each tile's first polygon, row by row, and then the polygon count
+
+    // Doors and forbidden terrain are walls to some agents only, who get a variant of the mesh. See variants.h.
+    uint32_t original; // the index of the mesh that it is a variant of, or its own
+    bool is_variant;
+    uint64_t teams;     // that it serves, a bit each
+    uint32_t forbidden; // the terrains that it leaves out, a bit each
+    struct Mesh *baked; // a copy from before the first change, which then owns the soup; null until then
+
+    Box tile_span;     // the columns and rows that it covers
+    ARRAY(Tile) tiles; // row by row
     ARRAY(Polygon) polygons;
     ARRAY(Box) boxes; // of the polygons
-    ARRAY(Corner) corners;
-    uint32_t island_count;
+    ARRAY(Home) homes;
+    ARRAY(Corner) corners; // a dead one has no polygon
+    Indices island_sizes;  // in polygons; 0 for a number that is free
+    uint32_t live_polygons, carved_tiles, dug_tiles;
     Landmarks *landmarks; // or null
 } Mesh;
+
+#define MESH_ARRAYS(EACH) EACH(tiles) EACH(polygons) EACH(boxes) EACH(homes) EACH(corners) EACH(island_sizes)
 
 typedef ARRAY(Mesh) Meshes;
 
@@ -49,13 +81,44 @@ bool nf_mesh_link(const Memory *memory, Mesh *mesh);
 void nf_mesh_code(Codec *codec, Mesh *mesh);
 void nf_mesh_free(const Memory *memory, Mesh *mesh);
 
-// The index of the lowest-ceilinged mesh that serves this size, or NONE.
+// The index of the lowest-ceilinged original that serves this size, or NONE.
 uint32_t nf_mesh_for(const Meshes *meshes, double radius, double height);
 
 static inline uint32_t tile_index(const Mesh *mesh, int32_t column, int32_t row) {
-    const Box *tiles = &mesh->tiles;
-    return (uint32_t)((row - tiles->low.z) * (tiles->high.x - tiles->low.x + 1) + column - tiles->low.x);
+    const Box *span = &mesh->tile_span;
+    return (uint32_t)((row - span->low.z) * (span->high.x - span->low.x + 1) + column - span->low.x);
 }
+
+// Its column and row.
+static inline Point tile_place(const Mesh *mesh, uint32_t tile) {
+    uint32_t columns = (uint32_t)(mesh->tile_span.high.x - mesh->tile_span.low.x + 1);
+    return (Point){mesh->tile_span.low.x + (int32_t)(tile % columns),
+                   mesh->tile_span.low.z + (int32_t)(tile / columns)};
+}
+
+static inline Box tile_box(const Mesh *mesh, uint32_t tile) {
+    Point place = tile_place(mesh, tile);
+    int32_t width = 1 << mesh->soup.tile_bits;
+    return (Box){{place.x * width, place.z * width}, {(place.x + 1) * width, (place.z + 1) * width}};
+}
+
+static inline const Tile *tile_of(const Mesh *mesh, uint32_t polygon) {
+    return &mesh->tiles.items[mesh->homes.items[polygon].tile];
+}
+
+// NONE if no polygon lives there now.
+static inline uint32_t polygon_at_home(const Mesh *mesh, Home home) {
+    if (home.tile >= mesh->tiles.count || home.rank >= mesh->tiles.items[home.tile].polygons.count) return NONE;
+    return mesh->tiles.items[home.tile].polygons.first + home.rank;
+}
+
+// The mesh without any furniture.
+static inline const Mesh *baked_mesh(const Mesh *mesh) {
+    return mesh->baked ? mesh->baked : mesh;
+}
+
+// The same place on the baked mesh. False on ground that was dug.
+bool nf_baked_spot(const Mesh *mesh, Spot spot, Spot *baked);
 
 static inline Point edge_end(const Mesh *mesh, const Corner *corner) {
     return mesh->corners.items[corner->next].at;
@@ -114,6 +177,3 @@ static inline uint32_t fan_next(const Mesh *mesh, uint32_t first, uint32_t corne
     uint32_t next = mesh->corners.items[mesh->corners.items[corner].previous].twin;
     return next == first ? NONE : next;
 }
-
-// Fills the mesh's corners from the faces of its soup, taken in the order given, and pairs up those that meet.
-bool nf_mesh_stitch(const Memory *memory, Mesh *mesh, const uint32_t *face_of_polygon);

@@ -9,16 +9,6 @@ typedef struct {
     int keeps; // -1 for the lower side, 1 for the higher
 } Cut;
 
-static int compare_keyed(const void *left, const void *right) {
-    const Keyed *a = left;
-    const Keyed *b = right;
-    return a->key != b->key ? COMPARE(a->key, b->key) : COMPARE(a->index, b->index);
-}
-
-void nf_region_sort_order(Region *region) {
-    ARRAY_SORT(&region->order, compare_keyed);
-}
-
 // 1 on the kept side, 0 on the line and -1 beyond it.
 static int side_of_cut(Cut cut, Point p) {
     return cut.keeps * COMPARE(cut.cuts_x ? p.x : p.z, cut.at);
@@ -49,7 +39,7 @@ static bool keep_segment(Region *region, Cut cut, Segment segment) {
 
 // Runs along the line, carrying each loop from where it left the kept side to where it came back.
 static bool close_loops(Region *region) {
-    nf_region_sort_order(region);
+    nf_sort_keyed(&region->order);
     Segment closing = {0};
     for (uint32_t i = 0; i < region->order.count; i++) {
         bool ends = region->order.items[i].index % 2;

@@ -25,12 +25,6 @@ typedef struct {
 
 typedef ARRAY(HalfEdge) HalfEdges;
 
-// Sorts by key, then by index.
-typedef struct {
-    int64_t key;
-    uint32_t index;
-} Keyed;
-
 // Working memory, kept from one tile to the next.
 typedef struct {
     const Memory *memory;
@@ -40,7 +34,7 @@ typedef struct {
     Segments segments, spare;
     Points pixels;
     HalfEdges edges;
-    ARRAY(Keyed) order;
+    KeyedList order;
     Indices list;
 } Region;
 
@@ -57,8 +51,6 @@ bool nf_region_triangulate(Region *region);
 
 // Joins the triangles, and adds the faces to the soup.
 bool nf_region_add_faces(Region *region);
-
-void nf_region_sort_order(Region *region);
 
 static inline int64_t point_key(Point p) {
     return (int64_t)p.x * ((int64_t)1 << 32) + p.z;

@@ -72,11 +72,15 @@ static void code_faces(Codec *codec, Soup *soup) {
         nf_code_require(codec, is_sound(soup, face));
     }
     if (!is_reading(codec) || !nf_code_require(codec, points_used == soup->points.count && points_used > 0)) return;
-    nf_code_require(codec, soup->tile_bits >= nf_tile_bits_for(box_of(soup->points.items, points_used)));
+    nf_code_require(codec, box_holds(soup->bounds, box_of(soup->points.items, points_used)) &&
+                               soup->tile_bits >= nf_tile_bits_for(soup->bounds));
 }
 
 void nf_soup_code(Codec *codec, Soup *soup) {
     nf_code_u32(codec, &soup->tile_bits, LARGEST_TILE_BITS);
+    nf_code_point(codec, &soup->bounds.low);
+    nf_code_point(codec, &soup->bounds.high);
+    nf_code_bool(codec, &soup->from_level);
     CODE_COUNT(codec, &soup->points, NONE);
     for (uint32_t i = 0; i < soup->points.count; i++) nf_code_point(codec, &soup->points.items[i]);
     CODE_COUNT(codec, &soup->triangles, NONE);

@@ -16,12 +16,15 @@ typedef struct {
 typedef struct {
     uint32_t first_point, point_count; // with the inside on the left; straight angles are allowed
     Surface surface;
+    uint32_t terrain; // 0 in a baked soup
 } Face;
 
 typedef struct {
     Points points;
     ARRAY(Face) faces;
     ARRAY(Triangle) triangles;
+    Box bounds;         // of all the ground that it could have
+    bool from_level;    // it was baked exactly from the flat level, so a tile of it can be baked again
     uint32_t tile_bits; // a tile is 2^tile_bits lattice units wide, and tile (0, 0) starts at the origin
 } Soup;
 

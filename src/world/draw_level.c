@@ -95,6 +95,7 @@ void nf_draw_level(Canvas *canvas, const Level *level) {
 void nf_draw_mesh(Canvas *canvas, const Mesh *mesh) {
     for (uint32_t i = 0; i < mesh->corners.count; i++) {
         const Corner *corner = &mesh->corners.items[i];
+        if (corner->polygon == NONE) continue;
         const Corner *first = corners_of(mesh, corner->polygon);
         Vec3 a = position_of(mesh, (Spot){corner->at, corner->polygon});
         Vec3 b = position_of(mesh, (Spot){edge_end(mesh, corner), corner->polygon});

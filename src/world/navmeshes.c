@@ -138,16 +138,16 @@ nfk_status nfk_navmesh_add(nfk_world *world, const nfk_navmesh_def *def) {
 static nfk_navmesh_info describe_mesh(Frame frame, const Mesh *mesh) {
     nfk_navmesh_info info = {.radius = length_out(frame, mesh->radius),
                              .height = length_out(frame, mesh->height),
-                             .polygons = mesh->polygons.count,
-                             .islands = mesh->island_count};
-    for (uint32_t i = 0; i < mesh->soup.faces.count; i++) {
-        const Face *face = &mesh->soup.faces.items[i];
-        info.area += ring_area(&mesh->soup.points.items[face->first_point], face->point_count);
+                             .polygons = mesh->live_polygons};
+    for (uint32_t i = 0; i < mesh->corners.count; i++) {
+        const Corner *corner = &mesh->corners.items[i];
+        if (corner->polygon == NONE) continue;
+        const Point triangle[3] = {corners_of(mesh, corner->polygon)->at, corner->at, edge_end(mesh, corner)};
+        info.area += ring_area(triangle, 3);
     }
     info.area = length_out(frame, length_out(frame, info.area));
-    for (uint32_t i = 1; i < mesh->tile_starts.count; i++) {
-        info.tiles += mesh->tile_starts.items[i] > mesh->tile_starts.items[i - 1];
-    }
+    for (uint32_t i = 0; i < mesh->tiles.count; i++) info.tiles += mesh->tiles.items[i].polygons.count > 0;
+    for (uint32_t i = 0; i < mesh->island_sizes.count; i++) info.islands += mesh->island_sizes.items[i] > 0;
     return info;
 }
 
