@@ -5,6 +5,7 @@
 
 #include "bodies.h"
 #include "json.h"
+#include "links.h"
 #include "traffic.h"
 
 void set_agent(json_t *object, const char *key, const Stage *stage, nfk_agent agent) {
@@ -39,6 +40,7 @@ static const char *role_of_other(uint32_t type) {
 static void set_details(json_t *object, const Stage *stage, const nfk_event *event) {
     if (event->cause != NFK_CAUSE_NONE) set_text(object, "cause", nfk_cause_name(event->cause));
     if (event->other.id) set_agent(object, role_of_other(event->type), stage, event->other);
+    links_describe(object, stage, event->link);
     switch (event->type) {
     case NFK_EVENT_STATE:
         set_text(object, "from", nfk_symbol_text(stage->world, event->former));

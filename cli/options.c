@@ -54,6 +54,8 @@ static const Option table[] = {
     {"--from", "X,Z", ASK, POINT, FIELD(from), 0, 0, "the start of one path; X,Y,Z picks a storey"},
     {"--to", "X,Z", ASK, POINT, FIELD(to), 0, 0, "its goal"},
     {"--points", "", ASK, FLAG, FIELD(points), 0, 0, "print each path's corners too"},
+    {"--legs", "", ASK, FLAG, FIELD(legs), 0, 0, "print each path's cost too, and which legs are links"},
+    {"--team", "N", ASK, WHOLE, FIELD(team), 0, NFK_MAX_TEAM, "whose links and doors paths may use (0)"},
     {"--picture", "FILE.png", RUN | ASK, PATH, FIELD(picture), 0, 0, "draw the result from above"},
     {"-o", "FILE.nfk", BAKE, PATH, FIELD(output), 0, 0, "the file to write"},
     {"--radius", "R", ASK | BAKE, NUMBER, FIELD(radius), 0, NFK_MAX_RADIUS, "of the agent; 0 is a point (0.5)"},

@@ -48,10 +48,10 @@ typedef struct {
 typedef struct {
     const char *input; // the scene or level
     const char *brain; // for the command of that name; may be null
-    bool help, json, points, z_up;
+    bool help, json, points, legs, z_up;
     Number seconds, rate, trace_rate;
     Number radius, height, scale, slope, step, cell_size;
-    Whole seed, threads;
+    Whole seed, threads, team;
     Whole priests, devils, boat;
     Point from, to;
     Name explain, target;

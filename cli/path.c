@@ -4,6 +4,7 @@
 
 #include "commands.h"
 #include "fail.h"
+#include "links.h"
 #include "number.h"
 #include "picture/picture.h"
 #include "progress.h"
@@ -19,15 +20,17 @@ typedef struct {
 // In metres, with Y up.
 typedef struct {
     nfk_status status;
-    double length;
+    double length, cost;
+    const nfk_link *links; // the query's own
     nfk_vec3 *corners;
     size_t corner_count, corner_capacity;
 } Answer;
 
-static Finder finder_create(const Stage *stage, uint32_t navmesh) {
+static Finder finder_create(const Stage *stage, const Options *options, uint32_t navmesh) {
     nfk_navmesh_info info = stage_navmesh(stage, navmesh);
     nfk_query_def def = nfk_query_defaults(stage->world);
     def.radius = info.radius;
+    def.team = (uint32_t)options->team.value;
     if (info.height > 0) def.height = info.height;
     Finder finder = {.stage = stage};
     stage_require(stage, nfk_query_create(stage->world, &def, &finder.query));
@@ -50,12 +53,14 @@ static void find_path(const Finder *finder, nfk_vec3 start, nfk_vec3 goal, Answe
     const nfk_path *path = NULL;
     answer->status = nfk_query_path(finder->query, nfk_world_from_metres(stage->world, start),
                                     nfk_world_from_metres(stage->world, goal), NULL, &path);
-    answer->length = 0;
+    answer->length = answer->cost = 0;
     answer->corner_count = 0;
     if (answer->status == NFK_OFF_MESH || answer->status == NFK_UNREACHABLE) return;
     if (answer->status != NFK_OK) fail("%s: %s", stage->file, nfk_query_error(finder->query));
 
     answer->length = path->length / stage->def.units_per_metre;
+    answer->cost = path->cost / stage->def.units_per_metre;
+    answer->links = path->links;
     for (uint32_t i = 0; i < path->point_count; i++) {
         answer->corners = make_room(answer->corners, i, &answer->corner_capacity, sizeof *answer->corners);
         answer->corners[answer->corner_count++] = nfk_world_to_metres(stage->world, path->points[i]);
@@ -73,12 +78,20 @@ static void print_corner(char separator, nfk_vec3 corner, FILE *stream) {
     fwrite(text, 1, (size_t)(at - text), stream);
 }
 
-static void print_answer(const Answer *answer, bool with_corners) {
+static void print_legs(const Stage *stage, const Answer *answer, FILE *stream) {
+    fprintf(stream, "\t%.9g", answer->cost);
+    for (size_t i = 0; i + 1 < answer->corner_count; i++) {
+        fprintf(stream, "%c%s", i ? ' ' : '\t', leg_name(stage, answer->links[i]));
+    }
+}
+
+static void print_answer(const Stage *stage, const Options *options, const Answer *answer) {
     FILE *stream = message_stream();
     fprintf(stream, "%s\t%.9g", nfk_status_name(answer->status), answer->length);
-    for (size_t i = 0; with_corners && i < answer->corner_count; i++) {
+    for (size_t i = 0; options->points && i < answer->corner_count; i++) {
         print_corner(i ? ' ' : '\t', answer->corners[i], stream);
     }
+    if (options->legs) print_legs(stage, answer, stream);
     fputc('\n', stream);
     if (ferror(stdout)) flush_stdout();
 }
@@ -100,7 +113,7 @@ static void finish_picture(Picture *picture, const Answer *last, size_t found, s
 
 static void answer_all(const Stage *stage, const Options *options, const Queries *queries, Output *picture_file) {
     uint32_t navmesh = stage_choose_navmesh(stage, options);
-    Finder finder = finder_create(stage, navmesh);
+    Finder finder = finder_create(stage, options, navmesh);
     Picture *picture = picture_file ? picture_begin(stage, navmesh) : NULL;
     Answer answer = {0};
     size_t found = 0;
@@ -109,7 +122,7 @@ static void answer_all(const Stage *stage, const Options *options, const Queries
         nfk_vec3 start = place(&finder, queries->items[i].start), goal = place(&finder, queries->items[i].goal);
         find_path(&finder, start, goal, &answer);
         found += answer.status == NFK_OK;
-        print_answer(&answer, options->points);
+        print_answer(stage, options, &answer);
         if (picture) picture_add_path(picture, start, goal, answer.corners, answer.corner_count, queries->count);
         progress_report((double)i / (double)queries->count);
     }

@@ -3,6 +3,7 @@
 
 #include "commands.h"
 #include "fail.h"
+#include "links.h"
 #include "picture/picture.h"
 #include "progress.h"
 #include "summary.h"
@@ -49,6 +50,7 @@ static void simulate(Run *run) {
         stage_require(&run->stage, nfk_world_step(run->stage.world));
         run->stepping_seconds += seconds_now() - start;
         event_log_add(&run->events, &run->stage);
+        links_animate(&run->stage);
         record(run, step);
         progress_report((double)step / (double)run->steps);
     }

@@ -2,6 +2,7 @@
 #include "events.h"
 #include "explain/explanation.h"
 #include "json.h"
+#include "links.h"
 
 #define TIME_DECIMALS 6
 #define DECIMALS 4
@@ -55,6 +56,17 @@ static void set_thought(json_t *object, const Stage *stage, const nfk_thought *t
     if (thought->target.id) set_agent(object, "target", stage, thought->target);
 }
 
+static json_t *crossing_to_json(const Explanation *explanation) {
+    const nfk_world *world = explanation->stage->world;
+    json_t *object = json_object();
+    links_describe(object, explanation->stage, explanation->crossing.link);
+    set_point(object, "from", nfk_world_to_metres(world, explanation->crossing.from));
+    set_point(object, "to", nfk_world_to_metres(world, explanation->crossing.to));
+    set_text(object, "activity", nfk_activity_name(explanation->activity));
+    set_rounded(object, "progress", explanation->crossing.progress, DECIMALS);
+    return object;
+}
+
 json_t *explanation_to_json(const Explanation *explanation) {
     json_t *object = json_object(), *transitions = json_array(), *sights = json_array();
     set_agent(object, "name", explanation->stage, explanation->agent);
@@ -62,6 +74,7 @@ json_t *explanation_to_json(const Explanation *explanation) {
     set_rounded(object, "health", explanation->vitals.health, DECIMALS);
     set_text(object, "state", explanation->state);
     set_thought(object, explanation->stage, &explanation->thought);
+    if (explanation->crossing.link.id) set_value(object, "crossing", crossing_to_json(explanation));
     for (uint32_t i = 0; i < explanation->transition_count; i++) {
         append_value(transitions, transition_to_json(explanation->stage->world, &explanation->transitions[i]));
     }

@@ -27,6 +27,24 @@ static void print_thought(const Explanation *explanation, FILE *stream) {
     fputs(thought->target.id ? "\n" : "none\n", stream);
 }
 
+static void print_link(const Explanation *explanation, FILE *stream) {
+    nfk_world *world = explanation->stage->world;
+    const nfk_crossing *crossing = &explanation->crossing;
+    nfk_link_def def = {.name = ""};
+    if (!crossing->link.id) return;
+    nfk_link_get_def(world, crossing->link, &def, sizeof def); // one that is gone has no name
+    fprintf(stream, "  link     the %s %s%sfrom ", nfk_link_kind_name(crossing->kind), def.name,
+            def.name[0] ? " " : "");
+    print_point(nfk_world_to_metres(world, crossing->from), stream);
+    fputs(" to ", stream);
+    print_point(nfk_world_to_metres(world, crossing->to), stream);
+    if (explanation->activity == NFK_ACTIVITY_CROSSING) {
+        fprintf(stream, ": %.0f%% across\n", 100 * crossing->progress);
+    } else {
+        fputs(explanation->activity == NFK_ACTIVITY_QUEUEING ? ": waiting for its turn\n" : ": on its way\n", stream);
+    }
+}
+
 static void print_transitions(const Explanation *explanation, FILE *stream) {
     const nfk_world *world = explanation->stage->world;
     for (uint32_t i = 0; i < explanation->transition_count; i++) {
@@ -80,6 +98,7 @@ void explanation_print(const Explanation *explanation, FILE *stream) {
     fprintf(stream, ", of team %u\n", explanation->vitals.team);
     fprintf(stream, "  health   %g of %g\n", explanation->vitals.health, explanation->def.health);
     print_thought(explanation, stream);
+    print_link(explanation, stream);
     print_transitions(explanation, stream);
     for (size_t i = 0; i < explanation->sight_count; i++) {
         fprintf(stream, "  %-8s ", i ? "" : "sight");

@@ -70,6 +70,8 @@ void explanation_read(Explanation *explanation) {
     stage_require(stage, nfk_agent_get_steering(world, &agent, 1, &steering, sizeof steering));
     stage_require(stage, nfk_agent_get_transitions(world, agent, explanation->transitions, NFK_MAX_TRANSITIONS,
                                                    sizeof(nfk_transition), &explanation->transition_count));
+    stage_require(stage, nfk_agent_get_crossing(world, agent, &explanation->crossing, sizeof explanation->crossing));
+    explanation->activity = steering.activity;
     explanation->state = explanation->vitals.alive ? state_name(world, &explanation->thought, &steering) : "dead";
     if (!explanation->thought.target.id) explanation->thought.target = explanation->vitals.target;
     read_sights(explanation);

@@ -21,6 +21,8 @@ typedef struct {
     nfk_agent_def def;
     nfk_vitals vitals;
     nfk_thought thought;
+    uint32_t activity;
+    nfk_crossing crossing;
     const char *state; // the brain's, or else its activity
     nfk_transition transitions[NFK_MAX_TRANSITIONS];
     uint32_t transition_count;

@@ -79,6 +79,15 @@ nfk_status nf_scene_read_landmark(Scene *scene, Field field, nfk_vec3 *place) {
     return nf_scene_read_place(scene, field, &agent, place);
 }
 
+bool nf_scene_is_off_every_mesh(const Scene *scene, nfk_vec3 place) {
+    const BakedSize *sizes = scene->sizes.items;
+    for (size_t i = 0; i < scene->sizes.count; i++) {
+        double reach = fmax(scene->metre, sizes[i].radius);
+        if (nfk_query_nearest(sizes[i].query, place, reach, NULL, NULL) == NFK_OK) return false;
+    }
+    return scene->sizes.count > 0;
+}
+
 nfk_status nf_scene_read_direction(const Scene *scene, Field field, nfk_vec3 *direction) {
     if (!field.node) return NFK_OK;
     nfk_vec3 given = {0};

@@ -15,6 +15,9 @@ nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *a
 // The same for a point that is no one agent's, such as a zone's centre. The oldest navmesh gives its height.
 nfk_status nf_scene_read_landmark(Scene *scene, Field field, nfk_vec3 *place);
 
+// Whether navmeshes have been baked, and the place is too far from each to snap to it.
+bool nf_scene_is_off_every_mesh(const Scene *scene, nfk_vec3 place);
+
 // A direction along the ground, in the world's axes and of any length. An absent field changes nothing.
 nfk_status nf_scene_read_direction(const Scene *scene, Field field, nfk_vec3 *direction);
 

@@ -32,6 +32,7 @@ static const struct {
     {"agents", nf_scene_read_agents, false}, {"waypoints", nf_scene_read_waypoints, false},
     {"zones", nf_scene_read_zones, false},   {"blockers", nf_scene_read_blockers, false},
     {"match", nf_scene_read_match, false},   {"traffic", nf_scene_read_traffic, false},
+    {"links", nf_scene_read_links, true},
 };
 
 nfk_status nf_scene_blame(const Scene *scene, Field field, nfk_status status) {

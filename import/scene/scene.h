@@ -47,6 +47,7 @@ nfk_status nf_scene_read_agents(Scene *scene, Field agents);
 nfk_status nf_scene_read_waypoints(Scene *scene, Field waypoints);
 nfk_status nf_scene_read_zones(Scene *scene, Field zones);
 nfk_status nf_scene_read_blockers(Scene *scene, Field blockers);
+nfk_status nf_scene_read_links(Scene *scene, Field links);
 nfk_status nf_scene_read_match(Scene *scene, Field match);
 nfk_status nf_scene_read_traffic(Scene *scene, Field traffic);
 

@@ -38,6 +38,17 @@ nfk_status nf_scene_read_team(Field field, uint32_t *team) {
     return NFK_OK;
 }
 
+nfk_status nf_scene_read_teams(Field field, uint64_t *teams) {
+    TRY(nf_field_list(field));
+    if (field.node) *teams = 0;
+    for (uint32_t i = 0; i < nf_field_count(field); i++) {
+        uint32_t team = 0;
+        TRY(nf_scene_read_team(nf_field_item(field, i, "a team"), &team));
+        *teams |= (uint64_t)1 << team;
+    }
+    return NFK_OK;
+}
+
 static nfk_status read_unit(const Scene *scene, Field map, nfk_agent_def *def) {
     TRY(nf_scene_read_team(nf_field_get(map, "team"), &def->team));
     TRY(nf_field_number(nf_field_get(map, "health"), 0.001, MAX_HEALTH, &def->health));

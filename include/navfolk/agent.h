@@ -138,7 +138,9 @@ enum {
     NFK_ACTIVITY_WALKING = 2,
     NFK_ACTIVITY_STUCK = 3, // it still tries, but has stopped getting nearer
     NFK_ACTIVITY_ARRIVED = 4,
-    NFK_ACTIVITY_NO_PATH = 5
+    NFK_ACTIVITY_NO_PATH = 5,
+    NFK_ACTIVITY_QUEUEING = 8, // it waits for its turn at a link
+    NFK_ACTIVITY_CROSSING = 9  // it is on a link
 };
 
 // What an agent means to do.

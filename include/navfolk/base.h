@@ -57,6 +57,11 @@ typedef struct nfk_vehicle {
     uint32_t id;
 } nfk_vehicle;
 
+// Names a link, in the same way.
+typedef struct nfk_link {
+    uint32_t id;
+} nfk_link;
+
 typedef int32_t nfk_status;
 enum {
     NFK_OK = 0,

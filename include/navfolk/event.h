@@ -40,6 +40,17 @@ enum {
     NFK_CAUSE_HOST = 5         // the host does not move it as it asks
 };
 
+// Of links. They carry the `link` and its `name`.
+enum {
+    NFK_EVENT_CROSSING = 24, // it set off. With NFK_CAUSE_HOST, the host animates it and must finish the crossing
+    NFK_EVENT_CROSSED = 25   // it is off the link
+};
+
+enum {
+    NFK_CAUSE_INTERRUPTED = 10, // it died on the link, or the host put it down elsewhere
+    NFK_CAUSE_LINK = 11         // it is stuck for want of room at the far end
+};
+
 // Traffic's types. A vehicle also says NFK_EVENT_ARRIVED at the end of a trip, and NFK_EVENT_NO_PATH.
 enum {
     NFK_EVENT_DEPARTED = 100,   // a vehicle entered the world
@@ -70,6 +81,7 @@ typedef struct nfk_event {
     nfk_symbol name, former;
     uint32_t team, ticket;
     double amount;
+    nfk_link link;
 } nfk_event;
 
 typedef struct nfk_events {

@@ -10,6 +10,7 @@
 #include "navfolk/debug.h"
 #include "navfolk/event.h"
 #include "navfolk/level.h"
+#include "navfolk/link.h"
 #include "navfolk/patrol.h"
 #include "navfolk/query.h"
 #include "navfolk/roads.h"

@@ -13,6 +13,7 @@ typedef struct nfk_query_def {
     double height;        // default 1.8 m
     double snap_distance; // how far a given point may be from the navmesh, height included; default 1 m
     uint32_t sight;       // 1 to allow nfk_query_sight; such a query needs a navmesh only for the rest; default 0
+    uint32_t team;        // paths take the links that are open to it; default 0
 } nfk_query_def;
 
 NFK_API void nfk_query_def_init(const nfk_world *world, nfk_query_def *def, uint32_t size);
@@ -48,15 +49,17 @@ static inline nfk_path_def nfk_path_defaults(void) {
 typedef struct nfk_path {
     const nfk_vec3 *points; // the start, each corner and the goal
     uint32_t point_count;
-    uint32_t partial;  // 1 if `or_nearest` ended it short of the goal
-    double length;     // seen from above
-    double start_snap; // how far the first point is from the start that was asked for
-    double goal_snap;  // how far the last point is from the goal that was asked for
-    uint64_t work;     // polygons visited so far
-    uint32_t exact;    // 1 if no shorter path exists on the navmesh
+    uint32_t partial;      // 1 if `or_nearest` ended it short of the goal
+    double length;         // seen from above
+    double start_snap;     // how far the first point is from the start that was asked for
+    double goal_snap;      // how far the last point is from the goal that was asked for
+    uint64_t work;         // polygons visited so far
+    uint32_t exact;        // 1 if no cheaper path exists on the navmesh
+    double cost;           // its length, but with each link at its own cost
+    const nfk_link *links; // for each point, the link that leads from it to the next; null handles for walks
 } nfk_path;
 
-// Finds the shortest path. Returns NFK_OK, NFK_OFF_MESH, NFK_UNREACHABLE (without searching) or NFK_OUT_OF_BUDGET.
+// Finds the cheapest path. Returns NFK_OK, NFK_OFF_MESH, NFK_UNREACHABLE (without searching) or NFK_OUT_OF_BUDGET.
 // `def` may be null for the defaults.
 NFK_API nfk_status nfk_query_path(nfk_query *query, nfk_vec3 start, nfk_vec3 goal, const nfk_path_def *def,
                                   const nfk_path **path);

@@ -13,8 +13,8 @@ void nf_news_code(Codec *codec, NewsList *list) {
     CODE_COUNT(codec, list, NONE);
     for (uint32_t i = 0; i < list->count; i++) {
         News *news = &list->items[i];
-        uint32_t *const words[] = {&news->type,   &news->who.id, &news->other.id, &news->name,
-                                   &news->former, &news->team,   &news->ticket};
+        uint32_t *const words[] = {&news->type, &news->who.id, &news->other.id, &news->name,   &news->former,
+                                   &news->team, &news->ticket, &news->cause,    &news->link.id};
         for (size_t k = 0; k < COUNT_OF(words); k++) nf_code_u32(codec, words[k], UINT32_MAX);
         nf_code_double(codec, &news->amount, -MOST_HEALTH, MOST_HEALTH);
         nf_code_vec3(codec, &news->position, LATTICE_REACH);

@@ -12,7 +12,8 @@
 
 // An event that waits for the end of the step. Its fields are those of nfk_event.
 typedef struct {
-    uint32_t type;
+    uint32_t type, cause;
+    nfk_link link;
     nfk_agent who, other;
     nfk_symbol name, former;
     uint32_t team, ticket;

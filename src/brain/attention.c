@@ -1,6 +1,5 @@
 // Whom an agent attends to, and which zone it goes for. Every brain gets both, to use or not.
 #include "brain/node.h"
-#include "nav/locate.h"
 
 #define GRUDGE_SECONDS 3   // for which an unseen attacker stays a target
 #define LOYALTY 0.6        // a new target must be this much nearer than the present one
@@ -77,9 +76,8 @@ static bool holds_every_zone(const Combat *combat, uint32_t team) {
 static bool can_enter(const Thinker *thinker, const Zone *zone) {
     if (thinker->walker->mesh == NONE) return true;
     const Mesh *mesh = &thinker->step->combat.meshes->items[thinker->walker->mesh];
-    uint64_t work = 0;
     Body there = *thinker->body;
-    there.pose.position = position_of(mesh, nf_locate_reachable(mesh, thinker->walker->spot, zone->position, &work));
+    there.pose.position = position_of(mesh, nf_nearest_reachable(thinker, zone->position));
     return is_in_zone(zone, &there);
 }
 

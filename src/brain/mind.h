@@ -56,6 +56,8 @@ typedef struct {
     CombatStep combat;
     Minds *minds;
     Waypoints *waypoints;
+    const Links *links;
+    Atlas *atlas;
     Search *search;
     uint32_t *assigned; // by zone and then team: how many have that objective; rebuilt each step
 } BrainStep;

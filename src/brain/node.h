@@ -105,6 +105,9 @@ void nf_attend(Thinker *thinker);
 // The zone that it should go for, or null if there are none.
 const Zone *nf_objective(Thinker *thinker);
 
+// The nearest spot to a place that it can get to, on foot or over links.
+Spot nf_nearest_reachable(const Thinker *thinker, Vec3 place);
+
 // Somewhere to run from a threat, about `reach` metres off; and somewhere near with a line of fire.
 Vec3 nf_find_refuge(Thinker *thinker, Vec3 threat, double reach);
 bool nf_find_firing_spot(Thinker *thinker, const Zone *within_zone, Vec3 *spot);

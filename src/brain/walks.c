@@ -16,6 +16,20 @@ static const Mesh *mesh_of(const Thinker *thinker) {
     return &thinker->step->combat.meshes->items[thinker->walker->mesh];
 }
 
+static Ways ways_of(const Thinker *thinker) {
+    return (Ways){mesh_of(thinker), thinker->walker->mesh, thinker->step->links,
+                  team_of(thinker->moment->bodies, thinker->slot)};
+}
+
+Spot nf_nearest_reachable(const Thinker *thinker, Vec3 place) {
+    Ways ways = ways_of(thinker);
+    uint64_t work = 0;
+    Spot spot;
+    thinker->moment->out_of_memory |=
+        !nf_atlas_nearest(thinker->step->atlas, &ways, thinker->walker->spot, place, &spot, &work);
+    return spot;
+}
+
 static void set_off(Thinker *thinker, Vec3 goal, double speed, bool passes) {
     nf_crowd_order(thinker->step->combat.crowd, thinker->slot, goal, (nfk_agent){0});
     thinker->walker->errand = (Errand){true, passes, (float)lesser(speed, NFK_MAX_SPEED)};
@@ -102,9 +116,8 @@ static Outcome run_wander(Thinker *thinker, const Node *node, uint32_t *word) {
     if (around->kind == ARGUMENT_PLACE && around->index == PLACE_ZONE)
         radius = ZONE_SHARE * nf_objective(thinker)->radius;
     if (*word && (in_place || distance3(anchor, thinker->walker->goal) <= 1.5 * radius + 3)) return progress(thinker);
-    uint64_t work = 0;
     const Mesh *mesh = mesh_of(thinker);
-    Spot centre = in_place ? thinker->walker->spot : nf_locate_reachable(mesh, thinker->walker->spot, anchor, &work);
+    Spot centre = in_place ? thinker->walker->spot : nf_nearest_reachable(thinker, anchor);
     if (*word && distance3(position_of(mesh, centre), thinker->walker->goal) <= 1.5 * radius + 3)
         return progress(thinker);
     Spot end = nf_random_spot(mesh, centre, radius, thinker->moment->random);
@@ -134,8 +147,8 @@ static Outcome run_patrol(Thinker *thinker, const Node *node, uint32_t *word) {
     PostGroup *group = nf_post_group(waypoints, mind->group);
     if (!group || !can_walk(thinker)) return FAILED;
     const Mesh *mesh = mesh_of(thinker);
-    Patroller patroller = {mesh, nf_link_mesh(thinker->step->combat.meshes, mesh), thinker->walker->spot,
-                           thinker->body->pose.facing};
+    Patroller patroller = {ways_of(thinker), thinker->step->atlas, nf_link_mesh(thinker->step->combat.meshes, mesh),
+                           thinker->walker->spot, thinker->body->pose.facing};
     bool goes_on = *word && mind->post - 1 < group->count;
     uint32_t next = goes_on ? nf_next_post(waypoints, group, &patroller, mind->post - 1)
                             : nf_nearest_post(waypoints, group, &patroller);

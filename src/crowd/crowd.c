@@ -35,6 +35,7 @@ void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, Spot spot) {
     forget_route(crowd, slot);
     walker->mesh = mesh;
     walker->spot = spot;
+    walker->passage = PASSAGE_NONE;
     walker->stalled_steps = 0;
     if (!pursued) return;
     walker->need = NEED_PATH;
@@ -77,4 +78,5 @@ void nf_crowd_code(Codec *codec, Crowd *crowd, const Bodies *bodies, const Meshe
         nf_walker_code(codec, &crowd->walkers.items[slot], &crowd->routes, meshes, step_seconds);
     }
     code_request(codec, crowd, bodies, meshes);
+    nf_crossings_code(codec, &crowd->crossings);
 }

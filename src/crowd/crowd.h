@@ -20,12 +20,14 @@ typedef struct {
     ARRAY(Walker) walkers; // by slot
     Routes routes;
     Request request;
+    Crossings crossings;
 } Crowd;
 
 // What is rebuilt as needed.
 typedef struct {
     Fields fields;
-    Search search;
+    Comers comers;
+    Journey journey;
     bool search_is_current; // it is the request's, and has done that much work
     uint32_t lanes;         // the SIMD width of avoidance
 } CrowdScratch;
@@ -37,6 +39,7 @@ typedef struct {
     Bodies *bodies;
     const Nearby *nearby;
     const Meshes *meshes;
+    Links *links;
     const Memory *memory;
     const nfk_tasks *tasks;
     double seconds;  // of one step

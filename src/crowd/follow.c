@@ -14,7 +14,7 @@
 
 // A corner is behind once the walker is on the open side of the leg after it.
 static void pass_corners(const Routes *routes, Route *route, Point here) {
-    while (route->point.next != NONE) {
+    while (route->point.next != NONE && !is_link_entry(&route->point)) {
         Vec2 away = metres_of(offset(here, route->point.place.at));
         bool inside_turn = COMPARE(side(route->point.place.at, route->after, here), 0) == route->point.turn;
         if (inside_turn && dot(away, away) > ON_POINT * ON_POINT) return;

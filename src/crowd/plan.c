@@ -1,4 +1,5 @@
 // Serves walkers' needs for paths in turn, one search at a time, until the step's budget is spent.
+#include "base/error.h"
 #include "crowd/crowd.h"
 #include "nav/locate.h"
 
@@ -18,27 +19,38 @@ static void give_up(Crowd *crowd, Walker *walker) {
 static bool find_rejoining_spot(const Routes *routes, const Walker *walker, const Mesh *mesh, Spot *spot) {
     if (walker->route.ahead == NONE) return false;
     const Waypoint *point = &routes->points.items[walker->route.ahead];
-    for (float from = point->left; point->next != NONE && from - point->left < DETOUR_LENGTH;) {
+    for (float from = point->left;
+         point->next != NONE && !is_link_entry(point) && from - point->left < DETOUR_LENGTH;) {
         point = &routes->points.items[point->next];
     }
     return nf_locate(mesh, metres_of3(point->place), 0.01, spot) && same_point(spot->at, point->place.at) &&
            island_of(mesh, *spot) == island_of(mesh, walker->spot);
 }
 
-static bool find_goal_spot(Walker *walker, const Mesh *mesh, double reach, Spot *spot, uint64_t *work) {
-    bool on_mesh = nf_locate(mesh, walker->goal, reach, spot);
-    if (on_mesh && island_of(mesh, *spot) == island_of(mesh, walker->spot)) {
-        walker->falls_short = false;
-        return true;
-    }
+// What the request's walker may use. A detour is walked.
+static Ways ways_for(const CrowdStep *step) {
+    static const Links no_links = {0};
+    const Request *request = &step->crowd->request;
+    uint32_t mesh = step->crowd->walkers.items[request->slot].mesh;
+    return (Ways){&step->meshes->items[mesh], mesh, request->is_detour ? &no_links : step->links,
+                  team_of(step->bodies, request->slot)};
+}
+
+// NFK_OK if there is somewhere to go.
+static nfk_status find_goal_spot(const CrowdStep *step, Walker *walker, Spot *spot, uint64_t *work) {
+    Atlas *atlas = &step->scratch->journey.atlas;
+    Ways ways = ways_for(step);
+    bool on_mesh = nf_locate(ways.mesh, walker->goal, snap_reach(ways.mesh->radius), spot);
+    nfk_status status = on_mesh ? nf_atlas_reaches(atlas, &ways, walker->spot, *spot, work) : NFK_OFF_MESH;
+    if (status == NFK_OK) walker->falls_short = false;
+    if (status == NFK_OK || status == NFK_NO_MEMORY) return status;
     report_no_path(walker, on_mesh ? NFK_CAUSE_UNREACHABLE : NFK_CAUSE_OFF_MESH);
-    bool goes_near = walker->gait.or_nearest || walker->errand.active;
-    if (goes_near) *spot = nf_locate_reachable(mesh, walker->spot, walker->goal, work);
-    return goes_near;
+    if (!walker->gait.or_nearest && !walker->errand.active) return status;
+    return nf_atlas_nearest(atlas, &ways, walker->spot, walker->goal, spot, work) ? NFK_OK : NFK_NO_MEMORY;
 }
 
 // Turns the need of the request's walker into a search, or answers it at once.
-static void open_request(const CrowdStep *step, uint64_t *work) {
+static nfk_status open_request(const CrowdStep *step, uint64_t *work) {
     Request *request = &step->crowd->request;
     Walker *walker = &step->crowd->walkers.items[request->slot];
     const Mesh *mesh = &step->meshes->items[walker->mesh];
@@ -46,11 +58,13 @@ static void open_request(const CrowdStep *step, uint64_t *work) {
     *request = (Request){.slot = request->slot, .start = walker->spot};
     request->is_detour =
         walker->need == NEED_DETOUR && find_rejoining_spot(&step->crowd->routes, walker, mesh, &request->goal);
-    request->active =
-        request->is_detour || find_goal_spot(walker, mesh, snap_reach(mesh->radius), &request->goal, work);
+    nfk_status status = request->is_detour ? NFK_OK : find_goal_spot(step, walker, &request->goal, work);
+    if (status == NFK_NO_MEMORY) return status;
+    request->active = status == NFK_OK;
     walker->need = NEED_NOTHING;
     step->scratch->search_is_current = false;
     if (!request->active) give_up(step->crowd, walker);
+    return NFK_OK;
 }
 
 static uint32_t find_on_route(const Routes *routes, Route route, Point3 place) {
@@ -72,8 +86,7 @@ static bool take_path(const CrowdStep *step, Walker *walker, const Mesh *mesh) {
     }
     Vec2 here = metres_of(walker->spot.at);
     double was_left = route_left(&walker->route, here);
-    if (!nf_route_replace(step->memory, routes, &walker->route, mesh, &step->scratch->search.path, rejoin))
-        return false;
+    if (!nf_route_replace(step->memory, routes, &walker->route, mesh, &step->scratch->journey, rejoin)) return false;
     double left = route_left(&walker->route, here);
     walker->least_left = request->is_detour ? walker->least_left + left - was_left : left;
     walker->lost_sight = !same_point(request->start.at, walker->spot.at);
@@ -86,14 +99,15 @@ static nfk_status advance_request(const CrowdStep *step, uint64_t allowance, uin
     Request *request = &step->crowd->request;
     Walker *walker = &step->crowd->walkers.items[request->slot];
     const Mesh *mesh = &step->meshes->items[walker->mesh];
-    Search *search = &step->scratch->search;
-    if (!step->scratch->search_is_current) nf_search_begin(search, mesh, request->start, request->goal);
-    nfk_status status = nf_search_run(search, mesh, request->work + allowance);
+    Journey *journey = &step->scratch->journey;
+    Ways ways = ways_for(step);
+    if (!step->scratch->search_is_current) nf_journey_begin(journey, &ways, request->start, request->goal);
+    nfk_status status = nf_journey_run(journey, &ways, request->work + allowance);
     if (status == NFK_OK && !take_path(step, walker, mesh)) status = NFK_NO_MEMORY;
     step->scratch->search_is_current = status == NFK_OUT_OF_BUDGET;
     if (status == NFK_NO_MEMORY) return status;
-    if (search->work > request->work) *work += search->work - request->work;
-    request->work = search->work;
+    if (journey->work > request->work) *work += journey->work - request->work;
+    request->work = journey->work;
     request->active = status == NFK_OUT_OF_BUDGET;
     if (status == NFK_UNREACHABLE) {
         report_no_path(walker, NFK_CAUSE_UNREACHABLE);
@@ -114,7 +128,7 @@ nfk_status nf_crowd_plan(const CrowdStep *step, uint64_t budget, uint64_t *work)
         }
         request->slot = request->slot + 1 < count ? request->slot + 1 : 0;
         unseen--;
-        if (walkers[request->slot].need != NEED_NOTHING) open_request(step, work);
+        if (walkers[request->slot].need != NEED_NOTHING) TRY(open_request(step, work));
     }
     return NFK_OK;
 }

@@ -1,15 +1,21 @@
 // Agents' paths, as chains of points in one pool, so that a detour is spliced in without copying the rest.
 #pragma once
 
-#include "nav/search.h"
+#include "nav/journey.h"
 
 typedef struct {
     Point3 place;
     uint32_t next;
-    float left;   // metres from here to the end
-    float runout; // metres in which to stop from the fastest speed that is safe here
-    int32_t turn; // 1 to the left, -1 to the right; 0 at the end
+    float left;    // metres from here to the end
+    float runout;  // metres in which to stop from the fastest speed that is safe here
+    int32_t turn;  // 1 to the left, -1 to the right; 0 at the end
+    nfk_link link; // the next on the route, or null
+    float to_link; // metres from here to its entry; 0 only at the entry itself
 } Waypoint;
+
+static inline bool is_link_entry(const Waypoint *point) {
+    return point->link.id && point->to_link == 0;
+}
 
 typedef struct {
     ARRAY(Waypoint) points;
@@ -28,9 +34,9 @@ typedef struct {
 
 void nf_route_clear(Routes *routes, Route *route);
 
-// Makes the route follow `path` after its start, and then what it had from `rejoin` on. That is one of its points,
-// where the path ends, or NONE. Without memory, returns false and changes nothing.
-bool nf_route_replace(const Memory *memory, Routes *routes, Route *route, const Mesh *mesh, const Spots *path,
+// Makes the route follow a journey's path after its start, and then what it had from `rejoin` on. That is one of its
+// points, where the path ends, or NONE. Without memory, returns false and changes nothing.
+bool nf_route_replace(const Memory *memory, Routes *routes, Route *route, const Mesh *mesh, const Journey *journey,
                       uint32_t rejoin);
 
 // Stores only the points ahead.

@@ -55,6 +55,7 @@ static void code_order(Codec *codec, Walker *walker) {
     nf_code_u32(codec, &walker->leader.id, NONE);
     nf_code_u8(codec, &walker->activity, NFK_ACTIVITY_NO_PATH);
     nf_code_u8(codec, &walker->need, NEED_PATH);
+    nf_code_u8(codec, &walker->passage, PASSAGE_CROSSING);
     nf_code_bool(codec, &walker->held);
     nf_code_bool(codec, &walker->rooted);
     nf_code_bool(codec, &walker->errand.active);

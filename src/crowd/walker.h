@@ -2,6 +2,7 @@
 #pragma once
 
 #include "body/body.h"
+#include "crowd/crossing.h"
 #include "crowd/route.h"
 #include "navfolk/agent.h"
 #include "navfolk/event.h"
@@ -37,6 +38,7 @@ typedef struct {
     nfk_agent leader;
     uint8_t activity;
     uint8_t need;
+    uint8_t passage;
     uint8_t news, cause; // an event that waits to be published
     Errand errand;
     bool held, rooted; // by the host, and by its brain
@@ -58,7 +60,7 @@ static inline double acceleration_of(const Gait *gait) {
 }
 
 static inline bool is_fixed(const Walker *walker) {
-    return walker->held || walker->rooted;
+    return walker->held || walker->rooted || walker->passage == PASSAGE_CROSSING;
 }
 
 static inline bool is_looking(const Walker *walker) {
@@ -66,7 +68,7 @@ static inline bool is_looking(const Walker *walker) {
 }
 
 static inline bool is_under_way(const Walker *walker) {
-    return walker->route.ahead != NONE && !is_fixed(walker);
+    return walker->route.ahead != NONE && !is_fixed(walker) && walker->passage != PASSAGE_QUEUED;
 }
 
 static inline void announce(Walker *walker, uint8_t event, uint8_t cause) {

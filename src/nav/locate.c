@@ -76,11 +76,16 @@ Point nf_nearest_in_polygon(const Mesh *mesh, uint32_t polygon, Point p) {
 
 typedef struct {
     Vec3 point;
-    uint32_t island; // NONE for any
+    uint32_t island;             // NONE for any
+    const uint8_t *more_islands; // marks; may be null
     Spot best;
     double distance; // to the best so far
     uint64_t work;
 } Nearest;
+
+static bool is_wanted(const Nearest *nearest, uint32_t island) {
+    return island == nearest->island || (nearest->more_islands && nearest->more_islands[island]);
+}
 
 // Improves on the best so far among spots within `reach`, seen from above.
 static void look_within(const Mesh *mesh, Nearest *nearest, double reach) {
@@ -88,7 +93,7 @@ static void look_within(const Mesh *mesh, Nearest *nearest, double reach) {
     Point at = point_of(ground);
     Scan scan = scan_box(mesh, box_around(ground, reach));
     for (uint32_t polygon = scan_next(&scan); polygon != NONE; polygon = scan_next(&scan)) {
-        if (nearest->island != NONE && mesh->polygons.items[polygon].island != nearest->island) continue;
+        if (nearest->island != NONE && !is_wanted(nearest, mesh->polygons.items[polygon].island)) continue;
         nearest->work++;
         Spot spot = {nf_nearest_in_polygon(mesh, polygon, at), polygon};
         double aside = distance(ground, metres_of(spot.at));
@@ -121,8 +126,8 @@ bool nf_locate(const Mesh *mesh, Vec3 point, double reach, Spot *spot) {
     return true;
 }
 
-Spot nf_locate_reachable(const Mesh *mesh, Spot from, Vec3 point, uint64_t *work) {
-    Nearest nearest = {.point = point, .island = island_of(mesh, from), .best = from};
+Spot nf_locate_reachable(const Mesh *mesh, Spot from, const uint8_t *islands, Vec3 point, uint64_t *work) {
+    Nearest nearest = {.point = point, .island = island_of(mesh, from), .more_islands = islands, .best = from};
     find_nearest(mesh, &nearest, HUGE_VAL);
     *work += nearest.work;
     return nearest.best;

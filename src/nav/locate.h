@@ -11,7 +11,8 @@ Point nf_nearest_in_polygon(const Mesh *mesh, uint32_t polygon, Point p);
 bool nf_locate(const Mesh *mesh, Vec3 point, double reach, Spot *spot);
 
 // The nearest spot that can be reached from `from`, however far. Adds the polygons it measured to `work`.
-Spot nf_locate_reachable(const Mesh *mesh, Spot from, Vec3 point, uint64_t *work);
+// `islands`, unless null, marks others that count as reached.
+Spot nf_locate_reachable(const Mesh *mesh, Spot from, const uint8_t *islands, Vec3 point, uint64_t *work);
 
 // The spot above or below the point, or within `reach` of that, on the storey nearest in height.
 bool nf_locate_ground(const Mesh *mesh, Vec3 point, double reach, Spot *spot);

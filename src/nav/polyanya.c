@@ -4,7 +4,7 @@
 // that corner becomes a new root and lights the shadow behind it. Unlike the paper, a cone is kept as two directions
 // to vertices, not as the points where they meet an edge, so every test of a side is exact. Roots wait their turn by
 // the landmarks' bound, and most of their cones then run to the walls without being measured or queued.
-#include "nav/search.h"
+#include "nav/portals.h"
 
 #define SAME_COST 1e-4 // lattice units: two routes this close in length are a tie
 
@@ -14,22 +14,31 @@ static void queue_lead(Search *search, double least, Cone cone, Move move) {
                              !queue_push(search->memory, &search->open, least, search->leads.count - 1);
 }
 
-// The straightest way from the root to the goal through the lit part of the entry edge.
-static double estimate(const Search *search, Cone cone) {
+// The straightest way from the root to a target through the lit part of the entry edge.
+static inline double length_through(const Search *search, Cone cone, Point target) {
     const Root *root = &search->roots.items[cone.root];
     const Corner *entry = &search->mesh->corners.items[cone.entry];
     Point near = offset(root->at, entry->at);
     Point edge = offset(entry->at, edge_end(search->mesh, entry));
-    Vec2 goal = units_of(offset(root->at, search->goal));
-    double beyond = (double)exact_cross(edge, offset(entry->at, search->goal));
+    Vec2 goal = units_of(offset(root->at, target));
+    double beyond = (double)exact_cross(edge, offset(entry->at, target));
     if (beyond < 0) { // the path must come back through the edge, so aim at the goal's mirror image
         goal = sub(goal, scale(left_of(units_of(edge)), 2 * beyond / (double)exact_dot(edge, edge)));
     }
     bool past_right = cross(units_of(cone.right), goal) < 0;
-    if (!past_right && cross(units_of(cone.left), goal) <= 0) return root->cost + length(goal);
+    if (!past_right && cross(units_of(cone.left), goal) <= 0) return length(goal);
     Point ray = past_right ? cone.right : cone.left;
     Vec2 end = scale(units_of(ray), (double)exact_cross(near, edge) / (double)exact_cross(ray, edge));
-    return root->cost + length(end) + distance(end, goal);
+    return length(end) + distance(end, goal);
+}
+
+double nf_length_through(const Search *search, Cone cone, Point target) {
+    return length_through(search, cone, target);
+}
+
+static double estimate(const Search *search, Cone cone) {
+    double rest = length_through(search, cone, search->goal);
+    return search->roots.items[cone.root].cost + (search->portals ? nf_portals_bound_cone(search, cone, rest) : rest);
 }
 
 // Whether a cone's estimate is surely within the level: going out to its edge and back would be.
@@ -43,7 +52,8 @@ static bool is_near_root(const Search *search, const Root *root, const Corner *e
 static inline void shine_through(Search *search, const Corner *edge, uint32_t root, Point right, Point left) {
     if (edge->twin == NONE) return;
     uint32_t polygon = polygon_across(search->mesh, edge);
-    if (search->mesh->polygons.items[polygon].exits == 1 && !holds_goal(search, polygon) && !search->reached) return;
+    bool is_dead_end = search->mesh->polygons.items[polygon].exits == 1 && !holds_goal(search, polygon);
+    if (is_dead_end && !search->reached && !holds_portal(search->portals, polygon)) return;
     Cone cone = {right, left, edge->twin, root};
     double least = is_near_root(search, &search->roots.items[root], edge) ? 0 : estimate(search, cone);
     if (least > search->level) {
@@ -76,6 +86,7 @@ static void reach_all(Search *search, uint32_t root, uint32_t polygon) {
     search->work++;
     if (holds_goal(search, polygon)) reach_goal(search, root);
     if (search->reached) reach_corners(search, polygon, (Cone){.root = root});
+    if (search->portals) nf_portals_light(search, (Cone){.root = root}, polygon);
 }
 
 // Makes a root of a corner that the cone touches, unless paths cannot bend there or one as short has been there.
@@ -90,7 +101,7 @@ static void add_root(Search *search, const Corner *corner, Cone cone, Move move)
     }
     uint32_t index = (uint32_t)(corner - search->mesh->corners.items);
     double straight = search->reached ? cost : cost + units_between(corner->at, search->goal);
-    double least = straight;
+    double least = search->portals ? cost + nf_portals_bound(search->portals, corner->at) : straight;
     if (search->has_bearings) {
         least = greater(least, cost + least_from_corner(search->mesh->landmarks, index, &search->bearings));
     }
@@ -183,6 +194,7 @@ static void cross_polygon(Search *search, Cone cone) {
         if (exact_cross(cone.right, goal) >= 0 && exact_cross(cone.left, goal) <= 0) reach_goal(search, cone.root);
     }
     if (search->reached) reach_corners(search, left_end->polygon, cone);
+    if (search->portals) nf_portals_light(search, cone, left_end->polygon);
 
     const Corner *first = right_end;
     while (exact_cross(cone.right, offset(from, corners[first->next].at)) <= 0) first = &corners[first->next];
@@ -219,16 +231,21 @@ static void follow_best_lead(Search *search) {
     }
 }
 
+void nf_polyanya_shine(Search *search, uint32_t root) {
+    queue_lead(search, search->roots.items[root].least, (Cone){.root = root}, SHINE_ALL_ROUND);
+}
+
 void nf_polyanya_begin(Search *search) {
     const Mesh *mesh = search->mesh;
     double straight = units_between(search->start.at, search->goal);
-    Root start = {search->start.at, NONE, NONE, NONE, false, 0, straight, straight};
+    double least = search->portals ? nf_portals_bound(search->portals, search->start.at) : straight;
+    Root start = {search->start.at, NONE, NONE, NONE, false, 0, least, straight};
     search->roots.count = search->leads.count = search->open.count = search->ready.count = 0;
     search->last_root = NONE;
     bool fits = search->best_root.count >= mesh->corners.count ||
                 ARRAY_RESIZE(search->memory, &search->best_root, mesh->corners.count);
     search->out_of_memory |= !fits || !ARRAY_PUSH(search->memory, &search->roots, start);
-    queue_lead(search, straight, (Cone){.root = 0}, SHINE_ALL_ROUND);
+    queue_lead(search, least, (Cone){.root = 0}, SHINE_ALL_ROUND);
 }
 
 bool nf_polyanya_run(Search *search, uint64_t work_limit) {

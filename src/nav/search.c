@@ -2,10 +2,9 @@
 
 #define STRAIGHT_UNITS 3.0 // a smaller bend is only rounding, as where a slanted wall crosses the seam of a tile
 
-void nf_find_touched(Search *search, Spot spot, Indices *polygons) {
-    const Mesh *mesh = search->mesh;
+bool nf_polygons_at(const Memory *memory, const Mesh *mesh, Spot spot, Indices *polygons) {
     polygons->count = 0;
-    bool stored = ARRAY_PUSH(search->memory, polygons, spot.polygon);
+    bool stored = ARRAY_PUSH(memory, polygons, spot.polygon);
     for (uint32_t i = 0; i < polygons->count; i++) {
         const Corner *end = corners_end(mesh, polygons->items[i]);
         for (const Corner *edge = corners_of(mesh, polygons->items[i]); edge < end; edge++) {
@@ -13,13 +12,13 @@ void nf_find_touched(Search *search, Spot spot, Indices *polygons) {
             if (!is_between(edge->at, edge_end(mesh, edge), spot.at)) continue;
             uint32_t known = 0;
             while (known < polygons->count && polygons->items[known] != polygon_across(mesh, edge)) known++;
-            if (known == polygons->count) stored &= ARRAY_PUSH(search->memory, polygons, polygon_across(mesh, edge));
+            if (known == polygons->count) stored &= ARRAY_PUSH(memory, polygons, polygon_across(mesh, edge));
         }
     }
-    search->out_of_memory |= !stored;
+    return stored;
 }
 
-static bool is_straight(Point before, Point at, Point after) {
+bool nf_is_straight(Point before, Point at, Point after) {
     return is_between(before, after, at) &&
            fabs((double)side(before, after, at)) <= STRAIGHT_UNITS * units_between(before, after);
 }
@@ -28,7 +27,7 @@ static void drop_straight_bends(Spots *path) {
     Spot *spots = path->items;
     uint32_t kept = 1;
     for (uint32_t i = 1; i + 1 < path->count; i++) {
-        if (!is_straight(spots[kept - 1].at, spots[i].at, spots[i + 1].at)) spots[kept++] = spots[i];
+        if (!nf_is_straight(spots[kept - 1].at, spots[i].at, spots[i + 1].at)) spots[kept++] = spots[i];
     }
     spots[kept] = spots[path->count - 1];
     path->count = kept + 1;
@@ -54,6 +53,7 @@ static void reset(Search *search, const Mesh *mesh, Spot start) {
     search->goal_polygons.count = search->path.count = 0;
     search->has_bearings = search->out_of_memory = false;
     search->reached = NULL;
+    search->portals = NULL;
     search->best_cost = HUGE_VAL;
     search->work = 0;
 }
@@ -64,6 +64,14 @@ void nf_search_begin(Search *search, const Mesh *mesh, Spot start, Spot goal) {
     nf_find_touched(search, goal, &search->goal_polygons);
     search->has_bearings = mesh->landmarks;
     if (search->has_bearings) search->bearings = nf_bearings_of(mesh, goal);
+    nf_polyanya_begin(search);
+}
+
+void nf_search_begin_linked(Search *search, const Mesh *mesh, Spot start, Spot goal, Portals *portals) {
+    reset(search, mesh, start);
+    search->goal = goal.at;
+    search->portals = portals;
+    nf_find_touched(search, goal, &search->goal_polygons);
     nf_polyanya_begin(search);
 }
 
@@ -80,7 +88,7 @@ nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit) 
     if (search->out_of_memory) return NFK_NO_MEMORY;
     if (search->last_root == NONE) return NFK_UNREACHABLE;
     if (!trace_roots(search)) return NFK_NO_MEMORY;
-    drop_straight_bends(&search->path);
+    if (!search->portals) drop_straight_bends(&search->path);
     return NFK_OK;
 }
 

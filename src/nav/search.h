@@ -32,6 +32,8 @@ typedef struct {
 
 typedef ARRAY(Spot) Spots;
 
+typedef struct Portals Portals; // see portals.h
+
 // All zeros, with `memory` set, is ready to use. Its arrays are kept from one search to the next.
 typedef struct {
     const Memory *memory;
@@ -43,6 +45,7 @@ typedef struct {
     bool has_bearings;
     Bearings bearings; // of the goal
     double *reached;   // by corner, when flooding
+    Portals *portals;  // null unless the search may take links
 
     ARRAY(Root) roots;
     Indices best_root; // by pivot; an entry counts only if that root names the pivot back
@@ -61,6 +64,9 @@ typedef struct {
 // Both spots must be on one island.
 void nf_search_begin(Search *search, const Mesh *mesh, Spot start, Spot goal);
 
+// The same over links, which may join islands. The path keeps a point for every root, straight or not.
+void nf_search_begin_linked(Search *search, const Mesh *mesh, Spot start, Spot goal, Portals *portals);
+
 // Begins a search with no goal, which ends as unreachable. It lowers `reached`, by corner, to the lengths of the ways
 // that it finds; of the corners at one vertex, at least one gets the shortest.
 void nf_search_begin_flood(Search *search, const Mesh *mesh, Spot start, double *reached);
@@ -77,11 +83,23 @@ nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit);
 void nf_search_free(Search *search);
 
 // Lists the polygons that hold a spot and are joined by edges through it.
-void nf_find_touched(Search *search, Spot spot, Indices *polygons);
+bool nf_polygons_at(const Memory *memory, const Mesh *mesh, Spot spot, Indices *polygons);
+
+static inline void nf_find_touched(Search *search, Spot spot, Indices *polygons) {
+    search->out_of_memory |= !nf_polygons_at(search->memory, search->mesh, spot, polygons);
+}
+
+// Whether a bend is only rounding.
+bool nf_is_straight(Point before, Point at, Point after);
 
 // For search.c. Running returns false when it is out of budget, and otherwise leaves the answer in `last_root`.
 void nf_polyanya_begin(Search *search);
 bool nf_polyanya_run(Search *search, uint64_t work_limit);
+
+// For portals.c: the length of the straightest way from a cone's root through its entry to a target; and a root that
+// is to shine all round.
+double nf_length_through(const Search *search, Cone cone, Point target);
+void nf_polyanya_shine(Search *search, uint32_t root);
 
 static inline bool holds_goal(const Search *search, uint32_t polygon) {
     for (uint32_t i = 0; i < search->goal_polygons.count; i++) {

@@ -61,8 +61,9 @@ bool nf_posts_are_linked(const Mesh *link_mesh, Point3 a, Point3 b) {
 
 static bool can_reach(const Patroller *patroller, const Post *post) {
     Spot spot;
-    return locate_post(patroller->mesh, post->place, &spot) &&
-           island_of(patroller->mesh, spot) == island_of(patroller->mesh, patroller->spot);
+    uint64_t work = 0;
+    return locate_post(patroller->ways.mesh, post->place, &spot) &&
+           nf_atlas_reaches(patroller->atlas, &patroller->ways, patroller->spot, spot, &work) == NFK_OK;
 }
 
 // One behind a wall is farther than it looks, so it counts double.
@@ -71,9 +72,9 @@ uint32_t nf_nearest_post(const Waypoints *waypoints, const PostGroup *group, con
     double least = HUGE_VAL;
     for (uint32_t i = 0; i < group->count; i++) {
         const Post *post = &waypoints->posts.items[group->first + i];
-        double away = distance3(position_of(patroller->mesh, patroller->spot), metres_of3(post->place));
+        double away = distance3(position_of(patroller->ways.mesh, patroller->spot), metres_of3(post->place));
         if (away >= least || !can_reach(patroller, post)) continue;
-        if (!walks_straight_to(patroller->mesh, patroller->spot, post->place)) away *= 2;
+        if (!walks_straight_to(patroller->ways.mesh, patroller->spot, post->place)) away *= 2;
         if (away >= least) continue;
         least = away;
         nearest = i;

@@ -2,7 +2,7 @@
 // graph fits every agent size and never falls behind the mesh.
 #pragma once
 
-#include "nav/mesh.h"
+#include "nav/atlas.h"
 #include "navfolk/patrol.h"
 #include "navfolk/symbol.h"
 
@@ -26,7 +26,8 @@ typedef struct {
 
 // Who walks the graph.
 typedef struct {
-    const Mesh *mesh;      // its own
+    Ways ways; // its own
+    Atlas *atlas;
     const Mesh *link_mesh; // that links are tested on
     Spot spot;
     Vec2 heading;

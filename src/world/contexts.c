@@ -24,6 +24,7 @@ CrowdStep nf_crowd_step(nfk_world *world) {
         .bodies = &state->bodies,
         .nearby = &world->nearby,
         .meshes = &world->content.meshes,
+        .links = &state->links,
         .memory = &world->memory,
         .tasks = &world->tasks,
         .seconds = step_seconds(&world->content.settings),
@@ -53,7 +54,15 @@ BrainStep nf_brain_step(nfk_world *world, Moment *moment) {
         .meshes = &world->content.meshes,
         .obstructions = obstructions_in(world),
     };
-    return (BrainStep){combat, &state->minds, &state->waypoints, &world->sense_scratch.search, world->assigned.items};
+    return (BrainStep){
+        .combat = combat,
+        .minds = &state->minds,
+        .waypoints = &state->waypoints,
+        .links = &state->links,
+        .atlas = &world->crowd_scratch.journey.atlas,
+        .search = &world->sense_scratch.search,
+        .assigned = world->assigned.items,
+    };
 }
 
 bool nf_world_build_scenery(nfk_world *world) {

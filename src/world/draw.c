@@ -69,6 +69,7 @@ static void draw_layers(Canvas *canvas, uint32_t layers, uint32_t navmesh) {
         nf_draw_mesh(canvas, &content->meshes.items[navmesh]);
     }
     if (wants(canvas, layers, NFK_DRAW_WAYPOINTS)) nf_draw_waypoints(canvas, content, navmesh);
+    if (wants(canvas, layers, NFK_DRAW_LINKS)) nf_draw_links(canvas, content, navmesh);
     if (wants(canvas, layers, NFK_DRAW_SENSES)) nf_draw_senses(canvas, state);
     if (wants(canvas, layers, NFK_DRAW_COMBAT)) nf_draw_combat(canvas, content);
     for (uint32_t slot = 0; slot < state->bodies.slots.count; slot++) {

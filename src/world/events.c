@@ -25,6 +25,8 @@ const char *nfk_event_name(uint32_t type) {
         [NFK_EVENT_WON] = "won",
         [NFK_EVENT_ACTION] = "action",
         [NFK_EVENT_CANCELLED] = "cancelled",
+        [NFK_EVENT_CROSSING] = "crossing",
+        [NFK_EVENT_CROSSED] = "crossed",
     };
     if (nf_traffic_event_name(type)) return nf_traffic_event_name(type);
     return type < COUNT_OF(names) && names[type] ? names[type] : "unknown";
@@ -38,7 +40,9 @@ const char *nfk_cause_name(uint32_t cause) {
         [NFK_CAUSE_LEADER_GONE] = "leader_gone",
         [NFK_CAUSE_CROWD] = "crowd",
         [NFK_CAUSE_HOST] = "host",
+        [NFK_CAUSE_INTERRUPTED] = "interrupted",
+        [NFK_CAUSE_LINK] = "link",
     };
     if (nf_traffic_cause_name(cause)) return nf_traffic_cause_name(cause);
-    return cause < COUNT_OF(names) ? names[cause] : "unknown";
+    return cause < COUNT_OF(names) && names[cause] ? names[cause] : "unknown";
 }

@@ -1,6 +1,7 @@
 // The API for reading and writing agents' motion in bulk.
 #include <string.h>
 
+#include "crowd/links.h"
 #include "world/world.h"
 
 nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items,
@@ -56,7 +57,8 @@ static nfk_status take_pose(nfk_world *world, uint32_t slot, const void *given, 
     Vec3 velocity;
     memcpy(&pose, given, stride < sizeof pose ? stride : sizeof pose);
     *body = state->bodies.slots.items[slot];
-    if (state->crowd.walkers.items[slot].gait.mover == NFK_MOVER_NAVFOLK) {
+    const Crossing *crossing = nf_crossing_of(&state->crowd, &state->bodies, slot);
+    if (state->crowd.walkers.items[slot].gait.mover == NFK_MOVER_NAVFOLK && !(crossing && crossing->by_host)) {
         return FAIL(&world->error, NFK_INVALID, "navfolk moves this agent; teleport it, or change its mover");
     }
     TRY(nf_take_point(gate_of(world), "the position", pose.position, &body->pose.position));
@@ -80,10 +82,15 @@ nfk_status nfk_agent_set_poses(nfk_world *world, const nfk_agent *agents, uint32
         Walker *walker = &state->crowd.walkers.items[slot];
         TRY(take_pose(world, slot, item_at(poses, i, stride), stride, &body));
         state->bodies.slots.items[slot] = body;
-        if (walker->mesh != NONE)
+        if (walker->mesh != NONE && walker->passage != PASSAGE_CROSSING)
             nf_walker_track(walker, &world->content.meshes.items[walker->mesh], body.pose.position);
     }
     return NFK_OK;
+}
+
+static uint32_t activity_of(const Walker *walker) {
+    if (walker->passage == PASSAGE_CROSSING) return NFK_ACTIVITY_CROSSING;
+    return walker->passage == PASSAGE_QUEUED && walker->route.ahead != NONE ? NFK_ACTIVITY_QUEUEING : walker->activity;
 }
 
 nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_steering *steering,
@@ -97,7 +104,7 @@ nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uin
             .desired_velocity = point_out(frame, at_height(walker->velocity, 0)),
             .desired_facing = direction_out(frame, at_height(walker->facing, 0)),
             .distance_left = length_out(frame, route_left(&walker->route, metres_of(walker->spot.at))),
-            .activity = walker->activity,
+            .activity = activity_of(walker),
         };
         nf_give(item_at(steering, i, stride), stride, &whole, sizeof whole);
     }
@@ -120,8 +127,9 @@ nfk_status nfk_agent_get_corners(nfk_world *world, nfk_agent agent, nfk_vec3 *co
 
 const char *nfk_activity_name(uint32_t activity) {
     static const char *const names[] = {
-        [NFK_ACTIVITY_IDLE] = "idle",   [NFK_ACTIVITY_PLANNING] = "planning", [NFK_ACTIVITY_WALKING] = "walking",
-        [NFK_ACTIVITY_STUCK] = "stuck", [NFK_ACTIVITY_ARRIVED] = "arrived",   [NFK_ACTIVITY_NO_PATH] = "no_path",
+        [NFK_ACTIVITY_IDLE] = "idle",         [NFK_ACTIVITY_PLANNING] = "planning", [NFK_ACTIVITY_WALKING] = "walking",
+        [NFK_ACTIVITY_STUCK] = "stuck",       [NFK_ACTIVITY_ARRIVED] = "arrived",   [NFK_ACTIVITY_NO_PATH] = "no_path",
+        [NFK_ACTIVITY_QUEUEING] = "queueing", [NFK_ACTIVITY_CROSSING] = "crossing",
     };
-    return activity < COUNT_OF(names) ? names[activity] : "unknown";
+    return activity < COUNT_OF(names) && names[activity] ? names[activity] : "unknown";
 }

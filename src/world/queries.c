@@ -5,9 +5,11 @@
 struct nfk_query {
     const nfk_world *world;
     double radius, height, snap_distance; // metres
-    Search search;
+    uint32_t team;
+    Journey journey;
     bool sees, can_resume;
-    uint64_t level_revision; // when the search began
+    uint64_t level_revision, link_stamp; // when the search began
+    ARRAY(nfk_link) links;
     ARRAY(nfk_vec3) points;
     nfk_path path;
     nfk_error error;
@@ -27,12 +29,15 @@ nfk_status nfk_query_create(nfk_world *world, const nfk_query_def *def, nfk_quer
     *query = NULL;
     Gate gate = gate_of(world);
     nfk_query_def whole = nfk_query_defaults(world);
-    nfk_query made = {.world = world, .search.memory = &world->memory};
+    nfk_query made = {.world = world};
     uint32_t mesh;
     TRY(nf_take_def(gate.error, def, &whole, sizeof whole));
     TRY(nf_take_length(gate, "radius", whole.radius, NFK_MAX_RADIUS, &made.radius));
     TRY(nf_take_length(gate, "height", whole.height, NFK_MAX_COORDINATE, &made.height));
     TRY(nf_take_length(gate, "snap_distance", whole.snap_distance, NFK_MAX_COORDINATE, &made.snap_distance));
+    TRY(nf_check_range(gate.error, "team", whole.team, 0, NFK_MAX_TEAM));
+    made.team = whole.team;
+    nf_journey_init(&made.journey, &world->memory);
     if (!whole.sight) TRY(nf_take_mesh(gate, &world->content.meshes, made.radius, made.height, &mesh));
     made.sees = whole.sight != 0;
     world->has_sight_queries |= made.sees;
@@ -45,7 +50,8 @@ nfk_status nfk_query_create(nfk_world *world, const nfk_query_def *def, nfk_quer
 
 void nfk_query_destroy(nfk_query *query) {
     if (!query) return;
-    nf_search_free(&query->search);
+    nf_journey_free(&query->journey);
+    ARRAY_FREE(&query->world->memory, &query->links);
     ARRAY_FREE(&query->world->memory, &query->points);
     nf_release(&query->world->memory, query, sizeof *query);
 }
@@ -88,24 +94,38 @@ void nfk_path_def_init(nfk_path_def *def, uint32_t size) {
     nf_give_def(def, size, &whole, sizeof whole);
 }
 
+static Ways ways_of(const nfk_query *query, const Mesh *mesh) {
+    const Content *content = &query->world->content;
+    return (Ways){mesh, (uint32_t)(mesh - content->meshes.items), &content->state.links, query->team};
+}
+
 static bool give_path(nfk_query *query, const Mesh *mesh) {
-    const Spots *spots = &query->search.path;
+    const Spots *spots = &query->journey.search.path;
     if (!ARRAY_RESIZE(&query->world->memory, &query->points, spots->count)) return false;
+    if (!ARRAY_RESIZE(&query->world->memory, &query->links, spots->count)) return false;
     double metres = 0;
+    double cost = 0;
     for (uint32_t i = 0; i < spots->count; i++) {
         query->points.items[i] = spot_out(query, mesh, spots->items[i]);
-        if (i > 0) metres += length(metres_of(offset(spots->items[i - 1].at, spots->items[i].at)));
+        Leg leg = leg_after(&query->journey, i);
+        query->links.items[i] = leg.link;
+        double span = i + 1 < spots->count ? length(metres_of(offset(spots->items[i].at, spots->items[i + 1].at))) : 0;
+        metres += span;
+        cost += leg.link.id ? leg.cost : span;
     }
     query->path.points = query->points.items;
     query->path.point_count = spots->count;
     query->path.length = length_out(frame_of(query->world), metres);
+    query->path.cost = length_out(frame_of(query->world), cost);
+    query->path.links = query->links.items;
     query->path.exact = 1;
     return true;
 }
 
 static nfk_status run_search(nfk_query *query, const Mesh *mesh, uint32_t budget) {
-    nfk_status status = nf_search_run(&query->search, mesh, budget ? query->search.work + budget : UINT64_MAX);
-    query->path.work = query->search.work;
+    Ways ways = ways_of(query, mesh);
+    nfk_status status = nf_journey_run(&query->journey, &ways, budget ? query->journey.work + budget : UINT64_MAX);
+    query->path.work = query->journey.work;
     query->can_resume = status == NFK_OUT_OF_BUDGET;
     if (status == NFK_OUT_OF_BUDGET) return FAIL(&query->error, status, "the budget ran out; resume the search");
     if (status == NFK_UNREACHABLE) return FAIL(&query->error, status, "no path joins the start and the goal");
@@ -115,14 +135,16 @@ static nfk_status run_search(nfk_query *query, const Mesh *mesh, uint32_t budget
 static nfk_status take_goal(nfk_query *query, const Mesh *mesh, Spot start, nfk_vec3 goal, bool or_nearest,
                             Spot *spot) {
     nfk_status status = take_spot(query, mesh, "the goal", goal, spot);
-    if (status == NFK_OK && island_of(mesh, start) != island_of(mesh, *spot)) {
-        status = FAIL(&query->error, NFK_UNREACHABLE, "no path joins the start and the goal");
-    }
+    Ways ways = ways_of(query, mesh);
+    uint64_t work = 0;
+    if (status == NFK_OK) status = nf_atlas_reaches(&query->journey.atlas, &ways, start, *spot, &work);
+    if (status == NFK_NO_MEMORY) return FAIL_NO_MEMORY(&query->error);
+    if (status == NFK_UNREACHABLE) nf_set_error(&query->error, status, "no path joins the start and the goal");
     if (status == NFK_OK || status == NFK_INVALID || !or_nearest) return status;
     Vec3 point;
-    uint64_t work = 0;
     TRY(nf_take_any_point(query_gate(query), "the goal", goal, &point));
-    *spot = nf_locate_reachable(mesh, start, point, &work);
+    if (!nf_atlas_nearest(&query->journey.atlas, &ways, start, point, spot, &work))
+        return FAIL_NO_MEMORY(&query->error);
     query->path.partial = 1;
     return NFK_OK;
 }
@@ -145,7 +167,9 @@ nfk_status nfk_query_path(nfk_query *query, nfk_vec3 start, nfk_vec3 goal, const
     query->path.start_snap = distance3(start, spot_out(query, mesh, from));
     query->path.goal_snap = distance3(goal, spot_out(query, mesh, to));
     query->level_revision = query->world->level_revision;
-    nf_search_begin(&query->search, mesh, from, to);
+    query->link_stamp = query->world->content.state.links.stamp;
+    Ways ways = ways_of(query, mesh);
+    nf_journey_begin(&query->journey, &ways, from, to);
     return run_search(query, mesh, whole.budget);
 }
 
@@ -155,8 +179,9 @@ nfk_status nfk_query_resume(nfk_query *query, uint32_t budget, const nfk_path **
     REQUIRE_GIVEN(&query->error, path);
     *path = &query->path;
     if (!query->can_resume) return FAIL(&query->error, NFK_INVALID, "no search is under way");
-    if (query->level_revision != query->world->level_revision) {
-        return FAIL(&query->error, NFK_STALE, "the level has changed since the search began");
+    if (query->level_revision != query->world->level_revision ||
+        query->link_stamp != query->world->content.state.links.stamp) {
+        return FAIL(&query->error, NFK_STALE, "the level or its links have changed since the search began");
     }
     return run_search(query, mesh, budget);
 }

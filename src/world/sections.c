@@ -46,6 +46,10 @@ static void code_crowd(Codec *codec, Content *content) {
     nf_crowd_code(codec, &state->crowd, &state->bodies, &content->meshes, step_seconds(&content->settings));
 }
 
+static void code_links(Codec *codec, Content *content) {
+    nf_links_code(codec, &content->state.links);
+}
+
 static void code_symbols(Codec *codec, Content *content) {
     nf_symbols_code(codec, &content->state.symbols);
 }
@@ -92,6 +96,7 @@ const Section *nf_section(uint32_t index) {
         {"CRWD", code_crowd, false},    {"PART", nf_code_parts, false},  {"SENS", code_senses, false},
         {"FGHT", code_combat, false},   {"BRAN", code_brains, false},    {"NEWS", code_news, false},
         {"BLOB", code_blobs, false},    {"ROAD", nf_code_network, true}, {"TRAF", nf_code_traffic, false},
+        {"LINK", code_links, false},
     };
     return index < COUNT_OF(sections) ? &sections[index] : NULL;
 }

@@ -1,4 +1,5 @@
 #include "base/tasks.h"
+#include "crowd/links.h"
 #include "world/traffic.h"
 
 #define BASE_BUDGET 10000 // polygons a step
@@ -55,6 +56,8 @@ static bool publish_news(nfk_world *world) {
         const News *news = &list->items[i];
         world->events.items[world->events.count++] = (nfk_event){
             .type = news->type,
+            .cause = news->cause,
+            .link = news->link,
             .time = nfk_world_time(world),
             .user = news->user,
             .who = news->who,
@@ -119,6 +122,7 @@ static nfk_status step(nfk_world *world) {
     world->phases[PHASE_PLAN].work = 0;
     moment.out_of_memory |=
         nf_crowd_plan(&crowd, path_budget(&world->content), &world->phases[PHASE_PLAN].work) != NFK_OK;
+    if (nf_crowd_admit(&crowd, &moment)) nf_nearby_sort(&world->nearby, moment.bodies);
     end_phase(&watch, PHASE_PLAN);
 
     nf_crowd_steer(&crowd);
@@ -128,6 +132,7 @@ static nfk_status step(nfk_world *world) {
     end_phase(&watch, PHASE_AVOID);
 
     nf_crowd_move(&crowd);
+    nf_crowd_carry(&crowd, &moment);
     end_phase(&watch, PHASE_MOVE);
 
     nf_world_traffic_step(world);

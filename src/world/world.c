@@ -38,7 +38,8 @@ nfk_world *nfk_world_create(const nfk_world_def *def, nfk_error *error) {
     world->clock = whole.clock;
     world->catch_up_steps = whole.catch_up_steps;
     world->content.state.combat.rules.respawn = NEVER;
-    world->crowd_scratch.search.memory = world->sense_scratch.search.memory = &world->memory;
+    world->sense_scratch.search.memory = &world->memory;
+    nf_journey_init(&world->crowd_scratch.journey, &world->memory);
     world->crowd_scratch.lanes = nf_crowd_widest_lanes();
     return world;
 }
@@ -67,7 +68,8 @@ void nfk_world_destroy(nfk_world *world) {
     nf_content_free(&memory, &world->content);
     nf_nearby_free(&memory, &world->nearby);
     nf_fields_free(&memory, &world->crowd_scratch.fields);
-    nf_search_free(&world->crowd_scratch.search);
+    nf_journey_free(&world->crowd_scratch.journey);
+    ARRAY_FREE(&memory, &world->crowd_scratch.comers);
     nf_traffic_scratch_free(&memory, &world->traffic_scratch);
     nf_scenery_free(&memory, &world->sense_scratch.scenery);
     nf_search_free(&world->sense_scratch.search);
@@ -87,6 +89,7 @@ void nf_world_state_replaced(nfk_world *world) {
 
 void nf_world_level_changed(nfk_world *world) {
     world->level_revision++;
+    world->content.state.links.stamp = ++world->last_link_stamp; // their ends must be found again
     world->sense_scratch.scenery.built = false;
     if (world->content.meshes.count) world->level_hash = nf_level_hash(&world->content);
 }

@@ -23,6 +23,7 @@ typedef struct {
     uint64_t steps;
     Random random;
     Bodies bodies;
+    Links links;
     Crowd crowd;
     Senses senses;
     Combat combat;
@@ -41,6 +42,8 @@ typedef struct {
     EACH(bodies.names) \
     EACH(crowd.walkers) \
     EACH(crowd.routes.points) \
+    EACH(crowd.crossings) \
+    EACH(links.slots) \
     EACH(bodies.lives) \
     SENSE_ARRAYS(EACH) \
     COMBAT_ARRAYS(EACH) \
@@ -87,6 +90,7 @@ struct nfk_world {
     Content content;
     uint64_t level_revision; // counts changes to the level and its meshes
     uint64_t level_hash;     // of both; kept only while there is a mesh
+    uint64_t last_link_stamp;
 
     Memory memory;
     nfk_tasks tasks;

@@ -13,6 +13,11 @@ static nfk_world *make_world(double rate) {
     return world;
 }
 
+uint64_t seed_count(void) {
+    const char *given = getenv("NAVFOLK_SEEDS");
+    return given ? strtoull(given, NULL, 10) : 8;
+}
+
 nfk_world *make_room(double rate, double x0, double z0, double x1, double z1) {
     nfk_world *world = make_world(rate);
     assert_ok(nfk_level_set_floor(world, (nfk_vec3[]){xz(x0, z0), xz(x1, z0), xz(x1, z1), xz(x0, z1)}, 4));
@@ -152,17 +157,28 @@ nfk_steering steering_of(nfk_world *world, nfk_agent agent) {
     return steering;
 }
 
-static void audit_agent(const Content *content, uint32_t slot, Tally *tally) {
+static bool has_landed(const nfk_world *world, uint32_t slot) {
+    for (const nfk_event *event = world->events.items; event < world->events.items + world->events.count; event++) {
+        if (event->type == NFK_EVENT_CROSSED && slot_of(&world->content.state.bodies, event->who) == slot) return true;
+    }
+    return false;
+}
+
+static void audit_agent(const nfk_world *world, uint32_t slot, Tally *tally) {
+    const Content *content = &world->content;
     const Body *body = &content->state.bodies.slots.items[slot];
     const Walker *walker = &content->state.crowd.walkers.items[slot];
-    if (!body->exists || body->dead) return;
+    if (!body->exists || body->dead || walker->passage == PASSAGE_CROSSING) return;
     Vec2 here = ground_of(body->pose.position);
     if (walker->gait.mover == NFK_MOVER_NAVFOLK) {
-        double longest = 1.001 * walker->gait.speed / content->settings.step_rate + 2e-4;
+        double longest =
+            has_landed(world, slot) ? HUGE_VAL : 1.001 * walker->gait.speed / content->settings.step_rate + 2e-4;
         assert_between(distance(here, ground_of(body->last_pose.position)), 0, longest);
         assert_true(polygon_holds(&content->meshes.items[walker->mesh], walker->spot.polygon, point_of(here)));
     }
     for (const Body *other = content->state.bodies.slots.items; other < body; other++) {
+        if (content->state.crowd.walkers.items[other - content->state.bodies.slots.items].passage == PASSAGE_CROSSING)
+            continue;
         if (!other->exists || other->dead || fabs(other->pose.position.y - body->pose.position.y) > 1) continue;
         double overlap = body->radius + other->radius - distance(here, ground_of(other->pose.position));
         tally->worst_overlap = greater(tally->worst_overlap, overlap);
@@ -174,7 +190,7 @@ Tally run_for(nfk_world *world, double seconds) {
     for (long steps = lround(seconds * world->content.settings.step_rate); steps > 0; steps--) {
         assert_ok(nfk_world_step(world));
         for (uint32_t slot = 0; slot < world->content.state.bodies.slots.count; slot++) {
-            audit_agent(&world->content, slot, &tally);
+            audit_agent(world, slot, &tally);
         }
         nfk_events events = nfk_world_events(world);
         for (uint32_t i = 0; i < events.count; i++) {

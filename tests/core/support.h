@@ -26,6 +26,9 @@ static inline nfk_vec3 xz(double x, double z) {
     return (nfk_vec3){x, 0, z};
 }
 
+// How many random cases a property test tries: NAVFOLK_SEEDS, or 8.
+uint64_t seed_count(void);
+
 // A world of the given rate, with a rectangular floor.
 nfk_world *make_room(double rate, double x0, double z0, double x1, double z1);
 void add_box(nfk_world *world, double x0, double z0, double x1, double z1);

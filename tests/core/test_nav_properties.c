@@ -1,11 +1,6 @@
 // Baking and search on seeded random levels, against the oracles. NAVFOLK_SEEDS sets how many of each are tried.
 #include "oracle.h"
 
-static uint64_t seed_count(void) {
-    const char *given = getenv("NAVFOLK_SEEDS");
-    return given ? strtoull(given, NULL, 10) : 8;
-}
-
 static const Mesh *mesh_of(const nfk_world *world) {
     return &world->content.meshes.items[0];
 }

@@ -1,0 +1,41 @@
+#include "links.h"
+
+#include <stdlib.h>
+
+#include "fail.h"
+#include "json.h"
+
+void links_describe(json_t *object, const Stage *stage, nfk_link link) {
+    nfk_link_def def;
+    if (!link.id || nfk_link_get_def(stage->world, link, &def, sizeof def) != NFK_OK) return;
+    if (def.name[0]) set_text(object, "link", def.name);
+    set_text(object, "kind", nfk_link_kind_name(def.kind));
+}
+
+const char *leg_name(const Stage *stage, nfk_link link) {
+    nfk_link_def def;
+    if (!link.id) return "walk";
+    stage_require(stage, nfk_link_get_def(stage->world, link, &def, sizeof def));
+    return nfk_link_kind_name(def.kind);
+}
+
+static void animate(const Stage *stage, nfk_agent agent) {
+    nfk_steering steering;
+    nfk_crossing crossing;
+    stage_require(stage, nfk_agent_get_steering(stage->world, &agent, 1, &steering, sizeof steering));
+    if (steering.activity != NFK_ACTIVITY_CROSSING) return;
+    stage_require(stage, nfk_agent_get_crossing(stage->world, agent, &crossing, sizeof crossing));
+    if (!crossing.by_host) return;
+    nfk_pose pose = {.position = crossing.position};
+    stage_require(stage, nfk_agent_set_poses(stage->world, &agent, 1, &pose, sizeof pose));
+    if (crossing.progress == 1) stage_require(stage, nfk_agent_finish_crossing(stage->world, agent));
+}
+
+void links_animate(const Stage *stage) {
+    if (nfk_link_list(stage->world, NULL, 0) == 0) return;
+    uint32_t count = nfk_agent_list(stage->world, NULL, 0);
+    nfk_agent *agents = allocate(count, sizeof *agents);
+    nfk_agent_list(stage->world, agents, count);
+    for (uint32_t i = 0; i < count; i++) animate(stage, agents[i]);
+    free(agents);
+}

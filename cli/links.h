@@ -1,0 +1,15 @@
+// Links in the command line's output, and the crossings that a game would animate.
+#pragma once
+
+#include <jansson.h>
+
+#include "stage.h"
+
+// Sets "link" to its name, if it has one, and "kind".
+void links_describe(json_t *object, const Stage *stage, nfk_link link);
+
+// The link's kind, or "walk" for a null one.
+const char *leg_name(const Stage *stage, nfk_link link);
+
+// Stands in for a host, after each step: moves agents as navfolk would across the links that wait for one.
+void links_animate(const Stage *stage);

@@ -1,0 +1,51 @@
+// The section `links`.
+#include "navfolk/link.h"
+#include "scene/ground.h"
+#include "scene/traits.h"
+
+// With only the level wanted, the size that the host asked for is the only one there is.
+static nfk_status read_end(Scene *scene, Field field, nfk_vec3 *end) {
+    if (scene->import->bake_size) {
+        nfk_agent_def agent = nfk_agent_defaults(scene->world);
+        agent.radius = scene->bake.radius;
+        agent.height = scene->bake.height;
+        return nf_scene_read_place(scene, field, &agent, end);
+    }
+    TRY(nf_scene_read_landmark(scene, field, end));
+    if (!nf_scene_is_off_every_mesh(scene, *end)) return NFK_OK;
+    return FAIL_FIELD(field, "the link's \"%s\" is more than 1 m from where any agent can walk", field.name);
+}
+
+static nfk_status read_name(const Scene *scene, Field field, const char **name) {
+    TRY(nf_field_name(field, name));
+    if (!field.node || !nfk_link_find(scene->world, *name).id) return NFK_OK;
+    return FAIL_FIELD(field, "duplicate link name \"%s\"", *name);
+}
+
+static nfk_status read_link(Scene *scene, Field link) {
+    static const char *const keys[] = {"name",  "kind",    "from",    "to",      "cost", "time",
+                                       "teams", "two_way", "enabled", "by_host", NULL};
+    static const char *const kinds[] = {"jump", "ladder", "lift", "teleporter", NULL};
+    TRY(nf_field_record(link, keys, NULL));
+    nfk_link_def def = nfk_link_defaults();
+    TRY(read_name(scene, nf_field_get(link, "name"), &def.name));
+    TRY(nf_field_choice(nf_field_get(link, "kind"), kinds, &def.kind));
+    TRY(read_end(scene, nf_field_get(link, "from"), &def.from));
+    TRY(read_end(scene, nf_field_get(link, "to"), &def.to));
+    TRY(nf_scene_read_length(scene, nf_field_get(link, "cost"), 0, NFK_MAX_LINK_COST, &def.cost));
+    TRY(nf_field_number(nf_field_get(link, "time"), 0, NFK_MAX_LINK_SECONDS, &def.seconds));
+    TRY(nf_scene_read_teams(nf_field_get(link, "teams"), &def.teams));
+    TRY(nf_field_flag(nf_field_get(link, "two_way"), &def.two_way));
+    TRY(nf_field_flag(nf_field_get(link, "enabled"), &def.enabled));
+    TRY(nf_field_flag(nf_field_get(link, "by_host"), &def.by_host));
+    return nf_scene_blame(scene, link, nfk_link_create(scene->world, &def, NULL));
+}
+
+nfk_status nf_scene_read_links(Scene *scene, Field links) {
+    TRY(nf_field_list(links));
+    if (nf_field_count(links) > NFK_MAX_LINKS) {
+        return FAIL_AT(scene->source, links.line, NFK_LIMIT, "a scene may have at most %d links", NFK_MAX_LINKS);
+    }
+    for (uint32_t i = 0; i < nf_field_count(links); i++) TRY(read_link(scene, nf_field_item(links, i, "a link")));
+    return NFK_OK;
+}
