@@ -27,7 +27,7 @@ static const Command commands[] = {
 
 static const char files_help[] =
     "SCENE is a scene (.yaml, .yml, .json) or a saved world (.nfk).\n"
-    "LEVEL is either of those, a grid map (.map) or a 3D file (.obj, .gltf, .glb).\n"
+    "LEVEL is either of those, a grid map (.map), a Tiled map (.tmx, .tmj) or a 3D file (.obj, .gltf, .glb).\n"
     "Lengths are metres, and Y is up. Exit status: 0 done, 1 bad input or a failed write, 2 bad usage.\n";
 
 static void print_help(void) {

@@ -1,6 +1,6 @@
 pkg_check_modules(ASSIMP REQUIRED IMPORTED_TARGET assimp)
 pkg_check_modules(YAML REQUIRED IMPORTED_TARGET yaml-0.1)
-pkg_check_modules(XML REQUIRED IMPORTED_TARGET expat zlib)
+pkg_check_modules(XML REQUIRED IMPORTED_TARGET expat zlib libzstd)
 
 file(GLOB import_sources CONFIGURE_DEPENDS *.c */*.c)
 add_library(navfolk-import ${import_sources})

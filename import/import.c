@@ -3,6 +3,7 @@
 #include "navfolk/state.h"
 #include "navfolk/world.h"
 #include "scene/scene.h"
+#include "tiled/file.h"
 
 // The sizes of the first release's definitions: the least that a program can have been compiled with.
 #define FIRST_IMPORT_SIZE (offsetof(nfk_import_def, bake_size) + sizeof(uint32_t))
@@ -44,10 +45,10 @@ static nfk_status complete_def(const Source *source, const nfk_import_def *given
                    NFK_MAX_IMPORT_SCALE, def->scale);
 }
 
-static nfk_status load_level(nfk_world *world, const Source *source, const nfk_import_def *def) {
+static nfk_status load_level(nfk_world *world, const Source *source, const nfk_import_def *def, bool bakes) {
     Placement placement = {.scale = def->scale, .z_up = def->z_up};
     TRY(nf_import_level_reader(source->path)(world, source, &placement));
-    return def->bake_size ? nf_source_blame(source, 0, world, nfk_bake(world, def->bake)) : NFK_OK;
+    return bakes ? nf_source_blame(source, 0, world, nfk_bake(world, def->bake)) : NFK_OK;
 }
 
 static nfk_status load_save(nfk_world *world, const Source *source) {
@@ -71,9 +72,10 @@ static nfk_status load_save_and_bake(nfk_world *world, const Source *source, nfk
 }
 
 static nfk_status fill(nfk_world *scratch, const Source *source, const nfk_import_def *def) {
+    if (nf_tiled_claims(source)) return load_level(scratch, source, def, true); // ready to run, as a scene would be
     switch (nfk_import_kind(source->path)) {
     case NFK_FILE_SCENE: return nf_import_scene(scratch, source, def);
-    case NFK_FILE_LEVEL: return load_level(scratch, source, def);
+    case NFK_FILE_LEVEL: return load_level(scratch, source, def, def->bake_size);
     default: return load_save_and_bake(scratch, source, *def->bake);
     }
 }
@@ -109,7 +111,7 @@ static nfk_status import(nfk_world *world, Source *source, const nfk_import_def 
     uint32_t kind = nfk_import_kind(source->path);
     if (kind == NFK_FILE_UNKNOWN) {
         return FAIL_AT(source, 0, NFK_BAD_DATA,
-                       "the name must end in .yaml, .yml, .json, .map, .obj, .gltf, .glb or .nfk");
+                       "the name must end in .yaml, .yml, .json, .map, .tmx, .tmj, .obj, .gltf, .glb or .nfk");
     }
     source->content = (Text){def.bytes, def.byte_count < SIZE_MAX ? (size_t)def.byte_count : SIZE_MAX};
     TRY(nf_source_read(source, kind == NFK_FILE_SCENE ? NFK_MAX_SCENE_BYTES : NFK_MAX_FILE_BYTES));

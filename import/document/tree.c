@@ -5,8 +5,7 @@
 
 enum { BLOCK_BYTES = 64 * 1024, MAX_SCALAR_BYTES = 4096 };
 
-// Memory that lasts as long as the document, or null.
-static void *allocate(Document *document, size_t size) {
+void *nf_document_allocate(Document *document, size_t size) {
     size += sizeof(void *) - size % sizeof(void *);
     if (size > document->spare_size) {
         size_t block_size = size > BLOCK_BYTES ? size : BLOCK_BYTES;
@@ -31,7 +30,7 @@ void nf_document_free(Document *document) {
 }
 
 static const char *keep_text(Document *document, Text text) {
-    char *copy = allocate(document, text.size + 1);
+    char *copy = nf_document_allocate(document, text.size + 1);
     if (!copy) return NULL;
     memcpy(copy, text.bytes, text.size);
     copy[text.size] = '\0';
@@ -40,7 +39,7 @@ static const char *keep_text(Document *document, Text text) {
 
 // The anchor is replaced by a copy that lasts.
 static nfk_status make_node(TreeBuilder *builder, NodeType type, uint32_t line, const char **anchor, Node **node) {
-    *node = allocate(builder->document, sizeof **node);
+    *node = nf_document_allocate(builder->document, sizeof **node);
     if (!*node) return FAIL_NO_MEMORY(builder->source);
     **node = (Node){.text = "", .line = line, .weight = 1, .type = (uint8_t)type};
     if (!*anchor) return NFK_OK;
@@ -82,7 +81,7 @@ static nfk_status attach(TreeBuilder *builder, const Node *node, const char *anc
 }
 
 nfk_status nf_tree_add_scalar(TreeBuilder *builder, Text text, bool is_quoted, const char *anchor, uint32_t line) {
-    if (text.size > MAX_SCALAR_BYTES) {
+    if (text.size > MAX_SCALAR_BYTES && !builder->document->has_long_values) {
         return FAIL_AT(builder->source, line, NFK_LIMIT, "a value is longer than %d bytes", MAX_SCALAR_BYTES);
     }
     if (memchr(text.bytes, 0, text.size)) return FAIL_AT(builder->source, line, NFK_BAD_DATA, "text cannot hold \\0");
@@ -116,7 +115,7 @@ nfk_status nf_tree_close(TreeBuilder *builder) {
     Node *node = open->node;
     if (node->type == NODE_MAP) TRY(nf_map_settle(builder->source, &builder->items, open->first_item));
     size_t count = builder->items.count - open->first_item;
-    node->items = allocate(builder->document, count * sizeof(const Node *));
+    node->items = nf_document_allocate(builder->document, count * sizeof(const Node *));
     if (!node->items) return FAIL_NO_MEMORY(builder->source);
     const Node **items = builder->items.items;
     for (size_t i = 0; i < count; i++) node->items[i] = items[open->first_item + i];

@@ -26,7 +26,11 @@ typedef struct Document {
     List blocks;      // void *: the memory of its nodes
     char *spare;      // what is left of the last block
     size_t spare_size;
+    bool has_long_values; // set it before parsing to lift the limit on a value's length
 } Document;
+
+// Memory that lasts as long as the document, or null.
+void *nf_document_allocate(Document *document, size_t size);
 
 void nf_document_free(Document *document);
 

@@ -3,7 +3,6 @@
 #include <stdlib.h>
 
 #include "level/level.h"
-#include "navfolk/world.h"
 #include "text/lines.h"
 #include "text/number.h"
 
@@ -75,36 +74,6 @@ static nfk_status read_rows(GridMap *map) {
     return FAIL_HERE(map, NFK_BAD_DATA, "the file ends after %u rows, but the height is %u", row, map->rows);
 }
 
-static void reverse_rows(GridMap *map) {
-    for (size_t row = 0; row < map->rows / 2; row++) {
-        uint8_t *near = &map->walkable[row * map->columns];
-        uint8_t *far = &map->walkable[(map->rows - 1 - row) * map->columns];
-        for (size_t i = 0; i < map->columns; i++) {
-            uint8_t cell = near[i];
-            near[i] = far[i];
-            far[i] = cell;
-        }
-    }
-}
-
-// A grid's rows count up a ground axis of the world, which in some conventions runs against the file's Z.
-static nfk_status set_grid(nfk_world *world, GridMap *map, const Placement *placement) {
-    nfk_vec3 row_step = nfk_world_from_metres(world, (nfk_vec3){0, 0, placement->scale});
-    double signed_cell_size = row_step.y + row_step.z;
-    nfk_vec3 origin = placement->origin;
-    if (signed_cell_size < 0) {
-        reverse_rows(map);
-        origin.z += map->rows * placement->scale;
-    }
-    nfk_grid_def def = nfk_grid_defaults(world);
-    def.columns = map->columns;
-    def.rows = map->rows;
-    def.walkable = map->walkable;
-    def.cell_size = fabs(signed_cell_size);
-    def.origin = nfk_world_from_metres(world, origin);
-    return nf_source_blame(map->source, 0, world, nfk_level_set_grid(world, &def));
-}
-
 nfk_status nf_import_grid_map(nfk_world *world, const Source *source, const Placement *placement) {
     GridMap map = {.source = source};
     TRY(nf_lines_start(source, &map.lines));
@@ -112,7 +81,10 @@ nfk_status nf_import_grid_map(nfk_world *world, const Source *source, const Plac
     map.walkable = calloc(map.rows, map.columns);
     if (!map.walkable) return FAIL_NO_MEMORY(source);
     nfk_status status = read_rows(&map);
-    if (status == NFK_OK) status = set_grid(world, &map, placement);
+    if (status == NFK_OK) {
+        Cells cells = {map.columns, map.rows, map.walkable, DEFAULT_WALL_HEIGHT};
+        status = nf_import_set_grid(world, source, &cells, placement);
+    }
     free(map.walkable);
     return status;
 }

@@ -4,6 +4,9 @@
 #include "navfolk/level.h"
 #include "text/source.h"
 
+#define DEFAULT_WALL_HEIGHT 3 // metres
+#define MAX_WALL_HEIGHT 1000
+
 // How a file's coordinates become metres with Y up.
 typedef struct Placement {
     double scale;    // metres for one unit, or for one cell of a grid
@@ -13,10 +16,19 @@ typedef struct Placement {
 
 typedef nfk_status LevelReader(nfk_world *world, const Source *source, const Placement *placement);
 
-LevelReader nf_import_grid_map, nf_import_obj, nf_import_gltf;
+LevelReader nf_import_grid_map, nf_import_tiled, nf_import_obj, nf_import_gltf;
 
 // The reader for a path's ending, or null.
 LevelReader *nf_import_level_reader(const char *path);
+
+typedef struct Cells {
+    uint32_t columns, rows; // along X and Z
+    uint8_t *walkable;
+    double wall_height; // metres
+} Cells;
+
+// Makes them the world's ground. It may reorder `walkable`.
+nfk_status nf_import_set_grid(nfk_world *world, const Source *source, const Cells *cells, const Placement *placement);
 
 // Checks a point of a 3D file against the limit on coordinates. `line` may be 0.
 nfk_status nf_import_check_vertex(const Source *source, uint32_t line, const Placement *placement, nfk_vec3 vertex);

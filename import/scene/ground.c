@@ -4,6 +4,7 @@
 
 #include "navfolk/query.h"
 #include "navfolk/world.h"
+#include "scene/map.h"
 
 #define LINK_RADIUS 0.25 // metres: the least for which waypoints are linked
 
@@ -53,6 +54,7 @@ nfk_status nf_scene_bake_for_agent(Scene *scene, Field cause, const nfk_agent_de
 
 nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *agent, nfk_vec3 *place) {
     TRY(nf_field_require(field));
+    if (nf_scene_is_object(scene, field)) return nf_scene_read_object_place(scene, field, place, NULL);
     nfk_vec3 point = {0};
     bool has_height = false;
     TRY(nf_field_point(field, &point, &has_height));

@@ -9,7 +9,8 @@ nfk_status nf_scene_bake_for(Scene *scene, Field cause, const nfk_agent_def *age
 // The same, and the navmesh by which its waypoints are linked, if that is another.
 nfk_status nf_scene_bake_for_agent(Scene *scene, Field cause, const nfk_agent_def *agent);
 
-// A point in the world's units and axes. One of two numbers goes on the ground where such an agent walks.
+// A point, or an object of a Tiled map, in the world's units and axes. One of two numbers goes on the ground where such
+// an agent walks.
 nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *agent, nfk_vec3 *place);
 
 // The same for a point that is no one agent's, such as a zone's centre. The oldest navmesh gives its height.

@@ -1,12 +1,10 @@
 // The section `level`.
 #include "navfolk/world.h"
-#include "scene/scene.h"
-
-#define MAX_WALL_HEIGHT 1000
-#define DEFAULT_WALL_HEIGHT 3
+#include "scene/map.h"
 
 static const char *const level_keys[] = {"floor", "walls", "file",      "scale",  "up",
                                          "step",  "slope", "cell_size", "origin", NULL};
+static const char *const tiled_keys[] = {"blocking", "ground", "bridges", NULL};
 
 // Refuses the keys of a level that its sort has no use for.
 static nfk_status refuse_keys(Field level, Words keys, const char *sort) {
@@ -20,6 +18,7 @@ static nfk_status refuse_keys(Field level, Words keys, const char *sort) {
 // Fills `points` with nfk_vec3, in the world's units and axes.
 static nfk_status read_polygon(const Scene *scene, Field polygon, List *points) {
     TRY(nf_field_require(polygon));
+    if (nf_scene_is_object(scene, polygon)) return nf_scene_read_object_outline(scene, polygon, points);
     TRY(nf_field_list(polygon));
     points->count = 0;
     for (uint32_t i = 0; i < nf_field_count(polygon); i++) {
@@ -48,6 +47,7 @@ static nfk_status read_floor(Scene *scene, Field level, List *points) {
     Field floor = nf_field_get(level, "floor");
     if (!floor.node) return FAIL_FIELD(level, "a level needs a \"floor\" or a \"file\"");
     TRY(refuse_keys(level, other_keys, "a level with a floor"));
+    TRY(refuse_keys(level, tiled_keys, "a level with a floor"));
     TRY(read_polygon(scene, floor, points));
     scene->ground = nfk_world_to_metres(scene->world, *(const nfk_vec3 *)points->items).y;
     return nf_scene_blame(scene, floor, nfk_level_set_floor(scene->world, points->items, (uint32_t)points->count));
@@ -55,7 +55,7 @@ static nfk_status read_floor(Scene *scene, Field level, List *points) {
 
 static nfk_status read_grid_options(Scene *scene, Field level, Placement *placement) {
     static const char *const other_keys[] = {"floor", "scale", "up", "step", "slope", NULL};
-    TRY(refuse_keys(level, other_keys, "a grid map, which takes cell_size, origin and walls"));
+    TRY(refuse_keys(level, other_keys, "a grid map or a Tiled map, which takes cell_size, origin and walls"));
     TRY(nf_field_number(nf_field_get(level, "cell_size"), 0.01, NFK_MAX_COORDINATE, &placement->scale));
     TRY(nf_field_point(nf_field_get(level, "origin"), &placement->origin, NULL));
     scene->ground = placement->origin.y;
@@ -91,8 +91,16 @@ static nfk_status read_file(Scene *scene, Field level, Field file) {
     const char *name = "";
     TRY(nf_field_text(file, &name));
     LevelReader *reader = nf_import_level_reader(name);
-    if (!reader) return FAIL_FIELD(file, "a level's file must end in .map, .obj, .gltf or .glb, unlike \"%s\"", name);
+    if (!reader) {
+        return FAIL_FIELD(
+            file, "a level's file must end in .map, .tmx, .tmj, .json, .obj, .gltf or .glb, unlike \"%s\"", name);
+    }
     Placement placement = {.scale = scene->import->scale, .z_up = scene->import->z_up};
+    if (reader == nf_import_tiled) {
+        TRY(read_grid_options(scene, level, &placement));
+        return nf_scene_load_map(scene, level, &placement);
+    }
+    TRY(refuse_keys(level, tiled_keys, "a level that is not a Tiled map"));
     TRY(reader == nf_import_grid_map ? read_grid_options(scene, level, &placement)
                                      : read_3d_options(scene, level, &placement));
     nfk_status status = load_file(scene, name, reader, &placement);
@@ -111,7 +119,7 @@ static nfk_status read_ground_and_walls(Scene *scene, Field level, List *points)
 
 nfk_status nf_scene_read_level(Scene *scene, Field level) {
     scene->level = level;
-    TRY(nf_field_record(level, level_keys, NULL));
+    TRY(nf_field_record(level, level_keys, tiled_keys));
     if (nf_field_count(level) == 0) return NFK_OK;
     List points = {0};
     nfk_status status = read_ground_and_walls(scene, level, &points);

@@ -2,6 +2,7 @@
 
 #include "navfolk/patrol.h"
 #include "scene/ground.h"
+#include "scene/map.h"
 #include "scene/traits.h"
 
 #define LEAST_EXTENT 0.001 // metres or seconds; to the core, 0 means that the leg is a point
@@ -29,15 +30,42 @@ static nfk_status read_leg(Scene *scene, Field field, const nfk_agent_def *def, 
     return nf_scene_read_direction(scene, direction, &leg->point);
 }
 
-static nfk_status set_route(Scene *scene, Field agent, const nfk_agent_def *def, nfk_agent handle, nfk_leg *legs) {
+static nfk_status add_leg(const Scene *scene, List *legs, nfk_leg leg) {
+    return list_append(legs, &leg, 1, sizeof leg) ? NFK_OK : FAIL_NO_MEMORY(scene->source);
+}
+
+// An object of a Tiled map gives a leg to each of its corners.
+static nfk_status read_object_legs(const Scene *scene, Field name, List *legs) {
+    List points = {0};
+    nfk_status status = nf_scene_read_object_outline(scene, name, &points);
+    for (size_t i = 0; i < points.count && status == NFK_OK; i++) {
+        status = add_leg(scene, legs, (nfk_leg){.point = ((const nfk_vec3 *)points.items)[i]});
+    }
+    free(points.items);
+    return status;
+}
+
+static nfk_status read_legs(Scene *scene, Field list, const nfk_agent_def *def, List *legs) {
+    if (nf_scene_is_object(scene, list)) return read_object_legs(scene, list, legs);
+    TRY(nf_field_list(list));
+    if (nf_field_count(list) == 0) return FAIL_FIELD(list, "a route needs at least one leg");
+    for (uint32_t i = 0; i < nf_field_count(list); i++) {
+        nfk_leg leg = {0};
+        TRY(read_leg(scene, nf_field_item(list, i, "a leg"), def, &leg));
+        TRY(add_leg(scene, legs, leg));
+    }
+    return NFK_OK;
+}
+
+static nfk_status set_route(Scene *scene, Field agent, const nfk_agent_def *def, nfk_agent handle, List *legs) {
     static const char *const modes[] = {
         [NFK_ROUTE_LOOP] = "loop", [NFK_ROUTE_BACK_AND_FORTH] = "back_and_forth", [NFK_ROUTE_ONCE] = "once", NULL};
     Field list = nf_field_get(agent, "route");
     nfk_route_def route = nfk_route_defaults();
-    route.legs = legs;
-    route.leg_count = nf_field_count(list);
     TRY(nf_field_choice(nf_field_get(agent, "route_mode"), modes, &route.mode));
-    for (uint32_t i = 0; i < route.leg_count; i++) TRY(read_leg(scene, nf_field_item(list, i, "a leg"), def, &legs[i]));
+    TRY(read_legs(scene, list, def, legs));
+    route.legs = legs->items;
+    route.leg_count = (uint32_t)legs->count;
     return nf_scene_blame(scene, list, nfk_agent_set_route(scene->world, handle, &route));
 }
 
@@ -52,11 +80,8 @@ nfk_status nf_scene_read_route(Scene *scene, Field agent, const nfk_agent_def *d
     Field list = nf_field_get(agent, "route");
     if (!list.node) return check_no_route_is_needed(agent, def);
     if (!def->brain) return FAIL_FIELD(list, "a route needs a brain to walk it; add \"brain: route\"");
-    TRY(nf_field_list(list));
-    if (nf_field_count(list) == 0) return FAIL_FIELD(list, "a route needs at least one leg");
-    nfk_leg *legs = calloc(nf_field_count(list), sizeof *legs);
-    if (!legs) return FAIL_NO_MEMORY(scene->source);
-    nfk_status status = set_route(scene, agent, def, handle, legs);
-    free(legs);
+    List legs = {0};
+    nfk_status status = set_route(scene, agent, def, handle, &legs);
+    free(legs.items);
     return status;
 }

@@ -4,6 +4,7 @@
 #include "navfolk/world.h"
 #include "scene/classes.h"
 #include "scene/ground.h"
+#include "scene/map.h"
 #include "text/number.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -78,6 +79,7 @@ nfk_status nf_import_scene(nfk_world *world, const Source *source, const nfk_imp
     nfk_status status = nf_document_parse(source, &document);
     if (status == NFK_OK) status = read_sections(&scene, document.root);
     nf_scene_free_sizes(&scene);
+    nf_scene_free_map(&scene);
     nf_lookup_free(&scene.kinds_by_name);
     nf_lookup_free(&scene.patrol_groups);
     free(scene.kinds);

@@ -27,8 +27,9 @@ typedef struct Scene {
     // From `level`.
     Field level;
     bool is_3d;
-    double ground;     // the height of a flat level, in metres
-    nfk_bake_def bake; // all but the agent's size
+    double ground;        // the height of a flat level, in metres
+    nfk_bake_def bake;    // all but the agent's size
+    struct SceneMap *map; // null unless the level is a Tiled map
 
     // From `kinds`.
     Kind *kinds;

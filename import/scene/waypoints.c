@@ -1,6 +1,7 @@
 // The section `waypoints`.
 #include "navfolk/patrol.h"
 #include "scene/ground.h"
+#include "scene/map.h"
 
 nfk_status nf_scene_gather_patrol_groups(Scene *scene) {
     Field waypoints = nf_field_get(scene->root, "waypoints");
@@ -22,7 +23,19 @@ static nfk_status set_group(Scene *scene, const char *name, Field group, nfk_vec
     return nf_scene_blame(scene, group, nfk_waypoints_set(scene->world, name, points, count));
 }
 
+static nfk_status set_group_from_object(Scene *scene, const char *name, Field group) {
+    List points = {0};
+    nfk_status status = nf_scene_read_object_outline(scene, group, &points);
+    if (status == NFK_OK) {
+        status =
+            nf_scene_blame(scene, group, nfk_waypoints_set(scene->world, name, points.items, (uint32_t)points.count));
+    }
+    free(points.items);
+    return status;
+}
+
 static nfk_status read_group(Scene *scene, const char *name, Field group) {
+    if (nf_scene_is_object(scene, group)) return set_group_from_object(scene, name, group);
     TRY(nf_field_list(group));
     if (nf_field_count(group) == 0) return NFK_OK;
     nfk_vec3 *points = calloc(nf_field_count(group), sizeof *points);

@@ -1,6 +1,7 @@
 // The section `zones`.
 #include "navfolk/combat.h"
 #include "scene/ground.h"
+#include "scene/map.h"
 #include "scene/traits.h"
 
 static nfk_status read_name(Field zones, uint32_t index, const char **name) {
@@ -21,7 +22,9 @@ static nfk_status read_zone(Scene *scene, Field zones, uint32_t index) {
     TRY(nf_field_record(zone, keys, NULL));
     nfk_zone_def def = nfk_zone_defaults(scene->world);
     TRY(read_name(zones, index, &def.name));
-    TRY(nf_scene_read_landmark(scene, nf_field_get(zone, "at"), &def.position));
+    Field at = nf_field_get(zone, "at");
+    TRY(nf_scene_is_object(scene, at) ? nf_scene_read_object_place(scene, at, &def.position, &def.radius)
+                                      : nf_scene_read_landmark(scene, at, &def.position));
     TRY(nf_scene_read_length(scene, nf_field_get(zone, "radius"), 0.01, 1000, &def.radius));
     TRY(nf_scene_read_team(nf_field_get(zone, "team"), &def.team));
     TRY(nf_field_number(nf_field_get(zone, "capture_time"), 0, MAX_SECONDS, &def.capture_seconds));

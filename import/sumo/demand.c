@@ -322,7 +322,8 @@ static nfk_status close_part(void *context, const Element *element) {
 
 nfk_status nf_sumo_read_demand(Sumo *sumo, const char *path) {
     DemandReading reading = {.sumo = sumo};
-    nfk_status status = nf_xml_read(path, sumo->error, (XmlReader){open_part, close_part, &reading});
+    nfk_status status =
+        nf_xml_read(path, sumo->error, (XmlReader){.open = open_part, .close = close_part, .context = &reading});
     free(reading.names.items);
     free(reading.roads.items);
     return status;

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "navfolk/navfolk.h"
-#include "sumo/xml.h"
 #include "text/lookup.h"
+#include "text/xml.h"
 
 #define NO_INDEX UINT32_MAX
 #define SUMO_SECONDS 1e9

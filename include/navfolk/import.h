@@ -8,13 +8,14 @@
 #define NFK_MAX_SCENE_BYTES (128 * 1024 * 1024)
 #define NFK_MAX_SCENE_DEPTH 64        // of nested lists and maps
 #define NFK_MAX_SCENE_VALUES 20000000 // keys, values, lists and maps, with aliases written out
+#define NFK_MAX_TILED_CELLS 100000000 // in all the layers of a Tiled map
 #define NFK_MIN_IMPORT_SCALE 1e-6
 #define NFK_MAX_IMPORT_SCALE 1e6
 
 typedef struct nfk_import_def {
     uint32_t size;
     uint32_t z_up;     // 1 if a 3D file has Z up; default 0
-    double scale;      // metres for one unit of a 3D file or one cell of a grid map; default 1
+    double scale;      // metres for one unit of a 3D file or one cell of a grid map or Tiled map; default 1
     const void *bytes; // the file's content, if the host has read it; default null: it is read from the path
     uint64_t byte_count;
     // How to bake a 3D level, where a scene does not say. With `bake_size`, that radius and height are baked in place
@@ -35,11 +36,11 @@ static inline nfk_import_def nfk_import_defaults(void) {
 enum {
     NFK_FILE_UNKNOWN = 0,
     NFK_FILE_SCENE = 1, // .yaml .yml .json
-    NFK_FILE_LEVEL = 2, // .map .obj .gltf .glb
+    NFK_FILE_LEVEL = 2, // .map .tmx .tmj .obj .gltf .glb
     NFK_FILE_SAVE = 3   // .nfk
 };
 
-// What a path holds, by its ending.
+// What a path holds, by its ending. nfk_import also knows a Tiled map in a .json file, and loads and bakes it.
 NFK_API uint32_t nfk_import_kind(const char *path);
 
 // Replaces the world's content with a file's. Files are in metres with Y up, and are turned to the world's units and

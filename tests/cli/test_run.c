@@ -121,6 +121,7 @@ static void a_games_save_is_reported_in_metres(void **state) {
 static void everyone_in_the_shipped_scenes_arrives(void **state) {
     (void)state;
     assert_contains(succeed("navfolk run scenes/yard.yaml --seconds 30"), "5 agents: 5 arrived\n");
+    assert_contains(succeed("navfolk run scenes/ford.yaml --seconds 30"), "2 arrived");
     assert_contains(succeed("navfolk run scenes/market_hall.yaml --seconds 60"), "60 agents: 60 arrived\n");
 }
 

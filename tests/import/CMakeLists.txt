@@ -9,3 +9,6 @@ add_custom_command(
 add_custom_target(comma-locale DEPENDS de_DE/LC_NUMERIC)
 add_dependencies(test-import-locale comma-locale)
 set_tests_properties(import.locale PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+
+pkg_check_modules(PACKERS REQUIRED IMPORTED_TARGET zlib libzstd)
+target_link_libraries(test-import-tiled_encodings PRIVATE PkgConfig::PACKERS)

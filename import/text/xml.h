@@ -1,4 +1,4 @@
-// SUMO's XML files, plain or gzipped, as a stream of elements.
+// XML as a stream of elements.
 #pragma once
 
 #include "text/list.h"
@@ -17,9 +17,14 @@ typedef struct XmlReader {
     nfk_status (*open)(void *context, const Element *element);
     nfk_status (*close)(void *context, const Element *element); // its attributes are gone; may be null
     void *context;
+    nfk_status (*text)(void *context, Text piece); // what stands between tags, in pieces; may be null
 } XmlReader;
 
+// Reads a file, plain or gzipped, a piece at a time.
 nfk_status nf_xml_read(const char *path, nfk_error *error, XmlReader reader);
+
+// The same for a source whose content is at hand.
+nfk_status nf_xml_parse(const Source *source, XmlReader reader);
 
 static inline bool is_tag(const Element *element, const char *tag) {
     return strcmp(element->tag, tag) == 0;

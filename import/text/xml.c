@@ -1,4 +1,4 @@
-#include "sumo/xml.h"
+#include "text/xml.h"
 
 #include <errno.h>
 #include <expat.h>
@@ -45,11 +45,31 @@ static void on_close(void *data, const char *tag) {
     if (reading->status != NFK_OK) XML_StopParser(reading->parser, XML_FALSE);
 }
 
+static void on_text(void *data, const char *bytes, int size) {
+    Reading *reading = data;
+    if (reading->status == NFK_OK)
+        reading->status = reading->reader.text(reading->reader.context, (Text){bytes, (size_t)size});
+    if (reading->status != NFK_OK) XML_StopParser(reading->parser, XML_FALSE);
+}
+
+static nfk_status start(Reading *reading) {
+    reading->parser = XML_ParserCreate(NULL);
+    if (!reading->parser) return FAIL_NO_MEMORY(&reading->source);
+    XML_SetUserData(reading->parser, reading);
+    XML_SetElementHandler(reading->parser, on_open, on_close);
+    if (reading->reader.text) XML_SetCharacterDataHandler(reading->parser, on_text);
+    return NFK_OK;
+}
+
+static nfk_status refuse(const Reading *reading) {
+    if (reading->status != NFK_OK) return reading->status;
+    return FAIL_AT(&reading->source, (uint32_t)XML_GetCurrentLineNumber(reading->parser), NFK_BAD_DATA,
+                   "not well-formed XML: %s", XML_ErrorString(XML_GetErrorCode(reading->parser)));
+}
+
 // zlib passes a file that is not gzipped through as it is.
 static nfk_status parse(Reading *reading, gzFile file) {
     const Source *source = &reading->source;
-    XML_SetUserData(reading->parser, reading);
-    XML_SetElementHandler(reading->parser, on_open, on_close);
     for (uint64_t total = 0; total <= NFK_MAX_FILE_BYTES; total += CHUNK) {
         void *buffer = XML_GetBuffer(reading->parser, CHUNK);
         if (!buffer) return FAIL_NO_MEMORY(source);
@@ -58,11 +78,7 @@ static nfk_status parse(Reading *reading, gzFile file) {
         if (code != Z_OK)
             return FAIL_AT(source, 0, NFK_IO, "cannot be read: %s",
                            code == Z_ERRNO ? strerror(errno) : "its gzip data is damaged or cut short");
-        if (XML_ParseBuffer(reading->parser, size, size < CHUNK) != XML_STATUS_OK) {
-            if (reading->status != NFK_OK) return reading->status;
-            return FAIL_AT(source, (uint32_t)XML_GetCurrentLineNumber(reading->parser), NFK_BAD_DATA,
-                           "not well-formed XML: %s", XML_ErrorString(XML_GetErrorCode(reading->parser)));
-        }
+        if (XML_ParseBuffer(reading->parser, size, size < CHUNK) != XML_STATUS_OK) return refuse(reading);
         if (size < CHUNK) return NFK_OK;
     }
     return FAIL_AT(source, 0, NFK_LIMIT, "the file is larger than the limit of %d MiB", NFK_MAX_FILE_BYTES >> 20);
@@ -72,10 +88,19 @@ nfk_status nf_xml_read(const char *path, nfk_error *error, XmlReader reader) {
     Reading reading = {.source = {.path = path, .error = error}, .reader = reader};
     gzFile file = gzopen(path, "rb");
     if (!file) return FAIL_AT(&reading.source, 0, NFK_IO, "cannot be read: %s", strerror(errno));
-    reading.parser = XML_ParserCreate(NULL);
-    nfk_status status = reading.parser ? parse(&reading, file) : FAIL_NO_MEMORY(&reading.source);
+    nfk_status status = start(&reading);
+    if (status == NFK_OK) status = parse(&reading, file);
     XML_ParserFree(reading.parser);
     gzclose(file);
+    return status;
+}
+
+nfk_status nf_xml_parse(const Source *source, XmlReader reader) {
+    Reading reading = {.source = *source, .reader = reader};
+    TRY(start(&reading));
+    bool is_read = XML_Parse(reading.parser, source->content.bytes, (int)source->content.size, true) == XML_STATUS_OK;
+    nfk_status status = is_read ? NFK_OK : refuse(&reading);
+    XML_ParserFree(reading.parser);
     return status;
 }
 
