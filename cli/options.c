@@ -9,6 +9,7 @@
 
 #include "fail.h"
 #include "games/priests/puzzle.h"
+#include "navfolk/combat.h"
 #include "navfolk/import.h"
 #include "navfolk/tasks.h"
 #include "number.h"
