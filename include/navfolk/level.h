@@ -43,6 +43,12 @@ NFK_API nfk_status nfk_level_set_grid(nfk_world *world, const nfk_grid_def *def)
 NFK_API nfk_status nfk_level_set_triangles(nfk_world *world, const nfk_vec3 *vertices, uint32_t vertex_count,
                                            const uint32_t *indices, uint32_t triangle_count);
 
+// Copy up to `capacity` points of the floor, or of the wall at `index`, counted from 0, in either winding. They return
+// how many it has: 0 if there is no such thing. `height` may be null.
+NFK_API uint32_t nfk_level_floor(const nfk_world *world, nfk_vec3 *points, uint32_t capacity);
+NFK_API uint32_t nfk_level_wall(const nfk_world *world, uint32_t index, nfk_vec3 *points, uint32_t capacity,
+                                double *height);
+
 // Copies up to `capacity` triangles of a 3D level, as three corners each. Returns how many it has.
 NFK_API uint32_t nfk_level_triangles(const nfk_world *world, nfk_vec3 *corners, uint32_t capacity);
 

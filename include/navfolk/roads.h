@@ -165,6 +165,24 @@ static inline nfk_network_def nfk_network_defaults(void) {
 // As nfk_roads_set, for a network that another tool has laid out. Conflicts are worked out from the shapes.
 NFK_API nfk_status nfk_network_set(nfk_world *world, const nfk_network_def *def);
 
+// Values of nfk_lane_info.kind.
+enum { NFK_LANE_ROAD = 0, NFK_LANE_TURN = 1, NFK_LANE_PAVEMENT = 2, NFK_LANE_CROSSWALK = 3 };
+
+// A lane as it was laid out, for drawing. Rails are lanes whose users are trains; turns and footpaths count too.
+typedef struct nfk_lane_info {
+    uint32_t kind;
+    uint32_t users;
+    uint32_t lanes_to_left, lanes_to_right; // of the same road, as its drivers see them
+    double width;
+    double speed; // the limit
+} nfk_lane_info;
+
+// Lanes are counted from 0. NFK_NOT_FOUND past the last.
+NFK_API nfk_status nfk_lane_get_info(nfk_world *world, uint32_t lane, nfk_lane_info *info, uint32_t size);
+
+// Copies up to `capacity` points of a lane's centre line. Returns how many it has: 0 past the last lane.
+NFK_API uint32_t nfk_lane_points(const nfk_world *world, uint32_t lane, nfk_vec3 *points, uint32_t capacity);
+
 // The index of the nearest lane for those users, within 30 m.
 NFK_API nfk_status nfk_lane_near(nfk_world *world, nfk_vec3 point, uint32_t users, uint32_t *lane);
 

@@ -104,6 +104,10 @@ NFK_API nfk_status nfk_vehicle_get_smooth_poses(nfk_world *world, const nfk_vehi
 NFK_API nfk_status nfk_vehicle_get_wagons(nfk_world *world, nfk_vehicle train, uint32_t smooth, nfk_vehicle_pose *poses,
                                           uint32_t capacity, uint32_t stride);
 
+// Copies up to `capacity` points of a ship's or plane's trajectory. Returns how many it has: 0 for any other vehicle.
+NFK_API uint32_t nfk_vehicle_trajectory(const nfk_world *world, nfk_vehicle vehicle, nfk_vec3 *points,
+                                        uint32_t capacity);
+
 // What holds a vehicle back most: values of nfk_vehicle_info.wait.
 enum {
     NFK_WAIT_NONE = 0,

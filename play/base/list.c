@@ -1,11 +1,8 @@
 #include "base/list.h"
 
-#include <stdio.h>
-
 static void *required(void *block) {
-    if (block) return block;
-    fputs("navfolk-play: out of memory\n", stderr);
-    _Exit(1);
+    if (!block) fail("out of memory");
+    return block;
 }
 
 void *allocate_zeroed(size_t count, size_t item_size) {

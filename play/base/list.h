@@ -5,6 +5,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "base/fail.h"
+
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
 
 // As calloc, but never null.

@@ -1,6 +1,4 @@
 // The view, and the batches of instances in it.
-#include <stdio.h>
-
 #include "draw/lists.h"
 
 #define LONGEST_SHADOW 20.0f // metres beyond the view from which something may still shade it
@@ -88,8 +86,7 @@ static Batch *batch_of(Draw *draw, Model *model) {
         }
         if (slot->model == model) return &slot->batch;
     }
-    fputs("navfolk-play: there are more models than MOST_MODELS\n", stderr);
-    abort();
+    fail("there are more than %d models", MOST_MODELS);
 }
 
 void draw_model(Draw *draw, Model *model, Place place, Colour tint) {

@@ -1,7 +1,8 @@
 #include "gl/shaders.h"
 
 #include <stdio.h>
-#include <stdlib.h>
+
+#include "base/fail.h"
 
 // clang-format off
 #define GLSL(...) #__VA_ARGS__
@@ -221,8 +222,7 @@ static GLuint link(const Sources *sources, const char *header) {
     if (linked) return program;
     char log[2048] = "";
     glGetProgramInfoLog(program, sizeof log, NULL, log);
-    fprintf(stderr, "navfolk-play: the graphics driver refused a shader: %s\n", log);
-    _Exit(1);
+    fail("the graphics driver refused a shader: %s", log);
 }
 
 void programs_create(GLuint programs[PROGRAM_COUNT], int shadow_taps) {
