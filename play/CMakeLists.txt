@@ -34,3 +34,9 @@ add_library(navfolk-playground STATIC ${sources} embedded_fonts.c embedded_scene
 target_include_directories(navfolk-playground PUBLIC .)
 target_include_directories(navfolk-playground SYSTEM PUBLIC ${CGLM_INCLUDE})
 target_link_libraries(navfolk-playground PUBLIC navfolk PkgConfig::STB)
+
+pkg_check_modules(WINDOW_LIBS REQUIRED IMPORTED_TARGET glfw3 glesv2 egl)
+file(GLOB sources CONFIGURE_DEPENDS gl/*.c platform/*.c)
+add_executable(navfolk-play ${sources})
+set_target_properties(navfolk-play PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+target_link_libraries(navfolk-play PRIVATE navfolk-import navfolk-bake navfolk-playground PkgConfig::WINDOW_LIBS)

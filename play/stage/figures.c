@@ -56,7 +56,8 @@ static void add_part(Cast *cast, Figure figure, const Part *former, bool is_dead
     const Figure *was = former && cast->seconds >= 0 ? &former->now : NULL;
     float moved = was ? glms_vec3_distance(was->at, figure.at) : 0;
     if (moved > LONGEST_STRIDE + figure.speed * cast->seconds || (was && was->fallen > 0 && !is_dead)) was = NULL;
-    figure.seed = (uint32_t)(scatter(figure.vehicle.id ? ~figure.vehicle.id : figure.agent.id) * 0xffffff) + figure.wagon;
+    figure.seed =
+        (uint32_t)(scatter(figure.vehicle.id ? ~figure.vehicle.id : figure.agent.id) * 0xffffff) + figure.wagon;
     figure.travelled = was ? was->travelled + moved : 3 * scatter(figure.seed);
     if (is_dead) figure.fallen = was ? fminf(was->fallen + cast->seconds / FALL_SECONDS, 1) : 1;
     if (!was) was = &figure;
@@ -112,7 +113,8 @@ static void read_agent(Stage *stage, nfk_agent agent, const nfk_pose *pose, cons
     figure.at = stage_point(stage, pose->position);
     figure.facing = direction_of(stage, pose->facing);
     nfk_vec3 velocity = pose->velocity;
-    figure.speed = stage_length(stage, sqrt(velocity.x * velocity.x + velocity.y * velocity.y + velocity.z * velocity.z));
+    figure.speed =
+        stage_length(stage, sqrt(velocity.x * velocity.x + velocity.y * velocity.y + velocity.z * velocity.z));
     figure.health = glm_clamp_zo((float)vitals->health / full_health);
     add_part(stage->cast, figure, former, !vitals->alive, full_health);
 }
@@ -135,7 +137,8 @@ static void read_agents(Stage *stage) {
     qsort(cast->pedestrians.items, cast->pedestrians.count, sizeof(uint32_t), compare_ids);
     for (uint32_t i = 0; i < count; i++) {
         nfk_agent agent = cast->agents.items[i];
-        if (bsearch(&agent.id, cast->pedestrians.items, cast->pedestrians.count, sizeof(uint32_t), compare_ids)) continue;
+        if (bsearch(&agent.id, cast->pedestrians.items, cast->pedestrians.count, sizeof(uint32_t), compare_ids))
+            continue;
         read_agent(stage, agent, &cast->poses.items[i], &cast->vitals.items[i]);
     }
 }
@@ -170,6 +173,8 @@ void figures_blend(Stage *stage) {
         figure->facing = heading_to(V3(0, 0, 0), glms_vec3_lerp(part->was_facing, figure->facing, share));
         figure->travelled = glm_lerp(part->was_travelled, figure->travelled, share);
         figure->fallen = glm_lerp(part->was_fallen, figure->fallen, share);
+        // When a game ends, its clock stops but the dying still fall.
+        if (part->now.fallen > 0) figure->fallen = fminf(figure->fallen + stage->over_for / FALL_SECONDS, 1);
         figure++;
     }
 }

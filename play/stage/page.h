@@ -1,7 +1,8 @@
 // A page: a game, or anything else that the menu leads to. The playground gives it a stage, and puts round it the bar
 // with the clock, Rules, Pause, Restart and Menu, the keys, the tools and the win or lose screen.
 //
-// Each frame calls `hud`, `input`, then `before_step` and `after_step` round each step that is due, then `draw`.
+// Each frame calls `hud`, `input`, then `before_step` and `after_step` round each step that is due, then `frame`,
+// `hud` again with no keys or clicks, and `draw`.
 // Every function may be null. Restart is `close` and `open` on a new stage.
 #pragma once
 
@@ -24,6 +25,7 @@ typedef struct {
     const char *blurb; // one short sentence for the menu
     const char *rules; // a few paragraphs for the rules card
     KeyHelp keys[8];   // the page's own, shown along the bottom
+    bool opens_tools;  // the timeline and overlays show from the start
 
     // The name, without its ending, of a scene in scenes/ or in a game's folder. Those are baked and compiled in.
     // With none, the world starts empty.

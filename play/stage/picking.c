@@ -33,6 +33,17 @@ bool stage_ground_at(const Stage *stage, vec2s screen, vec3s *point) {
     return scenery_ground_at(stage->scenery, &stage->camera, screen, point);
 }
 
+bool stage_is_built_on(const Stage *stage, vec3s point) {
+    return scenery_is_built_on(stage->scenery, point);
+}
+
+void stage_follow(Stage *stage, const Figure *figure) {
+    stage->followed = figure ? (Subject){figure->agent, figure->vehicle} : (Subject){0};
+    if (!figure) return;
+    stage->camera.wanted.target = raised(figure->at, figure->height / 2);
+    stage->camera.wanted.distance = fminf(stage->camera.wanted.distance, 30 + 6 * figure->length);
+}
+
 static void send_selected(Stage *stage, vec2s screen) {
     vec3s goal;
     if (stage->selected.vehicle.id) {

@@ -161,5 +161,6 @@ vec3s stage_point(const Stage *stage, nfk_vec3 point) {
 }
 
 nfk_vec3 stage_world_point(const Stage *stage, vec3s point) {
-    return nfk_world_from_metres(stage->world, (nfk_vec3){point.x + stage->origin.x, point.y, point.z + stage->origin.z});
+    return nfk_world_from_metres(stage->world,
+                                 (nfk_vec3){point.x + stage->origin.x, point.y, point.z + stage->origin.z});
 }

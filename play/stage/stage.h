@@ -3,8 +3,12 @@
 #pragma once
 
 #include "models/stop_lines.h"
+#include "stage/errands.h"
 #include "stage/page.h"
 
+#define MOST_PHASES 16
+
+typedef struct Cast Cast;
 typedef struct Timeline Timeline;
 typedef struct Scenery Scenery;
 
@@ -45,7 +49,12 @@ struct Stage {
     Timeline *timeline;
     Scenery *scenery;
     StopLines stop_lines;
-    LIST(Figure) former_figures;
+    double units_per_metre;
+    Cast *cast;
+    Errands errands;
+    View home; // as the page opened
+    nfk_phase phases[MOST_PHASES];
+    uint32_t phase_count;
     char notice[256];
     float notice_left; // seconds
 };
@@ -53,6 +62,18 @@ struct Stage {
 // Opens a page with its own scene. `settings` is the caller's, of the page's `settings_size`.
 Stage *stage_open(const Page *page, void *settings, vec2s window, bool is_backdrop);
 void stage_close(Stage *stage);
+
+typedef struct {
+    void *settings;
+    vec2s window;
+    bool is_backdrop;
+} StageSetting;
+
+// Opens it with the bytes of a save instead, or with null for an empty world.
+Stage *stage_open_save(const Page *page, StageSetting setting, const void *save, size_t size);
+
+// Gives a frame's input to the page, and what that leaves to the selection and the camera.
+void stage_input(Stage *stage, Input *input, float seconds);
 
 // A frame of real time: runs the steps that are due at its speed, unless it is paused, and moves figures and camera.
 void stage_advance(Stage *stage, double seconds);
@@ -68,12 +89,28 @@ void stage_draw(Stage *stage, Draw *draw);
 // Call it after changing the world's level or roads.
 void stage_rebuild_scenery(Stage *stage);
 
+// Call it after creating, moving or destroying an agent between steps, so that it shows even while paused.
+void stage_refresh(Stage *stage);
+
+// Whether the scenery has put a house or water there, which the world knows nothing of.
+bool stage_is_built_on(const Stage *stage, vec3s point);
+
+// Has the camera close in on a figure and keep to it, or with null let go.
+void stage_follow(Stage *stage, const Figure *figure);
+
+// Whom it attacks, attends to or waits for.
+Subject stage_concern_of(const Stage *stage, Subject subject);
+
 // Tells the player something, for a few seconds.
 __attribute__((format(printf, 2, 3))) void stage_say(Stage *stage, const char *format, ...);
 
 // Between the world's points and those that are drawn. They are the same numbers in every game.
 vec3s stage_point(const Stage *stage, nfk_vec3 point);
 nfk_vec3 stage_world_point(const Stage *stage, vec3s point);
+
+static inline float stage_length(const Stage *stage, double units) {
+    return (float)(units / stage->units_per_metre);
+}
 
 // Null if it is gone. Good until the stage next advances.
 const Figure *stage_figure(const Stage *stage, Subject subject);

@@ -4,9 +4,9 @@
 
 #include "stage/figures.h"
 
-#define SHORTEST_INTERVAL 0.2        // seconds between moments
+#define SHORTEST_INTERVAL 0.2         // seconds between moments
 #define FIGURES_PER_SECOND_APART 4000 // a large world is kept less often, so that memory stays about the same
-#define MOST_MOMENTS 304             // a minute at the shortest interval, its ends, and the present
+#define MOST_MOMENTS 304              // a minute at the shortest interval, its ends, and the present
 #define SAME_TIME 1e-6
 
 typedef struct {

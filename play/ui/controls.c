@@ -78,12 +78,12 @@ void ui_tag(Ui *ui, vec2s point, Colour pill, Colour ink, const char *text) {
     ui_text(ui, rect_inset(rect, 6), style, "%s", text);
 }
 
-static float key_width(Ui *ui, const char *name) {
+float ui_key_width(Ui *ui, const char *name) {
     return fmaxf(ui_text_width(ui, KEY_STYLE, name) + 10, KEY_HEIGHT);
 }
 
 static float draw_key(Ui *ui, Rect rect, const char *name, Colour ink) {
-    Rect cap = rect_within(rect, key_width(ui, name), KEY_HEIGHT, 0, 0.5f);
+    Rect cap = rect_within(rect, ui_key_width(ui, name), KEY_HEIGHT, 0, 0.5f);
     Style style = KEY_STYLE;
     style.colour = faded(ink, 0.85f);
     ui_box(ui, cap, 5, faded(ink, 0.16f));
@@ -96,7 +96,7 @@ float ui_key(Ui *ui, Rect rect, const char *name) {
 }
 
 static float content_width(Ui *ui, const char *label, int key) {
-    return ui_text_width(ui, (Style){0}, label) + (key ? key_width(ui, key_name(key)) + 7 : 0);
+    return ui_text_width(ui, (Style){0}, label) + (key ? ui_key_width(ui, key_name(key)) + 7 : 0);
 }
 
 float ui_button_width(Ui *ui, const char *label, int key) {
@@ -116,7 +116,7 @@ static bool named_button(Ui *ui, Rect rect, const char *label, const char *name,
     ui_box(ui, rect, 8, button_colour(look, touch));
     Rect content = rect_within(rect, fminf(content_width(ui, label, key), rect.width - 6), rect.height, 0.5f, 0);
     if (key) {
-        Rect cap = cut_right(&content, key_width(ui, key_name(key)));
+        Rect cap = cut_right(&content, ui_key_width(ui, key_name(key)));
         draw_key(ui, cap, key_name(key), ink);
     }
     ui_text(ui, content, (Style){.colour = ink}, "%s", label);

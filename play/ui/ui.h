@@ -68,6 +68,7 @@ void ui_tag(Ui *ui, vec2s point, Colour pill, Colour ink, const char *text);
 
 // A key's cap, at the left of `rect`. Returns its width.
 float ui_key(Ui *ui, Rect rect, const char *name);
+float ui_key_width(Ui *ui, const char *name);
 
 typedef enum { BUTTON_PLAIN, BUTTON_LIT, BUTTON_DISABLED } ButtonLook;
 

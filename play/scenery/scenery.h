@@ -1,0 +1,15 @@
+// The look of any world: its level and roads as they are, in a landscape that is made up round them.
+#pragma once
+
+#include "stage/stage.h"
+
+// `bounds` gets those of the level and roads.
+Scenery *scenery_create(Stage *stage, Bounds *bounds);
+void scenery_destroy(Scenery *scenery);
+
+void scenery_draw(Scenery *scenery, Draw *draw);
+
+// The ground under a point of the screen.
+bool scenery_ground_at(const Scenery *scenery, const Camera *camera, vec2s screen, vec3s *point);
+
+bool scenery_is_built_on(const Scenery *scenery, vec3s point);
