@@ -13,6 +13,12 @@ static bool has_unbaked_level(const Stage *stage) {
     return level->triangle_count > 0 || level->line_count > 0;
 }
 
+static void index_navmeshes(const Stage *stage) {
+    uint32_t count = nfk_navmesh_list(stage->world, NULL, 0, sizeof(nfk_navmesh_info));
+    if (count == 0) fail("%s: --index needs a level, and there is none", stage->file);
+    for (uint32_t i = 0; i < count; i++) stage_require(stage, nfk_navmesh_index(stage->world, i));
+}
+
 void command_bake(const Options *options) {
     if (!options->output.given) fail_usage("bake needs -o FILE.nfk");
     Output *output = output_open_save(options->output);
@@ -20,6 +26,7 @@ void command_bake(const Options *options) {
     bool size_given = options->radius.given || options->height.given;
     Stage stage = stage_load(options, size_given ? LOAD_LEVEL : LOAD_EVERYTHING);
     if (size_given || has_unbaked_level(&stage)) stage_choose_navmesh(&stage, options);
+    if (options->index) index_navmeshes(&stage);
     uint64_t size = stage_save(&stage, output);
     outputs_commit();
 

@@ -61,6 +61,7 @@ static const Option table[] = {
     {"-o", "FILE.nfk", BAKE, PATH, FIELD(output), 0, 0, "the file to write"},
     {"--radius", "R", ASK | BAKE, NUMBER, FIELD(radius), 0, NFK_MAX_RADIUS, "of the agent; 0 is a point (0.5)"},
     {"--height", "H", ASK | BAKE, NUMBER, FIELD(height), 0.01, 100, "3D: the head room it needs (1.8)"},
+    {"--index", "", ASK | BAKE, FLAG, FIELD(index), 0, 0, "bake a path index: slow to make, and then much faster"},
     {"--step", "H", ALL, NUMBER, FIELD(step), 0, 100, "3D: the highest step that agents climb (0.4)"},
     {"--slope", "DEGREES", ALL, NUMBER, FIELD(slope), 0, 85, "3D: the steepest slope that they walk (45)"},
     {"--cell-size", "SIZE", ALL, NUMBER, FIELD(cell_size), 0.01, 10,

@@ -161,7 +161,9 @@ void stage_describe(const Stage *stage, FILE *stream) {
     for (const nfk_navmesh_info *info = infos; info < infos + count; info++) {
         fprintf(stream, "  navmesh  radius %g m", info->radius / units);
         if (info->height > 0) fprintf(stream, ", height %g m", info->height / units);
-        fprintf(stream, ": %.1f m² in %u polygon%s, %u island%s\n", info->area / (units * units), info->polygons,
+        fprintf(stream, ": %.1f m² in %u polygon%s, %u island%s", info->area / (units * units), info->polygons,
                 plural(info->polygons), info->islands, plural(info->islands));
+        if (info->index_bytes) fprintf(stream, ", an index of %.1f MB", info->index_bytes / 1e6);
+        fputc('\n', stream);
     }
 }

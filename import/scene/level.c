@@ -2,8 +2,8 @@
 #include "navfolk/world.h"
 #include "scene/map.h"
 
-static const char *const level_keys[] = {"floor", "walls", "file",      "scale",  "up",
-                                         "step",  "slope", "cell_size", "origin", NULL};
+static const char *const level_keys[] = {"floor", "walls",     "file",   "scale", "up", "step",
+                                         "slope", "cell_size", "origin", "index", NULL};
 static const char *const tiled_keys[] = {"blocking", "ground", "bridges", NULL};
 
 // Refuses the keys of a level that its sort has no use for.
@@ -125,4 +125,13 @@ nfk_status nf_scene_read_level(Scene *scene, Field level) {
     nfk_status status = read_ground_and_walls(scene, level, &points);
     free(points.items);
     return status;
+}
+
+nfk_status nf_scene_index_level(const Scene *scene) {
+    Field field = nf_field_get(scene->level, "index");
+    uint32_t wanted = 0;
+    TRY(nf_field_flag(field, &wanted));
+    uint32_t count = wanted ? nfk_navmesh_list(scene->world, NULL, 0, sizeof(nfk_navmesh_info)) : 0;
+    for (uint32_t i = 0; i < count; i++) TRY(nf_scene_blame(scene, field, nfk_navmesh_index(scene->world, i)));
+    return NFK_OK;
 }

@@ -52,6 +52,9 @@ nfk_status nf_scene_read_links(Scene *scene, Field links);
 nfk_status nf_scene_read_match(Scene *scene, Field match);
 nfk_status nf_scene_read_traffic(Scene *scene, Field traffic);
 
+// Once the navmeshes are baked: gives each a path index, if the level asks for that.
+nfk_status nf_scene_index_level(const Scene *scene);
+
 nfk_status nf_scene_gather_patrol_groups(Scene *scene);
 
 // Written in metres, as are the limits, and read in the world's units.

@@ -14,6 +14,7 @@ enum {
     NFK_DRAW_WAYPOINTS = 1 << 5, // open links in green, shut ones of up to 30 m in red, and agents' routes
     NFK_DRAW_COMBAT = 1 << 6,    // zones and shots, in their teams' colours
     NFK_DRAW_LINKS = 1 << 8,     // in the colour of their kind; grey if disabled, red if an end is off the navmesh
+    NFK_DRAW_INDEX = 1 << 10,    // the path index: its foremost hubs, and the shortest ways to the first
     NFK_DRAW_ROADS = 1 << 16,    // lanes, rails, footpaths and trajectories
     NFK_DRAW_SIGNALS = 1 << 17,  // a lamp for each turn and crosswalk
     NFK_DRAW_VEHICLES = 1 << 18, // a box for each; a car that stands is orange

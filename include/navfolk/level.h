@@ -86,11 +86,17 @@ typedef struct nfk_navmesh_info {
     double height; // of the tallest agent it serves; 0 on a flat level, which serves any
     double area;   // seen from above
     uint32_t polygons;
-    uint32_t tiles;   // that hold a polygon
-    uint32_t islands; // parts that no path joins
+    uint32_t tiles;       // that hold a polygon
+    uint32_t islands;     // parts that no path joins
+    uint32_t index_bytes; // of memory that its path index takes; 0 without one
 } nfk_navmesh_info;
 
 // Describes up to `capacity` navmeshes, oldest first. Returns how many the world has.
 NFK_API uint32_t nfk_navmesh_list(const nfk_world *world, nfk_navmesh_info *infos, uint32_t capacity, uint32_t stride);
+
+// Bakes a path index for a navmesh, numbered as in nfk_navmesh_list, unless it has one. Queries and agents then look
+// their paths up, and these are as short as before. It can take seconds, and is saved with the world. Like any change
+// to the level, it makes checkpoints stale. Past an NFK_MAX_INDEX limit it gives NFK_LIMIT and changes nothing.
+NFK_API nfk_status nfk_navmesh_index(nfk_world *world, uint32_t navmesh);
 
 #endif

@@ -136,7 +136,7 @@ void nf_landmarks_free(const Memory *memory, Mesh *mesh) {
 }
 
 // A spot sees every corner of its polygon, so its distances differ from theirs by no more than the way there.
-Bearings nf_bearings_of(const Mesh *baked, Spot spot) {
+static Bearings bearings_of(const Mesh *baked, Spot spot) {
     const Landmarks *landmarks = baked->landmarks;
     const Polygon *polygon = &baked->polygons.items[spot.polygon];
     Bearings bearings = {0};
@@ -153,7 +153,7 @@ Bearings nf_bearings_of(const Mesh *baked, Spot spot) {
     return bearings;
 }
 
-double nf_least_between(const Landmarks *landmarks, const Bearings *a, const Bearings *b) {
+static double least_between(const Landmarks *landmarks, const Bearings *a, const Bearings *b) {
     int paces = 0;
     for (int i = 0; i < LANDMARK_COUNT; i++) {
         if (a->least.to[i] - b->most.to[i] > paces) paces = a->least.to[i] - b->most.to[i];
@@ -162,10 +162,29 @@ double nf_least_between(const Landmarks *landmarks, const Bearings *a, const Bea
     return paces * landmarks->pace;
 }
 
+bool nf_take_bearings(const Mesh *mesh, Spot spot, Bearings *bearings) {
+    if (!baked_mesh(mesh)->landmarks || mesh->dug_tiles > 0 || !nf_baked_spot(mesh, spot, &spot)) return false;
+    *bearings = bearings_of(baked_mesh(mesh), spot);
+    return true;
+}
+
 double nf_least_distance(const Mesh *mesh, Spot a, Spot b) {
     double straight = units_between(a.at, b.at);
-    if (!mesh->landmarks) return straight;
-    Bearings from = nf_bearings_of(mesh, a);
-    Bearings to = nf_bearings_of(mesh, b);
-    return greater(straight, nf_least_between(mesh->landmarks, &from, &to));
+    Bearings from;
+    Bearings to;
+    if (!nf_take_bearings(mesh, a, &from) || !nf_take_bearings(mesh, b, &to)) return straight;
+    return greater(straight, least_between(baked_mesh(mesh)->landmarks, &from, &to));
+}
+
+// A baked vertex gets the very bound that it had before any carving, so that undoing that leaves no trace.
+double nf_least_from_live_corner(const Mesh *mesh, uint32_t corner, const Bearings *goal) {
+    const Mesh *baked = mesh->baked;
+    Spot spot = {mesh->corners.items[corner].at, mesh->corners.items[corner].polygon};
+    if (!nf_baked_spot(mesh, spot, &spot)) return 0;
+    for (const Corner *at = corners_of(baked, spot.polygon); at < corners_end(baked, spot.polygon); at++) {
+        if (!same_point(at->at, spot.at)) continue;
+        return least_from_baked_corner(baked->landmarks, (uint32_t)(at - baked->corners.items), goal);
+    }
+    Bearings bearings = bearings_of(baked, spot);
+    return least_between(baked->landmarks, &bearings, goal);
 }

@@ -6,9 +6,7 @@
 
 #include "nav/mesh.h"
 
-#ifndef LANDMARK_COUNT
 #define LANDMARK_COUNT 16
-#endif
 
 // To each landmark of the island, in whole paces.
 typedef struct {
@@ -30,14 +28,15 @@ typedef struct {
 bool nf_landmarks_place(const Memory *memory, Mesh *mesh);
 void nf_landmarks_free(const Memory *memory, Mesh *mesh);
 
-// Of a spot on the baked mesh.
-Bearings nf_bearings_of(const Mesh *baked, Spot spot);
+// Returns false if the mesh has no landmarks, or they do not hold for it because ground was dug.
+bool nf_take_bearings(const Mesh *mesh, Spot spot, Bearings *bearings);
 
 // In lattice units, at most the length of any path between two spots of one island.
 double nf_least_distance(const Mesh *mesh, Spot a, Spot b);
 
-// The same, by landmarks alone, from a corner of the baked mesh.
-static inline double least_from_corner(const Landmarks *landmarks, uint32_t corner, const Bearings *goal) {
+// These give the same by landmarks alone, from a corner of a baked mesh, of one that has been carved, and of either.
+
+static inline double least_from_baked_corner(const Landmarks *landmarks, uint32_t corner, const Bearings *goal) {
     const int16_t *to = landmarks->vertices.items[landmarks->vertex_of_corner.items[corner]].to;
     int16_t paces = 0;
     for (int i = 0; i < LANDMARK_COUNT; i++) {
@@ -49,5 +48,9 @@ static inline double least_from_corner(const Landmarks *landmarks, uint32_t corn
     return paces * landmarks->pace;
 }
 
-// The same, between any two spots.
-double nf_least_between(const Landmarks *landmarks, const Bearings *a, const Bearings *b);
+double nf_least_from_live_corner(const Mesh *mesh, uint32_t corner, const Bearings *goal);
+
+static inline double least_from_corner(const Mesh *mesh, uint32_t corner, const Bearings *goal) {
+    if (mesh->baked) return nf_least_from_live_corner(mesh, corner, goal);
+    return least_from_baked_corner(mesh->landmarks, corner, goal);
+}

@@ -1,4 +1,5 @@
 #include "nav/draft.h"
+#include "nav/index.h"
 #include "nav/landmarks.h"
 #include "nav/locate.h"
 
@@ -62,6 +63,7 @@ void nf_mesh_code(Codec *codec, Mesh *mesh) {
     nf_code_double(codec, &mesh->step, 0, NFK_MAX_COORDINATE);
     nf_soup_code(codec, &mesh->soup);
     if (is_reading(codec) && codec->status == NFK_OK) nf_code_allocated(codec, nf_mesh_link(codec->memory, mesh));
+    nf_index_code(codec, mesh->baked ? mesh->baked : mesh);
 }
 
 static void free_arrays(const Memory *memory, Mesh *mesh) {
@@ -72,6 +74,7 @@ static void free_arrays(const Memory *memory, Mesh *mesh) {
 
 // What all the variants of a mesh share, and only the baked one owns.
 static void free_shared(const Memory *memory, Mesh *baked) {
+    nf_index_free(memory, baked);
     nf_landmarks_free(memory, baked);
     nf_soup_free(memory, &baked->soup);
 }

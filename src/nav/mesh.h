@@ -25,6 +25,7 @@ typedef struct {
 } Polygon;
 
 typedef struct Landmarks Landmarks;
+typedef struct PathIndex PathIndex;
 
 typedef struct {
     uint32_t first, count, room;
@@ -64,6 +65,7 @@ typedef struct Mesh {
     Indices island_sizes;  // in polygons; 0 for a number that is free
     uint32_t live_polygons, carved_tiles, dug_tiles;
     Landmarks *landmarks; // or null
+    PathIndex *index;     // or null; only the baked mesh has it
 } Mesh;
 
 #define MESH_ARRAYS(EACH) EACH(tiles) EACH(polygons) EACH(boxes) EACH(homes) EACH(corners) EACH(island_sizes)

@@ -103,7 +103,7 @@ static void add_root(Search *search, const Corner *corner, Cone cone, Move move)
     double straight = search->reached ? cost : cost + units_between(corner->at, search->goal);
     double least = search->portals ? cost + nf_portals_bound(search->portals, corner->at) : straight;
     if (search->has_bearings) {
-        least = greater(least, cost + least_from_corner(search->mesh->landmarks, index, &search->bearings));
+        least = greater(least, cost + least_from_corner(search->mesh, index, &search->bearings));
     }
     Root root = {corner->at, index, cone.root, corner->pivot, false, cost, least, straight};
     *best = cone.root = search->roots.count;

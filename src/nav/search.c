@@ -51,20 +51,24 @@ static void reset(Search *search, const Mesh *mesh, Spot start) {
     search->mesh = mesh;
     search->start = start;
     search->goal_polygons.count = search->path.count = 0;
-    search->has_bearings = search->out_of_memory = false;
+    search->has_bearings = search->asks_index = search->out_of_memory = false;
     search->reached = NULL;
     search->portals = NULL;
     search->best_cost = HUGE_VAL;
     search->work = 0;
 }
 
+static void begin_searching(Search *search, Spot goal) {
+    search->has_bearings = nf_take_bearings(search->mesh, goal, &search->bearings);
+    nf_polyanya_begin(search);
+}
+
 void nf_search_begin(Search *search, const Mesh *mesh, Spot start, Spot goal) {
     reset(search, mesh, start);
     search->goal = goal.at;
     nf_find_touched(search, goal, &search->goal_polygons);
-    search->has_bearings = mesh->landmarks;
-    if (search->has_bearings) search->bearings = nf_bearings_of(mesh, goal);
-    nf_polyanya_begin(search);
+    search->asks_index = baked_mesh(mesh)->index && mesh->dug_tiles == 0 && !search->out_of_memory;
+    if (!search->asks_index) begin_searching(search, goal);
 }
 
 void nf_search_begin_linked(Search *search, const Mesh *mesh, Spot start, Spot goal, Portals *portals) {
@@ -84,6 +88,15 @@ void nf_search_begin_flood(Search *search, const Mesh *mesh, Spot start, double 
 
 nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit) {
     search->mesh = mesh;
+    if (search->asks_index) {
+        if (search->work >= work_limit) return NFK_OUT_OF_BUDGET;
+        search->asks_index = false;
+        nfk_status status = nf_search_by_index(search);
+        if (status == NFK_OK) drop_straight_bends(&search->path);
+        if (status != NFK_BLOCKED) return status;
+        search->path.count = 0;
+        begin_searching(search, (Spot){search->goal, search->goal_polygons.items[0]});
+    }
     if (!nf_polyanya_run(search, work_limit)) return NFK_OUT_OF_BUDGET;
     if (search->out_of_memory) return NFK_NO_MEMORY;
     if (search->last_root == NONE) return NFK_UNREACHABLE;
@@ -101,4 +114,5 @@ void nf_search_free(Search *search) {
     ARRAY_FREE(search->memory, &search->open);
     ARRAY_FREE(search->memory, &search->ready);
     ARRAY_FREE(search->memory, &search->path);
+    nf_index_lookup_free(search->memory, &search->lookup);
 }

@@ -1,7 +1,9 @@
-// The shortest path on a mesh, at any angle. polyanya.c does the searching, guided by the mesh's landmarks.
+// The shortest path on a mesh, at any angle. The mesh's index is asked first, if it has one. Otherwise polyanya.c
+// searches, guided by the mesh's landmarks.
 #pragma once
 
 #include "base/queue.h"
+#include "nav/index_lookup.h"
 #include "nav/landmarks.h"
 
 // Where a path starts or bends.
@@ -30,8 +32,6 @@ typedef struct {
     Move move;
 } Lead;
 
-typedef ARRAY(Spot) Spots;
-
 typedef struct Portals Portals; // see portals.h
 
 // All zeros, with `memory` set, is ready to use. Its arrays are kept from one search to the next.
@@ -56,7 +56,10 @@ typedef struct {
     uint32_t last_root; // of the best path so far, or NONE
     double best_cost;
 
-    uint64_t work; // polygons visited
+    Lookup lookup;
+    bool asks_index; // before it searches
+
+    uint64_t work; // polygons visited, or as much as takes as long
     bool out_of_memory;
     Spots path; // when found: the start, each bend and the goal
 } Search;
@@ -101,9 +104,16 @@ bool nf_polyanya_run(Search *search, uint64_t work_limit);
 double nf_length_through(const Search *search, Cone cone, Point target);
 void nf_polyanya_shine(Search *search, uint32_t root);
 
-static inline bool holds_goal(const Search *search, uint32_t polygon) {
-    for (uint32_t i = 0; i < search->goal_polygons.count; i++) {
-        if (search->goal_polygons.items[i] == polygon) return true;
+static inline bool lists_index(const Indices *list, uint32_t index) {
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->items[i] == index) return true;
     }
     return false;
 }
+
+static inline bool holds_goal(const Search *search, uint32_t polygon) {
+    return lists_index(&search->goal_polygons, polygon);
+}
+
+// Fills `path` from the index. Returns what nf_search_run does, or NFK_BLOCKED if it takes a search after all.
+nfk_status nf_search_by_index(Search *search);

@@ -68,6 +68,9 @@ static void draw_layers(Canvas *canvas, uint32_t layers, uint32_t navmesh) {
     if (wants(canvas, layers, NFK_DRAW_NAVMESH) && navmesh < content->meshes.count) {
         nf_draw_mesh(canvas, &content->meshes.items[navmesh]);
     }
+    if (wants(canvas, layers, NFK_DRAW_INDEX) && navmesh < content->meshes.count) {
+        nf_draw_index(canvas, &content->meshes.items[navmesh]);
+    }
     if (wants(canvas, layers, NFK_DRAW_WAYPOINTS)) nf_draw_waypoints(canvas, content, navmesh);
     if (wants(canvas, layers, NFK_DRAW_LINKS)) nf_draw_links(canvas, content, navmesh);
     if (wants(canvas, layers, NFK_DRAW_SENSES)) nf_draw_senses(canvas, state);

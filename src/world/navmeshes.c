@@ -1,6 +1,7 @@
 // The API for baking, adding and listing navmeshes.
 #include "base/tasks.h"
 #include "nav/adopt.h"
+#include "nav/index.h"
 #include "world/world.h"
 
 typedef ARRAY(Point3) Places;
@@ -145,6 +146,7 @@ static nfk_navmesh_info describe_mesh(Frame frame, const Mesh *mesh) {
         const Point triangle[3] = {corners_of(mesh, corner->polygon)->at, corner->at, edge_end(mesh, corner)};
         info.area += ring_area(triangle, 3);
     }
+    if (baked_mesh(mesh)->index) info.index_bytes = (uint32_t)nf_index_bytes(baked_mesh(mesh)->index);
     info.area = length_out(frame, length_out(frame, info.area));
     for (uint32_t i = 0; i < mesh->tiles.count; i++) info.tiles += mesh->tiles.items[i].polygons.count > 0;
     for (uint32_t i = 0; i < mesh->island_sizes.count; i++) info.islands += mesh->island_sizes.items[i] > 0;
