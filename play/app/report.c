@@ -54,6 +54,7 @@ void app_report(const App *app, FILE *file) {
     Report *report = &(Report){file, &stage->camera, app->ui->scale};
     report_value(report, "frame", "%" PRIu64, app->frames);
     report_value(report, "inputs", "%" PRIu64, app->events.taken);
+    report_spot(report, "mouse", app->input.mouse);
     report_value(report, "page", "%s", stage->is_backdrop ? "menu" : stage->page->name);
     report_value(report, "backdrop", "%s", stage->is_backdrop ? stage->page->name : "");
     report_value(report, "quality", "%s", quality_name(app->quality));
