@@ -10,7 +10,12 @@ all:
 	cmake --build build
 
 run: all
-	build/navfolk run scenes/market_hall.yaml --seconds 20 --picture build/market_hall.png
+ifneq ($(DISPLAY)$(WAYLAND_DISPLAY),)
+	build/navfolk-play
+else
+	@echo "There is no display, so the playground's menu goes to build/playground.png instead."
+	build/navfolk-play --at 5 --screenshot build/playground.png
+endif
 
 test:
 	@scripts/install-packages build test
