@@ -27,7 +27,8 @@ if(NAVFOLK_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 if(NAVFOLK_FUZZ)
-    add_compile_options(-fsanitize=fuzzer-no-link)
+    add_compile_options(-fsanitize=fuzzer-no-link
+                        -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/unwatched.txt)
 endif()
 
 include(cmake/core.cmake)

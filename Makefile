@@ -1,8 +1,11 @@
 # Short cuts over the presets in CMakePresets.json. Each installs the packages it needs first.
 CODE = $(shell find include src bake import cli play examples bench tests -name '*.[ch]' -o -name '*.cpp')
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
+SHELL_SCRIPTS = .ci/run scripts/* tests/matrix/*.sh tests/promises/write-save
+PYTHON = tools tests/promises
+PARTS = promises replay windows package csharp memory fuzz
 
-.PHONY: all run test bench lint format clean
+.PHONY: package matrix generate all run test bench lint format clean
 
 all:
 	@scripts/install-packages build
@@ -23,6 +26,21 @@ test:
 	cmake --build build/debug
 	ctest --test-dir build/debug --parallel $(JOBS) --output-on-failure --no-tests=error
 
+package: all
+	@scripts/install-packages package
+	cpack --config build/CPackConfig.cmake -B build
+
+# `make matrix PARTS=replay` runs one part. docs/embedding.md says what each proves.
+matrix:
+	@scripts/install-packages build test package matrix
+	@for part in $(PARTS); do echo "== $$part"; tests/matrix/$$part.sh || exit; done
+
+# Writes all that mirrors include/, and the save of format 1.
+generate:
+	@scripts/install-packages build generate
+	python3 -B -m tools.mirror write
+	tests/promises/write-save
+
 bench: all
 	cmake --preset release --log-level=WARNING -DNAVFOLK_BENCH=ON
 	cmake --build build
@@ -31,6 +49,10 @@ bench: all
 lint:
 	@scripts/install-packages build test lint
 	@clang-format --dry-run --Werror $(CODE)
+	shellcheck --external-sources $(SHELL_SCRIPTS)
+	black --quiet --check --diff --line-length 120 $(PYTHON)
+	flake8 --max-line-length 120 $(PYTHON)
+	mypy --strict --cache-dir build/mypy tools
 	cmake --preset lint-gcc --log-level=WARNING
 	cmake --build build/lint-gcc
 	cmake --preset lint-clang --log-level=WARNING
@@ -40,6 +62,7 @@ lint:
 format:
 	@scripts/install-packages lint
 	@clang-format -i $(CODE)
+	@black --quiet --line-length 120 $(PYTHON)
 
 clean:
 	rm -rf build

@@ -105,7 +105,7 @@ if(PROJECT_IS_TOP_LEVEL)
     set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
     if(NAVFOLK_TOOLS)
         set(CPACK_DEBIAN_PACKAGE_SUGGESTS "librecast-dev, libassimp-dev, libyaml-dev, libexpat1-dev, libjansson-dev, \
-zlib1g-dev") # to link the static bake and import libraries
+zlib1g-dev, libzstd-dev") # to link the static bake and import libraries
     endif()
     include(CPack)
 endif()

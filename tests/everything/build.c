@@ -24,6 +24,25 @@ static void build_level(nfk_world *world) {
     MUST(world, nfk_navmesh_bake(world, 0.5));
 }
 
+// Over the long wall, and over the short ones, where the crowd queues for them.
+static void add_links(nfk_world *world) {
+    static const char *const names[] = {"jump", "ladder", "lift", "teleporter"};
+    const nfk_vec3 ends[][2] = {{ground(32.5, 4), ground(37.5, 4)},
+                                {ground(32.5, 21), ground(37.5, 21)},
+                                {ground(20, 24), ground(20, 27)},
+                                {ground(62, 22), ground(14, 12)}};
+    for (uint32_t kind = 0; kind < LENGTH_OF(names); kind++) {
+        nfk_link_def def = nfk_link_defaults();
+        def.kind = kind;
+        def.name = names[kind];
+        def.from = ends[kind][0];
+        def.to = ends[kind][1];
+        def.by_host = kind == NFK_LINK_LADDER;
+        if (kind == NFK_LINK_LIFT) def.teams = 1 << 1;
+        MUST(world, nfk_link_create(world, &def, NULL));
+    }
+}
+
 static void add_crowd(nfk_world *world, uint32_t count) {
     nfk_agent_def def = nfk_agent_defaults(world);
     def.radius = 0.3;
@@ -145,6 +164,7 @@ static void add_player_and_dog(nfk_world *world) {
 
 void build_everything(nfk_world *world, uint32_t walkers) {
     build_level(world);
+    add_links(world);
     add_crowd(world, walkers);
     add_match(world);
     add_squads(world);

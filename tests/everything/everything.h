@@ -6,7 +6,8 @@
 
 #include "navfolk/navfolk.h"
 
-#define EVERYTHING_STEPS 900 // by then every edit has been made, and every kind of event has come
+#define EVERYTHING_FIRST_EDITS 30 // steps, within which each area has been edited once
+#define EVERYTHING_STEPS 900      // by then every edit has been made
 
 #define LENGTH_OF(array) ((uint32_t)(sizeof(array) / sizeof *(array)))
 

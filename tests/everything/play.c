@@ -30,6 +30,7 @@ static void answer_actions(nfk_world *world) {
     for (uint32_t i = 0; i < events.count; i++) {
         const nfk_event *event = nfk_event_at(events, i);
         if (event->type == NFK_EVENT_ACTION) nfk_agent_finish_action(world, event->who, event->ticket, 1);
+        if (event->type == NFK_EVENT_CROSSING && event->cause) nfk_agent_finish_crossing(world, event->who);
     }
 }
 
@@ -78,6 +79,19 @@ static void cause_trouble(nfk_world *world) {
     MUST(world, nfk_agent_signal(world, named(world, "keeper"), "thief"));
 }
 
+static void shut_jump(nfk_world *world) {
+    MUST(world, nfk_link_enable(world, nfk_link_find(world, "jump"), 0));
+}
+
+static void move_jump(nfk_world *world) {
+    nfk_link jump = nfk_link_find(world, "jump");
+    nfk_link_def def;
+    MUST(world, nfk_link_get_def(world, jump, &def, sizeof def));
+    def.from.z = def.to.z = 6;
+    def.enabled = 1;
+    MUST(world, nfk_link_set_def(world, jump, &def));
+}
+
 static void close_road(nfk_world *world) {
     uint32_t lane;
     MUST(world, nfk_lane_near(world, ground(30, -41), NFK_USER_CAR, &lane));
@@ -95,8 +109,11 @@ static const struct {
     uint64_t step;
     void (*edit)(nfk_world *world);
 } EDITS[] = {
-    {3, make_noise},   {6, replace_walker},   {9, cause_trouble},         {12, close_road},   {15, drift_smoke},
-    {200, make_noise}, {300, take_the_wheel}, {400, send_walker_nowhere}, {450, drift_smoke}, {500, replace_walker},
+    {3, make_noise},       {6, replace_walker},        {9, cause_trouble},
+    {12, close_road},      {15, drift_smoke},          {18, shut_jump},
+    {21, move_jump},       {200, make_noise},          {448, shut_jump},
+    {300, take_the_wheel}, {400, send_walker_nowhere}, {450, drift_smoke},
+    {500, replace_walker},
 };
 
 void play_everything(nfk_world *world) {

@@ -1,0 +1,120 @@
+using System;
+using System.Collections.Generic;
+using System.Linq;
+using Navfolk;
+
+/// <summary>Arguments: the ABI's file, the hash that guard_yard.c printed, and a scene with a 3D level.</summary>
+static class Tests
+{
+    static void Main(string[] arguments)
+    {
+        Layouts.Match(arguments[0]);
+        TheGuardReachesTheSameHash(arguments[1]);
+        ASceneIsImportedAndStepsOnThreads(arguments[2]);
+        foreach (Action<GuardYard> test in new Action<GuardYard>[]
+                 { TextsAreUtf8, MistakesThrow, PathsAreCopied, StateComesBack, NestedArraysCross, BrainsCrossBothWays })
+        {
+            using (var yard = new GuardYard()) test(yard);
+        }
+    }
+
+    static NfkVec3 At(double x, double z) => new NfkVec3(x, 0, z);
+
+    static void TheGuardReachesTheSameHash(string hash)
+    {
+        var states = new List<string>();
+        using (var yard = new GuardYard())
+        {
+            for (int frame = 0; frame < 3600; frame++) yard.Update(1.0 / 60, states.Add);
+            Expect.That(states.Contains("attack"), "the guard attacks");
+            Expect.Equal(yard.World.Hash().ToString("x"), hash, "the hash");
+        }
+    }
+
+    static void ASceneIsImportedAndStepsOnThreads(string scene)
+    {
+        using (var pool = new NfkPool(2))
+        using (var world = new NfkWorld(new NfkWorldDef { Tasks = pool.Tasks() }))
+        {
+            world.Import(scene, new NfkImportDef { Bake = new NfkBakeDef(world) });
+            var corners = new NfkVec3[4]; // room for one triangle, and no more
+            Expect.That(world.LevelTriangles(corners) > 1, "the level has triangles");
+            Expect.Equal(corners[3], new NfkVec3(), "the spare corner");
+            while (!world.Events.Any(each => each.Type == NfkEventType.Arrived) && world.Time() < 60) world.Step();
+            Expect.That(world.Time() < 60, "someone arrives");
+        }
+    }
+
+    static void TextsAreUtf8(GuardYard yard)
+    {
+        const string name = "Zoë 衛兵";
+        NfkAgent agent = yard.World.AgentCreate(new NfkAgentDef(yard.World) { Name = name, Position = At(5, 5) });
+        Expect.That(yard.World.AgentFind(name) == agent, "it is found");
+        Expect.Equal(yard.World.AgentGetDef(agent).Name, name, "its name");
+        Expect.Throws<ArgumentException>(() => yard.World.AgentFind("guard\0s"));
+    }
+
+    static void MistakesThrow(GuardYard yard)
+    {
+        NfkWorld world = yard.World;
+        Expect.Throws<ArgumentException>(() => world.AgentGetPoses(new[] { yard.Guard, yard.Thief }, new NfkPose[1]));
+        world.AgentDestroy(yard.Guard);
+        Expect.Equal(world.TryAgentStop(yard.Guard), NfkStatus.Stale, "the status");
+        Expect.Equal(Expect.Throws<NfkException>(() => world.AgentStop(yard.Guard)).Message, world.Error, "the message");
+        string message = Expect.Throws<NfkException>(() => new NfkWorld(new NfkWorldDef { StepRate = -1 })).Message;
+        Expect.That(message.Contains("rate"), "the message names the rate");
+
+        NfkQuery query = world.QueryCreate(null);
+        world.Dispose();
+        Expect.Throws<ObjectDisposedException>(() => query.Height(At(1, 1)));
+    }
+
+    static void PathsAreCopied(GuardYard yard)
+    {
+        NfkQuery query = yard.World.QueryCreate(null);
+        NfkPath first = query.Path(At(10, 10), At(30, 10), null), second;
+        Expect.Equal(query.TryPath(At(10, 10), At(300, 10), null, out second), NfkStatus.OffMesh, "the status");
+        Expect.That(first.Length > 21 && first.Length < 23, "it goes round the wall");
+        Expect.Equal(first.Points.Last(), At(30, 10), "its end");
+        Expect.That(yard.World.Draw(NfkDraw.Navmesh, 0).Triangles.Length > 0, "the navmesh is drawn");
+    }
+
+    static void StateComesBack(GuardYard yard)
+    {
+        NfkWorld world = yard.World;
+        world.BlobSet("game", new byte[] { 1, 2, 3 });
+        ulong hash = world.Hash();
+        byte[] save = world.Save();
+        NfkCheckpoint checkpoint = world.CheckpointCreate();
+        checkpoint.Take();
+        world.Step();
+        checkpoint.Restore();
+        Expect.Equal(world.Hash(), hash, "the hash after a restore");
+        using (var other = new NfkWorld())
+        {
+            other.Load(save);
+            Expect.Equal(other.Hash(), hash, "the hash after a load");
+            Expect.Equal(BitConverter.ToString(other.BlobGet("game")), "01-02-03", "the blob");
+        }
+    }
+
+    static void NestedArraysCross(GuardYard yard)
+    {
+        NfkWorld world = yard.World;
+        var road = new NfkRoadDef { Name = "high", Points = new[] { At(-100, -30), At(100, -30) } };
+        world.RoadsSet(new NfkRoadsDef { Roads = new[] { road } });
+        var def = new NfkVehicleDef(world, NfkVehicleType.Car) { Job = NfkJob.Route, Roads = new[] { "high#0" } };
+        NfkVehicle car = world.VehicleCreate(def);
+        for (int step = 0; step < 30; step++) world.Step();
+        Expect.Equal(world.VehicleGetInfo(car).Road, "high#0", "the car's road");
+    }
+
+    static void BrainsCrossBothWays(GuardYard yard)
+    {
+        var lines = new NfkBrainLine[yard.World.BrainGet("sentry", null)];
+        yard.World.BrainGet("sentry", lines);
+        yard.World.BrainSet("guard", lines);
+        yard.World.Step();
+        Expect.Equal(yard.World.SymbolText(yard.World.AgentGetThought(yard.Guard).State), "watch", "the state");
+    }
+}

@@ -1,0 +1,31 @@
+# shellcheck shell=sh
+# What the parts of the matrix share. They run from the root of the repository.
+set -eu
+root=$PWD
+scratch=$(mktemp -d) # outside the checkout
+trap 'rm -rf "$scratch"' EXIT
+export PYTHONDONTWRITEBYTECODE=1
+
+fail() {
+    echo "FAILED: $*" >&2
+    exit 1
+}
+
+# Shows a command's output only if it fails.
+quietly() {
+    "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log" >&2 && fail "$@"; }
+}
+
+# build_preset PRESET FOLDER [TARGET]
+build_preset() {
+    quietly cmake --preset "$1"
+    quietly cmake --build "$2" --target "${3:-all}"
+}
+
+# build_game NAME COMPILER FLAGS [CMAKE OPTIONS] builds tests/matrix in build/matrix/NAME, with no C++ compiler.
+build_game() {
+    folder=$root/build/matrix/$1 compiler=$2 flags=$3
+    shift 3
+    quietly env CC="$compiler" CXX=false cmake -G Ninja -S tests/matrix -B "$folder" -DCMAKE_C_FLAGS="$flags" "$@"
+    quietly cmake --build "$folder" --target replay
+}

@@ -1,0 +1,63 @@
+"""Run from the root of the repository."""
+import argparse
+import sys
+from pathlib import Path
+
+from . import abi, csharp, fuzz_calls, reference
+from .model import Api
+from .reader import read_api
+
+INCLUDE = Path("include")
+BINDINGS = Path("bindings/csharp/Runtime/Generated")
+RECORD = Path("tests/promises/abi.txt")
+FROZEN = Path("tests/promises/frozen")
+
+
+def mirrors(api: Api) -> dict[Path, str]:
+    return {Path("docs/api.md"): reference.page(api)} | {BINDINGS / name: text for name, text in csharp.files(api)}
+
+
+def refuse_breaks(record: str) -> None:
+    if breaks := abi.breaks(RECORD.read_text(), record):
+        sys.exit("\n  ".join([f"The headers break the ABI of {RECORD}:", *breaks]))
+
+
+def write(api: Api) -> None:
+    record = abi.record(api, INCLUDE)
+    if FROZEN.exists():
+        refuse_breaks(record)
+    files = mirrors(api) | {RECORD: record}
+    for path in set(BINDINGS.glob("*.cs")) - files.keys():
+        path.unlink()
+    for path, text in files.items():
+        path.write_text(text)
+
+
+def check(api: Api) -> None:
+    refuse_breaks(abi.record(api, INCLUDE))
+    files = mirrors(api)
+    paths = files.keys() | set(BINDINGS.glob("*.cs"))
+    if stale := [str(path) for path in sorted(paths) if not path.exists() or path.read_text() != files.get(path)]:
+        sys.exit("\n  ".join(["These are behind the headers; run `make generate`:", *stale]))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python3 -m tools.mirror")
+    jobs = parser.add_subparsers(dest="job", required=True)
+    jobs.add_parser("write", help="write the C# bindings, the API reference and the ABI record")
+    jobs.add_parser("check", help="fail if they are stale, or if the ABI is broken")
+    jobs.add_parser("abi", help="print the ABI as it is now")
+    jobs.add_parser("fuzz-calls", help="write the calls of the API's fuzzer").add_argument("output", type=Path)
+    options = parser.parse_args()
+    api = read_api(INCLUDE / "navfolk")
+    if options.job == "write":
+        write(api)
+    elif options.job == "check":
+        check(api)
+    elif options.job == "abi":
+        print(abi.record(api, INCLUDE), end="")
+    else:
+        options.output.write_text(fuzz_calls.source(api))
+
+
+main()
