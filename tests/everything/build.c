@@ -22,6 +22,7 @@ static void build_level(nfk_world *world) {
     for (uint32_t i = 0; i < LENGTH_OF(walls); i++) MUST(world, nfk_level_add_wall(world, walls[i], 4, 1.0 + i));
     MUST(world, nfk_navmesh_bake(world, 0.3));
     MUST(world, nfk_navmesh_bake(world, 0.5));
+    MUST(world, nfk_navmesh_index(world, 1)); // the other navmesh is searched
 }
 
 // Over the long wall, and over the short ones, where the crowd queues for them.

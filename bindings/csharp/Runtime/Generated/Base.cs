@@ -159,6 +159,15 @@ namespace Navfolk
         /// <summary>Limits. Anything beyond one is refused with NFK_LIMIT.</summary>
         public const int MaxNavmeshPolygons = 4000000;
 
+        /// <summary>that jut out, in a navmesh with a path index</summary>
+        public const int MaxIndexCorners = 200000;
+
+        /// <summary>of a polygon from such a corner</summary>
+        public const int MaxIndexViews = 30000000;
+
+        /// <summary>in a path index</summary>
+        public const int MaxIndexLabels = 20000000;
+
         /// <summary>Limits. Anything beyond one is refused with NFK_LIMIT.</summary>
         public const int MaxKinds = 10000;
 

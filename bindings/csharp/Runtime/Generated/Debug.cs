@@ -26,6 +26,8 @@ namespace Navfolk
         Combat = 64,
         /// <summary>in the colour of their kind; grey if disabled, red if an end is off the navmesh</summary>
         Links = 256,
+        /// <summary>the path index: its foremost hubs, and the shortest ways to the first</summary>
+        Index = 1024,
         /// <summary>lanes, rails, footpaths and trajectories</summary>
         Roads = 65536,
         /// <summary>a lamp for each turn and crosswalk</summary>

@@ -179,6 +179,9 @@ namespace Navfolk
 
         /// <summary>parts that no path joins</summary>
         public uint Islands;
+
+        /// <summary>of memory that its path index takes; 0 without one</summary>
+        public uint IndexBytes;
     }
 
     public static unsafe partial class NfkNative
@@ -221,6 +224,9 @@ namespace Navfolk
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint nfk_navmesh_list(IntPtr world, NfkNavmeshInfo* infos, uint capacity, uint stride);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_navmesh_index(IntPtr world, uint navmesh);
     }
 
     public sealed unsafe partial class NfkWorld
@@ -380,6 +386,26 @@ namespace Navfolk
             {
                 return NfkNative.nfk_navmesh_list(Handle, nativeInfos, NfkMarshal.Length(infos), (uint)sizeof(NfkNavmeshInfo));
             }
+        }
+
+        /// <summary>
+        /// Bakes a path index for a navmesh, numbered as in nfk_navmesh_list, unless it has one. Queries and agents then look
+        /// their paths up, and these are as short as before. It can take seconds, and is saved with the world. Like any change
+        /// to the level, it makes checkpoints stale. Past an NFK_MAX_INDEX limit it gives NFK_LIMIT and changes nothing.
+        /// </summary>
+        public void NavmeshIndex(uint navmesh)
+        {
+            Check(TryNavmeshIndex(navmesh));
+        }
+
+        /// <summary>
+        /// Bakes a path index for a navmesh, numbered as in nfk_navmesh_list, unless it has one. Queries and agents then look
+        /// their paths up, and these are as short as before. It can take seconds, and is saved with the world. Like any change
+        /// to the level, it makes checkpoints stale. Past an NFK_MAX_INDEX limit it gives NFK_LIMIT and changes nothing.
+        /// </summary>
+        public NfkStatus TryNavmeshIndex(uint navmesh)
+        {
+            return NfkNative.nfk_navmesh_index(Handle, navmesh);
         }
     }
 }
