@@ -71,9 +71,9 @@ static void print_reason(const Explanation *explanation, const Sight *sight, FIL
         fprintf(stream, "out of view, which is %g° to each side", explanation->def.sight_fov / 2 * DEGREES_A_RADIAN);
         break;
     case NFK_SIGHT_WALL:
-    case NFK_SIGHT_BLOCKER:
-        fprintf(stream, "hidden by a %s at ", nfk_sight_reason_name(sighting->reason));
-        print_point(sighting->obstacle, stream);
+    case NFK_SIGHT_OBSTACLE:
+        fprintf(stream, "hidden by %s at ", sighting->reason == NFK_SIGHT_WALL ? "a wall" : "an obstacle");
+        print_point(sighting->blocked_at, stream);
         break;
     default: fputs("hidden, by the game's own ray", stream); break;
     }

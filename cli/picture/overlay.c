@@ -28,9 +28,8 @@ static void draw_layer(Canvas *canvas, const View *view, const Stage *stage, Sty
 }
 
 void overlay_draw(Canvas *canvas, const View *view, const Stage *stage, double boldness) {
-    const Style styles[] = {{NFK_DRAW_SENSES, 1, 0.6 * boldness},
-                            {NFK_DRAW_WAYPOINTS, 1.5, 1},
-                            {NFK_DRAW_LINKS, 3, 1},
-                            {NFK_DRAW_COMBAT, 2.5, 1}};
+    const Style styles[] = {
+        {NFK_DRAW_TERRAIN, 1, 1},     {NFK_DRAW_OBSTACLES, 1.5, 1}, {NFK_DRAW_SENSES, 1, 0.6 * boldness},
+        {NFK_DRAW_WAYPOINTS, 1.5, 1}, {NFK_DRAW_LINKS, 3, 1},       {NFK_DRAW_COMBAT, 2.5, 1}};
     for (size_t i = 0; i < COUNT_OF(styles); i++) draw_layer(canvas, view, stage, styles[i]);
 }

@@ -57,6 +57,7 @@ static nfk_status read_def(Scene *scene, Field agent, Member *member, nfk_agent_
     member->kind = kind;
     *def = kind ? member->kind->def : nfk_agent_defaults(scene->world);
     TRY(nf_scene_read_traits(scene, agent, def));
+    TRY(nf_scene_read_costs(scene, nf_field_get(agent, "costs"), NULL, def));
     TRY(nf_scene_read_direction(scene, nf_field_get(agent, "facing"), &def->facing));
     if (def->mover != NFK_MOVER_PLAYER) {
         if (nf_field_count(scene->level) == 0) return FAIL_FIELD(agent, "an agent needs a level to stand on");

@@ -52,33 +52,68 @@ nfk_status nf_scene_bake_for_agent(Scene *scene, Field cause, const nfk_agent_de
     return may_patrol && agent->radius < capsule.radius ? nf_scene_bake_for(scene, cause, &capsule) : NFK_OK;
 }
 
-nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *agent, nfk_vec3 *place) {
-    TRY(nf_field_require(field));
-    if (nf_scene_is_object(scene, field)) return nf_scene_read_object_place(scene, field, place, NULL);
-    nfk_vec3 point = {0};
-    bool has_height = false;
-    TRY(nf_field_point(field, &point, &has_height));
-    if (!has_height) point.y = scene->ground;
-    *place = nfk_world_from_metres(scene->world, point);
-    if (has_height || !scene->is_3d) return NFK_OK;
-
-    // With no ground in reach it stays at 0, and whoever uses it finds it off the mesh.
-    TRY(nf_scene_bake_for(scene, field, agent));
+// With no ground in reach it stays at 0, and whoever uses it finds it off the mesh.
+static nfk_status drop_to_ground(Scene *scene, Field field, const nfk_agent_def *agent, nfk_vec3 *place) {
+    nfk_vec3 point = nfk_world_to_metres(scene->world, *place);
     nfk_vec3 ground = {0};
+    point.y = scene->ground;
+    *place = nfk_world_from_metres(scene->world, point);
+    if (!scene->is_3d) return NFK_OK;
+    TRY(nf_scene_bake_for(scene, field, agent));
     if (nfk_query_height(find_query(scene, agent), *place, &ground) != NFK_OK) return NFK_OK;
     point.y = nfk_world_to_metres(scene->world, ground).y;
     *place = nfk_world_from_metres(scene->world, point);
     return NFK_OK;
 }
 
-nfk_status nf_scene_read_landmark(Scene *scene, Field field, nfk_vec3 *place) {
+nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *agent, nfk_vec3 *place) {
+    TRY(nf_field_require(field));
+    if (nf_scene_is_object(scene, field)) return nf_scene_read_object_place(scene, field, place, NULL);
+    nfk_vec3 point = {0};
+    bool has_height = false;
+    TRY(nf_field_point(field, &point, &has_height));
+    *place = nfk_world_from_metres(scene->world, point);
+    return has_height ? NFK_OK : drop_to_ground(scene, field, agent, place);
+}
+
+// With only the level wanted, the size that the host asked for is the only one there is.
+static nfk_agent_def surveyor(const Scene *scene) {
     nfk_agent_def agent = nfk_agent_defaults(scene->world);
-    if (scene->sizes.count > 0) {
-        const BakedSize *oldest = scene->sizes.items;
-        agent.radius = oldest->radius;
-        agent.height = oldest->height;
-    }
+    const BakedSize *oldest = scene->sizes.count > 0 ? scene->sizes.items : NULL;
+    if (!oldest && !scene->import->bake_size) return agent;
+    agent.radius = oldest ? oldest->radius : scene->bake.radius;
+    agent.height = oldest ? oldest->height : scene->bake.height;
+    return agent;
+}
+
+nfk_status nf_scene_read_landmark(Scene *scene, Field field, nfk_vec3 *place) {
+    nfk_agent_def agent = surveyor(scene);
     return nf_scene_read_place(scene, field, &agent, place);
+}
+
+nfk_status nf_scene_drop_landmark(Scene *scene, Field cause, nfk_vec3 *place) {
+    nfk_agent_def agent = surveyor(scene);
+    return drop_to_ground(scene, cause, &agent, place);
+}
+
+nfk_status nf_scene_read_polygon(const Scene *scene, Field polygon, List *points) {
+    TRY(nf_field_require(polygon));
+    if (nf_scene_is_object(scene, polygon)) return nf_scene_read_object_outline(scene, polygon, points);
+    TRY(nf_field_list(polygon));
+    points->count = 0;
+    for (uint32_t i = 0; i < nf_field_count(polygon); i++) {
+        nfk_vec3 point = {0};
+        TRY(nf_field_point(nf_field_item(polygon, i, "a point"), &point, NULL));
+        point = nfk_world_from_metres(scene->world, point);
+        if (!list_append(points, &point, 1, sizeof point)) return FAIL_NO_MEMORY(scene->source);
+    }
+    if (points->count >= 3) return NFK_OK;
+    return FAIL_FIELD(polygon, "%s needs at least 3 points, but has %u", polygon.name, nf_field_count(polygon));
+}
+
+bool nf_scene_has_heights(Field polygon) {
+    return nf_field_is(polygon, NODE_LIST) && nf_field_count(polygon) > 0 &&
+           nf_field_count(nf_field_item(polygon, 0, "a point")) == 3;
 }
 
 bool nf_scene_is_off_every_mesh(const Scene *scene, nfk_vec3 place) {

@@ -19,6 +19,13 @@ nfk_status nf_scene_read_landmark(Scene *scene, Field field, nfk_vec3 *place);
 // Whether navmeshes have been baked, and the place is too far from each to snap to it.
 bool nf_scene_is_off_every_mesh(const Scene *scene, nfk_vec3 place);
 
+// Puts such a point, in the world's units and axes, on the ground.
+nfk_status nf_scene_drop_landmark(Scene *scene, Field cause, nfk_vec3 *place);
+
+// Fills `points` with nfk_vec3, in the world's units and axes. Points of two numbers are at height 0.
+nfk_status nf_scene_read_polygon(const Scene *scene, Field polygon, List *points);
+bool nf_scene_has_heights(Field polygon);
+
 // A direction along the ground, in the world's axes and of any length. An absent field changes nothing.
 nfk_status nf_scene_read_direction(const Scene *scene, Field field, nfk_vec3 *direction);
 

@@ -13,7 +13,8 @@ static int compare_names(const void *a, const void *b) {
 }
 
 // It bakes even if no agent is of this kind yet, since the game may create one later.
-static nfk_status add_kind(Scene *scene, const Kind *kind) {
+static nfk_status add_kind(Scene *scene, Kind *kind) {
+    TRY(nf_scene_read_costs(scene, nf_field_get(kind->field, "costs"), kind->field.name, &kind->def));
     TRY(nf_scene_blame(scene, kind->field, nfk_kind_set(scene->world, kind->field.name, &kind->def)));
     LookupEntry *entry = nf_lookup_enter(&scene->kinds_by_name, kind->field.name);
     if (!entry) return FAIL_NO_MEMORY(scene->source);

@@ -1,5 +1,6 @@
 // The section `level`.
 #include "navfolk/world.h"
+#include "scene/ground.h"
 #include "scene/map.h"
 
 static const char *const level_keys[] = {"floor", "walls",     "file",   "scale", "up", "step",
@@ -15,29 +16,13 @@ static nfk_status refuse_keys(Field level, Words keys, const char *sort) {
     return NFK_OK;
 }
 
-// Fills `points` with nfk_vec3, in the world's units and axes.
-static nfk_status read_polygon(const Scene *scene, Field polygon, List *points) {
-    TRY(nf_field_require(polygon));
-    if (nf_scene_is_object(scene, polygon)) return nf_scene_read_object_outline(scene, polygon, points);
-    TRY(nf_field_list(polygon));
-    points->count = 0;
-    for (uint32_t i = 0; i < nf_field_count(polygon); i++) {
-        nfk_vec3 point = {0};
-        TRY(nf_field_point(nf_field_item(polygon, i, "a point"), &point, NULL));
-        point = nfk_world_from_metres(scene->world, point);
-        if (!list_append(points, &point, 1, sizeof point)) return FAIL_NO_MEMORY(scene->source);
-    }
-    if (points->count >= 3) return NFK_OK;
-    return FAIL_FIELD(polygon, "%s needs at least 3 points, but has %u", polygon.name, nf_field_count(polygon));
-}
-
 static nfk_status read_wall(const Scene *scene, Field wall, List *points) {
     static const char *const keys[] = {"polygon", "height", NULL};
     TRY(nf_field_record(wall, keys, NULL));
     double height = DEFAULT_WALL_HEIGHT * scene->metre;
     TRY(nf_scene_read_length(scene, nf_field_get(wall, "height"), 0, MAX_WALL_HEIGHT, &height));
     Field polygon = nf_field_get(wall, "polygon");
-    TRY(read_polygon(scene, polygon, points));
+    TRY(nf_scene_read_polygon(scene, polygon, points));
     return nf_scene_blame(scene, polygon,
                           nfk_level_add_wall(scene->world, points->items, (uint32_t)points->count, height));
 }
@@ -48,7 +33,7 @@ static nfk_status read_floor(Scene *scene, Field level, List *points) {
     if (!floor.node) return FAIL_FIELD(level, "a level needs a \"floor\" or a \"file\"");
     TRY(refuse_keys(level, other_keys, "a level with a floor"));
     TRY(refuse_keys(level, tiled_keys, "a level with a floor"));
-    TRY(read_polygon(scene, floor, points));
+    TRY(nf_scene_read_polygon(scene, floor, points));
     scene->ground = nfk_world_to_metres(scene->world, *(const nfk_vec3 *)points->items).y;
     return nf_scene_blame(scene, floor, nfk_level_set_floor(scene->world, points->items, (uint32_t)points->count));
 }

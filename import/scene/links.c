@@ -3,16 +3,9 @@
 #include "scene/ground.h"
 #include "scene/traits.h"
 
-// With only the level wanted, the size that the host asked for is the only one there is.
 static nfk_status read_end(Scene *scene, Field field, nfk_vec3 *end) {
-    if (scene->import->bake_size) {
-        nfk_agent_def agent = nfk_agent_defaults(scene->world);
-        agent.radius = scene->bake.radius;
-        agent.height = scene->bake.height;
-        return nf_scene_read_place(scene, field, &agent, end);
-    }
     TRY(nf_scene_read_landmark(scene, field, end));
-    if (!nf_scene_is_off_every_mesh(scene, *end)) return NFK_OK;
+    if (scene->import->bake_size || !nf_scene_is_off_every_mesh(scene, *end)) return NFK_OK;
     return FAIL_FIELD(field, "the link's \"%s\" is more than 1 m from where any agent can walk", field.name);
 }
 

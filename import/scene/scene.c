@@ -28,11 +28,18 @@ static const struct {
     nfk_status (*read)(Scene *scene, Field section);
     bool is_level; // read even when the host wants only the level
 } sections[] = {
-    {"navfolk", read_version, true},         {"level", nf_scene_read_level, true},
-    {"brains", nf_scene_read_brains, false}, {"kinds", nf_scene_read_kinds, false},
-    {"agents", nf_scene_read_agents, false}, {"waypoints", nf_scene_read_waypoints, false},
-    {"zones", nf_scene_read_zones, false},   {"blockers", nf_scene_read_blockers, false},
-    {"match", nf_scene_read_match, false},   {"traffic", nf_scene_read_traffic, false},
+    {"navfolk", read_version, true},
+    {"level", nf_scene_read_level, true},
+    {"terrains", nf_scene_read_terrains, true},
+    {"areas", nf_scene_read_areas, true},
+    {"brains", nf_scene_read_brains, false},
+    {"kinds", nf_scene_read_kinds, false},
+    {"obstacles", nf_scene_read_obstacles, true},
+    {"agents", nf_scene_read_agents, false},
+    {"waypoints", nf_scene_read_waypoints, false},
+    {"zones", nf_scene_read_zones, false},
+    {"match", nf_scene_read_match, false},
+    {"traffic", nf_scene_read_traffic, false},
     {"links", nf_scene_read_links, true},
 };
 

@@ -10,10 +10,11 @@
 #define MAX_HEALTH 1e9
 #define MAX_BODY_LENGTH 100 // metres
 
-const char *const nf_scene_trait_keys[] = {
-    "radius",  "height",      "speed",  "acceleration", "turn_rate", "stop_distance", "priority",   "or_nearest",
-    "mover",   "team",        "health", "class",        "captures",  "conspicuous",   "visibility", "footsteps",
-    "hearing", "alert_range", "sight",  "weapon",       "brain",     "patrol",        "variables",  NULL};
+const char *const nf_scene_trait_keys[] = {"radius",        "height",   "speed",       "acceleration", "turn_rate",
+                                           "stop_distance", "priority", "or_nearest",  "mover",        "team",
+                                           "health",        "class",    "captures",    "conspicuous",  "visibility",
+                                           "footsteps",     "hearing",  "alert_range", "sight",        "weapon",
+                                           "brain",         "patrol",   "variables",   "costs",        NULL};
 
 static nfk_status read_gait(const Scene *scene, Field map, nfk_agent_def *def) {
     static const char *const movers[] = {

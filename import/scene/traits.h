@@ -14,3 +14,6 @@ nfk_status nf_scene_read_team(Field field, uint32_t *team);
 
 // A list of teams, as a bit for each.
 nfk_status nf_scene_read_teams(Field field, uint64_t *teams);
+
+// A kind's costs become a profile of its name. For an agent, `kind` is null, and agents with equal costs share one.
+nfk_status nf_scene_read_costs(const Scene *scene, Field field, const char *kind, nfk_agent_def *def);

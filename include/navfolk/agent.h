@@ -65,6 +65,8 @@ typedef struct nfk_agent_def {
     // Its brain: see brain.h and patrol.h.
     const char *brain;        // a stock one, or one that nfk_brain_set has defined; default none
     const char *patrol_group; // of waypoints; default the unnamed one
+
+    const char *cost_profile; // what terrain costs it: see terrain.h; default none, for the usual costs
 } nfk_agent_def;
 
 NFK_API void nfk_agent_def_init(const nfk_world *world, nfk_agent_def *def, uint32_t size);

@@ -44,6 +44,8 @@
 #define NFK_MAX_BLOBS 10000
 #define NFK_MAX_NAME 255 // bytes of UTF-8
 
+#define NFK_ALL_TEAMS UINT64_MAX // as a mask, in which bit n stands for team n
+
 typedef struct nfk_world nfk_world;
 
 typedef struct nfk_vec3 {

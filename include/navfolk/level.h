@@ -1,7 +1,8 @@
 // The level, and the navmeshes baked from it: one for each agent size.
 //
 // A level is flat (a floor polygon or a grid, with walls on it) or it is 3D triangles. Changing it discards the
-// navmeshes, and is refused while the world has agents. Every call copies what it is given.
+// navmeshes, and is refused while the world has agents. What can change in play is a grid's cells, obstacles
+// (obstacle.h), areas (terrain.h) and links (link.h). Every call copies what it is given.
 #ifndef NAVFOLK_LEVEL_H
 #define NAVFOLK_LEVEL_H
 
@@ -37,6 +38,13 @@ static inline nfk_grid_def nfk_grid_defaults(const nfk_world *world) {
 
 // The ground as a grid. It replaces a floor or a grid. Nothing passes between two cells that meet only at a corner.
 NFK_API nfk_status nfk_level_set_grid(nfk_world *world, const nfk_grid_def *def);
+
+// Opens or closes a block of the grid's cells in play, to walking, sight and shots: a byte a cell, as in nfk_grid_def.
+// Only the navmeshes of nfk_navmesh_bake follow. Agents are treated as by an obstacle.
+NFK_API nfk_status nfk_level_set_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,
+                                       const uint8_t *walkable);
+NFK_API nfk_status nfk_level_get_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,
+                                       uint8_t *walkable);
 
 // A 3D level, three indices a triangle; bake.h makes its navmeshes. It replaces the whole level. A triangle (a, b, c)
 // can be stood on when the cross product (b - a) x (c - a) points up.

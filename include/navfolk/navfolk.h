@@ -11,6 +11,7 @@
 #include "navfolk/event.h"
 #include "navfolk/level.h"
 #include "navfolk/link.h"
+#include "navfolk/obstacle.h"
 #include "navfolk/patrol.h"
 #include "navfolk/query.h"
 #include "navfolk/roads.h"
@@ -18,6 +19,7 @@
 #include "navfolk/state.h"
 #include "navfolk/symbol.h"
 #include "navfolk/tasks.h"
+#include "navfolk/terrain.h"
 #include "navfolk/traffic.h"
 #include "navfolk/world.h"
 

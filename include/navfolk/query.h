@@ -9,11 +9,12 @@ typedef struct nfk_query nfk_query;
 
 typedef struct nfk_query_def {
     uint32_t size;
-    double radius;        // with `height`, picks the navmesh; default 0.5 m
-    double height;        // default 1.8 m
-    double snap_distance; // how far a given point may be from the navmesh, height included; default 1 m
-    uint32_t sight;       // 1 to allow nfk_query_sight; such a query needs a navmesh only for the rest; default 0
-    uint32_t team;        // paths take the links that are open to it; default 0
+    double radius;            // with `height`, picks the navmesh; default 0.5 m
+    double height;            // default 1.8 m
+    double snap_distance;     // how far a given point may be from the navmesh, height included; default 1 m
+    uint32_t sight;           // 1 to allow nfk_query_sight; such a query needs a navmesh only for the rest; default 0
+    uint32_t team;            // whose doors and links it may use; default 0
+    const char *cost_profile; // copied; see terrain.h; default none, for the usual costs
 } nfk_query_def;
 
 NFK_API void nfk_query_def_init(const nfk_world *world, nfk_query_def *def, uint32_t size);

@@ -5,44 +5,11 @@
 #ifndef NAVFOLK_SENSE_H
 #define NAVFOLK_SENSE_H
 
+#include "navfolk/obstacle.h"
 #include "navfolk/query.h"
 
 #define NFK_MAX_CONTACTS 8
-#define NFK_MAX_BLOCKERS 4096
 #define NFK_MAX_SENSE_RANGE 1000 // metres, for sight, noises and weapons
-
-// A box that blocks sight or shots but not walking, and can move: a door, smoke, a pane of glass.
-typedef struct nfk_blocker {
-    uint32_t id;
-} nfk_blocker;
-
-typedef struct nfk_blocker_def {
-    uint32_t size;
-    uint32_t blocks_sight; // default 1
-    uint32_t blocks_shots; // default 1
-    nfk_vec3 position;     // of the middle of its base
-    nfk_vec3 facing;       // the direction of its length, along the ground; default +X
-    double length;         // default 1 m
-    double width;          // default 0.1 m
-    double height;         // default 2 m
-} nfk_blocker_def;
-
-NFK_API void nfk_blocker_def_init(const nfk_world *world, nfk_blocker_def *def, uint32_t size);
-
-static inline nfk_blocker_def nfk_blocker_defaults(const nfk_world *world) {
-    nfk_blocker_def def;
-    nfk_blocker_def_init(world, &def, sizeof def);
-    return def;
-}
-
-// `blocker` may be null.
-NFK_API nfk_status nfk_blocker_create(nfk_world *world, const nfk_blocker_def *def, nfk_blocker *blocker);
-NFK_API nfk_status nfk_blocker_get_def(nfk_world *world, nfk_blocker blocker, nfk_blocker_def *def, uint32_t size);
-NFK_API nfk_status nfk_blocker_set_def(nfk_world *world, nfk_blocker blocker, const nfk_blocker_def *def);
-NFK_API nfk_status nfk_blocker_destroy(nfk_world *world, nfk_blocker blocker);
-
-// Copies up to `capacity` handles, oldest first, as a scene lists them. Returns how many blockers there are.
-NFK_API uint32_t nfk_blocker_list(const nfk_world *world, nfk_blocker *blockers, uint32_t capacity);
 
 // Whether one point can be seen from another: NFK_OK or NFK_BLOCKED. `end`, which may be null, is where the ray ends.
 // The query's definition must set `sight`. NFK_STALE if the level has changed and no step has run since.
@@ -60,9 +27,9 @@ enum {
     NFK_SIGHT_TOO_FAR = 3,
     NFK_SIGHT_TOO_DIM = 4, // in range, but not at its visibility
     NFK_SIGHT_OUT_OF_VIEW = 5,
-    NFK_SIGHT_WALL = 6,    // the level is in the way
-    NFK_SIGHT_BLOCKER = 7, // a blocker is
-    NFK_SIGHT_HOST = 8     // the host said that something is
+    NFK_SIGHT_WALL = 6,     // the level is in the way
+    NFK_SIGHT_OBSTACLE = 7, // an obstacle is
+    NFK_SIGHT_HOST = 8      // the host said that something is
 };
 
 // What an observer knows of a target, and whether it could see it now.
@@ -70,11 +37,11 @@ typedef struct nfk_sighting {
     nfk_agent target;
     uint32_t reason;
     uint32_t spotted;       // 1 from the `spotted` event until `lost`
-    nfk_blocker blocker;    // that is in the way, or null
+    nfk_obstacle obstacle;  // that is in the way, or null
     double awareness;       // from 0 to 1, where it spots the target
     double distance;        // now
     double angle;           // now, between its gaze and the target
-    nfk_vec3 obstacle;      // where its gaze meets the wall or blocker
+    nfk_vec3 blocked_at;    // where its gaze meets the wall or obstacle
     double last_time;       // when it last saw, heard or was hit by the target; -1 if it does not remember
     nfk_vec3 last_position; // where the target was then
 } nfk_sighting;

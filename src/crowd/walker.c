@@ -1,7 +1,9 @@
 #include "crowd/walker.h"
 
 #include "nav/locate.h"
+#include "nav/variants.h"
 #include "nav/walk.h"
+#include "navfolk/combat.h"
 
 #define TRACKING_REACH 4 // metres within which a body that has left the mesh is found again
 
@@ -77,6 +79,18 @@ static void code_progress(Codec *codec, Walker *walker) {
     nf_code_double(codec, &walker->least_left, -1e12, 1e12);
 }
 
+// Which variants exist depends on the edits so far, so the mesh is named by what it is for.
+static void code_mesh(Codec *codec, Walker *walker, const Meshes *meshes) {
+    const Mesh *mesh = is_reading(codec) || walker->mesh == NONE ? NULL : &meshes->items[walker->mesh];
+    uint32_t original = mesh ? mesh->original : NONE;
+    uint32_t forbidden = mesh ? mesh->forbidden : 0;
+    nf_code_u8(codec, &walker->access.team, NFK_MAX_TEAM);
+    nf_code_u8(codec, &walker->access.profile, NFK_MAX_COST_PROFILES);
+    nf_code_u32(codec, &original, NONE);
+    nf_code_u32(codec, &forbidden, UINT32_MAX);
+    if (is_reading(codec)) walker->mesh = nf_mesh_serving(meshes, original, walker->access.team, forbidden);
+}
+
 void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *meshes, double step_seconds) {
     Gait gait = walker->gait;
     nf_gait_code(codec, &gait);
@@ -84,7 +98,7 @@ void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *
     code_order(codec, walker);
     code_progress(codec, walker);
     nf_route_code(codec, routes, &walker->route);
-    nf_code_u32(codec, &walker->mesh, NONE);
+    code_mesh(codec, walker, meshes);
     if (gait.mover == NFK_MOVER_PLAYER) {
         nf_code_require(codec,
                         walker->mesh == NONE && walker->route.ahead == NONE && !walker->need && !walker->leader.id);

@@ -4,6 +4,7 @@
 #include "body/body.h"
 #include "crowd/crossing.h"
 #include "crowd/route.h"
+#include "nav/furniture.h"
 #include "navfolk/agent.h"
 #include "navfolk/event.h"
 
@@ -36,6 +37,7 @@ typedef struct {
 
     Route route;
     nfk_agent leader;
+    Access access;
     uint8_t activity;
     uint8_t need;
     uint8_t passage;

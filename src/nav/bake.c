@@ -1,7 +1,6 @@
 // Bakes a flat level exactly. Each outline moves into the open ground by the agent's radius; the loops this ties in
 // tight places cancel out by their winding (Chen and McMains, 2005).
 #include "nav/level.h"
-#include "nav/region.h"
 
 #define SPARE_ROOM 0.001 // metres taken off the radius, so that a gap exactly one diameter wide is open
 
@@ -12,7 +11,7 @@
 #define MOST_SEGMENTS 50000000
 
 typedef struct {
-    Region region;
+    Region *region;
     double growth;    // metres
     double arc_step;  // the widest angle that one chord spans
     Point first, pen; // of the loop being drawn
@@ -20,7 +19,7 @@ typedef struct {
 } Outliner;
 
 static bool draw_to(Outliner *outliner, Point to) {
-    Region *region = &outliner->region;
+    Region *region = outliner->region;
     Segment segment = {outliner->pen, to, 1};
     bool draws = outliner->pen_down && !same_point(outliner->pen, to);
     if (!outliner->pen_down) outliner->first = to;
@@ -70,12 +69,16 @@ static bool draw_ground(void *outliner, const Point *points, uint32_t count) {
     return draw_ring(outliner, points, count, false);
 }
 
-static bool draw_level(Outliner *outliner, const Level *level) {
+// Only what lies within the box matters.
+static bool draw_level(Outliner *outliner, const Level *level, Box near) {
+    const Grid *grid = &level->grid;
     if (!draw_ground(outliner, level->floor.items, level->floor.count)) return false;
-    if (!nf_grid_trace(outliner->region.memory, &level->grid, draw_ground, outliner)) return false;
+    if (!nf_grid_trace(outliner->region->memory, grid, nf_cells_under(grid, near), draw_ground, outliner)) return false;
     for (uint32_t i = 0; i < level->walls.count; i++) {
         const Wall *wall = &level->walls.items[i];
-        if (!draw_ring(outliner, &level->wall_points.items[wall->first_point], wall->point_count, true)) return false;
+        const Point *points = &level->wall_points.items[wall->first_point];
+        if (!boxes_touch(box_of(points, wall->point_count), near)) continue;
+        if (!draw_ring(outliner, points, wall->point_count, true)) return false;
     }
     return true;
 }
@@ -85,22 +88,44 @@ static double arc_step_for(double growth) {
     return 2 * nf_angle((Vec2){cosine, sqrt(1 - cosine * cosine)});
 }
 
-nfk_status nf_level_bake(const Memory *memory, const Level *level, double radius, Soup *soup) {
-    const Grid *grid = &level->grid;
-    Box bounds = level->floor.count ? box_of(level->floor.items, level->floor.count)
-                                    : (Box){grid_corner(grid, 0, 0), grid_corner(grid, grid->columns, grid->rows)};
-    soup->bounds = bounds;
-    soup->from_level = true;
-    soup->tile_bits = nf_tile_bits_for(bounds);
-    Outliner outliner = {.region = {.memory = memory, .soup = soup, .surface.y = level->ground_y},
-                         .growth = greater(radius - SPARE_ROOM, 0)};
-    outliner.arc_step = arc_step_for(outliner.growth);
-    nfk_status status = NFK_NO_MEMORY;
-    if (draw_level(&outliner, level)) {
-        status = nf_region_fill(&outliner.region, bounds);
-    } else if (outliner.region.loops.count >= MOST_SEGMENTS) {
-        status = NFK_LIMIT;
+static Outliner outliner_for(Region *region, double radius) {
+    double growth = greater(radius - SPARE_ROOM, 0);
+    return (Outliner){.region = region, .growth = growth, .arc_step = arc_step_for(growth)};
+}
+
+bool nf_outline_wall(Region *region, const Point *points, uint32_t count, double radius) {
+    Outliner outliner = outliner_for(region, radius);
+    return draw_ring(&outliner, points, count, true);
+}
+
+bool nf_outline_post(Region *region, Point centre, double post_radius, double radius) {
+    Outliner outliner = outliner_for(region, radius);
+    outliner.growth += post_radius;
+    int chords = (int)ceil(2 * PI / arc_step_for(outliner.growth));
+    for (int i = 0; i < chords; i++) {
+        if (!draw_beside(&outliner, centre, nf_direction(-2 * PI * i / chords))) return false;
     }
-    nf_region_free(&outliner.region);
+    return draw_to(&outliner, outliner.first);
+}
+
+nfk_status nf_level_bake_part(Region *region, const Level *level, double radius, Box bounds) {
+    Outliner outliner = outliner_for(region, radius);
+    region->surface = (Surface){.y = level->ground_y};
+    region->loops.count = 0;
+    if (draw_level(&outliner, level, box_grown(bounds, radius + 0.1))) return nf_region_fill(region, bounds);
+    return region->loops.count >= MOST_SEGMENTS ? NFK_LIMIT : NFK_NO_MEMORY;
+}
+
+nfk_status nf_level_bake(const Memory *memory, const Level *level, double radius, Soup *soup) {
+    Level as_given = *level;
+    const Grid *grid = &level->grid;
+    Region region = {.memory = memory, .soup = soup};
+    as_given.grid.flipped.count = 0;
+    soup->bounds = level->floor.count ? box_of(level->floor.items, level->floor.count)
+                                      : (Box){grid_corner(grid, 0, 0), grid_corner(grid, grid->columns, grid->rows)};
+    soup->from_level = true;
+    soup->tile_bits = nf_tile_bits_for(soup->bounds);
+    nfk_status status = nf_level_bake_part(&region, &as_given, radius, soup->bounds);
+    nf_region_free(&region);
     return status;
 }

@@ -5,8 +5,6 @@
 #include "base/error.h"
 #include "nav/region.h"
 
-#define MOST_CROSSINGS 1000000    // in one tile
-#define MOST_PAIR_TESTS 400000000 // of segments in one tile: about a second's work
 #define MOST_ROUNDS 16            // one is enough, unless a crossing lay within rounding of a pixel's edge
 
 static int compare_segments(const void *left, const void *right) {
@@ -20,16 +18,13 @@ static int compare_pixels(const void *left, const void *right) {
     return compare_points(*(const Point *)left, *(const Point *)right);
 }
 
-static Segment reversed(Segment segment) {
-    return (Segment){segment.b, segment.a, -segment.weight};
+static Segment from_lesser_end(Segment segment) {
+    return compare_points(segment.a, segment.b) > 0 ? (Segment){segment.b, segment.a, -segment.weight} : segment;
 }
 
 // Points every segment from its lesser end, sorts them, and sums those that coincide.
 static void normalise(Segments *segments) {
-    for (uint32_t i = 0; i < segments->count; i++) {
-        Segment *segment = &segments->items[i];
-        if (compare_points(segment->a, segment->b) > 0) *segment = reversed(*segment);
-    }
+    for (uint32_t i = 0; i < segments->count; i++) segments->items[i] = from_lesser_end(segments->items[i]);
     ARRAY_SORT(segments, compare_segments);
     uint32_t kept = 0;
     for (uint32_t i = 0; i < segments->count;) {
@@ -42,10 +37,6 @@ static void normalise(Segments *segments) {
     segments->count = kept;
 }
 
-static Box segment_box(Segment segment) {
-    return box_with((Box){segment.a, segment.a}, segment.b);
-}
-
 static Point crossing_pixel(Segment s, Segment t) {
     const double half_up = 0.5 + 1e-7; // an exact half must round up even when the division falls just short
     Point along = offset(s.a, s.b);
@@ -55,29 +46,32 @@ static Point crossing_pixel(Segment s, Segment t) {
                    s.a.z + (int32_t)floor(along.z * share + half_up)};
 }
 
+// Both point from their lesser ends, so that the pixel does not depend on which face an edge is seen from.
+bool nf_region_note_crossing(Region *region, Segment s, Segment t) {
+    if (!boxes_touch(segment_box(s), segment_box(t)) || !segments_cross(s.a, s.b, t.a, t.b)) return true;
+    return ARRAY_PUSH(region->memory, &region->pixels, crossing_pixel(from_lesser_end(s), from_lesser_end(t)));
+}
+
 static nfk_status find_crossings(Region *region) {
     const Segments *segments = &region->segments;
     uint64_t tests = 0;
     region->pixels.count = 0;
     for (uint32_t i = 0; i < segments->count; i++) {
         Segment s = segments->items[i];
-        Box box = segment_box(s);
         for (uint32_t j = i + 1; j < segments->count && segments->items[j].a.x < s.b.x; j++, tests++) {
-            Segment t = segments->items[j];
-            if (!boxes_touch(box, segment_box(t)) || !segments_cross(s.a, s.b, t.a, t.b)) continue;
-            if (!ARRAY_PUSH(region->memory, &region->pixels, crossing_pixel(s, t))) return NFK_NO_MEMORY;
+            if (!nf_region_note_crossing(region, s, segments->items[j])) return NFK_NO_MEMORY;
         }
         if (region->pixels.count > MOST_CROSSINGS || tests > MOST_PAIR_TESTS) return NFK_LIMIT;
     }
     return NFK_OK;
 }
 
-static bool add_end_pixels(Region *region) {
+bool nf_region_add_end_pixels(Region *region, const Segments *segments) {
     Points *pixels = &region->pixels;
-    if (!ARRAY_MAKE_ROOM(region->memory, pixels, 2 * (uint64_t)region->segments.count)) return false;
-    for (uint32_t i = 0; i < region->segments.count; i++) {
-        pixels->items[pixels->count++] = region->segments.items[i].a;
-        pixels->items[pixels->count++] = region->segments.items[i].b;
+    if (!ARRAY_MAKE_ROOM(region->memory, pixels, 2 * (uint64_t)segments->count)) return false;
+    for (uint32_t i = 0; i < segments->count; i++) {
+        pixels->items[pixels->count++] = segments->items[i].a;
+        pixels->items[pixels->count++] = segments->items[i].b;
     }
     ARRAY_SORT(pixels, compare_pixels);
     uint32_t kept = 0;
@@ -97,16 +91,25 @@ static bool passes_pixel(Segment segment, Point pixel) {
     return llabs(twice_away) < width || (twice_away == width && along.z < 0);
 }
 
-static bool bend_segment(Region *region, Segment segment, uint32_t first_pixel) {
+static uint32_t first_pixel_from(const Points *pixels, int32_t x) {
+    uint32_t low = 0;
+    for (uint32_t count = pixels->count; count > 1; count -= count / 2) low += pixels->items[low + count / 2 - 1].x < x ? count / 2 : 0;
+    return low;
+}
+
+// Unless it `rounds`, the segment is only split where a pixel's centre lies on it.
+static bool bend_segment(Region *region, Segment segment, bool rounds) {
     const Points *pixels = &region->pixels;
     Box box = segment_box(segment);
     region->order.count = 0;
-    for (uint32_t i = first_pixel; i < pixels->count && pixels->items[i].x <= box.high.x; i++) {
+    for (uint32_t i = first_pixel_from(pixels, box.low.x); i < pixels->count && pixels->items[i].x <= box.high.x; i++) {
         Point pixel = pixels->items[i];
         if (pixel.z < box.low.z || pixel.z > box.high.z || !passes_pixel(segment, pixel)) continue;
+        if (!rounds && side(segment.a, segment.b, pixel) != 0) continue;
         Keyed passed = {exact_dot(offset(segment.a, segment.b), offset(segment.a, pixel)), i};
         if (!ARRAY_PUSH(region->memory, &region->order, passed)) return false;
     }
+    if (region->order.count == 2) return ARRAY_PUSH(region->memory, &region->spare, segment); // just its ends
     nf_sort_keyed(&region->order);
     for (uint32_t i = 1; i < region->order.count; i++) {
         const Keyed *passed = &region->order.items[i];
@@ -116,19 +119,20 @@ static bool bend_segment(Region *region, Segment segment, uint32_t first_pixel) 
     return true;
 }
 
+bool nf_region_bend(Region *region, Segment segment) {
+    return bend_segment(region, from_lesser_end(segment), true);
+}
+
 static void take_spare(Region *region) {
     Segments old = region->segments;
     region->segments = region->spare;
     region->spare = old;
 }
 
-static bool bend_segments(Region *region) {
+static bool bend_segments(Region *region, bool rounds) {
     region->spare.count = 0;
-    uint32_t first_pixel = 0;
     for (uint32_t i = 0; i < region->segments.count; i++) {
-        Segment segment = region->segments.items[i];
-        while (region->pixels.items[first_pixel].x < segment.a.x) first_pixel++;
-        if (!bend_segment(region, segment, first_pixel)) return false;
+        if (!bend_segment(region, region->segments.items[i], rounds)) return false;
     }
     take_spare(region);
     return true;
@@ -138,8 +142,12 @@ static nfk_status snap_round(Region *region) {
     for (int round = 0; round < MOST_ROUNDS; round++) {
         normalise(&region->segments);
         TRY(find_crossings(region));
-        if (round > 0 && region->pixels.count == 0) return NFK_OK;
-        if (!add_end_pixels(region) || !bend_segments(region)) return NFK_NO_MEMORY;
+        bool any_cross = region->pixels.count > 0;
+        if (round > 0 && !any_cross) return NFK_OK;
+        if (!nf_region_add_end_pixels(region, &region->segments) || !bend_segments(region, any_cross)) return NFK_NO_MEMORY;
+        if (any_cross) continue;
+        normalise(&region->segments);
+        return NFK_OK;
     }
     return NFK_LIMIT;
 }
@@ -161,7 +169,7 @@ static int32_t winding_below(const Segments *segments, Indices *open, Segment se
 }
 
 // Sweeps in order of start, and keeps the segments that have the region on one side only.
-static bool keep_boundary(Region *region) {
+static bool keep_boundary(Region *region, int32_t depth) {
     const Segments *segments = &region->segments;
     Indices *open = &region->list;
     open->count = region->spare.count = 0;
@@ -172,17 +180,17 @@ static bool keep_boundary(Region *region) {
             open->items[open->count++] = opened++;
         }
         int32_t right = winding_below(segments, open, segment);
-        if ((right > 0) == (right + segment.weight > 0)) continue;
-        Segment edge = right > 0 ? (Segment){segment.b, segment.a, 1} : (Segment){segment.a, segment.b, 1};
+        if ((right > depth) == (right + segment.weight > depth)) continue;
+        Segment edge = right > depth ? (Segment){segment.b, segment.a, 1} : (Segment){segment.a, segment.b, 1};
         if (!ARRAY_PUSH(region->memory, &region->spare, edge)) return false;
     }
     take_spare(region);
     return true;
 }
 
-nfk_status nf_region_find_boundary(Region *region) {
+nfk_status nf_region_find_boundary(Region *region, int32_t depth) {
     TRY(snap_round(region));
-    if (!keep_boundary(region)) return NFK_NO_MEMORY;
+    if (!keep_boundary(region, depth)) return NFK_NO_MEMORY;
     ARRAY_SORT(&region->segments, compare_segments);
     return NFK_OK;
 }

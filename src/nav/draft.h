@@ -23,7 +23,7 @@ typedef struct {
     uint32_t edge;   // the soup's point that it starts at
     uint32_t face;
     bool forwards; // it runs from `low` to `high`
-} Span;
+} SortedEdge;
 
 // The part of an edge that is joined to another. Parts 2n and 2n + 1 are a pair; the first runs forwards.
 typedef struct {
@@ -48,7 +48,7 @@ typedef struct {
     Indices neighbours; // polygons outside that touch them, tile by tile
     KeyedList around;   // the tiles outside that touch them
 
-    ARRAY(Span) spans;
+    ARRAY(SortedEdge) spans;
     ARRAY(Part) parts;
     Indices first_part;    // of each edge
     ARRAY(Corner) corners; // numbered within the draft

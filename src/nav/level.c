@@ -36,6 +36,17 @@ const char *nf_tidy_ring(Points *ring) {
     return NULL;
 }
 
+static Point cell_at(const Grid *grid, Point at) {
+    Vec2 cell = scale(sub(metres_of(at), grid->origin), 1 / grid->cell_size);
+    return (Point){(int32_t)floor(cell.x), (int32_t)floor(cell.z)};
+}
+
+Box nf_cells_under(const Grid *grid, Box box) {
+    if (grid->walkable.count == 0) return empty_box();
+    box = box_grown(box, to_metres(2));
+    return box_overlap((Box){cell_at(grid, box.low), cell_at(grid, box.high)}, all_cells(grid));
+}
+
 static void code_points(Codec *codec, Points *points) {
     CODE_COUNT(codec, points, NFK_MAX_LEVEL_POINTS);
     for (uint32_t i = 0; i < points->count; i++) nf_code_point(codec, &points->items[i]);
@@ -50,6 +61,7 @@ static void code_grid(Codec *codec, Grid *grid) {
     CODE_COUNT(codec, &grid->walkable, NONE);
     nf_code_bytes(codec, grid->walkable.items, grid->walkable.count);
     nf_code_require(codec, grid->walkable.count == grid->columns * grid->rows);
+    nf_code_require(codec, grid->walkable.count == 0 || grid->cell_size >= SMALLEST_CELL / 2);
 }
 
 static void code_walls(Codec *codec, Level *level) {
@@ -87,6 +99,7 @@ void nf_level_code(Codec *codec, Level *level) {
 void nf_level_free(const Memory *memory, Level *level) {
     ARRAY_FREE(memory, &level->floor);
     ARRAY_FREE(memory, &level->grid.walkable);
+    ARRAY_FREE(memory, &level->grid.flipped);
     ARRAY_FREE(memory, &level->walls);
     ARRAY_FREE(memory, &level->wall_points);
     ARRAY_FREE(memory, &level->vertices);

@@ -67,7 +67,7 @@ static nfk_status fill_tile(Region *region, uint32_t first) {
     if (!ARRAY_APPEND(region->memory, &region->segments, &region->loops.items[first], region->loops.count - first)) {
         return NFK_NO_MEMORY;
     }
-    TRY(nf_region_find_boundary(region));
+    TRY(nf_region_find_boundary(region, 0));
     if (!nf_region_triangulate(region) || !nf_region_add_faces(region)) return NFK_NO_MEMORY;
     return region->soup->faces.count <= NFK_MAX_NAVMESH_POLYGONS ? NFK_OK : NFK_LIMIT;
 }
@@ -92,16 +92,23 @@ static nfk_status fill_tiles(Region *region, uint32_t first, Box tiles) { // NOL
     return NFK_OK;
 }
 
-nfk_status nf_region_fill(Region *region, Box bounds) {
+bool nf_region_clip(Region *region, Box bounds) {
     const Cut rim[] = {
         {true, bounds.low.x, 1}, {true, bounds.high.x, -1}, {false, bounds.low.z, 1}, {false, bounds.high.z, -1}};
     uint32_t first = 0;
     for (size_t i = 0; i < COUNT_OF(rim); i++) {
         uint32_t end = region->loops.count;
-        if (!append_half(region, first, rim[i])) return NFK_NO_MEMORY;
+        if (!append_half(region, first, rim[i])) return false;
         first = end;
     }
-    nfk_status status = fill_tiles(region, first, nf_tiles_under(bounds, region->soup->tile_bits));
+    region->loops.count -= first;
+    for (uint32_t i = 0; i < region->loops.count; i++) region->loops.items[i] = region->loops.items[first + i];
+    return true;
+}
+
+nfk_status nf_region_fill(Region *region, Box bounds) {
+    if (!nf_region_clip(region, bounds)) return NFK_NO_MEMORY;
+    nfk_status status = fill_tiles(region, 0, nf_tiles_under(bounds, region->soup->tile_bits));
     region->loops.count = 0;
     return status;
 }

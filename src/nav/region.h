@@ -7,6 +7,9 @@
 
 #include "nav/soup.h"
 
+#define MOST_CROSSINGS 1000000    // in one tile
+#define MOST_PAIR_TESTS 400000000 // of segments in one tile: about a second's work
+
 // Crossing a segment from its right to its left adds `weight` to the winding number. The region is where that is
 // above zero, so a floor counts 1 and each wall takes 1 away.
 typedef struct {
@@ -43,14 +46,27 @@ typedef struct {
 nfk_status nf_region_fill(Region *region, Box bounds);
 void nf_region_free(Region *region);
 
-// Replaces `segments` by the region's boundary: segments of weight 1 that meet only at their ends, sorted by start.
-nfk_status nf_region_find_boundary(Region *region);
+// Replaces `loops` by their part within a box, closed along its sides.
+bool nf_region_clip(Region *region, Box bounds);
+
+// Replaces `segments` by the boundary of where they wind more than `depth` times: segments of weight 1 that meet only
+// at their ends, sorted by start.
+nfk_status nf_region_find_boundary(Region *region, int32_t depth);
+
+// The steps of snap rounding: gather `pixels`, sort them, and append each segment to `spare`, bent through them.
+bool nf_region_note_crossing(Region *region, Segment s, Segment t);
+bool nf_region_add_end_pixels(Region *region, const Segments *segments);
+bool nf_region_bend(Region *region, Segment segment);
 
 // Fills `edges` with triangles inside that boundary.
 bool nf_region_triangulate(Region *region);
 
 // Joins the triangles, and adds the faces to the soup.
 bool nf_region_add_faces(Region *region);
+
+static inline Box segment_box(Segment segment) {
+    return box_with((Box){segment.a, segment.a}, segment.b);
+}
 
 static inline int64_t point_key(Point p) {
     return (int64_t)p.x * ((int64_t)1 << 32) + p.z;

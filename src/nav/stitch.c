@@ -4,9 +4,9 @@
 
 #include "nav/draft.h"
 
-static Span span_of(Point a, Point b, uint32_t edge, uint32_t face) {
+static SortedEdge span_of(Point a, Point b, uint32_t edge, uint32_t face) {
     bool forwards = compare_points(a, b) < 0;
-    Span span = {.low = forwards ? a : b, .high = forwards ? b : a, .edge = edge, .face = face, .forwards = forwards};
+    SortedEdge span = {.low = forwards ? a : b, .high = forwards ? b : a, .edge = edge, .face = face, .forwards = forwards};
     Point along = offset(span.low, span.high);
     int32_t divisor = along.x;
     for (int32_t rest = abs(along.z); rest != 0;) {
@@ -20,13 +20,13 @@ static Span span_of(Point a, Point b, uint32_t edge, uint32_t face) {
     return span;
 }
 
-static int compare_lines(const Span *a, const Span *b) {
+static int compare_lines(const SortedEdge *a, const SortedEdge *b) {
     return a->line != b->line ? COMPARE(a->line, b->line) : compare_points(a->direction, b->direction);
 }
 
 static int compare_spans(const void *left, const void *right) {
-    const Span *a = left;
-    const Span *b = right;
+    const SortedEdge *a = left;
+    const SortedEdge *b = right;
     int order = compare_lines(a, b);
     if (order == 0) order = compare_points(a->low, b->low);
     if (order == 0) order = COMPARE(a->forwards, b->forwards); // so that the order of the tiles does not matter
@@ -55,7 +55,7 @@ static bool sort_spans(MeshDraft *draft) {
     return true;
 }
 
-static bool heights_agree(const MeshDraft *draft, const Span *a, const Span *b, Point from, Point to) {
+static bool heights_agree(const MeshDraft *draft, const SortedEdge *a, const SortedEdge *b, Point from, Point to) {
     const Face *faces = draft->soup.faces.items;
     Point middle = {from.x + (to.x - from.x) / 2, from.z + (to.z - from.z) / 2};
     double gap = nf_surface_height(&draft->mesh->soup, faces[a->face].surface, middle) -
@@ -64,7 +64,7 @@ static bool heights_agree(const MeshDraft *draft, const Span *a, const Span *b, 
 }
 
 // `later` starts inside `earlier`.
-static bool try_join(MeshDraft *draft, Span *earlier, Span *later) {
+static bool try_join(MeshDraft *draft, SortedEdge *earlier, SortedEdge *later) {
     Point from = later->low;
     Point to = compare_points(earlier->high, later->high) < 0 ? earlier->high : later->high;
     bool taken = compare_points(from, earlier->free_from) < 0 || compare_points(from, later->free_from) < 0;
@@ -78,9 +78,9 @@ static bool try_join(MeshDraft *draft, Span *earlier, Span *later) {
 }
 
 static bool find_parts(MeshDraft *draft) {
-    Span *end = draft->spans.items + draft->spans.count;
-    for (Span *earlier = draft->spans.items; earlier < end; earlier++) {
-        for (Span *later = earlier + 1; later < end && compare_lines(earlier, later) == 0; later++) {
+    SortedEdge *end = draft->spans.items + draft->spans.count;
+    for (SortedEdge *earlier = draft->spans.items; earlier < end; earlier++) {
+        for (SortedEdge *later = earlier + 1; later < end && compare_lines(earlier, later) == 0; later++) {
             if (compare_points(later->low, earlier->high) >= 0 || same_point(earlier->free_from, earlier->high)) break;
             if (!try_join(draft, earlier, later)) return false;
         }

@@ -89,23 +89,10 @@ static void code_noise(Codec *codec, Noise *noise) {
     nf_code_point3(codec, &noise->about_place);
 }
 
-static void code_blocker(Codec *codec, Blocker *blocker) {
-    nf_code_u32(codec, &blocker->id, UINT32_MAX);
-    nf_code_u32(codec, &blocker->stops, RAY_SIGHT | RAY_SHOT);
-    nf_code_vec3(codec, &blocker->position, LATTICE_REACH);
-    nf_code_vec2(codec, &blocker->facing, 1.001);
-    nf_code_double(codec, &blocker->length, 0, NFK_MAX_COORDINATE);
-    nf_code_double(codec, &blocker->width, 0, NFK_MAX_COORDINATE);
-    nf_code_double(codec, &blocker->height, 0, NFK_MAX_COORDINATE);
-}
-
 void nf_senses_code(Codec *codec, Senses *senses) {
     for (uint32_t slot = 0; slot < senses->observers.count; slot++) {
         if (observer_at(senses, slot)) code_observer(codec, &senses->observers.items[slot]);
     }
     CODE_COUNT(codec, &senses->noises, NONE);
     for (uint32_t i = 0; i < senses->noises.count; i++) code_noise(codec, &senses->noises.items[i]);
-    nf_code_u32(codec, &senses->last_blocker_id, UINT32_MAX);
-    CODE_COUNT(codec, &senses->blockers, NFK_MAX_BLOCKERS);
-    for (uint32_t i = 0; i < senses->blockers.count; i++) code_blocker(codec, &senses->blockers.items[i]);
 }

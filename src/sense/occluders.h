@@ -1,6 +1,7 @@
-// What stops sight and shots: the level, in a tree of boxes, and blockers that can move.
+// What stops sight and shots: the level's walls and triangles, in a tree of boxes; its grid; and obstacles.
 #pragma once
 
+#include "nav/furniture.h"
 #include "nav/level.h"
 #include "navfolk/sense.h"
 
@@ -19,32 +20,23 @@ typedef struct {
 typedef struct {
     ARRAY(Occluder) occluders;
     ARRAY(Branch) branches;
+    const Level *level; // whose grid is read as it is now
     bool built;
 } Scenery;
 
 bool nf_scenery_build(const Memory *memory, Scenery *scenery, const Level *level);
 void nf_scenery_free(const Memory *memory, Scenery *scenery);
 
-typedef enum { RAY_SIGHT = 1, RAY_SHOT = 2 } RayKind;
-
-typedef struct {
-    uint32_t id;
-    uint32_t stops; // a mask of RayKind
-    Vec3 position;
-    Vec2 facing;
-    double length, width, height;
-} Blocker;
-
-typedef ARRAY(Blocker) Blockers;
+typedef enum { RAY_SIGHT = STOPS_SIGHT, RAY_SHOT = STOPS_SHOTS } RayKind;
 
 typedef struct {
     const Scenery *scenery;
-    const Blockers *blockers;
+    const Obstacles *obstacles;
 } Obstructions;
 
 typedef struct {
-    double share;     // of the way at which the ray ends; 1 if nothing stops it
-    uint32_t blocker; // the id of the one that does, or 0
+    double share;      // of the way at which the ray ends; 1 if nothing stops it
+    uint32_t obstacle; // the id of the one that does, or 0
 } RayEnd;
 
 RayEnd nf_cast_ray(Obstructions obstructions, RayKind kind, Vec3 from, Vec3 to);

@@ -69,26 +69,79 @@ static double meet_scenery(const Scenery *scenery, Vec3 from, Vec3 along) {
     return nearest;
 }
 
-static double meet_blocker(const Blocker *blocker, Vec3 from, Vec3 along) {
-    Vec2 start = sub(ground_of(from), ground_of(blocker->position));
+// Whether a wall runs along a line of the grid, where a ray crosses it `other` cells along.
+static bool is_wall_on_line(const Grid *grid, bool of_x, int64_t line, double other) {
+    for (int64_t cell = (int64_t)floor(other - SEAM); cell <= (int64_t)floor(other + SEAM); cell++) {
+        if (of_x ? is_walkable_cell(grid, line - 1, cell) != is_walkable_cell(grid, line, cell)
+                 : is_walkable_cell(grid, cell, line - 1) != is_walkable_cell(grid, cell, line)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Lowers `nearest` to where the ray meets a wall on the grid's lines of constant x, or of constant z.
+static double meet_grid(const Level *level, bool of_x, Vec3 from, Vec3 along, double nearest) {
+    const Grid *grid = &level->grid;
+    Vec2 start = scale(sub(ground_of(from), grid->origin), 1 / grid->cell_size);
+    Vec2 way = scale(ground_of(along), 1 / grid->cell_size);
+    if (!of_x) {
+        start = (Vec2){start.z, start.x};
+        way = (Vec2){way.z, way.x};
+    }
+    if (way.x == 0) return nearest;
+    int64_t last = of_x ? grid->columns : grid->rows;
+    int64_t line = (int64_t)(way.x > 0 ? greater(ceil(start.x), 0) : lesser(floor(start.x), (double)last));
+    for (; line >= 0 && line <= last; line += way.x > 0 ? 1 : -1) {
+        double share = ((double)line - start.x) / way.x;
+        if (share >= nearest) break;
+        bool low_enough =
+            within(from.y + along.y * share - to_metres(level->ground_y), -1, to_metres(grid->wall_height));
+        if (low_enough && is_wall_on_line(grid, of_x, line, start.z + way.z * share)) return fabs(share);
+    }
+    return nearest;
+}
+
+static Stretch clip_to_disc(Stretch stretch, Vec2 start, Vec2 way, double radius) {
+    double squared = dot(way, way);
+    if (squared < 1e-24) return length(start) <= radius ? stretch : (Stretch){1, 0};
+    double closest = -dot(start, way) / squared;
+    double aside = cross(start, way) * cross(start, way) / squared;
+    if (aside > radius * radius) return (Stretch){1, 0};
+    double half = sqrt((radius * radius - aside) / squared);
+    return (Stretch){greater(stretch.enter, closest - half), lesser(stretch.leave, closest + half)};
+}
+
+static double meet_obstacle(const Obstacle *obstacle, Vec3 from, Vec3 along) {
     Vec2 way = ground_of(along);
-    double reach = (blocker->length + blocker->width) / 2;
-    if (fabs(start.x + way.x / 2) > reach + fabs(way.x / 2) || fabs(start.z + way.z / 2) > reach + fabs(way.z / 2))
-        return 1;
-    Vec2 facing = blocker->facing;
-    Stretch stretch = clip((Stretch){0, 1}, slab_of(from.y - blocker->position.y, along.y), 0, blocker->height);
-    stretch = clip(stretch, slab_of(dot(facing, start), dot(facing, way)), -blocker->length / 2, blocker->length / 2);
-    stretch = clip(stretch, slab_of(cross(facing, start), cross(facing, way)), -blocker->width / 2, blocker->width / 2);
+    Stretch stretch = clip((Stretch){0, 1}, slab_of(from.y - obstacle->position.y, along.y), 0, obstacle->height);
+    Point corners[NFK_MAX_OBSTACLE_POINTS];
+    uint32_t count = nf_obstacle_corners(obstacle, corners);
+    if (count == 0)
+        stretch = clip_to_disc(stretch, sub(ground_of(from), ground_of(obstacle->position)), way, obstacle->radius);
+    for (uint32_t i = 0; i < count; i++) {
+        Vec2 edge = metres_of(offset(corners[i], corners[(i + 1) % count]));
+        stretch =
+            clip(stretch, slab_of(cross(edge, sub(ground_of(from), metres_of(corners[i]))), cross(edge, way)), 0, 1e12);
+    }
     return stretch.enter <= stretch.leave ? stretch.enter : 1;
 }
 
 RayEnd nf_cast_ray(Obstructions obstructions, RayKind kind, Vec3 from, Vec3 to) {
+    const Level *level = obstructions.scenery->level;
     Vec3 along = sub3(to, from);
     RayEnd end = {meet_scenery(obstructions.scenery, from, along), 0};
-    for (uint32_t i = 0; i < obstructions.blockers->count; i++) {
-        const Blocker *blocker = &obstructions.blockers->items[i];
-        double share = blocker->stops & kind ? meet_blocker(blocker, from, along) : 1;
-        if (share < end.share) end = (RayEnd){share, blocker->id};
+    if (level && level->grid.walkable.count > 0 && level->grid.wall_height > 0) {
+        end.share = meet_grid(level, false, from, along, meet_grid(level, true, from, along, end.share));
+    }
+    if (obstructions.obstacles->count == 0) return end;
+    Box box = box_with(box_with(empty_box(), point_of(ground_of(from))), point_of(ground_of(to)));
+    for (uint32_t i = 0; i < obstructions.obstacles->count; i++) {
+        const Obstacle *obstacle = &obstructions.obstacles->items[i];
+        if (!boxes_touch(box, obstacle->box) || !(obstacle->stops & kind) || obstacle->open_to == NFK_ALL_TEAMS)
+            continue;
+        double share = meet_obstacle(obstacle, from, along);
+        if (share < end.share) end = (RayEnd){share, obstacle->id};
     }
     return end;
 }

@@ -5,30 +5,20 @@
 #define DEEPEST_MIDPOINT 32 // below this depth, branches are halved by count, so that no tree is deeper than 60
 #define PADDING 0.01F       // metres: more than a float's rounding anywhere in a level
 
-typedef struct {
-    const Memory *memory;
-    Scenery *scenery;
-    int32_t bottom, top;
-} Panels;
-
 // Eyes are never inside a wall, so its sides are enough to stop every ray that would cross its top.
-static bool add_panels(void *context, const Point *points, uint32_t count) {
-    const Panels *panels = context;
-    for (uint32_t i = 0; i < count && panels->top > panels->bottom; i++) {
-        Point3 foot = {points[i], panels->bottom};
-        Occluder panel = {{foot, {points[(i + 1) % count], panels->top}, foot}, true};
-        if (!ARRAY_PUSH(panels->memory, &panels->scenery->occluders, panel)) return false;
+static bool add_panels(const Memory *memory, Scenery *scenery, const Level *level, const Wall *wall) {
+    const Point *points = &level->wall_points.items[wall->first_point];
+    for (uint32_t i = 0; i < wall->point_count && wall->height > 0; i++) {
+        Point3 foot = {points[i], level->ground_y};
+        Occluder panel = {{foot, {points[(i + 1) % wall->point_count], level->ground_y + wall->height}, foot}, true};
+        if (!ARRAY_PUSH(memory, &scenery->occluders, panel)) return false;
     }
     return true;
 }
 
 static bool list_occluders(const Memory *memory, Scenery *scenery, const Level *level) {
-    Panels panels = {memory, scenery, level->ground_y, level->ground_y + level->grid.wall_height};
-    if (!nf_grid_trace(memory, &level->grid, add_panels, &panels)) return false;
     for (uint32_t i = 0; i < level->walls.count; i++) {
-        const Wall *wall = &level->walls.items[i];
-        panels.top = level->ground_y + wall->height;
-        if (!add_panels(&panels, &level->wall_points.items[wall->first_point], wall->point_count)) return false;
+        if (!add_panels(memory, scenery, level, &level->walls.items[i])) return false;
     }
     for (uint32_t i = 0; i < level->indices.count; i += 3) {
         Occluder triangle = {0};
@@ -92,6 +82,7 @@ static bool grow(const Memory *memory, Scenery *scenery, uint32_t index, int dep
 
 bool nf_scenery_build(const Memory *memory, Scenery *scenery, const Level *level) {
     if (scenery->built) return true;
+    scenery->level = level;
     scenery->occluders.count = scenery->branches.count = 0;
     if (!list_occluders(memory, scenery, level)) return false;
     Branch root = {.count = scenery->occluders.count};

@@ -64,11 +64,9 @@ typedef struct {
 typedef struct {
     ARRAY(Observer) observers; // by slot, as far as the last that has one
     ARRAY(Noise) noises;       // not yet heard
-    Blockers blockers;
-    uint32_t last_blocker_id;
 } Senses;
 
-#define SENSE_ARRAYS(EACH) EACH(senses.observers) EACH(senses.noises) EACH(senses.blockers)
+#define SENSE_ARRAYS(EACH) EACH(senses.observers) EACH(senses.noises)
 
 typedef struct {
     Scenery scenery;
@@ -82,6 +80,7 @@ typedef struct {
     SenseScratch *scratch;
     const Crowd *crowd;
     const Meshes *meshes;
+    const Obstacles *obstacles;
     bool host_rays;
 } SenseStep;
 
@@ -96,7 +95,7 @@ static inline uint32_t look_period(const Moment *moment) {
 }
 
 static inline Obstructions obstructions_of(const SenseStep *step) {
-    return (Obstructions){&step->scratch->scenery, &step->senses->blockers};
+    return (Obstructions){&step->scratch->scenery, step->obstacles};
 }
 
 // The point of a body that must be in sight.

@@ -27,7 +27,8 @@ nfk_status nf_check_alive(nfk_world *world, uint32_t slot) {
 static nfk_status find_footing(nfk_world *world, const Traits *traits, Vec3 position, Footing *footing) {
     *footing = (Footing){.mesh = NONE, .position = position};
     if (traits->gait.mover == NFK_MOVER_PLAYER) return NFK_OK;
-    TRY(nf_take_mesh(gate_of(world), &world->content.meshes, traits->radius, traits->height, &footing->mesh));
+    TRY(nf_take_mesh(gate_of(world), &world->content, traits->radius, traits->height, access_of(traits),
+                     &footing->mesh));
     const Mesh *mesh = &world->content.meshes.items[footing->mesh];
     if (!nf_locate(mesh, position, snap_reach(traits->radius), &footing->spot)) {
         nfk_vec3 at = point_out(frame_of(world), position);
@@ -99,7 +100,7 @@ nfk_status nfk_agent_get_def(nfk_world *world, nfk_agent agent, nfk_agent_def *d
     const State *state = &world->content.state;
     const Body *body = &state->bodies.slots.items[slot];
     Traits traits = nf_traits_at(state, slot);
-    nfk_agent_def whole = nf_def_of_traits(frame_of(world), &state->symbols, &traits);
+    nfk_agent_def whole = nf_def_of_traits(frame_of(world), &state->symbols, &state->furniture, &traits);
     whole.name = name_of(&state->bodies, slot);
     whole.user = body->user;
     whole.position = point_out(frame_of(world), body->pose.position);
@@ -120,6 +121,13 @@ static nfk_status put_down(nfk_world *world, uint32_t slot, const Traits *traits
     return NFK_OK;
 }
 
+// Two teams may happen to share a variant, but nothing may depend on that.
+static bool keeps_mesh(const Meshes *meshes, const Walker *walker, const Traits *traits) {
+    if (walker->mesh == NONE) return true;
+    return nf_mesh_for(meshes, traits->radius, traits->height) == meshes->items[walker->mesh].original &&
+           walker->access.team == traits->presence.team && walker->access.profile == traits->profile;
+}
+
 nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_def *def) {
     uint32_t slot;
     nfk_agent_def whole;
@@ -132,9 +140,7 @@ nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_
     if (!nf_reserve_parts(world, slot, &traits)) return FAIL_NO_MEMORY(&world->error);
     Body *body = &world->content.state.bodies.slots.items[slot];
     Walker *walker = &world->content.state.crowd.walkers.items[slot];
-    bool keeps_mesh =
-        walker->mesh == NONE || nf_mesh_for(&world->content.meshes, traits.radius, traits.height) == walker->mesh;
-    if (!keeps_mesh || traits.gait.mover != walker->gait.mover)
+    if (!keeps_mesh(&world->content.meshes, walker, &traits) || traits.gait.mover != walker->gait.mover)
         TRY(put_down(world, slot, &traits, body->pose.position));
     body->radius = traits.radius;
     body->height = traits.height;

@@ -16,6 +16,8 @@ void nf_draw_disc(Canvas *canvas, Vec3 centre, double radius, uint32_t colour);
 void nf_draw_level(Canvas *canvas, const Level *level);
 void nf_draw_mesh(Canvas *canvas, const Mesh *mesh);
 void nf_draw_index(Canvas *canvas, const Mesh *mesh);
+void nf_draw_terrain(Canvas *canvas, const Furniture *furniture, const Mesh *mesh);
+void nf_draw_obstacles(Canvas *canvas, const Furniture *furniture);
 void nf_draw_senses(Canvas *canvas, const State *state);
 void nf_draw_waypoints(Canvas *canvas, const Content *content, uint32_t navmesh);
 void nf_draw_links(Canvas *canvas, const Content *content, uint32_t navmesh);

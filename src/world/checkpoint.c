@@ -1,18 +1,22 @@
-#include "world/world.h"
+#include "world/edits.h"
 
 struct nfk_checkpoint {
     nfk_world *world;
     bool taken;
-    uint64_t level_revision;
+    uint64_t level_revision, edits;
     State state;
 };
 
-// Finds all the room first, so that without memory `to` is as it was.
-static bool copy_state(const Memory *memory, State *to, const State *from) {
+static bool reserve_state(const Memory *memory, State *to, const State *from) {
 #define RESERVE(array) \
     if (!ARRAY_RESERVE(memory, &to->array, from->array.count)) return false;
     STATE_ARRAYS(RESERVE)
 #undef RESERVE
+    return true;
+}
+
+// The room must have been reserved.
+static void copy_state(const Memory *memory, State *to, const State *from) {
     State storage = *to;
     *to = *from;
 #define COPY(array) \
@@ -21,7 +25,6 @@ static bool copy_state(const Memory *memory, State *to, const State *from) {
     ARRAY_APPEND(memory, &to->array, from->array.items, from->array.count);
     STATE_ARRAYS(COPY)
 #undef COPY
-    return true;
 }
 
 nfk_status nfk_checkpoint_create(nfk_world *world, nfk_checkpoint **checkpoint) {
@@ -42,7 +45,9 @@ void nfk_checkpoint_destroy(nfk_checkpoint *checkpoint) {
 nfk_status nfk_checkpoint_take(nfk_checkpoint *checkpoint) {
     if (!checkpoint) return NFK_INVALID;
     nfk_world *world = checkpoint->world;
-    if (!copy_state(&world->memory, &checkpoint->state, &world->content.state)) return FAIL_NO_MEMORY(&world->error);
+    if (!reserve_state(&world->memory, &checkpoint->state, &world->content.state)) return FAIL_NO_MEMORY(&world->error);
+    copy_state(&world->memory, &checkpoint->state, &world->content.state);
+    checkpoint->edits = world->edits;
     checkpoint->taken = true;
     checkpoint->level_revision = world->level_revision;
     return NFK_OK;
@@ -55,7 +60,15 @@ nfk_status nfk_checkpoint_restore(const nfk_checkpoint *checkpoint) {
     if (checkpoint->level_revision != world->level_revision) {
         return FAIL(&world->error, NFK_STALE, "the level or its navmeshes have changed since the checkpoint");
     }
-    if (!copy_state(&world->memory, &world->content.state, &checkpoint->state)) return FAIL_NO_MEMORY(&world->error);
+    State *state = &world->content.state;
+    bool was_edited = checkpoint->edits != world->edits;
+    if (!reserve_state(&world->memory, state, &checkpoint->state)) return FAIL_NO_MEMORY(&world->error);
+    if (was_edited) TRY(nf_refit_for(world, &checkpoint->state.furniture));
+    copy_state(&world->memory, state, &checkpoint->state);
+    if (was_edited) {
+        nf_crowd_renumber(&state->crowd, &state->bodies, &world->content.meshes);
+        nf_world_meshes_changed(world); // the links' stamp came back with the state
+    }
     nf_world_state_replaced(world);
     return NFK_OK;
 }

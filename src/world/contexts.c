@@ -40,6 +40,7 @@ SenseStep nf_sense_step(nfk_world *world, Moment *moment) {
         .scratch = &world->sense_scratch,
         .crowd = &state->crowd,
         .meshes = &world->content.meshes,
+        .obstacles = &state->furniture.obstacles,
         .host_rays = state->combat.rules.host_rays,
     };
 }

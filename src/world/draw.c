@@ -71,6 +71,10 @@ static void draw_layers(Canvas *canvas, uint32_t layers, uint32_t navmesh) {
     if (wants(canvas, layers, NFK_DRAW_INDEX) && navmesh < content->meshes.count) {
         nf_draw_index(canvas, &content->meshes.items[navmesh]);
     }
+    if (wants(canvas, layers, NFK_DRAW_TERRAIN) && navmesh < content->meshes.count) {
+        nf_draw_terrain(canvas, &state->furniture, &content->meshes.items[navmesh]);
+    }
+    if (wants(canvas, layers, NFK_DRAW_OBSTACLES)) nf_draw_obstacles(canvas, &state->furniture);
     if (wants(canvas, layers, NFK_DRAW_WAYPOINTS)) nf_draw_waypoints(canvas, content, navmesh);
     if (wants(canvas, layers, NFK_DRAW_LINKS)) nf_draw_links(canvas, content, navmesh);
     if (wants(canvas, layers, NFK_DRAW_SENSES)) nf_draw_senses(canvas, state);
@@ -90,7 +94,7 @@ nfk_status nfk_world_draw(nfk_world *world, uint32_t layers, uint32_t navmesh, c
     REQUIRE_GIVEN(&world->error, drawing);
     world->drawing = (nfk_drawing){0};
     *drawing = &world->drawing;
-    if (navmesh > 0 && navmesh >= world->content.meshes.count) {
+    if (navmesh > 0 && navmesh >= nf_original_count(&world->content.meshes)) {
         return FAIL(&world->error, NFK_NOT_FOUND, "there is no navmesh %u", navmesh);
     }
     Canvas canvas = {.world = world};

@@ -66,7 +66,7 @@ static void draw_grid(Canvas *canvas, const Grid *grid, int32_t ground_y) {
             draw_quad(canvas, corners, open ? GROUND_COLOUR : WALL_TOP_COLOUR);
         }
     }
-    canvas->out_of_memory |= !nf_grid_trace(&canvas->world->memory, grid, draw_sides, &sides);
+    canvas->out_of_memory |= !nf_grid_trace(&canvas->world->memory, grid, all_cells(grid), draw_sides, &sides);
 }
 
 static uint32_t top_colour(int32_t height) {

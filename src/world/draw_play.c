@@ -8,7 +8,6 @@
 #define SHUT_COLOUR 0xd9404050U
 #define POST_COLOUR 0x1e7a38ffU
 #define ROUTE_COLOUR 0x8a5cd0ffU
-#define BLOCKER_COLOUR 0x8b5a2bffU
 #define AWARE_COLOUR 0xe5a800ffU
 #define SPOTTED_COLOUR 0xe02020ffU
 #define LONGEST_SHUT_LINK 30 // metres: longer ones would only hide the level
@@ -40,22 +39,7 @@ static void draw_cone(Canvas *canvas, const Observer *observer, const Body *body
     }
 }
 
-static void draw_blocker(Canvas *canvas, const Blocker *blocker) {
-    Vec3 corners[4];
-    for (int i = 0; i < 4; i++) {
-        Vec2 local = {(i == 1 || i == 2 ? 0.5 : -0.5) * blocker->length, (i < 2 ? -0.5 : 0.5) * blocker->width};
-        corners[i] = add3(blocker->position, at_height(rotate(blocker->facing, local), 0));
-    }
-    for (int i = 0; i < 4; i++) {
-        Vec3 top = raised_by(corners[i], blocker->height);
-        nf_draw_line(canvas, corners[i], corners[(i + 1) % 4], BLOCKER_COLOUR);
-        nf_draw_line(canvas, corners[i], top, BLOCKER_COLOUR);
-        nf_draw_line(canvas, top, raised_by(corners[(i + 1) % 4], blocker->height), BLOCKER_COLOUR);
-    }
-}
-
 void nf_draw_senses(Canvas *canvas, const State *state) {
-    for (uint32_t i = 0; i < state->senses.blockers.count; i++) draw_blocker(canvas, &state->senses.blockers.items[i]);
     for (uint32_t slot = 0; slot < state->senses.observers.count; slot++) {
         const Observer *observer = observer_at(&state->senses, slot);
         const Body *body = observer ? &state->bodies.slots.items[slot] : NULL;

@@ -5,8 +5,19 @@
 
 void nfk_agent_def_init(const nfk_world *world, nfk_agent_def *def, uint32_t size) {
     Traits usual = nf_usual_traits();
-    nfk_agent_def whole = nf_def_of_traits(frame_of(world), NULL, &usual);
+    nfk_agent_def whole = nf_def_of_traits(frame_of(world), NULL, NULL, &usual);
     nf_give_def(def, size, &whole, sizeof whole);
+}
+
+nfk_status nf_take_symbol(nfk_world *world, const char *what, const char *text, nfk_symbol *symbol) {
+    char copy[NFK_MAX_NAME + 1] = ""; // it may be the tail of a symbol, in storage that is about to grow
+    TRY(nf_check_name(&world->error, what, text ? text : copy));
+    if (text) memcpy(copy, text, strlen(text) + 1);
+    nfk_symbol made;
+    if (!nf_symbol_add(&world->memory, &world->content.state.symbols, copy, &made))
+        return FAIL_NO_MEMORY(&world->error);
+    *symbol = made;
+    return NFK_OK;
 }
 
 nfk_status nf_take_traits(nfk_world *world, const nfk_agent_def *def, Traits *traits) {
@@ -14,9 +25,9 @@ nfk_status nf_take_traits(nfk_world *world, const nfk_agent_def *def, Traits *tr
     TRY(nf_take_numbers(gate_of(world), def, traits));
     TRY(nf_check_name(&world->error, "patrol_group", def->patrol_group ? def->patrol_group : group));
     if (def->patrol_group) memcpy(group, def->patrol_group, strlen(def->patrol_group) + 1);
+    TRY(nf_take_profile(&world->content.state, &world->error, def->cost_profile, &traits->profile));
     TRY(nf_take_brain(world, def->brain, &traits->brain));
-    bool stored = nf_symbol_add(&world->memory, &world->content.state.symbols, group, &traits->group);
-    return stored ? NFK_OK : FAIL_NO_MEMORY(&world->error);
+    return nf_take_symbol(world, "patrol_group", group, &traits->group);
 }
 
 static Kind *find_kind(State *state, const char *name) {
@@ -50,7 +61,8 @@ nfk_status nfk_kind_get(nfk_world *world, const char *name, nfk_agent_def *def, 
     REQUIRE_GIVEN(&world->error, def);
     const Kind *kind = find_kind(&world->content.state, name);
     if (!kind) return FAIL(&world->error, NFK_NOT_FOUND, "no kind is called \"%s\"", name);
-    nfk_agent_def whole = nf_def_of_traits(frame_of(world), &world->content.state.symbols, &kind->traits);
+    nfk_agent_def whole = nf_def_of_traits(frame_of(world), &world->content.state.symbols,
+                                           &world->content.state.furniture, &kind->traits);
     nf_give_def(def, size, &whole, sizeof whole);
     return NFK_OK;
 }

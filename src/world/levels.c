@@ -1,7 +1,5 @@
 // The API for a level's shape.
-#include "world/world.h"
-
-#define SMALLEST_CELL 0.01 // metres
+#include "world/edits.h"
 
 static nfk_status check_editable(nfk_world *world) {
     REQUIRE_WORLD(world);
@@ -11,6 +9,7 @@ static nfk_status check_editable(nfk_world *world) {
 
 static void discard_meshes(nfk_world *world) {
     nf_meshes_free(&world->memory, &world->content.meshes);
+    if (world->content.level.grid.flipped.count == 0) world->content.state.furniture.flipped_cells.count = 0;
     nf_world_level_changed(world);
 }
 
@@ -21,7 +20,7 @@ nfk_status nfk_level_clear(nfk_world *world) {
     return NFK_OK;
 }
 
-static nfk_status take_ring(nfk_world *world, const char *what, const nfk_vec3 *points, uint32_t count, Points *ring) {
+nfk_status nf_take_ring(nfk_world *world, const char *what, const nfk_vec3 *points, uint32_t count, Points *ring) {
     if (count > 0) REQUIRE_GIVEN(&world->error, points);
     if (count > NFK_MAX_POLYGON_POINTS) {
         return FAIL(&world->error, NFK_LIMIT, "the %s has %u points; the limit is %d", what, count,
@@ -49,7 +48,7 @@ static void replace_ground(nfk_world *world, Level ground) {
 }
 
 static nfk_status take_floor(nfk_world *world, const nfk_vec3 *points, uint32_t count, Level *ground) {
-    TRY(take_ring(world, "floor", points, count, &ground->floor));
+    TRY(nf_take_ring(world, "floor", points, count, &ground->floor));
     double y = point_in(frame_of(world), points[0]).y;
     for (uint32_t i = 1; i < count; i++) {
         if (fabs(point_in(frame_of(world), points[i]).y - y) <= 1e-3) continue;
@@ -91,7 +90,7 @@ nfk_status nfk_level_add_wall(nfk_world *world, const nfk_vec3 *points, uint32_t
     if (world->content.level.indices.count) return FAIL(&world->error, NFK_INVALID, "a 3D level cannot take walls");
     TRY(nf_take_length(gate_of(world), "height", height, NFK_MAX_COORDINATE, &height));
     Points ring = {0};
-    nfk_status status = take_ring(world, "wall", points, count, &ring);
+    nfk_status status = nf_take_ring(world, "wall", points, count, &ring);
     if (status == NFK_OK) status = add_wall(world, &ring, height);
     ARRAY_FREE(&world->memory, &ring);
     return status;

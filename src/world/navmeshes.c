@@ -2,19 +2,24 @@
 #include "base/tasks.h"
 #include "nav/adopt.h"
 #include "nav/index.h"
-#include "world/world.h"
+#include "world/edits.h"
 
 typedef ARRAY(Point3) Places;
 
-nfk_status nf_take_mesh(Gate gate, const Meshes *meshes, double radius, double height, uint32_t *mesh) {
+nfk_status nf_take_mesh(Gate gate, const Content *content, double radius, double height, Access access,
+                        uint32_t *mesh) {
+    const Meshes *meshes = &content->meshes;
     *mesh = nf_mesh_for(meshes, radius, height);
+    if (*mesh != NONE && meshes->items[meshes->count - 1].is_variant) {
+        *mesh = nf_mesh_serving(meshes, *mesh, access.team, nf_forbidden_to(&content->state.furniture, access.profile));
+    }
     if (*mesh != NONE) return NFK_OK;
     return FAIL(gate.error, NFK_NO_NAVMESH, "there is no navmesh for radius %g and height %g; bake one first",
                 length_out(gate.frame, radius), length_out(gate.frame, height));
 }
 
 static nfk_status check_room_for_mesh(nfk_world *world) {
-    if (world->content.meshes.count < NFK_MAX_NAVMESHES) return NFK_OK;
+    if (nf_original_count(&world->content.meshes) < NFK_MAX_NAVMESHES) return NFK_OK;
     return FAIL(&world->error, NFK_LIMIT, "more agent sizes than the limit of %d navmeshes", NFK_MAX_NAVMESHES);
 }
 
@@ -29,20 +34,34 @@ static nfk_status link_mesh(nfk_world *world, Mesh *mesh, nfk_status made) {
         return FAIL(&world->error, NFK_INVALID, "the level has no room anywhere for an agent of radius %g",
                     length_out(frame_of(world), mesh->radius));
     }
+    mesh->original = nf_original_count(&world->content.meshes);
     bool linked = made == NFK_OK && nf_mesh_link(&world->memory, mesh) &&
                   ARRAY_PUSH(&world->memory, &world->content.meshes, *mesh);
     return linked ? NFK_OK : FAIL_NO_MEMORY(&world->error);
 }
 
+// Moves a new original in front of the variants.
+static void rank_mesh(Content *content, uint32_t index) {
+    Mesh *meshes = content->meshes.items;
+    Mesh mesh = meshes[index];
+    meshes[index] = meshes[mesh.original];
+    meshes[mesh.original] = mesh;
+    for (uint32_t slot = 0; slot < content->state.crowd.walkers.count; slot++) {
+        Walker *walker = &content->state.crowd.walkers.items[slot];
+        if (walker->mesh == mesh.original) walker->mesh = index;
+    }
+}
+
 // Gives the world a mesh whose soup was made with the given outcome, or frees it.
 static nfk_status keep_mesh(nfk_world *world, Mesh *mesh, nfk_status made) {
+    uint32_t index = world->content.meshes.count;
     nfk_status status = link_mesh(world, mesh, made);
-    if (status == NFK_OK) {
-        nf_world_level_changed(world);
-    } else {
-        nf_mesh_free(&world->memory, mesh);
-    }
-    return status;
+    if (status != NFK_OK) nf_mesh_free(&world->memory, mesh);
+    TRY(status);
+    TRY(nf_furnish_meshes(world, index));
+    rank_mesh(&world->content, index);
+    nf_world_level_changed(world);
+    return NFK_OK;
 }
 
 nfk_status nfk_navmesh_bake(nfk_world *world, double radius) {
@@ -156,9 +175,10 @@ static nfk_navmesh_info describe_mesh(Frame frame, const Mesh *mesh) {
 uint32_t nfk_navmesh_list(const nfk_world *world, nfk_navmesh_info *infos, uint32_t capacity, uint32_t stride) {
     if (!world) return 0;
     const Meshes *meshes = &world->content.meshes;
-    for (uint32_t i = 0; infos && i < meshes->count && i < capacity; i++) {
+    uint32_t count = nf_original_count(meshes);
+    for (uint32_t i = 0; infos && i < count && i < capacity; i++) {
         nfk_navmesh_info info = describe_mesh(frame_of(world), &meshes->items[i]);
         nf_give(item_at(infos, i, stride), stride, &info, sizeof info);
     }
-    return meshes->count;
+    return count;
 }

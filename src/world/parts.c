@@ -7,6 +7,7 @@ Traits nf_traits_at(const State *state, uint32_t slot) {
     traits.radius = state->bodies.slots.items[slot].radius;
     traits.height = state->bodies.slots.items[slot].height;
     traits.gait = state->crowd.walkers.items[slot].gait;
+    traits.profile = state->crowd.walkers.items[slot].access.profile;
     traits.presence = state->bodies.lives.items[slot].presence;
     if (observer_at(&state->senses, slot)) traits.sensing = observer_at(&state->senses, slot)->sensing;
     if (fighter_at(&state->combat, slot)) traits.weapon = fighter_at(&state->combat, slot)->weapon;
@@ -74,6 +75,7 @@ void nf_fit_parts(nfk_world *world, uint32_t slot, const Traits *traits) {
     double share = life->presence.full_health > 0 ? life->health / life->presence.full_health : 1;
     if (life->presence.full_health != traits->presence.full_health) life->health = share * traits->presence.full_health;
     life->presence = traits->presence;
+    state->crowd.walkers.items[slot].access = access_of(traits);
     fit_brain(world, slot, traits); // first, since cancelling its work may use the other two
     fit_senses(state, slot, traits);
     fit_weapon(state, slot, &traits->weapon);
@@ -95,6 +97,8 @@ static void code_parts_at(Codec *codec, State *state, uint32_t slot) {
     if (armed) nf_code_trait_group(codec, TRAITS_WEAPON, &traits);
     if (!is_reading(codec) || !nf_code_allocated(codec, reserve_parts(codec->memory, state, slot, senses, armed)))
         return;
+    Access access = state->crowd.walkers.items[slot].access;
+    nf_code_require(codec, access.team == traits.presence.team && access.profile <= state->furniture.profiles.count);
     life->presence = traits.presence;
     if (senses) nf_observer_set_sensing(&state->senses.observers.items[slot], &traits.sensing);
     if (armed) state->combat.fighters.items[slot].weapon = traits.weapon;

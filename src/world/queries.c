@@ -1,11 +1,14 @@
 // The API for questions about a navmesh. A query only reads its world, and keeps its own message.
+#include <string.h>
+
 #include "nav/locate.h"
 #include "world/world.h"
 
 struct nfk_query {
     const nfk_world *world;
     double radius, height, snap_distance; // metres
-    uint32_t team;
+    Access access;
+    char profile[NFK_MAX_NAME + 1]; // by name, since a load or a restore may number them anew
     Journey journey;
     bool sees, can_resume;
     uint64_t level_revision, link_stamp; // when the search began
@@ -31,14 +34,17 @@ nfk_status nfk_query_create(nfk_world *world, const nfk_query_def *def, nfk_quer
     nfk_query_def whole = nfk_query_defaults(world);
     nfk_query made = {.world = world};
     uint32_t mesh;
+    uint32_t profile;
     TRY(nf_take_def(gate.error, def, &whole, sizeof whole));
     TRY(nf_take_length(gate, "radius", whole.radius, NFK_MAX_RADIUS, &made.radius));
     TRY(nf_take_length(gate, "height", whole.height, NFK_MAX_COORDINATE, &made.height));
     TRY(nf_take_length(gate, "snap_distance", whole.snap_distance, NFK_MAX_COORDINATE, &made.snap_distance));
     TRY(nf_check_range(gate.error, "team", whole.team, 0, NFK_MAX_TEAM));
-    made.team = whole.team;
+    made.access.team = (uint8_t)whole.team;
     nf_journey_init(&made.journey, &world->memory);
-    if (!whole.sight) TRY(nf_take_mesh(gate, &world->content.meshes, made.radius, made.height, &mesh));
+    TRY(nf_take_profile(&world->content.state, gate.error, whole.cost_profile, &profile));
+    if (profile) memcpy(made.profile, whole.cost_profile, strlen(whole.cost_profile) + 1);
+    if (!whole.sight) TRY(nf_take_mesh(gate, &world->content, made.radius, made.height, (Access){0}, &mesh));
     made.sees = whole.sight != 0;
     world->has_sight_queries |= made.sees;
     if (made.sees && !nf_world_build_scenery(world)) return FAIL_NO_MEMORY(gate.error);
@@ -66,10 +72,13 @@ static Gate query_gate(nfk_query *query) {
 
 static nfk_status take_mesh(nfk_query *query, const Mesh **mesh) {
     if (!query) return NFK_INVALID;
-    const Meshes *meshes = &query->world->content.meshes;
+    const Content *content = &query->world->content;
+    uint32_t profile;
     uint32_t index;
-    TRY(nf_take_mesh(query_gate(query), meshes, query->radius, query->height, &index));
-    *mesh = &meshes->items[index];
+    TRY(nf_take_profile(&content->state, &query->error, query->profile, &profile));
+    query->access.profile = (uint8_t)profile;
+    TRY(nf_take_mesh(query_gate(query), content, query->radius, query->height, query->access, &index));
+    *mesh = &content->meshes.items[index];
     return NFK_OK;
 }
 
@@ -96,7 +105,7 @@ void nfk_path_def_init(nfk_path_def *def, uint32_t size) {
 
 static Ways ways_of(const nfk_query *query, const Mesh *mesh) {
     const Content *content = &query->world->content;
-    return (Ways){mesh, (uint32_t)(mesh - content->meshes.items), &content->state.links, query->team};
+    return (Ways){mesh, (uint32_t)(mesh - content->meshes.items), &content->state.links, query->access.team};
 }
 
 static bool give_path(nfk_query *query, const Mesh *mesh) {
@@ -244,6 +253,16 @@ nfk_status nfk_query_random_point(nfk_query *query, nfk_vec3 from, double reach,
     TRY(take_spot(query, mesh, "the start", from, &spot));
     Random random = {scramble(seed)};
     *point = spot_out(query, mesh, nf_random_spot(mesh, spot, reach, &random));
+    return NFK_OK;
+}
+
+nfk_status nfk_query_terrain(nfk_query *query, nfk_vec3 point, const char **terrain) {
+    const Mesh *mesh;
+    Spot spot;
+    TRY(take_mesh(query, &mesh));
+    REQUIRE_GIVEN(&query->error, terrain);
+    TRY(take_spot(query, mesh, "the point", point, &spot));
+    *terrain = nfk_terrain_name(query->world, mesh->polygons.items[spot.polygon].terrain);
     return NFK_OK;
 }
 

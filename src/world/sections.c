@@ -1,5 +1,6 @@
 #include "world/sections.h"
 
+#include "world/edits.h"
 #include "world/traffic.h"
 
 static void code_settings(Codec *codec, Content *content) {
@@ -18,8 +19,14 @@ static void code_level(Codec *codec, Content *content) {
 }
 
 static void code_meshes(Codec *codec, Content *content) {
-    CODE_COUNT(codec, &content->meshes, NFK_MAX_NAVMESHES);
-    for (uint32_t i = 0; i < content->meshes.count; i++) nf_mesh_code(codec, &content->meshes.items[i]);
+    Meshes *meshes = &content->meshes;
+    Meshes originals = {.items = meshes->items, .count = nf_original_count(meshes)};
+    if (!is_reading(codec)) meshes = &originals;
+    CODE_COUNT(codec, meshes, NFK_MAX_NAVMESHES);
+    for (uint32_t i = 0; i < meshes->count; i++) {
+        if (is_reading(codec)) meshes->items[i].original = i;
+        nf_mesh_code(codec, &meshes->items[i]);
+    }
 }
 
 static void code_kinds(Codec *codec, Content *content) {
@@ -34,6 +41,7 @@ static void code_kinds(Codec *codec, Content *content) {
             nf_code_trait_group(codec, group, &kind->traits);
         nf_code_u32(codec, &kind->traits.brain, UINT32_MAX);
         nf_code_u32(codec, &kind->traits.group, UINT32_MAX);
+        nf_code_u32(codec, &kind->traits.profile, content->state.furniture.profiles.count);
     }
 }
 
@@ -91,12 +99,12 @@ static void code_blobs(Codec *codec, Content *content) {
 
 const Section *nf_section(uint32_t index) {
     static const Section sections[] = {
-        {"WRLD", code_settings, false}, {"LEVL", code_level, true},      {"MESH", code_meshes, true},
-        {"SYMB", code_symbols, false},  {"KIND", code_kinds, false},     {"BODY", code_bodies, false},
-        {"CRWD", code_crowd, false},    {"PART", nf_code_parts, false},  {"SENS", code_senses, false},
-        {"FGHT", code_combat, false},   {"BRAN", code_brains, false},    {"NEWS", code_news, false},
-        {"BLOB", code_blobs, false},    {"ROAD", nf_code_network, true}, {"TRAF", nf_code_traffic, false},
-        {"LINK", code_links, false},
+        {"WRLD", code_settings, false},   {"LEVL", code_level, true},         {"MESH", code_meshes, true},
+        {"SYMB", code_symbols, false},    {"FURN", nf_code_furniture, false}, {"KIND", code_kinds, false},
+        {"BODY", code_bodies, false},     {"CRWD", code_crowd, false},        {"PART", nf_code_parts, false},
+        {"SENS", code_senses, false},     {"FGHT", code_combat, false},       {"BRAN", code_brains, false},
+        {"NEWS", code_news, false},       {"BLOB", code_blobs, false},        {"ROAD", nf_code_network, true},
+        {"TRAF", nf_code_traffic, false}, {"LINK", code_links, false},
     };
     return index < COUNT_OF(sections) ? &sections[index] : NULL;
 }

@@ -1,94 +1,6 @@
 // The API for sight and hearing.
 #include "world/world.h"
 
-void nfk_blocker_def_init(const nfk_world *world, nfk_blocker_def *def, uint32_t size) {
-    Frame frame = frame_of(world);
-    nfk_blocker_def whole = {.blocks_sight = 1,
-                             .blocks_shots = 1,
-                             .facing = {1, 0, 0},
-                             .length = length_out(frame, 1),
-                             .width = length_out(frame, 0.1),
-                             .height = length_out(frame, 2)};
-    nf_give_def(def, size, &whole, sizeof whole);
-}
-
-static nfk_status take_blocker_def(nfk_world *world, const nfk_blocker_def *def, Blocker *blocker) {
-    Gate gate = gate_of(world);
-    nfk_blocker_def whole = nfk_blocker_defaults(world);
-    TRY(nf_take_def(gate.error, def, &whole, sizeof whole));
-    blocker->stops = (whole.blocks_sight ? RAY_SIGHT : 0U) | (whole.blocks_shots ? RAY_SHOT : 0U);
-    blocker->facing = (Vec2){1, 0};
-    TRY(nf_take_point(gate, "the position", whole.position, &blocker->position));
-    TRY(nf_take_facing(gate, whole.facing, &blocker->facing));
-    TRY(nf_take_length(gate, "length", whole.length, NFK_MAX_COORDINATE, &blocker->length));
-    TRY(nf_take_length(gate, "width", whole.width, NFK_MAX_COORDINATE, &blocker->width));
-    return nf_take_length(gate, "height", whole.height, NFK_MAX_COORDINATE, &blocker->height);
-}
-
-nfk_status nfk_blocker_create(nfk_world *world, const nfk_blocker_def *def, nfk_blocker *blocker) {
-    REQUIRE_WORLD(world);
-    Senses *senses = &world->content.state.senses;
-    Blocker made = {.id = senses->last_blocker_id + 1};
-    TRY(take_blocker_def(world, def, &made));
-    if (senses->blockers.count == NFK_MAX_BLOCKERS || made.id == 0) {
-        return FAIL(&world->error, NFK_LIMIT, "more blockers than the limit of %d", NFK_MAX_BLOCKERS);
-    }
-    if (!ARRAY_PUSH(&world->memory, &senses->blockers, made)) return FAIL_NO_MEMORY(&world->error);
-    senses->last_blocker_id = made.id;
-    if (blocker) blocker->id = made.id;
-    return NFK_OK;
-}
-
-static nfk_status take_blocker(nfk_world *world, nfk_blocker handle, Blocker **blocker) {
-    REQUIRE_WORLD(world);
-    Blockers *blockers = &world->content.state.senses.blockers;
-    for (uint32_t i = 0; i < blockers->count; i++) {
-        *blocker = &blockers->items[i];
-        if ((*blocker)->id == handle.id) return NFK_OK;
-    }
-    return FAIL(&world->error, NFK_STALE, "blocker %u does not exist", handle.id);
-}
-
-nfk_status nfk_blocker_get_def(nfk_world *world, nfk_blocker blocker, nfk_blocker_def *def, uint32_t size) {
-    Blocker *found;
-    TRY(take_blocker(world, blocker, &found));
-    REQUIRE_GIVEN(&world->error, def);
-    Frame frame = frame_of(world);
-    nfk_blocker_def whole = {.blocks_sight = (found->stops & RAY_SIGHT) != 0,
-                             .blocks_shots = (found->stops & RAY_SHOT) != 0,
-                             .position = point_out(frame, found->position),
-                             .facing = direction_out(frame, at_height(found->facing, 0)),
-                             .length = length_out(frame, found->length),
-                             .width = length_out(frame, found->width),
-                             .height = length_out(frame, found->height)};
-    nf_give_def(def, size, &whole, sizeof whole);
-    return NFK_OK;
-}
-
-nfk_status nfk_blocker_set_def(nfk_world *world, nfk_blocker blocker, const nfk_blocker_def *def) {
-    Blocker *found;
-    TRY(take_blocker(world, blocker, &found));
-    Blocker changed = *found;
-    TRY(take_blocker_def(world, def, &changed));
-    *found = changed;
-    return NFK_OK;
-}
-
-nfk_status nfk_blocker_destroy(nfk_world *world, nfk_blocker blocker) {
-    Blocker *found;
-    TRY(take_blocker(world, blocker, &found));
-    Blockers *blockers = &world->content.state.senses.blockers;
-    for (blockers->count--; found < blockers->items + blockers->count; found++) found[0] = found[1];
-    return NFK_OK;
-}
-
-uint32_t nfk_blocker_list(const nfk_world *world, nfk_blocker *blockers, uint32_t capacity) {
-    if (!world) return 0;
-    const Blockers *all = &world->content.state.senses.blockers;
-    for (uint32_t i = 0; blockers && i < all->count && i < capacity; i++) blockers[i].id = all->items[i].id;
-    return all->count;
-}
-
 nfk_status nfk_agent_set_eyes(nfk_world *world, nfk_agent agent, nfk_vec3 offset, nfk_vec3 direction) {
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
@@ -109,9 +21,9 @@ static void trace_gaze(const nfk_world *world, Vec3 eyes, Vec3 head, const Conta
     }
     RayEnd end = nf_cast_ray(obstructions_in(world), RAY_SIGHT, eyes, head);
     if (end.share == 1) return;
-    sighting->reason = end.blocker ? NFK_SIGHT_BLOCKER : NFK_SIGHT_WALL;
-    sighting->blocker.id = end.blocker;
-    sighting->obstacle = point_out(frame_of(world), add3(eyes, scale3(sub3(head, eyes), end.share)));
+    sighting->reason = end.obstacle ? NFK_SIGHT_OBSTACLE : NFK_SIGHT_WALL;
+    sighting->obstacle.id = end.obstacle;
+    sighting->blocked_at = point_out(frame_of(world), add3(eyes, scale3(sub3(head, eyes), end.share)));
 }
 
 static nfk_sighting sighting_of(const nfk_world *world, uint32_t slot, uint32_t target) {
@@ -171,7 +83,7 @@ nfk_status nfk_agent_get_sightings(nfk_world *world, nfk_agent observer, nfk_sig
 
 const char *nfk_sight_reason_name(uint32_t reason) {
     static const char *const names[] = {"clear",       "blind", "no_interest", "too_far", "too_dim",
-                                        "out_of_view", "wall",  "blocker",     "host"};
+                                        "out_of_view", "wall",  "obstacle",    "host"};
     return reason < COUNT_OF(names) ? names[reason] : "unknown";
 }
 

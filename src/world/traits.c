@@ -72,7 +72,7 @@ Traits nf_usual_traits(void) {
     return traits;
 }
 
-nfk_agent_def nf_def_of_traits(Frame frame, const Symbols *symbols, const Traits *traits) {
+nfk_agent_def nf_def_of_traits(Frame frame, const Symbols *symbols, const Furniture *furniture, const Traits *traits) {
     nfk_agent_def def = {
         .mover = traits->gait.mover,
         .facing = {1, 0, 0},
@@ -86,6 +86,8 @@ nfk_agent_def nf_def_of_traits(Frame frame, const Symbols *symbols, const Traits
         .or_nearest = traits->gait.or_nearest,
         .brain = traits->brain ? symbol_text(symbols, traits->brain) : NULL,
         .patrol_group = traits->group ? symbol_text(symbols, traits->group) : NULL,
+        .cost_profile =
+            traits->profile ? symbol_text(symbols, furniture->profiles.items[traits->profile - 1].name) : NULL,
     };
     FOR_EACH_NUMBER(number) {
         double value = get(traits, number->in_traits, number->unit);

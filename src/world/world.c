@@ -38,7 +38,7 @@ nfk_world *nfk_world_create(const nfk_world_def *def, nfk_error *error) {
     world->clock = whole.clock;
     world->catch_up_steps = whole.catch_up_steps;
     world->content.state.combat.rules.respawn = NEVER;
-    world->sense_scratch.search.memory = &world->memory;
+    world->refit.carver.region.memory = world->sense_scratch.search.memory = &world->memory;
     nf_journey_init(&world->crowd_scratch.journey, &world->memory);
     world->crowd_scratch.lanes = nf_crowd_widest_lanes();
     return world;
@@ -51,7 +51,7 @@ void nf_state_free(const Memory *memory, State *state) {
 }
 
 void nf_meshes_free(const Memory *memory, Meshes *meshes) {
-    for (uint32_t i = 0; i < meshes->count; i++) nf_mesh_free(memory, &meshes->items[i]);
+    nf_drop_meshes(memory, meshes, 0);
     ARRAY_FREE(memory, meshes);
 }
 
@@ -66,6 +66,9 @@ void nfk_world_destroy(nfk_world *world) {
     if (!world) return;
     Memory memory = world->memory;
     nf_content_free(&memory, &world->content);
+    nf_refit_free(&world->refit);
+    ARRAY_FREE(&memory, &world->lifts.walkers);
+    ARRAY_FREE(&memory, &world->area_points);
     nf_nearby_free(&memory, &world->nearby);
     nf_fields_free(&memory, &world->crowd_scratch.fields);
     nf_journey_free(&world->crowd_scratch.journey);
@@ -87,9 +90,15 @@ void nf_world_state_replaced(nfk_world *world) {
     world->events.count = 0;
 }
 
+void nf_world_meshes_changed(nfk_world *world) {
+    world->edits++;
+    world->crowd_scratch.search_is_current = false;
+    world->content.state.links.stamp = ++world->last_link_stamp; // their ends must be found again
+}
+
 void nf_world_level_changed(nfk_world *world) {
     world->level_revision++;
-    world->content.state.links.stamp = ++world->last_link_stamp; // their ends must be found again
+    nf_world_meshes_changed(world);
     world->sense_scratch.scenery.built = false;
     if (world->content.meshes.count) world->level_hash = nf_level_hash(&world->content);
 }

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "base/random.h"
-#include "nav/level.h"
+#include "crowd/upheaval.h"
+#include "nav/refit.h"
+#include "nav/variants.h"
 #include "navfolk/navfolk.h"
 #include "traffic/state.h"
 #include "world/traits.h"
@@ -22,6 +24,7 @@ typedef struct {
 typedef struct {
     uint64_t steps;
     Random random;
+    Furniture furniture;
     Bodies bodies;
     Links links;
     Crowd crowd;
@@ -38,6 +41,7 @@ typedef struct {
 } State;
 
 #define STATE_ARRAYS(EACH) \
+    FURNITURE_ARRAYS(EACH) \
     EACH(bodies.slots) \
     EACH(bodies.names) \
     EACH(crowd.walkers) \
@@ -91,6 +95,7 @@ struct nfk_world {
     uint64_t level_revision; // counts changes to the level and its meshes
     uint64_t level_hash;     // of both; kept only while there is a mesh
     uint64_t last_link_stamp;
+    uint64_t edits; // rises with each change to the furniture or the live meshes, and is never rolled back
 
     Memory memory;
     nfk_tasks tasks;
@@ -98,6 +103,9 @@ struct nfk_world {
     uint32_t catch_up_steps;
     double steps_owed; // the part of a step that nfk_world_advance carries over
 
+    Refit refit;
+    Lifts lifts;
+    ARRAY(nfk_vec3) area_points;
     Nearby nearby;
     CrowdScratch crowd_scratch;
     SenseScratch sense_scratch;
@@ -132,14 +140,18 @@ void nf_state_free(const Memory *memory, State *state);
 void nf_meshes_free(const Memory *memory, Meshes *meshes);
 void nf_content_free(const Memory *memory, Content *content);
 
-// To be called when the state has been replaced, and when the level or its meshes have changed.
+// To be called when the state has been replaced, when the level or its baked meshes have changed, and when live tiles
+// have.
 void nf_world_state_replaced(nfk_world *world);
 void nf_world_level_changed(nfk_world *world);
+void nf_world_meshes_changed(nfk_world *world);
 
 uint64_t nf_level_hash(const Content *content);
 
 nfk_status nf_take_agent(nfk_world *world, nfk_agent agent, uint32_t *slot);
-nfk_status nf_take_mesh(Gate gate, const Meshes *meshes, double radius, double height, uint32_t *mesh);
+nfk_status nf_take_mesh(Gate gate, const Content *content, double radius, double height, Access access, uint32_t *mesh);
+nfk_status nf_take_profile(const State *state, nfk_error *error, const char *name, uint32_t *profile);
+nfk_status nf_take_symbol(nfk_world *world, const char *what, const char *text, nfk_symbol *symbol);
 nfk_status nf_take_traits(nfk_world *world, const nfk_agent_def *def, Traits *traits);
 nfk_status nf_take_brain(nfk_world *world, const char *name, nfk_symbol *symbol);
 nfk_status nf_take_mind(nfk_world *world, nfk_agent agent, uint32_t *slot, Mind **mind);
@@ -162,5 +174,5 @@ BrainStep nf_brain_step(nfk_world *world, Moment *moment);
 bool nf_world_build_scenery(nfk_world *world);
 
 static inline Obstructions obstructions_in(const nfk_world *world) {
-    return (Obstructions){&world->sense_scratch.scenery, &world->content.state.senses.blockers};
+    return (Obstructions){&world->sense_scratch.scenery, &world->content.state.furniture.obstacles};
 }

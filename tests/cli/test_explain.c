@@ -8,7 +8,7 @@ static const char post[] = "navfolk: 1\n"
                            "level:\n"
                            "  floor: [[-20, -20], [40, -20], [40, 20], [-20, 20]]\n"
                            "  walls: [{polygon: [[4, 3], [5, 3], [5, 6], [4, 6]]}]\n"
-                           "blockers: [{at: [4, -4], facing: [0, 1], length: 3, height: 3}]\n"
+                           "obstacles: [{at: [4, -4], facing: [0, 1], width: 0.1, length: 3, height: 3}]\n"
                            "agents:\n"
                            "- {name: cy, at: [0, 0], team: 1, brain: sentry, sight: {}, weapon: {damage: 1}}\n"
                            "- {name: plain, at: [6, 0], team: 2}\n"
@@ -32,7 +32,7 @@ static void it_gives_the_state_and_every_reason(void **state) {
     assert_contains(text, "dim: too dim to be seen from beyond 7.5 m; 10.2 m away");
     assert_contains(text, "behind: out of view, which is 60° to each side; 7.0 m away, 180° off");
     assert_contains(text, "walled: hidden by a wall at (4.0, ");
-    assert_contains(text, "screened: hidden by a blocker at (");
+    assert_contains(text, "screened: hidden by an obstacle at (");
     assert_int_equal(count_of(text, "friend"), 0);
 }
 
@@ -56,7 +56,7 @@ static void json_holds_the_same_and_the_hash_stays(void **state) {
     double angle = 0, obstacle_x = 0;
     assert_int_equal(json_unpack(summary, "{s:s, s:{s:s, s:s, s:[{s:s}], s:[{s:s, s:F, s:{s:F}}!]}}", "hash", &hash,
                                  "explain", "state", &brain_state, "target", &target, "transitions", "from", &from,
-                                 "sight", "reason", &reason, "angle", &angle, "obstacle", "x", &obstacle_x),
+                                 "sight", "reason", &reason, "angle", &angle, "blocked_at", "x", &obstacle_x),
                      0);
     assert_string_equal(brain_state, "attack");
     assert_string_equal(target, "plain");

@@ -262,7 +262,7 @@ void add_war(nfk_world *world, uint32_t count) {
     RETRY(nfk_navmesh_bake(world, 0.5));
     RETRY(nfk_zone_add(world, &zone));
     RETRY(nfk_waypoints_set(world, NULL, corners, 4));
-    RETRY(nfk_blocker_create(world, NULL, NULL));
+    RETRY(nfk_obstacle_create(world, NULL, NULL));
     RETRY(nfk_world_set_rules(world, &rules));
     for (uint32_t i = 0; i < count; i++) {
         uint32_t file = i / 2;

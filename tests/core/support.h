@@ -80,7 +80,7 @@ nfk_vitals vitals_of(nfk_world *world, nfk_agent agent);
 // Steps until an event of this type, and returns it. Its type is 0 if none comes in time.
 nfk_event await_event(nfk_world *world, uint32_t type, double seconds);
 
-// Puts every stock brain, zones, waypoints and a blocker in a world of at least 40 by 20 m, with this many agents.
+// Puts every stock brain, zones, waypoints and an obstacle in a world of at least 40 by 20 m, with this many agents.
 void add_war(nfk_world *world, uint32_t count);
 
 #define SET_BRAIN(world, name, lines) nfk_brain_set(world, name, lines, COUNT_OF(lines), sizeof *(lines), NULL)

@@ -40,7 +40,7 @@ static void it_says_why_it_does_not_see(void **state) {
         assert_int_equal(sighting_of(world, watcher, others[i]).reason, cases[i].reason);
         assert_int_equal(sighting_of(world, watcher, others[i]).spotted, cases[i].reason == NFK_SIGHT_CLEAR);
     }
-    assert_near(distance(ground_of(sighting_of(world, watcher, others[6]).obstacle), (Vec2){5, 4}), 0, 1e-3);
+    assert_near(distance(ground_of(sighting_of(world, watcher, others[6]).blocked_at), (Vec2){5, 4}), 0, 1e-3);
     assert_near(sighting_of(world, watcher, others[5]).angle, atan2(5, 1), 1e-6);
     assert_int_equal(sighting_of(world, others[0], watcher).reason, NFK_SIGHT_BLIND);
     nfk_world_destroy(world);
@@ -71,25 +71,26 @@ static void a_door_hides_until_it_moves_and_glass_stops_only_shots(void **state)
     nfk_world *world = make_room(30, -30, -30, 30, 30);
     nfk_agent watcher = add_agent(world, armed_at(world, xz(0, 0), 1, NULL));
     nfk_agent thief = add_agent(world, member_at(world, xz(8, 0), 2));
-    nfk_blocker_def def = nfk_blocker_defaults(world);
-    nfk_blocker door;
+    nfk_obstacle_def def = nfk_obstacle_defaults(world);
+    nfk_obstacle door;
     def.position = xz(4, 0);
     def.facing = xz(0, 1);
-    assert_ok(nfk_blocker_create(world, &def, &door));
+    def.width = 0.1;
+    assert_ok(nfk_obstacle_create(world, &def, &door));
     assert_int_equal(run_for(world, 1).events[NFK_EVENT_SPOTTED], 0);
-    assert_int_equal(sighting_of(world, watcher, thief).blocker.id, door.id);
+    assert_int_equal(sighting_of(world, watcher, thief).obstacle.id, door.id);
     def.blocks_sight = 0;
-    assert_ok(nfk_blocker_set_def(world, door, &def));
+    assert_ok(nfk_obstacle_set_def(world, door, &def));
     assert_ok(nfk_agent_attack(world, watcher, thief));
     Tally tally = run_for(world, 3);
     assert_true(tally.events[NFK_EVENT_SPOTTED] == 1 && tally.events[NFK_EVENT_FIRED] == 0);
-    assert_int_equal(nfk_blocker_list(world, &door, 1), 1);
-    assert_ok(nfk_blocker_get_def(world, door, &def, sizeof def));
+    assert_int_equal(nfk_obstacle_list(world, &door, 1), 1);
+    assert_ok(nfk_obstacle_get_def(world, door, &def, sizeof def));
     def.position.z += 0.6;
-    assert_ok(nfk_blocker_set_def(world, door, &def));
+    assert_ok(nfk_obstacle_set_def(world, door, &def));
     assert_int_equal(run_for(world, 1).events[NFK_EVENT_HIT], 1);
-    assert_ok(nfk_blocker_destroy(world, door));
-    assert_int_equal(nfk_blocker_destroy(world, door), NFK_STALE);
+    assert_ok(nfk_obstacle_destroy(world, door));
+    assert_int_equal(nfk_obstacle_destroy(world, door), NFK_STALE);
     nfk_world_destroy(world);
 }
 

@@ -169,12 +169,12 @@ static void a_sentry_turns_from_a_screened_enemy_to_one_in_the_open(void **state
 
 static void a_guard_walks_round_glass_and_fights_for_a_ward_far_from_home(void **state) {
     nfk_world *world = make_room(30, -200, -20, 20, 20);
-    nfk_blocker_def glass = nfk_blocker_defaults(world);
+    nfk_obstacle_def glass = nfk_obstacle_defaults(world);
     glass.blocks_sight = 0;
     glass.facing = xz(0, 1);
     glass.length = 16;
-    assert_ok(nfk_blocker_create(world, &glass, NULL));
-    assert_ok(nfk_level_add_wall(world, (nfk_vec3[]){xz(0, -8), xz(0.1, -8), xz(0.1, 8), xz(0, 8)}, 4, 0));
+    glass.width = 0.1;
+    assert_ok(nfk_obstacle_create(world, &glass, NULL));
     nfk_agent guard = add_agent(world, armed_at(world, xz(-190, 0), 1, "guard"));
     nfk_agent monk = add_agent(world, member_at(world, xz(-6, 3), 1));
     nfk_agent foe = add_agent(world, member_at(world, xz(2, 0), 2));

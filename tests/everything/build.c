@@ -90,10 +90,11 @@ static void add_match(nfk_world *world) {
     zone.capture_seconds = 1;
     MUST(world, nfk_zone_add(world, &zone));
 
-    nfk_blocker_def smoke = nfk_blocker_defaults(world);
+    nfk_obstacle_def smoke = nfk_obstacle_defaults(world);
     smoke.position = ground(40, 44);
+    smoke.blocks_walking = 0;
     smoke.length = smoke.width = 3;
-    MUST(world, nfk_blocker_create(world, &smoke, NULL));
+    MUST(world, nfk_obstacle_create(world, &smoke, NULL));
 
     nfk_rules_def rules;
     MUST(world, nfk_world_get_rules(world, &rules, sizeof rules));

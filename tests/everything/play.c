@@ -42,13 +42,13 @@ static void make_noise(nfk_world *world) {
 }
 
 static void drift_smoke(nfk_world *world) {
-    nfk_blocker smoke;
-    nfk_blocker_def def;
-    nfk_blocker_list(world, &smoke, 1);
-    MUST(world, nfk_blocker_get_def(world, smoke, &def, sizeof def));
+    nfk_obstacle smoke;
+    nfk_obstacle_def def;
+    nfk_obstacle_list(world, &smoke, 1);
+    MUST(world, nfk_obstacle_get_def(world, smoke, &def, sizeof def));
     def.position.z -= 4;
     def.facing = ground(1, 2);
-    MUST(world, nfk_blocker_set_def(world, smoke, &def));
+    MUST(world, nfk_obstacle_set_def(world, smoke, &def));
 }
 
 // The new one goes to a point that a query draws.

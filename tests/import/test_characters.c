@@ -148,12 +148,12 @@ static void zones_and_the_match_are_set(void **state) {
 }
 
 // Why ann, at (5, 5), does or does not see bob, at (15, 5), past what the text puts between them.
-static uint32_t reason_past(const char *walls, const char *blockers) {
+static uint32_t reason_past(const char *walls, const char *obstacles) {
     char scene[512];
     snprintf(scene, sizeof scene,
-             "navfolk: 1\nlevel: {floor: [[0, 0], [20, 0], [20, 10], [0, 10]], walls: [%s]}\nblockers: [%s]\n"
+             "navfolk: 1\nlevel: {floor: [[0, 0], [20, 0], [20, 10], [0, 10]], walls: [%s]}\nobstacles: [%s]\n"
              "agents: [{name: ann, at: [5, 5], team: 1, sight: {}}, {name: bob, at: [15, 5], team: 2}]",
-             walls, blockers);
+             walls, obstacles);
     nfk_world *world = world_from("yard.yaml", scene);
     nfk_agent ann = nfk_agent_find(world, "ann"), bob = nfk_agent_find(world, "bob");
     nfk_sighting sighting;
@@ -162,13 +162,13 @@ static uint32_t reason_past(const char *walls, const char *blockers) {
     return sighting.reason;
 }
 
-static void blockers_hide_and_pits_do_not(void **state) {
+static void obstacles_hide_and_pits_do_not(void **state) {
     (void)state;
     assert_int_equal(reason_past("{polygon: [[9, 0], [11, 0], [11, 10], [9, 10]]}", ""), NFK_SIGHT_WALL);
     assert_int_equal(reason_past("{polygon: [[9, 0], [11, 0], [11, 10], [9, 10]], height: 0}", ""), NFK_SIGHT_CLEAR);
-    assert_int_equal(reason_past("", "{at: [10, 7], facing: [0, 1], length: 6}"), NFK_SIGHT_BLOCKER);
+    assert_int_equal(reason_past("", "{at: [10, 7], facing: [0, 1], length: 6}"), NFK_SIGHT_OBSTACLE);
     assert_int_equal(reason_past("", "{at: [10, 7], length: 6}"), NFK_SIGHT_CLEAR);
-    assert_int_equal(reason_past("", "{at: [10, 7], width: 6}"), NFK_SIGHT_BLOCKER);
+    assert_int_equal(reason_past("", "{at: [10, 7], width: 6}"), NFK_SIGHT_OBSTACLE);
     assert_int_equal(reason_past("", "{at: [10, 7], width: 6, height: 0.3}"), NFK_SIGHT_CLEAR);
     assert_int_equal(reason_past("", "{at: [10, 7], width: 6, blocks_sight: false}"), NFK_SIGHT_CLEAR);
 }
@@ -196,7 +196,7 @@ static void mistakes_in_characters(void **state) {
         {YARD "zones: [{at: [1, 1]}]", ":3: the key \"name\" is missing"},
         {YARD "zones:\n- {name: a, at: [1, 1]}\n- {name: a}", ":5: duplicate name \"a\"; the first is on line 4"},
         {YARD "match: {respawn: -1}", ":3: respawn must be from 0"},
-        {YARD "blockers: [{at: [1, 1], length: 0}]", ":3: length must be from 0.001"},
+        {YARD "obstacles: [{at: [1, 1], length: 0}]", ":3: length must be from 0.001"},
     };
     expect_mistakes("yard.yaml", mistakes, COUNT_OF(mistakes));
 }
@@ -236,7 +236,7 @@ int main(void) {
         cmocka_unit_test(waypoints_come_as_a_list_or_in_groups),
         cmocka_unit_test(landmarks_lie_on_a_3d_level),
         cmocka_unit_test(zones_and_the_match_are_set),
-        cmocka_unit_test(blockers_hide_and_pits_do_not),
+        cmocka_unit_test(obstacles_hide_and_pits_do_not),
         cmocka_unit_test(mistakes_in_characters),
         cmocka_unit_test(mistakes_in_routes),
         cmocka_unit_test(a_thirty_second_named_class_is_refused),

@@ -58,7 +58,7 @@ waypoints:
 zones:
   - {name: hill, at: [22, 30], radius: 4, team: 0, capture_time: 2}
 match: {respawn: 4, score: 10, friendly_fire: false}
-blockers:
+obstacles:
   - {at: [35, 26], facing: [0, 1], length: 3, width: 0.2, height: 2, blocks_sight: true, blocks_shots: false}
 traffic:
   left_hand: false

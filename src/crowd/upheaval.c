@@ -1,0 +1,191 @@
+#include "crowd/upheaval.h"
+
+#include "nav/locate.h"
+#include "nav/variants.h"
+#include "nav/walk.h"
+
+#define UNMOVED 0.001     // metres: more than a carve can bend the edge that a spot is on
+#define FARTHEST_PUSH 128 // metres within which a way out is looked for
+#define PUSH_DIRECTIONS 16
+#define LEAST_GAIN 0.001 // metres
+
+// Null for an empty slot or a player.
+static Walker *walker_on_mesh(const Crowd *crowd, const Bodies *bodies, uint32_t slot) {
+    Walker *walker = &crowd->walkers.items[slot];
+    return bodies->slots.items[slot].exists && walker->mesh != NONE ? walker : NULL;
+}
+
+bool nf_crowd_lift(const CrowdStep *step, const Furniture *furniture, Lifts *lifts) {
+    const Request *request = &step->crowd->request;
+    uint32_t forbidden[NFK_MAX_COST_PROFILES + 1];
+    for (uint32_t i = 0; i <= furniture->profiles.count; i++) forbidden[i] = nf_forbidden_to(furniture, i);
+    lifts->walkers.count = 0;
+    for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
+        const Walker *walker = walker_on_mesh(step->crowd, step->bodies, slot);
+        if (!walker) continue;
+        const Mesh *mesh = &step->meshes->items[walker->mesh];
+        if (mesh->forbidden == forbidden[walker->access.profile] && !tile_of(mesh, walker->spot.polygon)->drafted)
+            continue;
+        uint32_t serving =
+            nf_mesh_serving(step->meshes, mesh->original, walker->access.team, forbidden[walker->access.profile]);
+        if (!ARRAY_PUSH(step->memory, &lifts->walkers, (Lift){slot, serving, position_of(mesh, walker->spot)}))
+            return false;
+    }
+    lifts->holds_request = request->active;
+    if (request->active) {
+        const Mesh *mesh = &step->meshes->items[step->crowd->walkers.items[request->slot].mesh];
+        lifts->start = position_of(mesh, request->start);
+        lifts->goal = position_of(mesh, request->goal);
+    }
+    return true;
+}
+
+// Walks on the baked mesh, as far towards a point as its walls allow, and looks for live ground there.
+static bool try_way_out(const Mesh *mesh, Spot from, Point to, Spot *spot) {
+    nf_walk(baked_mesh(mesh), &from, to);
+    return nf_locate(mesh, position_of(baked_mesh(mesh), from), UNMOVED, spot);
+}
+
+// The nearest ground, unless that lies through a wall or on another storey and some other does not.
+static Spot way_out(const Mesh *mesh, Vec3 place) {
+    Spot nearest = {0};
+    Spot from;
+    Spot out;
+    nf_locate(mesh, place, HUGE_VAL, &nearest);
+    if (!nf_locate(baked_mesh(mesh), place, UNMOVED, &from)) return nearest;
+    if (try_way_out(mesh, from, nearest.at, &out)) return out;
+    for (double reach = 0.25; reach < FARTHEST_PUSH; reach *= 1.25) {
+        for (int i = 0; i < PUSH_DIRECTIONS; i++) {
+            Vec2 to = add(ground_of(place), scale(nf_direction(2 * PI * i / PUSH_DIRECTIONS), reach));
+            if (try_way_out(mesh, from, point_of(to), &out)) return out;
+        }
+    }
+    return nearest;
+}
+
+static void set_down(const CrowdStep *step, const Lift *lift) {
+    Walker *walker = &step->crowd->walkers.items[lift->slot];
+    Body *body = &step->bodies->slots.items[lift->slot];
+    const Mesh *mesh = &step->meshes->items[lift->mesh];
+    walker->mesh = lift->mesh;
+    if (nf_locate(mesh, lift->place, UNMOVED, &walker->spot)) return;
+    walker->spot = way_out(mesh, lift->place);
+    walker->lost_sight = true;
+    if (walker->gait.mover == NFK_MOVER_NAVFOLK && walker->passage != PASSAGE_CROSSING)
+        body->pose.position = position_of(mesh, walker->spot);
+    if (walker->route.ahead != NONE) walker->need = NEED_PATH;
+}
+
+// The search starts over with the work it has been granted so far, so that an obstacle that moves every step cannot
+// keep it from ending.
+static void set_down_request(const CrowdStep *step, const Lifts *lifts) {
+    Request *request = &step->crowd->request;
+    Walker *walker = &step->crowd->walkers.items[request->slot];
+    const Mesh *mesh = &step->meshes->items[walker->mesh];
+    step->scratch->search_is_current = false;
+    request->active = nf_locate(mesh, lifts->start, UNMOVED, &request->start) &&
+                      nf_locate(mesh, lifts->goal, UNMOVED, &request->goal) &&
+                      island_of(mesh, request->start) == island_of(mesh, request->goal);
+    if (!request->active) walker->need = NEED_PATH;
+}
+
+void nf_crowd_set_down(const CrowdStep *step, const Lifts *lifts) {
+    for (uint32_t i = 0; i < lifts->walkers.count; i++) set_down(step, &lifts->walkers.items[i]);
+    if (lifts->holds_request) set_down_request(step, lifts);
+}
+
+static bool is_leg_clear(const Mesh *mesh, Vec3 from, Point3 to) {
+    Spot spot;
+    return nf_locate(mesh, from, UNMOVED, &spot) && nf_walk(mesh, &spot, to.at) &&
+           is_on_storey(mesh, spot, to_metres(to.y));
+}
+
+static bool is_blocked(const Routes *routes, const Walker *walker, const Mesh *mesh, Box box) {
+    Point3 from = {walker->spot.at, 0};
+    bool by_link = false;
+    for (uint32_t i = walker->route.ahead; i != NONE; i = routes->points.items[i].next) {
+        Point3 to = routes->points.items[i].place;
+        if (by_link) from = to; // only its landing can be blocked
+        by_link = is_link_entry(&routes->points.items[i]);
+        if (boxes_touch(box, box_with((Box){from.at, from.at}, to.at))) {
+            Vec3 start = i == walker->route.ahead ? position_of(mesh, walker->spot) : metres_of3(from);
+            if (!is_leg_clear(mesh, start, to)) return true;
+        }
+        from = to;
+    }
+    return false;
+}
+
+static double distance_to_box(Vec2 point, Box box) {
+    Vec2 low = metres_of(box.low);
+    Vec2 high = metres_of(box.high);
+    return distance(point, (Vec2){clamp(point.x, low.x, high.x), clamp(point.z, low.z, high.z)});
+}
+
+// Of the dearest terrain that may be entered to the cheapest.
+static double cost_ratio(const Furniture *furniture, uint32_t profile) {
+    if (furniture->areas.count == 0 && furniture->terrains[1] == 0) return 1;
+    Costs costs = nf_costs_of(furniture, profile);
+    double least = NFK_MAX_COST;
+    double most = NFK_MIN_COST;
+    for (uint32_t i = 0; i < NFK_MAX_TERRAINS; i++) {
+        if (costs.of[i] < 0 || (i > 0 && !furniture->terrains[i])) continue;
+        least = lesser(least, costs.of[i]);
+        most = greater(most, costs.of[i]);
+    }
+    return most / least;
+}
+
+// Whether a way through the box could beat the route.
+static bool could_gain(const Walker *walker, Box box, double ratio) {
+    Vec2 here = metres_of(walker->spot.at);
+    Vec2 goal = ground_of(walker->goal);
+    double left = route_left(&walker->route, here);
+    if (ratio == 1 && fabs(left - distance(here, goal)) < LEAST_GAIN) return false;
+    return distance_to_box(here, box) + distance_to_box(goal, box) < ratio * left + snap_reach(0);
+}
+
+void nf_walker_reconsider(Walker *walker) {
+    bool gave_up = walker->activity == NFK_ACTIVITY_NO_PATH && !walker->errand.active;
+    if (walker->route.ahead != NONE || gave_up) walker->need = NEED_PATH;
+}
+
+static bool concerns(const CrowdStep *step, const Furniture *furniture, const Walker *walker, const LevelChange *change) {
+    const Mesh *mesh = &step->meshes->items[walker->mesh];
+    bool frees = change->freed >> walker->access.team & 1;
+    bool blocks = change->blocked >> walker->access.team & 1;
+    if (walker->route.ahead == NONE || (frees && walker->falls_short)) return frees;
+    Box box = box_grown(change->box, mesh->radius + UNMOVED);
+    double ratio = cost_ratio(furniture, walker->access.profile);
+    if (change->reprices && ratio == 1 && !mesh->forbidden) return false;
+    bool has_links = step->links->slots.count > 0; // which can bring any place near
+    return (frees && (has_links || could_gain(walker, box, ratio))) ||
+           (blocks && is_blocked(&step->crowd->routes, walker, mesh, box));
+}
+
+void nf_crowd_review_routes(const CrowdStep *step, const Furniture *furniture, const LevelChanges *changes) {
+    for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
+        Walker *walker = walker_on_mesh(step->crowd, step->bodies, slot);
+        for (uint32_t i = 0; walker && i < changes->count && walker->need != NEED_PATH; i++) {
+            if (concerns(step, furniture, walker, &changes->items[i])) nf_walker_reconsider(walker);
+        }
+    }
+}
+
+static void renumber(const Mesh *from, const Mesh *to, Spot *spot) {
+    spot->polygon = polygon_at_home(to, from->homes.items[spot->polygon]);
+}
+
+void nf_crowd_renumber(Crowd *crowd, const Bodies *bodies, const Meshes *meshes) {
+    for (uint32_t slot = 0; slot < crowd->walkers.count; slot++) {
+        Walker *walker = walker_on_mesh(crowd, bodies, slot);
+        if (!walker) continue;
+        const Mesh *from = &meshes->items[walker->mesh];
+        walker->mesh = nf_mesh_serving(meshes, from->original, walker->access.team, from->forbidden);
+        const Mesh *to = &meshes->items[walker->mesh];
+        renumber(from, to, &walker->spot);
+        if (!crowd->request.active || crowd->request.slot != slot) continue;
+        renumber(from, to, &crowd->request.start);
+        renumber(from, to, &crowd->request.goal);
+    }
+}

@@ -1,0 +1,89 @@
+// What changes in a level while the game runs: obstacles, areas and their costs, and the grid's cells. It is saved and
+// rolled back; the live tiles of every mesh are a pure function of it and the baked level.
+#pragma once
+
+#include "base/symbols.h"
+#include "navfolk/obstacle.h"
+#include "navfolk/terrain.h"
+
+#define LEAST_OBSTACLE_SIZE 0.001 // metres
+
+enum { STOPS_SIGHT = 1, STOPS_SHOTS = 2, STOPS_WALKING = 4 };
+
+typedef struct {
+    Box box;           // seen from above; derived
+    uint32_t stops;    // a mask
+    uint32_t id;
+    uint64_t open_to;  // a bit for each team
+    uint64_t revision; // differs between any two that a world has ever had; not saved
+    nfk_symbol name;
+    uint32_t shape;
+    Vec3 position;
+    Vec2 facing;
+    double length, width, radius, height;
+    uint32_t point_count;
+    Point points[NFK_MAX_OBSTACLE_POINTS]; // from its position, before it is turned; with the inside on the left
+} Obstacle;
+
+typedef ARRAY(Obstacle) Obstacles;
+
+typedef struct {
+    Box box; // derived
+    uint32_t id, terrain;
+    uint64_t revision;
+    uint32_t first_point, point_count; // with the inside on the left
+    int32_t bottom, top;               // lattice units
+} Area;
+
+// For each terrain: a multiple of the length, NFK_FORBIDDEN, or 0 if it is not set.
+typedef struct {
+    double of[NFK_MAX_TERRAINS];
+} Costs;
+
+typedef struct {
+    nfk_symbol name;
+    Costs costs;
+} CostProfile;
+
+typedef struct {
+    Obstacles obstacles; // by id, as are the areas
+    ARRAY(Area) areas;
+    Points area_points; // area after area
+    uint32_t last_id;
+    nfk_symbol terrains[NFK_MAX_TERRAINS]; // 0 for the ground, which comes first, and past the last
+    Costs usual_costs;
+    ARRAY(CostProfile) profiles;
+    Indices flipped_cells; // that are now the opposite of what the level gave, in order
+} Furniture;
+
+#define FURNITURE_ARRAYS(EACH) \
+    EACH(furniture.obstacles) \
+    EACH(furniture.areas) EACH(furniture.area_points) EACH(furniture.profiles) EACH(furniture.flipped_cells)
+
+// Where an agent or a query may go, and what it pays.
+typedef struct {
+    uint8_t team;
+    uint8_t profile; // counted from 1; 0 for the usual costs
+} Access;
+
+// The teams that it is a wall to.
+static inline uint64_t teams_stopped_by(const Obstacle *obstacle) {
+    return obstacle->stops & STOPS_WALKING ? ~obstacle->open_to : 0;
+}
+
+// The corners of a box or polygon, with the inside on the left. Returns how many; a cylinder has none.
+uint32_t nf_obstacle_corners(const Obstacle *obstacle, Point corners[NFK_MAX_OBSTACLE_POINTS]);
+
+// Derives its box. Returns what is wrong with it, or null.
+const char *nf_obstacle_finish(Obstacle *obstacle);
+
+// With every cost set.
+Costs nf_costs_of(const Furniture *furniture, uint32_t profile);
+
+// The terrains that a profile forbids, a bit each.
+uint32_t nf_forbidden_to(const Furniture *furniture, uint32_t profile);
+
+// Counted from 1; 0 if there is none of that name.
+uint32_t nf_find_profile(const Furniture *furniture, const Symbols *symbols, const char *name);
+
+void nf_furniture_code(Codec *codec, Furniture *furniture, uint32_t cell_count);

@@ -1,0 +1,221 @@
+// The API for areas and the costs of terrain.
+#include <string.h>
+
+#include "world/edits.h"
+
+#define GROUND "ground"
+
+const char *nfk_terrain_name(const nfk_world *world, uint32_t index) {
+    if (!world || index >= NFK_MAX_TERRAINS) return NULL;
+    if (index == 0) return GROUND;
+    nfk_symbol name = world->content.state.furniture.terrains[index];
+    return name ? symbol_text(&world->content.state.symbols, name) : NULL;
+}
+
+const char *nfk_cost_profile_name(const nfk_world *world, uint32_t index) {
+    if (!world || index >= world->content.state.furniture.profiles.count) return NULL;
+    return symbol_text(&world->content.state.symbols, world->content.state.furniture.profiles.items[index].name);
+}
+
+// For a terrain that is new, the index that it would take.
+static uint32_t find_terrain(const nfk_world *world, const char *name) {
+    uint32_t index = 0;
+    while (nfk_terrain_name(world, index) && strcmp(nfk_terrain_name(world, index), name) != 0) index++;
+    return index;
+}
+
+static nfk_status take_terrain(nfk_world *world, const char *name, uint32_t *terrain) {
+    TRY(nf_check_name(&world->error, "the terrain", name));
+    if (!name[0]) return FAIL(&world->error, NFK_INVALID, "the terrain has no name");
+    *terrain = find_terrain(world, name);
+    if (*terrain == NFK_MAX_TERRAINS) return FAIL(&world->error, NFK_LIMIT, "more terrains than the limit of %d", NFK_MAX_TERRAINS);
+    if (*terrain == 0) return NFK_OK;
+    return nf_take_symbol(world, "the terrain", name, &world->content.state.furniture.terrains[*terrain]);
+}
+
+void nfk_area_def_init(const nfk_world *world, nfk_area_def *def, uint32_t size) {
+    nfk_area_def whole = {.terrain = GROUND, .reach = length_out(frame_of(world), 1)};
+    nf_give_def(def, size, &whole, sizeof whole);
+}
+
+static nfk_status take_area_def(nfk_world *world, const nfk_area_def *def, Area *area, Points *ring) {
+    nfk_area_def whole = nfk_area_defaults(world);
+    double reach;
+    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(nf_take_length(gate_of(world), "reach", whole.reach, NFK_MAX_COORDINATE, &reach));
+    TRY(nf_take_ring(world, "area", whole.points, whole.point_count, ring));
+    if (world->content.state.furniture.area_points.count + ring->count > NFK_MAX_LEVEL_POINTS) {
+        return FAIL(&world->error, NFK_LIMIT, "the areas have more points than the limit of %d", NFK_MAX_LEVEL_POINTS);
+    }
+    double lowest = HUGE_VAL;
+    double highest = -HUGE_VAL;
+    for (uint32_t i = 0; i < whole.point_count; i++) {
+        lowest = lesser(lowest, point_in(frame_of(world), whole.points[i]).y);
+        highest = greater(highest, point_in(frame_of(world), whole.points[i]).y);
+    }
+    area->box = box_of(ring->items, ring->count);
+    area->point_count = ring->count;
+    area->bottom = to_units(lowest - reach);
+    area->top = to_units(highest + reach);
+    return take_terrain(world, whole.terrain, &area->terrain);
+}
+
+static nfk_status add_area(nfk_world *world, const Area *area, const Points *ring) {
+    Furniture *furniture = &world->content.state.furniture;
+    if (!ARRAY_MAKE_ROOM(&world->memory, &furniture->areas, 1) || !ARRAY_APPEND(&world->memory, &furniture->area_points, ring->items, ring->count)) {
+        return FAIL_NO_MEMORY(&world->error);
+    }
+    furniture->areas.items[furniture->areas.count++] = *area;
+    nfk_status status = nf_apply_edit(world, nf_refit_note_area(&world->refit, area));
+    if (status == NFK_OK) {
+        furniture->last_id = area->id;
+    } else {
+        furniture->areas.count--;
+        furniture->area_points.count -= ring->count;
+    }
+    return status;
+}
+
+nfk_status nfk_area_create(nfk_world *world, const nfk_area_def *def, nfk_area *area) {
+    if (area) *area = (nfk_area){0};
+    REQUIRE_WORLD(world);
+    const Furniture *furniture = &world->content.state.furniture;
+    TRY(nf_check_room_for(world, "areas", furniture->areas.count, NFK_MAX_AREAS));
+    Area made = {.id = furniture->last_id + 1, .revision = ++world->edits, .first_point = furniture->area_points.count};
+    Points ring = {0};
+    nfk_status status = take_area_def(world, def, &made, &ring);
+    if (status == NFK_OK) status = add_area(world, &made, &ring);
+    ARRAY_FREE(&world->memory, &ring);
+    if (status == NFK_OK && area) area->id = made.id;
+    return status;
+}
+
+static nfk_status take_area(nfk_world *world, nfk_area handle, Area **area) {
+    REQUIRE_WORLD(world);
+    if (handle.id == 0) return FAIL(&world->error, NFK_INVALID, "the area is null");
+    Furniture *furniture = &world->content.state.furniture;
+    for (uint32_t i = 0; i < furniture->areas.count; i++) {
+        *area = &furniture->areas.items[i];
+        if ((*area)->id == handle.id) return NFK_OK;
+    }
+    return FAIL(&world->error, NFK_STALE, "area %u does not exist any more", handle.id);
+}
+
+static void forget_area(Furniture *furniture, Area *area) {
+    Points *points = &furniture->area_points;
+    uint32_t gone = area->point_count;
+    points->count -= gone;
+    memmove(&points->items[area->first_point], &points->items[area->first_point + gone], (points->count - area->first_point) * sizeof(Point));
+    for (furniture->areas.count--; area < furniture->areas.items + furniture->areas.count; area++) {
+        area[0] = area[1];
+        area->first_point -= gone;
+    }
+}
+
+nfk_status nfk_area_destroy(nfk_world *world, nfk_area area) {
+    Area *found;
+    TRY(take_area(world, area, &found));
+    Area before = *found;
+    found->box = empty_box(); // so that it reaches no tile
+    nfk_status status = nf_apply_edit(world, nf_refit_note_area(&world->refit, &before));
+    *found = before;
+    if (status == NFK_OK) forget_area(&world->content.state.furniture, found);
+    return status;
+}
+
+nfk_status nfk_area_get_def(nfk_world *world, nfk_area area, nfk_area_def *def, uint32_t size) {
+    Area *found;
+    TRY(take_area(world, area, &found));
+    REQUIRE_GIVEN(&world->error, def);
+    if (!ARRAY_RESIZE(&world->memory, &world->area_points, found->point_count)) return FAIL_NO_MEMORY(&world->error);
+    const Point *points = &world->content.state.furniture.area_points.items[found->first_point];
+    double reach = to_metres((double)found->top - found->bottom) / 2;
+    for (uint32_t i = 0; i < found->point_count; i++) {
+        world->area_points.items[i] = point_out(frame_of(world), at_height(metres_of(points[i]), to_metres(found->bottom) + reach));
+    }
+    nfk_area_def whole = {.point_count = found->point_count,
+                          .points = world->area_points.items,
+                          .terrain = nfk_terrain_name(world, found->terrain),
+                          .reach = length_out(frame_of(world), reach)};
+    nf_give_def(def, size, &whole, sizeof whole);
+    return NFK_OK;
+}
+
+uint32_t nfk_area_list(const nfk_world *world, nfk_area *areas, uint32_t capacity) {
+    if (!world) return 0;
+    const Furniture *furniture = &world->content.state.furniture;
+    for (uint32_t i = 0; areas && i < furniture->areas.count && i < capacity; i++) areas[i].id = furniture->areas.items[i].id;
+    return furniture->areas.count;
+}
+
+nfk_status nf_take_profile(const State *state, nfk_error *error, const char *name, uint32_t *profile) {
+    *profile = name ? nf_find_profile(&state->furniture, &state->symbols, name) : 0;
+    if (*profile || !name || !name[0]) return NFK_OK;
+    return FAIL(error, NFK_NOT_FOUND, "there is no cost profile \"%.255s\"; nfk_terrain_set_cost makes one", name);
+}
+
+nfk_status nfk_terrain_get_cost(nfk_world *world, const char *profile, const char *terrain, double *cost) {
+    REQUIRE_WORLD(world);
+    REQUIRE_GIVEN(&world->error, terrain);
+    REQUIRE_GIVEN(&world->error, cost);
+    uint32_t number;
+    uint32_t index = find_terrain(world, terrain);
+    TRY(nf_take_profile(&world->content.state, &world->error, profile, &number));
+    if (!nfk_terrain_name(world, index)) return FAIL(&world->error, NFK_NOT_FOUND, "there is no terrain \"%.255s\"", terrain);
+    *cost = nf_costs_of(&world->content.state.furniture, number).of[index];
+    return NFK_OK;
+}
+
+static nfk_status make_profile(nfk_world *world, const char *name, uint32_t *number) {
+    State *state = &world->content.state;
+    CostProfile profile = {0};
+    *number = nf_find_profile(&state->furniture, &state->symbols, name);
+    if (*number || !name[0]) return NFK_OK;
+    if (state->furniture.profiles.count == NFK_MAX_COST_PROFILES) {
+        return FAIL(&world->error, NFK_LIMIT, "more cost profiles than the limit of %d", NFK_MAX_COST_PROFILES);
+    }
+    TRY(nf_take_symbol(world, "the profile", name, &profile.name));
+    if (!ARRAY_PUSH(&world->memory, &state->furniture.profiles, profile)) return FAIL_NO_MEMORY(&world->error);
+    *number = state->furniture.profiles.count;
+    return NFK_OK;
+}
+
+static void replan_payers(State *state, uint32_t profile, uint32_t terrain) {
+    for (uint32_t slot = 0; slot < state->crowd.walkers.count; slot++) {
+        Walker *walker = &state->crowd.walkers.items[slot];
+        uint32_t own = walker->access.profile;
+        if (!state->bodies.slots.items[slot].exists) continue;
+        if (own == profile || (profile == 0 && state->furniture.profiles.items[own - 1].costs.of[terrain] == 0)) {
+            nf_walker_reconsider(walker);
+        }
+    }
+}
+
+static nfk_status set_cost(nfk_world *world, uint32_t profile, uint32_t terrain, double cost) {
+    Furniture *furniture = &world->content.state.furniture;
+    double *kept = &(profile ? &furniture->profiles.items[profile - 1].costs : &furniture->usual_costs)->of[terrain];
+    double before = *kept;
+    if (cost == before) return NFK_OK;
+    *kept = cost;
+    nfk_status status = nf_furnish_meshes(world, world->content.meshes.count);
+    if (status == NFK_OK) status = nf_apply_edit(world, true);
+    if (status == NFK_OK) {
+        replan_payers(&world->content.state, profile, terrain);
+    } else {
+        *kept = before;
+    }
+    return status;
+}
+
+nfk_status nfk_terrain_set_cost(nfk_world *world, const char *profile, const char *terrain, double cost) {
+    REQUIRE_WORLD(world);
+    char name[NFK_MAX_NAME + 1] = ""; // a copy, since it may be in storage that the terrain's name is about to replace
+    uint32_t index;
+    uint32_t number;
+    if (cost != NFK_FORBIDDEN) TRY(nf_check_range(&world->error, "a cost", cost, NFK_MIN_COST, NFK_MAX_COST));
+    TRY(nf_check_name(&world->error, "the profile", profile ? profile : name));
+    if (profile) memcpy(name, profile, strlen(profile) + 1);
+    TRY(take_terrain(world, terrain, &index));
+    TRY(make_profile(world, name, &number));
+    return set_cost(world, number, index, cost);
+}
