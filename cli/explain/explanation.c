@@ -28,7 +28,7 @@ static Sight read_sight(const Explanation *explanation, nfk_agent target) {
     stage_require(stage, nfk_agent_get_def(stage->world, target, &def, sizeof def));
     double units = stage->def.units_per_metre;
     sighting.distance /= units;
-    sighting.obstacle = nfk_world_to_metres(stage->world, sighting.obstacle);
+    sighting.blocked_at = nfk_world_to_metres(stage->world, sighting.blocked_at);
     sighting.last_position = nfk_world_to_metres(stage->world, sighting.last_position);
     return (Sight){sighting, explanation->def.sight_range * def.visibility / units};
 }

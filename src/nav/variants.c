@@ -20,6 +20,7 @@ static bool copy_mesh(const Memory *memory, const Mesh *from, Mesh *copy) {
     *copy = *from;
     copy->is_variant = true;
     copy->landmarks = NULL;
+    copy->index = NULL;
 #define COPY(array) \
     copy->array.raw = (RawArray){0}; \
     copied = copied && ARRAY_APPEND(memory, &copy->array, from->array.items, from->array.count);
@@ -74,7 +75,8 @@ static uint32_t first_team(uint64_t teams) {
 bool nf_add_variants(const Memory *memory, Meshes *meshes, uint32_t forbidden) {
     for (uint32_t i = 0, count = meshes->count; i < count; i++) {
         const Mesh *mesh = &meshes->items[i];
-        if (mesh->forbidden || nf_mesh_serving(meshes, mesh->original, first_team(mesh->teams), forbidden) != NONE) continue;
+        if (mesh->forbidden || nf_mesh_serving(meshes, mesh->original, first_team(mesh->teams), forbidden) != NONE)
+            continue;
         if (!append_copy(memory, meshes, i, mesh->teams, forbidden)) return false;
     }
     return true;

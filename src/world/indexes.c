@@ -11,7 +11,8 @@
 nfk_status nfk_navmesh_index(nfk_world *world, uint32_t navmesh) {
     REQUIRE_WORLD(world);
     Meshes *meshes = &world->content.meshes;
-    if (navmesh >= meshes->count) return FAIL(&world->error, NFK_NOT_FOUND, "there is no navmesh %u", navmesh);
+    if (navmesh >= nf_original_count(meshes))
+        return FAIL(&world->error, NFK_NOT_FOUND, "there is no navmesh %u", navmesh);
     Mesh *mesh = &meshes->items[navmesh];
     if (baked_mesh(mesh)->index) return NFK_OK;
     fenv_t hosts = enter_standard_math();
