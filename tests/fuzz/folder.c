@@ -1,4 +1,4 @@
-#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for memmem and memfd_create
+#define _GNU_SOURCE // NOLINT(bugprone-reserved-identifier): for memmem and memfd_create
 #include "folder.h"
 
 #include <errno.h>
@@ -35,7 +35,7 @@ static Text find_file(const char *name) {
     return up_to_mark((Text){start, folder.size - (size_t)(start - folder.bytes)});
 }
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker's --wrap chooses these names
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's --wrap chooses these names
 
 // Each file gets a block of its own size, so that AddressSanitizer sees a read past its end.
 nfk_status __wrap_nf_source_read(Source *source, uint64_t max_bytes) {
@@ -57,4 +57,4 @@ gzFile __wrap_gzopen(const char *path, const char *mode) {
     return gzdopen(descriptor, mode);
 }
 
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier)

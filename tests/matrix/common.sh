@@ -13,7 +13,7 @@ fail() {
 
 # Shows a command's output only if it fails.
 quietly() {
-    "$@" >"$scratch/log" 2>&1 || { cat "$scratch/log" >&2 && fail "$@"; }
+    "$@" >"$scratch/log" 2>&1 || { sed "/^\[[0-9]*\/[0-9]*\] /d" "$scratch/log" >&2 && fail "$@"; }
 }
 
 # build_preset PRESET FOLDER [TARGET]

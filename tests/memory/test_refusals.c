@@ -14,7 +14,7 @@
 
 static uint64_t calls, refused_call; // counted from 1
 
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): the linker chooses these names
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker chooses these names
 void *__real_malloc(size_t bytes);
 void *__real_calloc(size_t count, size_t size);
 void *__real_realloc(void *block, size_t bytes);
@@ -30,7 +30,7 @@ void *__wrap_calloc(size_t count, size_t size) {
 void *__wrap_realloc(void *block, size_t bytes) {
     return ++calls == refused_call ? NULL : __real_realloc(block, bytes);
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+// NOLINTEND(bugprone-reserved-identifier)
 
 static uint8_t save[1 << 20];
 static uint64_t save_size;
