@@ -56,7 +56,6 @@ lint:
 	cmake --preset lint-gcc --log-level=WARNING
 	cmake --build build/lint-gcc
 	cmake --preset lint-clang --log-level=WARNING
-	cmake --build build/lint-clang
 	@printf '%s\n' $(filter-out %.h,$(CODE)) | xargs -P $(JOBS) -n 4 clang-tidy --quiet -p build/lint-clang
 
 format:

@@ -41,3 +41,9 @@ foreach(area everything memory core bake import cli traffic window)
         add_subdirectory(${area})
     endif()
 endforeach()
+
+# The scripts of the matrix build these. They are listed here so that clang-tidy and editors know how.
+file(GLOB standalone CONFIGURE_DEPENDS csharp/*.c matrix/*.c package/*.c promises/*.c)
+add_library(tests-standalone OBJECT EXCLUDE_FROM_ALL ${standalone})
+target_link_libraries(tests-standalone PRIVATE everything)
+target_include_directories(tests-standalone PRIVATE ${PROJECT_SOURCE_DIR}/src)

@@ -158,8 +158,8 @@ static uint32_t thin_out(City *city) {
 static bool add_ambient_car(City *city) {
     const Density *density = &city->traffic->density;
     Vehicle model = nf_default_vehicle(NFK_VEHICLE_CAR);
-    Vec2 away = scale(nf_direction(random_between(city->random, -PI, PI)),
-                      random_between(city->random, density->inner, density->outer));
+    Vec2 way = nf_direction(random_between(city->random, -PI, PI)); // apart: compilers order arguments differently
+    Vec2 away = scale(way, random_between(city->random, density->inner, density->outer));
     LaneSearch search = {.point = moved(density->centre, away),
                          .users = model.users,
                          .reach = LANE_REACH,
