@@ -12,6 +12,7 @@ typedef struct {
 
 static const Topic TOPICS[] = {
     {"crowd", bench_crowd},
+    {"carve", bench_carve},
 };
 
 enum { TOPIC_COUNT = sizeof TOPICS / sizeof *TOPICS };
