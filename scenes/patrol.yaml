@@ -1,4 +1,5 @@
 # A goblin fort. Its people walk routes of every sort, a watchman keeps to the waypoints, and a thief tries her luck.
+# In the playground's game the thief is the player's part; here she has a route too.
 navfolk: 1
 
 level:
@@ -30,7 +31,7 @@ level:
     - {polygon: [[28, 30], [33, 30], [33, 31], [28, 31]], height: 2}
 
 kinds:
-  goblin: {team: 2, radius: 0.4, height: 1.3, brain: route}
+  goblin: {team: 2, radius: 0.4, height: 1.3, brain: route, sight: {range: 7.5, fov: 80, notice: 0.9}}
 
 agents:
   # Up, right, down, left, for ever.
@@ -64,6 +65,21 @@ agents:
     route_mode: back_and_forth
     route: [{to: [5, 2], wait: 2}, [26, 20], {to: [47, 31], wait: 2}]
 
+  # Circles the chest, and dozes at two corners.
+  - name: treasurer
+    kind: goblin
+    at: [29.5, 13.5]
+    speed: 1.6
+    route: [{to: [29.5, 20.5], wait: 2}, [22.5, 20.5], {to: [22.5, 13.5], wait: 2}, [29.5, 13.5]]
+
+  # Up and down before the ruin.
+  - name: scout
+    kind: goblin
+    at: [13, 18]
+    speed: 2
+    route_mode: back_and_forth
+    route: [{to: [13, 18], wait: 1}, {to: [2, 18], wait: 1}]
+
   # Brings the news to the lookout, goes to bed and stays there.
   - name: courier
     kind: goblin
@@ -76,7 +92,7 @@ agents:
     at: [37, 28]
     team: 2
     brain: guard
-    sight: {range: 12, fov: 100}
+    sight: {range: 10, fov: 100, notice: 0.9}
     weapon: {range: 12, damage: 50}
 
   # Slips from cover to cover, robs the chest, and leaves by the other door.

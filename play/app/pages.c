@@ -2,9 +2,11 @@
 
 #include <string.h>
 
+#include "games/games.h"
+
 extern const Page crowd_page;
 
-const Page *const pages[] = {&crowd_page, NULL};
+const Page *const pages[] = {&priests_page, &patrol_page, &guardian_page, &war_page, &city_page, &crowd_page, NULL};
 
 const Page *page_named(const char *name) {
     const Page *const *page = pages;

@@ -69,12 +69,13 @@ static void draw_arms(Draw *draw, const Costume *costume, Posture posture, Place
         float swing = -0.8f * posture.gait * sinf(posture.stride) * (float)side;
         if (side > 0 && costume->carry > 0) swing = costume->carry + 0.1f * swing;
         if (side > 0 && costume->carry < 1.2f) swing = glm_lerp(swing, 2.3f, posture.reach);
-        float spread = 0.16f + 2.3f * posture.cheer + 0.9f * posture.fallen;
+        float rest = side > 0 && costume->carry > 0 && costume->carry < 1.2f ? 0.45f : 0.16f; // a staff clears the face
+        float spread = rest + 2.3f * posture.cheer + 0.9f * posture.fallen;
         Place arm = place_moved(body, V3(0, costume->shoulder.x, costume->shoulder.y * (float)side));
         arm = place_rolled(place_pitched(arm, swing * (1 - posture.fallen)), -spread * (float)side);
         draw_model(draw, costume->arm, arm, colour);
         if (side < 0 || !costume->held) continue;
-        Place hand = place_rolled(place_moved(arm, V3(0, -ARM_LENGTH, 0)), 0.16f);
+        Place hand = place_rolled(place_moved(arm, V3(0, -ARM_LENGTH, 0)), rest);
         draw_model(draw, costume->held, place_pitched(hand, -costume->carry * (1 - posture.fallen)), posture.colour);
     }
 }

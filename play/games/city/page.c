@@ -1,0 +1,208 @@
+// City as a page: the camera that rides along with anything, and the player's panels.
+#include <stdio.h>
+
+#include "games/games.h"
+#include "games/kit/agents.h"
+#include "games/kit/hud.h"
+#include "models/costume.h"
+#include "rules.h"
+
+#define WARM_UP 25.0     // seconds that have gone by when the page opens, so that the streets are full
+#define BUMP_SECONDS 0.6 // of sparks
+#define OVERVIEW ((View){V3(10, 0, 20), 0.55f, 0.55f, 190})
+
+typedef struct {
+    Visit visit;
+    float heading;  // of whatever is followed, in the last frame
+    bool is_riding; // the camera turns with it
+} City;
+
+static Subject player_of(const Visit *visit) {
+    return (Subject){visit->walker.agent, visit->car};
+}
+
+static float heading_of(const Figure *figure) {
+    return atan2f(-figure->facing.x, -figure->facing.z);
+}
+
+// `angle` is how far round from behind it the camera sits.
+static void ride_with(Stage *stage, const Figure *figure, float angle, float pitch, float distance) {
+    City *city = stage->state;
+    stage->followed = (Subject){figure->agent, figure->vehicle};
+    stage->camera.wanted =
+        (View){figure->at, camera_yaw_behind(&stage->camera, figure->facing) + angle, pitch, distance};
+    city->heading = heading_of(figure);
+    city->is_riding = true;
+}
+
+// The next of that type after the one that is followed, so that asking again goes through them all.
+static void follow_next(Stage *stage, uint32_t type) {
+    const Figure *first = NULL, *next = NULL, *followed = stage_figure(stage, stage->followed);
+    FOR_EACH(const Figure, figure, stage->figures) {
+        if (!figure->vehicle.id || figure->type != type || figure->wagon) continue;
+        if (!first) first = figure;
+        if (!next && followed && figure > followed) next = figure;
+    }
+    if (!first) return;
+    if (!next) next = first;
+    visit_watch(stage);
+    ride_with(stage, next, type == NFK_VEHICLE_TRAIN ? 2.2f : 0.6f, 0.36f, 18 + 2.2f * next->length);
+}
+
+static void open_page(Stage *stage) {
+    while (nfk_world_time(stage->world) < WARM_UP && nfk_world_step(stage->world) == NFK_OK) continue;
+    camera_jump(&stage->camera, OVERVIEW);
+}
+
+static void take_input(Stage *stage, Input *input) {
+    Visit *visit = stage->state;
+    if (!stage_figure(stage, player_of(visit))) return;
+    visit->pedals = input_arrows(input);
+    hero_listen(&visit->walker, stage, input, true);
+}
+
+static void aim_camera(Stage *stage, float seconds) {
+    (void)seconds;
+    City *city = stage->state;
+    stage->steers = city->visit.car.id || city->visit.walker.agent.id;
+    if (stage->steers) stage->followed = player_of(&city->visit);
+    const Figure *figure = stage_figure(stage, stage->followed);
+    city->is_riding &= figure && !figure_walks(figure);
+    if (!city->is_riding) return;
+    stage->camera.wanted.yaw += remainderf(heading_of(figure) - city->heading, TURN);
+    city->heading = heading_of(figure);
+}
+
+static bool draw_figure(Stage *stage, Draw *draw, const Figure *figure) {
+    const Visit *visit = stage->state;
+    if (!figure->agent.id || figure->agent.id != visit->walker.agent.id) return false;
+    draw_costume(draw, &townsman, posture_of(figure, RED));
+    return true;
+}
+
+static void draw_page(Stage *stage, Draw *draw) {
+    const Visit *visit = stage->state;
+    hero_draw_marks(&visit->walker, stage, draw, GOLD);
+    const Figure *car = stage_figure(stage, (Subject){.vehicle = visit->car});
+    if (!car) return;
+    if (visit->walker.has_goal) draw_ring(draw, raised(visit->walker.goal, 0.3f), 1.2f, 0.25f, 1, GOLD);
+    float age = (float)((stage->time - visit->bump_time) / BUMP_SECONDS);
+    if (age >= 0 && age < 1) draw_burst(draw, raised(car->at, 1), car->length, age, (uint32_t)visit->bumps, GOLD);
+}
+
+static void show_those_held_up(const Stage *stage, Ui *ui) {
+    FOR_EACH(const Figure, figure, stage->figures) {
+        vec2s at;
+        if (figure->speed > 3 || !visit_holds_up(stage, figure->vehicle)) continue;
+        if (camera_project(&stage->camera, raised(figure->at, 2.6f), &at)) ui_tag(ui, at, ORANGE, INK, "Beep!");
+    }
+}
+
+static const char *doing(const Stage *stage, const Figure *figure) {
+    static const char *const reasons[] = {
+        [NFK_WAIT_FOLLOWING] = "Keeping its distance",
+        [NFK_WAIT_SIGNAL] = "Stopping for a signal",
+        [NFK_WAIT_GIVING_WAY] = "Giving way",
+        [NFK_WAIT_STOP_SIGN] = "Stopping at a sign",
+        [NFK_WAIT_NO_ROOM] = "Keeping a junction clear",
+        [NFK_WAIT_PEDESTRIAN] = "Letting people cross",
+        [NFK_WAIT_TRAIN] = "Waiting for a train",
+        [NFK_WAIT_OBSTACLE] = "Something is in the way",
+        [NFK_WAIT_WRONG_LANE] = "Changing lane",
+        [NFK_WAIT_TERMINUS] = "Bound for its terminus",
+    };
+    nfk_vehicle_info info = {0};
+    nfk_vehicle_get_info(stage->world, figure->vehicle, &info, sizeof info);
+    return info.wait < COUNT_OF(reasons) && reasons[info.wait] ? reasons[info.wait] : "On its way";
+}
+
+static void show_dashboard(const Stage *stage, Ui *ui, Rect area, const Figure *figure) {
+    const Visit *visit = stage->state;
+    Rect card = hud_card(ui, area, 210, HUD_ROW + 26, 0, 0), row = hud_row(&card);
+    ui_text(ui, row, (Style){.size = 26, .heading = true, .align = ALIGN_RIGHT}, "%.0f km/h",
+            3.6f * fabsf(figure->speed));
+    ui_text(ui, cut_left(&row, 90), (Style){.colour = ACCENT}, "%s",
+            stage->steers ? "You" : nfk_vehicle_name(stage->world, figure->vehicle));
+    Style small = {.size = 14, .colour = FAINT};
+    int held_up = visit_held_up(stage);
+    if (stage->steers) {
+        ui_text(ui, card, small, "%d waiting for you, %d bump%s", held_up, visit->bumps, plural(visit->bumps));
+    } else if (figure->type == NFK_VEHICLE_SHIP || figure->type == NFK_VEHICLE_PLANE) {
+        ui_text(ui, card, small, figure->type == NFK_VEHICLE_SHIP ? "Heeling %.0f°" : "Banking %.0f°",
+                glm_deg(fabsf(figure->roll)));
+    } else {
+        ui_text(ui, card, small, "%s", doing(stage, figure));
+    }
+}
+
+static void start_walking(Stage *stage) {
+    visit_walk(stage, stage->camera.shown.target);
+    stage->camera.wanted.pitch = 0.62f;
+    stage->camera.wanted.distance = 30;
+}
+
+static void start_driving(Stage *stage) {
+    const Figure *selected = stage_figure(stage, stage->selected);
+    visit_drive(stage, selected ? selected->at : stage->camera.shown.target);
+    const Figure *car = stage_figure(stage, player_of(stage->state));
+    if (car) ride_with(stage, car, 0, 0.36f, 18 + 2 * car->length);
+    stage->selected = (Subject){0};
+}
+
+static void show_hud(Stage *stage, Ui *ui, Rect area) {
+    const Visit *visit = stage->state;
+    const Figure *followed = stage_figure(stage, stage->followed);
+    if (stage->steers) show_those_held_up(stage, ui);
+    if (followed) show_dashboard(stage, ui, area, followed);
+
+    enum { WATCH, CAR, TRAIN, SHIP, PLANE, WALK, DRIVE };
+    static const uint32_t types[] = {
+        [CAR] = NFK_VEHICLE_CAR, [TRAIN] = NFK_VEHICLE_TRAIN, [SHIP] = NFK_VEHICLE_SHIP, [PLANE] = NFK_VEHICLE_PLANE};
+    Choice choices[] = {{"Watch", 'O', 0}, {"Car", 'C', 0},  {"Train", 'L', 0}, {"Ship", 'B', 0},
+                        {"Plane", 'F', 0}, {"Walk", 'K', 0}, {"Drive", 'V', 0}};
+    int lit = visit->car.id ? DRIVE : WATCH;
+    for (int i = CAR; i <= PLANE && followed && !stage->steers; i++) lit = followed->type == types[i] ? i : lit;
+    choices[visit->walker.agent.id ? WALK : lit].look = BUTTON_LIT;
+
+    int chosen = hud_choices(ui, area, choices, COUNT_OF(choices));
+    if (chosen == WALK) start_walking(stage);
+    if (chosen == DRIVE) start_driving(stage);
+    if (chosen >= CAR && chosen <= PLANE) follow_next(stage, types[chosen]);
+    if (chosen != WATCH) return;
+    visit_watch(stage);
+    stage->followed = (Subject){0};
+    stage->camera.wanted = OVERVIEW;
+    stage->camera.wanted.yaw = stage->camera.shown.yaw;
+}
+
+static void report(const Stage *stage, Report *report) {
+    const Visit *visit = stage->state;
+    const Figure *followed = stage_figure(stage, stage->followed);
+    hero_report(&visit->walker, stage, report, V3(1, 0, 0));
+    report_value(report, "riding", "%s",
+                 followed && followed->vehicle.id ? nfk_vehicle_type_name(followed->type) : "nothing");
+    report_value(report, "car speed", "%.2f", visit->car.id ? visit->speed : 0);
+}
+
+const Page city_page = {
+    .name = "city",
+    .title = "City",
+    .blurb = "Ride along with the traffic, or get in its way.",
+    .rules = "Nothing here is scripted: cars find their own routes, obey signals, give way, and stop for people and "
+             "for the train.\n\n"
+             "Ride along with a car, the train, a ship or the plane; press again for the next one. Click anything to "
+             "see why it waits.\n\n"
+             "Walk into the street, or take the wheel of the nearest car, and see how the traffic copes. There is "
+             "nothing to win.",
+    .keys = {{"W A S D", "Walk or drive"}, {"Click", "Go there"}, {"Shift", "Sprint"}},
+    .scene = "city",
+    .state_size = sizeof(City),
+    .open = open_page,
+    .input = take_input,
+    .before_step = visit_before_step,
+    .frame = aim_camera,
+    .draw = draw_page,
+    .draw_figure = draw_figure,
+    .hud = show_hud,
+    .report = report,
+};

@@ -1,0 +1,147 @@
+// Patrol as a page: the fort from above, its goblins and their cones, and the thief's loot.
+#include "games/games.h"
+#include "games/kit/agents.h"
+#include "games/kit/hud.h"
+#include "games/kit/marks.h"
+#include "games/kit/walls.h"
+#include "models/costume.h"
+#include "models/figures.h"
+#include "rules.h"
+
+#define FIGURE_SCALE 1.35f // larger than life, to read from so high up
+#define TAKEN_SECONDS 0.7
+
+static void aim_camera(Stage *stage, float seconds) {
+    (void)seconds;
+    float aspect = stage->camera.size.x / stage->camera.size.y;
+    if (!stage->is_backdrop) follow_within_level(stage, ((Patrol *)stage->state)->thief.agent, V2(8 * aspect, 6));
+}
+
+static void open_page(Stage *stage) {
+    patrol_begin(stage);
+    if (!stage->is_backdrop) camera_jump(&stage->camera, (View){V3(14, 0, 28), 0, 1.08f, 40});
+}
+
+static void take_input(Stage *stage, Input *input) {
+    hero_listen(&((Patrol *)stage->state)->thief, stage, input, true);
+}
+
+static bool draw_figure(Stage *stage, Draw *draw, const Figure *figure) {
+    static const Colour tunics[] = {WOOD, TERRACOTTA, VIOLET};
+    const Patrol *patrol = stage->state;
+    bool is_thief = figure->agent.id == patrol->thief.agent.id;
+    Posture posture = posture_of(figure, is_thief ? BLUE : PICK(tunics, figure->seed));
+    posture.place = place_scaled(posture.place, is_thief ? 1.15f : FIGURE_SCALE);
+    if (is_thief) posture.crouch = patrol->thief.crouch;
+    if (is_thief ? patrol->has_escaped : figure->agent.id == patrol->captor.id) posture.cheer = 1;
+    draw_costume(draw, is_thief ? &thief : &goblin, posture);
+    return true;
+}
+
+static void coin(Mesh *mesh) {
+    mesh_cylinder(mesh, V3(-0.06f, 0, 0), V3(0.06f, 0, 0), 0.45f, 0.45f, 10, GLOWING(0xe8a21fffU));
+    mesh_cylinder(mesh, V3(-0.08f, 0, 0), V3(0.08f, 0, 0), 0.33f, 0.33f, 10, GLOWING(0xffdb5cffU));
+}
+
+static void key(Mesh *mesh) {
+    mesh_cylinder(mesh, V3(-0.5f, -0.07f, 0), V3(-0.5f, 0.07f, 0), 0.36f, 0.36f, 8, GLOWING(GOLD));
+    mesh_cylinder(mesh, V3(-0.5f, -0.08f, 0), V3(-0.5f, 0.08f, 0), 0.17f, 0.17f, 8, DARK_WOOD);
+    mesh_box(mesh, V3(0.3f, 0, 0), V3(1.1f, 0.14f, 0.16f), GLOWING(GOLD));
+    mesh_box(mesh, V3(0.76f, 0, 0.2f), V3(0.16f, 0.14f, 0.3f), GLOWING(GOLD));
+    mesh_box(mesh, V3(0.46f, 0, 0.18f), V3(0.16f, 0.14f, 0.24f), GLOWING(GOLD));
+}
+
+static void gateway(Mesh *mesh) {
+    for (int side = -1; side <= 1; side += 2) {
+        mesh_box(mesh, V3(1.6f * (float)side, 1.7f, 0), V3(0.8f, 3.4f, 0.9f), MOTTLED(STONE));
+        mesh_taper(mesh, V3(1.6f * (float)side, 3.4f, 0), V2(1.1f, 1.2f), V3(1.6f * (float)side, 4.2f, 0), V2(0, 0),
+                   TINT);
+    }
+    mesh_box(mesh, V3(0, 3, 0), V3(2.4f, 0.5f, 0.7f), DARK_STONE);
+}
+
+static void portcullis(Mesh *mesh) {
+    for (int i = -2; i <= 2; i++) mesh_box(mesh, V3(0.46f * (float)i, 1.4f, 0), V3(0.12f, 2.8f, 0.12f), CHARCOAL);
+    for (int i = 1; i <= 3; i++) mesh_box(mesh, V3(0, 0.7f * (float)i, 0), V3(2.4f, 0.12f, 0.1f), CHARCOAL);
+}
+
+// It hovers and spins until it is taken, and then goes up in sparks.
+static void draw_prize(const Stage *stage, Draw *draw, Model *model, vec3s at, double taken) {
+    float time = (float)stage->time, age = (float)((stage->time - taken) / TAKEN_SECONDS);
+    if (taken == 0 || age < 0) {
+        draw_model(draw, model, place_yawed(place_at(raised(at, 0.15f * sinf(3 * time))), 2 * time), WHITE);
+        draw_glow(draw, at, 1.2f, faded(GOLD, 0.35f));
+    } else if (age < 1) {
+        draw_burst(draw, at, 2, age, 1, GOLD);
+    }
+}
+
+static void draw_page(Stage *stage, Draw *draw) {
+    const Patrol *patrol = stage->state;
+    draw_sight_cones(stage, draw, patrol->thief.agent, hero_visibility(&patrol->thief));
+    draw_footsteps(stage, draw, &patrol->thief);
+    hero_draw_marks(&patrol->thief, stage, draw, WHITE);
+    draw_prize(stage, draw, key, raised(CHEST, 2), patrol->key_time);
+    for (int i = 0; i < COIN_COUNT; i++) draw_prize(stage, draw, coin, raised(COINS[i], 0.9f), patrol->coin_times[i]);
+
+    bool is_open = patrol->key_time > 0;
+    Place gate = place_at(V3(EXIT.x, 0, -0.45f));
+    draw_model(draw, gateway, gate, is_open ? GREEN : RED);
+    if (!is_open) draw_model(draw, portcullis, gate, WHITE);
+    if (is_open) draw_ring(draw, raised(EXIT, GROUND_LIFT), 1.2f + 0.1f * sinf(5 * (float)stage->time), 0.2f, 1, GREEN);
+}
+
+static void show_hud(Stage *stage, Ui *ui, Rect area) {
+    Patrol *patrol = stage->state;
+    bool has_key = patrol->key_time > 0;
+    show_awareness(stage, ui, patrol->thief.agent);
+    show_waymark(stage, ui, area, raised(has_key ? EXIT : CHEST, 4), has_key ? GREEN : GOLD, has_key ? "Exit" : "Key");
+    hud_banner(ui, area, has_key ? GREEN : TEXT,
+               has_key ? "You have the key. Get to the exit!" : "Take the key from the keep, unseen.");
+
+    Rect card = hud_card(ui, area, 170, 2 * HUD_ROW, 0, 0), row = hud_row(&card);
+    ui_text(ui, cut_left(&row, 50), (Style){.colour = FAINT}, "Coins");
+    for (int i = 0; i < COIN_COUNT; i++) {
+        vec2s at = V2(row.x + 13 + 24 * (float)i, row.y + row.height / 2);
+        ui_circle(ui, at, 9, i < patrol_coins(patrol) ? GOLD : faded(FAINT, 0.3f));
+    }
+    ui_toggle(ui, hud_row(&card), "Sneak", 'C', &patrol->thief.locked_sneak);
+}
+
+static void report(const Stage *stage, Report *report) {
+    hero_report(&((const Patrol *)stage->state)->thief, stage, report, V3(1, 0, 0));
+}
+
+static bool build_wall(Mesh *mesh, const WallShape *wall) {
+    static const Dressing fort[] = {
+        {{{26, 17}}, build_chest}, {{{5.5f, 5}}, build_crates},  {{{46.5f, 28}}, build_table}, {{{26, 8}}, build_cart},
+        {{{4, 28}}, build_crates}, {{{21, 30.5f}}, build_hedge}, {{{30, 30.5f}}, build_hedge},
+    };
+    return dress_wall(mesh, wall, fort, COUNT_OF(fort));
+}
+
+const Page patrol_page = {
+    .name = "patrol",
+    .title = "Patrol",
+    .blurb = "Slip past the goblins, take their key and get out.",
+    .rules = "You are a thief in a goblin fort. Take the key from the chest in the keep, and leave by the gate beyond "
+             "the moat. Five coins lie about, for the daring.\n\n"
+             "Each goblin keeps to a route, so watch and wait for your moment. If one sees you for long enough to be "
+             "sure, or you bump into one, you are caught.\n\n"
+             "Sneaking is slow, but goblins must be nearer to see you, and the watchman will not hear your steps.",
+    .keys = {{"W A S D", "Walk"}, {"Click", "Walk there"}, {"Shift", "Sneak"}},
+    .scene = "patrol",
+    .scenery = {.build_wall = build_wall},
+    .state_size = sizeof(Patrol),
+    .open = open_page,
+    .close = hero_close,
+    .input = take_input,
+    .before_step = patrol_before_step,
+    .after_step = patrol_after_step,
+    .frame = aim_camera,
+    .draw = draw_page,
+    .draw_figure = draw_figure,
+    .hud = show_hud,
+    .outcome = patrol_outcome,
+    .report = report,
+};

@@ -1,0 +1,1 @@
+navfolk_add_tests(LIBS navfolk-playground)
