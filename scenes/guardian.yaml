@@ -65,7 +65,7 @@ kinds:
     brain: sentry
     alert_range: 25
     sight: {range: 14, fov: 140}
-    weapon: {range: 12, damage: 15, projectile_speed: 30}
+    weapon: {range: 14, interval: 1.2, damage: 25, projectile_speed: 60}
 
 agents:
   - name: demon

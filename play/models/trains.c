@@ -73,7 +73,7 @@ static void draw_steam(Draw *draw, const Figure *figure, Place place) {
     for (int i = 0; i < PUFFS; i++) {
         float age = ((float)i + fmodf(fabsf(figure->travelled) / 3, 1)) / PUFFS;
         vec3s at = place_point(place, V3(7 - 2 * drift * age, 5.3f + 4.5f * sqrtf(age), 0));
-        draw_puff(draw, at, 0.8f + 2 * age, faded(WHITE, 0.8f * (1 - age)));
+        draw_puff(draw, at, 1.3f + 3 * age, faded(WHITE, 1 - age));
     }
 }
 

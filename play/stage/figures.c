@@ -106,6 +106,7 @@ static void read_agent(Stage *stage, nfk_agent agent, const nfk_pose *pose, cons
     Figure figure = {.agent = agent, .team = vitals->team, .winding_up = vitals->winding_up};
     const Part *former = former_part(stage->cast, &figure);
     nfk_agent_def def;
+    if (stage->cast->seconds < 0) former = NULL; // a page that opens may have changed it
     if (!former) nfk_agent_get_def(stage->world, agent, &def, sizeof def);
     float full_health = former ? former->full_health : (float)def.health;
     figure.length = figure.width = former ? former->now.width : 2 * stage_length(stage, def.radius);

@@ -6,10 +6,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#include <cmocka.h>
-
 #include "games/games.h"
 #include "games/kit/agents.h"
+
+#include <cmocka.h> // last, since its macro `fail` would garble the playground's function of that name
 
 typedef struct {
     Stage *stage;

@@ -38,30 +38,37 @@ static void wait_for_a_queue(Player *player) {
     assert_true(visit_held_up(player->stage) > 0);
 }
 
+// It looks at a vehicle in the middle of West or East Street, which have one lane each way, so nobody can overtake.
+static Player *open_on_a_narrow_street(uint32_t type) {
+    Player *player = player_open(&city_page);
+    for (int second = 0; second < 60; second++) {
+        stage_advance(player->stage, 1);
+        FOR_EACH(const Figure, figure, player->stage->figures) {
+            if (figure->type != type || fabsf(fabsf(figure->at.x) - 120) > 6 || fabsf(figure->at.z - 65) > 20) continue;
+            camera_jump(&player->stage->camera, (View){figure->at, 0, 1, 60});
+            return player;
+        }
+    }
+    fail_msg("nobody comes by");
+    return player;
+}
+
 static void traffic_waits_for_one_who_walks_into_the_street(void **state) {
     (void)state;
-    Player *player = player_open(&city_page);
+    Player *player = open_on_a_narrow_street(NFK_VEHICLE_PEDESTRIAN);
     player_press(player, 'K');
     player_wait(player, 1);
-    uint32_t lane;
-    nfk_vec3 ends[2];
-    nfk_world *world = player->stage->world;
-    assert_int_equal(
-        nfk_lane_near(world, pose_of(player->stage, visit_of(player)->walker.agent).position, NFK_USER_CAR, &lane),
-        NFK_OK);
-    nfk_lane_points(world, lane, ends, 2);
-    vec3s from = stage_point(player->stage, ends[0]), along = heading_to(from, stage_point(player->stage, ends[1]));
-    vec3s in_lane = stepped(from, along, glms_vec3_dot(glms_vec3_sub(followed_by(player)->at, from), along));
-    player_click(player, MOUSE_RIGHT, in_lane);
+    vec3s pavement = followed_by(player)->at;
+    player_click(player, MOUSE_RIGHT, V3(copysignf(121.6f, pavement.x), 0, pavement.z));
     wait_for_a_queue(player);
     player_press(player, 'O');
-    assert_int_equal(nfk_agent_find(world, "you").id, 0);
+    assert_int_equal(nfk_agent_find(player->stage->world, "you").id, 0);
     player_close(player);
 }
 
 static void a_car_can_be_driven_crashed_and_given_back(void **state) {
     (void)state;
-    Player *player = player_open(&city_page);
+    Player *player = open_on_a_narrow_street(NFK_VEHICLE_CAR);
     player_press(player, 'V');
     player_wait(player, 8);
     assert_true(visit_of(player)->speed == 0);

@@ -64,6 +64,7 @@ static void the_exit_is_locked_without_the_key(void **state) {
     Player *player = player_open(&patrol_page);
     Group goblins = enemies_of(player->stage, patrol_of(player)->thief.agent);
     for (uint32_t i = 0; i < goblins.count; i++) nfk_agent_destroy(player->stage->world, goblins.agents[i]);
+    run_to(player, V3(37, 0, 27)); // the shortest way would lead past the chest
     run_to(player, EXIT);
     assert_true(glms_vec3_distance(thief_at(player), EXIT) < 0.6f);
     assert_outcome(player, OUTCOME_NONE, "");

@@ -7,9 +7,9 @@
 #include "models/costume.h"
 #include "rules.h"
 
-#define WARM_UP 25.0     // seconds that have gone by when the page opens, so that the streets are full
+#define RUSH_HOUR 70     // cars beyond the scene's own, so that there is always one in view
 #define BUMP_SECONDS 0.6 // of sparks
-#define OVERVIEW ((View){V3(10, 0, 20), 0.55f, 0.55f, 190})
+#define OVERVIEW ((View){V3(0, 0, -4), 0.22f, 0.62f, 105})
 
 typedef struct {
     Visit visit;
@@ -46,11 +46,16 @@ static void follow_next(Stage *stage, uint32_t type) {
     if (!first) return;
     if (!next) next = first;
     visit_watch(stage);
-    ride_with(stage, next, type == NFK_VEHICLE_TRAIN ? 2.2f : 0.6f, 0.36f, 18 + 2.2f * next->length);
+    // A car is seen from over its street, where no house is in the way; the rest, with the town behind them.
+    static const vec2s angles[] = {[NFK_VEHICLE_CAR] = {{0.16f, 0.36f}},
+                                   [NFK_VEHICLE_TRAIN] = {{-2.3f, 0.36f}},
+                                   [NFK_VEHICLE_SHIP] = {{1.1f, 0.2f}},
+                                   [NFK_VEHICLE_PLANE] = {{-0.9f, 0.3f}}};
+    ride_with(stage, next, angles[type].x, angles[type].y, 12 + 2.2f * next->length);
 }
 
 static void open_page(Stage *stage) {
-    while (nfk_world_time(stage->world) < WARM_UP && nfk_world_step(stage->world) == NFK_OK) continue;
+    for (int i = 0; i < RUSH_HOUR; i++) nfk_vehicle_create(stage->world, NULL, NULL);
     camera_jump(&stage->camera, OVERVIEW);
 }
 
@@ -85,6 +90,7 @@ static void draw_page(Stage *stage, Draw *draw) {
     hero_draw_marks(&visit->walker, stage, draw, GOLD);
     const Figure *car = stage_figure(stage, (Subject){.vehicle = visit->car});
     if (!car) return;
+    draw_ring(draw, raised(car->at, 0.15f), car->length / 2 + 0.8f, 0.14f, 1, GOLD);
     if (visit->walker.has_goal) draw_ring(draw, raised(visit->walker.goal, 0.3f), 1.2f, 0.25f, 1, GOLD);
     float age = (float)((stage->time - visit->bump_time) / BUMP_SECONDS);
     if (age >= 0 && age < 1) draw_burst(draw, raised(car->at, 1), car->length, age, (uint32_t)visit->bumps, GOLD);
@@ -145,7 +151,7 @@ static void start_driving(Stage *stage) {
     const Figure *selected = stage_figure(stage, stage->selected);
     visit_drive(stage, selected ? selected->at : stage->camera.shown.target);
     const Figure *car = stage_figure(stage, player_of(stage->state));
-    if (car) ride_with(stage, car, 0, 0.36f, 18 + 2 * car->length);
+    if (car) ride_with(stage, car, 0, 0.3f, 12 + 2 * car->length);
     stage->selected = (Subject){0};
 }
 

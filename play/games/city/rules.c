@@ -159,7 +159,7 @@ bool visit_holds_up(const Stage *stage, nfk_vehicle vehicle) {
     nfk_vehicle_info info;
     for (int i = 0; i < LONGEST_QUEUE && vehicle.id; i++, vehicle = info.for_vehicle) {
         if (nfk_vehicle_get_info(stage->world, vehicle, &info, sizeof info) != NFK_OK) return false;
-        if (info.wait != NFK_WAIT_OBSTACLE && info.wait != NFK_WAIT_FOLLOWING) return false;
+        if (info.wait == NFK_WAIT_NONE) return false;
         if (visit->car.id && info.for_vehicle.id == visit->car.id) return true;
         if (visit->walker.agent.id && info.for_agent.id == visit->walker.agent.id) return true;
     }

@@ -7,21 +7,22 @@
 #include "models/costume.h"
 #include "models/figures.h"
 #include "rules.h"
+#include "scenery/props.h"
 
-#define FIGURE_SCALE 1.2f
+#define FIGURE_SCALE 1.35f
 #define NOISE_SECONDS 0.9 // for which its ring spreads
 #define FLINCH_SECONDS 0.4
 
 static void aim_camera(Stage *stage, float seconds) {
     (void)seconds;
     float aspect = stage->camera.size.x / stage->camera.size.y;
-    if (!stage->is_backdrop) follow_within_level(stage, ((Hunt *)stage->state)->demon.agent, V2(6 * aspect, 4));
+    if (!stage->is_backdrop) follow_within_level(stage, ((Hunt *)stage->state)->demon.agent, V2(9 * aspect, 7));
 }
 
 static void open_page(Stage *stage) {
     hunt_begin(stage);
     camera_jump(&stage->camera,
-                stage->is_backdrop ? (View){V3(46, 0, 22), 0.3f, 0.7f, 52} : (View){V3(11, 0, 44), 0, 0.92f, 40});
+                stage->is_backdrop ? (View){V3(46, 0, 22), 0.3f, 0.7f, 52} : (View){V3(16, 0, 41), 0, 0.98f, 42});
 }
 
 static void take_input(Stage *stage, Input *input) {
@@ -87,7 +88,7 @@ static void draw_stone(const Stage *stage, Draw *draw, const Stone *stone) {
 static void draw_page(Stage *stage, Draw *draw) {
     const Hunt *hunt = stage->state;
     Weather *weather = draw_weather(draw);
-    weather->sun = glms_vec3_normalize(V3(-0.65f, 0.62f, 0.42f));
+    weather->sun = glms_vec3_normalize(V3(-0.5f, 0.64f, 0.58f));
     weather->sunlight = blended(weather->sunlight, ORANGE, 0.25f);
     weather->shade = blended(weather->shade, 0x5a4f9affU, 0.45f);
 
@@ -132,6 +133,16 @@ static void report(const Stage *stage, Report *report) {
     report_value(report, "stone landed", "%d", hunt->stone.has_landed);
 }
 
+static void build_farmhouse(Mesh *mesh, const WallShape *wing) {
+    Place whole = mesh->place;
+    vec2s plan = enter_wall(mesh, wing);
+    vec3s size = V3(plan.x, wing->height, plan.y);
+    add_block(mesh, size, CREAM);
+    add_windows(mesh, size);
+    add_gabled_roof(mesh, size, CREAM, STRAW);
+    mesh->place = whole;
+}
+
 static bool build_wall(Mesh *mesh, const WallShape *wall) {
     static const Dressing village[] = {
         {{{70, 11}}, build_altar},        {{{66, 24.5f}}, build_herb_bed},  {{{66, 29.5f}}, build_herb_bed},
@@ -140,6 +151,12 @@ static bool build_wall(Mesh *mesh, const WallShape *wall) {
         {{{46.5f, 14.5f}}, build_column}, {{{55.5f, 14.5f}}, build_column}, {{{46.5f, 25.5f}}, build_column},
         {{{55.5f, 25.5f}}, build_column},
     };
+    vec2s corners[2][4];
+    WallShape wings[2];
+    if (split_into_wings(wall, corners, wings)) {
+        for (int i = 0; i < 2; i++) build_farmhouse(mesh, &wings[i]);
+        return true;
+    }
     return dress_wall(mesh, wall, village, COUNT_OF(village));
 }
 
@@ -155,7 +172,7 @@ const Page guardian_page = {
              "the north wall has a breach.",
     .keys = {{"W A S D", "Run"}, {"Click", "Run there"}, {"Shift", "Sneak"}, {"Right-click", "Throw a stone"}},
     .scene = "guardian",
-    .scenery = {.build_wall = build_wall},
+    .scenery = {.floor = 0x8d9584ffU, .outside = 0x6da55affU, .wall = 0xe0d2b8ffU, .build_wall = build_wall},
     .state_size = sizeof(Hunt),
     .open = open_page,
     .close = hero_close,

@@ -84,6 +84,7 @@ void show_health_bars(const Stage *stage, Ui *ui) {
 
 void show_waymark(const Stage *stage, Ui *ui, Rect area, vec3s point, Colour colour, const char *text) {
     Rect room = rect_inset(area, 64);
+    room.height -= 30; // clear of the buttons
     vec2s at, middle = V2(room.x + room.width / 2, room.y + room.height / 2);
     if (camera_project(&stage->camera, point, &at) && rect_holds(room, at)) {
         ui_tag(ui, at, colour, INK, text);

@@ -1,10 +1,13 @@
 #include "games/kit/walls.h"
 
+#include <string.h>
+
 #include "models/vehicles.h"
 
 static Bounds bounds_of(const WallShape *wall) {
     Bounds bounds = BOUNDS_EMPTY;
-    for (uint32_t i = 0; i < wall->count; i++) bounds_add(&bounds, V3(wall->outline[i].x, wall->base, wall->outline[i].y));
+    for (uint32_t i = 0; i < wall->count; i++)
+        bounds_add(&bounds, V3(wall->outline[i].x, wall->base, wall->outline[i].y));
     return bounds;
 }
 
@@ -17,11 +20,29 @@ vec2s enter_wall(Mesh *mesh, const WallShape *wall) {
 bool dress_wall(Mesh *mesh, const WallShape *wall, const Dressing *table, size_t count) {
     vec3s middle = bounds_centre(bounds_of(wall));
     for (const Dressing *dressing = table; dressing < table + count; dressing++) {
-        if (glms_vec2_distance(dressing->middle, V2(middle.x, middle.z)) > 1) continue;
+        if (wall->count != 4 || glms_vec2_distance(dressing->middle, V2(middle.x, middle.z)) > 1) continue;
         Place whole = mesh->place;
         vec2s size = enter_wall(mesh, wall);
         dressing->build(mesh, V3(size.x, wall->height, size.y));
         mesh->place = whole;
+        return true;
+    }
+    return false;
+}
+
+// Each wing runs from the outer corner, which is opposite the inner one, to one of the L's ends.
+bool split_into_wings(const WallShape *wall, vec2s corners[2][4], WallShape wings[2]) {
+    Bounds bounds = bounds_of(wall);
+    for (uint32_t i = 0; i < wall->count && wall->count == 6; i++) {
+        vec2s inner = wall->outline[i], outer = wall->outline[(i + 3) % 6];
+        bool is_inner =
+            inner.x > bounds.low.x && inner.x < bounds.high.x && inner.y > bounds.low.z && inner.y < bounds.high.z;
+        if (!is_inner || glms_vec2_distance(inner, outer) < 4) continue;
+        for (uint32_t side = 0; side < 2; side++) {
+            vec2s end = wall->outline[(i + (side ? 1 : 5)) % 6];
+            memcpy(corners[side], (vec2s[]){outer, V2(end.x, outer.y), end, V2(outer.x, end.y)}, sizeof corners[side]);
+            wings[side] = (WallShape){wall->index, corners[side], 4, wall->base, wall->height + 0.5f * (float)side};
+        }
         return true;
     }
     return false;
@@ -34,7 +55,8 @@ static float part_along(float length, int index, int count) {
 
 static void add_legs(Mesh *mesh, vec3s size, float thickness) {
     for (int side = -1; side <= 1; side += 2) {
-        add_row(mesh, V3(0, size.y / 2, (float)side * (size.z - thickness) / 2), V3(thickness, size.y, thickness), 2, size.x - thickness, DARK_WOOD);
+        add_row(mesh, V3(0, size.y / 2, (float)side * (size.z - thickness) / 2), V3(thickness, size.y, thickness), 2,
+                size.x - thickness, DARK_WOOD);
     }
 }
 
@@ -65,22 +87,26 @@ void build_chest(Mesh *mesh, vec3s size) {
 void build_column(Mesh *mesh, vec3s size) {
     mesh_box(mesh, V3(0, 0.2f, 0), V3(size.x, 0.4f, size.z), DARK_STONE);
     mesh_cylinder(mesh, V3(0, 0.4f, 0), V3(0, size.y - 0.3f, 0), 0.45f * size.z, 0.4f * size.z, 8, CREAM);
-    mesh_taper(mesh, V3(0, size.y - 0.4f, 0), V2(0.8f * size.x, 0.8f * size.z), V3(0, size.y, 0), V2(size.x, size.z), STONE);
+    mesh_taper(mesh, V3(0, size.y - 0.4f, 0), V2(0.8f * size.x, 0.8f * size.z), V3(0, size.y, 0), V2(size.x, size.z),
+               STONE);
 }
 
 void build_crates(Mesh *mesh, vec3s size) {
     int along = (int)roundf(size.x / 1.25f), across = (int)roundf(size.z / 1.25f);
     vec3s crate = V3(size.x / (float)along - 0.08f, size.y / 2 - 0.02f, size.z / (float)across - 0.08f);
     for (int i = 0; i < 2 * along * across; i++) {
-        vec3s at = V3(part_along(size.x, i / 2 % along, along), size.y * (i % 2 ? 0.75f : 0.25f), part_along(size.z, i / 2 / along, across));
+        vec3s at = V3(part_along(size.x, i / 2 % along, along), size.y * (i % 2 ? 0.75f : 0.25f),
+                      part_along(size.z, i / 2 / along, across));
         mesh_box(mesh, at, crate, shaded(WOOD, 0.95f + 0.35f * scatter((uint32_t)i)));
         mesh_box(mesh, at, V3(0.16f, crate.y + 0.04f, crate.z + 0.04f), DARK_WOOD);
     }
 }
 
 void build_haystack(Mesh *mesh, vec3s size) {
-    mesh_taper(mesh, V3(0, 0, 0), V2(size.x, size.z), V3(0, 0.75f * size.y, 0), V2(size.x - 0.2f, size.z - 0.2f), MOTTLED(STRAW));
-    mesh_taper(mesh, V3(0, 0.75f * size.y, 0), V2(size.x + 0.2f, size.z + 0.2f), V3(0, 1.25f * size.y, 0), V2(size.x - 2, 0.3f), shaded(STRAW, 1.08f));
+    mesh_taper(mesh, V3(0, 0, 0), V2(size.x, size.z), V3(0, 0.75f * size.y, 0), V2(size.x - 0.2f, size.z - 0.2f),
+               MOTTLED(STRAW));
+    mesh_taper(mesh, V3(0, 0.75f * size.y, 0), V2(size.x + 0.2f, size.z + 0.2f), V3(0, 1.25f * size.y, 0),
+               V2(size.x - 2, 0.3f), shaded(STRAW, 1.08f));
 }
 
 void build_hedge(Mesh *mesh, vec3s size) {
@@ -88,7 +114,8 @@ void build_hedge(Mesh *mesh, vec3s size) {
     int count = (int)(size.x / 0.9f);
     for (int i = 0; i < count; i++) {
         float chance = scatter((uint32_t)i + (uint32_t)size.x);
-        mesh_sphere(mesh, V3(part_along(size.x, i, count), (0.66f + 0.08f * chance) * size.y, 0), V3(0.72f, 0.36f * size.y, 0.7f * size.z), 5, blended(PINE, LEAF, chance));
+        mesh_sphere(mesh, V3(part_along(size.x, i, count), (0.66f + 0.08f * chance) * size.y, 0),
+                    V3(0.72f, 0.36f * size.y, 0.7f * size.z), 5, blended(PINE, LEAF, chance));
     }
 }
 
@@ -107,7 +134,8 @@ void build_stall(Mesh *mesh, vec3s size) {
     mesh_box(mesh, V3(0, size.y / 2, 0), V3(size.x, size.y, 0.08f), SAND);
     for (int i = 0; i < 7; i++) {
         float x = part_along(size.x + 0.2f, i, 7), stripe = (size.x + 0.2f) / 7;
-        mesh_taper(mesh, V3(x, size.y, 0), V2(stripe, size.z + 0.7f), V3(x, size.y + 0.6f, 0), V2(stripe, 0), i % 2 ? CREAM : RED);
+        mesh_taper(mesh, V3(x, size.y, 0), V2(stripe, size.z + 0.7f), V3(x, size.y + 0.6f, 0), V2(stripe, 0),
+                   i % 2 ? CREAM : RED);
     }
 }
 
@@ -135,7 +163,8 @@ void build_woodpile(Mesh *mesh, vec3s size) {
         int count = (int)(size.x / (2 * radius)) - layer % 2;
         for (int i = 0; i < count; i++) {
             float x = part_along(2 * radius * (float)count, i, count), y = radius * (1 + 1.7f * (float)layer);
-            mesh_cylinder(mesh, V3(x, y, -size.z / 2), V3(x, y, size.z / 2), radius, radius, 5, shaded(WOOD, 0.85f + 0.4f * scatter((uint32_t)(8 * layer + i))));
+            mesh_cylinder(mesh, V3(x, y, -size.z / 2), V3(x, y, size.z / 2), radius, radius, 5,
+                          shaded(WOOD, 0.85f + 0.4f * scatter((uint32_t)(8 * layer + i))));
         }
     }
 }

@@ -11,11 +11,14 @@ typedef struct {
     Furniture *build;
 } Dressing;
 
-// For SceneryStyle.build_wall: builds the wall if the table has it.
+// For SceneryStyle.build_wall: builds a wall of four corners if the table has it.
 bool dress_wall(Mesh *mesh, const WallShape *wall, const Dressing *table, size_t count);
 
 // Moves the mesh's place to the middle of the wall's base, with X along its longer side. Returns its length and width.
 vec2s enter_wall(Mesh *mesh, const WallShape *wall);
+
+// A wall of six corners that is a broad L, as two rectangular wings that overlap. False for any other shape.
+bool split_into_wings(const WallShape *wall, vec2s corners[2][4], WallShape wings[2]);
 
 Furniture build_altar, build_cart, build_chest, build_column, build_crates, build_haystack, build_hedge, build_herb_bed,
     build_stall, build_table, build_well, build_woodpile;

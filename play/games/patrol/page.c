@@ -8,18 +8,18 @@
 #include "models/figures.h"
 #include "rules.h"
 
-#define FIGURE_SCALE 1.35f // larger than life, to read from so high up
+#define FIGURE_SCALE 1.5f // larger than life, to read from so high up
 #define TAKEN_SECONDS 0.7
 
 static void aim_camera(Stage *stage, float seconds) {
     (void)seconds;
     float aspect = stage->camera.size.x / stage->camera.size.y;
-    if (!stage->is_backdrop) follow_within_level(stage, ((Patrol *)stage->state)->thief.agent, V2(8 * aspect, 6));
+    if (!stage->is_backdrop) follow_within_level(stage, ((Patrol *)stage->state)->thief.agent, V2(10 * aspect, 8));
 }
 
 static void open_page(Stage *stage) {
     patrol_begin(stage);
-    if (!stage->is_backdrop) camera_jump(&stage->camera, (View){V3(14, 0, 28), 0, 1.08f, 40});
+    if (!stage->is_backdrop) camera_jump(&stage->camera, (View){V3(17, 0, 26), 0, 1.12f, 40});
 }
 
 static void take_input(Stage *stage, Input *input) {
@@ -31,7 +31,7 @@ static bool draw_figure(Stage *stage, Draw *draw, const Figure *figure) {
     const Patrol *patrol = stage->state;
     bool is_thief = figure->agent.id == patrol->thief.agent.id;
     Posture posture = posture_of(figure, is_thief ? BLUE : PICK(tunics, figure->seed));
-    posture.place = place_scaled(posture.place, is_thief ? 1.15f : FIGURE_SCALE);
+    posture.place = place_scaled(posture.place, is_thief ? 1.25f : FIGURE_SCALE);
     if (is_thief) posture.crouch = patrol->thief.crouch;
     if (is_thief ? patrol->has_escaped : figure->agent.id == patrol->captor.id) posture.cheer = 1;
     draw_costume(draw, is_thief ? &thief : &goblin, posture);
@@ -131,7 +131,7 @@ const Page patrol_page = {
              "Sneaking is slow, but goblins must be nearer to see you, and the watchman will not hear your steps.",
     .keys = {{"W A S D", "Walk"}, {"Click", "Walk there"}, {"Shift", "Sneak"}},
     .scene = "patrol",
-    .scenery = {.build_wall = build_wall},
+    .scenery = {.floor = 0x7f8a99ffU, .outside = 0x6da55affU, .wall = 0xd8c8a8ffU, .build_wall = build_wall},
     .state_size = sizeof(Patrol),
     .open = open_page,
     .close = hero_close,

@@ -60,13 +60,13 @@ static void show_soldier(const Stage *stage, Ui *ui, Rect area) {
     hud_banner(ui, area, ORANGE, text);
 }
 
-// The selected soldier, or else the one of Red's infantry who is nearest to the middle of the view.
+// The selected soldier, or else the fittest of Red's riflemen, and of those the nearest to the middle of the view.
 static nfk_agent volunteer(const Stage *stage) {
     if (vitals_of(stage, stage->selected.agent).alive) return stage->selected.agent;
     nfk_agent nearest = nfk_agent_find(stage->world, "red1");
     float least = FLT_MAX;
     FOR_EACH(const Figure, figure, stage->figures) {
-        float distance = glms_vec3_distance(figure->at, stage->camera.shown.target);
+        float distance = glms_vec3_distance(figure->at, stage->camera.shown.target) + 1000 * (1 - figure->health);
         if (figure->team != 1 || figure->health == 0 || costume_of(stage, figure->agent) != &rifleman ||
             distance > least)
             continue;

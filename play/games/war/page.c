@@ -4,12 +4,12 @@
 #include "games/games.h"
 #include "games/kit/agents.h"
 
-#define FIGURE_SCALE 1.3f
+#define FIGURE_SCALE 1.4f
 #define AIM_ASSIST 45.0f // points from the mouse, within which an enemy draws the shot
 
 static void open_page(Stage *stage) {
     war_begin(stage);
-    camera_jump(&stage->camera, (View){V3(0, 0, 3), 0, 0.8f, WATCHING_DISTANCE});
+    camera_jump(&stage->camera, (View){V3(0, 0, -0.5f), 0, 0.85f, WATCHING_DISTANCE});
 }
 
 static void aim_with_mouse(War *war, const Stage *stage, vec2s mouse) {
@@ -54,6 +54,8 @@ static bool draw_figure(Stage *stage, Draw *draw, const Figure *figure) {
     Posture posture = posture_of(figure, team_colour(figure->team));
     posture.place = place_scaled(posture.place, FIGURE_SCALE);
     draw_costume(draw, costume_of(stage, figure->agent), posture);
+    if (figure->fallen == 0)
+        draw_disc(draw, raised(figure->at, GROUND_LIFT), 0.3f + 0.7f * figure->width, faded(posture.colour, 0.45f));
     if (figure->fallen > 0 && figure->fallen < 1)
         draw_burst(draw, raised(figure->at, 1.2f), 2, figure->fallen, figure->seed, CARDBOARD);
     return true;
@@ -97,6 +99,7 @@ static void draw_zones(Stage *stage, Draw *draw) {
 
 static void draw_page(Stage *stage, Draw *draw) {
     const War *war = stage->state;
+    draw_stationery(draw);
     draw_zones(stage, draw);
     gunfire_draw(&war->gunfire, stage, draw);
     if (!war->soldier.agent.id) return;
@@ -123,7 +126,7 @@ const Page war_page = {
              "Rifles cannot hurt the big golems: rockets and other golems can. The fallen return to their base.",
     .keys = {{"W A S D", "Move"}, {"Right-click", "Walk there"}, {"Click", "Fire"}, {"Space", "Fire at nearest"}},
     .scene = "capture",
-    .scenery = {.floor = 0x9fc478ffU, .outside = 0xb58757ffU, .bare = true, .build_wall = build_cardboard_wall},
+    .scenery = {.floor = 0x9fc478ffU, .outside = 0x7d5a44ffU, .bare = true, .build_wall = build_cardboard_wall},
     .state_size = sizeof(War),
     .open = open_page,
     .close = hero_close,

@@ -5,11 +5,14 @@
 #include "rules.h"
 
 // Of the camera, in metres.
-#define WATCHING_DISTANCE 78.0f
-#define PLAYING_DISTANCE 48.0f
+#define WATCHING_DISTANCE 70.0f
+#define PLAYING_DISTANCE 50.0f
 
 const Costume *costume_of(const Stage *stage, nfk_agent soldier);
 void war_hud(Stage *stage, Ui *ui, Rect area);
 
 // cardboard.c
 bool build_cardboard_wall(Mesh *mesh, const WallShape *wall);
+
+// What lies about on the table that the town stands on.
+void draw_stationery(Draw *draw);
