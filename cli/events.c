@@ -24,8 +24,9 @@ static void set_who(json_t *object, const Stage *stage, const nfk_event *event) 
 }
 
 // What the event's other agent is to `who`.
-static const char *role_of_other(uint32_t type) {
-    switch (type) {
+static const char *role_of_other(const nfk_event *event) {
+    if (event->cause == NFK_CAUSE_BLOCKED) return "by";
+    switch (event->type) {
     case NFK_EVENT_ARRIVED:
     case NFK_EVENT_NO_PATH:
     case NFK_EVENT_STUCK: return "leader";
@@ -39,7 +40,7 @@ static const char *role_of_other(uint32_t type) {
 // The keys that only some events have.
 static void set_details(json_t *object, const Stage *stage, const nfk_event *event) {
     if (event->cause != NFK_CAUSE_NONE) set_text(object, "cause", nfk_cause_name(event->cause));
-    if (event->other.id) set_agent(object, role_of_other(event->type), stage, event->other);
+    if (event->other.id) set_agent(object, role_of_other(event), stage, event->other);
     links_describe(object, stage, event->link);
     switch (event->type) {
     case NFK_EVENT_STATE:

@@ -74,6 +74,9 @@ json_t *explanation_to_json(const Explanation *explanation) {
     set_rounded(object, "health", explanation->vitals.health, DECIMALS);
     set_text(object, "state", explanation->state);
     set_thought(object, explanation->stage, &explanation->thought);
+    if (explanation->steering.delay) set_text(object, "delay", nfk_delay_name(explanation->steering.delay));
+    if (explanation->steering.awaited.id)
+        set_agent(object, "awaited", explanation->stage, explanation->steering.awaited);
     if (explanation->crossing.link.id) set_value(object, "crossing", crossing_to_json(explanation));
     for (uint32_t i = 0; i < explanation->transition_count; i++) {
         append_value(transitions, transition_to_json(explanation->stage->world, &explanation->transitions[i]));

@@ -45,6 +45,23 @@ static void print_link(const Explanation *explanation, FILE *stream) {
     }
 }
 
+static void print_delay(const Explanation *explanation, FILE *stream) {
+    static const char *const reasons[] = {
+        [NFK_DELAY_CROWD] = "others slow it down",          [NFK_DELAY_TURN] = "it waits its turn at a narrow place",
+        [NFK_DELAY_QUEUE] = "it queues for a narrow place", [NFK_DELAY_LANE] = "it keeps to its side of a corridor",
+        [NFK_DELAY_GIVING_WAY] = "it has stepped aside",    [NFK_DELAY_RETURNING] = "it goes back to where it stood",
+        [NFK_DELAY_BLOCKED] = "its way is blocked",
+    };
+    const nfk_steering *steering = &explanation->steering;
+    if (steering->delay == NFK_DELAY_NONE) return;
+    fprintf(stream, "  delay    %s", reasons[steering->delay]);
+    if (steering->awaited.id) {
+        fputs(steering->delay == NFK_DELAY_BLOCKED ? " by " : ", after ", stream);
+        print_name(explanation->stage->world, steering->awaited, stream);
+    }
+    fputc('\n', stream);
+}
+
 static void print_transitions(const Explanation *explanation, FILE *stream) {
     const nfk_world *world = explanation->stage->world;
     for (uint32_t i = 0; i < explanation->transition_count; i++) {
@@ -99,6 +116,7 @@ void explanation_print(const Explanation *explanation, FILE *stream) {
     fprintf(stream, "  health   %g of %g\n", explanation->vitals.health, explanation->def.health);
     print_thought(explanation, stream);
     print_link(explanation, stream);
+    print_delay(explanation, stream);
     print_transitions(explanation, stream);
     for (size_t i = 0; i < explanation->sight_count; i++) {
         fprintf(stream, "  %-8s ", i ? "" : "sight");

@@ -63,16 +63,16 @@ void explanation_read(Explanation *explanation) {
     const Stage *stage = explanation->stage;
     nfk_world *world = stage->world;
     nfk_agent agent = explanation->agent;
-    nfk_steering steering;
+    nfk_steering *steering = &explanation->steering;
     stage_require(stage, nfk_agent_get_def(world, agent, &explanation->def, sizeof explanation->def));
     stage_require(stage, nfk_agent_get_vitals(world, &agent, 1, &explanation->vitals, sizeof explanation->vitals));
     stage_require(stage, nfk_agent_get_thought(world, agent, &explanation->thought, sizeof explanation->thought));
-    stage_require(stage, nfk_agent_get_steering(world, &agent, 1, &steering, sizeof steering));
+    stage_require(stage, nfk_agent_get_steering(world, &agent, 1, steering, sizeof *steering));
     stage_require(stage, nfk_agent_get_transitions(world, agent, explanation->transitions, NFK_MAX_TRANSITIONS,
                                                    sizeof(nfk_transition), &explanation->transition_count));
     stage_require(stage, nfk_agent_get_crossing(world, agent, &explanation->crossing, sizeof explanation->crossing));
-    explanation->activity = steering.activity;
-    explanation->state = explanation->vitals.alive ? state_name(world, &explanation->thought, &steering) : "dead";
+    explanation->activity = steering->activity;
+    explanation->state = explanation->vitals.alive ? state_name(world, &explanation->thought, steering) : "dead";
     if (!explanation->thought.target.id) explanation->thought.target = explanation->vitals.target;
     read_sights(explanation);
 }

@@ -21,6 +21,7 @@ typedef struct {
     nfk_agent_def def;
     nfk_vitals vitals;
     nfk_thought thought;
+    nfk_steering steering;
     uint32_t activity;
     nfk_crossing crossing;
     const char *state; // the brain's, or else its activity

@@ -145,12 +145,26 @@ enum {
     NFK_ACTIVITY_CROSSING = 9  // it is on a link
 };
 
+// Why an agent is not simply walking its path, or standing where it stopped: values of nfk_steering.delay.
+enum {
+    NFK_DELAY_NONE = 0,
+    NFK_DELAY_CROWD = 1,      // others slow it down
+    NFK_DELAY_TURN = 2,       // it waits at a narrow place, or backs out of it, while `awaited` comes the other way
+    NFK_DELAY_QUEUE = 3,      // it waits there behind `awaited` and others who go its way
+    NFK_DELAY_LANE = 4,       // it keeps to its side of a corridor
+    NFK_DELAY_GIVING_WAY = 5, // it has stepped aside for someone
+    NFK_DELAY_RETURNING = 6,  // it walks back to where it stood before that
+    NFK_DELAY_BLOCKED = 7     // `awaited` is in its way and will not move for it
+};
+
 // What an agent means to do.
 typedef struct nfk_steering {
     nfk_vec3 desired_velocity; // after avoidance
     nfk_vec3 desired_facing;   // within its turn rate of its facing
     double distance_left;      // along its path; 0 without one
     uint32_t activity;
+    uint32_t delay;
+    nfk_agent awaited; // null unless the delay names one
 } nfk_steering;
 
 NFK_API nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uint32_t count,
@@ -158,6 +172,9 @@ NFK_API nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *age
 
 // An activity as one word, such as "walking".
 NFK_API const char *nfk_activity_name(uint32_t activity);
+
+// A delay as one word, such as "giving_way".
+NFK_API const char *nfk_delay_name(uint32_t delay);
 
 // Copies up to `capacity` of the corners still ahead; the last is the goal. `count` gets how many there are.
 NFK_API nfk_status nfk_agent_get_corners(nfk_world *world, nfk_agent agent, nfk_vec3 *corners, uint32_t capacity,

@@ -8,7 +8,7 @@
 enum {
     NFK_EVENT_ARRIVED = 1, // at its goal, or as near as a crowd allows; a follower, each time it catches up
     NFK_EVENT_NO_PATH = 2, // once for each goal that cannot be reached
-    NFK_EVENT_STUCK = 3    // no nearer for 5 s. It keeps trying, and says so again only after it has got nearer
+    NFK_EVENT_STUCK = 3    // at a dead end. It keeps trying, and says so again only after it has got nearer
 };
 
 // Of senses, combat and brains. An agent that its brain sends somewhere says neither `arrived` nor `no_path`.
@@ -37,7 +37,8 @@ enum {
     NFK_CAUSE_UNREACHABLE = 2, // the goal is on another island
     NFK_CAUSE_LEADER_GONE = 3, // the agent it followed was destroyed
     NFK_CAUSE_CROWD = 4,       // other agents are in the way, or stand on the goal
-    NFK_CAUSE_HOST = 5         // the host does not move it as it asks
+    NFK_CAUSE_HOST = 5,        // the host does not move it as it asks
+    NFK_CAUSE_BLOCKED = 6      // `other` stands in the only way, and will not move for it
 };
 
 // Of links. They carry the `link` and its `name`.

@@ -77,6 +77,10 @@ static inline bool is_threat(const Bodies *bodies, uint32_t slot, uint32_t other
     return !bodies->slots.items[other].dead && are_rivals(team_of(bodies, slot), team_of(bodies, other));
 }
 
+static inline bool is_at_rest(const Body *body) {
+    return dot(body->velocity, body->velocity) < 0.01;
+}
+
 // Whether their heights overlap.
 static inline bool share_storey(const Body *a, const Body *b) {
     return a->pose.position.y < b->pose.position.y + b->height && b->pose.position.y < a->pose.position.y + a->height;

@@ -1,7 +1,7 @@
 #include "body/nearby.h"
 
-#define DIGIT_BITS 11
-#define DIGITS 3
+#include "base/sort.h"
+
 #define MOST_ROWS (1U << (31 - ROW_BITS))
 
 bool nf_nearby_reserve(const Memory *memory, Nearby *nearby, uint32_t slot_count) {
@@ -10,24 +10,6 @@ bool nf_nearby_reserve(const Memory *memory, Nearby *nearby, uint32_t slot_count
            ARRAY_RESIZE(memory, &nearby->x, padded) && ARRAY_RESIZE(memory, &nearby->z, padded) &&
            ARRAY_RESIZE(memory, &nearby->sorting, 2 * padded) && ARRAY_RESIZE(memory, &nearby->points, padded) &&
            ARRAY_RESIZE(memory, &nearby->row_starts, MOST_ROWS + 1);
-}
-
-static uint32_t digit_of(uint64_t entry, unsigned digit) {
-    return (uint32_t)(entry >> (32 + DIGIT_BITS * digit)) & ((1U << DIGIT_BITS) - 1);
-}
-
-// A stable radix sort by the upper 32 bits. Returns whichever buffer holds the result.
-static const uint64_t *sort_entries(uint64_t *entries, uint64_t *spare, uint32_t count) {
-    for (unsigned digit = 0; digit < DIGITS; digit++) {
-        uint32_t starts[(1 << DIGIT_BITS) + 1] = {0};
-        for (uint32_t i = 0; i < count; i++) starts[digit_of(entries[i], digit) + 1]++;
-        for (uint32_t value = 1; value < 1 << DIGIT_BITS; value++) starts[value] += starts[value - 1];
-        for (uint32_t i = 0; i < count; i++) spare[starts[digit_of(entries[i], digit)]++] = entries[i];
-        uint64_t *sorted = spare;
-        spare = entries;
-        entries = sorted;
-    }
-    return entries;
 }
 
 static void index_rows(Nearby *nearby) {
@@ -52,7 +34,7 @@ void nf_nearby_sort(Nearby *nearby, const Bodies *bodies) {
         entries[count++] = (uint64_t)key_at(row_at(at.z), at.x) << 32 | slot;
         largest_radius = greater(largest_radius, body->radius);
     }
-    const uint64_t *sorted = sort_entries(entries, entries + count, count);
+    const uint64_t *sorted = nf_sort_by_upper_half(entries, entries + count, count);
     for (uint32_t rank = 0; rank < count; rank++) {
         uint32_t slot = (uint32_t)sorted[rank];
         nearby->slots.items[rank] = slot;

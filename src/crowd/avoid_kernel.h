@@ -10,13 +10,17 @@
 #define COMFORT 0.04F         // metres that foresight leaves between agents
 #define PARTING_SECONDS 0.25F // in which agents that were put down overlapping aim to be apart
 #define SHOVING_GAP 0.7F      // metres
-#define SHOVE_KEPT 0.9F       // of its force, from one agent to the next
+#define SHOVE_KEPT 1.2F       // of its force, from one agent to the next; over 1, since few stand in line
+#define BRUSHING 0.25F        // of its force, with which it moves one that it squeezes past
+#define HINDERING_GAP 0.9F    // metres
+#define ALIKE 0.3F            // the cosine between the wishes of two who go the same way
+#define FELLOW_SECONDS 0.2    // the horizon between them
 #define LEAST_FORCE 0.1F
 
 typedef struct {
     Batch batch;
     Vectors velocity;
-    Floats speed, standing, urgency, heeded;
+    Floats speed, standing, urgency, closest_urgency, heeded;
     Neighbour neighbours[NEIGHBOURS];
     int neighbour_count; // the most that any lane has
 } Agents;
@@ -36,22 +40,25 @@ static inline Shove feel_shove(const Agents *agents, Ints own_authority) {
     for (int k = 0; k < agents->neighbour_count; k++) {
         const Neighbour *other = &agents->neighbours[k];
         Floats pressure = -dots(other->urge, other->direction);
+        Floats brushing = choose(pressure > 0.0F, crosses(other->urge, other->direction), all(0));
+        pressure = most(pressure, most(brushing, -brushing) * choose(other->gap < 2 * COMFORT, all(BRUSHING), all(0)));
         Ints shoves = other->present & (other->gap < SHOVING_GAP) & (pressure > LEAST_FORCE) &
                       (other->authority >= own_authority) & (other->authority > shove.authority);
         if (!any(shoves)) continue;
-        Floats force = least(pressure * SHOVE_KEPT, (SHOVING_GAP - other->gap) * (3 / SHOVING_GAP));
+        Floats force = least(least(pressure * SHOVE_KEPT, all(1)), (SHOVING_GAP - other->gap) * (3 / SHOVING_GAP));
         shove.force = choose_vectors(shoves, times(other->direction, -force), shove.force);
         shove.authority = as_ints(choose(shoves, as_floats(other->authority - 1), as_floats(shove.authority)));
     }
     return shove;
 }
 
-// Everyone who is hindered bears the same way, which turns a standoff into a roundabout.
+// Everyone who is hindered bears the same way, which turns a standoff into a roundabout. A queue is no standoff.
 static inline Vectors bear_aside(const Agents *agents, Vectors wish, Floats sidestep) {
     Ints hindered = (Ints){0};
     for (int k = 0; k < agents->neighbour_count; k++) {
         const Neighbour *other = &agents->neighbours[k];
-        hindered |= other->present & (dots(other->direction, wish) > 0.0F);
+        hindered |= other->present & (other->is_fellow == 0) & (dots(other->direction, wish) > 0.0F) &
+                    (other->gap < HINDERING_GAP);
     }
     Vectors borne = times(plus(wish, times(lefts(wish), sidestep)), 1.0F / root(sidestep * sidestep + 1.0F));
     return choose_vectors(hindered, borne, wish);
@@ -80,7 +87,8 @@ static inline Limit way_out(const Neighbour *other, Vectors closing, Floats urge
 
 // Equals share the change. Otherwise the lower makes all of it, unless they overlap, and may use all the slack.
 static inline Limit foresight_limit(const Agents *agents, const Neighbour *other) {
-    Limit out = way_out(other, minus(agents->velocity, other->velocity), agents->urgency);
+    Limit out = way_out(other, minus(agents->velocity, other->velocity),
+                        choose(other->is_fellow, agents->closest_urgency, agents->urgency));
     Ints excused = (agents->standing > other->standing) & (out.most < 0.0F) & (other->gap > -1e-3F);
     Floats share = choose(agents->standing < other->standing, all(1), choose(excused, all(0), all(0.5F)));
     Floats limit = dots(agents->velocity, out.normal) + share * out.most;
@@ -124,6 +132,11 @@ static inline Vectors keep_apart(const Agents *agents, const Fields *fields, Vec
     return choose_vectors(failed, (Vectors){all(0), all(0)}, programme.best);
 }
 
+static inline Ints goes_alike(Vectors a, Vectors b) {
+    Floats agreement = dots(a, b);
+    return (agreement > 0.0F) & (agreement * agreement > dots(a, a) * dots(b, b) * (ALIKE * ALIKE));
+}
+
 static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t count, Agents *agents) {
     const Fields *fields = &step->scratch->fields;
     agents->batch = load_batch(step->nearby, fields, first, count);
@@ -134,9 +147,12 @@ static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t c
     Floats keys[NEIGHBOURS];
     find_nearest_keys(step->nearby, fields, &agents->batch, keys);
     agents->heeded = gap_heeded(&agents->batch, keys[NEIGHBOURS - 1]);
+    Vectors wish = load_vectors(fields->wish_x, fields->wish_z, first);
+    agents->closest_urgency = most(agents->urgency, all((float)(1 / greater(step->seconds, FELLOW_SECONDS))));
     int k = 0;
     for (; k < NEIGHBOURS && any(as_ints(keys[k]) != NO_KEY); k++) {
         agents->neighbours[k] = gather_neighbour(step->nearby, fields, &agents->batch, keys[k]);
+        agents->neighbours[k].is_fellow = goes_alike(agents->neighbours[k].urge, wish);
     }
     agents->neighbour_count = k;
 }
@@ -164,8 +180,10 @@ static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t c
     Vectors own_wish = load_vectors(fields->wish_x, fields->wish_z, first);
     Shove shove = feel_shove(&agents, load_ints(&fields->authority.items[first]));
     Vectors wish = bear_aside(&agents, own_wish, load_floats(&fields->sidestep[first]));
-    Floats kept = 1.0F - least(root(dots(shove.force, shove.force)), all(1));
-    wish = plus(times(wish, kept), times(shove.force, agents.speed));
+    Vectors urge = load_vectors(fields->urge_x, fields->urge_z, first);
+    Ints yields = load_floats(&fields->yields[first]) > 0.0F;
+    Floats kept = 1.0F - least(root(dots(urge, urge)), all(1));
+    wish = choose_vectors(yields, plus(times(wish, kept), times(urge, agents.speed)), wish);
 
     Vectors foreseen = look_ahead(&agents, fields, wish);
     Vectors change = shortened(minus(foreseen, agents.velocity), load_floats(&fields->agility[first]));

@@ -4,6 +4,10 @@ static void forget_route(Crowd *crowd, uint32_t slot) {
     Walker *walker = &crowd->walkers.items[slot];
     nf_route_clear(&crowd->routes, &walker->route);
     walker->need = NEED_NOTHING;
+    walker->ticket = (Ticket){0};
+    walker->station = (Station){0};
+    walker->is_blocked = walker->shuns = false;
+    walker->bypasses = 0;
     if (crowd->request.slot == slot) crowd->request.active = false;
 }
 
@@ -11,6 +15,7 @@ static void forget_route(Crowd *crowd, uint32_t slot) {
 // may give the order again every frame.
 void nf_crowd_order(Crowd *crowd, uint32_t slot, Vec3 goal, nfk_agent leader) {
     Walker *walker = &crowd->walkers.items[slot];
+    if (walker->station.status != STATION_NONE) forget_route(crowd, slot);
     bool same_goal = leader.id == walker->leader.id && (leader.id || distance3(goal, walker->goal) == 0);
     bool pursued = walker->route.ahead != NONE || walker->activity == NFK_ACTIVITY_PLANNING;
     walker->errand = (Errand){0};
@@ -31,7 +36,8 @@ void nf_crowd_stop(Crowd *crowd, uint32_t slot) {
 
 void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, Spot spot) {
     Walker *walker = &crowd->walkers.items[slot];
-    bool pursued = walker->route.ahead != NONE || walker->activity == NFK_ACTIVITY_PLANNING || walker->leader.id;
+    bool has_route = walker->route.ahead != NONE && !is_returning(walker);
+    bool pursued = has_route || walker->activity == NFK_ACTIVITY_PLANNING || walker->leader.id;
     forget_route(crowd, slot);
     walker->mesh = mesh;
     walker->spot = spot;
@@ -47,7 +53,13 @@ bool nf_crowd_settle_news(Crowd *crowd, uint32_t slot) {
     bool arrived = walker->news == NFK_EVENT_ARRIVED;
     bool is_quiet = walker->errand.active && walker->news != NFK_EVENT_STUCK;
     if (walker->cause == NFK_CAUSE_LEADER_GONE) nf_crowd_stop(crowd, slot);
-    if (arrived) {
+    if (arrived && is_returning(walker)) {
+        Station station = walker->station;
+        forget_route(crowd, slot);
+        walker->station = (Station){station.place, station.tries, STATION_LEFT};
+        walker->stalled_steps = 0;
+        is_quiet = true;
+    } else if (arrived) {
         forget_route(crowd, slot);
         walker->activity = walker->falls_short ? NFK_ACTIVITY_NO_PATH : NFK_ACTIVITY_ARRIVED;
         walker->stalled_steps = 0;
@@ -66,6 +78,7 @@ static void code_request(Codec *codec, Crowd *crowd, const Bodies *bodies, const
     uint32_t mesh = crowd->walkers.items[request->slot].mesh;
     if (!nf_code_require(codec, mesh != NONE)) return;
     nf_code_bool(codec, &request->is_detour);
+    nf_code_bool(codec, &request->is_barred);
     nf_spot_code(codec, &meshes->items[mesh], &request->start);
     nf_spot_code(codec, &meshes->items[mesh], &request->goal);
     nf_code_u64(codec, &request->work);
@@ -78,5 +91,6 @@ void nf_crowd_code(Codec *codec, Crowd *crowd, const Bodies *bodies, const Meshe
         nf_walker_code(codec, &crowd->walkers.items[slot], &crowd->routes, meshes, step_seconds);
     }
     code_request(codec, crowd, bodies, meshes);
+    nf_shunned_code(codec, &crowd->shunned);
     nf_crossings_code(codec, &crowd->crossings);
 }

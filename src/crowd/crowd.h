@@ -2,7 +2,9 @@
 #pragma once
 
 #include "body/nearby.h"
+#include "crowd/bypass.h"
 #include "crowd/fields.h"
+#include "crowd/marks.h"
 #include "crowd/walker.h"
 #include "navfolk/tasks.h"
 
@@ -10,6 +12,7 @@
 typedef struct {
     bool active;
     bool is_detour; // it ends on the walker's route, not at its goal
+    bool is_barred; // it keeps clear of the shunned
     uint32_t slot;  // whose it is; when none is active, where to look for the next need
     Spot start, goal;
     uint64_t work; // spent so far: enough to rebuild the search after a load or a restore
@@ -20,6 +23,7 @@ typedef struct {
     ARRAY(Walker) walkers; // by slot
     Routes routes;
     Request request;
+    Shunned shunned;
     Crossings crossings;
 } Crowd;
 
@@ -27,6 +31,7 @@ typedef struct {
 typedef struct {
     Fields fields;
     Comers comers;
+    Marks marks;
     Journey journey;
     bool search_is_current; // it is the request's, and has done that much work
     uint32_t lanes;         // the SIMD width of avoidance
@@ -46,7 +51,23 @@ typedef struct {
     uint64_t number; // of this step, from 0
 } CrowdStep;
 
+#define LOOK_PERIOD 0.4 // seconds
+
+// Walkers take turns, by slot, to look at what need not be checked in every step.
+static inline bool has_turn_to_look(const CrowdStep *step, uint32_t slot) {
+    return ((uint32_t)step->number + slot) % ((uint32_t)(LOOK_PERIOD / step->seconds) + 1) == 0;
+}
+
+// Whether a body stands still and will not move for anyone.
+static inline bool stands_firm(const CrowdStep *step, uint32_t slot) {
+    const Walker *walker = &step->crowd->walkers.items[slot];
+    const Body *body = &step->bodies->slots.items[slot];
+    bool is_unmoved = is_fixed(walker) || walker->gait.mover == NFK_MOVER_PLAYER || walker->gait.speed == 0;
+    return is_unmoved && !body->dead && is_at_rest(body);
+}
+
 // The phases, in order. Planning adds what it did to `work`; without memory it leaves the need for the next step.
+bool nf_crowd_take_turns(const CrowdStep *step); // false without memory
 nfk_status nf_crowd_plan(const CrowdStep *step, uint64_t budget, uint64_t *work);
 void nf_crowd_steer(CrowdStep *step);
 void nf_crowd_avoid(CrowdStep *step);
@@ -55,6 +76,7 @@ void nf_crowd_move(CrowdStep *step);
 typedef struct {
     Vec2 velocity;
     double left; // metres of its route
+    bool defers; // to anyone who is not waiting too
 } Wish;
 
 // Where a walker stands to its route, in metres.
@@ -67,7 +89,44 @@ typedef struct {
 
 // Parts of steering: moving on along the route, and noticing that it has arrived or is stuck.
 Wish nf_crowd_follow(const CrowdStep *step, uint32_t slot);
-void nf_crowd_judge(const CrowdStep *step, Walker *walker, const Body *body, const Aim *aim);
+void nf_crowd_judge(const CrowdStep *step, uint32_t slot, const Aim *aim);
+
+// Giving way. A walker under way scouts a few times a second, as many metres ahead as its notice.
+void nf_crowd_scout(const CrowdStep *step, Walker *walker, const Body *body);
+double nf_crowd_notice(const Walker *walker, double radius);
+
+// For a while, has a walker take gaps of up to `lookout` metres for narrow.
+void nf_crowd_warn(Ticket *ticket, double lookout);
+
+// The velocity of one who waits its turn, and would otherwise walk at `pace`.
+Vec2 nf_crowd_wait(const Walker *walker, const Body *body, const Aim *aim, double pace);
+
+typedef struct {
+    Vec2 heading;
+    bool trespasses; // on the lane of the oncoming
+} Course;
+
+// For one whose ticket is for a lane: looking for the oncoming, on the calling thread, and keeping out of their way.
+void nf_crowd_mind_lane(const CrowdStep *step, uint32_t slot);
+Course nf_crowd_keep_side(const CrowdStep *step, const Walker *walker, const Body *body, const Aim *aim);
+
+// The way in which a shoved walker yields; length 1 is full force.
+Vec2 nf_crowd_retreat(const CrowdStep *step, const Walker *walker, const Body *body);
+
+// For a walker without a route: remembers where it was shoved from, and sends it back when it can.
+void nf_crowd_keep_station(const CrowdStep *step, uint32_t slot, Walker *walker);
+
+// For a blocked walker: given the ends of a path, fills in its way round the nearer end of the row, if one is in sight.
+bool nf_crowd_find_bypass(const CrowdStep *step, uint32_t slot, Spot path[BYPASS_POINTS]);
+
+// Adds any who block a walker to the shunned, drops those who have moved on, and sizes the barriers for it.
+void nf_crowd_raise_barriers(const CrowdStep *step, uint32_t slot);
+
+// The slot of a shunned body that stands on the next part of a walker's route, or NONE.
+uint32_t nf_crowd_shunned_ahead(const CrowdStep *step, const Walker *walker, const Body *body);
+
+// Why it is not simply walking its route: an NFK_DELAY_ value.
+uint32_t nf_crowd_delay(const Walker *walker, double step_seconds);
 
 // Acts on a walker's news and clears it. Returns whether it is an event for the host.
 bool nf_crowd_settle_news(Crowd *crowd, uint32_t slot);
@@ -88,3 +147,4 @@ void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, Spot spot);
 void nf_crowd_code(Codec *codec, Crowd *crowd, const Bodies *bodies, const Meshes *meshes, double step_seconds);
 
 #define AGENTS_A_TASK 256
+#define LEAST_SCOUTING_RADIUS 0.02 // metres; anything smaller is as good as a point

@@ -16,6 +16,7 @@
     EACH(wish_z) \
     EACH(urge_x) /* how it presses on those in its way; length 1 is full force */ \
     EACH(urge_z) \
+    EACH(yields)   /* 1 if that urge is a shove that it follows */ \
     EACH(speed)    /* its top speed; 0 if it will not move for anyone */ \
     EACH(agility)  /* the change of velocity that its acceleration allows in a step */ \
     EACH(range)    /* the gap within which it heeds another */ \

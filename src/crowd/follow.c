@@ -1,7 +1,6 @@
 // Following a route: the velocity that a walker would take if it were alone.
 #include "crowd/crowd.h"
 
-#define CHECK_SECONDS 0.4   // between looks at whether the way ahead is still in sight
 #define LOOK_SECONDS 1.5    // of walking that a look covers
 #define ON_POINT 5e-5       // metres from a corner that count as on it: any more could be the wrong side of a sharp one
 #define OFF_MESH 0.01       // metres
@@ -10,7 +9,9 @@
 #define FOLLOWING_GAP 0.3   // metres that a follower leaves, besides its stopping distance
 #define LEADER_DRIFT 0.5    // metres that a leader may move, or a tenth of the way, before the path is planned again
 #define PASSING_RUNOUT 0.3  // metres past its goal in which one that will be sent on could stop
-#define WIDEST_BERTH 4      // radii by which a fully frustrated walker aims outside a corner
+#define TRY_SECONDS 2
+#define TRY_PERIODS 20 // of that length, from one try to the next
+#define WIDEST_BERTH 4 // radii by which a fully frustrated walker aims outside a corner
 
 // A corner is behind once the walker is on the open side of the leg after it.
 static void pass_corners(const Routes *routes, Route *route, Point here) {
@@ -45,17 +46,24 @@ static const Body *watch_leader(const CrowdStep *step, Walker *walker) {
     double left = route_left(&walker->route, metres_of(walker->spot.at));
     if (distance3(leader->pose.position, walker->goal) > greater(LEADER_DRIFT, 0.1 * left)) {
         walker->goal = leader->pose.position;
+        walker->station.status = STATION_NONE;
         walker->need = NEED_PATH;
     }
-    return walker->falls_short ? NULL : leader;
+    return walker->falls_short || is_returning(walker) ? NULL : leader;
 }
 
-// Jostling can put a wall between a walker and its next corner. Walkers take turns to look, by slot.
-static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker) {
-    uint32_t period = (uint32_t)(CHECK_SECONDS / step->seconds) + 1;
-    if (!walker->lost_sight && ((uint32_t)step->number + slot) % period != 0) return;
+// Jostling can put a wall between a walker and its next corner.
+static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker, const Body *body) {
+    bool has_turn = has_turn_to_look(step, slot);
+    const Ticket *ticket = &walker->ticket;
+    if (has_turn || (ticket->scouted == UNSCOUTED && ticket->status != TICKET_NONE)) nf_crowd_scout(step, walker, body);
+    if (!walker->lost_sight && !has_turn) return;
     walker->lost_sight = false;
     double reach = greater(2, walker->gait.speed * LOOK_SECONDS);
+    if (ticket->queues) reach = greater(reach, nf_crowd_notice(walker, body->radius));
+    if (ticket->status != TICKET_NONE)
+        reach =
+            greater(reach, route_left(&walker->route, metres_of(walker->spot.at)) - ticket->exit + 2 * body->radius);
     if (walker->need == NEED_NOTHING && !nf_crowd_sees_way(step, walker, reach)) walker->need = NEED_DETOUR;
 }
 
@@ -67,7 +75,7 @@ static Aim take_aim(const Walker *walker, const Body *body, const Body *leader) 
     Aim aim = {.leader = leader, .ahead = length(way)};
     aim.direction = aim.ahead > 0 ? scale(way, 1 / aim.ahead) : way;
     aim.left = aim.ahead + point->left;
-    aim.room = aim.left - (walker->errand.active ? 0 : walker->gait.stop_distance) -
+    aim.room = aim.left - (walker->errand.active || is_returning(walker) ? 0 : walker->gait.stop_distance) -
                (leader ? leader->radius + body->radius + FOLLOWING_GAP : 0);
     return aim;
 }
@@ -97,6 +105,25 @@ static Vec2 heading_for(const Walker *walker, const Body *body, const Aim *aim) 
                    aim->direction);
 }
 
+// At a dead end it stands quietly, and tries again now and then, or at once if whoever blocked it leaves.
+static bool is_resigned(const CrowdStep *step, const Walker *walker) {
+    if (walker->activity != NFK_ACTIVITY_STUCK || !walker->is_blocked) return false;
+    return ((uint32_t)(walker->stalled_steps * step->seconds / TRY_SECONDS) + 1) % TRY_PERIODS != 0;
+}
+
+static Wish wish_for(const CrowdStep *step, const Walker *walker, const Body *body, const Aim *aim) {
+    const Ticket *ticket = &walker->ticket;
+    if (is_resigned(step, walker)) return (Wish){{0}, aim->left, true};
+    double pace = pace_for(step, walker, aim);
+    if (is_waiting(ticket)) return (Wish){nf_crowd_wait(walker, body, aim, pace), aim->left, true};
+    bool in_lane = keeps_side(ticket) && aim->left > 2 * ticket->gap;
+    Course course =
+        in_lane ? nf_crowd_keep_side(step, walker, body, aim) : (Course){heading_for(walker, body, aim), false};
+    double alignment = is_looking(walker) ? 1 : clamp(0.5 + 0.6 * dot(body->pose.facing, aim->direction), 0.1, 1);
+    bool defers = course.trespasses || is_returning(walker) || (walker->is_blocked && walker->bypasses > 1);
+    return (Wish){scale(course.heading, pace * alignment), aim->left, defers};
+}
+
 Wish nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
     const Body *body = &step->bodies->slots.items[slot];
@@ -104,11 +131,12 @@ Wish nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
     Wish wish = {0};
     if (is_under_way(walker)) {
         pass_corners(&step->crowd->routes, &walker->route, walker->spot.at);
-        check_way(step, slot, walker);
+        check_way(step, slot, walker, body);
         Aim aim = take_aim(walker, body, leader);
-        nf_crowd_judge(step, walker, body, &aim);
-        double alignment = is_looking(walker) ? 1 : clamp(0.5 + 0.6 * dot(body->pose.facing, aim.direction), 0.1, 1);
-        wish = (Wish){scale(heading_for(walker, body, &aim), pace_for(step, walker, &aim) * alignment), aim.left};
+        nf_crowd_judge(step, slot, &aim);
+        wish = wish_for(step, walker, body, &aim);
+    } else if (walker->route.ahead == NONE) {
+        nf_crowd_keep_station(step, slot, walker);
     }
     if (walker->gait.mover != NFK_MOVER_HOST || is_fixed(walker) || body->dead) return wish;
     Vec2 back = sub(metres_of(walker->spot.at), ground_of(body->pose.position));

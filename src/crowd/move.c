@@ -3,6 +3,7 @@
 #include "crowd/crowd.h"
 
 #define TEMPER_SECONDS 0.4 // over which frustration rises and falls
+#define SHOVE_SECONDS 0.15 // over which a shove is taken up and dies away, so that nobody vibrates
 #define SLIDE_ATTEMPTS 3
 #define AT_REST 1e-3  // m/s
 #define ROUNDING 2e-5 // metres: neighbours are seen on the lattice
@@ -67,8 +68,11 @@ static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *bod
 static Vec2 next_facing(const Stance *stance, const Walker *walker, Vec2 facing) {
     if (is_looking(walker)) return turn_towards(facing, walker->look, walker->turn_limit);
     Vec2 wish = {stance->wish_x, stance->wish_z};
-    Vec2 heading = add(walker->velocity, scale(wish, 1.5));
-    double least = is_under_way(walker) ? AT_REST : 0.2 * walker->gait.speed + AT_REST;
+    Vec2 heading = add(walker->velocity, scale(wish, 1.5 + 3 * walker->frustration));
+    bool stands_by =
+        !is_under_way(walker) || is_waiting(&walker->ticket) || (walker->is_blocked && wish.x == 0 && wish.z == 0);
+    if (stands_by) heading = walker->velocity;
+    double least = (stands_by ? 0.5 * walker->gait.speed : 0) + AT_REST;
     if (dot(heading, heading) < least * least) return facing;
     return turn_towards(facing, unit_or(heading, facing), walker->turn_limit);
 }
@@ -81,9 +85,16 @@ static void take_choice(const CrowdStep *step, uint32_t slot, Walker *walker) {
     double frustration = walker->frustration;
     frustration += (hindrance - frustration) * lesser(step->seconds * (1 / TEMPER_SECONDS), 1);
     walker->frustration = frustration < 1e-4 ? 0 : (float)frustration;
-    walker->shove_x = choice->shove_x;
-    walker->shove_z = choice->shove_z;
-    walker->shove_authority = choice->shove_authority;
+    float share = (float)lesser(step->seconds / SHOVE_SECONDS, 1);
+    walker->shove_x += (choice->shove_x - walker->shove_x) * share;
+    walker->shove_z += (choice->shove_z - walker->shove_z) * share;
+    if (choice->shove_authority > 0) {
+        walker->shove_authority = choice->shove_authority;
+    } else if (walker->shove_x * walker->shove_x + walker->shove_z * walker->shove_z < 0.01F) {
+        walker->shove_x = walker->shove_z = 0;
+        walker->shove_authority = 0;
+    }
+    walker->calm_steps = choice->shove_authority > 0 ? 0 : walker->calm_steps + (walker->calm_steps < LONG_CALM);
 }
 
 static void move(const CrowdStep *step, uint32_t slot) {

@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     Ints present;
+    Ints is_fellow;    // it wants to go much the same way
     Vectors direction; // towards it
     Floats distance, gap;
     Vectors velocity, urge;

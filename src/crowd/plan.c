@@ -13,6 +13,7 @@ static void report_no_path(Walker *walker, uint8_t cause) {
 
 static void give_up(Crowd *crowd, Walker *walker) {
     nf_route_clear(&crowd->routes, &walker->route);
+    walker->ticket = (Ticket){0};
     walker->activity = NFK_ACTIVITY_NO_PATH;
 }
 
@@ -27,12 +28,14 @@ static bool find_rejoining_spot(const Routes *routes, const Walker *walker, cons
            island_of(mesh, *spot) == island_of(mesh, walker->spot);
 }
 
-// What the request's walker may use. A detour is walked.
+// What the request's walker may use. A detour or a return is walked.
 static Ways ways_for(const CrowdStep *step) {
     static const Links no_links = {0};
     const Request *request = &step->crowd->request;
-    uint32_t mesh = step->crowd->walkers.items[request->slot].mesh;
-    return (Ways){&step->meshes->items[mesh], mesh, request->is_detour ? &no_links : step->links,
+    const Walker *walker = &step->crowd->walkers.items[request->slot];
+    uint32_t mesh = walker->mesh;
+    bool is_walked = request->is_detour || is_returning(walker);
+    return (Ways){&step->meshes->items[mesh], mesh, is_walked ? &no_links : step->links,
                   team_of(step->bodies, request->slot)};
 }
 
@@ -49,22 +52,15 @@ static nfk_status find_goal_spot(const CrowdStep *step, Walker *walker, Spot *sp
     return nf_atlas_nearest(atlas, &ways, walker->spot, walker->goal, spot, work) ? NFK_OK : NFK_NO_MEMORY;
 }
 
-// Turns the need of the request's walker into a search, or answers it at once.
-static nfk_status open_request(const CrowdStep *step, uint64_t *work) {
+// It has no order, so failing is no news.
+static void open_return(const CrowdStep *step, Walker *walker, const Mesh *mesh) {
     Request *request = &step->crowd->request;
-    Walker *walker = &step->crowd->walkers.items[request->slot];
-    const Mesh *mesh = &step->meshes->items[walker->mesh];
-    *work += REQUEST_WORK;
     *request = (Request){.slot = request->slot, .start = walker->spot};
-    request->is_detour =
-        walker->need == NEED_DETOUR && find_rejoining_spot(&step->crowd->routes, walker, mesh, &request->goal);
-    nfk_status status = request->is_detour ? NFK_OK : find_goal_spot(step, walker, &request->goal, work);
-    if (status == NFK_NO_MEMORY) return status;
-    request->active = status == NFK_OK;
+    request->active = nf_locate(mesh, metres_of3(walker->station.place), snap_reach(mesh->radius), &request->goal) &&
+                      island_of(mesh, request->goal) == island_of(mesh, walker->spot);
     walker->need = NEED_NOTHING;
     step->scratch->search_is_current = false;
-    if (!request->active) give_up(step->crowd, walker);
-    return NFK_OK;
+    if (!request->active) announce(walker, NFK_EVENT_ARRIVED, NFK_CAUSE_NONE);
 }
 
 static uint32_t find_on_route(const Routes *routes, Route route, Point3 place) {
@@ -74,6 +70,53 @@ static uint32_t find_on_route(const Routes *routes, Route route, Point3 place) {
         if (same_point(other.at, place.at) && fabs(to_metres(other.y - place.y)) < 1) break;
     }
     return index;
+}
+
+// Leads the walker past the end of the row that blocks it, and back to its route. That is no progress yet.
+static nfk_status take_bypass(const CrowdStep *step, uint32_t slot, Walker *walker, const Mesh *mesh) {
+    Routes *routes = &step->crowd->routes;
+    Journey *journey = &step->scratch->journey;
+    Spot path[BYPASS_POINTS] = {walker->spot};
+    Spot *end = &path[BYPASS_POINTS - 1];
+    if (!find_rejoining_spot(routes, walker, mesh, end) || !nf_crowd_find_bypass(step, slot, path))
+        return NFK_UNREACHABLE;
+    uint32_t rejoin = find_on_route(routes, walker->route, point3_of(position_of(mesh, *end)));
+    journey->search.path.count = journey->legs.count = 0;
+    if (!ARRAY_APPEND(step->memory, &journey->search.path, path, BYPASS_POINTS) ||
+        !nf_route_replace(step->memory, routes, &walker->route, mesh, journey, rejoin))
+        return NFK_NO_MEMORY;
+    walker->ticket.scouted = UNSCOUTED;
+    walker->need = NEED_NOTHING;
+    return NFK_OK;
+}
+
+// Turns the need of the request's walker into a search, or answers it at once.
+static nfk_status open_request(const CrowdStep *step, uint64_t *work) {
+    Request *request = &step->crowd->request;
+    Walker *walker = &step->crowd->walkers.items[request->slot];
+    const Mesh *mesh = &step->meshes->items[walker->mesh];
+    *work += REQUEST_WORK;
+    if (is_returning(walker)) {
+        open_return(step, walker, mesh);
+        return NFK_OK;
+    }
+    if (walker->need == NEED_BYPASS && walker->bypasses % 2) {
+        nfk_status status = take_bypass(step, request->slot, walker, mesh);
+        if (status != NFK_UNREACHABLE) return status;
+    }
+    *request = (Request){.slot = request->slot, .start = walker->spot};
+    request->is_detour =
+        walker->need == NEED_DETOUR && find_rejoining_spot(&step->crowd->routes, walker, mesh, &request->goal);
+    nfk_status status = request->is_detour ? NFK_OK : find_goal_spot(step, walker, &request->goal, work);
+    if (status == NFK_NO_MEMORY) return status;
+    request->active = status == NFK_OK;
+    request->is_barred = !request->is_detour && (walker->need == NEED_BYPASS || walker->shuns);
+    if (request->is_barred) nf_crowd_raise_barriers(step, request->slot);
+    if (walker->need == NEED_BYPASS) walker->shuns = false;
+    walker->need = NEED_NOTHING;
+    step->scratch->search_is_current = false;
+    if (!request->active) give_up(step->crowd, walker);
+    return NFK_OK;
 }
 
 static bool take_path(const CrowdStep *step, Walker *walker, const Mesh *mesh) {
@@ -90,7 +133,10 @@ static bool take_path(const CrowdStep *step, Walker *walker, const Mesh *mesh) {
     double left = route_left(&walker->route, here);
     walker->least_left = request->is_detour ? walker->least_left + left - was_left : left;
     walker->lost_sight = !same_point(request->start.at, walker->spot.at);
-    bool is_for_this_order = !request->is_detour && walker->need != NEED_PATH;
+    walker->ticket.scouted = UNSCOUTED;
+    if (request->is_barred) walker->shuns = step->crowd->shunned.count > 0;
+    bool is_for_this_order = !request->is_detour && !is_returning(walker) && walker->need != NEED_PATH;
+    if (is_for_this_order) walker->station = (Station){0};
     if (is_for_this_order && walker->activity != NFK_ACTIVITY_STUCK) walker->activity = NFK_ACTIVITY_WALKING;
     return true;
 }
@@ -102,6 +148,8 @@ static nfk_status advance_request(const CrowdStep *step, uint64_t allowance, uin
     Journey *journey = &step->scratch->journey;
     Ways ways = ways_for(step);
     if (!step->scratch->search_is_current) nf_journey_begin(journey, &ways, request->start, request->goal);
+    journey->search.barriers = step->crowd->shunned.barriers;
+    journey->search.barrier_count = request->is_barred ? step->crowd->shunned.count : 0;
     nfk_status status = nf_journey_run(journey, &ways, request->work + allowance);
     if (status == NFK_OK && !take_path(step, walker, mesh)) status = NFK_NO_MEMORY;
     step->scratch->search_is_current = status == NFK_OUT_OF_BUDGET;
@@ -109,7 +157,10 @@ static nfk_status advance_request(const CrowdStep *step, uint64_t allowance, uin
     if (journey->work > request->work) *work += journey->work - request->work;
     request->work = journey->work;
     request->active = status == NFK_OUT_OF_BUDGET;
-    if (status == NFK_UNREACHABLE) {
+    if (status == NFK_UNREACHABLE && request->is_barred) {
+        if (walker->shuns) walker->need = NEED_PATH; // for an order, any path is better than none
+        walker->shuns = false;
+    } else if (status == NFK_UNREACHABLE) {
         report_no_path(walker, NFK_CAUSE_UNREACHABLE);
         give_up(step->crowd, walker);
     }

@@ -3,14 +3,16 @@
 
 #define AT_GOAL 0.03         // metres
 #define NEAR_GOAL 0.45       // metres: near enough for one who is hindered
-#define HINDERED 0.4         // frustration
 #define FARTHEST_SETTLING 64 // radii from the goal
 #define STUCK_SECONDS 5
-#define HEADWAY 0.25 // metres nearer that count as progress, or a second's walk if that is less
-
-static bool is_at_rest(const Body *body) {
-    return dot(body->velocity, body->velocity) < 0.01;
-}
+#define JAMMED_SECONDS 20 // the same, among those who can give way
+#define LOST_SECONDS 60   // the same, however far it has been carried
+#define FLOW_RADII 8
+#define BYPASS_SECONDS 1.5
+#define PEN_RADII 4
+#define BLOCKING_RADII 1
+#define RETURN_PATIENCE 3 // seconds
+#define HEADWAY 0.25      // metres nearer that count as progress, or a second's walk if that is less
 
 // Whether someone stands on the goal, and those nearer to it than this body would, closely packed, reach out to it.
 static bool is_crowded_out(const CrowdStep *step, const Body *body, Vec2 goal) {
@@ -39,24 +41,114 @@ static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body 
            nf_crowd_sees_way(step, walker, 2 * NFK_MAX_COORDINATE);
 }
 
-static void watch_for_stalling(const CrowdStep *step, Walker *walker, const Body *body, const Aim *aim) {
+static bool makes_headway(const Walker *walker, const Aim *aim) {
+    return aim->left <= walker->least_left - lesser(HEADWAY, walker->gait.speed);
+}
+
+// The nearest body that is close in front of it and will not move for it, or NONE.
+static uint32_t find_blocker(const CrowdStep *step, const Body *body, Vec2 direction) {
+    Vec2 here = ground_of(body->pose.position);
+    double least = BLOCKING_RADII * body->radius + 0.1;
+    uint32_t blocker = NONE;
+    NearbyScan scan = scan_nearby(step->nearby, box_around(here, least + body->radius + step->nearby->largest_radius));
+    for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
+        uint32_t slot = step->nearby->slots.items[rank];
+        const Body *other = &step->bodies->slots.items[slot];
+        Vec2 way = sub(ground_of(other->pose.position), here);
+        double gap = length(way) - body->radius - other->radius;
+        if (gap >= least || dot(way, direction) <= 0 || !stands_firm(step, slot) || !share_storey(body, other))
+            continue;
+        least = gap;
+        blocker = slot;
+    }
+    return blocker;
+}
+
+// Whether anyone near it gets along at half its top speed, so that its own chance will come.
+static bool is_flowing_near(const CrowdStep *step, const Body *body, double speed) {
+    NearbyScan scan = scan_nearby(step->nearby, box_around(ground_of(body->pose.position), FLOW_RADII * body->radius));
+    for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
+        const Body *other = &step->bodies->slots.items[step->nearby->slots.items[rank]];
+        if (other != body && dot(other->velocity, other->pose.facing) > speed / 2 && share_storey(body, other))
+            return true;
+    }
+    return false;
+}
+
+// Being carried about by a crowd, or going round something, is not yet being stuck.
+static uint8_t cause_of_being_stuck(const CrowdStep *step, const Walker *walker) {
+    double stalled = walker->stalled_steps * step->seconds;
+    double pent = walker->pent_steps * step->seconds;
+    if (stalled < STUCK_SECONDS) return NFK_CAUSE_NONE;
+    if (walker->is_blocked && pent >= STUCK_SECONDS) return NFK_CAUSE_BLOCKED;
+    bool is_free = walker->frustration < HINDERED && !is_waiting(&walker->ticket) && walker->shove_authority == 0;
+    if (walker->gait.mover == NFK_MOVER_HOST && is_free && pent >= STUCK_SECONDS) return NFK_CAUSE_HOST;
+    return pent >= JAMMED_SECONDS || stalled >= LOST_SECONDS ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE;
+}
+
+// It tries for a way round less and less often, and never round one who stands at its goal.
+static void look_for_cause(const CrowdStep *step, Walker *walker, const Body *body, const Aim *aim) {
+    bool is_long_pent = walker->pent_steps * step->seconds > 0.75 * JAMMED_SECONDS;
+    if (is_long_pent && is_flowing_near(step, body, walker->gait.speed)) walker->pent_steps /= 2;
+    uint32_t known = nf_crowd_shunned_ahead(step, walker, body);
+    uint32_t blocker = known != NONE ? known : find_blocker(step, body, aim->direction);
+    walker->is_blocked = blocker != NONE;
+    if (!walker->is_blocked) return;
+    walker->awaited = handle_of(step->bodies, blocker);
+    double due = BYPASS_SECONDS * (1 + walker->bypasses * walker->bypasses);
+    bool is_by_goal = aim->left < 2 * (body->radius + step->bodies->slots.items[blocker].radius);
+    if (walker->stalled_steps * step->seconds < due || is_by_goal) return;
+    if (known == NONE && walker->frustration < HINDERED && walker->activity != NFK_ACTIVITY_STUCK) return;
+    if (walker->need != NEED_NOTHING || walker->bypasses == UINT8_MAX) return;
+    walker->need = NEED_BYPASS;
+    walker->bypasses++;
+}
+
+static void stall(const CrowdStep *step, uint32_t slot, Walker *walker, const Aim *aim) {
+    const Body *body = &step->bodies->slots.items[slot];
+    Vec2 from_pen = metres_of(offset(walker->pen, walker->spot.at));
+    double pen_radius = PEN_RADII * body->radius + HEADWAY;
+    if (walker->stalled_steps++ == 0 || dot(from_pen, from_pen) > pen_radius * pen_radius) {
+        walker->pen = walker->spot.at;
+        walker->pent_steps = 0;
+    }
+    walker->pent_steps++;
+    if (walker->stalled_steps * step->seconds < 1) return;
+    if (has_turn_to_look(step, slot)) look_for_cause(step, walker, body, aim);
+    uint8_t cause = cause_of_being_stuck(step, walker);
+    if (cause == NFK_CAUSE_NONE || walker->activity == NFK_ACTIVITY_STUCK) return;
+    announce(walker, NFK_EVENT_STUCK, cause);
+    walker->activity = NFK_ACTIVITY_STUCK;
+}
+
+static void watch_for_stalling(const CrowdStep *step, uint32_t slot, Walker *walker, const Aim *aim) {
+    const Body *body = &step->bodies->slots.items[slot];
     bool keeps_up = aim->leader && (aim->room < NEAR_GOAL || (!is_at_rest(body) && walker->frustration < HINDERED));
-    if (keeps_up || aim->left <= walker->least_left - lesser(HEADWAY, walker->gait.speed)) {
-        walker->least_left = aim->left;
-        walker->stalled_steps = 0;
+    if (keeps_up || makes_headway(walker, aim)) {
+        note_headway(walker, aim->left);
         walker->activity = NFK_ACTIVITY_WALKING;
-    } else if (++walker->stalled_steps * step->seconds >= STUCK_SECONDS && walker->activity != NFK_ACTIVITY_STUCK) {
-        bool by_host = walker->gait.mover == NFK_MOVER_HOST && walker->frustration < HINDERED;
-        announce(walker, NFK_EVENT_STUCK, by_host ? NFK_CAUSE_HOST : NFK_CAUSE_CROWD);
-        walker->activity = NFK_ACTIVITY_STUCK;
+    } else {
+        stall(step, slot, walker, aim);
     }
 }
 
-void nf_crowd_judge(const CrowdStep *step, Walker *walker, const Body *body, const Aim *aim) {
+// It has no order, so it says nothing, and does not insist.
+static void judge_return(const CrowdStep *step, Walker *walker, const Aim *aim) {
+    walker->stalled_steps++;
+    if (makes_headway(walker, aim)) note_headway(walker, aim->left);
+    if (aim->left <= AT_GOAL || walker->stalled_steps * step->seconds > RETURN_PATIENCE)
+        announce(walker, NFK_EVENT_ARRIVED, NFK_CAUSE_NONE);
+}
+
+void nf_crowd_judge(const CrowdStep *step, uint32_t slot, const Aim *aim) {
+    Walker *walker = &step->crowd->walkers.items[slot];
+    const Body *body = &step->bodies->slots.items[slot];
     if (walker->activity == NFK_ACTIVITY_PLANNING || walker->news) return;
-    if (has_arrived(step, walker, body, aim)) {
+    if (is_returning(walker)) {
+        judge_return(step, walker, aim);
+    } else if (has_arrived(step, walker, body, aim)) {
         announce(walker, NFK_EVENT_ARRIVED, aim->room > NEAR_GOAL ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE);
     } else {
-        watch_for_stalling(step, walker, body, aim);
+        watch_for_stalling(step, slot, walker, aim);
     }
 }

@@ -17,6 +17,10 @@ static inline bool is_link_entry(const Waypoint *point) {
     return point->link.id && point->to_link == 0;
 }
 
+static inline bool ends_walk(const Waypoint *point) {
+    return point->next == NONE || is_link_entry(point);
+}
+
 typedef struct {
     ARRAY(Waypoint) points;
     uint32_t first_free; // plus one, so that zero is none

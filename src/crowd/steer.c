@@ -5,12 +5,15 @@
 #define RANGE_SECONDS 1.5   // of walking within which others are heeded
 #define HORIZON_SECONDS 1.2 // for which a course is kept clear
 #define SHORTEST_HORIZON 0.25
+#define CLOSE_ORDER 0.4    // the share of that which is enough in a narrow place
 #define LONGEST_RANGE 8    // metres
 #define WALL_SECONDS 0.2   // avoidance may not steer at a wall faster than would reach it in this time
 #define MOST_SIDESTEP 1.7  // tan 60°
-#define SIDE_SECONDS 15.0  // a walker that gets nowhere tries its other side this often
-#define PRESSING 0.8       // the frustration at which a walker starts to shove
+#define SIDE_SECONDS 6     // a walker that gets nowhere tries its other side this often
+#define PRESSING 0.4       // the frustration at which a walker starts to shove
 #define OUT_OF_THE_WAY 1e9 // a height that puts the dead on nobody's storey
+#define SETTLING_RADII 12  // from its goal, where it is slower to, since it may have to settle short of that
+#define FAINT_URGE 0.01    // moves nobody, but shows the way that it wants to go
 #define NO_WALL 1e9
 
 // The route is known to be walkable, so no wall may forbid the wish itself: that would halt it at every corner.
@@ -28,36 +31,60 @@ static void describe_walls(const CrowdStep *step, const Walker *walker, Vec2 wis
     stance->other_wall_limit = (float)greater(walls[1].distance / seconds, dot(wish, walls[1].normal));
 }
 
-// By priority; then the nearer its goal the higher, which only grows for the one who wins; then by slot.
-static int32_t own_authority(uint32_t slot, const Walker *walker, double left) {
+// By priority; then one who has the right of way in a narrow place; then the nearer the end of that, or else its goal,
+// which only grows for the one who wins; then by slot.
+static int32_t own_authority(uint32_t slot, const Walker *walker, Wish wish) {
+    const Ticket *ticket = &walker->ticket;
     int32_t authority = (walker->gait.priority + MOST_PRIORITY) << 20;
-    if (!is_under_way(walker)) return authority;
-    int32_t nearness = 1 + (int32_t)(16000 * 256 / (256 + left));
-    return authority + (nearness << 6) + (int32_t)(slot % 64);
+    if (!is_under_way(walker) || wish.defers) return authority;
+    bool has_right = ticket->status == TICKET_GRANTED || keeps_side(ticket);
+    double nearness = has_right ? 1 + 64 / (64 + greater(wish.left - ticket->exit + 8, 0)) : 256 / (256 + wish.left);
+    return authority + ((1 + (int32_t)(8000 * nearness)) << 6) + (int32_t)(slot % 64);
+}
+
+// One whose turn it is need not be held up first.
+static double own_force(const Walker *walker, double radius, Wish wish) {
+    const Ticket *ticket = &walker->ticket;
+    if (wish.defers) return 0;
+    if (ticket->status == TICKET_GRANTED && wish.left < ticket->entry + ticket->gap) return 1;
+    bool may_settle = walker->route.point.next == NONE && wish.left < SETTLING_RADII * radius;
+    return walker->frustration > (may_settle ? 2 * PRESSING : PRESSING) ? walker->frustration : 0;
 }
 
 // A walker that is being shoved passes that on, with the authority of whoever began it.
 static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker *walker, Wish wish, Stance *stance) {
-    Vec2 urge = {walker->shove_x, walker->shove_z};
-    stance->authority = own_authority(slot, walker, wish.left);
-    if (walker->shove_authority > stance->authority) {
+    Vec2 urge;
+    stance->authority = own_authority(slot, walker, wish);
+    stance->yields = walker->shove_authority > stance->authority && stance->speed > 0;
+    if (stance->yields > 0) {
+        urge = nf_crowd_retreat(step, walker, &step->bodies->slots.items[slot]);
         stance->authority = walker->shove_authority;
     } else {
-        urge =
-            walker->frustration > PRESSING ? scale(unit_or(wish.velocity, (Vec2){0}), walker->frustration) : (Vec2){0};
+        urge = scale(unit_or(wish.velocity, (Vec2){0}), greater(own_force(walker, stance->radius, wish), FAINT_URGE));
     }
     stance->urge_x = (float)urge.x;
     stance->urge_z = (float)urge.z;
-    bool other_side = (uint32_t)(walker->stalled_steps * step->seconds * (1 / SIDE_SECONDS)) % 2;
+    bool other_side =
+        !keeps_side(&walker->ticket) &&
+        (uint32_t)((walker->stalled_steps ? walker->pent_steps : 0) * step->seconds * (1 / SIDE_SECONDS)) % 2;
     stance->sidestep = (float)(other_side ? -MOST_SIDESTEP : MOST_SIDESTEP) * walker->frustration;
+    if (is_waiting(&walker->ticket)) stance->sidestep = 0;
 }
 
 // What lies beyond its goal is no danger, and one that has been getting nowhere must dare more.
 static double horizon_for(const CrowdStep *step, const Walker *walker, Wish wish) {
     double horizon = HORIZON_SECONDS;
     if (is_under_way(walker) && wish.left < horizon * walker->gait.speed) horizon = wish.left / walker->gait.speed;
+    if (walker->ticket.status == TICKET_GRANTED || walker->ticket.status == TICKET_LANE) horizon *= CLOSE_ORDER;
+    horizon /= 1 + 2 * walker->frustration;
     horizon /= greater(1, walker->stalled_steps * step->seconds);
     return greater(horizon, greater(SHORTEST_HORIZON, step->seconds));
+}
+
+// Walkers go round those who stand, and those who stand wait to be shoved. One who waits its turn is the less.
+static double standing_of(const Walker *walker, double speed) {
+    if (speed == 0 || !is_under_way(walker)) return MOST_PRIORITY + 1;
+    return walker->gait.priority - (is_waiting(&walker->ticket) ? 0.5 : 0);
 }
 
 static void steer(const CrowdStep *step, uint32_t slot) {
@@ -80,9 +107,8 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     stance->agility = (float)(acceleration_of(&walker->gait) * step->seconds);
     stance->range = (float)greater(clamp(speed * RANGE_SECONDS, 1, LONGEST_RANGE), 2.1 * speed * step->seconds);
     stance->urgency = (float)(1 / horizon_for(step, walker, wish));
-    // Walkers go round those who stand, and those who stand wait to be shoved.
-    stance->standing = (float)(speed > 0 && is_under_way(walker) ? walker->gait.priority : MOST_PRIORITY + 1);
-    describe_walls(step, walker, wish.velocity, stance);
+    stance->standing = (float)standing_of(walker, speed);
+    describe_walls(step, walker, is_opposed(&walker->ticket) ? (Vec2){0} : wish.velocity, stance);
     describe_pressure(step, slot, walker, wish, stance);
 }
 

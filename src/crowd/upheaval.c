@@ -147,6 +147,7 @@ static bool could_gain(const Walker *walker, Box box, double ratio) {
 
 void nf_walker_reconsider(Walker *walker) {
     bool gave_up = walker->activity == NFK_ACTIVITY_NO_PATH && !walker->errand.active;
+    if (gave_up) walker->station = (Station){0};
     if (walker->route.ahead != NONE || gave_up) walker->need = NEED_PATH;
 }
 

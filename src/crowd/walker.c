@@ -22,6 +22,8 @@ void nf_walker_track(Walker *walker, const Mesh *mesh, Vec3 position) {
     double slack = greater(mesh->radius, 0.1);
     Spot found;
     if (away > slack && nf_locate(mesh, position, lesser(away - slack, TRACKING_REACH), &found)) {
+        bool has_order = walker->route.ahead != NONE || walker->activity == NFK_ACTIVITY_NO_PATH;
+        if (has_order && island_of(mesh, found) != island_of(mesh, spot)) walker->need = NEED_PATH;
         spot = found;
         walker->lost_sight = true;
     }
@@ -91,12 +93,27 @@ static void code_mesh(Codec *codec, Walker *walker, const Meshes *meshes) {
     if (is_reading(codec)) walker->mesh = nf_mesh_serving(meshes, original, walker->access.team, forbidden);
 }
 
+static void code_giving_way(Codec *codec, Walker *walker) {
+    nf_ticket_code(codec, &walker->ticket);
+    nf_code_point3(codec, &walker->station.place);
+    nf_code_u8(codec, &walker->station.tries, MOST_RETURNS);
+    nf_code_u8(codec, &walker->station.status, STATION_RETURNING);
+    nf_code_u32(codec, &walker->awaited.id, NONE);
+    nf_code_bool(codec, &walker->is_blocked);
+    nf_code_bool(codec, &walker->shuns);
+    nf_code_u8(codec, &walker->bypasses, UINT8_MAX);
+    nf_code_u32(codec, &walker->calm_steps, LONG_CALM);
+    nf_code_u32(codec, &walker->pent_steps, NONE);
+    nf_code_point(codec, &walker->pen);
+}
+
 void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *meshes, double step_seconds) {
     Gait gait = walker->gait;
     nf_gait_code(codec, &gait);
     if (is_reading(codec)) nf_walker_set_gait(walker, &gait, step_seconds);
     code_order(codec, walker);
     code_progress(codec, walker);
+    code_giving_way(codec, walker);
     nf_route_code(codec, routes, &walker->route);
     code_mesh(codec, walker, meshes);
     if (gait.mover == NFK_MOVER_PLAYER) {

@@ -4,6 +4,7 @@
 #include "body/body.h"
 #include "crowd/crossing.h"
 #include "crowd/route.h"
+#include "crowd/ticket.h"
 #include "nav/furniture.h"
 #include "navfolk/agent.h"
 #include "navfolk/event.h"
@@ -11,6 +12,10 @@
 #define MOST_PRIORITY 1000
 #define MOST_ACCELERATION 1e6 // m/s²
 #define MOST_TURN_RATE 1e4    // radians a second
+
+#define HINDERED 0.4 // frustration
+#define MOST_RETURNS 4
+#define LONG_CALM 100000 // steps
 
 // As in nfk_agent_def, in metres.
 typedef struct {
@@ -20,7 +25,7 @@ typedef struct {
     bool or_nearest;
 } Gait;
 
-typedef enum { NEED_NOTHING, NEED_DETOUR, NEED_PATH } Need;
+typedef enum { NEED_NOTHING, NEED_DETOUR, NEED_BYPASS, NEED_PATH } Need;
 
 // How a brain wants its order carried out. It goes as near as it can, and tells the host nothing.
 typedef struct {
@@ -28,6 +33,15 @@ typedef struct {
     bool passes; // it will be sent on, so it need not stop
     float speed; // 0 for its top speed
 } Errand;
+
+typedef enum { STATION_NONE, STATION_LEFT, STATION_RETURNING } StationStatus;
+
+// Where a walker without a route stood before it made way.
+typedef struct {
+    Point3 place;
+    uint8_t tries; // to go back
+    uint8_t status;
+} Station;
 
 typedef struct {
     Gait gait;
@@ -45,6 +59,9 @@ typedef struct {
     Errand errand;
     bool held, rooted; // by the host, and by its brain
     bool falls_short;  // the goal cannot be reached, and it has said so
+    bool is_blocked;   // by `awaited`, who will not move for it
+    bool shuns;        // its paths keep clear of those who are known to stop up passages
+    uint8_t bypasses;  // that it has tried since it last got nearer
     bool lost_sight;   // it must check its way at once
 
     Vec2 velocity, facing;  // that it asks for
@@ -52,8 +69,14 @@ typedef struct {
     float frustration;      // from 0 to 1: the share of its speed that others have lately cost it
     float shove_x, shove_z; // how it was last pushed aside, which it passes on; length 1 is full force
     int32_t shove_authority;
-    uint32_t stalled_steps;
+    uint32_t calm_steps;    // since it was last shoved
+    uint32_t stalled_steps; // since it last got nearer
+    uint32_t pent_steps;    // of those, the ones since it was last far from `pen`
+    Point pen;
     double least_left; // metres
+    Ticket ticket;
+    Station station;
+    nfk_agent awaited; // for whom it waits, if it does
     Vec3 goal;
 } Walker;
 
@@ -71,6 +94,23 @@ static inline bool is_looking(const Walker *walker) {
 
 static inline bool is_under_way(const Walker *walker) {
     return walker->route.ahead != NONE && !is_fixed(walker) && walker->passage != PASSAGE_QUEUED;
+}
+
+static inline bool is_returning(const Walker *walker) {
+    return walker->station.status == STATION_RETURNING;
+}
+
+// NONE unless it waits for someone who still exists.
+static inline uint32_t awaited_slot(const Bodies *bodies, const Walker *walker) {
+    bool waits = is_under_way(walker) && (walker->is_blocked || is_waiting(&walker->ticket));
+    return waits ? slot_of(bodies, walker->awaited) : NONE;
+}
+
+static inline void note_headway(Walker *walker, double left) {
+    walker->least_left = left;
+    walker->stalled_steps = 0;
+    walker->is_blocked = false;
+    walker->bypasses = 0;
 }
 
 static inline void announce(Walker *walker, uint8_t event, uint8_t cause) {

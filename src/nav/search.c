@@ -54,6 +54,7 @@ static void reset(Search *search, const Mesh *mesh, Spot start) {
     search->has_bearings = search->asks_index = search->out_of_memory = false;
     search->reached = NULL;
     search->portals = NULL;
+    search->barrier_count = 0;
     search->best_cost = HUGE_VAL;
     search->work = 0;
 }
@@ -91,7 +92,7 @@ nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit) 
     if (search->asks_index) {
         if (search->work >= work_limit) return NFK_OUT_OF_BUDGET;
         search->asks_index = false;
-        nfk_status status = nf_search_by_index(search);
+        nfk_status status = search->barrier_count ? NFK_BLOCKED : nf_search_by_index(search);
         if (status == NFK_OK) drop_straight_bends(&search->path);
         if (status != NFK_BLOCKED) return status;
         search->path.count = 0;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/queue.h"
+#include "nav/barrier.h"
 #include "nav/index_lookup.h"
 #include "nav/landmarks.h"
 
@@ -42,6 +43,8 @@ typedef struct {
     Point goal;
     Indices goal_polygons; // several, if the goal is on an edge
     Indices touched;
+    const Barrier *barriers; // may be set after beginning
+    uint32_t barrier_count;
     bool has_bearings;
     Bearings bearings; // of the goal
     double *reached;   // by corner, when flooding

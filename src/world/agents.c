@@ -73,7 +73,8 @@ nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agen
 
     pose.position = footing.position;
     Body body = {.pose = pose, .last_pose = pose, .radius = traits.radius, .height = traits.height, .user = whole.user};
-    Walker walker = {.mesh = footing.mesh, .spot = footing.spot, .route = NO_ROUTE, .facing = pose.facing};
+    Walker walker = {
+        .mesh = footing.mesh, .spot = footing.spot, .route = NO_ROUTE, .calm_steps = LONG_CALM, .facing = pose.facing};
     nf_walker_set_gait(&walker, &traits.gait, step_seconds(&world->content.settings));
     uint32_t slot;
     if (!nf_reserve_parts(world, nf_bodies_next_slot(&world->content.state.bodies), &traits))

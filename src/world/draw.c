@@ -5,6 +5,8 @@
 #define FACING_COLOUR 0x1b2430ffU
 #define VELOCITY_COLOUR 0x1f9d55ffU
 #define PATH_COLOUR 0xe07b22ffU
+#define WAITING_COLOUR 0xd93a8cffU
+#define STATION_COLOUR 0x8a94a0ffU
 #define CORPSE_COLOUR 0x40404060U
 #define PLAYER_COLOUR 0x9b59d0ffU
 
@@ -41,10 +43,28 @@ static void draw_agent(Canvas *canvas, const Body *body, const Walker *walker) {
     Vec3 feet = body->pose.position;
     bool is_player = walker->gait.mover == NFK_MOVER_PLAYER;
     uint32_t colour = is_player ? PLAYER_COLOUR : activity_colours[walker->activity];
+    if (is_waiting(&walker->ticket) && walker->activity == NFK_ACTIVITY_WALKING) colour = WAITING_COLOUR;
     nf_draw_disc(canvas, feet, body->radius, body->dead ? CORPSE_COLOUR : colour);
     if (body->dead) return;
     nf_draw_line(canvas, feet, beside(feet, scale(body->velocity, 0.5)), VELOCITY_COLOUR);
     nf_draw_line(canvas, feet, beside(feet, scale(body->pose.facing, body->radius)), FACING_COLOUR);
+}
+
+// The mouth of the narrow place ahead of it, and a line to whom it waits for or where it will return to.
+static void draw_giving_way(Canvas *canvas, const Bodies *bodies, const Body *body, const Walker *walker) {
+    const Ticket *ticket = &walker->ticket;
+    Vec3 feet = body->pose.position;
+    uint32_t awaited = awaited_slot(bodies, walker);
+    if (awaited != NONE) nf_draw_line(canvas, feet, bodies->slots.items[awaited].pose.position, WAITING_COLOUR);
+    if (walker->station.status != STATION_NONE)
+        nf_draw_line(canvas, feet, metres_of3(walker->station.place), STATION_COLOUR);
+    if (ticket->status == TICKET_NONE || !is_under_way(walker)) return;
+    Vec3 mouth = metres_of3(ticket->mouth);
+    Vec2 half = scale(left_of(inward_of(ticket)), ticket->gap / 2);
+    Vec3 tip = beside(mouth, scale(inward_of(ticket), body->radius));
+    uint32_t colour = is_opposed(ticket) ? WAITING_COLOUR : VELOCITY_COLOUR;
+    nf_draw_line(canvas, beside(mouth, half), tip, colour);
+    nf_draw_line(canvas, beside(mouth, scale(half, -1)), tip, colour);
 }
 
 static void draw_route(Canvas *canvas, const Routes *routes, Route route, Vec3 from) {
@@ -85,6 +105,7 @@ static void draw_layers(Canvas *canvas, uint32_t layers, uint32_t navmesh) {
         if (!body->exists) continue;
         if (wants(canvas, layers, NFK_DRAW_PATHS))
             draw_route(canvas, &state->crowd.routes, walker->route, body->pose.position);
+        if (wants(canvas, layers, NFK_DRAW_PATHS)) draw_giving_way(canvas, &state->bodies, body, walker);
         if (wants(canvas, layers, NFK_DRAW_AGENTS)) draw_agent(canvas, body, walker);
     }
 }

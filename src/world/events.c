@@ -40,6 +40,7 @@ const char *nfk_cause_name(uint32_t cause) {
         [NFK_CAUSE_LEADER_GONE] = "leader_gone",
         [NFK_CAUSE_CROWD] = "crowd",
         [NFK_CAUSE_HOST] = "host",
+        [NFK_CAUSE_BLOCKED] = "blocked",
         [NFK_CAUSE_INTERRUPTED] = "interrupted",
         [NFK_CAUSE_LINK] = "link",
     };

@@ -105,7 +105,9 @@ nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uin
             .desired_facing = direction_out(frame, at_height(walker->facing, 0)),
             .distance_left = length_out(frame, route_left(&walker->route, metres_of(walker->spot.at))),
             .activity = activity_of(walker),
+            .delay = nf_crowd_delay(walker, step_seconds(&world->content.settings)),
         };
+        if (awaited_slot(&state->bodies, walker) != NONE) whole.awaited = walker->awaited;
         nf_give(item_at(steering, i, stride), stride, &whole, sizeof whole);
     }
     return NFK_OK;
@@ -132,4 +134,13 @@ const char *nfk_activity_name(uint32_t activity) {
         [NFK_ACTIVITY_QUEUEING] = "queueing", [NFK_ACTIVITY_CROSSING] = "crossing",
     };
     return activity < COUNT_OF(names) && names[activity] ? names[activity] : "unknown";
+}
+
+const char *nfk_delay_name(uint32_t delay) {
+    static const char *const names[] = {
+        [NFK_DELAY_NONE] = "none",           [NFK_DELAY_CROWD] = "crowd",     [NFK_DELAY_TURN] = "turn",
+        [NFK_DELAY_QUEUE] = "queue",         [NFK_DELAY_LANE] = "lane",       [NFK_DELAY_GIVING_WAY] = "giving_way",
+        [NFK_DELAY_RETURNING] = "returning", [NFK_DELAY_BLOCKED] = "blocked",
+    };
+    return delay < COUNT_OF(names) ? names[delay] : "unknown";
 }

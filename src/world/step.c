@@ -86,7 +86,7 @@ static void publish_walkers(nfk_world *world) {
             .time = nfk_world_time(world),
             .user = body->user,
             .who = handle_of(&state->bodies, slot),
-            .other = walker->leader,
+            .other = walker->cause == NFK_CAUSE_BLOCKED ? walker->awaited : walker->leader,
             .position = point_out(frame_of(world), body->pose.position),
         };
         if (nf_crowd_settle_news(&state->crowd, slot)) world->events.items[world->events.count++] = event;
@@ -120,6 +120,7 @@ static nfk_status step(nfk_world *world) {
     end_phase(&watch, PHASE_FIGHT);
 
     world->phases[PHASE_PLAN].work = 0;
+    moment.out_of_memory |= !nf_crowd_take_turns(&crowd);
     moment.out_of_memory |=
         nf_crowd_plan(&crowd, path_budget(&world->content), &world->phases[PHASE_PLAN].work) != NFK_OK;
     if (nf_crowd_admit(&crowd, &moment)) nf_nearby_sort(&world->nearby, moment.bodies);

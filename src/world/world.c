@@ -70,6 +70,7 @@ void nfk_world_destroy(nfk_world *world) {
     ARRAY_FREE(&memory, &world->lifts.walkers);
     ARRAY_FREE(&memory, &world->area_points);
     nf_nearby_free(&memory, &world->nearby);
+    nf_marks_free(&memory, &world->crowd_scratch.marks);
     nf_fields_free(&memory, &world->crowd_scratch.fields);
     nf_journey_free(&world->crowd_scratch.journey);
     ARRAY_FREE(&memory, &world->crowd_scratch.comers);

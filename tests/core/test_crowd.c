@@ -57,7 +57,8 @@ static void a_player_in_the_only_door_makes_an_agent_stuck_until_it_leaves(void 
     nfk_agent player = add_agent(world, def);
     send_walker(world, xz(-5, 0), xz(5, 0), 1.5);
     Tally tally = run_for(world, 30);
-    assert_true(tally.events[NFK_EVENT_STUCK] == 1 && tally.last_event.cause == NFK_CAUSE_CROWD);
+    assert_true(tally.events[NFK_EVENT_STUCK] == 1 && tally.last_event.cause == NFK_CAUSE_BLOCKED);
+    assert_int_equal(tally.last_event.other.id, player.id);
     assert_between(tally.worst_overlap, 0, TOUCHING);
     assert_ok(nfk_agent_set_poses(world, &player, 1, &(nfk_pose){.position = xz(9, 9)}, sizeof(nfk_pose)));
     finish_all_arrived(world, 10, 1);
@@ -119,7 +120,7 @@ static void work_stays_capped_when_200_want_paths(void **state) {
     for (int i = 0; i < 400; i++)
         send_walker(world, xz(1 + 1.2 * (i % 16), 1 + 1.9 * (i % 25)), xz(i % 2 ? 70 : 58, 9), 0);
     uint32_t refusals = 0;
-    for (int step = 0; step < 150; step++) {
+    for (int step = 0; step < 300; step++) {
         nfk_phase phases[PHASE_COUNT];
         assert_ok(nfk_world_step(world));
         nfk_world_phases(world, phases, PHASE_COUNT, sizeof *phases);

@@ -1,0 +1,104 @@
+// What those who give way do: wait beside a passage, and go back to where they stood.
+#include "crowd/crowd.h"
+
+#define EASING_SECONDS 0.7 // in which a waiting walker closes on its place
+#define SLACK 0.3          // radii from its place that are near enough
+#define LANE_FORECOURTS 3  // the length of the lane that is left for those who come out
+#define KEEP_RIGHT 1.0     // radii left of the middle, from which it still waits on the right
+#define RETREAT_RADII 3    // that it looks behind it
+#define CALM_SECONDS 1.5   // since the last shove, before it goes back
+#define DISPLACED 0.25     // metres
+#define PASSER_RADII 6     // a walker this near its place may still need the room
+
+// The shortest move out of the forecourt and the lane in front of a mouth.
+static Vec2 way_out_of_lane(const Ticket *ticket, Vec2 here, double radius) {
+    Vec2 from_mouth = sub(here, metres_of(ticket->mouth.at));
+    Vec2 sideways = left_of(inward_of(ticket));
+    double back = -dot(from_mouth, inward_of(ticket));
+    double aside = dot(from_mouth, sideways);
+    double forecourt = forecourt_of(ticket, radius);
+    if (back < -radius) return (Vec2){0};
+    if (aside < -KEEP_RIGHT * radius) sideways = scale(sideways, -1);
+    double fading = clamp(LANE_FORECOURTS - back / forecourt, 0, 1);
+    double across = greater(fading * (ticket->gap / 2 + 2 * radius) - dot(from_mouth, sideways), 0) * fading;
+    double outward = greater(0.8 * forecourt - length(from_mouth), 0);
+    return add(scale(sideways, across), scale(unit_or(from_mouth, sideways), outward));
+}
+
+Vec2 nf_crowd_wait(const Walker *walker, const Body *body, const Aim *aim, double pace) {
+    const Ticket *ticket = &walker->ticket;
+    double away = aim->left - ticket->entry;
+    if (away < -body->radius) return (Vec2){0}; // it backs out as it is pressed
+    Vec2 move = scale(aim->direction, clamp((away - ticket->hold_off) / EASING_SECONDS, 0,
+                                            pace + SLACK * body->radius / EASING_SECONDS));
+    if (is_opposed(ticket) && away < 2 * LANE_FORECOURTS * forecourt_of(ticket, body->radius))
+        move = add(move, scale(way_out_of_lane(ticket, metres_of(walker->spot.at), body->radius), 1 / EASING_SECONDS));
+    double speed = length(move) - SLACK * body->radius / EASING_SECONDS;
+    return scale(unit_or(move, (Vec2){0}), clamp(speed, 0, walker->gait.speed));
+}
+
+// How far the walls let it go when it tries to go this way.
+static Vec2 room_towards(const Mesh *mesh, Spot from, Vec2 way) {
+    Point to = point_of(add(metres_of(from.at), way));
+    Spot end = from;
+    if (!nf_walk(mesh, &end, to)) end = nf_slide(mesh, end, to);
+    return metres_of(offset(from.at, end.at));
+}
+
+// Where a wall is behind it, it takes the way that is most open, so that it backs round a bend and not into the corner.
+Vec2 nf_crowd_retreat(const CrowdStep *step, const Walker *walker, const Body *body) {
+    static const Vec2 turns[] = {{0.7071, 0.7071}, {0.7071, -0.7071}, {0, 1}, {0, -1}};
+    const Mesh *mesh = &step->meshes->items[walker->mesh];
+    Vec2 shove = {walker->shove_x, walker->shove_z};
+    Vec2 away = unit_or(shove, (Vec2){0});
+    double stride = RETREAT_RADII * body->radius;
+    Vec2 best = room_towards(mesh, walker->spot, scale(away, stride));
+    bool is_open = length(best) >= 0.9 * stride;
+    for (size_t i = 0; i < COUNT_OF(turns) && !is_open; i++) {
+        Vec2 way = room_towards(mesh, walker->spot, scale(rotate(away, turns[i]), stride));
+        if (length(way) + dot(way, away) / 2 > length(best) + dot(best, away) / 2) best = way;
+    }
+    return scale(unit_or(best, (Vec2){0}), lesser(length(shove), 1));
+}
+
+static bool is_place_free(const CrowdStep *step, const Body *body, Vec2 place) {
+    double reach = PASSER_RADII * body->radius + step->nearby->largest_radius;
+    NearbyScan scan = scan_nearby(step->nearby, box_around(place, reach));
+    for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
+        const Body *other = &step->bodies->slots.items[step->nearby->slots.items[rank]];
+        if (other == body || other->dead || !share_storey(body, other)) continue;
+        double room = (is_at_rest(other) ? 0.9 : PASSER_RADII) * body->radius + other->radius;
+        if (distance(place, ground_of(other->pose.position)) < room) return false;
+    }
+    return true;
+}
+
+void nf_crowd_keep_station(const CrowdStep *step, uint32_t slot, Walker *walker) {
+    Station *station = &walker->station;
+    const Body *body = &step->bodies->slots.items[slot];
+    if (walker->shove_authority > 0 && station->status == STATION_NONE && walker->activity != NFK_ACTIVITY_PLANNING)
+        *station = (Station){.place = point3_of(body->pose.position), .status = STATION_LEFT};
+    if (station->status != STATION_LEFT || is_fixed(walker) || body->dead) return;
+    if (walker->calm_steps * step->seconds < CALM_SECONDS || !has_turn_to_look(step, slot)) return;
+    if (distance(metres_of(station->place.at), metres_of(walker->spot.at)) < DISPLACED ||
+        station->tries == MOST_RETURNS) {
+        station->status = STATION_NONE;
+    } else if (is_place_free(step, body, metres_of(station->place.at))) {
+        station->status = STATION_RETURNING;
+        station->tries++;
+        walker->need = NEED_PATH;
+    }
+}
+
+uint32_t nf_crowd_delay(const Walker *walker, double step_seconds) {
+    const Ticket *ticket = &walker->ticket;
+    bool was_shoved = walker->calm_steps * step_seconds < 0.5;
+    if (is_fixed(walker)) return NFK_DELAY_NONE;
+    if (walker->is_blocked) return NFK_DELAY_BLOCKED;
+    if (is_opposed(ticket)) return NFK_DELAY_TURN;
+    if (is_waiting(ticket)) return NFK_DELAY_QUEUE;
+    if (is_returning(walker)) return NFK_DELAY_RETURNING;
+    if (was_shoved || walker->station.status == STATION_LEFT) return NFK_DELAY_GIVING_WAY;
+    if (keeps_side(ticket)) return NFK_DELAY_LANE;
+    return is_under_way(walker) && walker->frustration > HINDERED ? NFK_DELAY_CROWD : NFK_DELAY_NONE;
+}

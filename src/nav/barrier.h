@@ -1,0 +1,23 @@
+// Discs that one search must keep out of, though the mesh knows nothing of them. Paths still bend only at the mesh's
+// corners, so this finds another door when one is stopped up, but no way round a disc in the open.
+#pragma once
+
+#include "base/lattice.h"
+
+#define BARRIER_HEIGHT 1.5 // metres above and below its centre
+
+typedef struct {
+    Point3 centre;
+    double radius; // metres
+    Vec2 axis;     // of the passage that it stops up. A walk across that only brushes past, and is let be
+} Barrier;
+
+// Whether a straight walk enters it. One that starts inside may leave.
+static inline bool barrier_bars(const Barrier *barrier, Vec3 from, Vec3 to) {
+    Vec3 centre = metres_of3(barrier->centre);
+    double share = nearest_share(ground_of(centre), ground_of(from), ground_of(to));
+    Vec2 way = sub(ground_of(to), ground_of(from));
+    if (fabs(dot(way, barrier->axis)) < 0.5 * length(way)) return false;
+    return share > 0 && distance(ground_of(centre), mix(ground_of(from), ground_of(to), share)) < barrier->radius &&
+           within(centre.y, lesser(from.y, to.y) - BARRIER_HEIGHT, greater(from.y, to.y) + BARRIER_HEIGHT);
+}
