@@ -1,13 +1,12 @@
 // Guardian as a page: the village and the abbey at dusk, from over the demon's shoulder.
+#include "abbey.h"
 #include "games/games.h"
 #include "games/kit/agents.h"
 #include "games/kit/hud.h"
 #include "games/kit/marks.h"
-#include "games/kit/walls.h"
 #include "models/costume.h"
 #include "models/figures.h"
 #include "rules.h"
-#include "scenery/props.h"
 
 #define FIGURE_SCALE 1.35f
 #define NOISE_SECONDS 0.9 // for which its ring spreads
@@ -87,11 +86,7 @@ static void draw_stone(const Stage *stage, Draw *draw, const Stone *stone) {
 
 static void draw_page(Stage *stage, Draw *draw) {
     const Hunt *hunt = stage->state;
-    Weather *weather = draw_weather(draw);
-    weather->sun = glms_vec3_normalize(V3(-0.5f, 0.64f, 0.58f));
-    weather->sunlight = blended(weather->sunlight, ORANGE, 0.25f);
-    weather->shade = blended(weather->shade, 0x5a4f9affU, 0.45f);
-
+    draw_abbey(draw, (float)stage->time);
     draw_sight_cones(stage, draw, hunt->demon.agent, hero_visibility(&hunt->demon));
     if (!stage->is_backdrop) draw_footsteps(stage, draw, &hunt->demon);
     hero_draw_marks(&hunt->demon, stage, draw, WHITE);
@@ -107,6 +102,7 @@ static void show_hud(Stage *stage, Ui *ui, Rect area) {
     Rect window = ui_window(ui);
     if (flinch > 0) ui_gradient(ui, cut_bottom(&window, 200), faded(RED, 0), faded(RED, 0.6f * flinch));
     show_health_bars(stage, ui);
+    show_hero_pointer(stage, ui, &hunt->demon);
     show_awareness(stage, ui, hunt->demon.agent);
     show_waymark(stage, ui, area, raised(prey->at, 3.8f), GOLD, "Monk");
 
@@ -133,33 +129,6 @@ static void report(const Stage *stage, Report *report) {
     report_value(report, "stone landed", "%d", hunt->stone.has_landed);
 }
 
-static void build_farmhouse(Mesh *mesh, const WallShape *wing) {
-    Place whole = mesh->place;
-    vec2s plan = enter_wall(mesh, wing);
-    vec3s size = V3(plan.x, wing->height, plan.y);
-    add_block(mesh, size, CREAM);
-    add_windows(mesh, size);
-    add_gabled_roof(mesh, size, CREAM, STRAW);
-    mesh->place = whole;
-}
-
-static bool build_wall(Mesh *mesh, const WallShape *wall) {
-    static const Dressing village[] = {
-        {{{70, 11}}, build_altar},        {{{66, 24.5f}}, build_herb_bed},  {{{66, 29.5f}}, build_herb_bed},
-        {{{40, 11}}, build_woodpile},     {{{21, 22}}, build_well},         {{{28, 21}}, build_stall},
-        {{{33, 41.5f}}, build_hedge},     {{{46, 40.5f}}, build_hedge},     {{{64, 42}}, build_haystack},
-        {{{46.5f, 14.5f}}, build_column}, {{{55.5f, 14.5f}}, build_column}, {{{46.5f, 25.5f}}, build_column},
-        {{{55.5f, 25.5f}}, build_column},
-    };
-    vec2s corners[2][4];
-    WallShape wings[2];
-    if (split_into_wings(wall, corners, wings)) {
-        for (int i = 0; i < 2; i++) build_farmhouse(mesh, &wings[i]);
-        return true;
-    }
-    return dress_wall(mesh, wall, village, COUNT_OF(village));
-}
-
 const Page guardian_page = {
     .name = "guardian",
     .title = "Guardian",
@@ -172,7 +141,7 @@ const Page guardian_page = {
              "the north wall has a breach.",
     .keys = {{"W A S D", "Run"}, {"Click", "Run there"}, {"Shift", "Sneak"}, {"Right-click", "Throw a stone"}},
     .scene = "guardian",
-    .scenery = {.floor = 0x8d9584ffU, .outside = 0x6da55affU, .wall = 0xe0d2b8ffU, .build_wall = build_wall},
+    .scenery = {.floor = 0x62a066ffU, .outside = 0x4c8a5affU, .wall = ABBEY_STONE, .build_wall = build_abbey_wall},
     .state_size = sizeof(Hunt),
     .open = open_page,
     .close = hero_close,

@@ -2,6 +2,7 @@
 
 #include "games/kit/agents.h"
 
+#define HEADROOM 1.75f // times its height: above the hat of a figure that is drawn larger than life
 #define CONE_RAYS 40
 #define HEAD_SHARE 0.9f // of a body's height: where it sees from, and is seen
 
@@ -49,7 +50,15 @@ void draw_footsteps(const Stage *stage, Draw *draw, const Hero *hero) {
 }
 
 static bool above_head(const Stage *stage, const Figure *figure, vec2s *screen) {
-    return figure && camera_project(&stage->camera, raised(figure->at, figure->height + 0.5f), screen);
+    return figure && camera_project(&stage->camera, raised(figure->at, HEADROOM * figure->height), screen);
+}
+
+void show_hero_pointer(const Stage *stage, Ui *ui, const Hero *hero) {
+    const Figure *figure = figure_of(stage, hero->agent);
+    vec2s at;
+    if (!above_head(stage, figure, &at) || figure->fallen > 0) return;
+    ui_polygon(ui, (vec2s[]){V2(at.x, at.y - 7), V2(at.x - 10, at.y - 21.5f), V2(at.x + 10, at.y - 21.5f)}, 3, INK);
+    ui_polygon(ui, (vec2s[]){V2(at.x, at.y - 10), V2(at.x - 7, at.y - 20), V2(at.x + 7, at.y - 20)}, 3, WHITE);
 }
 
 void show_awareness(const Stage *stage, Ui *ui, nfk_agent target) {
@@ -74,9 +83,9 @@ void show_health_bars(const Stage *stage, Ui *ui) {
     FOR_EACH(const Figure, figure, stage->figures) {
         vec2s at;
         if (figure->health <= 0 || figure->health >= 1 || !above_head(stage, figure, &at)) continue;
-        Rect bar = {at.x - 17, at.y - 6, 34, 7};
-        ui_box(ui, bar, 3, INK);
-        bar = rect_inset(bar, 1.5f);
+        Rect bar = {at.x - 15, at.y - 6, 30, 6};
+        ui_box(ui, bar, 3, faded(INK, 0.7f));
+        bar = rect_inset(bar, 1);
         bar.width *= figure->health;
         ui_box(ui, bar, 2, figure->health > 0.35f ? GREEN : ORANGE);
     }
@@ -86,7 +95,7 @@ void show_waymark(const Stage *stage, Ui *ui, Rect area, vec3s point, Colour col
     Rect room = rect_inset(area, 64);
     room.height -= 30; // clear of the buttons
     vec2s at, middle = V2(room.x + room.width / 2, room.y + room.height / 2);
-    if (camera_project(&stage->camera, point, &at) && rect_holds(room, at)) {
+    if (camera_project(&stage->camera, point, &at) && rect_holds(area, at)) {
         ui_tag(ui, at, colour, INK, text);
         return;
     }

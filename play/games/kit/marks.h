@@ -13,6 +13,9 @@ void draw_footsteps(const Stage *stage, Draw *draw, const Hero *hero);
 // Over each enemy: "?" while it suspects or searches, and "!" once it has seen the target.
 void show_awareness(const Stage *stage, Ui *ui, nfk_agent target);
 
+// Over the hero, where it shows even from behind a house.
+void show_hero_pointer(const Stage *stage, Ui *ui, const Hero *hero);
+
 // Over everyone who is hurt.
 void show_health_bars(const Stage *stage, Ui *ui);
 

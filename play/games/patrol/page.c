@@ -1,9 +1,9 @@
 // Patrol as a page: the fort from above, its goblins and their cones, and the thief's loot.
+#include "fort.h"
 #include "games/games.h"
 #include "games/kit/agents.h"
 #include "games/kit/hud.h"
 #include "games/kit/marks.h"
-#include "games/kit/walls.h"
 #include "models/costume.h"
 #include "models/figures.h"
 #include "rules.h"
@@ -51,20 +51,6 @@ static void key(Mesh *mesh) {
     mesh_box(mesh, V3(0.46f, 0, 0.18f), V3(0.16f, 0.14f, 0.24f), GLOWING(GOLD));
 }
 
-static void gateway(Mesh *mesh) {
-    for (int side = -1; side <= 1; side += 2) {
-        mesh_box(mesh, V3(1.6f * (float)side, 1.7f, 0), V3(0.8f, 3.4f, 0.9f), MOTTLED(STONE));
-        mesh_taper(mesh, V3(1.6f * (float)side, 3.4f, 0), V2(1.1f, 1.2f), V3(1.6f * (float)side, 4.2f, 0), V2(0, 0),
-                   TINT);
-    }
-    mesh_box(mesh, V3(0, 3, 0), V3(2.4f, 0.5f, 0.7f), DARK_STONE);
-}
-
-static void portcullis(Mesh *mesh) {
-    for (int i = -2; i <= 2; i++) mesh_box(mesh, V3(0.46f * (float)i, 1.4f, 0), V3(0.12f, 2.8f, 0.12f), CHARCOAL);
-    for (int i = 1; i <= 3; i++) mesh_box(mesh, V3(0, 0.7f * (float)i, 0), V3(2.4f, 0.12f, 0.1f), CHARCOAL);
-}
-
 // It hovers and spins until it is taken, and then goes up in sparks.
 static void draw_prize(const Stage *stage, Draw *draw, Model *model, vec3s at, double taken) {
     float time = (float)stage->time, age = (float)((stage->time - taken) / TAKEN_SECONDS);
@@ -76,6 +62,28 @@ static void draw_prize(const Stage *stage, Draw *draw, Model *model, vec3s at, d
     }
 }
 
+// Dots along the next few metres of each goblin's route.
+static void draw_ways_ahead(const Stage *stage, Draw *draw, nfk_agent player) {
+    enum { DOTS = 9, CORNERS = 4 };
+    Group goblins = enemies_of(stage, player);
+    for (uint32_t i = 0; i < goblins.count; i++) {
+        nfk_vec3 corners[CORNERS];
+        uint32_t count = 0;
+        nfk_agent_get_corners(stage->world, goblins.agents[i], corners, CORNERS, &count);
+        vec3s from = feet_of(stage, goblins.agents[i]);
+        int dot = 0;
+        for (uint32_t next = 0; next < count && next < CORNERS; next++) {
+            // They are a metre apart, counted back from the corner, so that they stay put.
+            vec3s to = stage_point(stage, corners[next]), back = heading_to(to, from);
+            for (int left = (int)glms_vec3_distance(from, to); left >= 0 && dot < DOTS; left--, dot++) {
+                draw_disc(draw, raised(stepped(to, back, (float)left), GROUND_LIFT), 0.13f,
+                          faded(WHITE, 0.8f * (1 - (float)dot / DOTS)));
+            }
+            from = to;
+        }
+    }
+}
+
 static void draw_page(Stage *stage, Draw *draw) {
     const Patrol *patrol = stage->state;
     draw_sight_cones(stage, draw, patrol->thief.agent, hero_visibility(&patrol->thief));
@@ -83,17 +91,14 @@ static void draw_page(Stage *stage, Draw *draw) {
     hero_draw_marks(&patrol->thief, stage, draw, WHITE);
     draw_prize(stage, draw, key, raised(CHEST, 2), patrol->key_time);
     for (int i = 0; i < COIN_COUNT; i++) draw_prize(stage, draw, coin, raised(COINS[i], 0.9f), patrol->coin_times[i]);
-
-    bool is_open = patrol->key_time > 0;
-    Place gate = place_at(V3(EXIT.x, 0, -0.45f));
-    draw_model(draw, gateway, gate, is_open ? GREEN : RED);
-    if (!is_open) draw_model(draw, portcullis, gate, WHITE);
-    if (is_open) draw_ring(draw, raised(EXIT, GROUND_LIFT), 1.2f + 0.1f * sinf(5 * (float)stage->time), 0.2f, 1, GREEN);
+    draw_fort(draw, patrol->key_time > 0, (float)stage->time);
+    draw_ways_ahead(stage, draw, patrol->thief.agent);
 }
 
 static void show_hud(Stage *stage, Ui *ui, Rect area) {
     Patrol *patrol = stage->state;
     bool has_key = patrol->key_time > 0;
+    show_hero_pointer(stage, ui, &patrol->thief);
     show_awareness(stage, ui, patrol->thief.agent);
     show_waymark(stage, ui, area, raised(has_key ? EXIT : CHEST, 4), has_key ? GREEN : GOLD, has_key ? "Exit" : "Key");
     hud_banner(ui, area, has_key ? GREEN : TEXT,
@@ -112,14 +117,6 @@ static void report(const Stage *stage, Report *report) {
     hero_report(&((const Patrol *)stage->state)->thief, stage, report, V3(1, 0, 0));
 }
 
-static bool build_wall(Mesh *mesh, const WallShape *wall) {
-    static const Dressing fort[] = {
-        {{{26, 17}}, build_chest}, {{{5.5f, 5}}, build_crates},  {{{46.5f, 28}}, build_table}, {{{26, 8}}, build_cart},
-        {{{4, 28}}, build_crates}, {{{21, 30.5f}}, build_hedge}, {{{30, 30.5f}}, build_hedge},
-    };
-    return dress_wall(mesh, wall, fort, COUNT_OF(fort));
-}
-
 const Page patrol_page = {
     .name = "patrol",
     .title = "Patrol",
@@ -131,7 +128,7 @@ const Page patrol_page = {
              "Sneaking is slow, but goblins must be nearer to see you, and the watchman will not hear your steps.",
     .keys = {{"W A S D", "Walk"}, {"Click", "Walk there"}, {"Shift", "Sneak"}},
     .scene = "patrol",
-    .scenery = {.floor = 0x7f8a99ffU, .outside = 0x6da55affU, .wall = 0xd8c8a8ffU, .build_wall = build_wall},
+    .scenery = {.floor = 0x6f8583ffU, .outside = 0x6da55affU, .wall = 0xd8c8a8ffU, .build_wall = build_fort_wall},
     .state_size = sizeof(Patrol),
     .open = open_page,
     .close = hero_close,

@@ -38,7 +38,7 @@ static void open_page(Stage *stage) {
     build_river(&valley->river);
     stage->bounds = (Bounds){V3(-SHORE - 5.4f, 0, -4), V3(SHORE + 5.4f, 3, 4)};
     float aspect = stage->camera.size.x / stage->camera.size.y;
-    camera_jump(&stage->camera, (View){V3(0, 1.7f, 0), 0, 0.42f, fmaxf(38 / aspect, 21)});
+    camera_jump(&stage->camera, (View){V3(0, 3.0f, 0), 0, 0.4f, fmaxf(38 / aspect, 21)});
 }
 
 static void close_page(Stage *stage) {

@@ -1,4 +1,5 @@
 // The town of Cardboard War, cut from boxes: houses with painted windows and paper roofs, and walls held up by tape.
+#include "games/kit/decor.h"
 #include "games/kit/walls.h"
 #include "page.h"
 
@@ -116,10 +117,24 @@ static void paint_pot(Mesh *mesh) {
     mesh_cylinder(mesh, V3(0.5f, 4, 0), V3(4, 11, 1), 0.4f, 0.25f, 6, WOOD);
 }
 
+// From a base to each zone, as if in crayon.
+static void roads(Mesh *mesh) {
+    const vec2s to_the_mill[] = {V2(-45, 0), V2(-44, -10), V2(-37, -18), V2(-31, -18)};
+    const vec2s to_the_market[] = {V2(-45, 0), V2(-43, 10), V2(-34, 8), V2(-21, 6.5f), V2(-11, 5.5f), V2(-5, 2.5f)};
+    const vec2s between_them[] = {V2(-25, -14), V2(-22, -8.5f), V2(-11, -7.5f), V2(-4.5f, -3.5f)};
+    add_track(mesh, to_the_mill, COUNT_OF(to_the_mill), 2.6f, SAND);
+    add_track(mesh, to_the_market, COUNT_OF(to_the_market), 2.6f, SAND);
+    add_track(mesh, between_them, COUNT_OF(between_them), 2.2f, SAND);
+    add_track(mesh, &V2(-25, -19.5f), 1, 11, SAND);
+    add_track(mesh, &V2(0, 0), 1, 14, SAND);
+    add_paving(mesh, V2(-49.5f, -6), V2(-42, 6), PAINT_LEVEL + 0.015f, TINT);
+}
+
 // Each is a half turn from its twin, as the town is.
 void draw_stationery(Draw *draw) {
     for (uint32_t team = 1; team <= 2; team++) {
         Place side = place_yawed(place_at(V3(0, 0, 0)), team == 1 ? 0 : TURN / 2);
+        draw_model(draw, roads, side, blended(team_colour(team), WHITE, 0.5f));
         draw_model(draw, paint_pot, place_moved(side, V3(-56, 0, -8)), team_colour(team));
         draw_model(draw, pencil, place_yawed(place_moved(side, V3(-55, 0, 14)), 1.4f), team_colour(team));
         draw_model(draw, pencil, place_yawed(place_moved(side, V3(-30, 0, -34.5f)), 0.12f), team == 1 ? GOLD : GREEN);

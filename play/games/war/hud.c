@@ -80,6 +80,7 @@ void war_hud(Stage *stage, Ui *ui, Rect area) {
     War *war = stage->state;
     bool is_playing = war->soldier.agent.id;
     show_health_bars(stage, ui);
+    show_hero_pointer(stage, ui, &war->soldier);
     show_match(stage, ui, area);
     if (is_playing) show_soldier(stage, ui, area);
 

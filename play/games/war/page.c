@@ -126,7 +126,7 @@ const Page war_page = {
              "Rifles cannot hurt the big golems: rockets and other golems can. The fallen return to their base.",
     .keys = {{"W A S D", "Move"}, {"Right-click", "Walk there"}, {"Click", "Fire"}, {"Space", "Fire at nearest"}},
     .scene = "capture",
-    .scenery = {.floor = 0x9fc478ffU, .outside = 0x7d5a44ffU, .bare = true, .build_wall = build_cardboard_wall},
+    .scenery = {.floor = 0x86b873ffU, .outside = 0x7d5a44ffU, .bare = true, .build_wall = build_cardboard_wall},
     .state_size = sizeof(War),
     .open = open_page,
     .close = hero_close,

@@ -14,5 +14,5 @@ void war_hud(Stage *stage, Ui *ui, Rect area);
 // cardboard.c
 bool build_cardboard_wall(Mesh *mesh, const WallShape *wall);
 
-// What lies about on the table that the town stands on.
+// The roads that are drawn on the board, and what lies about on the table round it.
 void draw_stationery(Draw *draw);
