@@ -12,7 +12,8 @@ static class Tests
         TheGuardReachesTheSameHash(arguments[1]);
         ASceneIsImportedAndStepsOnThreads(arguments[2]);
         foreach (Action<GuardYard> test in new Action<GuardYard>[]
-                 { TextsAreUtf8, MistakesThrow, PathsAreCopied, StateComesBack, NestedArraysCross, BrainsCrossBothWays })
+                 { TextsAreUtf8, MistakesThrow, PathsAreCopied, StateComesBack, NestedArraysCross,
+                   InlineArraysCross, BrainsCrossBothWays })
         {
             using (var yard = new GuardYard()) test(yard);
         }
@@ -107,6 +108,18 @@ static class Tests
         NfkVehicle car = world.VehicleCreate(def);
         for (int step = 0; step < 30; step++) world.Step();
         Expect.Equal(world.VehicleGetInfo(car).Road, "high#0", "the car's road");
+    }
+
+    static void InlineArraysCross(GuardYard yard)
+    {
+        NfkWorld world = yard.World;
+        var def = new NfkObstacleDef(world) { Shape = NfkShape.Polygon, Position = At(10, 10), OpenTo = Nfk.AllTeams };
+        def.Points = new[] { At(0, 0), At(2, 0), At(0, 2) };
+        NfkObstacleDef kept = world.ObstacleGetDef(world.ObstacleCreate(def));
+        Expect.That(kept.Points.Length == 3 && kept.Points.Contains(At(2, 0)), "its points come back");
+        def.Points = new NfkVec3[Nfk.MaxObstaclePoints + 1];
+        Expect.Throws<NfkException>(() => world.ObstacleCreate(def));
+        Expect.Throws<ArgumentException>(() => world.LevelGetCells(0, 0, 2, 2, new byte[3]));
     }
 
     static void BrainsCrossBothWays(GuardYard yard)

@@ -44,6 +44,33 @@ static void add_links(nfk_world *world) {
     }
 }
 
+// Mud that walkers dislike, a pond that they may not enter, a crate in the crowd's way and a door for one squad.
+static void furnish(nfk_world *world) {
+    const nfk_vec3 mud[] = {ground(27, 10), ground(31, 9), ground(30, 16)};
+    const nfk_vec3 pond[] = {ground(39, 16), ground(42, 16), ground(42, 19), ground(39, 18)};
+    nfk_area_def area = nfk_area_defaults(world);
+    area.terrain = "mud";
+    area.points = mud;
+    area.point_count = LENGTH_OF(mud);
+    MUST(world, nfk_area_create(world, &area, NULL));
+    area.terrain = "water";
+    area.points = pond;
+    area.point_count = LENGTH_OF(pond);
+    MUST(world, nfk_area_create(world, &area, NULL));
+    MUST(world, nfk_terrain_set_cost(world, "dainty", "mud", 3));
+    MUST(world, nfk_terrain_set_cost(world, "dainty", "water", NFK_FORBIDDEN));
+
+    nfk_obstacle_def def = nfk_obstacle_defaults(world);
+    def.name = "crate";
+    def.position = ground(40, 11);
+    MUST(world, nfk_obstacle_create(world, &def, NULL));
+    def.name = "door";
+    def.position = ground(66, 25.5);
+    def.length = 8.5;
+    def.open_to = 1 << 2;
+    MUST(world, nfk_obstacle_create(world, &def, NULL));
+}
+
 static void add_crowd(nfk_world *world, uint32_t count) {
     nfk_agent_def def = nfk_agent_defaults(world);
     def.radius = 0.3;
@@ -55,6 +82,7 @@ static void add_crowd(nfk_world *world, uint32_t count) {
         def.name = i == 0 ? "first" : NULL;
         def.position = ground(x, z);
         def.speed = 2 + 0.1 * (i % 7);
+        def.cost_profile = i % 3 ? NULL : "dainty";
         def.priority = i % 9 == 0;
         MUST(world, nfk_agent_create(world, &def, &agent));
         MUST(world, nfk_agent_go_to(world, agent, ground(70 - x, 25 - z)));
@@ -92,6 +120,7 @@ static void add_match(nfk_world *world) {
 
     nfk_obstacle_def smoke = nfk_obstacle_defaults(world);
     smoke.position = ground(40, 44);
+    smoke.name = "smoke";
     smoke.blocks_walking = 0;
     smoke.length = smoke.width = 3;
     MUST(world, nfk_obstacle_create(world, &smoke, NULL));
@@ -167,6 +196,7 @@ static void add_player_and_dog(nfk_world *world) {
 void build_everything(nfk_world *world, uint32_t walkers) {
     build_level(world);
     add_links(world);
+    furnish(world);
     add_crowd(world, walkers);
     add_match(world);
     add_squads(world);

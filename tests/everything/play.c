@@ -41,14 +41,36 @@ static void make_noise(nfk_world *world) {
     MUST(world, nfk_world_make_noise(world, &noise));
 }
 
-static void drift_smoke(nfk_world *world) {
-    nfk_obstacle smoke;
+static void shove(nfk_world *world, const char *name, nfk_vec3 by, uint64_t open_to) {
+    nfk_obstacle obstacle = nfk_obstacle_find(world, name);
     nfk_obstacle_def def;
-    nfk_obstacle_list(world, &smoke, 1);
-    MUST(world, nfk_obstacle_get_def(world, smoke, &def, sizeof def));
-    def.position.z -= 4;
-    def.facing = ground(1, 2);
-    MUST(world, nfk_obstacle_set_def(world, smoke, &def));
+    MUST(world, nfk_obstacle_get_def(world, obstacle, &def, sizeof def));
+    def.name = name;
+    def.position = ground(def.position.x + by.x, def.position.z + by.z);
+    def.facing.z += by.x;
+    def.open_to = open_to;
+    MUST(world, nfk_obstacle_set_def(world, obstacle, &def));
+}
+
+static void move_obstacles(nfk_world *world) {
+    shove(world, "smoke", ground(0.5, -4), 0);
+    shove(world, "crate", ground(-1.3, 0.6), 0);
+}
+
+static void open_door(nfk_world *world) {
+    shove(world, "door", ground(0, 0), NFK_ALL_TEAMS);
+}
+
+static void clear_up(nfk_world *world) {
+    nfk_area mud;
+    nfk_area_list(world, &mud, 1);
+    MUST(world, nfk_area_destroy(world, mud));
+    MUST(world, nfk_obstacle_destroy(world, nfk_obstacle_find(world, "crate")));
+    MUST(world, nfk_obstacle_destroy(world, nfk_obstacle_find(world, "door")));
+}
+
+static void drain_pond(nfk_world *world) {
+    MUST(world, nfk_terrain_set_cost(world, "dainty", "water", 2));
 }
 
 // The new one goes to a point that a query draws.
@@ -109,11 +131,10 @@ static const struct {
     uint64_t step;
     void (*edit)(nfk_world *world);
 } EDITS[] = {
-    {3, make_noise},       {6, replace_walker},        {9, cause_trouble},
-    {12, close_road},      {15, drift_smoke},          {18, shut_jump},
-    {21, move_jump},       {200, make_noise},          {448, shut_jump},
-    {300, take_the_wheel}, {400, send_walker_nowhere}, {450, drift_smoke},
-    {500, replace_walker},
+    {3, make_noise},       {6, replace_walker},   {9, cause_trouble}, {12, close_road},      {15, move_obstacles},
+    {18, shut_jump},       {21, move_jump},       {24, drain_pond},   {200, make_noise},     {250, move_obstacles},
+    {449, open_door},      {600, clear_up},       {448, shut_jump},   {300, take_the_wheel}, {400, send_walker_nowhere},
+    {450, move_obstacles}, {500, replace_walker},
 };
 
 void play_everything(nfk_world *world) {

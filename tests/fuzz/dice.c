@@ -66,10 +66,10 @@ nfk_vec3 roll_nfk_vec3(Dice *dice) {
 const char *roll_text(Dice *dice) {
     static char too_long[NFK_MAX_NAME + 2];
     static const char *const words[] = {
-        "guard",    "soldier", "civilian", "keeper",   "walker",     "first",   "hill",    "cross",  "game",  "bell",
-        "ward",     "leash",   "thief",    "round",    "high#0",     "high#1",  "-mill#1", "number", "point", "agent",
-        "sequence", "wait",    "move_to",  "done",     "target",     "seconds", "Gr",      "rG",     "G",     "mud",
-        "jump",     "",        "\xff%s",   "###\n+B=", too_long + 1, too_long,  NULL,
+        "guard",    "soldier", "civilian", "keeper", "walker", "first",   "hill",     "cross",      "game",   "bell",
+        "ward",     "leash",   "thief",    "round",  "high#0", "high#1",  "-mill#1",  "number",     "point",  "agent",
+        "sequence", "wait",    "move_to",  "done",   "target", "seconds", "Gr",       "rG",         "G",      "mud",
+        "water",    "dainty",  "crate",    "jump",   "",       "\xff%s",  "###\n+B=", too_long + 1, too_long, NULL,
     };
     memset(too_long, 'x', sizeof too_long - 1);
     return PICK(dice, words);

@@ -25,6 +25,7 @@ static void build_grid(nfk_world *world) {
     grid.walkable = (const uint8_t[]){1, 1, 1, 1, 0, 1, 1, 0, 1};
     MUST(world, nfk_level_set_grid(world, &grid));
     MUST(world, nfk_navmesh_bake(world, 0.5));
+    MUST(world, nfk_navmesh_index(world, 0));
     send_guards(world, ground(1, 8), ground(8, 8));
 }
 
@@ -42,11 +43,20 @@ static void build_ramp(nfk_world *world) {
     mesh.detail_sizes = (const uint32_t[]){1, 1, 1, 1};
     MUST(world, nfk_level_set_triangles(world, corners, LENGTH_OF(corners), triangles, 4));
     MUST(world, nfk_navmesh_add(world, &mesh));
+    nfk_obstacle_def barrel = nfk_obstacle_defaults(world);
+    barrel.shape = NFK_SHAPE_CYLINDER;
+    barrel.position = ground(4, 2);
+    MUST(world, nfk_obstacle_create(world, &barrel, NULL));
     send_guards(world, ground(1, 1), (nfk_vec3){9, 1, 4});
 }
 
 static void build_small_everything(nfk_world *world) {
     build_everything(world, 3);
+}
+
+static void dig_and_step(nfk_world *world) {
+    if (nfk_world_steps(world) == 30) MUST(world, nfk_level_set_cells(world, 1, 1, 1, 1, (const uint8_t[]){1}));
+    MUST(world, nfk_world_step(world));
 }
 
 static void step(nfk_world *world) {
@@ -59,7 +69,7 @@ static const struct {
     void (*play)(nfk_world *world);
     uint64_t steps[3];
 } SEEDS[] = {
-    {build_grid, step, {0, 20, 60}},
+    {build_grid, dig_and_step, {0, 20, 60}},
     {build_ramp, step, {1, 15, 45}},
     {build_traffic, step, {0, 200, 700}},
     {build_small_everything, play_everything, {10, 160, 460}},

@@ -1,11 +1,13 @@
 # A scene of format 1 with every section. Every release must load it and play it, so once one is out, only add to it.
 navfolk: 1
 level:
+  index: true
   floor: [[0, 0], [50, 0], [50, 40], [0, 40]]
   walls:
     - {polygon: [[24, 0], [26, 0], [26, 12], [24, 12]], height: 2.5}
 kinds:
-  walker: {radius: 0.3, height: 1.7, speed: 9 km/h, acceleration: 9, turn_rate: 400, stop_distance: 0.1, priority: 1}
+  walker: {radius: 0.3, height: 1.7, speed: 9 km/h, acceleration: 9, turn_rate: 400, stop_distance: 0.1, priority: 1,
+           costs: {mud: 4}}
   soldier: &soldier
     brain: soldier
     class: infantry
@@ -60,6 +62,12 @@ zones:
 match: {respawn: 4, score: 10, friendly_fire: false}
 obstacles:
   - {at: [35, 26], facing: [0, 1], length: 3, width: 0.2, height: 2, blocks_sight: true, blocks_shots: false}
+  - {name: barrel, at: [38, 12], radius: 0.6, blocks_walking: true}
+  - {name: door, polygon: [[40, 14], [44, 14], [44, 15], [40, 15]], open_to: [1]}
+terrains: {mud: 2, water: forbidden}
+areas:
+  - {terrain: mud, polygon: [[14, 4], [20, 4], [17, 10]]}
+  - {terrain: water, polygon: [[30, 6], [34, 6], [34, 9], [30, 9]]}
 traffic:
   left_hand: false
   roads:

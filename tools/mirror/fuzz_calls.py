@@ -44,6 +44,12 @@ def field_statements(api: Api, struct: Struct) -> Iterator[str]:
             if count:
                 yield f"value.{count.name} = roll_count(dice);"
             yield f"{target} = {rolled_array(api, variable, f'value.{count.name}' if count else '')};"
+        elif variable.length and variable.type.base != "char":
+            count = describing(uses, Role.COUNT, variable)
+            if count:
+                yield f"value.{count.name} = rarely(dice) ? (uint32_t)roll_integer(dice) : roll_count(dice);"
+            length = f"i < {variable.length}" + (f" && i < value.{count.name}" if count else "")
+            yield f"for (uint32_t i = 0; {length}; i++) {target}[i] = {roll(api, variable)};"
         elif use.role in (Role.VALUE, Role.TEXT) and not variable.length and not has_callbacks(api, variable.type.base):
             is_needed = use.name in ("position", "point", "name") or use.name.endswith(EXTENTS) or len(uses) < 6
             yield f"if ({'!' if is_needed else ''}rarely(dice)) {target} = {roll(api, variable)};"

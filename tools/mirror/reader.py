@@ -140,7 +140,7 @@ def read_header(path: Path, known: Values) -> Header:
 def read_api(folder: Path) -> Api:
     """Each header comes after those that it includes; the core's come first, led by world.h."""
     headers: dict[str, Header] = {}
-    known: Values = {}
+    known: Values = {"UINT32_MAX": 2**32 - 1, "UINT64_MAX": 2**64 - 1}
 
     def visit(name: str) -> None:
         path = folder / f"{name}.h"

@@ -44,6 +44,8 @@ def role_of(api: Api, variable: Variable) -> Role:
         return Role.OBJECT
     if kind.base == "callback" or variable.name == "context":
         return Role.ADDRESS
+    if kind.base == "uint8_t":
+        return Role.ARRAY
     if not kind.const or (kind.pointers == 2 and "*const" not in kind.text):
         return Role.OUTPUT
     is_one = kind.base in api.structs and kind.base != "nfk_vec3" and not variable.name.endswith("s")
@@ -79,12 +81,17 @@ def field_uses(api: Api, struct: Struct) -> list[Use]:
     uses = {each.name: Use(each, role_of(api, each)) for each in struct.fields}
     if struct.is_definition:
         uses["size"].role = Role.SIZE
-    for array in [use for use in uses.values() if use.role is Role.ARRAY]:
+    for array in [use for use in uses.values() if use.role is Role.ARRAY or use.variable.length]:
         prefix = "" if array.name == "items" else f"{singular(array.name)}_"
         for ending, role in (("count", Role.COUNT), ("stride", Role.SIZE)):
             if use := uses.get(prefix + ending):
                 use.role, use.subject = role, array.variable
     return list(uses.values())
+
+
+def is_grid(uses: list[Use]) -> bool:
+    """Its one array has `columns` times `rows` items."""
+    return {"columns", "rows"} <= {use.name for use in uses}
 
 
 def describing(uses: list[Use], role: Role, subject: Variable) -> Use | None:

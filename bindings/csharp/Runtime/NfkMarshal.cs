@@ -50,9 +50,9 @@ namespace Navfolk
     {
         public static uint Length(Array items) => items == null ? 0 : (uint)items.Length;
 
-        public static void RequireAsLong(Array items, Array leader)
+        public static void RequireLength(Array items, ulong least)
         {
-            if (Length(items) < Length(leader)) throw new ArgumentException("the second array is shorter than the first");
+            if (Length(items) < least) throw new ArgumentException($"the array must have {least} items");
         }
 
         public static string Text(byte* text)

@@ -15,6 +15,8 @@ using System.Runtime.InteropServices;
 
 def constant(item: Constant) -> list[str]:
     kind = {int: "int", float: "double", str: "string"}[type(item.value)]
+    if isinstance(item.value, int) and item.value >= 2**31:
+        kind = "ulong" if item.value >= 2**32 else "uint"
     value = f'"{item.value}"' if kind == "string" else item.value
     name = "HeaderVersion" if item.name == "NFK_VERSION" else pascal(item.name.removeprefix("NFK_"))
     return [*summary(item.remark or item.comment), f"public const {kind} {name} = {value};"]

@@ -3,7 +3,7 @@ from dataclasses import dataclass, field
 from typing import Iterator
 
 from ..model import Function, Header, Variable
-from ..roles import Role, Use, describing, parameter_uses
+from ..roles import Role, Use, describing, is_grid, parameter_uses
 from .names import Names, block, camel, pascal, summary
 
 BY_HAND = {"nfk_blob_get", "nfk_world_events"}  # in Runtime/NfkWorld.cs, with the calls that create and destroy objects
@@ -88,9 +88,15 @@ class Method:
         kind, name, local = use.variable.type, camel(use.name), f"native{pascal(use.name)}"
         item, native = self.names.item(kind), self.names.native(kind)
         self.parameters.append(f"{item}[] {name}")
-        if not describing(self.uses, Role.COUNT, use.variable):
-            leader = next(each.subject for each in self.uses if each.role is Role.COUNT and each.subject)
-            self.before.append(f"NfkMarshal.RequireAsLong({name}, {camel(leader.name)});")
+        if is_grid(self.uses):
+            self.before.append(f"NfkMarshal.RequireLength({name}, (ulong)columns * rows);")
+        elif not describing(self.uses, Role.COUNT, use.variable):
+            leaders = [each.subject.name for each in self.uses if each.role is Role.COUNT and each.subject]
+            if not leaders:
+                raise SystemExit(
+                    f"{self.function.name}: nothing says how long `{use.name}` is; see tools/mirror/roles.py"
+                )
+            self.before.append(f"NfkMarshal.RequireLength({name}, NfkMarshal.Length({camel(leaders[0])}));")
         if kind.const and (self.names.has_twin(kind.base) or item == "string"):
             return self.names.pinned_array(kind, name)
         if self.names.has_twin(kind.base):

@@ -2,7 +2,7 @@
 from typing import Iterator
 
 from ..model import Struct
-from ..roles import Role, Use, describing, field_uses
+from ..roles import Role, Use, describing, field_uses, is_grid
 from .names import Names, block, camel, pascal, summary
 
 LAYOUT = "[StructLayout(LayoutKind.Sequential)]"
@@ -11,7 +11,10 @@ LAYOUT = "[StructLayout(LayoutKind.Sequential)]"
 def native_fields(names: Names, struct: Struct, commented: bool) -> Iterator[list[str]]:
     for each in struct.fields:
         kind, name = names.native_of(struct.name, each), pascal(each.name)
-        line = f"public fixed {kind} {name}[{each.length}];" if each.length else f"public {kind} {name};"
+        length = each.length
+        if length and each.type.base == "nfk_vec3":
+            kind, length = "double", 3 * length  # a fixed buffer can hold only numbers
+        line = f"public fixed {kind} {name}[{length}];" if length else f"public {kind} {name};"
         yield [*summary(each.comment if commented else ""), line]
 
 
@@ -54,10 +57,15 @@ def writing(names: Names, uses: list[Use]) -> Iterator[list[str]]:
     yield ["var native = new Native();"]
     for use in uses:
         name, length = pascal(use.name), use.variable.length
+        if use.role is Role.ARRAY and is_grid(uses):
+            yield [f"NfkMarshal.RequireLength({name}, (ulong)Columns * Rows);"]
         if not length:
             yield [f"native.{name} = {to_native(names, use)};"]
         elif use.variable.type.base != "char":
-            yield [f"for (int i = 0; {name} != null && i < {length}; i++) native.{name}[i] = {name}[i];"]
+            yield [
+                f"for (int i = 0; i < {length} && i < NfkMarshal.Length({name}); i++)",
+                f"    (({names.item(use.variable.type)}*)native.{name})[i] = {name}[i];",
+            ]
     yield ["return native;"]
 
 

@@ -165,6 +165,9 @@ namespace Navfolk
         /// <summary>of waypoints; default the unnamed one</summary>
         public string PatrolGroup;
 
+        /// <summary>what terrain costs it: see terrain.h; default none, for the usual costs</summary>
+        public string CostProfile;
+
         /// <summary>The defaults.</summary>
         public NfkAgentDef(NfkWorld world)
         {
@@ -220,6 +223,7 @@ namespace Navfolk
             public uint HostRelease;
             public byte* Brain;
             public byte* PatrolGroup;
+            public byte* CostProfile;
         }
 
         NfkAgentDef(Native* native) { Read(native); }
@@ -270,6 +274,7 @@ namespace Navfolk
             HostRelease = native->HostRelease;
             Brain = NfkMarshal.Text(native->Brain);
             PatrolGroup = NfkMarshal.Text(native->PatrolGroup);
+            CostProfile = NfkMarshal.Text(native->CostProfile);
         }
 
         internal Native ToNative(NfkPins pins)
@@ -319,6 +324,7 @@ namespace Navfolk
             native.HostRelease = HostRelease;
             native.Brain = pins.Text(Brain);
             native.PatrolGroup = pins.Text(PatrolGroup);
+            native.CostProfile = pins.Text(CostProfile);
             return native;
         }
 
@@ -638,7 +644,7 @@ namespace Navfolk
         /// <summary>Poses as the last step left them.</summary>
         public NfkStatus TryAgentGetPoses(NfkAgent[] agents, NfkPose[] poses)
         {
-            NfkMarshal.RequireAsLong(poses, agents);
+            NfkMarshal.RequireLength(poses, NfkMarshal.Length(agents));
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkPose* nativePoses = poses)
             {
@@ -655,7 +661,7 @@ namespace Navfolk
         /// <summary>Poses for drawing: between the last two steps, by the time that nfk_world_advance has carried over.</summary>
         public NfkStatus TryAgentGetSmoothPoses(NfkAgent[] agents, NfkPose[] poses)
         {
-            NfkMarshal.RequireAsLong(poses, agents);
+            NfkMarshal.RequireLength(poses, NfkMarshal.Length(agents));
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkPose* nativePoses = poses)
             {
@@ -672,7 +678,7 @@ namespace Navfolk
         /// <summary>Says where the host has moved its agents, on the navmesh or off it. If one pose is refused, none is taken.</summary>
         public NfkStatus TryAgentSetPoses(NfkAgent[] agents, NfkPose[] poses)
         {
-            NfkMarshal.RequireAsLong(poses, agents);
+            NfkMarshal.RequireLength(poses, NfkMarshal.Length(agents));
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkPose* nativePoses = poses)
             {
@@ -687,7 +693,7 @@ namespace Navfolk
 
         public NfkStatus TryAgentGetSteering(NfkAgent[] agents, NfkSteering[] steering)
         {
-            NfkMarshal.RequireAsLong(steering, agents);
+            NfkMarshal.RequireLength(steering, NfkMarshal.Length(agents));
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkSteering* nativeSteering = steering)
             {

@@ -177,6 +177,9 @@ namespace Navfolk
         /// <summary>bytes of UTF-8</summary>
         public const int MaxName = 255;
 
+        /// <summary>as a mask, in which bit n stands for team n</summary>
+        public const ulong AllTeams = 18446744073709551615;
+
         /// <summary>The version of the library that is linked, such as "0.1.0".</summary>
         public static string Version()
         {

@@ -336,7 +336,7 @@ namespace Navfolk
 
         public NfkStatus TryAgentGetVitals(NfkAgent[] agents, NfkVitals[] vitals)
         {
-            NfkMarshal.RequireAsLong(vitals, agents);
+            NfkMarshal.RequireLength(vitals, NfkMarshal.Length(agents));
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkVitals* nativeVitals = vitals)
             {

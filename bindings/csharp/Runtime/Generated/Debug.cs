@@ -18,14 +18,18 @@ namespace Navfolk
         Agents = 4,
         /// <summary>the corners ahead of each agent</summary>
         Paths = 8,
-        /// <summary>sight cones as walls cut them, blockers, and a line that grows with awareness</summary>
+        /// <summary>sight cones as walls cut them, and a line that grows with awareness</summary>
         Senses = 16,
         /// <summary>open links in green, shut ones of up to 30 m in red, and agents' routes</summary>
         Waypoints = 32,
         /// <summary>zones and shots, in their teams' colours</summary>
         Combat = 64,
+        /// <summary>brown; a door that some pass is orange, and what all pass is faint</summary>
+        Obstacles = 128,
         /// <summary>in the colour of their kind; grey if disabled, red if an end is off the navmesh</summary>
         Links = 256,
+        /// <summary>by its usual cost: sand if cheap, brown if dear, blue if forbidden, else green</summary>
+        Terrain = 512,
         /// <summary>the path index: its foremost hubs, and the shortest ways to the first</summary>
         Index = 1024,
         /// <summary>lanes, rails, footpaths and trajectories</summary>

@@ -64,6 +64,7 @@ namespace Navfolk
             native.Size = (uint)sizeof(Native);
             native.Columns = Columns;
             native.Rows = Rows;
+            NfkMarshal.RequireLength(Walkable, (ulong)Columns * Rows);
             native.Walkable = (byte*)pins.Pin(Walkable);
             native.CellSize = CellSize;
             native.Origin = Origin;
@@ -202,6 +203,12 @@ namespace Navfolk
         public static extern NfkStatus nfk_level_set_grid(IntPtr world, NfkGridDef.Native* def);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_level_set_cells(IntPtr world, uint column, uint row, uint columns, uint rows, byte* walkable);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_level_get_cells(IntPtr world, uint column, uint row, uint columns, uint rows, byte* walkable);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_level_set_triangles(IntPtr world, NfkVec3* vertices, uint vertexCount, uint* indices, uint triangleCount);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -291,6 +298,50 @@ namespace Navfolk
             using (var pins = new NfkPins())
             {
                 return NfkNative.nfk_level_set_grid(Handle, def == null ? null : NfkGridDef.Pin(new[] { def }, pins));
+            }
+        }
+
+        /// <summary>
+        /// Opens or closes a block of the grid's cells in play, to walking, sight and shots: a byte a cell, as in nfk_grid_def.
+        /// Only the navmeshes of nfk_navmesh_bake follow. Agents are treated as by an obstacle.
+        /// </summary>
+        public void LevelSetCells(uint column, uint row, uint columns, uint rows, byte[] walkable)
+        {
+            Check(TryLevelSetCells(column, row, columns, rows, walkable));
+        }
+
+        /// <summary>
+        /// Opens or closes a block of the grid's cells in play, to walking, sight and shots: a byte a cell, as in nfk_grid_def.
+        /// Only the navmeshes of nfk_navmesh_bake follow. Agents are treated as by an obstacle.
+        /// </summary>
+        public NfkStatus TryLevelSetCells(uint column, uint row, uint columns, uint rows, byte[] walkable)
+        {
+            NfkMarshal.RequireLength(walkable, (ulong)columns * rows);
+            fixed (byte* nativeWalkable = walkable)
+            {
+                return NfkNative.nfk_level_set_cells(Handle, column, row, columns, rows, nativeWalkable);
+            }
+        }
+
+        /// <summary>
+        /// Opens or closes a block of the grid's cells in play, to walking, sight and shots: a byte a cell, as in nfk_grid_def.
+        /// Only the navmeshes of nfk_navmesh_bake follow. Agents are treated as by an obstacle.
+        /// </summary>
+        public void LevelGetCells(uint column, uint row, uint columns, uint rows, byte[] walkable)
+        {
+            Check(TryLevelGetCells(column, row, columns, rows, walkable));
+        }
+
+        /// <summary>
+        /// Opens or closes a block of the grid's cells in play, to walking, sight and shots: a byte a cell, as in nfk_grid_def.
+        /// Only the navmeshes of nfk_navmesh_bake follow. Agents are treated as by an obstacle.
+        /// </summary>
+        public NfkStatus TryLevelGetCells(uint column, uint row, uint columns, uint rows, byte[] walkable)
+        {
+            NfkMarshal.RequireLength(walkable, (ulong)columns * rows);
+            fixed (byte* nativeWalkable = walkable)
+            {
+                return NfkNative.nfk_level_get_cells(Handle, column, row, columns, rows, nativeWalkable);
             }
         }
 

@@ -20,8 +20,11 @@ namespace Navfolk
         /// <summary>1 to allow nfk_query_sight; such a query needs a navmesh only for the rest; default 0</summary>
         public NfkSight Sight;
 
-        /// <summary>paths take the links that are open to it; default 0</summary>
+        /// <summary>whose doors and links it may use; default 0</summary>
         public uint Team;
+
+        /// <summary>copied; see terrain.h; default none, for the usual costs</summary>
+        public string CostProfile;
 
         /// <summary>The defaults.</summary>
         public NfkQueryDef(NfkWorld world)
@@ -40,6 +43,7 @@ namespace Navfolk
             public double SnapDistance;
             public NfkSight Sight;
             public uint Team;
+            public byte* CostProfile;
         }
 
         NfkQueryDef(Native* native) { Read(native); }
@@ -52,6 +56,7 @@ namespace Navfolk
             SnapDistance = native->SnapDistance;
             Sight = native->Sight;
             Team = native->Team;
+            CostProfile = NfkMarshal.Text(native->CostProfile);
         }
 
         internal Native ToNative(NfkPins pins)
@@ -63,6 +68,7 @@ namespace Navfolk
             native.SnapDistance = SnapDistance;
             native.Sight = Sight;
             native.Team = Team;
+            native.CostProfile = pins.Text(CostProfile);
             return native;
         }
 

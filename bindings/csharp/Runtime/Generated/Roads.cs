@@ -461,7 +461,10 @@ namespace Navfolk
             native.Points = (NfkVec3*)pins.Pin(Points);
             native.PointCount = NfkMarshal.Length(Points);
             native.Crosswalk = Crosswalk;
-            for (int i = 0; Corners != null && i < 2; i++) native.Corners[i] = Corners[i];
+
+            for (int i = 0; i < 2 && i < NfkMarshal.Length(Corners); i++)
+                ((uint*)native.Corners)[i] = Corners[i];
+
             native.Width = Width;
             native.Signal = Signal;
             native.Light = Light;

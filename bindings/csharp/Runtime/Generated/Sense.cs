@@ -20,99 +20,10 @@ namespace Navfolk
         OutOfView = 5,
         /// <summary>the level is in the way</summary>
         Wall = 6,
-        /// <summary>a blocker is</summary>
-        Blocker = 7,
+        /// <summary>an obstacle is</summary>
+        Obstacle = 7,
         /// <summary>the host said that something is</summary>
         Host = 8,
-    }
-
-    /// <summary>A box that blocks sight or shots but not walking, and can move: a door, smoke, a pane of glass.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public partial struct NfkBlocker : IEquatable<NfkBlocker>
-    {
-        public uint Id;
-        public bool IsNull => Id == 0;
-        public bool Equals(NfkBlocker other) => Id == other.Id;
-        public override bool Equals(object other) => other is NfkBlocker && Equals((NfkBlocker)other);
-        public override int GetHashCode() => (int)Id;
-        public static bool operator ==(NfkBlocker a, NfkBlocker b) => a.Id == b.Id;
-        public static bool operator !=(NfkBlocker a, NfkBlocker b) => a.Id != b.Id;
-    }
-
-    public sealed unsafe class NfkBlockerDef
-    {
-        /// <summary>default 1</summary>
-        public uint BlocksSight;
-
-        /// <summary>default 1</summary>
-        public uint BlocksShots;
-
-        /// <summary>of the middle of its base</summary>
-        public NfkVec3 Position;
-
-        /// <summary>the direction of its length, along the ground; default +X</summary>
-        public NfkVec3 Facing;
-
-        /// <summary>default 1 m</summary>
-        public double Length;
-
-        /// <summary>default 0.1 m</summary>
-        public double Width;
-
-        /// <summary>default 2 m</summary>
-        public double Height;
-
-        /// <summary>The defaults.</summary>
-        public NfkBlockerDef(NfkWorld world)
-        {
-            Native native;
-            NfkNative.nfk_blocker_def_init(world.Handle, &native, (uint)sizeof(Native));
-            Read(&native);
-        }
-
-        [StructLayout(LayoutKind.Sequential)]
-        public struct Native
-        {
-            public uint Size;
-            public uint BlocksSight;
-            public uint BlocksShots;
-            public NfkVec3 Position;
-            public NfkVec3 Facing;
-            public double Length;
-            public double Width;
-            public double Height;
-        }
-
-        NfkBlockerDef(Native* native) { Read(native); }
-        internal static NfkBlockerDef FromNative(Native* native) => new NfkBlockerDef(native);
-
-        void Read(Native* native)
-        {
-            BlocksSight = native->BlocksSight;
-            BlocksShots = native->BlocksShots;
-            Position = native->Position;
-            Facing = native->Facing;
-            Length = native->Length;
-            Width = native->Width;
-            Height = native->Height;
-        }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Size = (uint)sizeof(Native);
-            native.BlocksSight = BlocksSight;
-            native.BlocksShots = BlocksShots;
-            native.Position = Position;
-            native.Facing = Facing;
-            native.Length = Length;
-            native.Width = Width;
-            native.Height = Height;
-            return native;
-        }
-
-        internal static Native* Pin(NfkBlockerDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     /// <summary>What an observer knows of a target, and whether it could see it now.</summary>
@@ -126,7 +37,7 @@ namespace Navfolk
         public uint Spotted;
 
         /// <summary>that is in the way, or null</summary>
-        public NfkBlocker Blocker;
+        public NfkObstacle Obstacle;
 
         /// <summary>from 0 to 1, where it spots the target</summary>
         public double Awareness;
@@ -137,8 +48,8 @@ namespace Navfolk
         /// <summary>now, between its gaze and the target</summary>
         public double Angle;
 
-        /// <summary>where its gaze meets the wall or blocker</summary>
-        public NfkVec3 Obstacle;
+        /// <summary>where its gaze meets the wall or obstacle</summary>
+        public NfkVec3 BlockedAt;
 
         /// <summary>when it last saw, heard or was hit by the target; -1 if it does not remember</summary>
         public double LastTime;
@@ -215,24 +126,6 @@ namespace Navfolk
     public static unsafe partial class NfkNative
     {
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern void nfk_blocker_def_init(IntPtr world, NfkBlockerDef.Native* def, uint size);
-
-        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_blocker_create(IntPtr world, NfkBlockerDef.Native* def, NfkBlocker* blocker);
-
-        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_blocker_get_def(IntPtr world, NfkBlocker blocker, NfkBlockerDef.Native* def, uint size);
-
-        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_blocker_set_def(IntPtr world, NfkBlocker blocker, NfkBlockerDef.Native* def);
-
-        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_blocker_destroy(IntPtr world, NfkBlocker blocker);
-
-        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_blocker_list(IntPtr world, NfkBlocker* blockers, uint capacity);
-
-        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_query_sight(IntPtr query, NfkVec3 from, NfkVec3 to, NfkVec3* end);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -263,7 +156,6 @@ namespace Navfolk
     public static unsafe partial class Nfk
     {
         public const int MaxContacts = 8;
-        public const int MaxBlockers = 4096;
 
         /// <summary>metres, for sight, noises and weapons</summary>
         public const int MaxSenseRange = 1000;
@@ -275,81 +167,34 @@ namespace Navfolk
         }
     }
 
-    public sealed unsafe partial class NfkWorld
+    public sealed unsafe partial class NfkQuery
     {
-        /// <summary>`blocker` may be null.</summary>
-        public NfkBlocker BlockerCreate(NfkBlockerDef def)
+        /// <summary>
+        /// Whether one point can be seen from another: NFK_OK or NFK_BLOCKED. `end`, which may be null, is where the ray ends.
+        /// The query's definition must set `sight`. NFK_STALE if the level has changed and no step has run since.
+        /// </summary>
+        public NfkVec3 Sight(NfkVec3 from, NfkVec3 to)
         {
-            NfkBlocker blocker;
-            Check(TryBlockerCreate(def, out blocker));
-            return blocker;
+            NfkVec3 end;
+            Check(TrySight(from, to, out end));
+            return end;
         }
 
-        /// <summary>`blocker` may be null.</summary>
-        public NfkStatus TryBlockerCreate(NfkBlockerDef def, out NfkBlocker blocker)
+        /// <summary>
+        /// Whether one point can be seen from another: NFK_OK or NFK_BLOCKED. `end`, which may be null, is where the ray ends.
+        /// The query's definition must set `sight`. NFK_STALE if the level has changed and no step has run since.
+        /// </summary>
+        public NfkStatus TrySight(NfkVec3 from, NfkVec3 to, out NfkVec3 end)
         {
-            NfkBlocker nativeBlocker = default(NfkBlocker);
-            using (var pins = new NfkPins())
-            {
-                var result = NfkNative.nfk_blocker_create(Handle, def == null ? null : NfkBlockerDef.Pin(new[] { def }, pins), &nativeBlocker);
-                blocker = nativeBlocker;
-                return result;
-            }
-        }
-
-        /// <summary>`blocker` may be null.</summary>
-        public NfkBlockerDef BlockerGetDef(NfkBlocker blocker)
-        {
-            NfkBlockerDef def;
-            Check(TryBlockerGetDef(blocker, out def));
-            return def;
-        }
-
-        /// <summary>`blocker` may be null.</summary>
-        public NfkStatus TryBlockerGetDef(NfkBlocker blocker, out NfkBlockerDef def)
-        {
-            NfkBlockerDef.Native nativeDef = default(NfkBlockerDef.Native);
-            var result = NfkNative.nfk_blocker_get_def(Handle, blocker, &nativeDef, (uint)sizeof(NfkBlockerDef.Native));
-            def = NfkBlockerDef.FromNative(&nativeDef);
+            NfkVec3 nativeEnd = default(NfkVec3);
+            var result = NfkNative.nfk_query_sight(Handle, from, to, &nativeEnd);
+            end = nativeEnd;
             return result;
         }
+    }
 
-        /// <summary>`blocker` may be null.</summary>
-        public void BlockerSetDef(NfkBlocker blocker, NfkBlockerDef def)
-        {
-            Check(TryBlockerSetDef(blocker, def));
-        }
-
-        /// <summary>`blocker` may be null.</summary>
-        public NfkStatus TryBlockerSetDef(NfkBlocker blocker, NfkBlockerDef def)
-        {
-            using (var pins = new NfkPins())
-            {
-                return NfkNative.nfk_blocker_set_def(Handle, blocker, def == null ? null : NfkBlockerDef.Pin(new[] { def }, pins));
-            }
-        }
-
-        /// <summary>`blocker` may be null.</summary>
-        public void BlockerDestroy(NfkBlocker blocker)
-        {
-            Check(TryBlockerDestroy(blocker));
-        }
-
-        /// <summary>`blocker` may be null.</summary>
-        public NfkStatus TryBlockerDestroy(NfkBlocker blocker)
-        {
-            return NfkNative.nfk_blocker_destroy(Handle, blocker);
-        }
-
-        /// <summary>Copies up to `capacity` handles, oldest first, as a scene lists them. Returns how many blockers there are.</summary>
-        public uint BlockerList(NfkBlocker[] blockers)
-        {
-            fixed (NfkBlocker* nativeBlockers = blockers)
-            {
-                return NfkNative.nfk_blocker_list(Handle, nativeBlockers, NfkMarshal.Length(blockers));
-            }
-        }
-
+    public sealed unsafe partial class NfkWorld
+    {
         /// <summary>
         /// Puts an agent's eyes somewhere else than `eye_height` above its feet, as when its head turns. `offset` is from its
         /// feet, and `direction` may point up or down: the field of view is then a cone. A zero direction undoes it.
@@ -440,32 +285,6 @@ namespace Navfolk
             {
                 return NfkNative.nfk_world_make_noise(Handle, def == null ? null : NfkNoiseDef.Pin(new[] { def }, pins));
             }
-        }
-    }
-
-    public sealed unsafe partial class NfkQuery
-    {
-        /// <summary>
-        /// Whether one point can be seen from another: NFK_OK or NFK_BLOCKED. `end`, which may be null, is where the ray ends.
-        /// The query's definition must set `sight`. NFK_STALE if the level has changed and no step has run since.
-        /// </summary>
-        public NfkVec3 Sight(NfkVec3 from, NfkVec3 to)
-        {
-            NfkVec3 end;
-            Check(TrySight(from, to, out end));
-            return end;
-        }
-
-        /// <summary>
-        /// Whether one point can be seen from another: NFK_OK or NFK_BLOCKED. `end`, which may be null, is where the ray ends.
-        /// The query's definition must set `sight`. NFK_STALE if the level has changed and no step has run since.
-        /// </summary>
-        public NfkStatus TrySight(NfkVec3 from, NfkVec3 to, out NfkVec3 end)
-        {
-            NfkVec3 nativeEnd = default(NfkVec3);
-            var result = NfkNative.nfk_query_sight(Handle, from, to, &nativeEnd);
-            end = nativeEnd;
-            return result;
         }
     }
 }

@@ -469,7 +469,7 @@ namespace Navfolk
         /// <summary>Poses as the last step left them; a train's is its locomotive's. NFK_NOT_FOUND for one that has not departed.</summary>
         public NfkStatus TryVehicleGetPoses(NfkVehicle[] vehicles, NfkVehiclePose[] poses)
         {
-            NfkMarshal.RequireAsLong(poses, vehicles);
+            NfkMarshal.RequireLength(poses, NfkMarshal.Length(vehicles));
             fixed (NfkVehicle* nativeVehicles = vehicles)
             fixed (NfkVehiclePose* nativePoses = poses)
             {
@@ -486,7 +486,7 @@ namespace Navfolk
         /// <summary>Poses for drawing: between the last two steps, by the time that nfk_world_advance has carried over.</summary>
         public NfkStatus TryVehicleGetSmoothPoses(NfkVehicle[] vehicles, NfkVehiclePose[] poses)
         {
-            NfkMarshal.RequireAsLong(poses, vehicles);
+            NfkMarshal.RequireLength(poses, NfkMarshal.Length(vehicles));
             fixed (NfkVehicle* nativeVehicles = vehicles)
             fixed (NfkVehiclePose* nativePoses = poses)
             {
