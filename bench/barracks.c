@@ -35,7 +35,7 @@ Trip barracks_trip(int walker) {
     return (Trip){place(room, walker / ROOMS), place(goal_z * ROOMS_ACROSS + goal_x, walker / ROOMS)};
 }
 
-static void build_level(nfk_world *world) {
+void barracks_build_level(nfk_world *world) {
     static uint8_t cells[LEVEL_SIDE * LEVEL_SIDE];
     for (int i = 0; i < LEVEL_SIDE * LEVEL_SIDE; i++) cells[i] = barracks_is_open(i % LEVEL_SIDE, i / LEVEL_SIDE);
     nfk_grid_def grid = nfk_grid_defaults(world);
@@ -93,7 +93,7 @@ static void add_enemies(nfk_world *world) {
 nfk_world *barracks_create(Cast cast) {
     static const nfk_brain_line watchman[] = {NFK_START("patrol"), NFK_STATE("patrol"), NFK_NODE(0, "patrol")};
     nfk_world *world = nfk_world_create(NULL, NULL);
-    build_level(world);
+    barracks_build_level(world);
     if (cast == CAST_WALKERS) {
         add_walkers(world);
         return world;

@@ -26,5 +26,6 @@ NFK_API bool barracks_is_open(int column, int row);
 // From a place in the walker's own room to one five rooms away.
 NFK_API Trip barracks_trip(int walker);
 
-// Exits if navfolk refuses anything.
+// These exit if navfolk refuses anything.
+NFK_API void barracks_build_level(nfk_world *world);
 NFK_API nfk_world *barracks_create(Cast cast);

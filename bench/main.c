@@ -13,6 +13,7 @@ typedef struct {
 static const Topic TOPICS[] = {
     {"crowd", bench_crowd},
     {"carve", bench_carve},
+    {"links", bench_links},
 };
 
 enum { TOPIC_COUNT = sizeof TOPICS / sizeof *TOPICS };

@@ -19,6 +19,19 @@ const char *leg_name(const Stage *stage, nfk_link link) {
     return nfk_link_kind_name(def.kind);
 }
 
+void links_break_trails(const Stage *stage, Trails *trails) {
+    nfk_events events = nfk_world_events(stage->world);
+    for (uint32_t i = 0; i < events.count; i++) {
+        const nfk_event *event = nfk_event_at(events, i);
+        nfk_link_def def;
+        if (event->type == NFK_EVENT_CROSSED &&
+            nfk_link_get_def(stage->world, event->link, &def, sizeof def) == NFK_OK &&
+            def.kind == NFK_LINK_TELEPORTER) {
+            trails_break(trails, event->who.id);
+        }
+    }
+}
+
 static void animate(const Stage *stage, nfk_agent agent) {
     nfk_steering steering;
     nfk_crossing crossing;

@@ -3,6 +3,7 @@
 
 #include <jansson.h>
 
+#include "picture/trails.h"
 #include "stage.h"
 
 // Sets "link" to its name, if it has one, and "kind".
@@ -10,6 +11,9 @@ void links_describe(json_t *object, const Stage *stage, nfk_link link);
 
 // The link's kind, or "walk" for a null one.
 const char *leg_name(const Stage *stage, nfk_link link);
+
+// Breaks the trails of those who were teleported in the last step.
+void links_break_trails(const Stage *stage, Trails *trails);
 
 // Stands in for a host, after each step: moves agents as navfolk would across the links that wait for one.
 void links_animate(const Stage *stage);

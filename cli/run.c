@@ -38,6 +38,7 @@ static void record(Run *run, uint64_t step) {
     if (for_trace || for_trails || at_an_end) bodies_read(&run->bodies, &run->stage);
     if (for_trace) trace_write_rows(run->trace, nfk_world_time(run->stage.world), &run->bodies);
     if (for_trails) trails_add(&run->trails, &run->bodies);
+    if (for_trails) links_break_trails(&run->stage, &run->trails);
 }
 
 static void simulate(Run *run) {

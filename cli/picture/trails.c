@@ -23,6 +23,14 @@ void trails_add(Trails *trails, const Bodies *bodies) {
     trails->crowd_size = bodies->count;
 }
 
+void trails_break(Trails *trails, uint32_t id) {
+    for (size_t i = trails->count; i-- > 0 && trails->items[i].order + 1 == trails->instants;) {
+        if (trails->items[i].id != id) continue;
+        trails->items[i] = trails->items[--trails->count];
+        return;
+    }
+}
+
 static int compare_ids(const void *a, const void *b) {
     const Footprint *first = a, *second = b;
     return (first->id > second->id) - (first->id < second->id);

@@ -23,6 +23,9 @@ bool trails_are_due(const Trails *trails, uint64_t step, uint64_t steps);
 
 void trails_add(Trails *trails, const Bodies *bodies);
 
+// Takes back a body's footprint from the last instant, so that its trail starts afresh.
+void trails_break(Trails *trails, uint32_t id);
+
 // Puts each body's footprints together, oldest first.
 void trails_sort(Trails *trails);
 

@@ -116,15 +116,6 @@ bool nf_scene_has_heights(Field polygon) {
            nf_field_count(nf_field_item(polygon, 0, "a point")) == 3;
 }
 
-bool nf_scene_is_off_every_mesh(const Scene *scene, nfk_vec3 place) {
-    const BakedSize *sizes = scene->sizes.items;
-    for (size_t i = 0; i < scene->sizes.count; i++) {
-        double reach = fmax(scene->metre, sizes[i].radius);
-        if (nfk_query_nearest(sizes[i].query, place, reach, NULL, NULL) == NFK_OK) return false;
-    }
-    return scene->sizes.count > 0;
-}
-
 nfk_status nf_scene_read_direction(const Scene *scene, Field field, nfk_vec3 *direction) {
     if (!field.node) return NFK_OK;
     nfk_vec3 given = {0};

@@ -16,9 +16,6 @@ nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *a
 // The same for a point that is no one agent's, such as a zone's centre. The oldest navmesh gives its height.
 nfk_status nf_scene_read_landmark(Scene *scene, Field field, nfk_vec3 *place);
 
-// Whether navmeshes have been baked, and the place is too far from each to snap to it.
-bool nf_scene_is_off_every_mesh(const Scene *scene, nfk_vec3 place);
-
 // Puts such a point, in the world's units and axes, on the ground.
 nfk_status nf_scene_drop_landmark(Scene *scene, Field cause, nfk_vec3 *place);
 

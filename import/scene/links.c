@@ -3,12 +3,6 @@
 #include "scene/ground.h"
 #include "scene/traits.h"
 
-static nfk_status read_end(Scene *scene, Field field, nfk_vec3 *end) {
-    TRY(nf_scene_read_landmark(scene, field, end));
-    if (scene->import->bake_size || !nf_scene_is_off_every_mesh(scene, *end)) return NFK_OK;
-    return FAIL_FIELD(field, "the link's \"%s\" is more than 1 m from where any agent can walk", field.name);
-}
-
 static nfk_status read_name(const Scene *scene, Field field, const char **name) {
     TRY(nf_field_name(field, name));
     if (!field.node || !nfk_link_find(scene->world, *name).id) return NFK_OK;
@@ -23,15 +17,17 @@ static nfk_status read_link(Scene *scene, Field link) {
     nfk_link_def def = nfk_link_defaults();
     TRY(read_name(scene, nf_field_get(link, "name"), &def.name));
     TRY(nf_field_choice(nf_field_get(link, "kind"), kinds, &def.kind));
-    TRY(read_end(scene, nf_field_get(link, "from"), &def.from));
-    TRY(read_end(scene, nf_field_get(link, "to"), &def.to));
+    TRY(nf_scene_read_landmark(scene, nf_field_get(link, "from"), &def.from));
+    TRY(nf_scene_read_landmark(scene, nf_field_get(link, "to"), &def.to));
     TRY(nf_scene_read_length(scene, nf_field_get(link, "cost"), 0, NFK_MAX_LINK_COST, &def.cost));
     TRY(nf_field_number(nf_field_get(link, "time"), 0, NFK_MAX_LINK_SECONDS, &def.seconds));
     TRY(nf_scene_read_teams(nf_field_get(link, "teams"), &def.teams));
     TRY(nf_field_flag(nf_field_get(link, "two_way"), &def.two_way));
     TRY(nf_field_flag(nf_field_get(link, "enabled"), &def.enabled));
     TRY(nf_field_flag(nf_field_get(link, "by_host"), &def.by_host));
-    return nf_scene_blame(scene, link, nfk_link_create(scene->world, &def, NULL));
+    nfk_status status = nfk_link_create(scene->world, &def, NULL);
+    bool is_for_other_sizes = status == NFK_OFF_MESH && scene->import->bake_size;
+    return is_for_other_sizes ? NFK_OK : nf_scene_blame(scene, link, status);
 }
 
 nfk_status nf_scene_read_links(Scene *scene, Field links) {

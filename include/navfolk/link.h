@@ -40,7 +40,7 @@ static inline nfk_link_def nfk_link_defaults(void) {
 }
 
 // An edit shows in the next query, and agents whose paths it may change plan again. A crossing that has begun goes on.
-// `link` may be null.
+// NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
 NFK_API nfk_status nfk_link_create(nfk_world *world, const nfk_link_def *def, nfk_link *link);
 NFK_API nfk_status nfk_link_destroy(nfk_world *world, nfk_link link);
 NFK_API nfk_status nfk_link_enable(nfk_world *world, nfk_link link, uint32_t enabled);

@@ -17,8 +17,7 @@ static const Mesh *mesh_of(const Thinker *thinker) {
 }
 
 static Ways ways_of(const Thinker *thinker) {
-    return (Ways){mesh_of(thinker), thinker->walker->mesh, thinker->step->links,
-                  team_of(thinker->moment->bodies, thinker->slot)};
+    return (Ways){mesh_of(thinker), thinker->walker->mesh, thinker->step->links, .team = thinker->walker->access.team};
 }
 
 Spot nf_nearest_reachable(const Thinker *thinker, Vec3 place) {

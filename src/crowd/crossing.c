@@ -53,6 +53,7 @@ bool nf_crowd_set_off(const CrowdStep *step, Moment *moment, const Comer *comer,
         return false;
     }
     move_to_landing(crowd, walker, exit, spot);
+    if (crowd->request.active && crowd->request.slot == comer->slot) nf_crowd_restart_search(step, false);
     post_crossing(moment, &crossing, NFK_EVENT_CROSSING, crossing.by_host ? NFK_CAUSE_HOST : NFK_CAUSE_NONE);
     return true;
 }

@@ -45,6 +45,7 @@ typedef struct {
     const Nearby *nearby;
     const Meshes *meshes;
     Links *links;
+    const Furniture *furniture;
     const Memory *memory;
     const nfk_tasks *tasks;
     double seconds;  // of one step
@@ -136,6 +137,9 @@ bool nf_crowd_sees_way(const CrowdStep *step, const Walker *walker, double reach
 
 // The widest SIMD that this processor runs: 8, 4 or 1.
 uint32_t nf_crowd_widest_lanes(void);
+
+// After a change to the links or meshes, while a request is active. Without its ends, its walker asks afresh.
+void nf_crowd_restart_search(const CrowdStep *step, bool has_ends);
 
 // Orders. `leader` is null to go to a point.
 void nf_crowd_order(Crowd *crowd, uint32_t slot, Vec3 goal, nfk_agent leader);

@@ -9,6 +9,7 @@
 #define FOLLOWING_GAP 0.3   // metres that a follower leaves, besides its stopping distance
 #define LEADER_DRIFT 0.5    // metres that a leader may move, or a tenth of the way, before the path is planned again
 #define PASSING_RUNOUT 0.3  // metres past its goal in which one that will be sent on could stop
+#define STRAYING 0.5        // metres into dearer ground than its route crosses, at which a walker plans a way out
 #define TRY_SECONDS 2
 #define TRY_PERIODS 20 // of that length, from one try to the next
 #define WIDEST_BERTH 4 // radii by which a fully frustrated walker aims outside a corner
@@ -52,6 +53,24 @@ static const Body *watch_leader(const CrowdStep *step, Walker *walker) {
     return walker->falls_short || is_returning(walker) ? NULL : leader;
 }
 
+static bool is_dearer_than_route(const Mesh *mesh, const Walker *walker, Spot spot) {
+    return walker->route.point.dearer >> mesh->polygons.items[spot.polygon].terrain & 1;
+}
+
+// Routes run along the edges of mud, so only one who is well inside it has strayed.
+static bool is_bogged_down(const CrowdStep *step, const Walker *walker) {
+    const Mesh *mesh = &step->meshes->items[walker->mesh];
+    if (!walker->route.point.dearer || !is_dearer_than_route(mesh, walker, walker->spot)) return false;
+    Vec2 way = metres_of(offset(walker->spot.at, walker->route.point.place.at));
+    Vec2 aside = scale(left_of(unit_or(way, (Vec2){0})), STRAYING);
+    for (int sign = -1; sign <= 1; sign += 2) {
+        Spot spot = walker->spot;
+        nf_walk(mesh, &spot, point_of(add(metres_of(spot.at), scale(aside, sign))));
+        if (!is_dearer_than_route(mesh, walker, spot)) return false;
+    }
+    return true;
+}
+
 // Jostling can put a wall between a walker and its next corner.
 static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker, const Body *body) {
     bool has_turn = has_turn_to_look(step, slot);
@@ -64,7 +83,8 @@ static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker, cons
     if (ticket->status != TICKET_NONE)
         reach =
             greater(reach, route_left(&walker->route, metres_of(walker->spot.at)) - ticket->exit + 2 * body->radius);
-    if (walker->need == NEED_NOTHING && !nf_crowd_sees_way(step, walker, reach)) walker->need = NEED_DETOUR;
+    if (walker->need == NEED_NOTHING && (!nf_crowd_sees_way(step, walker, reach) || is_bogged_down(step, walker)))
+        walker->need = NEED_DETOUR;
 }
 
 // On its last leg a follower heads for where the leader is now, not where it was when the path was planned.

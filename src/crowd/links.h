@@ -10,8 +10,8 @@
 bool nf_crowd_admit(const CrowdStep *step, Moment *moment);
 void nf_crowd_carry(const CrowdStep *step, Moment *moment);
 
-// To be told of each edit to a link, as it was and as it is. It finds who must plan again.
-void nf_crowd_link_changed(const CrowdStep *step, nfk_link handle, const Link *before, const Link *after);
+// To be told of each edit to a link, with how it was before. It finds who must plan again.
+void nf_crowd_link_changed(const CrowdStep *step, nfk_link handle, const Link *before);
 
 // Null if the walker is not crossing.
 Crossing *nf_crossing_of(const Crowd *crowd, const Bodies *bodies, uint32_t slot);

@@ -30,13 +30,17 @@ static bool find_rejoining_spot(const Routes *routes, const Walker *walker, cons
 
 // What the request's walker may use. A detour or a return is walked.
 static Ways ways_for(const CrowdStep *step) {
-    static const Links no_links = {0};
     const Request *request = &step->crowd->request;
     const Walker *walker = &step->crowd->walkers.items[request->slot];
-    uint32_t mesh = walker->mesh;
-    bool is_walked = request->is_detour || is_returning(walker);
-    return (Ways){&step->meshes->items[mesh], mesh, is_walked ? &no_links : step->links,
-                  team_of(step->bodies, request->slot)};
+    return (Ways){
+        .mesh = &step->meshes->items[walker->mesh],
+        .mesh_index = walker->mesh,
+        .links = step->links,
+        .team = walker->access.team,
+        .furniture = step->furniture,
+        .profile = walker->access.profile,
+        .on_foot = request->is_detour || is_returning(walker),
+    };
 }
 
 // NFK_OK if there is somewhere to go.
@@ -165,6 +169,17 @@ static nfk_status advance_request(const CrowdStep *step, uint64_t allowance, uin
         give_up(step->crowd, walker);
     }
     return NFK_OK;
+}
+
+// The search keeps the work that it has been granted so far, so that a change in every step cannot keep it from ending.
+void nf_crowd_restart_search(const CrowdStep *step, bool has_ends) {
+    Request *request = &step->crowd->request;
+    Ways ways = ways_for(step);
+    uint64_t work = 0;
+    step->scratch->search_is_current = false;
+    request->active = has_ends && nf_atlas_reaches(&step->scratch->journey.atlas, &ways, request->start, request->goal,
+                                                   &work) == NFK_OK;
+    if (!request->active) step->crowd->walkers.items[request->slot].need = NEED_PATH;
 }
 
 nfk_status nf_crowd_plan(const CrowdStep *step, uint64_t budget, uint64_t *work) {

@@ -2,14 +2,14 @@
 // so that whoever comes the other way has room to land, and apart from each other, so that it can get through.
 #include "crowd/links.h"
 
-#define QUEUE_LENGTH 40    // metres of route from an entry within which a walker is in its queue
-#define STANDOFF 4.5       // radii from the entry at which the first waits
-#define SPACING 1.2        // radii of gap behind another who waits
-#define READY_SECONDS 0.5  // of walking from the standoff, within which a walker is ready for its turn
-#define AT_ENTRY 0.5       // radii
-#define BATCH 4            // crossings from one end, after which it yields to the other
-#define ASIDE_SECONDS 0.75 // after which a walker lands beside an exit that stays taken
-#define PATIENCE 3         // seconds without a crossing, after which the other end has its turn
+#define QUEUE_LENGTH 40   // metres of route from an entry within which a walker is in its queue
+#define STANDOFF 4.5      // radii from the entry at which the first waits
+#define SPACING 1.2       // radii of gap behind another who waits
+#define READY_SECONDS 0.5 // of walking from the standoff, within which a walker is ready for its turn
+#define AT_ENTRY 0.5      // radii
+#define BATCH 4           // crossings from one end, after which it yields to the other
+#define IMPATIENCE 0.75   // seconds after which a walker lands beside a taken exit, or sets off without a newer path
+#define LONGEST_TURN 3    // seconds without a crossing, after which the other end has its turn
 #define STUCK_SECONDS 5
 
 // Both queues of one link.
@@ -87,7 +87,7 @@ static bool should_yield(const Queues *queues) {
     const LinkTurn *turn = &queues->link->turn;
     const Comer *own = queues->heads[turn->end];
     if (!queues->heads[1 - turn->end]) return false;
-    if (!own || turn->served >= 2 * BATCH || turn->waited * queues->step->seconds >= PATIENCE) return true;
+    if (!own || turn->served >= 2 * BATCH || turn->waited * queues->step->seconds >= LONGEST_TURN) return true;
     return turn->served >= BATCH && own->away > standoff_for(queues->step, own) / 2;
 }
 
@@ -122,8 +122,9 @@ static void serve(const Queues *queues, const Comer *head) {
     turn->waited = queues->crossing ? 0 : turn->waited + 1;
     if (!is_at_entry(step, head)) return;
     walker_of(step, head)->passage = PASSAGE_QUEUED;
-    if (queues->crossing || awaits_path(step->crowd, head->slot)) return;
-    if (nf_crowd_set_off(step, queues->moment, head, turn->waited * step->seconds >= ASIDE_SECONDS)) {
+    bool is_impatient = turn->waited * step->seconds >= IMPATIENCE;
+    if (queues->crossing || (awaits_path(step->crowd, head->slot) && !is_impatient)) return;
+    if (nf_crowd_set_off(step, queues->moment, head, is_impatient)) {
         if (turn->served < UINT8_MAX) turn->served++;
         turn->waited = 0;
     } else if (turn->waited == (uint32_t)(STUCK_SECONDS / step->seconds)) {

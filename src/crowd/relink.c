@@ -1,5 +1,6 @@
 // What an edit to a link means for those under way.
 #include "crowd/links.h"
+#include "crowd/upheaval.h"
 
 static bool route_takes(const Routes *routes, const Route *route, nfk_link link) {
     for (uint32_t i = route->ahead; i != NONE && routes->points.items[i].link.id; i = routes->points.items[i].next) {
@@ -20,37 +21,53 @@ static bool serves_alike(const Link *before, const Link *after, uint32_t team) {
            before->cost == after->cost && before->kind == after->kind && before->two_way == after->two_way;
 }
 
-// Whether straight walks to and from the link would beat the walker's route. Its ends may snap by `slack` metres.
-static bool may_gain(const Link *link, const Walker *walker, double slack) {
+// By end of a link: how near another link that beats the straight line brings anyone to it, in metres.
+typedef struct {
+    double to[2];
+} Nearness;
+
+static Nearness shortcuts_near(const Links *links, const Link *link) {
+    Nearness nearness = {{HUGE_VAL, HUGE_VAL}};
+    for (const Link *other = links->slots.items; other < links->slots.items + links->slots.count; other++) {
+        double span = to_metres(units_between(other->ends[0].at, other->ends[1].at));
+        double cost = link_cost(other, metres_of3(other->ends[0]), metres_of3(other->ends[1]));
+        if (other == link || !other->enabled || cost >= span) continue;
+        for (int i = 0; i < 4; i++) {
+            double *least = &nearness.to[i / 2];
+            *least = lesser(*least, to_metres(units_between(link->ends[i / 2].at, other->ends[i % 2].at)));
+        }
+    }
+    return nearness;
+}
+
+// Whether the link could beat the walker's route, if there were no walls.
+static bool may_gain(const CrowdStep *step, const Link *link, const Nearness *nearness, const Walker *walker) {
     Vec2 here = metres_of(walker->spot.at);
-    if (walker->falls_short || walker->route.point.link.id) return true; // its other links may be shortcuts too
+    double slack = 4 * snap_reach(step->meshes->items[walker->mesh].radius); // by which its ends may snap
+    double most = nf_cost_ratio(step->furniture, walker->access.profile) * route_left(&walker->route, here) + slack;
     for (int end = 0; end <= link->two_way; end++) {
         Vec3 entry = metres_of3(link->ends[end]);
         Vec3 exit = metres_of3(link->ends[1 - end]);
-        double least = distance(here, ground_of(entry)) + link_cost(link, entry, exit) +
-                       distance(ground_of(exit), ground_of(walker->goal)) - 5 * slack;
-        if (least < route_left(&walker->route, here)) return true;
+        double before = lesser(distance(here, ground_of(entry)), nearness->to[end]);
+        double after = lesser(distance(ground_of(exit), ground_of(walker->goal)), nearness->to[1 - end]);
+        if (before + link_cost(link, entry, exit) + after < most) return true;
     }
     return false;
 }
 
-void nf_crowd_link_changed(const CrowdStep *step, nfk_link handle, const Link *before, const Link *after) {
+void nf_crowd_link_changed(const CrowdStep *step, nfk_link handle, const Link *before) {
+    static const Link gone = {0};
     Crowd *crowd = step->crowd;
+    const Link *after = link_named(step->links, handle) ? link_named(step->links, handle) : &gone;
+    Nearness nearness = crowd->walkers.count > 0 ? shortcuts_near(step->links, after) : (Nearness){0};
     for (uint32_t slot = 0; slot < crowd->walkers.count; slot++) {
         Walker *walker = &crowd->walkers.items[slot];
         if (step->links->count == 0 && walker->passage == PASSAGE_QUEUED) walker->passage = PASSAGE_NONE;
-        if (!step->bodies->slots.items[slot].exists || walker->route.ahead == NONE) continue;
-        uint32_t team = team_of(step->bodies, slot);
-        if (serves_alike(before, after, team)) continue;
-        double slack = snap_reach(step->meshes->items[walker->mesh].radius);
-        if (route_takes(&crowd->routes, &walker->route, handle) ||
-            (link_admits(after, team) && may_gain(after, walker, slack))) {
-            walker->need = NEED_PATH;
-        }
+        if (!step->bodies->slots.items[slot].exists || serves_alike(before, after, walker->access.team)) continue;
+        bool opens = link_admits(after, walker->access.team);
+        bool lacks_way = walker->route.ahead == NONE || walker->falls_short;
+        if (opens && (lacks_way || may_gain(step, after, &nearness, walker))) nf_walker_reconsider(walker);
+        if (route_takes(&crowd->routes, &walker->route, handle)) walker->need = NEED_PATH;
     }
-    // The search under way has seen the links as they were. A detour takes none.
-    Request *request = &crowd->request;
-    if (!request->active || request->is_detour) return;
-    request->active = false;
-    crowd->walkers.items[request->slot].need = NEED_PATH;
+    if (crowd->request.active) nf_crowd_restart_search(step, true);
 }

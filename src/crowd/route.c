@@ -74,11 +74,12 @@ bool nf_route_replace(const Memory *memory, Routes *routes, Route *route, const 
         *point = (Waypoint){.place = {path->items[i].at, to_units(height_of(mesh, path->items[i]))}, .next = next};
         if (i == path->count - 1 && is_link_entry(&last)) {
             *point = last;
-        } else if (leg_after(journey, i).link.id) {
-            measure_entry(routes, point, leg_after(journey, i));
+        } else if (journey->legs.items[i].link.id) {
+            measure_entry(routes, point, journey->legs.items[i]);
         } else {
             measure_point(routes, point, path->items[i - 1].at);
         }
+        point->dearer = journey->legs.items[i - 1].dearer;
         next = index;
     }
     route->owned = next;
@@ -90,7 +91,14 @@ static void code_point(Codec *codec, Waypoint *point) {
     nf_code_point3(codec, &point->place);
     nf_code_float(codec, &point->left, 0, LONGEST_ROUTE);
     nf_code_float(codec, &point->runout, 0, LONGEST_ROUTE);
-    nf_code_i32(codec, &point->turn, -1, 1);
+    int32_t turn = point->turn;
+    uint32_t dearer = point->dearer;
+    nf_code_i32(codec, &turn, -1, 1);
+    nf_code_u32(codec, &dearer, UINT16_MAX);
+    if (is_reading(codec)) {
+        point->turn = (int16_t)turn;
+        point->dearer = (uint16_t)dearer;
+    }
     nf_code_u32(codec, &point->link.id, UINT32_MAX);
     nf_code_float(codec, &point->to_link, 0, LONGEST_ROUTE);
 }

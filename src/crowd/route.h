@@ -6,11 +6,12 @@
 typedef struct {
     Point3 place;
     uint32_t next;
-    float left;    // metres from here to the end
-    float runout;  // metres in which to stop from the fastest speed that is safe here
-    int32_t turn;  // 1 to the left, -1 to the right; 0 at the end
-    nfk_link link; // the next on the route, or null
-    float to_link; // metres from here to its entry; 0 only at the entry itself
+    float left;      // metres from here to the end
+    float runout;    // metres in which to stop from the fastest speed that is safe here
+    uint16_t dearer; // the terrains that cost more than any on the way here, a bit each
+    int16_t turn;    // 1 to the left, -1 to the right; 0 at the end
+    nfk_link link;   // the next on the route, or null
+    float to_link;   // metres from here to its entry; 0 only at the entry itself
 } Waypoint;
 
 static inline bool is_link_entry(const Waypoint *point) {

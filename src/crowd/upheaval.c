@@ -76,17 +76,11 @@ static void set_down(const CrowdStep *step, const Lift *lift) {
     if (walker->route.ahead != NONE) walker->need = NEED_PATH;
 }
 
-// The search starts over with the work it has been granted so far, so that an obstacle that moves every step cannot
-// keep it from ending.
 static void set_down_request(const CrowdStep *step, const Lifts *lifts) {
     Request *request = &step->crowd->request;
-    Walker *walker = &step->crowd->walkers.items[request->slot];
-    const Mesh *mesh = &step->meshes->items[walker->mesh];
-    step->scratch->search_is_current = false;
-    request->active = nf_locate(mesh, lifts->start, UNMOVED, &request->start) &&
-                      nf_locate(mesh, lifts->goal, UNMOVED, &request->goal) &&
-                      island_of(mesh, request->start) == island_of(mesh, request->goal);
-    if (!request->active) walker->need = NEED_PATH;
+    const Mesh *mesh = &step->meshes->items[step->crowd->walkers.items[request->slot].mesh];
+    nf_crowd_restart_search(step, nf_locate(mesh, lifts->start, UNMOVED, &request->start) &&
+                                      nf_locate(mesh, lifts->goal, UNMOVED, &request->goal));
 }
 
 void nf_crowd_set_down(const CrowdStep *step, const Lifts *lifts) {
@@ -122,20 +116,6 @@ static double distance_to_box(Vec2 point, Box box) {
     return distance(point, (Vec2){clamp(point.x, low.x, high.x), clamp(point.z, low.z, high.z)});
 }
 
-// Of the dearest terrain that may be entered to the cheapest.
-static double cost_ratio(const Furniture *furniture, uint32_t profile) {
-    if (furniture->areas.count == 0 && furniture->terrains[1] == 0) return 1;
-    Costs costs = nf_costs_of(furniture, profile);
-    double least = NFK_MAX_COST;
-    double most = NFK_MIN_COST;
-    for (uint32_t i = 0; i < NFK_MAX_TERRAINS; i++) {
-        if (costs.of[i] < 0 || (i > 0 && !furniture->terrains[i])) continue;
-        least = lesser(least, costs.of[i]);
-        most = greater(most, costs.of[i]);
-    }
-    return most / least;
-}
-
 // Whether a way through the box could beat the route.
 static bool could_gain(const Walker *walker, Box box, double ratio) {
     Vec2 here = metres_of(walker->spot.at);
@@ -151,13 +131,14 @@ void nf_walker_reconsider(Walker *walker) {
     if (walker->route.ahead != NONE || gave_up) walker->need = NEED_PATH;
 }
 
-static bool concerns(const CrowdStep *step, const Furniture *furniture, const Walker *walker, const LevelChange *change) {
+static bool concerns(const CrowdStep *step, const Furniture *furniture, const Walker *walker,
+                     const LevelChange *change) {
     const Mesh *mesh = &step->meshes->items[walker->mesh];
     bool frees = change->freed >> walker->access.team & 1;
     bool blocks = change->blocked >> walker->access.team & 1;
     if (walker->route.ahead == NONE || (frees && walker->falls_short)) return frees;
     Box box = box_grown(change->box, mesh->radius + UNMOVED);
-    double ratio = cost_ratio(furniture, walker->access.profile);
+    double ratio = nf_cost_ratio(furniture, walker->access.profile);
     if (change->reprices && ratio == 1 && !mesh->forbidden) return false;
     bool has_links = step->links->slots.count > 0; // which can bring any place near
     return (frees && (has_links || could_gain(walker, box, ratio))) ||

@@ -3,10 +3,15 @@
 #include "nav/locate.h"
 #include "nav/search.h"
 
+#define BURIED 0.25      // metres by which an obstacle may push a link's end aside
 #define HEADS_AN_ENTRY 4 // most polygons have no link, and should find an empty chain
 
 bool nf_locate_link_end(const Mesh *mesh, Point3 end, Spot *spot) {
-    return nf_locate(mesh, metres_of3(end), snap_reach(mesh->radius), spot);
+    Vec3 place = metres_of3(end);
+    Spot bare;
+    if (!nf_locate(mesh, place, snap_reach(mesh->radius), spot)) return false;
+    if (!mesh->baked || !nf_locate(mesh->baked, place, snap_reach(mesh->radius), &bare)) return true;
+    return distance3(place, position_of(mesh, *spot)) <= distance3(place, position_of(mesh->baked, bare)) + BURIED;
 }
 
 static bool chain_entries(const Memory *memory, ArcTable *table) {
@@ -59,14 +64,31 @@ static bool build_map(Atlas *atlas, LinkMap *map, const Ways *ways) {
            chain_entries(atlas->memory, &map->by_island[1]);
 }
 
-const LinkMap *nf_atlas_map(Atlas *atlas, const Ways *ways) {
+static LinkMap *map_for(Atlas *atlas, const Ways *ways) {
     if (ways->mesh_index >= atlas->maps.count && !ARRAY_RESIZE(atlas->memory, &atlas->maps, ways->mesh_index + 1))
         return NULL;
     LinkMap *map = &atlas->maps.items[ways->mesh_index];
-    if (map->built && map->stamp == ways->links->stamp) return map;
+    if (map->stamp == ways->links->stamp) return map;
     map->stamp = ways->links->stamp;
-    map->built = build_map(atlas, map, ways);
-    return map->built ? map : NULL;
+    map->is_built = false;
+    map->terrains = 0;
+    return map;
+}
+
+const LinkMap *nf_atlas_map(Atlas *atlas, const Ways *ways) {
+    LinkMap *map = map_for(atlas, ways);
+    if (map && !map->is_built) map->is_built = build_map(atlas, map, ways);
+    return map && map->is_built ? map : NULL;
+}
+
+uint32_t nf_atlas_terrains(Atlas *atlas, const Ways *ways) {
+    LinkMap *map = map_for(atlas, ways);
+    if (!map || map->terrains) return map ? map->terrains : 0;
+    for (uint32_t i = 0; i < ways->mesh->polygons.count; i++) {
+        const Polygon *polygon = &ways->mesh->polygons.items[i];
+        if (polygon->corner_count > 0) map->terrains |= 1U << polygon->terrain;
+    }
+    return map->terrains;
 }
 
 bool nf_atlas_flood(Atlas *atlas, const Ways *ways, Spot spot, FloodWay way, uint64_t *work) {
@@ -96,7 +118,7 @@ bool nf_atlas_flood(Atlas *atlas, const Ways *ways, Spot spot, FloodWay way, uin
 
 nfk_status nf_atlas_reaches(Atlas *atlas, const Ways *ways, Spot start, Spot goal, uint64_t *work) {
     if (island_of(ways->mesh, start) == island_of(ways->mesh, goal)) return NFK_OK;
-    if (ways->links->count == 0) return NFK_UNREACHABLE;
+    if (ways->links->count == 0 || ways->on_foot) return NFK_UNREACHABLE;
     if (!nf_atlas_flood(atlas, ways, start, FLOOD_FROM, work)) return NFK_NO_MEMORY;
     return atlas->islands.items[island_of(ways->mesh, goal)] ? NFK_OK : NFK_UNREACHABLE;
 }

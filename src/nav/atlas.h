@@ -2,6 +2,7 @@
 // links or the mesh have changed. No result, and no count of work, depends on whether it was at hand.
 #pragma once
 
+#include "nav/furniture.h"
 #include "nav/link.h"
 #include "nav/mesh.h"
 
@@ -11,6 +12,9 @@ typedef struct {
     uint32_t mesh_index;
     const Links *links;
     uint32_t team;
+    const Furniture *furniture; // with `profile`, what the ground costs; needed only for a journey
+    uint32_t profile;
+    bool on_foot; // it takes no links
 } Ways;
 
 // One direction of a link that is enabled, and whose ends are both on the mesh.
@@ -32,8 +36,9 @@ typedef struct {
 } ArcTable;
 
 typedef struct {
-    bool built;
-    uint64_t stamp; // of the links
+    uint64_t stamp; // of the links; what follows holds for that
+    bool is_built;
+    uint32_t terrains; // on the mesh, a bit each; 0 if not yet known
     ARRAY(Arc) arcs;
     ArcTable by_polygon;   // each that holds the entry: several, if that is on an edge
     ArcTable by_island[2]; // of the entry, and of the exit
@@ -70,6 +75,9 @@ bool nf_locate_link_end(const Mesh *mesh, Point3 end, Spot *spot);
 
 // Good until the next call. Null without memory.
 const LinkMap *nf_atlas_map(Atlas *atlas, const Ways *ways);
+
+// The terrains that the mesh has, a bit each. 0 without memory.
+uint32_t nf_atlas_terrains(Atlas *atlas, const Ways *ways);
 
 typedef enum { FLOOD_FROM, FLOOD_TO } FloodWay;
 

@@ -50,6 +50,19 @@ Costs nf_costs_of(const Furniture *furniture, uint32_t profile) {
     return costs;
 }
 
+double nf_cost_ratio(const Furniture *furniture, uint32_t profile) {
+    if (furniture->areas.count == 0 && furniture->terrains[1] == 0) return 1;
+    Costs costs = nf_costs_of(furniture, profile);
+    double least = NFK_MAX_COST;
+    double most = NFK_MIN_COST;
+    for (uint32_t i = 0; i < NFK_MAX_TERRAINS; i++) {
+        if (costs.of[i] < 0 || (i > 0 && !furniture->terrains[i])) continue;
+        least = lesser(least, costs.of[i]);
+        most = greater(most, costs.of[i]);
+    }
+    return most / least;
+}
+
 uint32_t nf_forbidden_to(const Furniture *furniture, uint32_t profile) {
     Costs costs = nf_costs_of(furniture, profile);
     uint32_t forbidden = 0;

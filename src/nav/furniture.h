@@ -11,8 +11,8 @@
 enum { STOPS_SIGHT = 1, STOPS_SHOTS = 2, STOPS_WALKING = 4 };
 
 typedef struct {
-    Box box;           // seen from above; derived
-    uint32_t stops;    // a mask
+    Box box;        // seen from above; derived
+    uint32_t stops; // a mask
     uint32_t id;
     uint64_t open_to;  // a bit for each team
     uint64_t revision; // differs between any two that a world has ever had; not saved
@@ -79,6 +79,9 @@ const char *nf_obstacle_finish(Obstacle *obstacle);
 
 // With every cost set.
 Costs nf_costs_of(const Furniture *furniture, uint32_t profile);
+
+// Of the dearest terrain that may be entered to the cheapest.
+double nf_cost_ratio(const Furniture *furniture, uint32_t profile);
 
 // The terrains that a profile forbids, a bit each.
 uint32_t nf_forbidden_to(const Furniture *furniture, uint32_t profile);

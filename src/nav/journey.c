@@ -1,38 +1,62 @@
 #include "nav/journey.h"
 
 void nf_journey_init(Journey *journey, const Memory *memory) {
-    *journey = (Journey){.atlas.memory = memory, .search.memory = memory};
+    *journey = (Journey){.atlas.memory = memory, .search.memory = memory, .weighted.memory = memory};
+}
+
+// Finds the cheapest terrain on the mesh, and whether all cost alike. False without memory.
+static bool weigh_terrains(Journey *journey, const Ways *ways) {
+    Costs costs = nf_costs_of(ways->furniture, ways->profile);
+    uint32_t terrains = ways->furniture->areas.count > 0 ? nf_atlas_terrains(&journey->atlas, ways) : 1;
+    double dearest = 0;
+    journey->cheapest = NFK_MAX_COST;
+    for (uint32_t i = 0; terrains >> i; i++) {
+        if (!(terrains >> i & 1)) continue;
+        journey->cheapest = lesser(journey->cheapest, costs.of[i]);
+        dearest = greater(dearest, costs.of[i]);
+    }
+    journey->is_exact = dearest <= journey->cheapest;
+    for (uint32_t i = 0; !journey->is_exact && i < NFK_MAX_TERRAINS; i++)
+        journey->weighted.weights[i] = terrains >> i & 1 ? costs.of[i] / journey->cheapest : 0;
+    return terrains != 0;
 }
 
 void nf_journey_begin(Journey *journey, const Ways *ways, Spot start, Spot goal) {
-    Portals *portals = &journey->portals;
-    journey->opening_work = 0;
-    journey->legs.count = portals->useful = 0;
+    uint64_t *work = &journey->opening_work;
+    *work = 0;
+    journey->legs.count = journey->portals.useful = 0;
+    journey->is_refining = false;
     journey->out_of_memory =
-        ways->links->count > 0 && !nf_portals_open(portals, &journey->atlas, ways, goal, &journey->opening_work);
-    if (portals->useful > 0) {
-        nf_portals_aim(portals, goal.at, 1, &journey->opening_work);
+        !weigh_terrains(journey, ways) || (ways->links->count > 0 && !ways->on_foot &&
+                                           !nf_portals_open(&journey->portals, &journey->atlas, ways, goal, work));
+    Portals *portals = journey->portals.useful > 0 ? &journey->portals : NULL;
+    if (portals) nf_portals_aim(portals, start.at, goal.at, journey->cheapest, work);
+    journey->work = *work;
+    if (!journey->is_exact) {
+        nf_weighted_begin(&journey->weighted, ways->mesh, start, goal, portals);
+    } else if (portals) {
         nf_search_begin_linked(&journey->search, ways->mesh, start, goal, portals);
     } else {
         nf_search_begin(&journey->search, ways->mesh, start, goal);
     }
-    journey->work = journey->opening_work;
+}
+
+static Leg leg_over(const Portals *portals, uint32_t index) {
+    const Arc *arc = &portals->map->arcs.items[index];
+    return (Leg){.link = arc->link, .cost = to_metres(arc->cost)};
 }
 
 // The path has a point for each root, and then the goal. A root's parent is always an earlier one.
-static bool mark_legs(Journey *journey) {
+static void mark_links(Journey *journey) {
     const Search *search = &journey->search;
     const Portals *portals = &journey->portals;
-    if (!ARRAY_RESIZE(search->memory, &journey->legs, search->path.count)) return false;
     uint32_t point = search->path.count - 2;
     uint32_t hop = portals->hops.count;
     for (uint32_t root = search->last_root; root != 0; root = search->roots.items[root].parent, point--) {
         while (hop > 0 && portals->hops.items[hop - 1].root > root) hop--;
         if (hop == 0 || portals->hops.items[hop - 1].root != root) continue;
-        const Arc *arc = &portals->map->arcs.items[portals->hops.items[hop - 1].arc];
-        journey->legs.items[point] = (Leg){arc->link, to_metres(arc->cost)};
+        journey->legs.items[point] = leg_over(portals, portals->hops.items[hop - 1].arc);
     }
-    return true;
 }
 
 static void drop_straight_bends(Journey *journey) {
@@ -49,22 +73,64 @@ static void drop_straight_bends(Journey *journey) {
     journey->search.path.count = journey->legs.count = kept;
 }
 
-nfk_status nf_journey_run(Journey *journey, const Ways *ways, uint64_t work_limit) {
+static nfk_status run_exact(Journey *journey, const Mesh *mesh, uint64_t work_limit) {
     Search *search = &journey->search;
-    if (journey->out_of_memory) return NFK_NO_MEMORY;
-    if (search->portals) search->portals->map = nf_atlas_map(&journey->atlas, ways); // it may have moved in memory
-    uint64_t opening = journey->opening_work;
-    nfk_status status = nf_search_run(search, ways->mesh, work_limit > opening ? work_limit - opening : 0);
-    journey->work = opening + search->work;
-    if (status != NFK_OK || !search->portals) return status;
-    if (!mark_legs(journey)) return NFK_NO_MEMORY;
-    drop_straight_bends(journey);
+    nfk_status status = nf_search_run(search, mesh, work_limit);
+    journey->work = journey->opening_work + search->work;
+    if (status != NFK_OK) return status;
+    if (!ARRAY_RESIZE(search->memory, &journey->legs, search->path.count)) return NFK_NO_MEMORY;
+    if (search->portals) {
+        mark_links(journey);
+        drop_straight_bends(journey);
+    }
+    const Spot *spots = search->path.items;
+    for (uint32_t i = 0; i + 1 < search->path.count; i++) {
+        Leg *leg = &journey->legs.items[i];
+        if (!leg->link.id) leg->cost = journey->cheapest * to_metres(units_between(spots[i].at, spots[i + 1].at));
+    }
     return NFK_OK;
+}
+
+static Leg leg_from(const Journey *journey, const Bend *bend) {
+    if (bend->arc != NONE) return leg_over(&journey->portals, bend->arc);
+    Leg leg = {.cost = journey->cheapest * to_metres(bend->toll.cost)};
+    for (uint32_t i = 0; i < NFK_MAX_TERRAINS; i++) {
+        if (journey->weighted.weights[i] > greater(bend->toll.dearest, 1)) leg.dearer |= (uint16_t)(1U << i);
+    }
+    return leg;
+}
+
+static nfk_status run_weighted(Journey *journey, const Mesh *mesh, uint64_t work_limit) {
+    WeightedSearch *search = &journey->weighted;
+    Refinement *refinement = &journey->refinement;
+    nfk_status status = nf_weighted_run(search, mesh, work_limit); // once it has ended, this only says so again
+    if (status == NFK_OK && !journey->is_refining && !nf_refine_begin(refinement, search)) status = NFK_NO_MEMORY;
+    journey->is_refining = status == NFK_OK;
+    if (status == NFK_OK && !nf_refine_run(refinement, search, work_limit)) status = NFK_OUT_OF_BUDGET;
+    journey->work = journey->opening_work + search->work;
+    journey->search.path.count = 0;
+    for (uint32_t i = 0; status == NFK_OK && i != NONE; i = refinement->bends.items[i].next) {
+        const Bend *bend = &refinement->bends.items[i];
+        if (!ARRAY_PUSH(search->memory, &journey->search.path, bend->spot) ||
+            !ARRAY_PUSH(search->memory, &journey->legs, leg_from(journey, bend))) {
+            status = NFK_NO_MEMORY;
+        }
+    }
+    return status;
+}
+
+nfk_status nf_journey_run(Journey *journey, const Ways *ways, uint64_t work_limit) {
+    if (journey->out_of_memory) return NFK_NO_MEMORY;
+    if (journey->portals.useful > 0) journey->portals.map = nf_atlas_map(&journey->atlas, ways); // it may have moved
+    work_limit = work_limit > journey->opening_work ? work_limit - journey->opening_work : 0;
+    return (journey->is_exact ? run_exact : run_weighted)(journey, ways->mesh, work_limit);
 }
 
 void nf_journey_free(Journey *journey) {
     nf_portals_free(journey->search.memory, &journey->portals);
     ARRAY_FREE(journey->search.memory, &journey->legs);
+    ARRAY_FREE(journey->search.memory, &journey->refinement.bends);
+    nf_weighted_free(&journey->weighted);
     nf_search_free(&journey->search);
     nf_atlas_free(&journey->atlas);
 }

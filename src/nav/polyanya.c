@@ -43,7 +43,7 @@ static double estimate(const Search *search, Cone cone) {
 
 // Whether a cone's estimate is surely within the level: going out to its edge and back would be.
 static bool is_near_root(const Search *search, const Root *root, const Corner *edge) {
-    double spare = search->level - root->straight;
+    double spare = greater(search->level - root->straight, 0); // only a link can make it negative
     Point out = offset(root->at, edge->at);
     return search->reached || 4 * (double)exact_dot(out, out) < spare * spare;
 }

@@ -1,12 +1,10 @@
 #include "nav/portals.h"
 
 #define NO_USE (-1.0)
+#define FEW_BEACONS 8 // are worth having whatever their rest
+#define WINDING 1.3   // a path is seldom more than this many times its bound, so dearer beacons are of no help
+#define SHORTCUTS_A_WORK 64
 #define ROUNDING 1e-3 // lattice units: a link that saves less than this is no shortcut, and a way no better
-
-// The least that the ground between two points could cost.
-static double least_between(const Portals *portals, Point a, Point b) {
-    return portals->cheapest * units_between(a, b);
-}
 
 bool nf_portals_open(Portals *portals, Atlas *atlas, const Ways *ways, Spot goal, uint64_t *work) {
     if (!nf_atlas_flood(atlas, ways, goal, FLOOD_TO, work)) return false;
@@ -25,75 +23,86 @@ bool nf_portals_open(Portals *portals, Atlas *atlas, const Ways *ways, Spot goal
     return true;
 }
 
+// The lesser of a cost, and that of going straight to a place and paying `rest` there. Most calls need no root.
+static inline double lesser_by(double cost, Vec2 from, Vec2 to, double rest) {
+    Vec2 way = sub(to, from);
+    double room = cost - rest;
+    return room > 0 && dot(way, way) < room * room ? length(way) + rest : cost;
+}
+
 static void list_shortcuts(Portals *portals) {
+    Vec2 goal = units_of(portals->goal);
     portals->shortcuts.count = 0;
     portals->thrift = 1;
     for (uint32_t i = 0; i < portals->map->arcs.count; i++) {
         const Arc *arc = &portals->map->arcs.items[i];
-        double straight = least_between(portals, arc->ends[0].at, arc->ends[1].at);
-        if (portals->reached.items[i] == NO_USE || arc->cost + ROUNDING >= straight) continue;
-        portals->thrift = lesser(portals->thrift, arc->cost / straight);
-        double rest = arc->cost + least_between(portals, arc->ends[1].at, portals->goal);
-        portals->shortcuts.items[portals->shortcuts.count++] = (Shortcut){i, rest};
+        Shortcut shortcut = {units_of(arc->ends[0].at), units_of(arc->ends[1].at), .cost = arc_cost(portals, arc)};
+        double straight = distance(shortcut.entry, shortcut.exit);
+        if (portals->reached.items[i] == NO_USE || shortcut.cost + ROUNDING >= straight) continue;
+        portals->thrift = lesser(portals->thrift, shortcut.cost / straight);
+        shortcut.rest = shortcut.cost + distance(shortcut.exit, goal);
+        shortcut.otherwise = distance(shortcut.entry, goal);
+        portals->shortcuts.items[portals->shortcuts.count++] = shortcut;
     }
 }
 
-// As if there were no walls: straight to the goal, or straight to a beacon.
-static double by_beacons(const Portals *portals, Point from) {
-    double least = least_between(portals, from, portals->goal);
-    for (const Beacon *beacon = portals->beacons; beacon < portals->beacons + portals->beacon_count; beacon++) {
-        least = lesser(least, least_between(portals, from, beacon->at) + beacon->rest);
-    }
-    return least;
-}
-
-// Takes the shortcut with the least rest off the list, among those that improve on the beacons.
-static bool take_beacon(Portals *portals, Beacon *beacon) {
+// Lets each shortcut go on by the last beacon, and takes the one with the least rest off the list. A shortcut counts
+// only if it beats the other ways from its entry. Without one, the rest is infinite.
+static Beacon next_beacon(Portals *portals, Beacon last) {
     Shortcut *shortcuts = portals->shortcuts.items;
-    uint32_t best = NONE;
-    beacon->rest = HUGE_VAL;
-    for (uint32_t i = 0; i < portals->shortcuts.count; i++) {
-        Point entry = portals->map->arcs.items[shortcuts[i].arc].ends[0].at;
-        if (shortcuts[i].rest >= beacon->rest || shortcuts[i].rest >= by_beacons(portals, entry)) continue;
-        *beacon = (Beacon){entry, shortcuts[i].rest};
-        best = i;
+    Shortcut *best = NULL;
+    for (Shortcut *shortcut = shortcuts; shortcut < shortcuts + portals->shortcuts.count; shortcut++) {
+        shortcut->rest = lesser_by(shortcut->rest, shortcut->exit, units_of(last.at), shortcut->cost + last.rest);
+        shortcut->otherwise = lesser_by(shortcut->otherwise, shortcut->entry, units_of(last.at), last.rest);
+        if (shortcut->rest < shortcut->otherwise && (!best || shortcut->rest < best->rest)) best = shortcut;
     }
-    if (best != NONE) shortcuts[best] = shortcuts[--portals->shortcuts.count];
-    return best != NONE;
+    if (!best) return (Beacon){.rest = HUGE_VAL};
+    Beacon beacon = {{round_units(best->entry.x), round_units(best->entry.z)}, best->rest};
+    *best = shortcuts[--portals->shortcuts.count];
+    return beacon;
 }
 
-// The first rounds of Dijkstra's algorithm, backwards from the goal over the shortcuts.
-void nf_portals_aim(Portals *portals, Point goal, double cheapest, uint64_t *work) {
+// The first rounds of Dijkstra's algorithm, backwards from the goal over the shortcuts, as if there were no walls.
+void nf_portals_aim(Portals *portals, Point start, Point goal, double cheapest, uint64_t *work) {
     portals->goal = goal;
     portals->cheapest = cheapest;
-    list_shortcuts(portals);
     portals->beacon_count = 0;
-    Beacon beacon;
-    while (take_beacon(portals, &beacon) && portals->beacon_count < MOST_BEACONS) {
+    list_shortcuts(portals);
+    double whole = units_between(start, goal);
+    Beacon beacon = next_beacon(portals, (Beacon){goal, 0});
+    while (portals->beacon_count < MOST_BEACONS && beacon.rest < HUGE_VAL &&
+           (portals->beacon_count < FEW_BEACONS || beacon.rest < WINDING * whole)) {
         portals->beacons[portals->beacon_count++] = beacon;
-        for (uint32_t i = 0; i < portals->shortcuts.count; i++) {
-            Shortcut *shortcut = &portals->shortcuts.items[i];
-            const Arc *arc = &portals->map->arcs.items[shortcut->arc];
-            double rest = arc->cost + least_between(portals, arc->ends[1].at, beacon.at) + beacon.rest;
-            shortcut->rest = lesser(shortcut->rest, rest);
-        }
-        *work += portals->shortcuts.count / ARCS_A_WORK;
+        whole = lesser_by(whole, units_of(start), units_of(beacon.at), beacon.rest);
+        beacon = next_beacon(portals, beacon);
+        *work += portals->shortcuts.count / SHORTCUTS_A_WORK;
     }
     portals->floor = beacon.rest;
 }
 
+// Beacons are in order of their rest.
 double nf_portals_bound(const Portals *portals, Point from) {
-    return greater(lesser(by_beacons(portals, from), portals->floor),
-                   portals->thrift * least_between(portals, from, portals->goal));
+    double straight = units_between(from, portals->goal);
+    double least = lesser(straight, portals->floor);
+    const Beacon *end = portals->beacons + portals->beacon_count;
+    for (const Beacon *beacon = portals->beacons; beacon < end && beacon->rest < least; beacon++)
+        least = lesser_by(least, units_of(from), units_of(beacon->at), beacon->rest);
+    return greater(least, portals->thrift * straight);
 }
 
 double nf_portals_bound_cone(const Search *search, Cone cone, double direct) {
     const Portals *portals = search->portals;
-    Point from = search->roots.items[cone.root].at;
-    double least = lesser(direct, portals->floor);
-    for (const Beacon *beacon = portals->beacons; beacon < portals->beacons + portals->beacon_count; beacon++) {
-        if (units_between(from, beacon->at) + beacon->rest >= least) continue;
-        least = lesser(least, nf_length_through(search, cone, beacon->at) + beacon->rest);
+    if (portals->beacon_count == 0) return direct;
+    const Corner *entry = &search->mesh->corners.items[cone.entry];
+    Vec2 from = units_of(search->roots.items[cone.root].at);
+    Vec2 a = units_of(entry->at);
+    Vec2 b = units_of(edge_end(search->mesh, entry));
+    double to_edge = distance(from, mix(a, b, nearest_share(from, a, b)));
+    double least = lesser(direct, to_edge + portals->floor);
+    const Beacon *end = portals->beacons + portals->beacon_count;
+    for (const Beacon *beacon = portals->beacons; beacon < end && to_edge + beacon->rest < least; beacon++) {
+        if (lesser_by(least, from, units_of(beacon->at), beacon->rest) < least)
+            least = lesser(least, nf_length_through(search, cone, beacon->at) + beacon->rest);
     }
     return greater(least, portals->thrift * direct);
 }
@@ -115,11 +124,11 @@ static void take_link(Search *search, uint32_t root, uint32_t index) {
     Portals *portals = search->portals;
     const Arc *arc = &portals->map->arcs.items[index];
     double cost = search->roots.items[root].cost + units_between(search->roots.items[root].at, arc->ends[0].at);
-    if (cost + arc->cost + ROUNDING >= portals->reached.items[index]) return;
-    portals->reached.items[index] = cost + arc->cost;
+    if (cost + arc_cost(portals, arc) + ROUNDING >= portals->reached.items[index]) return;
+    portals->reached.items[index] = cost + arc_cost(portals, arc);
     uint32_t entry = search->roots.count;
     if (ARRAY_PUSH(search->memory, &portals->hops, (Hop){entry, index}) && add_end(search, arc->ends[0], root, cost) &&
-        add_end(search, arc->ends[1], entry, cost + arc->cost)) {
+        add_end(search, arc->ends[1], entry, cost + arc_cost(portals, arc))) {
         nf_polyanya_shine(search, entry + 1);
     } else {
         search->out_of_memory = true;

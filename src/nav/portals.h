@@ -1,24 +1,25 @@
 // Links within one search. When light falls on a link's entry, its exit becomes a root.
 //
 // A link that costs less than the straight line between its ends is a shortcut, and the distance to the goal is then
-// no lower bound. So the few shortcuts that could lead to the goal most cheaply become beacons, which the search aims
+// no lower bound. So the shortcuts that could lead to the goal most cheaply become beacons, which the search aims
 // at as it does at the goal, and one figure bounds all the rest.
 #pragma once
 
 #include "nav/atlas.h"
 #include "nav/search.h"
 
-#define MOST_BEACONS 6
+#define MOST_BEACONS 96
 
-// Costs are in lattice units.
+// Costs are in lattice units of the cheapest ground.
 typedef struct {
     Point at;    // a shortcut's entry
     double rest; // no way from there to the goal that starts by this shortcut costs less
 } Beacon;
 
 typedef struct {
-    uint32_t arc;
-    double rest; // as a beacon's, by the beacons found so far
+    Vec2 entry, exit;
+    double cost;
+    double rest, otherwise; // from its entry to the goal, with it and without, by the beacons found so far
 } Shortcut;
 
 // A link that the search has taken: its entry is this root, and its exit the next.
@@ -40,11 +41,15 @@ struct Portals {
     ARRAY(Hop) hops;
 };
 
+static inline double arc_cost(const Portals *portals, const Arc *arc) {
+    return arc->cost / portals->cheapest;
+}
+
 // Finds the links that are open to the traveller and lead towards the goal. Adds to `work`. False without memory.
 bool nf_portals_open(Portals *portals, Atlas *atlas, const Ways *ways, Spot goal, uint64_t *work);
 
 // Sets the bounds for ground on which a metre costs at least `cheapest`.
-void nf_portals_aim(Portals *portals, Point goal, double cheapest, uint64_t *work);
+void nf_portals_aim(Portals *portals, Point start, Point goal, double cheapest, uint64_t *work);
 
 // No way to the goal costs less: from a point, and from a cone's root through it. `direct` is that way without links.
 double nf_portals_bound(const Portals *portals, Point from);

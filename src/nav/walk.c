@@ -3,6 +3,7 @@
 #include "nav/locate.h"
 
 #define GRAZE_UNITS 6.0
+#define SLIVER_UNITS 655.0 // a centimetre
 #define MOST_SLIDES 4
 #define MOST_NEAR_POLYGONS 16
 #define MOST_NEAR_EDGES 16
@@ -57,6 +58,39 @@ static uint32_t polygon_facing(const Mesh *mesh, uint32_t vertex, Point to) {
     return by_first / corners[first].length >= by_last / back->length ? corners[first].polygon : last->polygon;
 }
 
+static bool grazes_line(const Corner *edge, Point end, Vec2 point) {
+    return fabs(cross(units_of(offset(edge->at, end)), sub(point, units_of(edge->at)))) <= GRAZE_UNITS * edge->length;
+}
+
+static double weight_in(const Mesh *mesh, uint32_t polygon, const Toll *toll) {
+    return toll->weights[mesh->polygons.items[polygon].terrain];
+}
+
+// For the part of a walk that lies in one polygon and ends at `at`.
+static void pay(const Mesh *mesh, uint32_t polygon, Vec2 at, Toll *toll) {
+    double weight = weight_in(mesh, polygon, toll);
+    for (const Corner *edge = corners_of(mesh, polygon); edge < corners_end(mesh, polygon); edge++) {
+        if (edge->twin == NONE) continue;
+        double across = weight_in(mesh, polygon_across(mesh, edge), toll);
+        Point end = edge_end(mesh, edge);
+        if (across < weight && grazes_line(edge, end, toll->paid_to) && grazes_line(edge, end, at) &&
+            within(nearest_share(mix(toll->paid_to, at, 0.5), units_of(edge->at), units_of(end)), 1e-9, 1 - 1e-9)) {
+            weight = across;
+        }
+    }
+    double span = distance(toll->paid_to, at);
+    if (span > SLIVER_UNITS) toll->dearest = greater(toll->dearest, weight);
+    toll->cost += weight * span;
+    toll->paid_to = at;
+    toll->polygons++;
+}
+
+static void pay_to_edge(const Mesh *mesh, const Corner *edge, Vec2 at, Toll *toll) {
+    pay(mesh, edge->polygon, at, toll);
+    bool changes = weight_in(mesh, edge->polygon, toll) != weight_in(mesh, polygon_across(mesh, edge), toll);
+    if (changes && toll->border == NONE && toll->dearest > 0) toll->border = (uint32_t)(edge - mesh->corners.items);
+}
+
 // Ends a walk that leaves `edge`. It has got there after all if `to` is only a graze outside.
 static bool stop_at_wall(const Mesh *mesh, const Corner *edge, Spot *spot, Point to) {
     Point nearest = nf_nearest_in_polygon(mesh, spot->polygon, to);
@@ -64,14 +98,13 @@ static bool stop_at_wall(const Mesh *mesh, const Corner *edge, Spot *spot, Point
         spot->at = nearest;
         return true;
     }
-    double before = greater((double)side(edge->at, edge_end(mesh, edge), spot->at), 0);
-    double after = (double)side(edge->at, edge_end(mesh, edge), to);
-    Vec2 hit = mix(units_of(spot->at), units_of(to), before / (before - after));
+    Vec2 hit = edge_crossing(mesh, edge, spot->at, to);
     spot->at = nf_nearest_in_polygon(mesh, spot->polygon, (Point){round_units(hit.x), round_units(hit.z)});
     return false;
 }
 
-bool nf_walk(const Mesh *mesh, Spot *spot, Point to) {
+// `toll` may be null.
+static inline bool walk(const Mesh *mesh, Spot *spot, Point to, Toll *toll) {
     Point from = spot->at;
     int64_t progress = -1;
     for (;;) {
@@ -82,13 +115,27 @@ bool nf_walk(const Mesh *mesh, Spot *spot, Point to) {
             return true;
         }
         if (!through_vertex && edge->twin != NONE) {
+            if (toll) pay_to_edge(mesh, edge, edge_crossing(mesh, edge, spot->at, to), toll);
             spot->polygon = polygon_across(mesh, edge);
             continue;
         }
         uint32_t vertex = grazed_corner(mesh, spot->polygon, from, to, &progress);
         if (vertex == NONE) return stop_at_wall(mesh, edge, spot, to);
+        if (toll) pay(mesh, spot->polygon, units_of(mesh->corners.items[vertex].at), toll);
         *spot = (Spot){mesh->corners.items[vertex].at, polygon_facing(mesh, vertex, to)};
     }
+}
+
+bool nf_walk(const Mesh *mesh, Spot *spot, Point to) {
+    return walk(mesh, spot, to, NULL);
+}
+
+bool nf_walk_for_toll(const Mesh *mesh, Spot *spot, Point to, Toll *toll) {
+    toll->border = NONE;
+    toll->paid_to = units_of(spot->at);
+    bool arrives = walk(mesh, spot, to, toll);
+    pay(mesh, spot->polygon, units_of(spot->at), toll);
+    return arrives;
 }
 
 Spot nf_slide(const Mesh *mesh, Spot blocked, Point to) {

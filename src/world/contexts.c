@@ -25,6 +25,7 @@ CrowdStep nf_crowd_step(nfk_world *world) {
         .nearby = &world->nearby,
         .meshes = &world->content.meshes,
         .links = &state->links,
+        .furniture = &state->furniture,
         .memory = &world->memory,
         .tasks = &world->tasks,
         .seconds = step_seconds(&world->content.settings),

@@ -26,6 +26,7 @@ static nfk_status refit_with_walkers(nfk_world *world) {
     if (!nf_crowd_lift(&crowd, furniture, &world->lifts)) return NFK_NO_MEMORY;
     if (strands_anyone(world)) return NFK_INVALID;
     nf_refit_commit(&world->refit);
+    nf_world_meshes_changed(world); // setting down asks where links now lead
     nf_crowd_set_down(&crowd, &world->lifts);
     nf_crowd_review_routes(&crowd, furniture, &world->refit.changes);
     return NFK_OK;

@@ -1,6 +1,7 @@
 // The API for links, and for agents who cross them.
 #include "crowd/links.h"
 
+#include "nav/locate.h"
 #include "world/world.h"
 
 void nfk_link_def_init(nfk_link_def *def, uint32_t size) {
@@ -13,6 +14,24 @@ const char *nfk_link_kind_name(uint32_t kind) {
     return kind < COUNT_OF(names) ? names[kind] : "unknown";
 }
 
+static bool has_ground_near(const Mesh *mesh, Vec3 point) {
+    Spot spot;
+    return nf_locate(mesh, point, snap_reach(mesh->radius), &spot);
+}
+
+// Ground that an obstacle covers counts, since that may go.
+static nfk_status take_end(nfk_world *world, const char *what, nfk_vec3 given, Vec3 *end) {
+    const Meshes *meshes = &world->content.meshes;
+    TRY(nf_take_point(gate_of(world), what, given, end));
+    for (uint32_t i = 0; i < meshes->count; i++) {
+        if (has_ground_near(&meshes->items[i], *end) || has_ground_near(baked_mesh(&meshes->items[i]), *end))
+            return NFK_OK;
+    }
+    if (meshes->count == 0) return NFK_OK;
+    return FAIL(&world->error, NFK_OFF_MESH, "%s (%g, %g, %g) is more than %g from every navmesh", what, given.x,
+                given.y, given.z, length_out(frame_of(world), snap_reach(0)));
+}
+
 // Lays the definition over `link`, whose handle and queue stay as they are.
 static nfk_status take_link_def(nfk_world *world, const nfk_link_def *def, Link *link) {
     Gate gate = gate_of(world);
@@ -22,8 +41,8 @@ static nfk_status take_link_def(nfk_world *world, const nfk_link_def *def, Link 
     REQUIRE_GIVEN(gate.error, def);
     TRY(nf_take_def(gate.error, def, &whole, sizeof whole));
     TRY(nf_check_range(gate.error, "kind", whole.kind, NFK_LINK_JUMP, NFK_LINK_TELEPORTER));
-    TRY(nf_take_point(gate, "the link's start", whole.from, &from));
-    TRY(nf_take_point(gate, "the link's end", whole.to, &to));
+    TRY(take_end(world, "the link's start", whole.from, &from));
+    TRY(take_end(world, "the link's end", whole.to, &to));
     TRY(nf_check_range(gate.error, "seconds", whole.seconds, 0, NFK_MAX_LINK_SECONDS));
     link->cost = -1;
     if (whole.cost != -1) TRY(nf_take_length(gate, "cost", whole.cost, NFK_MAX_LINK_COST, &link->cost));
@@ -58,7 +77,7 @@ static void replace_link(nfk_world *world, Link *link, const Link *after) {
     links->count = links->count + after->exists - before.exists;
     links->stamp = ++world->last_link_stamp;
     CrowdStep crowd = nf_crowd_step(world);
-    nf_crowd_link_changed(&crowd, link_handle(links, (uint32_t)(link - links->slots.items)), &before, after);
+    nf_crowd_link_changed(&crowd, link_handle(links, (uint32_t)(link - links->slots.items)), &before);
 }
 
 nfk_status nfk_link_create(nfk_world *world, const nfk_link_def *def, nfk_link *link) {

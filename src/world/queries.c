@@ -105,7 +105,14 @@ void nfk_path_def_init(nfk_path_def *def, uint32_t size) {
 
 static Ways ways_of(const nfk_query *query, const Mesh *mesh) {
     const Content *content = &query->world->content;
-    return (Ways){mesh, (uint32_t)(mesh - content->meshes.items), &content->state.links, query->access.team};
+    return (Ways){
+        .mesh = mesh,
+        .mesh_index = (uint32_t)(mesh - content->meshes.items),
+        .links = &content->state.links,
+        .team = query->access.team,
+        .furniture = &content->state.furniture,
+        .profile = query->access.profile,
+    };
 }
 
 static bool give_path(nfk_query *query, const Mesh *mesh) {
@@ -116,18 +123,17 @@ static bool give_path(nfk_query *query, const Mesh *mesh) {
     double cost = 0;
     for (uint32_t i = 0; i < spots->count; i++) {
         query->points.items[i] = spot_out(query, mesh, spots->items[i]);
-        Leg leg = leg_after(&query->journey, i);
+        Leg leg = query->journey.legs.items[i];
         query->links.items[i] = leg.link;
-        double span = i + 1 < spots->count ? length(metres_of(offset(spots->items[i].at, spots->items[i + 1].at))) : 0;
-        metres += span;
-        cost += leg.link.id ? leg.cost : span;
+        if (i > 0) metres += length(metres_of(offset(spots->items[i - 1].at, spots->items[i].at)));
+        cost += leg.cost;
     }
     query->path.points = query->points.items;
     query->path.point_count = spots->count;
     query->path.length = length_out(frame_of(query->world), metres);
     query->path.cost = length_out(frame_of(query->world), cost);
     query->path.links = query->links.items;
-    query->path.exact = 1;
+    query->path.exact = query->journey.is_exact;
     return true;
 }
 

@@ -138,6 +138,9 @@ static void switching_a_link_replans_only_those_affected(void **state) {
     assert_int_equal(walkers[0].need, NEED_NOTHING);
     assert_ok(nfk_link_enable(world, near, 0));
     assert_int_equal(await_event(world, NFK_EVENT_NO_PATH, 0.1).cause, NFK_CAUSE_UNREACHABLE);
+    assert_ok(nfk_link_enable(world, far, 1));
+    run_for(world, 0.1);
+    assert_int_equal(crossing_of(world, agent).link.id, far.id);
     nfk_world_destroy(world);
 }
 

@@ -79,6 +79,25 @@ static void the_nearest_point_may_lie_beyond_a_link(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_link_is_unusable_while_an_end_is_buried(void **state) {
+    nfk_world *world = make_split_room();
+    nfk_query *query = make_query(world, 0.5);
+    nfk_obstacle_def def = nfk_obstacle_defaults(world);
+    nfk_obstacle crate;
+    def.position = xz(22, 10);
+    def.length = def.width = 0.4;
+    assert_ok(nfk_obstacle_create(world, &def, &crate));
+    add_link_across(world, NFK_LINK_JUMP, 10);
+    assert_int_equal(status_of(query, xz(2, 2), xz(38, 2)), NFK_UNREACHABLE);
+    def.position = xz(22, 10.6);
+    assert_ok(nfk_obstacle_set_def(world, crate, &def));
+    assert_ok(status_of(query, xz(2, 2), xz(38, 2)));
+    assert_ok(nfk_obstacle_destroy(world, crate));
+    assert_near(path_length(query, xz(2, 10), xz(38, 10)), 36, 1e-6);
+    nfk_query_destroy(query);
+    nfk_world_destroy(world);
+}
+
 static void an_edit_makes_a_paused_search_stale(void **state) {
     nfk_world *world = make_split_room();
     nfk_query *query = make_query(world, 0.5);
@@ -114,6 +133,8 @@ static void links_are_listed_found_changed_and_checked(void **state) {
     assert_true(def.cost == -1 && def.seconds == 4 && def.to.x == 22);
     def.to = def.from;
     assert_int_equal(nfk_link_create(world, &def, NULL), NFK_INVALID);
+    def.to.x = 42;
+    assert_int_equal(nfk_link_create(world, &def, NULL), NFK_OFF_MESH);
     def.to.x = NAN;
     assert_int_equal(nfk_link_create(world, &def, NULL), NFK_INVALID);
     assert_int_equal(nfk_link_list(world, NULL, 0), 1);
@@ -234,6 +255,7 @@ int main(void) {
         cmocka_unit_test(direction_switch_and_teams_are_kept),
         cmocka_unit_test(a_teleporter_behind_the_start_is_found),
         cmocka_unit_test(the_nearest_point_may_lie_beyond_a_link),
+        cmocka_unit_test(a_link_is_unusable_while_an_end_is_buried),
         cmocka_unit_test(an_edit_makes_a_paused_search_stale),
         cmocka_unit_test(links_are_listed_found_changed_and_checked),
         cmocka_unit_test(paths_over_random_links_cost_the_least),

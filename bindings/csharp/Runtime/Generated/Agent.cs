@@ -34,6 +34,26 @@ namespace Navfolk
         Crossing = 9,
     }
 
+    /// <summary>Why an agent is not simply walking its path, or standing where it stopped: values of nfk_steering.delay.</summary>
+    public enum NfkDelay : uint
+    {
+        None = 0,
+        /// <summary>others slow it down</summary>
+        Crowd = 1,
+        /// <summary>it waits at a narrow place, or backs out of it, while `awaited` comes the other way</summary>
+        Turn = 2,
+        /// <summary>it waits there behind `awaited` and others who go its way</summary>
+        Queue = 3,
+        /// <summary>it keeps to its side of a corridor</summary>
+        Lane = 4,
+        /// <summary>it has stepped aside for someone</summary>
+        GivingWay = 5,
+        /// <summary>it walks back to where it stood before that</summary>
+        Returning = 6,
+        /// <summary>`awaited` is in its way and will not move for it</summary>
+        Blocked = 7,
+    }
+
     public sealed unsafe class NfkAgentDef
     {
         /// <summary>default NFK_MOVER_NAVFOLK</summary>
@@ -358,6 +378,10 @@ namespace Navfolk
         public double DistanceLeft;
 
         public NfkActivity Activity;
+        public NfkDelay Delay;
+
+        /// <summary>null unless the delay names one</summary>
+        public NfkAgent Awaited;
     }
 
     public static unsafe partial class NfkNative
@@ -426,6 +450,9 @@ namespace Navfolk
         public static extern byte* nfk_activity_name(NfkActivity activity);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern byte* nfk_delay_name(NfkDelay delay);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_get_corners(IntPtr world, NfkAgent agent, NfkVec3* corners, uint capacity, uint* count);
     }
 
@@ -435,6 +462,12 @@ namespace Navfolk
         public static string ActivityName(NfkActivity activity)
         {
             return NfkMarshal.Text(NfkNative.nfk_activity_name(activity));
+        }
+
+        /// <summary>A delay as one word, such as "giving_way".</summary>
+        public static string DelayName(NfkDelay delay)
+        {
+            return NfkMarshal.Text(NfkNative.nfk_delay_name(delay));
         }
     }
 

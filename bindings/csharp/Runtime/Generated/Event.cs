@@ -13,7 +13,7 @@ namespace Navfolk
         Arrived = 1,
         /// <summary>once for each goal that cannot be reached</summary>
         NoPath = 2,
-        /// <summary>no nearer for 5 s. It keeps trying, and says so again only after it has got nearer</summary>
+        /// <summary>at a dead end. It keeps trying, and says so again only after it has got nearer</summary>
         Stuck = 3,
         /// <summary>its brain went from the state `former` to `name`</summary>
         State = 4,
@@ -76,6 +76,8 @@ namespace Navfolk
         Crowd = 4,
         /// <summary>the host does not move it as it asks</summary>
         Host = 5,
+        /// <summary>`other` stands in the only way, and will not move for it</summary>
+        Blocked = 6,
         /// <summary>it died on the link, or the host put it down elsewhere</summary>
         Interrupted = 10,
         /// <summary>it is stuck for want of room at the far end</summary>

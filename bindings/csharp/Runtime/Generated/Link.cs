@@ -203,7 +203,7 @@ namespace Navfolk
     {
         /// <summary>
         /// An edit shows in the next query, and agents whose paths it may change plan again. A crossing that has begun goes on.
-        /// `link` may be null.
+        /// NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
         /// </summary>
         public NfkLink LinkCreate(NfkLinkDef def)
         {
@@ -214,7 +214,7 @@ namespace Navfolk
 
         /// <summary>
         /// An edit shows in the next query, and agents whose paths it may change plan again. A crossing that has begun goes on.
-        /// `link` may be null.
+        /// NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
         /// </summary>
         public NfkStatus TryLinkCreate(NfkLinkDef def, out NfkLink link)
         {
@@ -229,7 +229,7 @@ namespace Navfolk
 
         /// <summary>
         /// An edit shows in the next query, and agents whose paths it may change plan again. A crossing that has begun goes on.
-        /// `link` may be null.
+        /// NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
         /// </summary>
         public void LinkDestroy(NfkLink link)
         {
@@ -238,7 +238,7 @@ namespace Navfolk
 
         /// <summary>
         /// An edit shows in the next query, and agents whose paths it may change plan again. A crossing that has begun goes on.
-        /// `link` may be null.
+        /// NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
         /// </summary>
         public NfkStatus TryLinkDestroy(NfkLink link)
         {
@@ -247,7 +247,7 @@ namespace Navfolk
 
         /// <summary>
         /// An edit shows in the next query, and agents whose paths it may change plan again. A crossing that has begun goes on.
-        /// `link` may be null.
+        /// NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
         /// </summary>
         public void LinkEnable(NfkLink link, uint enabled)
         {
@@ -256,7 +256,7 @@ namespace Navfolk
 
         /// <summary>
         /// An edit shows in the next query, and agents whose paths it may change plan again. A crossing that has begun goes on.
-        /// `link` may be null.
+        /// NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
         /// </summary>
         public NfkStatus TryLinkEnable(NfkLink link, uint enabled)
         {

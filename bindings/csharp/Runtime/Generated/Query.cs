@@ -143,10 +143,10 @@ namespace Navfolk
         /// <summary>polygons visited so far</summary>
         public ulong Work;
 
-        /// <summary>1 if no cheaper path exists on the navmesh</summary>
+        /// <summary>1 if no cheaper path exists on the navmesh; 0 where terrains differ in cost</summary>
         public uint Exact;
 
-        /// <summary>its length, but with each link at its own cost</summary>
+        /// <summary>each stretch's length times its terrain's cost, plus the costs of its links</summary>
         public double Cost;
 
         /// <summary>for each point, the link that leads from it to the next; null handles for walks</summary>
