@@ -43,6 +43,8 @@ if(NAVFOLK_TOOLS)
     add_subdirectory(import)
     add_subdirectory(cli)
     add_subdirectory(play)
+elseif(EMSCRIPTEN AND NAVFOLK_BAKER)
+    add_subdirectory(play)
 endif()
 
 if(NAVFOLK_BENCH)

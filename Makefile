@@ -5,7 +5,7 @@ SHELL_SCRIPTS = .ci/run scripts/* tests/matrix/*.sh tests/promises/write-save
 PYTHON = tools tests/promises
 PARTS = promises replay windows package csharp memory fuzz
 
-.PHONY: package matrix generate all run test bench lint format clean
+.PHONY: package matrix generate all run web web-test test bench lint format clean
 
 all:
 	@scripts/install-packages build
@@ -45,6 +45,20 @@ bench: all
 	cmake --preset release --log-level=WARNING -DNAVFOLK_BENCH=ON
 	cmake --build build
 	build/bench/navfolk-bench
+
+# Debian's emscripten keeps its Node modules there.
+web: export NODE_PATH = /usr/share/nodejs
+web:
+	@scripts/install-packages build web
+	cmake --preset release --log-level=WARNING
+	cmake --build build --target navfolk-cli
+	emcmake cmake --preset web --log-level=WARNING
+	cmake --build build/web
+	@echo "Open build/web/site/index.html, or copy that folder to any web server."
+
+web-test: web
+	@scripts/install-packages browser
+	node --test tests/web/play.test.mjs
 
 lint:
 	@scripts/install-packages build test lint
