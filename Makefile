@@ -5,7 +5,7 @@ SHELL_SCRIPTS = .ci/run scripts/* tests/matrix/*.sh tests/promises/write-save
 PYTHON = tools tests/promises
 PARTS = promises replay windows package csharp memory fuzz
 
-.PHONY: package matrix generate all run web web-test test bench lint format clean
+.PHONY: package matrix generate all run play-bench web web-test test bench lint format clean
 
 all:
 	@scripts/install-packages build
@@ -45,6 +45,9 @@ bench: all
 	cmake --preset release --log-level=WARNING -DNAVFOLK_BENCH=ON
 	cmake --build build
 	build/bench/navfolk-bench
+
+play-bench: all
+	LIBGL_ALWAYS_SOFTWARE=1 build/navfolk-play --benchmark --quality low
 
 # Debian's emscripten keeps its Node modules there.
 web: export NODE_PATH = /usr/share/nodejs

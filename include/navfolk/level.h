@@ -39,6 +39,9 @@ static inline nfk_grid_def nfk_grid_defaults(const nfk_world *world) {
 // The ground as a grid. It replaces a floor or a grid. Nothing passes between two cells that meet only at a corner.
 NFK_API nfk_status nfk_level_set_grid(nfk_world *world, const nfk_grid_def *def);
 
+// The grid as it was set, but with a null `walkable`. NFK_NOT_FOUND if the level is not a grid.
+NFK_API nfk_status nfk_level_get_grid(nfk_world *world, nfk_grid_def *def, uint32_t size);
+
 // Opens or closes a block of the grid's cells in play, to walking, sight and shots: a byte a cell, as in nfk_grid_def.
 // Only the navmeshes of nfk_navmesh_bake follow. Agents are treated as by an obstacle.
 NFK_API nfk_status nfk_level_set_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,

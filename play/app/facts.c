@@ -88,6 +88,8 @@ static void add_way(Facts *facts, const Stage *stage, const Figure *figure) {
     case NFK_ACTIVITY_WALKING: doing = figure->speed > 0.1f ? "walking" : "waiting for room, or turning"; break;
     case NFK_ACTIVITY_STUCK: doing = "stuck: it gets no nearer"; break;
     case NFK_ACTIVITY_NO_PATH: doing = "waiting: no path leads there"; break;
+    case NFK_ACTIVITY_QUEUEING: doing = "waiting for its turn at a link"; break;
+    case NFK_ACTIVITY_CROSSING: doing = "crossing a link"; break;
     default: break;
     }
     add(facts, "Doing", "%s", doing);

@@ -4,9 +4,10 @@
 
 #include "games/games.h"
 
-extern const Page crowd_page;
+extern const Page crowd_page, sandbox_page;
 
-const Page *const pages[] = {&priests_page, &patrol_page, &guardian_page, &war_page, &city_page, &crowd_page, NULL};
+const Page *const pages[] = {&priests_page, &patrol_page, &guardian_page, &war_page,
+                             &city_page,    &crowd_page,  &sandbox_page,  NULL};
 
 const Page *page_named(const char *name) {
     const Page *const *page = pages;

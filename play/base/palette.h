@@ -39,7 +39,7 @@ typedef uint32_t Colour;
 
 // The interface: pale text on dark panels, with one accent.
 #define INK 0x1b2233ffU
-#define PANEL 0x1b2233e8U
+#define PANEL 0x1b2233f0U
 #define TEXT 0xf4f1e8ffU
 #define FAINT 0xa3aec4ffU
 #define ACCENT GOLD

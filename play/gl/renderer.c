@@ -66,7 +66,7 @@ static void set_quality(Renderer *renderer, Quality quality) {
     renderer->quality = quality;
     renderer->width = 0;
     programs_destroy(renderer->programs);
-    programs_create(renderer->programs, EFFORTS[quality].shadow_taps);
+    programs_create(renderer->programs, EFFORTS[quality].shadow_side, EFFORTS[quality].shadow_taps);
     glDeleteTextures(1, &renderer->shadow_map);
     renderer->shadow_map = create_texture(UNIT_SHADOW, GL_DEPTH_COMPONENT32F, EFFORTS[quality].shadow_side, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_COMPARE_MODE, GL_COMPARE_REF_TO_TEXTURE);

@@ -76,11 +76,10 @@ static const char SHADED[] = GLSL(
 
     // Shadows fade out towards the edge of their map.
     float sunshine() {
-        vec2 texel = 1.0 / vec2(textureSize(shadows, 0));
         float sum = 0.0;
         for (int i = 0; i < TAPS * TAPS; i++) {
             vec2 offset = vec2(i % TAPS, i / TAPS) - 0.5 * float(TAPS - 1);
-            sum += textureLod(shadows, vec3(in_shadow.xy + offset * texel, in_shadow.z), 0.0);
+            sum += textureLod(shadows, vec3(in_shadow.xy + offset / float(SHADOW_SIDE), in_shadow.z), 0.0);
         }
         vec2 edge = abs(in_shadow.xy - 0.5);
         return max(sum / float(TAPS * TAPS), clamp(max(edge.x, edge.y) * 20.0 - 8.8, 0.0, 1.0));
@@ -101,11 +100,11 @@ static const char SOLID_FRAGMENT[] = GLSL(
         float row = floor(plan.y);
         float tone = noise(vec2(floor(plan.x + 0.5 * row), row)) - 0.5;
         float nearness = min(gl_FragCoord.w * 90.0, 1.0);
-        finish(mix(unlit.rgb, lit, sunshine()) * (1.0 + 0.07 * tone * unlit.w * nearness));
+        finish(mix(unlit.rgb, lit, sunshine()) * (TAPS > 1 ? 1.0 + 0.06 * tone * unlit.w * nearness : 1.0));
     }
 );
 
-// Two sets of waves, each bent by the other, with a pale crest where they meet.
+// Waves that bend each other, with a pale crest where they add up.
 static const char WATER_FRAGMENT[] = GLSL(
     float wave(float phase) {
         float saw = abs(fract(phase) * 2.0 - 1.0);
@@ -114,13 +113,14 @@ static const char WATER_FRAGMENT[] = GLSL(
 
     void main() {
         vec2 at = plan * ripples;
-        float bend = wave(at.x * 0.31 + at.y * 0.17 + time * 0.11);
-        float swell = wave(at.y * 0.9 + at.x * 0.13 + bend * 0.55 - time * 0.2);
-        float chop = wave(at.x * 0.47 - at.y * 0.61 + swell * 0.25 + time * 0.16);
-        float crest = smoothstep(0.98, 1.1, swell + chop * 0.7 + bend * 0.7);
-        float nearness = clamp(gl_FragCoord.w * 160.0 / ripples - 0.4, 0.0, 1.0);
-        vec3 water = mix(unlit.rgb, lit, 0.35 + 0.65 * sunshine()) * (1.0 + (0.05 * swell + 0.04 * chop) * nearness);
-        finish(mix(water, haze.rgb, 0.4 * crest * nearness));
+        float gust = wave(at.x * 0.043 - at.y * 0.071 + time * 0.02);
+        float bend = wave(at.x * 0.23 + at.y * 0.11 + gust * 0.9 + time * 0.11);
+        float swell = wave(at.y * 0.8 + at.x * 0.13 + bend * 0.5 + gust * 1.3 - time * 0.2);
+        float chop = wave(at.x * 0.37 - at.y * 0.29 + gust * 0.7 + time * 0.16);
+        float crest = smoothstep(0.8, 0.95, swell + chop * 0.6 + bend * 0.3 + gust * 0.25);
+        float nearness = clamp(gl_FragCoord.w * 90.0 / ripples - 0.35, 0.0, 1.0);
+        vec3 water = mix(unlit.rgb, lit, 0.35 + 0.65 * sunshine()) * (1.0 + 0.04 * gust + (0.05 * swell + 0.03 * chop) * nearness);
+        finish(mix(water, haze.rgb, 0.35 * crest * nearness));
     }
 );
 
@@ -225,9 +225,10 @@ static GLuint link(const Sources *sources, const char *header) {
     fail("the graphics driver refused a shader: %s", log);
 }
 
-void programs_create(GLuint programs[PROGRAM_COUNT], int shadow_taps) {
-    char header[64];
-    snprintf(header, sizeof header, "#version 300 es\n#define TAPS %d\n", shadow_taps);
+void programs_create(GLuint programs[PROGRAM_COUNT], int shadow_side, int shadow_taps) {
+    char header[128];
+    snprintf(header, sizeof header, "#version 300 es\n#define SHADOW_SIDE %d\n#define TAPS %d\n", shadow_side,
+             shadow_taps);
     for (int i = 0; i < PROGRAM_COUNT; i++) {
         programs[i] = link(&SOURCES[i], header);
         glUseProgram(programs[i]);

@@ -29,6 +29,6 @@ typedef struct {
 
 enum { UNIT_SHADOW, UNIT_ATLAS }; // texture units
 
-// `shadow_taps` is 1, 2 or 3 each way.
-void programs_create(GLuint programs[PROGRAM_COUNT], int shadow_taps);
+// `shadow_taps` is 1, 2 or 3 each way. With 1, surfaces are not mottled either.
+void programs_create(GLuint programs[PROGRAM_COUNT], int shadow_side, int shadow_taps);
 void programs_destroy(GLuint programs[PROGRAM_COUNT]);

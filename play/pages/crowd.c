@@ -14,29 +14,27 @@ typedef struct {
     uint32_t arrivals;
 } Tally;
 
-static void require(const Stage *stage, nfk_status status) {
-    if (status != NFK_OK) fail("%s", nfk_world_error(stage->world));
-}
-
 static nfk_vec3 home_of(uint32_t person) {
     uint32_t row = person / SIDE, column = person % SIDE;
     return (nfk_vec3){SPACING * (column - (SIDE - 1) / 2.0), 0, SPACING * (row - (SIDE - 1) / 2.0)};
 }
 
-static uint32_t quarter_of(nfk_vec3 home) {
-    return (home.x > 0) + 2U * (home.z > 0);
+// The teams whose colours are red, blue, green and violet.
+static uint32_t team_at(nfk_vec3 home) {
+    static const uint32_t teams[2][2] = {{1, 2}, {3, 5}};
+    return teams[home.z > 0][home.x > 0];
 }
 
 static void build_square(Stage *stage) {
     const nfk_vec3 floor[] = {{-HALF, 0, -HALF}, {HALF, 0, -HALF}, {HALF, 0, HALF}, {-HALF, 0, HALF}};
-    require(stage, nfk_level_set_floor(stage->world, floor, 4));
+    stage_require(stage, nfk_level_set_floor(stage->world, floor, 4));
     for (int i = 0; i < PILLARS * PILLARS; i++) {
         int row = i / PILLARS;
         double x = 16 * SPACING * (i % PILLARS - 2.5), z = 16 * SPACING * (row - 2.5), reach = 1.5;
         const nfk_vec3 plinth[] = {{x - reach, 0, z}, {x, 0, z - reach}, {x + reach, 0, z}, {x, 0, z + reach}};
-        require(stage, nfk_level_add_wall(stage->world, plinth, 4, 1));
+        stage_require(stage, nfk_level_add_wall(stage->world, plinth, 4, 1));
     }
-    require(stage, nfk_navmesh_bake(stage->world, RADIUS));
+    stage_require(stage, nfk_navmesh_bake(stage->world, RADIUS));
     stage_rebuild_scenery(stage);
 }
 
@@ -60,12 +58,12 @@ static void open(Stage *stage) {
     for (uint32_t i = 0; i < PEOPLE; i++) {
         nfk_agent agent;
         def.position = home_of(i);
-        def.team = 1 + quarter_of(def.position);
+        def.team = team_at(def.position);
         def.speed = 2.2 + 0.8 * scatter(i);
-        require(stage, nfk_agent_create(stage->world, &def, &agent));
+        stage_require(stage, nfk_agent_create(stage->world, &def, &agent));
         send_on(stage, agent, def.position);
     }
-    camera_jump(&stage->camera, (View){V3(0, 0, 14), 0.5f, 0.72f, 215});
+    camera_jump(&stage->camera, (View){V3(4, 0, 10), 0.5f, 0.62f, 170});
 }
 
 static void after_step(Stage *stage) {
@@ -79,9 +77,13 @@ static void after_step(Stage *stage) {
     }
 }
 
+// A body that widens to the shoulders, and a head: six faces in all.
 static void speck(Mesh *mesh) {
-    const vec3s feet[] = {V3(0.6f, 0, 0), V3(-0.35f, 0, -0.52f), V3(-0.35f, 0, 0.52f)};
-    for (int i = 0; i < 3; i++) mesh_face(mesh, (vec3s[]){feet[i], feet[(i + 1) % 3], V3(0, 2, 0)}, 3, TINT);
+    const vec3s shoulders[] = {V3(0.5f, 1.3f, 0), V3(-0.3f, 1.3f, -0.5f), V3(-0.3f, 1.3f, 0.5f)};
+    for (int i = 0; i < 3; i++) {
+        mesh_face(mesh, (vec3s[]){shoulders[i], shoulders[(i + 1) % 3], V3(0, 1.9f, 0)}, 3, TINT);
+        mesh_face(mesh, (vec3s[]){shoulders[(i + 1) % 3], shoulders[i], V3(0, -0.5f, 0)}, 3, TINT);
+    }
 }
 
 static bool draw_figure(Stage *stage, Draw *draw, const Figure *figure) {
@@ -113,7 +115,7 @@ const Page crowd_page = {
              "phase of the step costs.",
     .keys = {{"Click", "Inspect"}, {"Right-click", "Send"}},
     .opens_tools = true,
-    .scenery = {.build_wall = build_planter},
+    .scenery = {.floor = 0xe6ddc8ffU, .build_wall = build_planter},
     .state_size = sizeof(Tally),
     .open = open,
     .after_step = after_step,

@@ -1,7 +1,8 @@
 // What is made up: houses along the streets, and fields, woods and rocks wherever there is room.
 #include "scenery/parts.h"
 
-#define LOT 6.0f // metres from the middle of a house to its walls, at most
+#define LOT 6.0f           // metres from the middle of a house to its walls, at most
+#define SHORTEST_STREET 30 // metres: a shorter lane, as on a roundabout, has no houses
 #define MOST_HOUSES 12000
 #define MOST_PLANTS 9000
 #define FIELD_CORNERS 7
@@ -56,6 +57,9 @@ static void build_beside(Scenery *scenery, Place street, float side, float townn
         at.y = scenery->ground + LAND_LEVEL;
         LIST_PUSH(&scenery->props, house_for(place_facing(at, glms_vec3_scale(street.forward, -side)), townness));
         plot_mark(&scenery->plot, at, LOT - 0.5f, USE_HOUSE);
+        vec3s garden = stepped(at, street.right, side * (2 * LOT + 14 * scatter(seed_at(at) + 6)));
+        if (scatter(seed_at(at) + 5) < 0.55f && !plot_has(&scenery->plot, garden, 4, USE_ANY))
+            add_plant(scenery, garden, 1.7f);
         return;
     }
 }
@@ -73,8 +77,10 @@ void build_town(Scenery *scenery) {
         if (!lane_is_for_cars(lane) || lane->info.kind != NFK_LANE_ROAD ||
             (lane->info.lanes_to_left && lane->info.lanes_to_right))
             continue;
+        const vec3s *points = &scenery->lane_points.items[lane->first];
+        if (glms_vec3_distance(points[0], points[lane->count - 1]) < SHORTEST_STREET) continue;
         float radius = fmaxf(glms_vec3_norm(bounds_size(streets)) / 2, 200);
-        Walk walk = {.points = &scenery->lane_points.items[lane->first], .count = lane->count, .along = -2 * LOT};
+        Walk walk = {.points = points, .count = lane->count, .along = -2 * LOT};
         for (Place place; scenery->props.count < MOST_HOUSES && walk_on(&walk, 2 * LOT + 1.5f, &place);) {
             if (fabsf(place.at.y - scenery->ground) > 1) continue;
             float townness = glm_clamp_zo(1 - glms_vec3_distance(place.at, centre) / radius);

@@ -34,6 +34,10 @@ void boulder(Mesh *mesh) {
     mesh_cylinder(mesh, V3(0, -0.2f, 0), V3(0.2f, 0.75f, 0.1f), 1, 0.5f, 5, TINT);
 }
 
+void slab(Mesh *mesh) {
+    mesh_box(mesh, V3(0, 0.5f, 0), V3(1, 1, 1), TINT);
+}
+
 void slatted_crate(Mesh *mesh) {
     mesh_box(mesh, V3(0, 0.49f, 0), V3(0.94f, 0.96f, 0.94f), TINT);
     Place outer = mesh->place;

@@ -12,6 +12,7 @@ void bush(Mesh *mesh);
 void boulder(Mesh *mesh);
 
 // A metre each way.
+void slab(Mesh *mesh);
 void slatted_crate(Mesh *mesh);
 
 // Houses are 11 m wide at most, with the street to their right (+Z).

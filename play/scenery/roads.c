@@ -98,7 +98,8 @@ static void build_track(Scenery *scenery, const Lane *lane) {
 static void build_carriageway(Scenery *scenery, const Lane *lane) {
     float half = lane->width / 2;
     if (lane->info.kind == NFK_LANE_TURN) {
-        add_along(scenery, lane, (Ribbon){LAYER_GROUND, -half - 0.4f, half + 0.4f, 0, ASPHALT});
+        float reach = lane->count <= 2 ? half + 0.4f : half + 0.9f; // so that no grass shows between turns
+        add_along(scenery, lane, (Ribbon){LAYER_GROUND, -reach, reach, 0, ASPHALT});
         return;
     }
     add_along(scenery, lane, (Ribbon){LAYER_GROUND, -half - 0.05f, half + 0.05f, 0, ASPHALT});

@@ -1,5 +1,6 @@
 // Drawing a stage: scenery, figures, overlays and the selection.
 #include "models/figures.h"
+#include "scenery/fixtures.h"
 #include "scenery/scenery.h"
 #include "stage/stage.h"
 
@@ -107,6 +108,7 @@ static void draw_selection(Stage *stage, Draw *draw) {
 void stage_draw(Stage *stage, Draw *draw) {
     const Page *page = stage->page;
     scenery_draw(stage->scenery, draw);
+    if (!page->scenery.none) fixtures_draw(stage, draw);
     draw_stop_lines(stage, draw);
     FOR_EACH(const Figure, figure, stage->figures) {
         if (page->draw_figure && page->draw_figure(stage, draw, figure)) continue;

@@ -64,15 +64,10 @@ static void add_part(Cast *cast, Figure figure, const Part *former, bool is_dead
     LIST_PUSH(&cast->parts, (Part){figure, was->at, was->facing, was->travelled, was->fallen, full_health});
 }
 
-static vec3s direction_of(const Stage *stage, nfk_vec3 facing) {
-    nfk_vec3 metres = nfk_world_to_metres(stage->world, facing);
-    return glms_vec3_normalize(V3((float)metres.x, 0, (float)metres.z));
-}
-
 static Figure vehicle_figure(const Stage *stage, Figure figure, const nfk_vehicle_pose *pose) {
     static const float heights[] = {1.6f, 1.75f, 4, 6, 3};
     figure.at = stage_point(stage, pose->position);
-    figure.facing = direction_of(stage, pose->facing);
+    figure.facing = stage_direction(stage, pose->facing);
     figure.speed = stage_length(stage, pose->speed);
     figure.length = stage_length(stage, pose->length);
     figure.width = stage_length(stage, pose->width);
@@ -112,7 +107,7 @@ static void read_agent(Stage *stage, nfk_agent agent, const nfk_pose *pose, cons
     figure.length = figure.width = former ? former->now.width : 2 * stage_length(stage, def.radius);
     figure.height = former ? former->now.height : stage_length(stage, def.height);
     figure.at = stage_point(stage, pose->position);
-    figure.facing = direction_of(stage, pose->facing);
+    figure.facing = stage_direction(stage, pose->facing);
     nfk_vec3 velocity = pose->velocity;
     figure.speed =
         stage_length(stage, sqrt(velocity.x * velocity.x + velocity.y * velocity.y + velocity.z * velocity.z));

@@ -26,6 +26,7 @@ typedef struct {
     const char *rules; // a few paragraphs for the rules card
     KeyHelp keys[8];   // the page's own, shown along the bottom
     bool opens_tools;  // the timeline and overlays show from the start
+    bool takes_input_while_paused;
 
     // The name, without its ending, of a scene in scenes/ or in a game's folder. Those are baked and compiled in.
     // With none, the world starts empty.

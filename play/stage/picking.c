@@ -56,7 +56,9 @@ static void send_selected(Stage *stage, vec2s screen) {
 }
 
 void stage_input(Stage *stage, Input *input, float seconds) {
-    if (stage->page->input && !stage->paused && stage_outcome(stage) == OUTCOME_NONE) stage->page->input(stage, input);
+    if (stage->page->input && (!stage->paused || stage->page->takes_input_while_paused) &&
+        stage_outcome(stage) == OUTCOME_NONE)
+        stage->page->input(stage, input);
     if (input_take_click(input, MOUSE_LEFT)) {
         const Figure *figure = stage_figure_at(stage, input->mouse);
         stage->selected = figure ? (Subject){figure->agent, figure->vehicle} : (Subject){0};

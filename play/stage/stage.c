@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/embedded.h"
+#include "scenery/fixtures.h"
 #include "scenery/scenery.h"
 #include "stage/figures.h"
 #include "stage/timeline.h"
@@ -52,6 +53,7 @@ Stage *stage_open_save(const Page *page, StageSetting setting, const void *save,
     stage->origin = origin_for(stage->world);
     stage->state = allocate_zeroed(1, page->state_size);
     stage->cast = cast_create();
+    stage->fixtures = fixtures_create();
     stage->timeline = timeline_create();
     stage->camera.size = setting.window;
     figures_jump(stage);
@@ -77,6 +79,7 @@ void stage_close(Stage *stage) {
     timeline_destroy(stage->timeline);
     scenery_destroy(stage->scenery);
     cast_destroy(stage->cast);
+    fixtures_destroy(stage->fixtures);
     stop_lines_free(&stage->stop_lines);
     nfk_world_destroy(stage->world);
     LIST_FREE(&stage->figures);
@@ -145,6 +148,11 @@ void stage_advance(Stage *stage, double seconds) {
 void stage_refresh(Stage *stage) {
     figures_read(stage, 0);
     figures_blend(stage);
+    if (!stage->is_backdrop) timeline_record(stage);
+}
+
+void stage_require(const Stage *stage, nfk_status status) {
+    if (status != NFK_OK) fail("%s", nfk_world_error(stage->world));
 }
 
 void stage_say(Stage *stage, const char *format, ...) {
@@ -163,4 +171,9 @@ vec3s stage_point(const Stage *stage, nfk_vec3 point) {
 nfk_vec3 stage_world_point(const Stage *stage, vec3s point) {
     return nfk_world_from_metres(stage->world,
                                  (nfk_vec3){point.x + stage->origin.x, point.y, point.z + stage->origin.z});
+}
+
+vec3s stage_direction(const Stage *stage, nfk_vec3 facing) {
+    nfk_vec3 metres = nfk_world_to_metres(stage->world, facing);
+    return glms_vec3_normalize(V3((float)metres.x, 0, (float)metres.z));
 }

@@ -9,6 +9,7 @@
 #define MOST_PHASES 16
 
 typedef struct Cast Cast;
+typedef struct Fixtures Fixtures;
 typedef struct Timeline Timeline;
 typedef struct Scenery Scenery;
 
@@ -51,6 +52,8 @@ struct Stage {
     StopLines stop_lines;
     double units_per_metre;
     Cast *cast;
+    Fixtures *fixtures;
+    bool is_dug; // cells have changed, so a rewind may change the scenery
     Errands errands;
     View home; // as the page opened
     nfk_phase phases[MOST_PHASES];
@@ -89,7 +92,7 @@ void stage_draw(Stage *stage, Draw *draw);
 // Call it after changing the world's level or roads.
 void stage_rebuild_scenery(Stage *stage);
 
-// Call it after creating, moving or destroying an agent between steps, so that it shows even while paused.
+// Call it after changing the world between steps, so that this shows, and is in the timeline, even while paused.
 void stage_refresh(Stage *stage);
 
 // Whether the scenery has put a house or water there, which the world knows nothing of.
@@ -101,12 +104,18 @@ void stage_follow(Stage *stage, const Figure *figure);
 // Whom it attacks, attends to or waits for.
 Subject stage_concern_of(const Stage *stage, Subject subject);
 
+// Ends the program with the world's message, unless a call that sets the page up has succeeded.
+void stage_require(const Stage *stage, nfk_status status);
+
 // Tells the player something, for a few seconds.
 __attribute__((format(printf, 2, 3))) void stage_say(Stage *stage, const char *format, ...);
 
 // Between the world's points and those that are drawn. They are the same numbers in every game.
 vec3s stage_point(const Stage *stage, nfk_vec3 point);
 nfk_vec3 stage_world_point(const Stage *stage, vec3s point);
+
+// A unit direction along the ground.
+vec3s stage_direction(const Stage *stage, nfk_vec3 facing);
 
 static inline float stage_length(const Stage *stage, double units) {
     return (float)(units / stage->units_per_metre);

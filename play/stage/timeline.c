@@ -101,4 +101,5 @@ void timeline_go_to(Stage *stage, double time) {
     stage->errands = moment->errands;
     stage->over_for = 0;
     figures_jump(stage);
+    if (stage->is_dug) stage_rebuild_scenery(stage);
 }

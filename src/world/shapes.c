@@ -23,6 +23,22 @@ uint32_t nfk_level_wall(const nfk_world *world, uint32_t index, nfk_vec3 *points
     return give_ring(world, &level->wall_points.items[wall->first_point], wall->point_count, points, capacity);
 }
 
+nfk_status nfk_level_get_grid(nfk_world *world, nfk_grid_def *def, uint32_t size) {
+    REQUIRE_WORLD(world);
+    REQUIRE_GIVEN(&world->error, def);
+    const Grid *grid = &world->content.level.grid;
+    if (!grid->walkable.count) return FAIL(&world->error, NFK_NOT_FOUND, "the level is not a grid");
+    Frame frame = frame_of(world);
+    Vec2 corner = add(grid->origin, (Vec2){0, reverses_z(frame) ? grid->cell_size * grid->rows : 0});
+    nfk_grid_def whole = {.columns = grid->columns,
+                          .rows = grid->rows,
+                          .cell_size = length_out(frame, grid->cell_size),
+                          .origin = point_out(frame, at_height(corner, to_metres(world->content.level.ground_y))),
+                          .wall_height = length_out(frame, to_metres(grid->wall_height))};
+    nf_give_def(def, size, &whole, sizeof whole);
+    return NFK_OK;
+}
+
 uint32_t nfk_lane_points(const nfk_world *world, uint32_t lane, nfk_vec3 *points, uint32_t capacity) {
     if (!world || lane >= world->content.network.lanes.count) return 0;
     const Network *network = &world->content.network;

@@ -6,10 +6,8 @@ static void the_mouse_leads_to_the_crowd_and_back(void **state) {
     play("");
     assert_shown("page", "menu");
     click_button("Crowd");
-    if (*shown("backdrop")) {
-        await("backdrop", "crowd");
-        click_button("Start Game");
-    }
+    await("backdrop", "crowd");
+    click_button("Start Game");
     assert_shown("page", "crowd");
     assert_shown("figures", "10000");
     await_above("steps", 0);
