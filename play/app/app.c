@@ -8,6 +8,7 @@
 #define LONGEST_FRAME 0.1   // seconds: after a slower one, the game slows down rather than leaps
 #define BACKDROP_DELAY 0.2f // for which an entry must stay chosen before its backdrop is opened
 #define BACKDROP_TURN 0.03f // radians a second
+#define MENU_MARGIN 360.0f  // points
 #define SKIP_SECONDS (1 / 30.0)
 
 const Page *app_entry(const App *app, uint32_t index) {
@@ -17,14 +18,19 @@ const Page *app_entry(const App *app, uint32_t index) {
     return index < count ? pages[index] : NULL;
 }
 
+static vec2s view_size(const App *app, bool is_backdrop) {
+    return V2(app->ui->size.x - (is_backdrop ? MENU_MARGIN : 0), app->ui->size.y);
+}
+
 static void open_stage(App *app, const Page *page, bool is_backdrop) {
     uint32_t index = 0;
     while (app_entry(app, index) != page) index++;
     if (!app->settings[index]) app->settings[index] = allocate_zeroed(1, page->settings_size);
-    StageSetting setting = {app->settings[index], app->ui->size, is_backdrop};
+    StageSetting setting = {app->settings[index], view_size(app, is_backdrop), is_backdrop};
     stage_close(app->stage);
     app->stage = page == &viewer_page ? stage_open_save(page, setting, app->scene.save, app->scene.size)
                                       : stage_open(page, setting.settings, setting.window, is_backdrop);
+    app->stage->camera.margin = is_backdrop ? MENU_MARGIN : 0;
     app->menu.chosen = index;
     app->menu.shown_for = 0;
     app->shows_rules = false;
@@ -112,7 +118,7 @@ static void advance(App *app, double seconds) {
 
 static void show_interface(App *app, vec2s pixels) {
     ui_begin(app->ui, &app->input, pixels);
-    app->stage->camera.size = app->ui->size;
+    camera_resize(&app->stage->camera, view_size(app, app->stage->is_backdrop));
     (app->stage->is_backdrop ? show_menu : show_frame)(app);
     ui_end(app->ui);
 }

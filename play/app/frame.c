@@ -140,7 +140,7 @@ void show_frame(App *app) {
     show_keys(app, &rest);
     if (!app->shows_rules) take_time_keys(app);
     if (app->shows_tools) show_timeline(app, &rest);
-    if (app->shows_tools || stage_figure(stage, stage->selected)) {
+    if ((app->shows_tools && stage->figures.count) || stage_figure(stage, stage->selected)) {
         Rect side = cut_right(&rest, SIDE);
         cut_right(&rest, UI_GAP);
         show_inspector(app, &side);

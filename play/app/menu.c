@@ -71,7 +71,7 @@ void show_menu(App *app) {
     float darkness = 1 - app->menu.shown_for / FADE_SECONDS;
     if (darkness > 0 && app->frames > 1) ui_box(ui, window, 0, faded(INK, darkness));
     rest = rect_within(rect_inset(rest, 18), COLUMN, 684, 0, 0.5f);
-    ui_box(ui, rest, 18, PANEL);
+    ui_box(ui, rest, 18, faded(INK, 0.97f));
     rest = rect_inset(rest, 22);
     show_title(ui, &rest);
     show_footer(app, cut_bottom(&rest, UI_BUTTON));

@@ -12,6 +12,17 @@ void camera_jump(Camera *camera, View view) {
     camera->wanted = camera->shown = view;
 }
 
+static float narrowness(vec2s size) {
+    return fmaxf(16.0f / 9 * size.y / size.x, 1);
+}
+
+void camera_resize(Camera *camera, vec2s size) {
+    float factor = narrowness(size) / narrowness(camera->size);
+    camera->wanted.distance *= factor;
+    camera->shown.distance *= factor;
+    camera->size = size;
+}
+
 // The distance, in the interface's points, from the eye to the screen.
 static float focal_length(const Camera *camera) {
     return camera->size.y / 2 / tanf(CAMERA_FOV / 2);
@@ -93,7 +104,7 @@ bool camera_project(const Camera *camera, vec3s point, vec2s *screen) {
     float depth = glms_vec3_dot(offset, eye.forward);
     if (depth < 0.1f) return false;
     float scale = focal_length(camera) / depth;
-    *screen = V2(camera->size.x / 2 + glms_vec3_dot(offset, eye.right) * scale,
+    *screen = V2(camera->margin + camera->size.x / 2 + glms_vec3_dot(offset, eye.right) * scale,
                  camera->size.y / 2 - glms_vec3_dot(offset, eye.up) * scale);
     return true;
 }
@@ -101,7 +112,8 @@ bool camera_project(const Camera *camera, vec3s point, vec2s *screen) {
 vec3s camera_ray(const Camera *camera, vec2s screen) {
     Place axes = camera_place(camera);
     axes.at = V3(0, 0, 0);
-    vec3s through = V3(focal_length(camera), camera->size.y / 2 - screen.y, screen.x - camera->size.x / 2);
+    vec3s through =
+        V3(focal_length(camera), camera->size.y / 2 - screen.y, screen.x - camera->margin - camera->size.x / 2);
     return glms_vec3_normalize(place_point(axes, through));
 }
 

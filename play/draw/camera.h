@@ -12,13 +12,17 @@ typedef struct {
 
 typedef struct {
     View wanted, shown;
-    vec2s size; // of the window, in the interface's points
+    vec2s size;   // of the window, in the interface's points, without the margin
+    float margin; // at the window's left, under the menu: it is drawn, but the view is centred in the rest
 } Camera;
 
 #define CAMERA_FOV 0.66f // radians from top to bottom
 
 // Goes there at once.
 void camera_jump(Camera *camera, View view);
+
+// Backs away as the window narrows, so that what was in view stays there.
+void camera_resize(Camera *camera, vec2s size);
 
 // The view from that side that just shows the whole box.
 View camera_view_of(const Camera *camera, Bounds bounds, float yaw, float pitch);

@@ -34,9 +34,10 @@ struct Draw {
     Place eye;
     float distance;     // from the eye to what it looks at
     float focal_length; // in the interface's points
-    vec2s slope;        // of the view's edges: across, and up
-    float near, far;    // all is haze at `far`
-    float time;         // seconds, for ripples
+    vec2s slope;        // of the view's right and top edges
+    float left_slope;
+    float near, far; // all is haze at `far`
+    float time;      // seconds, for ripples
     Weather weather;
 
     ModelBatch models[MOST_MODELS]; // a hash table, which lasts from frame to frame

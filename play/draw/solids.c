@@ -25,6 +25,7 @@ void draw_begin(Draw *draw, const Camera *camera, double time) {
     draw->distance = camera->shown.distance;
     draw->slope = V2(tanf(CAMERA_FOV / 2) * camera->size.x / camera->size.y, tanf(CAMERA_FOV / 2));
     draw->focal_length = camera->size.y / 2 / draw->slope.y;
+    draw->left_slope = draw->slope.x + camera->margin / draw->focal_length;
     draw->near = draw->distance / 16;
     draw->far = 4 * draw->distance + 420;
     draw->time = (float)fmod(time, 3600);
@@ -40,9 +41,10 @@ Weather *draw_weather(Draw *draw) {
 static bool is_in_view(const Draw *draw, vec3s centre, float radius) {
     vec3s offset = glms_vec3_sub(centre, draw->eye.at);
     float depth = glms_vec3_dot(offset, draw->eye.forward);
+    float across = glms_vec3_dot(offset, draw->eye.right), side_slope = across < 0 ? draw->left_slope : draw->slope.x;
     // 1 + slope / 2 is at least the secant of the edge's angle, for slopes up to 4/3.
     return depth > -radius && depth < draw->far + radius &&
-           fabsf(glms_vec3_dot(offset, draw->eye.right)) < depth * draw->slope.x + radius * (1 + draw->slope.x / 2) &&
+           fabsf(across) < depth * side_slope + radius * (1 + side_slope / 2) &&
            fabsf(glms_vec3_dot(offset, draw->eye.up)) < depth * draw->slope.y + radius * (1 + draw->slope.y / 2);
 }
 

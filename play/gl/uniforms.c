@@ -16,7 +16,7 @@ static void set_colour(vec4 to, Colour colour) {
 static void aim_shadows(Uniforms *uniforms, const Draw *draw, vec3s sun, int side) {
     float levelness = 1 - fabsf(draw->eye.forward.y);
     float reach =
-        draw->distance * (0.25f + 0.85f * draw->slope.x) * (1 + levelness) + 40 * levelness * levelness * levelness;
+        draw->distance * (0.25f + 0.85f * draw->left_slope) * (1 + levelness) + 40 * levelness * levelness * levelness;
     reach = exp2f(ceilf(4 * log2f(reach)) / 4);
     vec3s centre = stepped(draw->eye.at, draw->eye.forward, draw->distance);
     centre = stepped(centre, heading_to(draw->eye.at, centre), 0.5f * levelness * reach);
@@ -40,12 +40,13 @@ Uniforms uniforms_for(const Draw *draw, int shadow_side, int width, int height) 
     Place eye = draw->eye;
     mat4 view, projection;
     glm_look(eye.at.raw, eye.forward.raw, eye.up.raw, view);
-    glm_perspective(CAMERA_FOV, draw->slope.x / draw->slope.y, draw->near, draw->far, projection);
+    float near = draw->near, top = near * draw->slope.y;
+    glm_frustum(-near * draw->left_slope, near * draw->slope.x, -top, top, near, draw->far, projection);
     glm_mat4_mul(projection, view, uniforms.to_screen);
     uniforms.ripples = draw->distance < 150 ? 1 : 0.2f;
-    set_vector(uniforms.forward, eye.forward);
+    set_vector(uniforms.forward, stepped(eye.forward, eye.right, (draw->slope.x - draw->left_slope) / 2));
     set_vector(uniforms.up, glms_vec3_scale(eye.up, draw->slope.y));
-    set_vector(uniforms.right, glms_vec3_scale(eye.right, draw->slope.x));
+    set_vector(uniforms.right, glms_vec3_scale(eye.right, (draw->slope.x + draw->left_slope) / 2));
 
     vec3s sun = glms_vec3_normalize(draw->weather.sun);
     aim_shadows(&uniforms, draw, sun, shadow_side);

@@ -64,7 +64,7 @@ static void furnish(Stage *stage) {
     add_door(stage, middle_of(8, 2), CELL, NFK_ALL_TEAMS);
     add_door(stage, middle_of(8, 10), CELL, 0);
     add_door(stage, middle_of(16, 7.5), 2 * CELL, NFK_ALL_TEAMS);
-    static const double crates[][3] = {{11, 6.6, 1.5}, {11.85, 6.8, 1.2}, {19.5, 7, 1.5}, {5, 8.5, 1.5}};
+    static const double crates[][3] = {{11, 6.6, 1.5}, {11.85, 6.8, 1.2}, {17.8, 2.6, 1.5}, {5, 8.5, 1.5}};
     for (size_t i = 0; i < COUNT_OF(crates); i++) {
         nfk_obstacle_def def = nfk_obstacle_defaults(stage->world);
         def.position = middle_of(crates[i][0], crates[i][1]);
@@ -74,8 +74,9 @@ static void furnish(Stage *stage) {
     }
     add_link(stage, NFK_LINK_JUMP, middle_of(6.6, 7), middle_of(9.4, 7), true);
     add_link(stage, NFK_LINK_TELEPORTER, middle_of(13, 11.5), middle_of(18, 11.5), false);
-    for (int i = 0; i < 4; i++)
-        paint_mud(stage, V3(27.5f + 0.5f * (float)i, 0, 2 + 1.3f * (float)(i * i % 3) + (float)i * 0.2f));
+    static const vec3s blots[] = {
+        {{39.5f, 0, 15.2f}}, {{41, 0, 16}}, {{40, 0, 16.8f}}, {{12, 0, 5.2f}}, {{10.6f, 0, 4.6f}}};
+    for (size_t i = 0; i < COUNT_OF(blots); i++) paint_mud(stage, blots[i]);
 }
 
 static void add_walker(Stage *stage, uint32_t index) {

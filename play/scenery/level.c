@@ -3,6 +3,9 @@
 
 #define LOW_WALL 1.5f      // metres: most eyes see over it
 #define HOUSE_BREADTH 3.5f // of the narrowest wall that is taken for a house
+#define WALL_SIDE_SHADE 0.93f
+#define WALL_TOP_SHADE 1.06f
+#define BORDER 0.6f // metres of wall round a grid
 #define HOUSE_HEIGHT 2.6f
 
 typedef LIST(vec2s) Outline;
@@ -67,10 +70,10 @@ static void build_triangle(Scenery *scenery, const vec3s corners[3]) {
     vec3s normal = glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]));
     float rise = (corners[0].y + corners[1].y + corners[2].y) / 3 - scenery->ground;
     float steepness = 1 - fabsf(glms_vec3_normalize(normal).y);
-    Colour colour = scenery->style.wall;
-    if (steepness < 0.3f && scenery->is_flat) colour = rise < 0.01f ? scenery->style.floor : shaded(colour, 0.86f);
-    if (steepness < 0.3f && !scenery->is_flat)
-        colour = blended(scenery->style.floor, CARDBOARD, glm_clamp_zo(rise / 4));
+    Colour colour = shaded(scenery->style.wall, WALL_SIDE_SHADE);
+    if (steepness < 0.3f)
+        colour = blended(scenery->style.floor, CARDBOARD, steepness > 0.002f ? 0.5f : glm_clamp_zo(rise / 4));
+    if (steepness < 0.3f && scenery->is_flat && rise >= 0.01f) colour = shaded(scenery->style.wall, WALL_TOP_SHADE);
     Layer layer = rise < 0.01f ? LAYER_GROUND : LAYER_SOLID;
     mesh_sheet(scenery_mesh(scenery, layer, corners[0]), corners, 3, MOTTLED(colour));
 }
@@ -117,14 +120,28 @@ static void build_wall(Scenery *scenery, const WallShape *wall) {
     // Walls may overlap, so no two tops are at quite the same height.
     float top = wall->base + wall->height + 0.003f * (float)(wall->index % 4), band = fminf(0.25f, wall->height / 4);
     Colour colour = wall->height < LOW_WALL ? WOOD : scenery->style.wall;
-    mesh_sides(mesh, wall->outline, wall->count, wall->base + LAND_LEVEL, top - band, MOTTLED(colour));
-    mesh_sides(mesh, wall->outline, wall->count, top - band, top, shaded(colour, 0.84f));
-    mesh_floor(mesh, wall->outline, wall->count, top, shaded(colour, wall->height < LOW_WALL ? 1.15f : 0.9f));
+    mesh_sides(mesh, wall->outline, wall->count, wall->base + LAND_LEVEL, top - band,
+               MOTTLED(shaded(colour, WALL_SIDE_SHADE)));
+    mesh_sides(mesh, wall->outline, wall->count, top - band, top, shaded(colour, 0.8f));
+    mesh_floor(mesh, wall->outline, wall->count, top, shaded(colour, WALL_TOP_SHADE));
+}
+
+static void build_border(Scenery *scenery) {
+    vec3s size = bounds_size(scenery->level_bounds), centre = bounds_centre(scenery->level_bounds);
+    Mesh *mesh = scenery_mesh(scenery, LAYER_SOLID, centre);
+    for (int side = 0; side < 4; side++) {
+        float out = (side % 2 ? size.z : size.x) / 2, along = side % 2 ? size.x : size.z;
+        mesh->place = place_yawed(place_at(centre), TURN * (float)side / 4);
+        mesh_box(mesh, V3(out + BORDER / 2 - 0.02f, 0, BORDER / 2 - 0.02f),
+                 V3(BORDER, size.y + 0.3f, along + BORDER - 0.04f), MOTTLED(scenery->style.wall));
+    }
+    mesh->place = place_at(V3(0, 0, 0));
 }
 
 void build_level(Scenery *scenery, Stage *stage) {
     if (scenery->has_level) plot_mark_box(&scenery->plot, scenery->level_bounds, USE_WAY);
     for (uint32_t i = 0; i < scenery->surface.count; i += 3) build_triangle(scenery, &scenery->surface.items[i]);
+    if (scenery->is_flat && scenery->surface.count) build_border(scenery);
     Outline outline = {0};
     WallShape shape;
     if (read_shape(stage, FLOOR, &outline, &shape)) {

@@ -19,7 +19,8 @@ void report_value(Report *report, const char *name, const char *format, ...) {
 }
 
 void report_spot(Report *report, const char *name, vec2s screen) {
-    if (screen.x < 0 || screen.y < 0 || screen.x >= report->camera->size.x || screen.y >= report->camera->size.y)
+    if (screen.x < 0 || screen.y < 0 || screen.x >= report->camera->margin + report->camera->size.x ||
+        screen.y >= report->camera->size.y)
         return;
     report_value(report, name, "%.0f %.0f", screen.x * report->scale, screen.y * report->scale);
 }
