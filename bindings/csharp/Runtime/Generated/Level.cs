@@ -203,6 +203,9 @@ namespace Navfolk
         public static extern NfkStatus nfk_level_set_grid(IntPtr world, NfkGridDef.Native* def);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_level_get_grid(IntPtr world, NfkGridDef.Native* def, uint size);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_level_set_cells(IntPtr world, uint column, uint row, uint columns, uint rows, byte* walkable);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -299,6 +302,23 @@ namespace Navfolk
             {
                 return NfkNative.nfk_level_set_grid(Handle, def == null ? null : NfkGridDef.Pin(new[] { def }, pins));
             }
+        }
+
+        /// <summary>The grid as it was set, but with a null `walkable`. NFK_NOT_FOUND if the level is not a grid.</summary>
+        public NfkGridDef LevelGetGrid()
+        {
+            NfkGridDef def;
+            Check(TryLevelGetGrid(out def));
+            return def;
+        }
+
+        /// <summary>The grid as it was set, but with a null `walkable`. NFK_NOT_FOUND if the level is not a grid.</summary>
+        public NfkStatus TryLevelGetGrid(out NfkGridDef def)
+        {
+            NfkGridDef.Native nativeDef = default(NfkGridDef.Native);
+            var result = NfkNative.nfk_level_get_grid(Handle, &nativeDef, (uint)sizeof(NfkGridDef.Native));
+            def = NfkGridDef.FromNative(&nativeDef);
+            return result;
         }
 
         /// <summary>
