@@ -172,7 +172,7 @@ static nfk_vec3 place_of(const Graph *graph, uint32_t index) {
 }
 
 static void add_random_link(nfk_world *world, Graph *graph, const Oracle *oracle, Random *random, double least_share) {
-    const Mesh *mesh = &world->content.meshes.items[0];
+    const Mesh *mesh = baked_mesh(&world->content.meshes.items[0]);
     uint32_t from = graph->count;
     set_point(graph, oracle, from, random_point(mesh, random));
     do set_point(graph, oracle, from + 1, random_point(mesh, random));
@@ -204,7 +204,8 @@ static double least_cost(const Graph *graph) {
     return costs[graph->count + 1];
 }
 
-static void check_trip(nfk_query *query, const Graph *graph) {
+// `excess` is the share by which a path may cost more than the least.
+static void check_trip(nfk_query *query, const Graph *graph, double excess) {
     nfk_vec3 from = place_of(graph, graph->count);
     nfk_vec3 to = place_of(graph, graph->count + 1);
     double expected = least_cost(graph);
@@ -219,20 +220,32 @@ static void check_trip(nfk_query *query, const Graph *graph) {
     while (status == NFK_OUT_OF_BUDGET) status = nfk_query_resume(query, 3, &path);
     assert_ok(status);
     assert_true(path->cost == whole.cost && path->work == whole.work);
-    assert_near(path->cost, expected, 1e-5);
+    assert_between(path->cost, expected * (1 - excess / 100) - 1e-5, expected * (1 + excess) + 1e-5);
+    assert_int_equal(path->exact, excess == 0);
     for (uint32_t i = 1; i < path->point_count; i++) {
         if (!path->links[i - 1].id) assert_ok(nfk_query_line(query, path->points[i - 1], path->points[i], NULL));
     }
 }
 
-static void paths_over_random_links_cost_the_least(void **state) {
+// Ground so little dearer that it changes no cost to speak of, though it takes the weighted search.
+static void add_faint_patch(nfk_world *world) {
+    nfk_area_def def = nfk_area_defaults(world);
+    def.terrain = "grass";
+    def.points = (nfk_vec3[]){xz(-30, -30), xz(70, -30), xz(-30, 70)};
+    def.point_count = 3;
+    assert_ok(nfk_area_create(world, &def, NULL));
+    assert_ok(nfk_terrain_set_cost(world, NULL, "grass", 1 + 1e-9));
+}
+
+static void check_random_links(double excess) {
     static Graph graph;
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
         Random random = {seed};
         nfk_world *world = seed % 2 ? make_random_plan(&random, 14, (Vec2){-20, -20})
                                     : make_random_grid(&random, 14, 0.2 + 0.1 * (double)(seed / 2 % 4), 4);
         nfk_query *query = make_query(world, 0);
-        const Mesh *mesh = &world->content.meshes.items[0];
+        if (excess > 0) add_faint_patch(world);
+        const Mesh *mesh = baked_mesh(&world->content.meshes.items[0]);
         Oracle *oracle = oracle_create(mesh);
         graph.count = 0;
         for (uint32_t links = seed % 3 ? 1 + random_below(&random, 8) : MOST_LINKS; links > 0; links--) {
@@ -241,12 +254,20 @@ static void paths_over_random_links_cost_the_least(void **state) {
         for (int trip = 0; trip < 12; trip++) {
             set_point(&graph, oracle, graph.count, random_point(mesh, &random));
             set_point(&graph, oracle, graph.count + 1, random_point(mesh, &random));
-            check_trip(query, &graph);
+            check_trip(query, &graph, excess);
         }
         oracle_destroy(oracle);
         nfk_query_destroy(query);
         nfk_world_destroy(world);
     }
+}
+
+static void paths_over_random_links_cost_the_least(void **state) {
+    check_random_links(0);
+}
+
+static void weighted_paths_over_random_links_cost_little_more(void **state) {
+    check_random_links(0.02);
 }
 
 int main(void) {
@@ -259,6 +280,7 @@ int main(void) {
         cmocka_unit_test(an_edit_makes_a_paused_search_stale),
         cmocka_unit_test(links_are_listed_found_changed_and_checked),
         cmocka_unit_test(paths_over_random_links_cost_the_least),
+        cmocka_unit_test(weighted_paths_over_random_links_cost_little_more),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
