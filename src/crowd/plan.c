@@ -87,6 +87,7 @@ static nfk_status take_bypass(const CrowdStep *step, uint32_t slot, Walker *walk
     uint32_t rejoin = find_on_route(routes, walker->route, point3_of(position_of(mesh, *end)));
     journey->search.path.count = journey->legs.count = 0;
     if (!ARRAY_APPEND(step->memory, &journey->search.path, path, BYPASS_POINTS) ||
+        !ARRAY_RESIZE(step->memory, &journey->legs, BYPASS_POINTS) ||
         !nf_route_replace(step->memory, routes, &walker->route, mesh, journey, rejoin))
         return NFK_NO_MEMORY;
     walker->ticket.scouted = UNSCOUTED;
@@ -152,8 +153,7 @@ static nfk_status advance_request(const CrowdStep *step, uint64_t allowance, uin
     Journey *journey = &step->scratch->journey;
     Ways ways = ways_for(step);
     if (!step->scratch->search_is_current) nf_journey_begin(journey, &ways, request->start, request->goal);
-    journey->search.barriers = step->crowd->shunned.barriers;
-    journey->search.barrier_count = request->is_barred ? step->crowd->shunned.count : 0;
+    nf_journey_bar(journey, step->crowd->shunned.barriers, request->is_barred ? step->crowd->shunned.count : 0);
     nfk_status status = nf_journey_run(journey, &ways, request->work + allowance);
     if (status == NFK_OK && !take_path(step, walker, mesh)) status = NFK_NO_MEMORY;
     step->scratch->search_is_current = status == NFK_OUT_OF_BUDGET;

@@ -41,6 +41,11 @@ void nf_journey_begin(Journey *journey, const Ways *ways, Spot start, Spot goal)
     }
 }
 
+void nf_journey_bar(Journey *journey, const Barrier *barriers, uint32_t count) {
+    journey->search.barriers = journey->weighted.barriers = barriers;
+    journey->search.barrier_count = journey->weighted.barrier_count = count;
+}
+
 static Leg leg_over(const Portals *portals, uint32_t index) {
     const Arc *arc = &portals->map->arcs.items[index];
     return (Leg){.link = arc->link, .cost = to_metres(arc->cost)};

@@ -28,6 +28,9 @@ void nf_journey_init(Journey *journey, const Memory *memory);
 // The goal must be reachable: see nf_atlas_reaches.
 void nf_journey_begin(Journey *journey, const Ways *ways, Spot start, Spot goal);
 
+// After beginning: discs that the way must keep out of.
+void nf_journey_bar(Journey *journey, const Barrier *barriers, uint32_t count);
+
 // As nf_search_run. The links and the mesh must not have changed since it began.
 nfk_status nf_journey_run(Journey *journey, const Ways *ways, uint64_t work_limit);
 

@@ -63,7 +63,7 @@ static inline void shine_through(Search *search, const Corner *edge, uint32_t ro
     }
 }
 
-static bool is_barred(const Search *search, uint32_t root, Spot to) {
+bool nf_is_barred(const Search *search, uint32_t root, Spot to) {
     const Root *from = &search->roots.items[root];
     Spot start = root == 0 ? search->start : (Spot){from->at, search->mesh->corners.items[from->corner].polygon};
     for (uint32_t i = 0; i < search->barrier_count; i++) {
@@ -75,7 +75,8 @@ static bool is_barred(const Search *search, uint32_t root, Spot to) {
 
 static void reach_goal(Search *search, uint32_t root) {
     if (search->roots.items[root].straight >= search->best_cost) return;
-    if (search->barrier_count && is_barred(search, root, (Spot){search->goal, search->goal_polygons.items[0]})) return;
+    if (search->barrier_count && nf_is_barred(search, root, (Spot){search->goal, search->goal_polygons.items[0]}))
+        return;
     search->best_cost = search->roots.items[root].straight;
     search->last_root = root;
 }
@@ -103,7 +104,7 @@ static void reach_all(Search *search, uint32_t root, uint32_t polygon) {
 // Makes a root of a corner that the cone touches, unless paths cannot bend there or one as short has been there.
 static void add_root(Search *search, const Corner *corner, Cone cone, Move move) {
     if (corner->pivot == NONE) return;
-    if (search->barrier_count && is_barred(search, cone.root, (Spot){corner->at, corner->polygon})) return;
+    if (search->barrier_count && nf_is_barred(search, cone.root, (Spot){corner->at, corner->polygon})) return;
     Root *roots = search->roots.items;
     double cost = roots[cone.root].cost + units_between(roots[cone.root].at, corner->at);
     uint32_t *best = &search->best_root.items[corner->pivot];

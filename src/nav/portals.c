@@ -125,6 +125,7 @@ static void take_link(Search *search, uint32_t root, uint32_t index) {
     const Arc *arc = &portals->map->arcs.items[index];
     double cost = search->roots.items[root].cost + units_between(search->roots.items[root].at, arc->ends[0].at);
     if (cost + arc_cost(portals, arc) + ROUNDING >= portals->reached.items[index]) return;
+    if (search->barrier_count && nf_is_barred(search, root, arc->ends[0])) return;
     portals->reached.items[index] = cost + arc_cost(portals, arc);
     uint32_t entry = search->roots.count;
     if (ARRAY_PUSH(search->memory, &portals->hops, (Hop){entry, index}) && add_end(search, arc->ends[0], root, cost) &&

@@ -12,7 +12,8 @@
 
 static Toll toll_between(WeightedSearch *search, Spot from, Spot to) {
     Toll toll = {.weights = search->weights};
-    bool arrives = nf_walk_for_toll(search->mesh, &from, to.at, &toll);
+    bool is_barred = nf_weighted_bars(search, from, to);
+    bool arrives = nf_walk_for_toll(search->mesh, &from, to.at, &toll) && !is_barred;
     if (!arrives || !is_on_storey(search->mesh, from, height_of(search->mesh, to))) toll.cost = HUGE_VAL;
     search->work += toll.polygons;
     return toll;

@@ -102,10 +102,11 @@ bool nf_is_straight(Point before, Point at, Point after);
 void nf_polyanya_begin(Search *search);
 bool nf_polyanya_run(Search *search, uint64_t work_limit);
 
-// For portals.c: the length of the straightest way from a cone's root through its entry to a target; and a root that
-// is to shine all round.
+// For portals.c: the length of the straightest way from a cone's root through its entry to a target; a root that
+// is to shine all round; and whether a barrier stands between a root and a spot.
 double nf_length_through(const Search *search, Cone cone, Point target);
 void nf_polyanya_shine(Search *search, uint32_t root);
+bool nf_is_barred(const Search *search, uint32_t root, Spot to);
 
 static inline bool lists_index(const Indices *list, uint32_t index) {
     for (uint32_t i = 0; i < list->count; i++) {

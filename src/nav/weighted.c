@@ -72,14 +72,37 @@ static Step step_to(const Outlook *outlook, Vec2 target) {
     return (Step){outlook->stop, here->cost + outlook->weight * distance(here->at, target)};
 }
 
+static Spot spot_of(const WeightedSearch *search, const Stop *stop) {
+    return (Spot){{round_units(stop->at.x), round_units(stop->at.z)},
+                  search->mesh->corners.items[stop->corner].polygon};
+}
+
+bool nf_weighted_bars(const WeightedSearch *search, Spot from, Spot to) {
+    for (uint32_t i = 0; i < search->barrier_count; i++) {
+        if (barrier_bars(&search->barriers[i], position_of(search->mesh, from), position_of(search->mesh, to)))
+            return true;
+    }
+    return false;
+}
+
+// A stop on an edge is barred by lying inside one, or ways could zigzag through.
+static bool is_step_barred(const WeightedSearch *search, uint32_t parent, const Stop *stop) {
+    if (search->barrier_count == 0 || parent == NONE) return false;
+    Vec3 place = position_of(search->mesh, spot_of(search, stop));
+    for (uint32_t i = 0; i < search->barrier_count && stop->kind >= STOP_BORDER; i++) {
+        if (distance3(place, metres_of3(search->barriers[i].centre)) < search->barriers[i].radius) return true;
+    }
+    return nf_weighted_bars(search, spot_of(search, &search->stops.items[parent]), spot_of(search, stop));
+}
+
 // Returns whether the step was a gain.
 static bool take_step(WeightedSearch *search, uint32_t index, Step step) {
     Stop *stop = &search->stops.items[index];
-    if (step.cost + WORTHWHILE >= stop->cost) return false;
+    if (step.cost + WORTHWHILE >= stop->cost || is_step_barred(search, step.parent, stop)) return false;
     stop->cost = step.cost;
     stop->parent = step.parent;
     stop->is_queued = true;
-    Point at = {round_units(stop->at.x), round_units(stop->at.z)};
+    Point at = spot_of(search, stop).at;
     double rest = search->portals ? nf_portals_bound(search->portals, at) : units_between(at, search->goal.at);
     search->out_of_memory |= !queue_push(search->memory, &search->open, step.cost + rest, index);
     return true;
@@ -115,6 +138,7 @@ static void take_link(WeightedSearch *search, const Outlook *outlook, uint32_t i
     Step step = step_to(outlook, units_of(arc->ends[0].at));
     double cost = step.cost + arc_cost(search->portals, arc);
     if (cost + WORTHWHILE >= search->portals->reached.items[index]) return;
+    if (nf_weighted_bars(search, spot_of(search, &search->stops.items[step.parent]), arc->ends[0])) return;
     search->portals->reached.items[index] = cost;
     uint32_t entry = add_fixed_stop(search, arc->ends[0]);
     uint32_t exit = add_fixed_stop(search, arc->ends[1]);
@@ -152,8 +176,7 @@ static void go_on_from(WeightedSearch *search, uint32_t index) {
         cross_polygon(search, index, polygon_across(search->mesh, corner));
         return;
     }
-    Spot spot = {{round_units(stop->at.x), round_units(stop->at.z)}, corner->polygon};
-    search->out_of_memory |= !nf_polygons_at(search->memory, search->mesh, spot, &search->touched);
+    search->out_of_memory |= !nf_polygons_at(search->memory, search->mesh, spot_of(search, stop), &search->touched);
     for (uint32_t i = 0; i < search->touched.count; i++) cross_polygon(search, index, search->touched.items[i]);
 }
 
@@ -162,6 +185,7 @@ void nf_weighted_begin(WeightedSearch *search, const Mesh *mesh, Spot start, Spo
     search->portals = portals;
     search->goal = goal;
     search->number++;
+    search->barrier_count = 0;
     search->stops.count = search->open.count = 0;
     search->work = 0;
     bool fits = search->corners.count >= mesh->corners.count ||

@@ -38,6 +38,8 @@ typedef struct {
     const Mesh *mesh;
     Portals *portals;                 // null without links
     double weights[NFK_MAX_TERRAINS]; // the least is 1
+    const Barrier *barriers;          // as a Search's
+    uint32_t barrier_count;
     Spot goal;
     Indices goal_polygons, touched;
     uint64_t number;
@@ -55,6 +57,9 @@ void nf_weighted_begin(WeightedSearch *search, const Mesh *mesh, Spot start, Spo
 
 // As nf_search_run. The path is the chain of parents from GOAL_STOP.
 nfk_status nf_weighted_run(WeightedSearch *search, const Mesh *mesh, uint64_t work_limit);
+
+// Whether a barrier stands between two spots.
+bool nf_weighted_bars(const WeightedSearch *search, Spot from, Spot to);
 
 void nf_weighted_free(WeightedSearch *search);
 

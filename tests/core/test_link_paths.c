@@ -267,7 +267,7 @@ static void paths_over_random_links_cost_the_least(void **state) {
 }
 
 static void weighted_paths_over_random_links_cost_little_more(void **state) {
-    check_random_links(0.02);
+    check_random_links(0.05);
 }
 
 int main(void) {

@@ -126,6 +126,17 @@ static void an_agent_knocked_into_mud_steps_out_again(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_stopped_door_is_gone_round_over_terrain_too(void **state) {
+    nfk_world *world = make_room(30, 0, 0, 40, 20);
+    add_box(world, 19, -1, 21, 4.2);
+    add_box(world, 19, 5.8, 21, 16);
+    add_patch(world, "mud", 3, (Vec2){10, 8}, (Vec2){30, 21});
+    assert_ok(nfk_agent_hold(world, add_agent(world, walker_at(world, xz(20, 5), 3)), 1));
+    send_walker(world, xz(12, 5), xz(28, 5), 3);
+    assert_int_equal(await_event(world, NFK_EVENT_ARRIVED, 40).type, NFK_EVENT_ARRIVED);
+    nfk_world_destroy(world);
+}
+
 static const char *const TERRAINS[] = {"ground", "road", "grass", "mud", "water"};
 static const double COSTS[NFK_MAX_TERRAINS] = {1, 0.5, 1.5, 3, 8};
 
@@ -213,7 +224,8 @@ static void paths_cost_little_more_than_on_a_fine_grid(void **state) {
             check_trip(query, oracle, from, to, &errors);
             if (trip > 0 || grid_oracle_cost(oracle, to) == HUGE_VAL) continue;
             const nfk_path *path = path_between(query, at_height(from, 0), at_height(to, 0));
-            assert_near(sampled_cost(query, world, path, (Sampling){0.005, 2e-4}), path->cost, 0.1 + 0.005 * path->cost);
+            assert_near(sampled_cost(query, world, path, (Sampling){0.005, 2e-4}), path->cost,
+                        0.1 + 0.005 * path->cost);
         }
         grid_oracle_destroy(oracle);
         nfk_query_destroy(query);
@@ -241,7 +253,8 @@ static void a_path_owes_nothing_to_the_order_of_edits(void **state) {
             nfk_status status = nfk_query_path(query, from, to, NULL, &paths[0]);
             assert_int_equal(nfk_query_path(copys_query, from, to, NULL, &paths[1]), status);
             assert_true(paths[0]->work == paths[1]->work && paths[0]->point_count == paths[1]->point_count);
-            if (status == NFK_OK) assert_memory_equal(paths[0]->points, paths[1]->points, paths[0]->point_count * sizeof from);
+            if (status == NFK_OK)
+                assert_memory_equal(paths[0]->points, paths[1]->points, paths[0]->point_count * sizeof from);
         }
         nfk_query_destroy(query);
         nfk_query_destroy(copys_query);
@@ -281,6 +294,7 @@ int main(void) {
         cmocka_unit_test(a_link_over_mud_is_taken_only_if_it_pays),
         cmocka_unit_test(each_agent_walks_by_its_own_costs),
         cmocka_unit_test(an_agent_knocked_into_mud_steps_out_again),
+        cmocka_unit_test(a_stopped_door_is_gone_round_over_terrain_too),
         cmocka_unit_test(paths_cost_little_more_than_on_a_fine_grid),
         cmocka_unit_test(a_path_owes_nothing_to_the_order_of_edits),
         cmocka_unit_test(agents_walk_random_terrain_for_about_the_cost_of_their_paths),
