@@ -36,7 +36,7 @@ function(navfolk_add_tests)
     endforeach()
 endfunction()
 
-foreach(area everything memory core bake import cli traffic play window)
+foreach(area snippets everything memory core bake import cli traffic play window)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${area}/CMakeLists.txt)
         add_subdirectory(${area})
     endif()

@@ -112,6 +112,7 @@ static nfk_status read_cast(Cast *cast, uint32_t count) {
 }
 
 nfk_status nf_scene_read_agents(Scene *scene, Field agents) {
+    TRY(nf_scene_bake_for_kinds(scene));
     TRY(nf_field_list(agents));
     uint32_t count = nf_field_count(agents);
     if (count > NFK_MAX_AGENTS) {

@@ -76,10 +76,13 @@ nfk_status nf_scene_read_place(Scene *scene, Field field, const nfk_agent_def *a
     return has_height ? NFK_OK : drop_to_ground(scene, field, agent, place);
 }
 
-// With only the level wanted, the size that the host asked for is the only one there is.
+// The size of the oldest navmesh, or of the one that would be baked first.
 static nfk_agent_def surveyor(const Scene *scene) {
     nfk_agent_def agent = nfk_agent_defaults(scene->world);
     const BakedSize *oldest = scene->sizes.count > 0 ? scene->sizes.items : NULL;
+    for (uint32_t i = 0; !oldest && i < scene->kind_count; i++) {
+        if (scene->kinds[i].def.mover != NFK_MOVER_PLAYER) return scene->kinds[i].def;
+    }
     if (!oldest && !scene->import->bake_size) return agent;
     agent.radius = oldest ? oldest->radius : scene->bake.radius;
     agent.height = oldest ? oldest->height : scene->bake.height;

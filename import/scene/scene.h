@@ -33,6 +33,7 @@ typedef struct Scene {
 
     // From `kinds`.
     Kind *kinds;
+    uint32_t kind_count;
     Lookup kinds_by_name; // to Kind
 
     List sizes; // BakedSize, in ground.c
@@ -56,6 +57,9 @@ nfk_status nf_scene_read_traffic(Scene *scene, Field traffic);
 
 // Once the navmeshes are baked: gives each a path index, if the level asks for that.
 nfk_status nf_scene_index_level(const Scene *scene);
+
+// Put off until the obstacles are there, since a bake carves them all at once.
+nfk_status nf_scene_bake_for_kinds(Scene *scene);
 
 nfk_status nf_scene_gather_patrol_groups(Scene *scene);
 
