@@ -32,6 +32,7 @@ function(navfolk_add_tests)
         string(REGEX REPLACE "^.*/test_(.*)\\.c$" "\\1" name ${source})
         add_executable(test-${area}-${name} ${source})
         target_link_libraries(test-${area}-${name} PRIVATE ${shared})
+        target_compile_options(test-${area}-${name} PRIVATE $<$<CONFIG:Debug>:-O0>) # twice as quick to compile
         add_test(NAME ${area}.${name} COMMAND test-${area}-${name})
     endforeach()
 endfunction()
