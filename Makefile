@@ -3,7 +3,7 @@ CODE = $(shell find include src bake import cli play examples bench tests -name 
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 SHELL_SCRIPTS = .ci/run scripts/* tests/matrix/*.sh tests/promises/write-save
 PYTHON = tools tests/promises
-PARTS = promises replay windows package csharp memory fuzz
+PARTS = promises replay windows package csharp memory fuzz web
 
 .PHONY: package matrix generate all run play-bench web web-test test bench lint format clean
 

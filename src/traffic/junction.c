@@ -24,6 +24,7 @@ static bool is_first_in_line(const City *city, const Vehicle *car) {
     if (car->lane == berth) return true;
 
     const Claim *own = claim_at(city, car->claims);
+    if (!own) return false; // only in a save that was tampered with
     while (own->next != NONE) own = claim_at(city, own->next);
     Span entries = lane_of(city, berth)->entries;
     for (uint32_t i = 0; i < entries.count; i++) {

@@ -1,7 +1,7 @@
 // Traffic in a save. The lanes' lists and bookings follow from the vehicles, and are built again.
 #include <string.h>
 
-#include "traffic/lanes.h"
+#include "traffic/audit.h"
 
 #define FAR 1e15 // metres, for an odometer
 
@@ -182,4 +182,5 @@ void nf_traffic_code(Codec *codec, City *city) {
         code_vehicle(codec, city, vehicle_at(city, slot));
     }
     code_lists(codec, city);
+    if (is_reading(codec)) nf_traffic_audit(codec, city);
 }

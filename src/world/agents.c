@@ -70,6 +70,7 @@ nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agen
     TRY(nf_take_facing(gate_of(world), whole.facing, &pose.facing));
     TRY(nf_take_point(gate_of(world), "the position", whole.position, &pose.position));
     TRY(find_footing(world, &traits, pose.position, &footing));
+    TRY(nf_adopt_names(world, &whole, &traits));
 
     pose.position = footing.position;
     Body body = {.pose = pose, .last_pose = pose, .radius = traits.radius, .height = traits.height, .user = whole.user};
@@ -138,11 +139,13 @@ nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_
     TRY(nfk_agent_get_def(world, agent, &whole, sizeof whole));
     TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
     TRY(nf_take_traits(world, &whole, &traits));
-    if (!nf_reserve_parts(world, slot, &traits)) return FAIL_NO_MEMORY(&world->error);
     Body *body = &world->content.state.bodies.slots.items[slot];
     Walker *walker = &world->content.state.crowd.walkers.items[slot];
-    if (!keeps_mesh(&world->content.meshes, walker, &traits) || traits.gait.mover != walker->gait.mover)
-        TRY(put_down(world, slot, &traits, body->pose.position));
+    bool moves = !keeps_mesh(&world->content.meshes, walker, &traits) || traits.gait.mover != walker->gait.mover;
+    if (moves) TRY(find_footing(world, &traits, body->pose.position, &(Footing){0}));
+    TRY(nf_adopt_names(world, &whole, &traits));
+    if (!nf_reserve_parts(world, slot, &traits)) return FAIL_NO_MEMORY(&world->error);
+    if (moves) TRY(put_down(world, slot, &traits, body->pose.position));
     body->radius = traits.radius;
     body->height = traits.height;
     body->user = whole.user;

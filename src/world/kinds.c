@@ -21,11 +21,14 @@ nfk_status nf_take_symbol(nfk_world *world, const char *what, const char *text, 
 }
 
 nfk_status nf_take_traits(nfk_world *world, const nfk_agent_def *def, Traits *traits) {
-    char group[NFK_MAX_NAME + 1] = ""; // a copy, since it may be in storage that a stock brain is about to replace
     TRY(nf_take_numbers(gate_of(world), def, traits));
+    return nf_take_profile(&world->content.state, &world->error, def->cost_profile, &traits->profile);
+}
+
+nfk_status nf_adopt_names(nfk_world *world, const nfk_agent_def *def, Traits *traits) {
+    char group[NFK_MAX_NAME + 1] = ""; // a copy, since it may be in storage that a stock brain is about to replace
     TRY(nf_check_name(&world->error, "patrol_group", def->patrol_group ? def->patrol_group : group));
     if (def->patrol_group) memcpy(group, def->patrol_group, strlen(def->patrol_group) + 1);
-    TRY(nf_take_profile(&world->content.state, &world->error, def->cost_profile, &traits->profile));
     TRY(nf_take_brain(world, def->brain, &traits->brain));
     return nf_take_symbol(world, "patrol_group", group, &traits->group);
 }
@@ -46,6 +49,7 @@ nfk_status nfk_kind_set(nfk_world *world, const char *name, const nfk_agent_def 
     TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
     memcpy(kind.name, name, strlen(name) + 1);
     TRY(nf_take_traits(world, &whole, &kind.traits));
+    TRY(nf_adopt_names(world, &whole, &kind.traits));
     Kind *known = find_kind(state, kind.name);
     if (known) {
         *known = kind;

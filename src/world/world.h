@@ -153,6 +153,8 @@ nfk_status nf_take_mesh(Gate gate, const Content *content, double radius, double
 nfk_status nf_take_profile(const State *state, nfk_error *error, const char *name, uint32_t *profile);
 nfk_status nf_take_symbol(nfk_world *world, const char *what, const char *text, nfk_symbol *symbol);
 nfk_status nf_take_traits(nfk_world *world, const nfk_agent_def *def, Traits *traits);
+// Adds the brain and the patrol group to the world, so it comes after every check that may refuse the call.
+nfk_status nf_adopt_names(nfk_world *world, const nfk_agent_def *def, Traits *traits);
 nfk_status nf_take_brain(nfk_world *world, const char *name, nfk_symbol *symbol);
 nfk_status nf_take_mind(nfk_world *world, nfk_agent agent, uint32_t *slot, Mind **mind);
 nfk_status nf_check_alive(nfk_world *world, uint32_t slot);

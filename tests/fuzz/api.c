@@ -5,7 +5,7 @@
 #include "dice.h"
 #include "seeds.h"
 
-#define MOST_CALLS 48
+#define CALLS_A_RUN 150 // however short the input: setting up costs more than the calls
 
 static Save saves[SEED_COUNT];
 static bool shows_calls;
@@ -60,7 +60,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     Dice dice = {.bytes = data, .left = size};
     dice.world = roll_start(&dice, &budget);
     add_objects(&dice);
-    for (int calls = 0; calls < MOST_CALLS && dice.left > 0; calls++) make_call(&dice);
+    for (int calls = 0; calls < CALLS_A_RUN; calls++) make_call(&dice);
     for (int i = 0; i < OBJECTS_KEPT; i++) {
         nfk_query_destroy(dice.queries[i]);
         nfk_checkpoint_destroy(dice.checkpoints[i]);

@@ -13,7 +13,8 @@ struct Block {
 };
 
 uint8_t roll_byte(Dice *dice) {
-    if (dice->left == 0) return 0;
+    dice->noise = dice->noise * 6364136223846793005U + 1 + (dice->left ? *dice->bytes : 0);
+    if (dice->left == 0) return (uint8_t)(dice->noise >> 56);
     dice->left--;
     return *dice->bytes++;
 }

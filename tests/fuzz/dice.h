@@ -15,6 +15,7 @@ typedef struct Block Block;
 typedef struct {
     const uint8_t *bytes;
     size_t left;
+    uint64_t noise; // stirred by the input, it takes over at its end
     nfk_world *world;
     nfk_query *queries[OBJECTS_KEPT];
     nfk_checkpoint *checkpoints[OBJECTS_KEPT];
@@ -31,7 +32,6 @@ extern const Call CALLS[];
 extern const uint32_t CALL_COUNT;
 void keep_all_handles(Dice *dice);
 
-// A byte of zero, which is all that follows the input's end, gives the most ordinary value.
 uint8_t roll_byte(Dice *dice);
 bool rarely(Dice *dice);
 uint32_t roll_count(Dice *dice);

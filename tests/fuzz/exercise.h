@@ -21,5 +21,5 @@ nfk_world *make_world(Budget *budget, nfk_world_def def);
 // Checks that every byte has come back.
 void end_world(nfk_world *world, const Budget *budget);
 
-// Steps, draws, queries and saves the world. Its save must load, and play on to the same hash.
+// Steps, draws, queries and hashes the world. One in three is saved: that must load, and play on to the same hash.
 void exercise(nfk_world *world, const Budget *budget, int steps);

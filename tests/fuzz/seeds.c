@@ -4,7 +4,28 @@
 
 #include "everything.h"
 
+static void add_fittings(nfk_world *world, nfk_vec3 from, nfk_vec3 to) {
+    nfk_link_def link = nfk_link_defaults();
+    link.from = from;
+    link.to = to;
+    link.cost = 1;
+    MUST(world, nfk_link_create(world, &link, NULL));
+    nfk_zone_def zone = nfk_zone_defaults(world);
+    zone.name = "hill";
+    zone.position = to;
+    MUST(world, nfk_zone_add(world, &zone));
+    const nfk_vec3 corners[] = {ground(1, 1), ground(5, 1), ground(1, 5)};
+    nfk_area_def area = nfk_area_defaults(world);
+    area.terrain = "mud";
+    area.points = corners;
+    area.point_count = LENGTH_OF(corners);
+    MUST(world, nfk_area_create(world, &area, NULL));
+    MUST(world, nfk_terrain_set_cost(world, "dainty", "mud", 3));
+    MUST(world, nfk_waypoints_set(world, NULL, corners, LENGTH_OF(corners)));
+}
+
 static void send_guards(nfk_world *world, nfk_vec3 from, nfk_vec3 to) {
+    add_fittings(world, from, to);
     for (uint32_t i = 0; i < 3; i++) {
         nfk_agent agent;
         nfk_agent_def def = nfk_agent_defaults(world);

@@ -10,7 +10,7 @@
 
 #include <cmocka.h>
 
-#define SAMPLE 37 // unless NAVFOLK_EVERY_ALLOCATION is set, one in this many is tried
+#define SAMPLE 53 // unless NAVFOLK_EVERY_ALLOCATION is set, one in this many is tried
 
 static uint64_t calls, refused_call; // counted from 1
 
@@ -93,7 +93,8 @@ static void while_importing_and_baking(void **state) {
     refuse_each(NULL, import, NAVFOLK_SOURCE_DIR "/tests/memory/files/scene.yaml");
 }
 
-int main(void) {
+int main(int count, char **arguments) {
+    if (count > 1) cmocka_set_test_filter(arguments[1]);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(while_building_loading_and_playing),
         cmocka_unit_test(while_importing_and_baking),

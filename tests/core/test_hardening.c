@@ -1,0 +1,59 @@
+// Faults that the fuzzers found.
+#include "support.h"
+
+static void a_refused_agent_leaves_no_brain_or_name_behind(void **state) {
+    nfk_world *world = make_room(30, 0, 0, 20, 20);
+    nfk_agent agent = add_agent(world, walker_at(world, xz(5, 5), 3));
+    uint64_t hash = nfk_world_hash(world);
+    nfk_agent_def def = armed_at(world, xz(90, 90), 1, "guard");
+    def.patrol_group = "gate";
+    assert_int_equal(nfk_agent_create(world, &def, NULL), NFK_OFF_MESH);
+    def.radius = 2;
+    assert_int_equal(nfk_agent_set_def(world, agent, &def), NFK_NO_NAVMESH);
+    assert_int_equal(nfk_world_hash(world), hash);
+    nfk_world_destroy(world);
+}
+
+static nfk_status reload_status(nfk_world *world) {
+    static uint8_t bytes[1 << 16];
+    uint64_t size;
+    assert_ok(nfk_world_save(world, bytes, sizeof bytes, &size));
+    nfk_world *other = nfk_world_create(NULL, NULL);
+    nfk_status status = nfk_world_load(other, bytes, size);
+    nfk_world_destroy(other);
+    return status;
+}
+
+// Each field is within its range, but they contradict each other.
+static void traffic_that_no_step_could_make_is_refused(void **state) {
+    nfk_world *world = nfk_world_create(NULL, NULL);
+    nfk_roads_def roads = nfk_roads_defaults();
+    roads.tiles = "###\n.#.";
+    assert_ok(nfk_roads_set(world, &roads));
+    for (int i = 0; i < 2; i++) assert_ok(nfk_vehicle_create(world, NULL, NULL));
+    Traffic *traffic = &world->content.state.traffic;
+    while (traffic->vehicles.items[0].claims == NONE) assert_ok(nfk_world_step(world));
+    assert_ok(reload_status(world));
+
+    Vehicle *car = &traffic->vehicles.items[0], sound = *car;
+    car->claims = NONE;
+    assert_int_equal(reload_status(world), NFK_BAD_DATA);
+    *car = sound;
+    car->odometer += 1000;
+    assert_int_equal(reload_status(world), NFK_BAD_DATA);
+    *car = sound;
+    car->leg = 0;
+    assert_int_equal(reload_status(world), NFK_BAD_DATA);
+    *car = sound;
+    traffic->present.items[1] = traffic->present.items[0];
+    assert_int_equal(reload_status(world), NFK_BAD_DATA);
+    nfk_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_refused_agent_leaves_no_brain_or_name_behind),
+        cmocka_unit_test(traffic_that_no_step_could_make_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
