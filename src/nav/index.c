@@ -52,6 +52,17 @@ static void sort_labels(PathIndex *index, const Way *ways, uint32_t *by_turn, ui
     }
 }
 
+static void note_taut_turns(PathIndex *index) {
+    const int opposite = COARSE_HALF_TURN - TAUT_SLACK;
+    for (Pivot *pivot = index->pivots.items; pivot < index->pivots.items + pivot_count(index); pivot++) {
+        pivot->taut_from = UINT16_MAX;
+        if (pivot[1].first_label <= pivot->first_label + 1) continue;
+        int last = index->labels.items[pivot[1].first_label - 1].turn;
+        pivot->taut_below = (uint16_t)(last < opposite ? 0 : last - opposite + 1);
+        pivot->taut_from = (uint16_t)(index->labels.items[pivot->first_label + 1].turn + opposite);
+    }
+}
+
 static bool derive_labels(const Memory *memory, const Mesh *mesh, PathIndex *index) {
     ARRAY(Way) ways = {0};
     Indices by_turn = {0};
@@ -63,6 +74,7 @@ static bool derive_labels(const Memory *memory, const Mesh *mesh, PathIndex *ind
     if (fits) {
         measure_ways(mesh, index, ways.items);
         sort_labels(index, ways.items, by_turn.items, turn_ends.items);
+        note_taut_turns(index);
     }
     ARRAY_FREE(memory, &ways);
     ARRAY_FREE(memory, &by_turn);

@@ -35,8 +35,9 @@ _Static_assert(NFK_MAX_INDEX_CORNERS <= 1 << PIVOT_BITS, "a pivot's number must 
 // A "turn" is an angle at a pivot, leftwards from its first wall.
 typedef struct {
     Point at;
-    uint32_t wall;        // the angle of that wall
-    uint32_t first_label; // which leads to itself; the rest follow by turn
+    uint32_t wall;                  // the angle of that wall
+    uint32_t first_label;           // which leads to itself; the rest follow by turn
+    uint16_t taut_below, taut_from; // a way in by a coarse turn between these has no label to go on by
 } Pivot;
 
 typedef struct {
@@ -95,9 +96,10 @@ uint64_t nf_index_bytes(const PathIndex *index);
 
 // Modulo FULL_TURN. The direction may be zero.
 static inline uint32_t angle_of(Point direction) {
-    double span = fabs((double)direction.x) + fabs((double)direction.z);
-    uint32_t rise = (uint32_t)(int32_t)(direction.z / greater(span, 1) * (0.5 * HALF_TURN));
-    return direction.x < 0 ? HALF_TURN - rise : rise;
+    double span = fabs((double)direction.x) + fabs((double)direction.z) + 0x1p-60; // changes only a span of 0
+    uint32_t rise = (uint32_t)(int32_t)(direction.z / span * (0.5 * HALF_TURN));
+    uint32_t west = 0U - (direction.x < 0); // a mask, since a branch here is seldom predicted
+    return (rise ^ west) - west + (HALF_TURN & west);
 }
 
 static inline uint32_t turn_at(const Pivot *pivot, Point direction) {

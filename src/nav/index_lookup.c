@@ -1,5 +1,7 @@
 #include "nav/index_lookup.h"
 
+#include "nav/index.h"
+
 #define UNREACHED ((uint64_t)NO_WAY << 32)
 
 // The labels at which the ways from both ends meet.
@@ -8,73 +10,116 @@ typedef struct {
     uint32_t start_label, goal_label;
 } Meeting;
 
-// A path that comes in by one flank leaves by the other, so its labels are the first few or the last few.
-static LabelRun taut_labels(const PathIndex *index, const Pivot *pivot, uint32_t coarse_turn) {
-    const Label *labels = index->labels.items;
-    uint32_t first = pivot->first_label + 1;
-    uint32_t end = pivot[1].first_label;
-    uint32_t at;
-    if (coarse_turn >= COARSE_HALF_TURN) {
-        for (at = first; at < end && labels[at].turn <= coarse_turn - COARSE_HALF_TURN + TAUT_SLACK;) at++;
-        return (LabelRun){pivot->first_label, first, at, 0};
-    }
-    for (at = end; at > first && labels[at - 1].turn >= coarse_turn + COARSE_HALF_TURN - TAUT_SLACK;) at--;
-    return (LabelRun){pivot->first_label, at, end, 0};
-}
-
-static bool find_runs(const Memory *memory, const PathIndex *index, Point at, End *end, uint64_t *reads) {
-    LabelRuns *runs = &end->runs;
-    runs->count = 0;
+// Lists the pivots whose windows hold the point. About half do, so this is written without a branch on that.
+static bool find_views(const Memory *memory, const PathIndex *index, Point at, LookupEnd *end, uint64_t *reads) {
+    const Pivot *pivots = index->pivots.items;
+    end->views.count = 0;
     for (uint32_t i = 0; i < end->polygons.count; i++) {
         const uint32_t *firsts = &index->first_window.items[end->polygons.items[i]];
-        if (!ARRAY_MAKE_ROOM(memory, runs, firsts[1] - firsts[0])) return false;
-        *reads += firsts[1] - firsts[0];
-        for (uint32_t w = firsts[0]; w < firsts[1]; w++) {
+        if (!ARRAY_MAKE_ROOM(memory, &end->views, firsts[1] - firsts[0])) return false;
+        uint32_t count = end->views.count;
+        for (uint32_t w = firsts[0], last = firsts[1]; w < last; w++) {
             Window window = index->windows.items[w];
-            const Pivot *pivot = &index->pivots.items[window.pivot];
-            Point way = offset(pivot->at, at);
-            uint32_t into = (turn_at(pivot, way) - window.turn) % FULL_TURN;
-            if (into > window.width) continue;
-            LabelRun run = taut_labels(index, pivot, (window.turn + into) >> COARSE_BITS);
-            run.paces = (uint32_t)(length(units_of(way)) * index->paces_per_unit + 0.5);
-            runs->items[runs->count++] = run;
-            *reads += run.end - run.first;
+            const Pivot *pivot = &pivots[window.pivot];
+            uint32_t into = (turn_at(pivot, offset(pivot->at, at)) - window.turn) % FULL_TURN;
+            end->views.items[count].pivot = window.pivot;
+            end->views.items[count].turn = (window.turn + into) >> COARSE_BITS;
+            count += into <= window.width;
         }
+        end->views.count = count;
+        *reads += firsts[1] - firsts[0];
     }
     return true;
 }
 
-static void note_way(uint64_t *to_hubs, const Label *labels, uint32_t label, uint32_t paces) {
-    uint64_t way = (uint64_t)(paces + labels[label].paces) << 32 | label;
-    uint64_t *known = &to_hubs[labels[label].hub];
-    *known = way < *known ? way : *known;
+// Measures the views, and lists those from which a label leads on.
+static bool find_runs(const Memory *memory, const PathIndex *index, Point at, LookupEnd *end) {
+    if (!ARRAY_RESERVE(memory, &end->runs, end->views.count)) return false;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < end->views.count; i++) {
+        PivotView *view = &end->views.items[i];
+        const Pivot *pivot = &index->pivots.items[view->pivot];
+        view->paces = (uint32_t)(units_between(pivot->at, at) * index->paces_per_unit + 0.5);
+        end->runs.items[count] = (LabelRun){.view = i};
+        count += (uint32_t)((view->turn >= pivot->taut_from) | (view->turn < pivot->taut_below));
+    }
+    end->runs.count = count;
+    return true;
 }
 
-static void try_way(const uint64_t *to_hubs, const Label *labels, uint32_t label, uint32_t paces, Meeting *best) {
-    uint64_t known = to_hubs[labels[label].hub];
-    uint32_t whole = (uint32_t)(known >> 32) + paces + labels[label].paces;
-    if (whole < best->paces) *best = (Meeting){whole, (uint32_t)known, label};
+// A path that comes in by one flank leaves by the other, so it takes a pivot's first few labels or its last few.
+static void measure_runs(const PathIndex *index, LookupEnd *end, uint64_t *reads) {
+    const Label *labels = index->labels.items;
+    for (uint32_t i = 0; i < end->runs.count; i++) {
+        LabelRun *run = &end->runs.items[i];
+        PivotView view = end->views.items[run->view];
+        const Pivot *pivot = &index->pivots.items[view.pivot];
+        bool takes_first = view.turn >= COARSE_HALF_TURN;
+        uint32_t limit =
+            takes_first ? view.turn - COARSE_HALF_TURN + TAUT_SLACK + 1 : view.turn + COARSE_HALF_TURN - TAUT_SLACK;
+        uint32_t first = pivot->first_label + 1;
+        uint32_t split = first;
+        uint32_t left = pivot[1].first_label - first;
+        for (; left > 1; left -= left / 2) split += labels[split + left / 2 - 1].turn < limit ? left / 2 : 0;
+        split += labels[split].turn < limit;
+        run->first = takes_first ? first : split;
+        run->end = takes_first ? split : pivot[1].first_label;
+        *reads += run->end - run->first;
+    }
 }
 
-static Meeting meet(Lookup *lookup, const Label *labels) {
-    uint64_t *to_hubs = lookup->to_hubs.items;
+static void note_way(uint64_t *to_hub, uint32_t paces, uint32_t label) {
+    uint64_t way = (uint64_t)paces << 32 | label;
+    *to_hub = way < *to_hub ? way : *to_hub;
+}
+
+static void note_ways(const PathIndex *index, const LookupEnd *end, uint64_t *to_hubs) {
+    const Label *labels = index->labels.items;
+    for (uint32_t i = 0; i < end->views.count; i++) {
+        PivotView view = end->views.items[i];
+        note_way(&to_hubs[view.pivot], view.paces, index->pivots.items[view.pivot].first_label);
+    }
+    for (uint32_t i = 0; i < end->runs.count; i++) {
+        LabelRun run = end->runs.items[i];
+        uint32_t paces = end->views.items[run.view].paces;
+        for (uint32_t at = run.first; at < run.end; at++)
+            note_way(&to_hubs[labels[at].hub], paces + labels[at].paces, at);
+    }
+}
+
+static void forget_ways(const PathIndex *index, const LookupEnd *end, uint64_t *to_hubs) {
+    for (uint32_t i = 0; i < end->views.count; i++) to_hubs[end->views.items[i].pivot] = UNREACHED;
+    for (uint32_t i = 0; i < end->runs.count; i++) {
+        LabelRun run = end->runs.items[i];
+        for (uint32_t at = run.first; at < run.end; at++) to_hubs[index->labels.items[at].hub] = UNREACHED;
+    }
+}
+
+static void try_way(uint64_t to_hub, uint32_t paces, uint32_t label, Meeting *best) {
+    uint32_t whole = (uint32_t)(to_hub >> 32) + paces;
+    if (whole < best->paces) *best = (Meeting){whole, (uint32_t)to_hub, label};
+}
+
+static Meeting meet(const PathIndex *index, const LookupEnd *end, const uint64_t *to_hubs) {
+    const Label *labels = index->labels.items;
     Meeting best = {NO_WAY, NONE, NONE};
-    for (uint32_t i = 0; i < lookup->start.runs.count; i++) {
-        LabelRun run = lookup->start.runs.items[i];
-        note_way(to_hubs, labels, run.own, run.paces);
-        for (uint32_t label = run.first; label < run.end; label++) note_way(to_hubs, labels, label, run.paces);
+    for (uint32_t i = 0; i < end->views.count; i++) {
+        PivotView view = end->views.items[i];
+        try_way(to_hubs[view.pivot], view.paces, index->pivots.items[view.pivot].first_label, &best);
     }
-    for (uint32_t i = 0; i < lookup->goal.runs.count; i++) {
-        LabelRun run = lookup->goal.runs.items[i];
-        try_way(to_hubs, labels, run.own, run.paces, &best);
-        for (uint32_t label = run.first; label < run.end; label++) try_way(to_hubs, labels, label, run.paces, &best);
-    }
-    for (uint32_t i = 0; i < lookup->start.runs.count; i++) {
-        LabelRun run = lookup->start.runs.items[i];
-        to_hubs[labels[run.own].hub] = UNREACHED;
-        for (uint32_t label = run.first; label < run.end; label++) to_hubs[labels[label].hub] = UNREACHED;
+    for (uint32_t i = 0; i < end->runs.count; i++) {
+        LabelRun run = end->runs.items[i];
+        uint32_t paces = end->views.items[run.view].paces;
+        for (uint32_t at = run.first; at < run.end; at++)
+            try_way(to_hubs[labels[at].hub], paces + labels[at].paces, at, &best);
     }
     return best;
+}
+
+static bool look_from(const Memory *memory, const PathIndex *index, Point at, LookupEnd *end, uint64_t *reads) {
+    if (!find_views(memory, index, at, end, reads) || !find_runs(memory, index, at, end)) return false;
+    measure_runs(index, end, reads);
+    return true;
 }
 
 // Adds the pivots from a label's own to its hub.
@@ -103,25 +148,31 @@ static bool trace(const Memory *memory, const Mesh *baked, Meeting meeting, Spot
     return true;
 }
 
-nfk_status nf_index_look_up(const Memory *memory, Lookup *lookup, const Mesh *baked, Spot start, Spot goal,
+nfk_status nf_index_look_up(const Memory *memory, IndexLookup *lookup, const Mesh *baked, Spot start, Spot goal,
                             Spots *path) {
     const PathIndex *index = baked->index;
     if (!ARRAY_RESERVE(memory, &lookup->to_hubs, index->pivots.count)) return NFK_NO_MEMORY;
     while (lookup->to_hubs.count < index->pivots.count) lookup->to_hubs.items[lookup->to_hubs.count++] = UNREACHED;
     lookup->reads = 0;
-    if (!find_runs(memory, index, start.at, &lookup->start, &lookup->reads) ||
-        !find_runs(memory, index, goal.at, &lookup->goal, &lookup->reads)) {
+    if (!look_from(memory, index, start.at, &lookup->start, &lookup->reads) ||
+        !look_from(memory, index, goal.at, &lookup->goal, &lookup->reads)) {
         return NFK_NO_MEMORY;
     }
-    Meeting meeting = meet(lookup, index->labels.items);
+    note_ways(index, &lookup->start, lookup->to_hubs.items);
+    Meeting meeting = meet(index, &lookup->goal, lookup->to_hubs.items);
+    forget_ways(index, &lookup->start, lookup->to_hubs.items);
     if (meeting.paces == NO_WAY) return NFK_UNREACHABLE;
     return trace(memory, baked, meeting, start, goal, path) ? NFK_OK : NFK_NO_MEMORY;
 }
 
-void nf_index_lookup_free(const Memory *memory, Lookup *lookup) {
-    ARRAY_FREE(memory, &lookup->start.runs);
-    ARRAY_FREE(memory, &lookup->goal.runs);
-    ARRAY_FREE(memory, &lookup->start.polygons);
-    ARRAY_FREE(memory, &lookup->goal.polygons);
+static void free_end(const Memory *memory, LookupEnd *end) {
+    ARRAY_FREE(memory, &end->polygons);
+    ARRAY_FREE(memory, &end->views);
+    ARRAY_FREE(memory, &end->runs);
+}
+
+void nf_index_lookup_free(const Memory *memory, IndexLookup *lookup) {
+    free_end(memory, &lookup->start);
+    free_end(memory, &lookup->goal);
     ARRAY_FREE(memory, &lookup->to_hubs);
 }

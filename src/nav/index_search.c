@@ -12,7 +12,7 @@ static bool walks_to(const Mesh *mesh, Spot from, Point to, const Indices *polyg
 
 static nfk_status find_baked_path(Search *search, Spot start, Spot goal) {
     const Mesh *baked = baked_mesh(search->mesh);
-    Lookup *lookup = &search->lookup;
+    IndexLookup *lookup = &search->lookup;
     if (!nf_polygons_at(search->memory, baked, goal, &lookup->goal.polygons)) return NFK_NO_MEMORY;
     if (walks_to(baked, start, goal.at, &lookup->goal.polygons)) {
         return ARRAY_APPEND(search->memory, &search->path, ((Spot[]){start, goal}), 2) ? NFK_OK : NFK_NO_MEMORY;

@@ -54,7 +54,7 @@ static bool add_pivot(Looker *looker, uint32_t first) {
     looker->pivot_numbers.items[corner->pivot] = looker->walls.count;
     return ARRAY_PUSH(looker->memory, &looker->walls, walls) &&
            ARRAY_PUSH(looker->memory, &looker->index->pivot_corners, first) &&
-           ARRAY_PUSH(looker->memory, &looker->index->pivots, (Pivot){corner->at, angle_of(walls.first), 0});
+           ARRAY_PUSH(looker->memory, &looker->index->pivots, (Pivot){.at = corner->at, .wall = angle_of(walls.first)});
 }
 
 static nfk_status find_pivots(Looker *looker) {

@@ -106,6 +106,21 @@ static void look_within(const Mesh *mesh, Nearest *nearest, double reach) {
     }
 }
 
+// Most points are right on the mesh, and then nothing is nearer.
+static bool find_exactly(const Mesh *mesh, Vec3 point, Spot *spot) {
+    Point at = point_of(ground_of(point));
+    Point tile = {at.x >> mesh->soup.tile_bits, at.z >> mesh->soup.tile_bits};
+    if (!boxes_touch(mesh->tile_span, (Box){tile, tile})) return false;
+    Range polygons = mesh->tiles.items[tile_index(mesh, tile.x, tile.z)].polygons;
+    for (uint32_t polygon = polygons.first; polygon < polygons.first + polygons.count; polygon++) {
+        if (!boxes_touch(mesh->boxes.items[polygon], (Box){at, at}) || !polygon_holds(mesh, polygon, at)) continue;
+        if (fabs(height_of(mesh, (Spot){at, polygon}) - point.y) > to_metres(1)) continue;
+        *spot = (Spot){at, polygon};
+        return true;
+    }
+    return false;
+}
+
 // Widens the look until it covers `reach`, or the best so far.
 static bool find_nearest(const Mesh *mesh, Nearest *nearest, double reach) {
     reach += to_metres(2); // for rounding to the lattice
@@ -120,6 +135,7 @@ static bool find_nearest(const Mesh *mesh, Nearest *nearest, double reach) {
 }
 
 bool nf_locate(const Mesh *mesh, Vec3 point, double reach, Spot *spot) {
+    if (find_exactly(mesh, point, spot)) return true;
     Nearest nearest = {.point = point, .island = NONE};
     if (!find_nearest(mesh, &nearest, reach)) return false;
     *spot = nearest.best;
@@ -134,6 +150,7 @@ Spot nf_locate_reachable(const Mesh *mesh, Spot from, const uint8_t *islands, Ve
 }
 
 bool nf_locate_ground(const Mesh *mesh, Vec3 point, double reach, Spot *spot) {
+    if (find_exactly(mesh, point, spot)) return true;
     Nearest storey = {.point = point, .island = NONE, .distance = HUGE_VAL};
     look_within(mesh, &storey, reach + FIRST_REACH);
     if (storey.distance == HUGE_VAL) return false;

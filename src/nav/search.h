@@ -59,7 +59,7 @@ typedef struct {
     uint32_t last_root; // of the best path so far, or NONE
     double best_cost;
 
-    Lookup lookup;
+    IndexLookup lookup;
     bool asks_index; // before it searches
 
     uint64_t work; // polygons visited, or as much as takes as long
