@@ -3,14 +3,16 @@
 // A shortest path that is not straight bends only at pivots, and brushes past each. So a lookup needs the pivots that
 // either end could brush past, and the shortest way between the two sets.
 //   - Each polygon has a window on every pivot that some of it could brush past: the angles within which it could.
+//     Angles from which a path could only end behind the pivot are left out; the end that lies there speaks for both.
 //   - Each pivot has labels: the lengths of its ways to a few hubs, such that the shortest path between any two pivots
 //     passes a hub of both (Cohen, Halperin, Kaplan and Zwick, 2003; for navmeshes, Du, Shen and Cheema, 2023). They
 //     are sorted by the angle at which the way leaves, so a lookup reads only those that keep its path taut.
 //
 //   index_sight.c   finds the pivots, the windows and the sightlines between pivots
 //   index_hubs.c    chooses hubs, and has index_trees.c grow the tree of the shortest ways to each
-//   index.c         turns trees into labels, and saves them
-//   index_lookup.c  answers
+//   index_labels.c  turns trees into labels
+//   index.c         bakes and saves
+//   index_lookup.c  answers, and index_search.c carries the answer over to the live mesh
 #pragma once
 
 #include <stdlib.h>
@@ -25,19 +27,26 @@
 // cannot hide a way whose length nearly ties with the shortest.
 #define COARSE_BITS 18
 #define COARSE_HALF_TURN (HALF_TURN >> COARSE_BITS)
-#define TAUT_SLACK 16
+#define TAUT_TURN ((int)COARSE_HALF_TURN - 16)
+#define COARSE_TURNS (2 * COARSE_HALF_TURN + 1)
 
 #define PIVOT_BITS 18
 _Static_assert(NFK_MAX_INDEX_CORNERS <= 1 << PIVOT_BITS, "a pivot's number must fit its field");
 
 #define NO_WAY (1U << 31) // paces: over twice the longest way from any point to a hub
 
-// A "turn" is an angle at a pivot, leftwards from its first wall.
+// A "turn" is an angle at a pivot, leftwards from its first wall. A span holds the coarse turns between its ends.
 typedef struct {
-    Point at;
-    uint32_t wall;                  // the angle of that wall
-    uint32_t first_label;           // which leads to itself; the rest follow by turn
-    uint16_t taut_below, taut_from; // a way in by a coarse turn between these has no label to go on by
+    int16_t after, before;
+} TurnSpan;
+
+typedef struct {
+    Spot spot;
+    uint32_t corner;      // the first of its fan
+    uint32_t wall;        // the angle of that corner's edge
+    uint32_t first_label; // which leads to itself; the rest follow by turn
+    TurnSpan unlabelled;  // a way in from here has no label to go on by
+    TurnSpan windowless;  // nor does it go on to any other pivot, so it gets no windows
 } Pivot;
 
 typedef struct {
@@ -62,9 +71,8 @@ typedef struct {
 
 // Only the twigs are saved; the rest is derived from them and the mesh.
 struct PathIndex {
-    ARRAY(Pivot) pivots;   // and one more, to end the last one's labels
-    Indices pivot_corners; // a corner at each
-    Indices first_window;  // of each polygon, and then their count
+    ARRAY(Pivot) pivots;  // and one more, to end the last one's labels
+    Indices first_window; // of each polygon, and then their count
     ARRAY(Window) windows;
     Twigs twigs;
     ARRAY(Label) labels;
@@ -86,8 +94,13 @@ typedef struct {
 
 // These return NFK_OK, NFK_LIMIT or NFK_NO_MEMORY.
 nfk_status nf_index_build(const Memory *memory, Mesh *baked);
-nfk_status nf_index_look_around(const Memory *memory, const Mesh *baked, PathIndex *index, Sightlines *or_null);
+nfk_status nf_index_find_pivots(const Memory *memory, const Mesh *baked);
+nfk_status nf_index_find_sightlines(const Memory *memory, const Mesh *baked, Sightlines *sightlines);
 nfk_status nf_index_choose_hubs(const Memory *memory, const Sightlines *sightlines, PathIndex *index);
+nfk_status nf_index_find_windows(const Memory *memory, const Mesh *baked);
+
+// Fills in the labels, and what the pivots say of them, from the twigs.
+bool nf_index_derive_labels(const Memory *memory, const Mesh *baked);
 
 // Passes whether the mesh has an index, and the index if so.
 void nf_index_code(Codec *codec, Mesh *baked);
@@ -108,15 +121,21 @@ static inline uint32_t turn_at(const Pivot *pivot, Point direction) {
 
 // Whether a path whose two legs have these coarse turns at a pivot is pulled tight round it.
 static inline bool is_taut(uint32_t one, uint32_t other) {
-    return abs((int)one - (int)other) >= (int)COARSE_HALF_TURN - TAUT_SLACK;
+    return abs((int)one - (int)other) >= TAUT_TURN;
 }
 
 static inline Twig make_twig(uint32_t pivot, uint32_t coarse_turn, uint32_t parent) {
     return (Twig){pivot % (1U << PIVOT_BITS), coarse_turn % (1U << (32 - PIVOT_BITS)), parent};
 }
 
-static inline Spot spot_of_twig(const Mesh *baked, uint32_t twig) {
-    const PathIndex *index = baked->index;
-    const Corner *corner = &baked->corners.items[index->pivot_corners.items[index->twigs.items[twig].pivot]];
-    return (Spot){corner->at, corner->polygon};
+static inline bool span_holds(TurnSpan span, uint32_t coarse_turn) {
+    return ((int)coarse_turn > span.after) & ((int)coarse_turn < span.before);
+}
+
+static inline uint32_t pivot_count(const PathIndex *index) {
+    return index->pivots.count - 1;
+}
+
+static inline Spot spot_of_twig(const PathIndex *index, uint32_t twig) {
+    return index->pivots.items[index->twigs.items[twig].pivot].spot;
 }

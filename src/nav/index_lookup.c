@@ -1,6 +1,7 @@
 #include "nav/index_lookup.h"
 
 #include "nav/index.h"
+#include "nav/walk.h"
 
 #define UNREACHED ((uint64_t)NO_WAY << 32)
 
@@ -9,6 +10,10 @@ typedef struct {
     uint32_t paces;
     uint32_t start_label, goal_label;
 } Meeting;
+
+static uint32_t paces_between(const PathIndex *index, Point a, Point b) {
+    return (uint32_t)(units_between(a, b) * index->paces_per_unit + 0.5);
+}
 
 // Lists the pivots whose windows hold the point. About half do, so this is written without a branch on that.
 static bool find_views(const Memory *memory, const PathIndex *index, Point at, LookupEnd *end, uint64_t *reads) {
@@ -21,7 +26,7 @@ static bool find_views(const Memory *memory, const PathIndex *index, Point at, L
         for (uint32_t w = firsts[0], last = firsts[1]; w < last; w++) {
             Window window = index->windows.items[w];
             const Pivot *pivot = &pivots[window.pivot];
-            uint32_t into = (turn_at(pivot, offset(pivot->at, at)) - window.turn) % FULL_TURN;
+            uint32_t into = (turn_at(pivot, offset(pivot->spot.at, at)) - window.turn) % FULL_TURN;
             end->views.items[count].pivot = window.pivot;
             end->views.items[count].turn = (window.turn + into) >> COARSE_BITS;
             count += into <= window.width;
@@ -39,9 +44,9 @@ static bool find_runs(const Memory *memory, const PathIndex *index, Point at, Lo
     for (uint32_t i = 0; i < end->views.count; i++) {
         PivotView *view = &end->views.items[i];
         const Pivot *pivot = &index->pivots.items[view->pivot];
-        view->paces = (uint32_t)(units_between(pivot->at, at) * index->paces_per_unit + 0.5);
+        view->paces = paces_between(index, pivot->spot.at, at);
         end->runs.items[count] = (LabelRun){.view = i};
-        count += (uint32_t)((view->turn >= pivot->taut_from) | (view->turn < pivot->taut_below));
+        count += !span_holds(pivot->unlabelled, view->turn);
     }
     end->runs.count = count;
     return true;
@@ -55,8 +60,7 @@ static void measure_runs(const PathIndex *index, LookupEnd *end, uint64_t *reads
         PivotView view = end->views.items[run->view];
         const Pivot *pivot = &index->pivots.items[view.pivot];
         bool takes_first = view.turn >= COARSE_HALF_TURN;
-        uint32_t limit =
-            takes_first ? view.turn - COARSE_HALF_TURN + TAUT_SLACK + 1 : view.turn + COARSE_HALF_TURN - TAUT_SLACK;
+        uint32_t limit = takes_first ? view.turn - TAUT_TURN + 1 : view.turn + TAUT_TURN;
         uint32_t first = pivot->first_label + 1;
         uint32_t split = first;
         uint32_t left = pivot[1].first_label - first;
@@ -116,6 +120,31 @@ static Meeting meet(const PathIndex *index, const LookupEnd *end, const uint64_t
     return best;
 }
 
+static bool sees_pivot(const Mesh *baked, Spot from, const Pivot *pivot) {
+    if (!nf_walk(baked, &from, pivot->spot.at)) return false;
+    for (const Corner *corner = corners_of(baked, from.polygon); corner < corners_end(baked, from.polygon); corner++) {
+        if (corner->pivot == baked->corners.items[pivot->corner].pivot) return true;
+    }
+    return false;
+}
+
+// Tries the paths that bend once, at a pivot on which the other end has no window.
+static void try_windowless(const Mesh *baked, const LookupEnd *end, Spot other, Meeting *best) {
+    const PathIndex *index = baked->index;
+    for (uint32_t i = 0; i < end->views.count; i++) {
+        PivotView view = end->views.items[i];
+        const Pivot *pivot = &index->pivots.items[view.pivot];
+        TurnSpan dark = pivot->windowless;
+        if ((int)view.turn - TAUT_TURN <= dark.after && (int)view.turn + TAUT_TURN >= dark.before) continue;
+        uint32_t turn = turn_at(pivot, offset(pivot->spot.at, other.at)) >> COARSE_BITS;
+        if (!span_holds(dark, turn) || !is_taut(view.turn, turn)) continue;
+        uint32_t paces = view.paces + paces_between(index, pivot->spot.at, other.at);
+        if (paces < best->paces && sees_pivot(baked, other, pivot)) {
+            *best = (Meeting){paces, pivot->first_label, pivot->first_label};
+        }
+    }
+}
+
 static bool look_from(const Memory *memory, const PathIndex *index, Point at, LookupEnd *end, uint64_t *reads) {
     if (!find_views(memory, index, at, end, reads) || !find_runs(memory, index, at, end)) return false;
     measure_runs(index, end, reads);
@@ -126,7 +155,7 @@ static bool look_from(const Memory *memory, const PathIndex *index, Point at, Lo
 static bool follow_label(const Memory *memory, const Mesh *baked, uint32_t label, Spots *path) {
     const PathIndex *index = baked->index;
     for (uint32_t at = index->label_twigs.items[label];; at = index->twigs.items[at].parent) {
-        if (!ARRAY_PUSH(memory, path, spot_of_twig(baked, at))) return false;
+        if (!ARRAY_PUSH(memory, path, spot_of_twig(index, at))) return false;
         if (index->twigs.items[at].parent == at) return true;
     }
 }
@@ -161,6 +190,8 @@ nfk_status nf_index_look_up(const Memory *memory, IndexLookup *lookup, const Mes
     note_ways(index, &lookup->start, lookup->to_hubs.items);
     Meeting meeting = meet(index, &lookup->goal, lookup->to_hubs.items);
     forget_ways(index, &lookup->start, lookup->to_hubs.items);
+    try_windowless(baked, &lookup->start, goal, &meeting);
+    try_windowless(baked, &lookup->goal, start, &meeting);
     if (meeting.paces == NO_WAY) return NFK_UNREACHABLE;
     return trace(memory, baked, meeting, start, goal, path) ? NFK_OK : NFK_NO_MEMORY;
 }

@@ -28,14 +28,15 @@ typedef struct {
     const Memory *memory;
     const Mesh *mesh;
     PathIndex *index;
-    Sightlines *sightlines;
-    Indices pivot_numbers; // by the corner that names the pivot
-    ARRAY(Walls) walls;    // by pivot
+    Sightlines *sightlines; // null to find windows instead
+    Indices pivot_numbers;  // by the corner that names the pivot
+    ARRAY(Walls) walls;     // by pivot
     ARRAY(PlacedWindow) windows;
     Indices last_window; // by polygon
     ARRAY(Beam) beams;   // a stack, with the rightmost on top
     ARRAY(Sighting) sightings;
     uint32_t pivot;
+    Point from;
     bool in_last_flank;
     uint64_t looks; // polygons lit
 } Looker;
@@ -44,28 +45,34 @@ static Point opposite(Point direction) {
     return (Point){-direction.x, -direction.z};
 }
 
-static bool add_pivot(Looker *looker, uint32_t first) {
-    const Mesh *mesh = looker->mesh;
-    const Corner *corner = &mesh->corners.items[first];
-    const Corner *last = corner;
-    for (uint32_t at = first; at != NONE; at = fan_next(mesh, first, at)) last = &mesh->corners.items[at];
-    Walls walls = {offset(corner->at, edge_end(mesh, corner)),
-                   offset(corner->at, mesh->corners.items[last->previous].at)};
-    looker->pivot_numbers.items[corner->pivot] = looker->walls.count;
-    return ARRAY_PUSH(looker->memory, &looker->walls, walls) &&
-           ARRAY_PUSH(looker->memory, &looker->index->pivot_corners, first) &&
-           ARRAY_PUSH(looker->memory, &looker->index->pivots, (Pivot){.at = corner->at, .wall = angle_of(walls.first)});
+nfk_status nf_index_find_pivots(const Memory *memory, const Mesh *baked) {
+    PathIndex *index = baked->index;
+    for (uint32_t i = 0; i < baked->corners.count; i++) {
+        const Corner *corner = &baked->corners.items[i];
+        if (corner->pivot == NONE || corner->twin != NONE) continue;
+        if (index->pivots.count == NFK_MAX_INDEX_CORNERS) return NFK_LIMIT;
+        uint32_t wall = angle_of(offset(corner->at, edge_end(baked, corner)));
+        Pivot pivot = {.spot = {corner->at, corner->polygon}, .corner = i, .wall = wall};
+        if (!ARRAY_PUSH(memory, &index->pivots, pivot)) return NFK_NO_MEMORY;
+    }
+    return ARRAY_PUSH(memory, &index->pivots, (Pivot){0}) ? NFK_OK : NFK_NO_MEMORY;
 }
 
-static nfk_status find_pivots(Looker *looker) {
+static bool find_walls(Looker *looker) {
     const Mesh *mesh = looker->mesh;
-    if (!ARRAY_RESIZE(looker->memory, &looker->pivot_numbers, mesh->corners.count)) return NFK_NO_MEMORY;
-    for (uint32_t i = 0; i < mesh->corners.count; i++) {
-        if (mesh->corners.items[i].pivot == NONE || mesh->corners.items[i].twin != NONE) continue;
-        if (looker->walls.count == NFK_MAX_INDEX_CORNERS) return NFK_LIMIT;
-        if (!add_pivot(looker, i)) return NFK_NO_MEMORY;
+    const Corner *corners = mesh->corners.items;
+    if (!ARRAY_RESIZE(looker->memory, &looker->pivot_numbers, mesh->corners.count)) return false;
+    if (!ARRAY_RESIZE(looker->memory, &looker->walls, pivot_count(looker->index))) return false;
+    for (uint32_t i = 0; i < looker->walls.count; i++) {
+        uint32_t first = looker->index->pivots.items[i].corner;
+        uint32_t last = first;
+        for (uint32_t at = first; at != NONE; at = fan_next(mesh, first, at)) last = at;
+        Point at = corners[first].at;
+        looker->walls.items[i].first = offset(at, edge_end(mesh, &corners[first]));
+        looker->walls.items[i].last = offset(at, corners[corners[last].previous].at);
+        looker->pivot_numbers.items[corners[first].pivot] = i;
     }
-    return ARRAY_PUSH(looker->memory, &looker->index->pivots, (Pivot){0}) ? NFK_OK : NFK_NO_MEMORY;
+    return true;
 }
 
 // At the tip of a wall with no thickness, both walls lie the same way.
@@ -102,17 +109,14 @@ static bool add_sighting(Looker *looker, const Corner *corner, Point way) {
     return ARRAY_PUSH(looker->memory, &looker->sightings, (Sighting){way, leaves, line});
 }
 
-static bool light(Looker *looker, uint32_t polygon, Beam beam) {
-    const Mesh *mesh = looker->mesh;
-    Point from = looker->index->pivots.items[looker->pivot].at;
-    looker->looks++;
-    for (const Corner *corner = corners_of(mesh, polygon); looker->sightlines && corner < corners_end(mesh, polygon);
-         corner++) {
-        Point way = offset(from, corner->at);
+static bool add_sightings(Looker *looker, uint32_t polygon, Beam beam) {
+    const Corner *end = corners_end(looker->mesh, polygon);
+    for (const Corner *corner = corners_of(looker->mesh, polygon); corner < end; corner++) {
+        Point way = offset(looker->from, corner->at);
         if (corner->pivot == NONE || exact_cross(beam.right, way) < 0 || exact_cross(way, beam.left) < 0) continue;
-        if (!same_point(from, corner->at) && !add_sighting(looker, corner, way)) return false;
+        if (!same_point(looker->from, corner->at) && !add_sighting(looker, corner, way)) return false;
     }
-    return add_window(looker, polygon, beam);
+    return true;
 }
 
 // Cuts a beam down to what lies left of a line through the pivot. Returns whether that has any width.
@@ -127,7 +131,7 @@ static bool keep_left_of(Beam *beam, Point line) {
 // Stacks the parts of a beam that go on through the other edges of the polygon in which `near` is.
 static bool shine_on(Looker *looker, uint32_t near, Beam beam) {
     const Corner *corners = looker->mesh->corners.items;
-    Point from = looker->index->pivots.items[looker->pivot].at;
+    Point from = looker->from;
     for (uint32_t i = corners[near].previous; i != near; i = corners[i].previous) {
         if (corners[i].twin == NONE) continue;
         Beam part = {offset(from, corners[i].at), offset(from, corners[corners[i].next].at), corners[i].twin};
@@ -140,12 +144,14 @@ static bool shine_on(Looker *looker, uint32_t near, Beam beam) {
 
 static bool light_flank(Looker *looker, Beam flank) {
     const Mesh *mesh = looker->mesh;
-    uint32_t first = looker->index->pivot_corners.items[looker->pivot];
+    uint32_t first = looker->index->pivots.items[looker->pivot].corner;
     for (uint32_t corner = first; corner != NONE; corner = fan_next(mesh, first, corner)) {
         Beam beam = {flank.right, flank.left, corner};
         for (;; beam = looker->beams.items[--looker->beams.count]) {
-            if (!light(looker, mesh->corners.items[beam.entry].polygon, beam)) return false;
-            if (!shine_on(looker, beam.entry, beam)) return false;
+            uint32_t polygon = mesh->corners.items[beam.entry].polygon;
+            bool noted = looker->sightlines ? add_sightings(looker, polygon, beam) : add_window(looker, polygon, beam);
+            if (!noted || !shine_on(looker, beam.entry, beam)) return false;
+            looker->looks++;
             if (looker->beams.count == 0) break;
         }
     }
@@ -175,13 +181,36 @@ static bool keep_nearest_sightings(Looker *looker) {
     return ARRAY_PUSH(looker->memory, &sightlines->first, sightlines->lines.count);
 }
 
+// The inverse of turn_at.
+static Point direction_of_turn(const Pivot *pivot, int coarse_turn) {
+    const int32_t quarter = HALF_TURN / 2;
+    uint32_t angle = (pivot->wall + ((uint32_t)coarse_turn << COARSE_BITS) + HALF_TURN / 2) % FULL_TURN;
+    int32_t rise = (int32_t)(angle % HALF_TURN) - quarter;
+    Point east = {quarter - abs(rise), rise};
+    return angle < HALF_TURN ? east : opposite(east);
+}
+
+// Leaves out what needs no windows, with a coarse turn to spare for rounding.
+static void narrow_flanks(const Pivot *pivot, Beam *first, Beam *last) {
+    TurnSpan dark = pivot->windowless;
+    int first_end = (int)(turn_at(pivot, first->left) >> COARSE_BITS);
+    int last_start = COARSE_HALF_TURN;
+    if (dark.after + 2 < first_end && first_end < dark.before) first->left = direction_of_turn(pivot, dark.after + 2);
+    if (dark.after < last_start && last_start < dark.before - 1)
+        last->right = direction_of_turn(pivot, dark.before - 1);
+}
+
 static bool look_from_pivot(Looker *looker) {
+    const Pivot *pivot = &looker->index->pivots.items[looker->pivot];
     Walls walls = looker->walls.items[looker->pivot];
+    Beam first = {walls.first, opposite(walls.last), NONE};
+    Beam last = {opposite(walls.first), walls.last, NONE};
+    looker->from = pivot->spot.at;
+    if (!looker->sightlines) narrow_flanks(pivot, &first, &last);
     looker->in_last_flank = false;
-    if (!light_flank(looker, (Beam){walls.first, opposite(walls.last), NONE})) return false;
+    if (!light_flank(looker, first)) return false;
     looker->in_last_flank = true;
-    if (!light_flank(looker, (Beam){opposite(walls.first), walls.last, NONE})) return false;
-    return !looker->sightlines || keep_nearest_sightings(looker);
+    return light_flank(looker, last) && (!looker->sightlines || keep_nearest_sightings(looker));
 }
 
 // A counting sort by polygon.
@@ -200,25 +229,35 @@ static bool sort_windows(Looker *looker) {
 }
 
 static nfk_status look_from_all(Looker *looker) {
-    nfk_status status = find_pivots(looker);
-    if (status != NFK_OK) return status;
-    if (!ARRAY_RESIZE(looker->memory, &looker->last_window, looker->mesh->polygons.count)) return NFK_NO_MEMORY;
-    if (looker->sightlines && !ARRAY_PUSH(looker->memory, &looker->sightlines->first, 0)) return NFK_NO_MEMORY;
+    if (!find_walls(looker)) return NFK_NO_MEMORY;
     for (; looker->pivot < looker->walls.count; looker->pivot++) {
         if (!look_from_pivot(looker)) return NFK_NO_MEMORY;
         if (looker->looks > NFK_MAX_INDEX_VIEWS) return NFK_LIMIT;
     }
-    return sort_windows(looker) ? NFK_OK : NFK_NO_MEMORY;
+    return NFK_OK;
 }
 
-nfk_status nf_index_look_around(const Memory *memory, const Mesh *baked, PathIndex *index, Sightlines *or_null) {
-    Looker looker = {.memory = memory, .mesh = baked, .index = index, .sightlines = or_null};
-    nfk_status status = look_from_all(&looker);
-    ARRAY_FREE(memory, &looker.pivot_numbers);
-    ARRAY_FREE(memory, &looker.walls);
-    ARRAY_FREE(memory, &looker.windows);
-    ARRAY_FREE(memory, &looker.last_window);
-    ARRAY_FREE(memory, &looker.beams);
-    ARRAY_FREE(memory, &looker.sightings);
+static void free_looker(Looker *looker) {
+    ARRAY_FREE(looker->memory, &looker->pivot_numbers);
+    ARRAY_FREE(looker->memory, &looker->walls);
+    ARRAY_FREE(looker->memory, &looker->windows);
+    ARRAY_FREE(looker->memory, &looker->last_window);
+    ARRAY_FREE(looker->memory, &looker->beams);
+    ARRAY_FREE(looker->memory, &looker->sightings);
+}
+
+nfk_status nf_index_find_sightlines(const Memory *memory, const Mesh *baked, Sightlines *sightlines) {
+    Looker looker = {.memory = memory, .mesh = baked, .index = baked->index, .sightlines = sightlines};
+    nfk_status status = ARRAY_PUSH(memory, &sightlines->first, 0) ? look_from_all(&looker) : NFK_NO_MEMORY;
+    free_looker(&looker);
+    return status;
+}
+
+nfk_status nf_index_find_windows(const Memory *memory, const Mesh *baked) {
+    Looker looker = {.memory = memory, .mesh = baked, .index = baked->index};
+    bool ready = ARRAY_RESIZE(memory, &looker.last_window, baked->polygons.count);
+    nfk_status status = ready ? look_from_all(&looker) : NFK_NO_MEMORY;
+    if (status == NFK_OK && !sort_windows(&looker)) status = NFK_NO_MEMORY;
+    free_looker(&looker);
     return status;
 }

@@ -31,7 +31,7 @@ nfk_status nfk_navmesh_index(nfk_world *world, uint32_t navmesh) {
 }
 
 static Vec3 position_of_twig(const Mesh *baked, uint32_t twig) {
-    return position_of(baked, spot_of_twig(baked, twig));
+    return position_of(baked, spot_of_twig(baked->index, twig));
 }
 
 // Twigs are stored tree by tree, with the foremost hub's first.
