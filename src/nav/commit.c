@@ -113,6 +113,14 @@ static void mark_pivots(Mesh *mesh, Range range) {
     }
 }
 
+static void mark_dead_ends(Mesh *mesh, Range range) {
+    for (Corner *edge = &mesh->corners.items[range.first]; range.count-- > 0; edge++) {
+        if (edge->twin == NONE) continue;
+        edge->to_dead_end = mesh->polygons.items[polygon_across(mesh, edge)].exits == 1;
+        mesh->corners.items[edge->twin].to_dead_end = mesh->polygons.items[edge->polygon].exits == 1;
+    }
+}
+
 void nf_mesh_draft_commit(MeshDraft *draft) {
     Mesh *mesh = draft->mesh;
     const DraftTile *end = draft->tiles.items + draft->tiles.count;
@@ -127,7 +135,9 @@ void nf_mesh_draft_commit(MeshDraft *draft) {
         for (uint32_t rank = 0; rank < tile->face_count; rank++)
             write_polygon(draft, tile->first_face + rank, first + rank);
     }
-    for (const DraftTile *tile = draft->tiles.items; tile < end; tile++)
+    for (const DraftTile *tile = draft->tiles.items; tile < end; tile++) {
         mark_pivots(mesh, mesh->tiles.items[tile->index].corners);
+        mark_dead_ends(mesh, mesh->tiles.items[tile->index].corners);
+    }
     nf_islands_settle(draft);
 }

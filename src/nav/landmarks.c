@@ -5,6 +5,8 @@
 #define FEWEST_POLYGONS 64 // a smaller mesh is searched in a microsecond or two anyway
 #define MOST_WORK 30000000 // polygons visited for all the landmarks: about a second
 #define MOST_PACES 32000
+#define LEAST_PACE 16.0 // lattice units: more than carving can bend a wall by
+#define MOST_PACE 1e9
 
 typedef struct {
     double distance; // from the nearest landmark
@@ -90,7 +92,8 @@ static nfk_status survey(Surveyor *surveyor) {
     for (uint32_t i = 0; i < surveyor->mesh->corners.count; i++) island_at(surveyor, i)->corner = i;
     nfk_status status = measure(surveyor);
     if (status != NFK_OK) return status;
-    surveyor->landmarks->pace = 2 * find_remotest(surveyor, surveyor->newest.items) / MOST_PACES;
+    surveyor->landmarks->pace =
+        clamp(2 * find_remotest(surveyor, surveyor->newest.items) / MOST_PACES, LEAST_PACE, MOST_PACE);
     uint64_t work_for_one = surveyor->work;
     int placed = 0;
     for (; placed < LANDMARK_COUNT && surveyor->work + work_for_one < MOST_WORK; placed++) {
@@ -125,6 +128,32 @@ bool nf_landmarks_place(const Memory *memory, Mesh *mesh) {
     nfk_status status = mesh->landmarks ? fill(memory, mesh, mesh->landmarks) : NFK_NO_MEMORY;
     if (status != NFK_OK) nf_landmarks_free(memory, mesh);
     return status != NFK_NO_MEMORY;
+}
+
+static void code_distances(Codec *codec, Distances *distances) {
+    for (int i = 0; i < LANDMARK_COUNT; i += 2) {
+        uint32_t pair = (uint32_t)distances->to[i] | (uint32_t)distances->to[i + 1] << 16;
+        nf_code_u32(codec, &pair, MOST_PACES << 16 | MOST_PACES);
+        if (!is_reading(codec) || !nf_code_require(codec, (pair & UINT16_MAX) <= MOST_PACES)) continue;
+        distances->to[i] = (int16_t)(pair & UINT16_MAX);
+        distances->to[i + 1] = (int16_t)(pair >> 16);
+    }
+}
+
+void nf_landmarks_code(Codec *codec, Mesh *baked) {
+    bool are_there = baked->landmarks;
+    nf_code_bool(codec, &are_there);
+    if (!are_there || codec->status != NFK_OK || codec->mode == CODEC_HASH) return; // they follow from the mesh
+    if (is_reading(codec)) {
+        baked->landmarks = nf_allocate_zeroed(codec->memory, sizeof *baked->landmarks);
+        if (!nf_code_allocated(codec, baked->landmarks && number_vertices(codec->memory, baked, baked->landmarks)))
+            return;
+    }
+    Landmarks *landmarks = baked->landmarks;
+    nf_code_double(codec, &landmarks->pace, LEAST_PACE, MOST_PACE);
+    for (uint32_t i = 0; i < landmarks->vertices.count && codec->status == NFK_OK; i++) {
+        code_distances(codec, &landmarks->vertices.items[i]);
+    }
 }
 
 void nf_landmarks_free(const Memory *memory, Mesh *mesh) {

@@ -26,6 +26,9 @@ typedef struct {
 
 // Gives a linked mesh its landmarks, unless it is too small to gain by them or too large to measure quickly.
 bool nf_landmarks_place(const Memory *memory, Mesh *mesh);
+
+// Passes whether the mesh has landmarks, and their distances if so, which take longer to measure than to read.
+void nf_landmarks_code(Codec *codec, Mesh *baked);
 void nf_landmarks_free(const Memory *memory, Mesh *mesh);
 
 // Returns false if the mesh has no landmarks, or they do not hold for it because ground was dug.

@@ -38,7 +38,7 @@ bool nf_mesh_link(const Memory *memory, Mesh *mesh) {
     if (linked) nf_mesh_draft_commit(&draft);
     nf_mesh_draft_free(&draft);
     ARRAY_FREE(memory, &order);
-    return linked && nf_landmarks_place(memory, mesh);
+    return linked;
 }
 
 bool nf_baked_spot(const Mesh *mesh, Spot spot, Spot *baked) {
@@ -63,7 +63,9 @@ void nf_mesh_code(Codec *codec, Mesh *mesh) {
     nf_code_double(codec, &mesh->step, 0, NFK_MAX_COORDINATE);
     nf_soup_code(codec, &mesh->soup);
     if (is_reading(codec) && codec->status == NFK_OK) nf_code_allocated(codec, nf_mesh_link(codec->memory, mesh));
-    nf_index_code(codec, mesh->baked ? mesh->baked : mesh);
+    Mesh *baked = mesh->baked ? mesh->baked : mesh;
+    nf_landmarks_code(codec, baked);
+    nf_index_code(codec, baked);
 }
 
 static void free_arrays(const Memory *memory, Mesh *mesh) {

@@ -12,8 +12,9 @@ typedef struct {
     uint32_t next, previous;
     uint32_t twin; // the same edge in the polygon across it; NONE at a wall
     uint32_t polygon;
-    uint32_t pivot; // if paths can bend here, names the vertex alike in all its polygons; otherwise NONE
-    float length;   // of the edge, in lattice units
+    uint32_t pivot;   // if paths can bend here, names the vertex alike in all its polygons; otherwise NONE
+    float length;     // of the edge, in lattice units
+    bool to_dead_end; // the polygon across the edge has no other exit
 } Corner;
 
 typedef struct {

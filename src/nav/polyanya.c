@@ -48,12 +48,19 @@ static bool is_near_root(const Search *search, const Root *root, const Corner *e
     return search->reached || 4 * (double)exact_dot(out, out) < spare * spare;
 }
 
-// Lights the polygon across an edge, unless that is a wall or a dead end.
-static inline void shine_through(Search *search, const Corner *edge, uint32_t root, Point right, Point left) {
-    if (edge->twin == NONE) return;
-    uint32_t polygon = polygon_across(search->mesh, edge);
-    bool is_dead_end = search->mesh->polygons.items[polygon].exits == 1 && !holds_goal(search, polygon);
-    if (is_dead_end && !search->reached && !holds_portal(search->portals, polygon)) return;
+static bool is_worth_entering(const Search *search, uint32_t dead_end) {
+    return search->reached || holds_goal(search, dead_end) || holds_portal(search->portals, dead_end);
+}
+
+// Whether an edge is neither a wall nor the mouth of a dead end with nothing in it.
+static inline bool leads_on(const Search *search, const Corner *edge) {
+    if (!search->heeds_dead_ends) return (edge->twin != NONE) & !edge->to_dead_end;
+    if (edge->twin == NONE) return false;
+    return !edge->to_dead_end || is_worth_entering(search, polygon_across(search->mesh, edge));
+}
+
+// Lights the polygon across an edge.
+static void shine_through(Search *search, const Corner *edge, uint32_t root, Point right, Point left) {
     Cone cone = {right, left, edge->twin, root};
     double least = is_near_root(search, &search->roots.items[root], edge) ? 0 : estimate(search, cone);
     if (least > search->level) {
@@ -133,7 +140,7 @@ static void light_edge(Search *search, uint32_t root, const Corner *edge) {
     Point right = offset(from, edge->at);
     Point left = offset(from, next->at);
     if (exact_cross(right, left) > 0) {
-        shine_through(search, edge, root, right, left);
+        if (leads_on(search, edge)) shine_through(search, edge, root, right, left);
     } else if (exact_dot(right, left) > 0) {
         const Corner *nearer = exact_dot(right, right) < exact_dot(left, left) ? edge : next;
         add_root(search, nearer, (Cone){.root = root}, SHINE_ALL_ROUND);
@@ -172,7 +179,8 @@ static void bend_right(Search *search, Cone cone) {
     reach_all(search, cone.root, corner->polygon);
     for (const Corner *edge = corner; edge != split; edge = &corners[edge->next]) light_edge(search, cone.root, edge);
     Point right = offset(corner->at, split->at);
-    if (exact_cross(right, cone.right) > 0) shine_through(search, split, cone.root, right, cone.right);
+    if (leads_on(search, split) && exact_cross(right, cone.right) > 0)
+        shine_through(search, split, cone.root, right, cone.right);
     while (corner->twin != NONE) {
         corner = &corners[corners[corner->twin].next];
         light_polygon(search, cone.root, corner->polygon);
@@ -188,7 +196,8 @@ static void bend_left(Search *search, Cone cone) {
     reach_all(search, cone.root, corner->polygon);
     for (const Corner *edge = after; edge != corner; edge = &corners[edge->next]) light_edge(search, cone.root, edge);
     Point left = offset(corner->at, after->at);
-    if (exact_cross(cone.left, left) > 0) shine_through(search, split, cone.root, cone.left, left);
+    if (leads_on(search, split) && exact_cross(cone.left, left) > 0)
+        shine_through(search, split, cone.root, cone.left, left);
     while (corners[corner->previous].twin != NONE) {
         corner = &corners[corners[corner->previous].twin];
         light_polygon(search, cone.root, corner->polygon);
@@ -215,7 +224,7 @@ static void cross_polygon(Search *search, Cone cone) {
     for (Point right = cone.right;; last = &corners[last->next]) {
         Point left = offset(from, corners[last->next].at);
         bool is_last = exact_cross(cone.left, left) >= 0;
-        shine_through(search, last, cone.root, right, is_last ? cone.left : left);
+        if (leads_on(search, last)) shine_through(search, last, cone.root, right, is_last ? cone.left : left);
         if (is_last) break;
         right = left;
     }
@@ -255,6 +264,10 @@ void nf_polyanya_begin(Search *search) {
     Root start = {search->start.at, NONE, NONE, NONE, false, 0, least, straight};
     search->roots.count = search->leads.count = search->open.count = search->ready.count = 0;
     search->last_root = NONE;
+    search->heeds_dead_ends = search->reached || search->portals;
+    for (uint32_t i = 0; i < search->goal_polygons.count; i++) {
+        search->heeds_dead_ends |= mesh->polygons.items[search->goal_polygons.items[i]].exits == 1;
+    }
     bool fits = search->best_root.count >= mesh->corners.count ||
                 ARRAY_RESIZE(search->memory, &search->best_root, mesh->corners.count);
     search->out_of_memory |= !fits || !ARRAY_PUSH(search->memory, &search->roots, start);

@@ -45,6 +45,7 @@ typedef struct {
     Indices touched;
     const Barrier *barriers; // may be set after beginning
     uint32_t barrier_count;
+    bool heeds_dead_ends; // one may hold something
     bool has_bearings;
     Bearings bearings; // of the goal
     double *reached;   // by corner, when flooding

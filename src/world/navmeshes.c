@@ -35,7 +35,7 @@ static nfk_status link_mesh(nfk_world *world, Mesh *mesh, nfk_status made) {
                     length_out(frame_of(world), mesh->radius));
     }
     mesh->original = nf_original_count(&world->content.meshes);
-    bool linked = made == NFK_OK && nf_mesh_link(&world->memory, mesh) &&
+    bool linked = made == NFK_OK && nf_mesh_link(&world->memory, mesh) && nf_landmarks_place(&world->memory, mesh) &&
                   ARRAY_PUSH(&world->memory, &world->content.meshes, *mesh);
     return linked ? NFK_OK : FAIL_NO_MEMORY(&world->error);
 }

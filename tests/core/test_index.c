@@ -1,0 +1,239 @@
+// The path index and the landmarks, on levels beyond the oracle: they must agree with a plain search.
+#include "nav/index.h"
+#include "oracle.h"
+
+static Mesh *mesh_of(nfk_world *world) {
+    return &world->content.meshes.items[0];
+}
+
+static nfk_navmesh_info info_of(const nfk_world *world) {
+    nfk_navmesh_info info;
+    nfk_navmesh_list(world, &info, 1, sizeof info);
+    return info;
+}
+
+// Takes a baked world, and frees it.
+static void check_against_plain_search(nfk_world *world, Random *random) {
+    nfk_world *indexed = reload(world);
+    nfk_world *plain = reload(world);
+    assert_ok(nfk_navmesh_index(indexed, 0));
+    nf_landmarks_free(&plain->memory, mesh_of(plain));
+    nfk_world *worlds[] = {plain, world, indexed, reload(indexed)};
+    Search searches[COUNT_OF(worlds)];
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) searches[i] = (Search){.memory = &worlds[i]->memory};
+    for (int trip = 0; trip < 300; trip++) {
+        Spot start = awkward_spot(mesh_of(plain), random);
+        Spot goal = awkward_spot(mesh_of(plain), random);
+        if (island_of(mesh_of(plain), start) != island_of(mesh_of(plain), goal)) continue;
+        double shortest = searched_length(&searches[0], mesh_of(plain), start, goal);
+        for (size_t i = 1; i < COUNT_OF(worlds); i++) {
+            assert_near(searched_length(&searches[i], mesh_of(worlds[i]), start, goal), shortest, 1e-5);
+        }
+        assert_true(to_metres(nf_least_distance(mesh_of(world), start, goal)) <= shortest + 1e-9);
+        assert_int_equal(searches[2].roots.count, 0); // it never fell back on searching
+        assert_int_equal(searches[2].work, searches[3].work);
+    }
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        nf_search_free(&searches[i]);
+        nfk_world_destroy(worlds[i]);
+    }
+}
+
+static nfk_world *baked(nfk_world *world, double radius) {
+    assert_ok(nfk_navmesh_bake(world, radius));
+    return world;
+}
+
+static void large_grids_agree(void **state) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Random random = {seed};
+        double blocked_share = 0.03 + 0.11 * (double)(seed % 4);
+        check_against_plain_search(baked(make_random_grid(&random, 36, blocked_share, 3), 0), &random);
+    }
+}
+
+static void rounded_walls_far_from_the_origin_agree(void **state) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Random random = {seed};
+        Vec2 corner = {random_between(&random, -16000, 16000), 16000};
+        check_against_plain_search(baked(make_random_plan(&random, 25, corner), 0.3 * (double)(seed % 3)), &random);
+    }
+}
+
+// Square slabs, two over each cell, at random heights. They join where the step is low enough; so ways spiral over
+// each other, and a ledge is a wall with no thickness.
+static nfk_world *make_terraces(Random *random) {
+    enum { SIDE = 10, SLABS = 2 * SIDE * SIDE };
+    static nfk_vec3 vertices[4 * SLABS];
+    static uint32_t indices[4 * SLABS], sizes[SLABS];
+    for (uint32_t slab = 0; slab < SLABS; slab++) {
+        uint32_t column = slab / 2 % SIDE;
+        uint32_t row = slab / 2 / SIDE;
+        double y = 0.3 * random_below(random, 3) + (slab % 2 ? 1.5 : 0) + (row < SIDE / 2 ? 0 : 0.3 * (column % 6));
+        for (uint32_t i = 0; i < 4; i++) {
+            vertices[4 * slab + i] = (nfk_vec3){5.0 * (column + (i == 1 || i == 2)), y, 5.0 * (row + (i >= 2))};
+            indices[4 * slab + i] = 4 * slab + i;
+        }
+        sizes[slab] = 4;
+    }
+    nfk_world *world = nfk_world_create(NULL, NULL);
+    nfk_navmesh_def def = nfk_navmesh_defaults(world);
+    def.vertices = vertices;
+    def.vertex_count = COUNT_OF(vertices);
+    def.indices = indices;
+    def.polygon_sizes = sizes;
+    def.polygon_count = SLABS;
+    assert_ok(nfk_navmesh_add(world, &def));
+    return world;
+}
+
+static void storeys_and_ledges_agree(void **state) {
+    check_against_plain_search(make_two_storeys(), &(Random){0});
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Random random = {seed};
+        check_against_plain_search(make_terraces(&random), &random);
+    }
+}
+
+static void a_level_without_corners_has_an_empty_index(void **state) {
+    check_against_plain_search(baked(make_room(30, 0, 0, 70, 40), 0.5), &(Random){0});
+}
+
+static uint64_t work_to_cross(nfk_world *world) {
+    nfk_query *query = make_query(world, 0);
+    nfk_path_def def = nfk_path_defaults();
+    const nfk_path *path;
+    uint64_t work = 0;
+    Random random = {5};
+    def.or_nearest = 1;
+    for (int i = 0; i < 40; i++) {
+        Vec3 start = position_of(mesh_of(world), awkward_spot(mesh_of(world), &random));
+        assert_ok(nfk_query_path(query, start, xz(107, 107), &def, &path));
+        work += path->work;
+    }
+    nfk_query_destroy(query);
+    return work;
+}
+
+static void landmarks_and_the_index_each_save_work(void **state) {
+    nfk_world *world = baked(make_random_grid(&(Random){3}, 36, 0.25, 3), 0);
+    uint64_t guided = work_to_cross(world);
+    nf_landmarks_free(&world->memory, mesh_of(world));
+    assert_true(guided < work_to_cross(world) * 2 / 3);
+    assert_ok(nfk_navmesh_index(world, 0));
+    assert_true(work_to_cross(world) < guided / 3);
+    nfk_world_destroy(world);
+}
+
+static nfk_world *make_yard(void) {
+    nfk_world *world = make_room(30, 0, 0, 40, 20);
+    add_box(world, 10, -1, 12, 14);
+    add_box(world, 25, 6, 27, 21);
+    return world;
+}
+
+static void the_index_is_listed_drawn_and_baked_once(void **state) {
+    nfk_world *world = make_yard();
+    const nfk_drawing *drawing;
+    assert_int_equal(nfk_navmesh_index(world, 0), NFK_NOT_FOUND);
+    assert_int_equal(info_of(baked(world, 0.5)).index_bytes, 0);
+    assert_ok(nfk_world_draw(world, NFK_DRAW_INDEX, 0, &drawing));
+    assert_int_equal(drawing->line_count + drawing->triangle_count, 0);
+    uint64_t hash_without = nfk_world_hash(world);
+
+    assert_ok(nfk_navmesh_index(world, 0));
+    const PathIndex *first = mesh_of(world)->index;
+    assert_ok(nfk_navmesh_index(world, 0));
+    assert_ptr_equal(mesh_of(world)->index, first);
+    assert_true(info_of(world).index_bytes > 0 && nfk_world_hash(world) != hash_without);
+    assert_ok(nfk_world_draw(world, NFK_DRAW_INDEX, 0, &drawing));
+    assert_true(drawing->line_count > 0 && drawing->triangle_count > 0);
+    nfk_world_destroy(world);
+}
+
+// A budget of 1 leaves a search under way when the index arrives.
+static void agents_use_an_index_added_on_the_way_and_a_save_replays(void **state) {
+    nfk_world *world = make_yard();
+    world->content.settings.path_budget = 1;
+    for (int i = 0; i < 4; i++) send_walker(world, xz(2, 2 + 2 * i), xz(38, 18 - 2 * i), 4);
+    run_for(world, 0.1);
+    assert_ok(nfk_navmesh_index(world, 0));
+    nfk_world *copy = reload(world);
+    assert_int_equal(run_for(world, 25).events[NFK_EVENT_ARRIVED], 4);
+    run_for(copy, 25);
+    assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
+    nfk_world_destroy(copy);
+    nfk_world_destroy(world);
+}
+
+static void a_level_with_too_many_corners_is_refused_and_still_searched(void **state) {
+    enum { SIDE = 452 };
+    static uint8_t cells[SIDE * SIDE];
+    for (int i = 0; i < SIDE * SIDE; i++) cells[i] = i % 2 == 0 || i / SIDE % 2 == 0;
+    nfk_world *world = nfk_world_create(NULL, NULL);
+    nfk_grid_def grid = nfk_grid_defaults(world);
+    grid.columns = grid.rows = SIDE;
+    grid.walkable = cells;
+    assert_ok(nfk_level_set_grid(world, &grid));
+    Mesh mesh = {0}; // made by hand, to spare the test the landmarks
+    assert_ok(nf_level_bake(&world->memory, &world->content.level, 0, &mesh.soup));
+    assert_true(nf_mesh_link(&world->memory, &mesh) && ARRAY_PUSH(&world->memory, &world->content.meshes, mesh));
+    assert_int_equal(nfk_navmesh_index(world, 0), NFK_LIMIT);
+    assert_non_null(strstr(nfk_world_error(world), "200000 jutting corners"));
+    nfk_query *query = make_query(world, 0);
+    assert_near(path_length(query, xz(0.5, 0.5), xz(30.5, 0.5)), 30, 1e-9);
+    nfk_query_destroy(query);
+    nfk_world_destroy(world);
+}
+
+static void ask_around(nfk_world *world) {
+    const nfk_drawing *drawing;
+    const nfk_path *path;
+    nfk_query *query;
+    nfk_query_def def = nfk_query_defaults(world);
+    def.radius = 0;
+    assert_ok(nfk_world_draw(world, NFK_DRAW_INDEX, 0, &drawing));
+    if (nfk_query_create(world, &def, &query) != NFK_OK) return;
+    for (int i = 0; i < 12; i++) {
+        nfk_status status = nfk_query_path(query, xz(1 + 3 * i, 2), xz(35 - 3 * i, 34), NULL, &path);
+        assert_true(status == NFK_OK || status == NFK_UNREACHABLE || status == NFK_OFF_MESH);
+    }
+    nfk_query_destroy(query);
+}
+
+static void a_damaged_index_is_refused_or_safe_to_ask(void **state) {
+    nfk_world *world = baked(make_random_grid(&(Random){1}, 12, 0.25, 3), 0);
+    static uint8_t good[65536], bytes[65536];
+    uint64_t size;
+    int refused = 0;
+    int loaded = 0;
+    assert_ok(nfk_navmesh_index(world, 0));
+    assert_non_null(mesh_of(world)->landmarks);
+    assert_ok(nfk_world_save(world, good, sizeof good, &size));
+    for (uint64_t at = 0; at < size; at += 17) {
+        memcpy(bytes, good, size);
+        bytes[at] ^= (uint8_t)(1U << (at / 4 % 8));
+        reseal(bytes, size);
+        bool loads = nfk_world_load(world, bytes, size) == NFK_OK;
+        if (loads) ask_around(world);
+        loaded += loads;
+        refused += !loads;
+    }
+    assert_true(refused > 50 && loaded > 50);
+    nfk_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(large_grids_agree),
+        cmocka_unit_test(rounded_walls_far_from_the_origin_agree),
+        cmocka_unit_test(storeys_and_ledges_agree),
+        cmocka_unit_test(a_level_without_corners_has_an_empty_index),
+        cmocka_unit_test(landmarks_and_the_index_each_save_work),
+        cmocka_unit_test(the_index_is_listed_drawn_and_baked_once),
+        cmocka_unit_test(agents_use_an_index_added_on_the_way_and_a_save_replays),
+        cmocka_unit_test(a_level_with_too_many_corners_is_refused_and_still_searched),
+        cmocka_unit_test(a_damaged_index_is_refused_or_safe_to_ask),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
