@@ -88,17 +88,24 @@ static void write_polygon(const MeshDraft *draft, uint32_t index, uint32_t id) {
     mesh->boxes.items[id] = box_of(&draft->soup.points.items[face->first_point], face->point_count);
 }
 
-// Whether the fan that starts at a wall spans more than a straight angle.
-static bool juts_out(const Mesh *mesh, uint32_t first) {
+typedef enum { FAN_NOOK, FAN_JUTTING, FAN_WINDING } FanSpan; // at most half a turn, at most a whole one, or more
+
+// Of a fan that starts at a wall.
+static FanSpan span_of_fan(const Mesh *mesh, uint32_t first) {
     const Corner *corners = mesh->corners.items;
     Point at = corners[first].at;
     Point along_wall = offset(at, edge_end(mesh, &corners[first]));
+    FanSpan span = FAN_NOOK;
     for (uint32_t corner = first; corner != NONE; corner = fan_next(mesh, first, corner)) {
         Point spoke = offset(at, corners[corners[corner].previous].at);
         int64_t turn = exact_cross(along_wall, spoke);
-        if (turn < 0 || (turn == 0 && exact_dot(along_wall, spoke) > 0)) return true;
+        if (turn < 0 || (turn == 0 && exact_dot(along_wall, spoke) > 0)) {
+            span = FAN_JUTTING;
+        } else if (span == FAN_JUTTING) {
+            return FAN_WINDING;
+        }
     }
-    return false;
+    return span;
 }
 
 // A fan that has a new corner starts at one, or comes to one from outside.
@@ -107,9 +114,11 @@ static void mark_pivots(Mesh *mesh, Range range) {
     for (uint32_t i = range.first; i < range.first + range.count; i++) {
         if (corners[i].twin != NONE && tile_of(mesh, polygon_across(mesh, &corners[i]))->drafted) continue;
         uint32_t first = nf_fan_first(mesh, i);
-        uint32_t pivot = corners[first].twin == NONE && juts_out(mesh, first) ? first : NONE;
-        for (uint32_t corner = first; corner != NONE; corner = fan_next(mesh, first, corner))
-            corners[corner].pivot = pivot;
+        FanSpan span = corners[first].twin == NONE ? span_of_fan(mesh, first) : FAN_NOOK;
+        for (uint32_t corner = first; corner != NONE; corner = fan_next(mesh, first, corner)) {
+            corners[corner].pivot = span == FAN_NOOK ? NONE : first;
+            corners[corner].is_newel = span == FAN_WINDING;
+        }
     }
 }
 

@@ -92,7 +92,7 @@ typedef struct {
     ARRAY(Sightline) lines;
 } Sightlines;
 
-// These return NFK_OK, NFK_LIMIT or NFK_NO_MEMORY.
+// These return NFK_OK, NFK_LIMIT, NFK_NO_MEMORY, or NFK_INVALID if a corner is a newel.
 nfk_status nf_index_build(const Memory *memory, Mesh *baked);
 nfk_status nf_index_find_pivots(const Memory *memory, const Mesh *baked);
 nfk_status nf_index_find_sightlines(const Memory *memory, const Mesh *baked, Sightlines *sightlines);

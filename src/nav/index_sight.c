@@ -50,6 +50,7 @@ nfk_status nf_index_find_pivots(const Memory *memory, const Mesh *baked) {
     for (uint32_t i = 0; i < baked->corners.count; i++) {
         const Corner *corner = &baked->corners.items[i];
         if (corner->pivot == NONE || corner->twin != NONE) continue;
+        if (corner->is_newel) return NFK_INVALID;
         if (index->pivots.count == NFK_MAX_INDEX_CORNERS) return NFK_LIMIT;
         uint32_t wall = angle_of(offset(corner->at, edge_end(baked, corner)));
         Pivot pivot = {.spot = {corner->at, corner->polygon}, .corner = i, .wall = wall};
@@ -75,7 +76,12 @@ static bool find_walls(Looker *looker) {
     return true;
 }
 
-// At the tip of a wall with no thickness, both walls lie the same way.
+// Of a wall with no thickness, such as a ledge.
+static bool is_tip(Walls walls) {
+    return exact_cross(walls.first, walls.last) == 0;
+}
+
+// At a tip, both walls lie the same way.
 static uint32_t turn_in_flank(const Looker *looker, Point direction) {
     uint32_t turn = turn_at(&looker->index->pivots.items[looker->pivot], direction);
     return turn == 0 && looker->in_last_flank ? FULL_TURN : turn;
@@ -103,7 +109,7 @@ static bool add_sighting(Looker *looker, const Corner *corner, Point way) {
     if (COMPARE(exact_cross(way, walls.first), 0) * COMPARE(exact_cross(way, walls.last), 0) < 0) return true;
     uint32_t leaves = turn_in_flank(looker, way);
     uint32_t arrives = turn_at(&looker->index->pivots.items[to], opposite(way));
-    if (arrives == 0 && exact_cross(walls.first, walls.last) == 0 && corner->twin != NONE) arrives = FULL_TURN;
+    if (arrives == 0 && is_tip(walls) && corner->twin != NONE) arrives = FULL_TURN;
     double whole_length = (double)(int64_t)(length(units_of(way)) * LENGTH_SCALE + 0.5);
     Sightline line = {to, (uint16_t)(leaves >> COARSE_BITS), (uint16_t)(arrives >> COARSE_BITS), whole_length};
     return ARRAY_PUSH(looker->memory, &looker->sightings, (Sighting){way, leaves, line});
@@ -142,10 +148,18 @@ static bool shine_on(Looker *looker, uint32_t near, Beam beam) {
     return true;
 }
 
+// At a tip, a flank's side also touches the polygon on the wall's other side.
+static bool is_across_ledge(const Looker *looker, uint32_t corner) {
+    const Corner *corners = looker->mesh->corners.items;
+    if (!is_tip(looker->walls.items[looker->pivot])) return false;
+    return corners[looker->in_last_flank ? corner : corners[corner].previous].twin == NONE;
+}
+
 static bool light_flank(Looker *looker, Beam flank) {
     const Mesh *mesh = looker->mesh;
     uint32_t first = looker->index->pivots.items[looker->pivot].corner;
     for (uint32_t corner = first; corner != NONE; corner = fan_next(mesh, first, corner)) {
+        if (is_across_ledge(looker, corner)) continue;
         Beam beam = {flank.right, flank.left, corner};
         for (;; beam = looker->beams.items[--looker->beams.count]) {
             uint32_t polygon = mesh->corners.items[beam.entry].polygon;

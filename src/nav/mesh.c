@@ -2,6 +2,7 @@
 #include "nav/index.h"
 #include "nav/landmarks.h"
 #include "nav/locate.h"
+#include "nav/walk.h"
 
 #define SAME_SIZE 1e-6 // metres by which sizes may differ: a float's worth of rounding
 
@@ -41,8 +42,18 @@ bool nf_mesh_link(const Memory *memory, Mesh *mesh) {
     return linked;
 }
 
+// A spot at a pinch or on a ledge belongs to one side of it, so it is approached from inside its polygon.
+static bool find_on_baked_mesh(const Mesh *mesh, Spot spot, Spot *baked) {
+    Vec2 sum = {0};
+    const Corner *end = corners_end(mesh, spot.polygon);
+    for (const Corner *corner = corners_of(mesh, spot.polygon); corner < end; corner++)
+        sum = add(sum, metres_of(corner->at));
+    Spot middle = {point_of(scale(sum, 1.0 / mesh->polygons.items[spot.polygon].corner_count)), spot.polygon};
+    return nf_locate(mesh->baked, position_of(mesh, middle), 1e-3, baked) && nf_walk(mesh->baked, baked, spot.at);
+}
+
 bool nf_baked_spot(const Mesh *mesh, Spot spot, Spot *baked) {
-    if (tile_of(mesh, spot.polygon)->carved) return nf_locate(mesh->baked, position_of(mesh, spot), 1e-3, baked);
+    if (tile_of(mesh, spot.polygon)->carved) return find_on_baked_mesh(mesh, spot, baked);
     *baked = (Spot){spot.at, polygon_at_home(baked_mesh(mesh), mesh->homes.items[spot.polygon])};
     return true;
 }

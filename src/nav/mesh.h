@@ -15,6 +15,7 @@ typedef struct {
     uint32_t pivot;   // if paths can bend here, names the vertex alike in all its polygons; otherwise NONE
     float length;     // of the edge, in lattice units
     bool to_dead_end; // the polygon across the edge has no other exit
+    bool is_newel;    // the ground winds more than a full turn round its pivot, as on a spiral stair
 } Corner;
 
 typedef struct {

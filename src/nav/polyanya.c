@@ -128,7 +128,7 @@ static void add_root(Search *search, const Corner *corner, Cone cone, Move move)
     Root root = {corner->at, index, cone.root, corner->pivot, false, cost, least, straight};
     *best = cone.root = search->roots.count;
     search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->roots, root);
-    queue_lead(search, least, cone, move);
+    queue_lead(search, least, cone, corner->is_newel ? SHINE_ALL_ROUND : move); // a newel has shadow on both sides
 }
 
 // Lights a whole edge of a polygon that the root is in. If the edge is seen end on, the way through it is by a bend

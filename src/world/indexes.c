@@ -19,6 +19,9 @@ nfk_status nfk_navmesh_index(nfk_world *world, uint32_t navmesh) {
     nfk_status status = nf_index_build(&world->memory, mesh->baked ? mesh->baked : mesh);
     leave_standard_math(&hosts);
     if (status == NFK_NO_MEMORY) return FAIL_NO_MEMORY(&world->error);
+    if (status == NFK_INVALID) {
+        return FAIL(&world->error, status, "a navmesh that spirals round a single point cannot have a path index");
+    }
     if (status == NFK_LIMIT) {
         return FAIL(&world->error, status,
                     "the level is too large or too open for a path index: the limits are %d jutting corners, %d views "

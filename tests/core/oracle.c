@@ -121,3 +121,14 @@ double oracle_length(const Oracle *oracle, Point from, Point to) {
     }
     return best;
 }
+
+Spot awkward_spot(const Mesh *mesh, Random *random) {
+    for (;;) {
+        const Corner *corner = &mesh->corners.items[random_below(random, mesh->corners.count)];
+        if (corner->polygon == NONE) continue;
+        Vec2 other = metres_of(mesh->corners.items[corner->previous].at);
+        Vec2 on_edge = mix(metres_of(corner->at), metres_of(edge_end(mesh, corner)), 0.5 * random_below(random, 2));
+        Point at = point_of(mix(on_edge, other, random_below(random, 2) ? 0 : 0.25));
+        if (polygon_holds(mesh, corner->polygon, at)) return (Spot){at, corner->polygon};
+    }
+}

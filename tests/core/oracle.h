@@ -14,3 +14,6 @@ void oracle_destroy(Oracle *oracle);
 
 // In metres; infinite if there is no way.
 double oracle_length(const Oracle *oracle, Point from, Point to);
+
+// Corners, midpoints of edges and points anywhere, since the first two are where searches go wrong.
+Spot awkward_spot(const Mesh *mesh, Random *random);

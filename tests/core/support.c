@@ -278,3 +278,9 @@ void add_war(nfk_world *world, uint32_t count) {
         RETRY(nfk_agent_set_route(world, agent, &route));
     }
 }
+
+void reseal(uint8_t *bytes, uint64_t size) {
+    uint64_t sum = 0xcbf29ce484222325U;
+    for (uint64_t i = 0; i < size - 8; i++) sum = (sum ^ bytes[i]) * 0x100000001b3U;
+    for (int i = 0; i < 8; i++) bytes[size - 8 + i] = (uint8_t)(sum >> (8 * i));
+}

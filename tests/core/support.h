@@ -68,6 +68,9 @@ Tally run_for(nfk_world *world, double seconds);
 // A new world made from a save of this one.
 nfk_world *reload(nfk_world *world);
 
+// Makes the checksum of a changed save right again.
+void reseal(uint8_t *bytes, uint64_t size);
+
 // An agent of a team that stands at a place and faces +x.
 nfk_agent_def member_at(nfk_world *world, nfk_vec3 position, uint32_t team);
 

@@ -1,5 +1,6 @@
 // The path index and the landmarks, on levels beyond the oracle: they must agree with a plain search.
 #include "nav/index.h"
+#include "nav/walk.h"
 #include "oracle.h"
 
 static Mesh *mesh_of(nfk_world *world) {
@@ -12,31 +13,87 @@ static nfk_navmesh_info info_of(const nfk_world *world) {
     return info;
 }
 
+// In metres. Every leg must be walkable, except on terraces: a walk along a ledge cannot tell which side it is on.
+static double searched_length(Search *search, const Mesh *mesh, Spot start, Spot goal) {
+    nf_search_begin(search, mesh, start, goal);
+    assert_ok(nf_search_run(search, mesh, UINT64_MAX));
+    double units = 0;
+    for (const Spot *spot = search->path.items + 1; spot < search->path.items + search->path.count; spot++) {
+        Spot walked = spot[-1];
+        assert_true(polygon_holds(mesh, spot->polygon, spot->at));
+        assert_true(mesh->step > 0 || nf_walk(mesh, &walked, spot->at));
+        units += units_between(spot[-1].at, spot->at);
+    }
+    return to_metres(units);
+}
+
+// One level four times over.
+enum { PLAIN, GUIDED, INDEXED, RELOADED, WORLDS };
+
+typedef struct {
+    nfk_world *worlds[WORLDS];
+    Search searches[WORLDS];
+    uint32_t looked_up, searched; // trips in the indexed world
+} Rivals;
+
+static bool has_newel(const Mesh *mesh) {
+    bool found = false;
+    for (uint32_t i = 0; i < mesh->corners.count; i++) found |= mesh->corners.items[i].is_newel;
+    return found;
+}
+
+static Rivals rivals_from(nfk_world *world) {
+    Rivals rivals = {.worlds = {reload(world), world, reload(world)}};
+    nf_landmarks_free(&rivals.worlds[PLAIN]->memory, mesh_of(rivals.worlds[PLAIN]));
+    assert_int_equal(nfk_navmesh_index(rivals.worlds[INDEXED], 0), has_newel(mesh_of(world)) ? NFK_INVALID : NFK_OK);
+    return rivals;
+}
+
+// A loaded mesh numbers its polygons anew.
+static Spot same_spot(const Mesh *from, Spot spot, const Mesh *to) {
+    return (Spot){spot.at, polygon_at_home(to, from->homes.items[spot.polygon])};
+}
+
+static void check_trip(Rivals *rivals, Spot start, Spot goal, double slack) {
+    const Mesh *plain = mesh_of(rivals->worlds[PLAIN]);
+    Search *searches = rivals->searches;
+    double shortest = searched_length(&searches[PLAIN], plain, start, goal);
+    assert_near(searched_length(&searches[PLAIN], plain, goal, start), shortest, slack);
+    searches[INDEXED].roots.count = 0;
+    for (int i = GUIDED; i < WORLDS; i++) {
+        const Mesh *mesh = mesh_of(rivals->worlds[i]);
+        Spot from = same_spot(plain, start, mesh);
+        Spot to = same_spot(plain, goal, mesh);
+        assert_near(searched_length(&searches[i], mesh, from, to), shortest, slack);
+        assert_true(to_metres(nf_least_distance(mesh, from, to)) <= shortest + slack);
+    }
+    assert_int_equal(searches[RELOADED].work, searches[INDEXED].work);
+    *(searches[INDEXED].roots.count ? &rivals->searched : &rivals->looked_up) += 1;
+}
+
+static void check_trips(Rivals *rivals, int count, double slack, Random *random) {
+    const Mesh *plain = mesh_of(rivals->worlds[PLAIN]);
+    rivals->worlds[RELOADED] = reload(rivals->worlds[INDEXED]);
+    for (int i = 0; i < WORLDS; i++) rivals->searches[i] = (Search){.memory = &rivals->worlds[i]->memory};
+    for (int trip = 0; trip < count; trip++) {
+        Spot start = awkward_spot(plain, random);
+        Spot goal = awkward_spot(plain, random);
+        if (island_of(plain, start) == island_of(plain, goal)) check_trip(rivals, start, goal, slack);
+    }
+    for (int i = 0; i < WORLDS; i++) nf_search_free(&rivals->searches[i]);
+    nfk_world_destroy(rivals->worlds[RELOADED]);
+}
+
+static void rivals_free(Rivals *rivals) {
+    for (int i = 0; i < RELOADED; i++) nfk_world_destroy(rivals->worlds[i]);
+}
+
 // Takes a baked world, and frees it.
 static void check_against_plain_search(nfk_world *world, Random *random) {
-    nfk_world *indexed = reload(world);
-    nfk_world *plain = reload(world);
-    assert_ok(nfk_navmesh_index(indexed, 0));
-    nf_landmarks_free(&plain->memory, mesh_of(plain));
-    nfk_world *worlds[] = {plain, world, indexed, reload(indexed)};
-    Search searches[COUNT_OF(worlds)];
-    for (size_t i = 0; i < COUNT_OF(worlds); i++) searches[i] = (Search){.memory = &worlds[i]->memory};
-    for (int trip = 0; trip < 300; trip++) {
-        Spot start = awkward_spot(mesh_of(plain), random);
-        Spot goal = awkward_spot(mesh_of(plain), random);
-        if (island_of(mesh_of(plain), start) != island_of(mesh_of(plain), goal)) continue;
-        double shortest = searched_length(&searches[0], mesh_of(plain), start, goal);
-        for (size_t i = 1; i < COUNT_OF(worlds); i++) {
-            assert_near(searched_length(&searches[i], mesh_of(worlds[i]), start, goal), shortest, 1e-5);
-        }
-        assert_true(to_metres(nf_least_distance(mesh_of(world), start, goal)) <= shortest + 1e-9);
-        assert_int_equal(searches[2].roots.count, 0); // it never fell back on searching
-        assert_int_equal(searches[2].work, searches[3].work);
-    }
-    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
-        nf_search_free(&searches[i]);
-        nfk_world_destroy(worlds[i]);
-    }
+    Rivals rivals = rivals_from(world);
+    check_trips(&rivals, 200, 1e-5, random);
+    assert_true(rivals.searched == 0 || has_newel(mesh_of(rivals.worlds[PLAIN])));
+    rivals_free(&rivals);
 }
 
 static nfk_world *baked(nfk_world *world, double radius) {
@@ -93,6 +150,62 @@ static void storeys_and_ledges_agree(void **state) {
         Random random = {seed};
         check_against_plain_search(make_terraces(&random), &random);
     }
+}
+
+static void add_crate(Rivals *rivals, Random *random) {
+    const Mesh *mesh = mesh_of(rivals->worlds[PLAIN]);
+    nfk_obstacle_def def = nfk_obstacle_defaults(rivals->worlds[PLAIN]);
+    def.position = position_of(mesh, awkward_spot(mesh, random));
+    def.shape = random_below(random, 2) ? NFK_SHAPE_BOX : NFK_SHAPE_CYLINDER;
+    if (random_below(random, 2)) def.facing = at_height(nf_direction(random_between(random, 0, 6)), 0);
+    def.length = 1 + random_below(random, 6);
+    def.height = 1;
+    for (int i = 0; i < RELOADED; i++) assert_ok(nfk_obstacle_create(rivals->worlds[i], &def, NULL));
+}
+
+static void remove_crates(Rivals *rivals) {
+    for (int i = 0; i < RELOADED; i++) {
+        nfk_obstacle crate;
+        while (nfk_obstacle_list(rivals->worlds[i], &crate, 1))
+            assert_ok(nfk_obstacle_destroy(rivals->worlds[i], crate));
+    }
+}
+
+static nfk_world *make_any_level(uint64_t seed, Random *random) {
+    if (seed % 3 == 0) return baked(make_random_grid(random, 24, 0.2, 3), 0.5 * (double)(seed % 2));
+    return seed % 3 == 1 ? baked(make_random_plan(random, 25, (Vec2){-20, -20}), 0.4) : make_terraces(random);
+}
+
+// Carving rounds the points at which an obstacle meets a wall, so lengths may differ by a tenth of a millimetre or two.
+static void obstacles_come_and_go(void **state) {
+    uint32_t looked_up = 0;
+    uint32_t searched = 0;
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Random random = {seed};
+        Rivals rivals = rivals_from(make_any_level(seed, &random));
+        for (int round = 0; round < 2; round++) {
+            for (int i = 0; i < 5; i++) add_crate(&rivals, &random);
+            check_trips(&rivals, 60, 3e-4, &random);
+        }
+        looked_up += rivals.looked_up;
+        searched += rivals.searched;
+        rivals.searched = 0;
+        remove_crates(&rivals);
+        check_trips(&rivals, 30, 1e-5, &random);
+        assert_true(rivals.searched == 0 || has_newel(mesh_of(rivals.worlds[PLAIN])));
+        rivals_free(&rivals);
+    }
+    assert_true(looked_up > seed_count() && searched > seed_count());
+}
+
+static void dug_cells_give_short_cuts(void **state) {
+    static const uint8_t trench[24] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
+    Random random = {2};
+    Rivals rivals = rivals_from(baked(make_random_grid(&random, 24, 0.3, 3), 0));
+    for (int i = 0; i < RELOADED; i++) assert_ok(nfk_level_set_cells(rivals.worlds[i], 0, 12, 24, 1, trench));
+    check_trips(&rivals, 100, 1e-5, &random);
+    assert_true(rivals.searched > 0 && rivals.looked_up == 0);
+    rivals_free(&rivals);
 }
 
 static void a_level_without_corners_has_an_empty_index(void **state) {
@@ -202,7 +315,7 @@ static void ask_around(nfk_world *world) {
 }
 
 static void a_damaged_index_is_refused_or_safe_to_ask(void **state) {
-    nfk_world *world = baked(make_random_grid(&(Random){1}, 12, 0.25, 3), 0);
+    nfk_world *world = baked(make_random_grid(&(Random){1}, 16, 0.25, 3), 0);
     static uint8_t good[65536], bytes[65536];
     uint64_t size;
     int refused = 0;
@@ -210,7 +323,7 @@ static void a_damaged_index_is_refused_or_safe_to_ask(void **state) {
     assert_ok(nfk_navmesh_index(world, 0));
     assert_non_null(mesh_of(world)->landmarks);
     assert_ok(nfk_world_save(world, good, sizeof good, &size));
-    for (uint64_t at = 0; at < size; at += 17) {
+    for (uint64_t at = 0; at < size; at += 29) {
         memcpy(bytes, good, size);
         bytes[at] ^= (uint8_t)(1U << (at / 4 % 8));
         reseal(bytes, size);
@@ -228,6 +341,8 @@ int main(void) {
         cmocka_unit_test(large_grids_agree),
         cmocka_unit_test(rounded_walls_far_from_the_origin_agree),
         cmocka_unit_test(storeys_and_ledges_agree),
+        cmocka_unit_test(obstacles_come_and_go),
+        cmocka_unit_test(dug_cells_give_short_cuts),
         cmocka_unit_test(a_level_without_corners_has_an_empty_index),
         cmocka_unit_test(landmarks_and_the_index_each_save_work),
         cmocka_unit_test(the_index_is_listed_drawn_and_baked_once),

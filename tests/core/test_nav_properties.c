@@ -64,18 +64,15 @@ static void grids_bake_exactly(void **state) {
     }
 }
 
-// Corners, midpoints of edges and points anywhere, since the first two are where searches go wrong.
+// The oracle cannot tell the two sides of a pinch apart.
 static Point awkward_point(const Mesh *mesh, Random *random) {
     for (;;) {
-        const Corner *corner = &mesh->corners.items[random_below(random, mesh->corners.count)];
-        Vec2 other = metres_of(mesh->corners.items[corner->previous].at);
-        Vec2 on_edge = mix(metres_of(corner->at), metres_of(edge_end(mesh, corner)), 0.5 * random_below(random, 2));
-        Point at = point_of(mix(on_edge, other, random_below(random, 2) ? 0 : 0.25));
+        Point at = awkward_spot(mesh, random).at;
         uint32_t walls_here = 0;
         for (uint32_t i = 0; i < mesh->corners.count; i++) {
             walls_here += mesh->corners.items[i].twin == NONE && same_point(mesh->corners.items[i].at, at);
         }
-        if (walls_here < 2 && polygon_holds(mesh, corner->polygon, at)) return at;
+        if (walls_here < 2) return at;
     }
 }
 
@@ -94,13 +91,22 @@ static void check_path(nfk_query *query, const Oracle *oracle, Point from, Point
     if (expected > straight + 1e-3) assert_int_equal(line, NFK_BLOCKED);
 }
 
+static void check_trips(nfk_query *query, const Oracle *oracle, const Mesh *mesh, Random *random) {
+    for (int i = 0; i < 30; i++) {
+        Point from = awkward_point(mesh, random);
+        check_path(query, oracle, from, awkward_point(mesh, random));
+    }
+}
+
+// With landmarks, without them, and with an index.
 static void check_paths(nfk_world *world, double radius, Random *random) {
     nfk_query *query = make_query(world, radius);
     Oracle *oracle = oracle_create(mesh_of(world));
-    for (int i = 0; i < 60; i++) {
-        Point from = awkward_point(mesh_of(world), random);
-        check_path(query, oracle, from, awkward_point(mesh_of(world), random));
-    }
+    check_trips(query, oracle, mesh_of(world), random);
+    nf_landmarks_free(&world->memory, &world->content.meshes.items[0]);
+    check_trips(query, oracle, mesh_of(world), random);
+    assert_ok(nfk_navmesh_index(world, 0));
+    check_trips(query, oracle, mesh_of(world), random);
     oracle_destroy(oracle);
     nfk_query_destroy(query);
     nfk_world_destroy(world);

@@ -175,12 +175,6 @@ static void the_hash_notices_a_setting_but_not_a_user_value(void **state) {
     nfk_world_destroy(world);
 }
 
-static void reseal(uint8_t *bytes, uint64_t size) {
-    uint64_t sum = 0xcbf29ce484222325U;
-    for (uint64_t i = 0; i < size - 8; i++) sum = (sum ^ bytes[i]) * 0x100000001b3U;
-    for (int i = 0; i < 8; i++) bytes[size - 8 + i] = (uint8_t)(sum >> (8 * i));
-}
-
 // With the checksum made right again, a changed save is either refused or safe to run.
 static void a_damaged_save_is_refused_and_changes_nothing(void **state) {
     nfk_world *world = make_bustle(4);
