@@ -11,6 +11,7 @@ level:
     - {polygon: [[47, 5], [72, 5], [72, 6], [47, 6]], height: 4}
     - {polygon: [[36, 22], [37, 22], [37, 35], [53, 35], [53, 36], [36, 36]], height: 4}
     - {polygon: [[57, 35], [72, 35], [72, 36], [57, 36]], height: 4}
+    - {polygon: [[72, 5], [73, 5], [73, 36], [72, 36]], height: 4}
     # The chapel, with a door to the west and one to the south.
     - {polygon: [[61, 6], [62, 6], [62, 10], [61, 10]], height: 4}
     - {polygon: [[61, 13], [62, 13], [62, 17], [65, 17], [65, 18], [61, 18]], height: 4}

@@ -54,21 +54,23 @@ void show_ending(App *app) {
     const char *why = "";
     Outcome outcome = stage->page->outcome(stage, &why);
     if (outcome == OUTCOME_NONE) return;
-    bool has_won = outcome == OUTCOME_WON;
+    static const char *const titles[] = {
+        [OUTCOME_WON] = "You win", [OUTCOME_LOST] = "Game over", [OUTCOME_ENDED] = "Match over"};
+    bool has_lost = outcome == OUTCOME_LOST;
     Style style = {.size = 17, .align = ALIGN_CENTRE};
     float width = 480, text_height = ui_paragraph_height(ui, width - 2 * CARD_MARGIN, style, why);
     Rect card = app->end_card = rect_within(ui_window(ui), width, text_height + 172, 0.5f, 0.24f);
     ui_panel(ui, card);
     float grown = glm_clamp_zo((stage->over_for - ENDING_DELAY) / ENDING_RISE);
-    Colour colour = has_won ? ACCENT : shaded(RED, 1.2f);
+    Colour colour = has_lost ? shaded(RED, 1.2f) : ACCENT;
     ui_box(ui, rect_within(card, 120 * grown, 5, 0.5f, 0), 2.5f, colour);
     Rect rest = rect_inset(card, CARD_MARGIN), row = cut_bottom(&rest, UI_BUTTON + 4);
     ui_text(ui, cut_top(&rest, 50), (Style){.size = 46, .heading = true, .align = ALIGN_CENTRE, .colour = colour}, "%s",
-            has_won ? "You win" : "Game over");
+            titles[outcome]);
     cut_top(&rest, 8);
     ui_paragraph(ui, rest, style, why);
     stage->wants_restart |=
-        ui_button(ui, cut_left(&row, 170), has_won ? "Play again" : "Try again", KEY_ENTER, BUTTON_LIT);
+        ui_button(ui, cut_left(&row, 170), has_lost ? "Try again" : "Play again", KEY_ENTER, BUTTON_LIT);
     cut_left(&row, 8);
     if (ui_button(ui, cut_left(&row, 110), "Rewind", KEY_NONE, BUTTON_PLAIN)) rewind_by(app, 5);
     cut_left(&row, 8);

@@ -28,7 +28,7 @@ static void report_figures(const Stage *stage, Report *report) {
 }
 
 static void report_stage(const Stage *stage, Report *report) {
-    static const char *const outcomes[] = {"none", "won", "lost"};
+    static const char *const outcomes[] = {"none", "won", "lost", "ended"};
     View view = stage->camera.wanted, shown = stage->camera.shown;
     float astray = glms_vec3_distance(view.target, shown.target) + fabsf(view.distance - shown.distance);
     astray = astray / view.distance + fabsf(view.yaw - shown.yaw) + fabsf(view.pitch - shown.pitch);

@@ -11,12 +11,13 @@ static void pawn(Mesh *mesh) {
 
 void draw_character(Draw *draw, const Figure *figure) {
     static const Colour clothes[] = {TEAL, ORANGE, VIOLET, PINK, GOLD, CREAM, GREEN, TERRACOTTA, SKY};
-    static const Costume *const costumes[] = {&townsman, &townswoman, &farmhand, &townsman, &townswoman};
+
     Posture posture = posture_of(figure, figure->team ? team_colour(figure->team) : PICK(clothes, figure->seed));
     float size = glms_vec3_norm(posture.place.up);
     float detail = size * draw_detail(draw, raised(figure->at, size), 2 * size);
     if (detail >= COSTUME_DETAIL) {
-        draw_costume(draw, PICK(costumes, figure->seed + 1), posture);
+        const Costume costumes[] = {townsman, townswoman, farmhand, townsman, townswoman};
+        draw_costume(draw, &PICK(costumes, figure->seed + 1), posture);
     } else if (detail > 0) {
         draw_model(draw, pawn, place_pitched(posture.place, figure->fallen * TURN / 4), posture.colour);
     }

@@ -75,7 +75,7 @@ static void draw_arms(Draw *draw, const Costume *costume, Posture posture, Place
         arm = place_rolled(place_pitched(arm, swing * (1 - posture.fallen)), -spread * (float)side);
         draw_model(draw, costume->arm, arm, colour);
         if (side < 0 || !costume->held) continue;
-        Place hand = place_rolled(place_moved(arm, V3(0, -ARM_LENGTH, 0)), rest);
+        Place hand = place_rolled(place_moved(arm, V3(0, -ARM_LENGTH, 0)), rest + 2.3f * posture.cheer);
         draw_model(draw, costume->held, place_pitched(hand, -costume->carry * (1 - posture.fallen)), posture.colour);
     }
 }

@@ -4,7 +4,7 @@
 #include "stage/figure.h"
 
 // An item of an array, drawn by a seed.
-#define PICK(array, seed) (array)[(size_t)(scatter(seed) * COUNT_OF(array))]
+#define PICK(array, seed) (array)[(size_t)(scatter(seed) * 65536) % COUNT_OF(array)]
 
 // An agent or a pedestrian, at its own size, and in its team's colour if it has a team.
 void draw_character(Draw *draw, const Figure *figure);

@@ -17,7 +17,7 @@ typedef struct {
     const char *keys, *action; // such as "W A S D", "Walk"; each word of `keys` gets a cap
 } KeyHelp;
 
-typedef enum { OUTCOME_NONE, OUTCOME_WON, OUTCOME_LOST } Outcome;
+typedef enum { OUTCOME_NONE, OUTCOME_WON, OUTCOME_LOST, OUTCOME_ENDED } Outcome;
 
 typedef struct {
     const char *name;  // for --page: one word

@@ -24,6 +24,15 @@ static void run_to(Player *player, vec3s goal) {
     while (hunt_of(player)->demon.has_goal && is_on(player)) stage_step(player->stage);
 }
 
+// Round the village, and the last stretch in silence.
+static void sneak_up_to_the_breach(Player *player) {
+    run_to(player, V3(2, 0, 1));
+    run_to(player, V3(22, 0, 1));
+    player_press(player, 'C');
+    run_to(player, V3(40, 0, 1));
+    player_wait(player, 0.5);
+}
+
 static void chase_the_monk(Player *player) {
     for (int i = 0; i < 300 && is_on(player); i++) {
         send_demon(player, feet_of(player->stage, hunt_of(player)->monk));
@@ -45,8 +54,7 @@ static void a_stone_draws_a_guard_away(void **state) {
     Player *player = player_open(&guardian_page);
     Stage *stage = player->stage;
     nfk_agent guardian = nfk_agent_find(stage->world, "guardian");
-    const vec3s stops[] = {V3(2, 0, 2), V3(40, 0, 2.5f)};
-    for (int i = 0; i < 2; i++) run_to(player, stops[i]);
+    sneak_up_to_the_breach(player);
     bool has_come = false;
     for (int i = 0; i < 40 && !has_come; i++) {
         player_click(player, MOUSE_RIGHT, V3(50, 0, 13));
@@ -62,10 +70,10 @@ static void a_stone_draws_a_guard_away(void **state) {
 static void the_breach_leads_to_the_monk(void **state) {
     (void)state;
     Player *player = player_open(&guardian_page);
-    const vec3s stops[] = {V3(2, 0, 2), V3(42, 0, 2.5f)};
-    for (int i = 0; i < 2; i++) run_to(player, stops[i]);
+    sneak_up_to_the_breach(player);
     for (int i = 0; i < 40 && is_on(player); i++) {
         Bookmark outside = bookmark_make(player);
+        player_press(player, 'C');
         chase_the_monk(player);
         if (stage_outcome(player->stage) != OUTCOME_WON) bookmark_return(&outside, player);
         bookmark_free(&outside);

@@ -19,6 +19,7 @@ static bool run_to(Player *player, vec3s goal) {
 }
 
 // As a patient player does: if a dash gets her caught, she waits a second longer before it next time.
+// NOLINTNEXTLINE(misc-no-recursion): one level for each stop
 static bool dash_through(Player *player, const vec3s *stops, int count) {
     if (count == 0) return true;
     for (int waited = 0; waited < 20 && stage_outcome(player->stage) == OUTCOME_NONE; waited++) {

@@ -19,7 +19,7 @@ static void a_watcher_is_told_who_won(void **state) {
     (void)state;
     Player *player = open_short_match();
     player_wait(player, 300);
-    assert_outcome(player, OUTCOME_WON, "takes the town, by 60 to");
+    assert_outcome(player, OUTCOME_ENDED, "takes the town, by 60 to");
     player_close(player);
 }
 

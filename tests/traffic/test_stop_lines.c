@@ -32,7 +32,8 @@ static void test_a_level_crossing_is_red_from_before_a_train_until_it_has_gone(v
     nfk_world *world = make_town("{roads: [" STREET "], rails: [{points: [[0, -900], [0, 900]]}], "
                                  "trains: [{name: ic, wagons: 2, checkpoints: [[0, -700], [0, 800]]}]}");
     nfk_vehicle train = nfk_vehicle_find(world, "ic");
-    for (double z = -700; z < 400; z = pose_of(world, train).position.z) {
+    for (int second = 0; second < 75; second++) {
+        double z = pose_of(world, train).position.z;
         nfk_stop_line lines[2];
         assert_int_equal(nfk_stop_line_list(world, lines, 2, sizeof *lines), 2);
         for (int i = 0; i < 2; i++) {
@@ -42,6 +43,7 @@ static void test_a_level_crossing_is_red_from_before_a_train_until_it_has_gone(v
         }
         run_for(world, 1);
     }
+    assert_true(pose_of(world, train).position.z > 200);
     nfk_world_destroy(world);
 }
 

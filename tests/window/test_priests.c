@@ -29,7 +29,10 @@ static void eleven_crossings_win_it(void **state) {
     play("");
     click_button("Start Game");
     assert_shown("page", "priests");
-    set_speed(2);
+    press("o");
+    for (int i = 0; i < 4; i++) press("i"); // to no time limit, which a slow machine would pass
+    press("o");
+    set_speed(4);
     const char *const clicks[] = {"45", "5", "6", "6", "412", "15", "53", "236", "4", "4", "5"};
     for (int i = 0; i < 11; i++) {
         click_passengers(clicks[i]);

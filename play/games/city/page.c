@@ -143,6 +143,7 @@ static void show_dashboard(const Stage *stage, Ui *ui, Rect area, const Figure *
 
 static void start_walking(Stage *stage) {
     visit_walk(stage, stage->camera.shown.target);
+    stage_refresh(stage);
     stage->camera.wanted.pitch = 0.62f;
     stage->camera.wanted.distance = 30;
 }

@@ -44,11 +44,10 @@ static void add_fence(Mesh *mesh, vec3s from, vec3s to) {
     }
 }
 
-// The floor's edge: the abbey's own wall where that meets it, and a fence elsewhere.
+// A fence along the floor's edge, and a turret on each corner of the abbey.
 static void add_boundary(Mesh *mesh) {
     const vec3s posts[] = {V3(72, 0, 5), V3(72, 0, 0), V3(0, 0, 0), V3(0, 0, 48), V3(72, 0, 48), V3(72, 0, 36)};
     for (uint32_t i = 1; i < COUNT_OF(posts); i++) add_fence(mesh, posts[i - 1], posts[i]);
-    mesh_box(mesh, V3(72.5f, 2, 20.5f), V3(1, 4, 31), MOTTLED(ABBEY_STONE));
     const vec3s towers[] = {V3(36, 0, 5), V3(36, 0, 36), V3(72.8f, 0, 5), V3(72.8f, 0, 36)};
     for (uint32_t i = 0; i < COUNT_OF(towers); i++) {
         vec3s base = raised(towers[i], 3.2f);

@@ -84,7 +84,7 @@ void hunt_before_step(Stage *stage) {
     float speed = hero_sneaks(&hunt->demon) ? SNEAK_SPEED : RUN_SPEED;
     hero_walk(&hunt->demon, stage, hunt->is_won ? 0 : speed);
     land_stone(&hunt->stone, stage);
-    claw(hunt, stage);
+    if (hunt->decided_time == 0) claw(hunt, stage);
 }
 
 void hunt_after_step(Stage *stage) {

@@ -11,6 +11,7 @@
 typedef struct {
     Mesh land, woods, river;
     int hovered;
+    float fitting_distance; // of the camera, for the window as it last was
 } Valley;
 
 static Ferry *ferry_of(const Stage *stage) {
@@ -20,6 +21,19 @@ static Ferry *ferry_of(const Stage *stage) {
 static Ferry shown_ferry(const Stage *stage) {
     const PriestsGame *game = stage->state;
     return ferry_between(&game->before, &game->ferry, stage->between);
+}
+
+// Metres from which both banks just show.
+static float fitting_distance(const Camera *camera) {
+    return fmaxf(38 * camera->size.y / camera->size.x, 21);
+}
+
+static void keep_banks_in_view(Stage *stage, float seconds) {
+    (void)seconds;
+    Valley *valley = stage->own;
+    float distance = fitting_distance(&stage->camera);
+    stage->camera.wanted.distance *= distance / valley->fitting_distance;
+    stage->home.distance = valley->fitting_distance = distance;
 }
 
 static void open_page(Stage *stage) {
@@ -32,13 +46,12 @@ static void open_page(Stage *stage) {
     stage->steers = true;
 
     Valley *valley = stage->own = allocate_zeroed(1, sizeof *valley);
-    *valley = (Valley){mesh_empty(), mesh_empty(), mesh_empty(), PICKED_NOTHING};
+    *valley = (Valley){mesh_empty(), mesh_empty(), mesh_empty(), PICKED_NOTHING, fitting_distance(&stage->camera)};
     build_banks(&valley->land);
     add_woods_and_buildings(&valley->woods);
     build_river(&valley->river);
     stage->bounds = (Bounds){V3(-SHORE - 5.4f, 0, -4), V3(SHORE + 5.4f, 3, 4)};
-    float aspect = stage->camera.size.x / stage->camera.size.y;
-    camera_jump(&stage->camera, (View){V3(0, 3.0f, 0), 0, 0.4f, fmaxf(38 / aspect, 21)});
+    camera_jump(&stage->camera, (View){V3(0, 3.0f, 0), 0, 0.4f, valley->fitting_distance});
 }
 
 static void close_page(Stage *stage) {
@@ -92,7 +105,7 @@ static Outcome judge(const Stage *stage, const char **why) {
         (void)snprintf(sentence, sizeof sentence, "Devils outnumber the priests on the %s bank.",
                        is_near ? "near" : "far");
     } else {
-        (void)snprintf(sentence, sizeof sentence, "Everyone is over the river in %d crossing%s%s.", ferry->crossings,
+        (void)snprintf(sentence, sizeof sentence, "All are across in %d crossing%s%s.", ferry->crossings,
                        ferry->crossings == 1 ? "" : "s", ferry->was_helped ? ", with some help" : "");
     }
     *why = sentence;
@@ -122,7 +135,7 @@ static void report(const Stage *stage, Report *report) {
 const Page priests_page = {
     .name = "priests",
     .title = "Priests and Devils",
-    .blurb = "Ferry everyone over the river, and keep the priests safe.",
+    .blurb = "Ferry them over, and keep the priests safe.",
     .rules = "Three priests and three devils must cross the river, from left to right. The boat holds two, and needs "
              "one aboard to row it.\n\n"
              "If devils ever outnumber the priests on a bank, the game is lost. Those in the boat count with the bank "
@@ -136,6 +149,7 @@ const Page priests_page = {
     .close = close_page,
     .input = take_input,
     .before_step = step,
+    .frame = keep_banks_in_view,
     .draw = draw_page,
     .hud = priests_hud,
     .outcome = judge,

@@ -51,7 +51,7 @@ static void show_soldier(const Stage *stage, Ui *ui, Rect area) {
             "%d kill%s", war->kills, plural(war->kills));
     hud_gauge(ui, row, "Health", (float)(vitals.health / def.health), GREEN);
     hud_gauge(ui, hud_row(&card), "Reload",
-              war->fired_time ? (float)fmin((now - war->fired_time) / def.weapon_interval, 1) : 1, GOLD);
+              war->fired_time > 0 ? (float)fmin((now - war->fired_time) / def.weapon_interval, 1) : 1, GOLD);
     if (vitals.alive) return;
     char text[64];
     (void)snprintf(text, sizeof text, "Flattened! Back in %.0f.",
@@ -89,12 +89,11 @@ void war_hud(Stage *stage, Ui *ui, Rect area) {
         *(is_playing ? &war->soldier.goal : &stage->camera.wanted.target) = point;
         war->soldier.has_goal = is_playing;
     }
+    if (nfk_world_winner(stage->world)) return;
     const char *offer = stage->selected.agent.id ? "Play this soldier" : "Join the fight";
     Choice choice = {is_playing ? "Watch" : offer, 'J', is_playing ? BUTTON_PLAIN : BUTTON_LIT};
     if (hud_choices(ui, area, &choice, 1) != 0) return;
     war_play(stage, is_playing ? (nfk_agent){0} : volunteer(stage));
     stage->selected = (Subject){0};
-    stage->followed = (Subject){.agent = war->soldier.agent};
-    stage->steers = !is_playing;
     stage->camera.wanted.distance = is_playing ? WATCHING_DISTANCE : PLAYING_DISTANCE;
 }

@@ -12,6 +12,14 @@ static void open_page(Stage *stage) {
     camera_jump(&stage->camera, (View){V3(0, 0, -0.5f), 0, 0.85f, WATCHING_DISTANCE});
 }
 
+// From the game's state, so that it is right after a rewind too.
+static void aim_camera(Stage *stage, float seconds) {
+    (void)seconds;
+    nfk_agent soldier = ((const War *)stage->state)->soldier.agent;
+    if (soldier.id || stage->steers) stage->followed = (Subject){.agent = soldier};
+    stage->steers = soldier.id != 0;
+}
+
 static void aim_with_mouse(War *war, const Stage *stage, vec2s mouse) {
     war->has_sights = camera_ground(&stage->camera, mouse, 1, &war->sights);
     war->sights.y = 0;
@@ -133,6 +141,7 @@ const Page war_page = {
     .input = take_input,
     .before_step = war_before_step,
     .after_step = war_after_step,
+    .frame = aim_camera,
     .draw = draw_page,
     .draw_figure = draw_figure,
     .hud = war_hud,

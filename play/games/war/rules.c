@@ -89,7 +89,7 @@ void war_after_step(Stage *stage) {
     }
 }
 
-// One who only watched cannot lose.
+// One who only watched neither wins nor loses.
 Outcome war_outcome(const Stage *stage, const char **why) {
     static char sentence[96];
     const War *war = stage->state;
@@ -99,5 +99,6 @@ Outcome war_outcome(const Stage *stage, const char **why) {
                    floor(nfk_world_score(stage->world, winner) + 1e-6),
                    floor(nfk_world_score(stage->world, 3 - winner)));
     *why = sentence;
-    return war->side && war->side != winner ? OUTCOME_LOST : OUTCOME_WON;
+    if (!war->side) return OUTCOME_ENDED;
+    return war->side == winner ? OUTCOME_WON : OUTCOME_LOST;
 }
