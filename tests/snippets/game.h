@@ -20,4 +20,4 @@ void handle(const nfk_event *happened);
 void walk(const nfk_vec3 *points, uint32_t point_count);
 void draw(const nfk_pose *where, uint32_t pose_count);
 nfk_pose move_by_physics(nfk_agent who, nfk_vec3 velocity, nfk_vec3 facing);
-nfk_pose root_motion_of(void *animated);
+nfk_vec3 root_motion_of(void *animated);
