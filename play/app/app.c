@@ -24,7 +24,7 @@ static vec2s view_size(const App *app, bool is_backdrop) {
 
 static void open_stage(App *app, const Page *page, bool is_backdrop) {
     uint32_t index = 0;
-    while (app_entry(app, index) != page) index++;
+    while (pages[index] && pages[index] != page) index++;
     if (!app->settings[index]) app->settings[index] = allocate_zeroed(1, page->settings_size);
     StageSetting setting = {app->settings[index], view_size(app, is_backdrop), is_backdrop};
     stage_close(app->stage);
@@ -95,7 +95,7 @@ void app_show_error(App *app, const char *message) {
 
 // Between the interface and the drawing, so that no list points into a stage that is gone.
 static void change_stage(App *app) {
-    const Page *chosen = app_entry(app, app->menu.chosen);
+    const Page *chosen = pages[app->menu.chosen] ? pages[app->menu.chosen] : &viewer_page;
     if (app->going || app->stage->wants_restart) {
         app_open(app, app->going ? app->going : app->stage->page);
     } else if (app->goes_to_menu || (chosen != app->stage->page && app->menu.chosen_for > BACKDROP_DELAY)) {

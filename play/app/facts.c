@@ -76,6 +76,19 @@ static void add_brain(Facts *facts, const Stage *stage, nfk_agent agent) {
     if (thought.zone) add(facts, "Objective", "%s", nfk_symbol_text(world, thought.zone));
 }
 
+static const char *delay_in_words(uint32_t delay) {
+    static const char *const words[] = {
+        [NFK_DELAY_CROWD] = "the crowd",
+        [NFK_DELAY_TURN] = "someone coming through a narrow place",
+        [NFK_DELAY_QUEUE] = "a queue at a narrow place",
+        [NFK_DELAY_LANE] = "keeping to its side",
+        [NFK_DELAY_GIVING_WAY] = "giving way",
+        [NFK_DELAY_RETURNING] = "going back to its place",
+        [NFK_DELAY_BLOCKED] = "someone who will not move",
+    };
+    return delay < COUNT_OF(words) && words[delay] ? words[delay] : nfk_delay_name(delay);
+}
+
 static void add_way(Facts *facts, const Stage *stage, const Figure *figure) {
     nfk_steering steering;
     uint32_t corners = 0;
@@ -85,7 +98,7 @@ static void add_way(Facts *facts, const Stage *stage, const Figure *figure) {
     switch (steering.activity) {
     case NFK_ACTIVITY_IDLE: doing = figure->speed > 0.1f ? "moving, with no order" : "waiting: it has no order"; break;
     case NFK_ACTIVITY_PLANNING: doing = "waiting for its path"; break;
-    case NFK_ACTIVITY_WALKING: doing = figure->speed > 0.1f ? "walking" : "waiting for room, or turning"; break;
+    case NFK_ACTIVITY_WALKING: doing = figure->speed < 0.1f && steering.delay ? "waiting" : "walking"; break;
     case NFK_ACTIVITY_STUCK: doing = "stuck: it gets no nearer"; break;
     case NFK_ACTIVITY_NO_PATH: doing = "waiting: no path leads there"; break;
     case NFK_ACTIVITY_QUEUEING: doing = "waiting for its turn at a link"; break;
@@ -93,13 +106,15 @@ static void add_way(Facts *facts, const Stage *stage, const Figure *figure) {
     default: break;
     }
     add(facts, "Doing", "%s", doing);
+    if (steering.delay) add(facts, "Held by", "%s", delay_in_words(steering.delay));
+    if (steering.awaited.id) add(facts, "Waits for", "%s", name_of(stage, (Subject){.agent = steering.awaited}).text);
     if (!corners) return;
     add(facts, "Path", "%.1f m, %u corner%s", stage_length(stage, steering.distance_left), corners - 1,
         corners == 2 ? "" : "s");
 }
 
 static void add_senses(Facts *facts, const Stage *stage, nfk_agent agent) {
-    Subject target = stage_concern_of(stage, (Subject){.agent = agent});
+    Subject target = {.agent = stage_target_of(stage, agent)};
     if (target.agent.id) add(facts, "Target", "%s", name_of(stage, target).text);
     nfk_sighting sightings[NFK_MAX_CONTACTS];
     uint32_t count = 0;

@@ -9,7 +9,7 @@ typedef struct {
 } Fact;
 
 typedef struct {
-    Fact items[12];
+    Fact items[14];
     uint32_t count;
 } Facts;
 

@@ -76,7 +76,8 @@ void show_menu(App *app) {
     show_title(ui, &rest);
     show_footer(app, cut_bottom(&rest, UI_BUTTON));
     uint32_t count = 0;
-    while (app_entry(app, count)) show_entry(app, &rest, count++);
+    do show_entry(app, &rest, count++);
+    while (app_entry(app, count));
     if (input_take_key(&app->input, KEY_DOWN)) choose(app, (app->menu.chosen + 1) % count);
     if (input_take_key(&app->input, KEY_UP)) choose(app, (app->menu.chosen + count - 1) % count);
 }

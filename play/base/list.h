@@ -32,6 +32,7 @@ void *list_grown(void *items, uint32_t *capacity, uint32_t wanted, size_t item_s
 
 #define LIST_FREE(list) (free((list)->items), (list)->items = NULL, (list)->count = (list)->capacity = 0)
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): a type and a name cannot stand in parentheses
+// NOLINTBEGIN(bugprone-macro-parentheses): a type and a name cannot stand in parentheses
 #define FOR_EACH(Type, item, list) \
     for (Type *item = (list).items; (list).count && item < (list).items + (list).count; item++)
+// NOLINTEND(bugprone-macro-parentheses)

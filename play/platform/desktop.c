@@ -61,11 +61,13 @@ static void run_window(const Options *options) {
     Window *window = window_open(options->width, options->height);
     if (!window) fail("cannot open a window (%s); --screenshot FILE.png needs none", window_error());
     if (options->quality == QUALITY_COUNT && renderer_is_software()) app->quality = QUALITY_LOW;
-    for (double began = clock_seconds(); window_frame(window, app); began = clock_seconds()) {
+    double began = clock_seconds();
+    while (window_frame(window, app)) {
         if (options->report) write_report(app, options->report);
         if (options->scene) scene_file_watch(&file, app);
         double spare = SHORTEST_FRAME - (clock_seconds() - began);
         if (spare > 0) nanosleep(&(struct timespec){.tv_nsec = (long)(1e9 * spare)}, NULL);
+        began = clock_seconds();
     }
     window_close(window);
     app_destroy(app);

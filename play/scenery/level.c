@@ -49,16 +49,32 @@ static void read_surface(Scenery *scenery, Stage *stage, uint32_t layer) {
     }
 }
 
+// In a mirrored world, a face that can be stood on runs the other way round.
+static void read_triangles(Scenery *scenery, Stage *stage) {
+    uint32_t count = nfk_level_triangles(stage->world, NULL, 0);
+    nfk_vec3 *corners = allocate_zeroed(count, 3 * sizeof *corners);
+    nfk_level_triangles(stage->world, corners, count);
+    nfk_world_def def;
+    nfk_world_get_def(stage->world, &def, sizeof def);
+    bool is_mirrored = def.axes == NFK_AXES_Y_UP_LEFT_HANDED || def.axes == NFK_AXES_Y_DOWN_2D;
+    for (uint32_t i = 0; i < 3 * count; i++) {
+        LIST_PUSH(&scenery->surface, stage_point(stage, corners[is_mirrored ? 3 * count - 1 - i : i]));
+    }
+    free(corners);
+}
+
 void read_level(Scenery *scenery, Stage *stage) {
     Outline outline = {0};
     WallShape floor;
     scenery->is_flat = read_shape(stage, FLOOR, &outline, &floor);
     for (uint32_t i = 0; i < floor.count; i++) bounds_add(&scenery->bounds, corner_of(&floor, i));
     LIST_FREE(&outline);
-    if (!floor.count) {
+    read_triangles(scenery, stage);
+    scenery->is_one_sided = scenery->surface.count > 0;
+    if (!floor.count && !scenery->surface.count) {
         read_surface(scenery, stage, NFK_DRAW_LEVEL);
-        scenery->is_flat = scenery->surface.count && !nfk_level_triangles(stage->world, NULL, 0);
-        if (!scenery->surface.count) read_surface(scenery, stage, NFK_DRAW_NAVMESH); // a game's own, with no level
+        scenery->is_flat = scenery->surface.count > 0;
+        if (!scenery->is_flat) read_surface(scenery, stage, NFK_DRAW_NAVMESH); // a game's own, with no level
     }
     FOR_EACH(const vec3s, corner, scenery->surface) bounds_add(&scenery->bounds, *corner);
     scenery->has_level = floor.count || scenery->surface.count;
@@ -75,7 +91,8 @@ static void build_triangle(Scenery *scenery, const vec3s corners[3]) {
         colour = blended(scenery->style.floor, CARDBOARD, steepness > 0.002f ? 0.5f : glm_clamp_zo(rise / 4));
     if (steepness < 0.3f && scenery->is_flat && rise >= 0.01f) colour = shaded(scenery->style.wall, WALL_TOP_SHADE);
     Layer layer = rise < 0.01f ? LAYER_GROUND : LAYER_SOLID;
-    mesh_sheet(scenery_mesh(scenery, layer, corners[0]), corners, 3, MOTTLED(colour));
+    (scenery->is_one_sided ? mesh_face : mesh_sheet)(scenery_mesh(scenery, layer, corners[0]), corners, 3,
+                                                     MOTTLED(colour));
 }
 
 static void build_rim(Mesh *mesh, const WallShape *shape, float height, Colour colour) {
@@ -114,7 +131,7 @@ static void build_wall(Scenery *scenery, const WallShape *wall) {
     if (wall->height <= 0) {
         mesh_floor(scenery_mesh(scenery, LAYER_WATER, corner_of(wall, 0)), wall->outline, wall->count,
                    wall->base + 0.03f, WATER);
-        build_rim(mesh, wall, 0.12f, scenery->style.wall);
+        if (!scenery->surface.count) build_rim(mesh, wall, 0.12f, scenery->style.wall);
         return;
     }
     // Walls may overlap, so no two tops are at quite the same height.
@@ -148,7 +165,10 @@ void build_level(Scenery *scenery, Stage *stage) {
         Mesh *ground = scenery_mesh(scenery, LAYER_GROUND, corner_of(&shape, 0));
         mesh_floor(ground, shape.outline, shape.count, shape.base, MOTTLED(scenery->style.floor));
         build_rim(ground, &shape, 0.05f, shaded(scenery->style.floor, 0.8f));
-        for (uint32_t i = 0; read_shape(stage, i, &outline, &shape); i++) build_wall(scenery, &shape);
+    }
+    for (uint32_t i = 0; read_shape(stage, i, &outline, &shape); i++) {
+        if (!scenery->surface.count || shape.height <= 0)
+            build_wall(scenery, &shape); // a grid's surface has the others
     }
     LIST_FREE(&outline);
 }

@@ -54,6 +54,7 @@ struct Scenery {
     Bounds bounds, level_bounds;
     float ground;            // its height
     bool has_level, is_flat; // a flat one is a floor or a grid
+    bool is_one_sided;       // as a 3D level is drawn, so that the camera sees in through its ceilings
 
     Points surface; // three corners for each triangle of a level that has no floor
     LIST(Lane) lanes;

@@ -97,6 +97,8 @@ bool scenery_ground_at(const Scenery *scenery, const Camera *camera, vec2s scree
     float nearest = FLT_MAX, distance;
     for (uint32_t i = 0; !scenery->is_flat && i < scenery->surface.count; i += 3) {
         vec3s *corners = &scenery->surface.items[i];
+        vec3s normal = glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]));
+        if (scenery->is_one_sided && glms_vec3_dot(normal, ray) > 0) continue;
         if (glm_ray_triangle(eye.raw, ray.raw, corners[0].raw, corners[1].raw, corners[2].raw, &distance)) {
             nearest = fminf(nearest, distance);
         }

@@ -81,17 +81,25 @@ static void draw_way(Stage *stage, Draw *draw, const Figure *figure) {
     if (count) draw_disc(draw, from, 0.32f, ACCENT);
 }
 
-Subject stage_concern_of(const Stage *stage, Subject subject) {
-    nfk_vehicle_info info = {0};
+nfk_agent stage_target_of(const Stage *stage, nfk_agent agent) {
     nfk_thought thought = {0};
     nfk_vitals vitals = {0};
+    nfk_agent_get_thought(stage->world, agent, &thought, sizeof thought);
+    nfk_agent_get_vitals(stage->world, &agent, 1, &vitals, sizeof vitals);
+    return thought.target.id ? thought.target : vitals.target;
+}
+
+// Its target, or else whom it waits for.
+static Subject concern_of(const Stage *stage, Subject subject) {
+    nfk_vehicle_info info = {0};
+    nfk_steering steering = {0};
     if (subject.vehicle.id) {
         nfk_vehicle_get_info(stage->world, subject.vehicle, &info, sizeof info);
         return (Subject){info.for_agent, info.for_vehicle};
     }
-    nfk_agent_get_thought(stage->world, subject.agent, &thought, sizeof thought);
-    nfk_agent_get_vitals(stage->world, &subject.agent, 1, &vitals, sizeof vitals);
-    return (Subject){.agent = thought.target.id ? thought.target : vitals.target};
+    nfk_agent_get_steering(stage->world, &subject.agent, 1, &steering, sizeof steering);
+    nfk_agent target = stage_target_of(stage, subject.agent);
+    return (Subject){.agent = target.id ? target : steering.awaited};
 }
 
 static void draw_selection(Stage *stage, Draw *draw) {
@@ -99,7 +107,7 @@ static void draw_selection(Stage *stage, Draw *draw) {
     if (!figure) return;
     if (!figure->vehicle.id) draw_way(stage, draw, figure);
     draw_halo(draw, figure, ACCENT);
-    const Figure *other = stage_figure(stage, stage_concern_of(stage, stage->selected));
+    const Figure *other = stage_figure(stage, concern_of(stage, stage->selected));
     if (!other) return;
     draw_halo(draw, other, RED);
     draw_line(draw, raised(figure->at, figure->height * 0.7f), raised(other->at, other->height * 0.7f), 2, RED);

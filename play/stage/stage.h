@@ -101,8 +101,8 @@ bool stage_is_built_on(const Stage *stage, vec3s point);
 // Has the camera close in on a figure and keep to it, or with null let go.
 void stage_follow(Stage *stage, const Figure *figure);
 
-// Whom it attacks, attends to or waits for.
-Subject stage_concern_of(const Stage *stage, Subject subject);
+// Whom it attends to or attacks, or null.
+nfk_agent stage_target_of(const Stage *stage, nfk_agent agent);
 
 // Ends the program with the world's message, unless a call that sets the page up has succeeded.
 void stage_require(const Stage *stage, nfk_status status);

@@ -24,13 +24,13 @@ void play(const char *arguments);
 const char *shown(const char *name);
 double shown_number(const char *name);
 
-void await(const char *name, const char *value);
+void await(const char *name, const char *wanted);
 void await_part(const char *name, const char *part); // with "", only that the name is there
 void await_above(const char *name, double least);
 void await_frames(int count);
 
 // Requires a value now.
-void assert_shown(const char *name, const char *value);
+void assert_shown(const char *name, const char *wanted);
 
 typedef struct {
     int x, y;
