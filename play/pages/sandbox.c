@@ -1,4 +1,4 @@
-// A walled garden in which everything can be changed, while people cross it from end to end.
+// A garden in which everything can be changed, while people cross it from end to end.
 #include "pages/editor.h"
 
 #define CELL 2.0 // metres

@@ -1,11 +1,10 @@
-// The level: a floor with dressed walls, or plain triangles for a grid or a 3D file.
+// The level: a floor or a grid with dressed walls, or the plain triangles of a 3D file.
 #include "scenery/parts.h"
 
 #define LOW_WALL 1.5f      // metres: most eyes see over it
 #define HOUSE_BREADTH 3.5f // of the narrowest wall that is taken for a house
 #define WALL_SIDE_SHADE 0.93f
 #define WALL_TOP_SHADE 1.06f
-#define BORDER 0.6f // metres of wall round a grid
 #define HOUSE_HEIGHT 2.6f
 
 typedef LIST(vec2s) Outline;
@@ -39,9 +38,10 @@ static vec3s corner_of(const WallShape *shape, uint32_t i) {
     return V3(point.x, shape->base, point.y);
 }
 
-static void read_surface(Scenery *scenery, Stage *stage, uint32_t layer) {
+// A world may have a navmesh that the game made, and no level.
+static void read_navmesh(Scenery *scenery, Stage *stage) {
     const nfk_drawing *drawing;
-    if (nfk_world_draw(stage->world, layer, 0, &drawing) != NFK_OK) return;
+    if (nfk_world_draw(stage->world, NFK_DRAW_NAVMESH, 0, &drawing) != NFK_OK) return;
     for (uint32_t i = 0; i < drawing->triangle_count; i++) {
         LIST_PUSH(&scenery->surface, stage_point(stage, drawing->triangles[i].a));
         LIST_PUSH(&scenery->surface, stage_point(stage, drawing->triangles[i].b));
@@ -63,21 +63,42 @@ static void read_triangles(Scenery *scenery, Stage *stage) {
     free(corners);
 }
 
+// Its corner, at a column and row that may be one past the last.
+static vec3s grid_point(const Stage *stage, const nfk_grid_def *grid, uint32_t column, uint32_t row) {
+    nfk_world_def def;
+    nfk_world_get_def(stage->world, &def, sizeof def);
+    nfk_vec3 point = grid->origin;
+    point.x += grid->cell_size * column;
+    *(def.axes <= NFK_AXES_Y_UP_LEFT_HANDED ? &point.z : &point.y) += grid->cell_size * row;
+    return stage_point(stage, point);
+}
+
+static WallShape block_of_cells(vec3s from, vec3s to, vec2s outline[4]) {
+    for (int i = 0; i < 4; i++) outline[i] = V2(i % 3 ? to.x : from.x, i < 2 ? from.z : to.z);
+    return (WallShape){.outline = outline, .count = 4, .base = from.y};
+}
+
+// The floor, or the outline of the grid.
+static bool read_ground(Stage *stage, Outline *outline, WallShape *shape) {
+    nfk_grid_def grid;
+    if (nfk_level_get_grid(stage->world, &grid, sizeof grid) != NFK_OK) return read_shape(stage, FLOOR, outline, shape);
+    LIST_RESIZE(outline, 4);
+    *shape = block_of_cells(grid_point(stage, &grid, 0, 0), grid_point(stage, &grid, grid.columns, grid.rows),
+                            outline->items);
+    return true;
+}
+
 void read_level(Scenery *scenery, Stage *stage) {
     Outline outline = {0};
-    WallShape floor;
-    scenery->is_flat = read_shape(stage, FLOOR, &outline, &floor);
-    for (uint32_t i = 0; i < floor.count; i++) bounds_add(&scenery->bounds, corner_of(&floor, i));
+    WallShape ground;
+    bool is_flat = read_ground(stage, &outline, &ground);
+    for (uint32_t i = 0; i < ground.count; i++) bounds_add(&scenery->bounds, corner_of(&ground, i));
     LIST_FREE(&outline);
     read_triangles(scenery, stage);
     scenery->is_one_sided = scenery->surface.count > 0;
-    if (!floor.count && !scenery->surface.count) {
-        read_surface(scenery, stage, NFK_DRAW_LEVEL);
-        scenery->is_flat = scenery->surface.count > 0;
-        if (!scenery->is_flat) read_surface(scenery, stage, NFK_DRAW_NAVMESH); // a game's own, with no level
-    }
+    if (!is_flat && !scenery->surface.count) read_navmesh(scenery, stage);
     FOR_EACH(const vec3s, corner, scenery->surface) bounds_add(&scenery->bounds, *corner);
-    scenery->has_level = floor.count || scenery->surface.count;
+    scenery->has_level = is_flat || scenery->surface.count;
     if (scenery->has_level) scenery->ground = scenery->bounds.low.y;
     scenery->level_bounds = scenery->bounds;
 }
@@ -89,7 +110,6 @@ static void build_triangle(Scenery *scenery, const vec3s corners[3]) {
     Colour colour = shaded(scenery->style.wall, WALL_SIDE_SHADE);
     if (steepness < 0.3f)
         colour = blended(scenery->style.floor, CARDBOARD, steepness > 0.002f ? 0.5f : glm_clamp_zo(rise / 4));
-    if (steepness < 0.3f && scenery->is_flat && rise >= 0.01f) colour = shaded(scenery->style.wall, WALL_TOP_SHADE);
     Layer layer = rise < 0.01f ? LAYER_GROUND : LAYER_SOLID;
     (scenery->is_one_sided ? mesh_face : mesh_sheet)(scenery_mesh(scenery, layer, corners[0]), corners, 3,
                                                      MOTTLED(colour));
@@ -131,7 +151,7 @@ static void build_wall(Scenery *scenery, const WallShape *wall) {
     if (wall->height <= 0) {
         mesh_floor(scenery_mesh(scenery, LAYER_WATER, corner_of(wall, 0)), wall->outline, wall->count,
                    wall->base + 0.03f, WATER);
-        if (!scenery->surface.count) build_rim(mesh, wall, 0.12f, scenery->style.wall);
+        build_rim(mesh, wall, 0.12f, scenery->style.wall);
         return;
     }
     // Walls may overlap, so no two tops are at quite the same height.
@@ -143,32 +163,49 @@ static void build_wall(Scenery *scenery, const WallShape *wall) {
     mesh_floor(mesh, wall->outline, wall->count, top, shaded(colour, WALL_TOP_SHADE));
 }
 
-static void build_border(Scenery *scenery) {
-    vec3s size = bounds_size(scenery->level_bounds), centre = bounds_centre(scenery->level_bounds);
-    Mesh *mesh = scenery_mesh(scenery, LAYER_SOLID, centre);
-    for (int side = 0; side < 4; side++) {
-        float out = (side % 2 ? size.z : size.x) / 2, along = side % 2 ? size.x : size.z;
-        mesh->place = place_yawed(place_at(centre), TURN * (float)side / 4);
-        mesh_box(mesh, V3(out + BORDER / 2 - 0.02f, 0, BORDER / 2 - 0.02f),
-                 V3(BORDER, size.y + 0.3f, along + BORDER - 0.04f), MOTTLED(scenery->style.wall));
+static void build_cells(Scenery *scenery, const WallShape *block) {
+    vec3s near = corner_of(block, 0);
+    if (block->height <= 0) {
+        mesh_floor(scenery_mesh(scenery, LAYER_WATER, near), block->outline, 4, block->base + 0.03f, WATER);
+        return;
     }
-    mesh->place = place_at(V3(0, 0, 0));
+    Mesh *mesh = scenery_mesh(scenery, LAYER_SOLID, near);
+    float top = block->base + block->height;
+    mesh_sides(mesh, block->outline, 4, block->base, top, MOTTLED(shaded(scenery->style.wall, WALL_SIDE_SHADE)));
+    mesh_floor(mesh, block->outline, 4, top, MOTTLED(shaded(scenery->style.wall, WALL_TOP_SHADE)));
+}
+
+// Each run of blocked cells in a row is one block.
+static void build_grid(Scenery *scenery, Stage *stage) {
+    nfk_grid_def grid;
+    if (nfk_level_get_grid(stage->world, &grid, sizeof grid) != NFK_OK) return;
+    uint8_t *walkable = allocate_zeroed(grid.columns, 1);
+    for (uint32_t row = 0; row < grid.rows; row++) {
+        nfk_level_get_cells(stage->world, 0, row, grid.columns, 1, walkable);
+        for (uint32_t start = 0, end = 0; start < grid.columns; start = ++end) {
+            while (end < grid.columns && !walkable[end]) end++;
+            if (end == start) continue;
+            vec2s outline[4];
+            WallShape block =
+                block_of_cells(grid_point(stage, &grid, start, row), grid_point(stage, &grid, end, row + 1), outline);
+            block.height = stage_length(stage, grid.wall_height);
+            build_cells(scenery, &block);
+        }
+    }
+    free(walkable);
 }
 
 void build_level(Scenery *scenery, Stage *stage) {
     if (scenery->has_level) plot_mark_box(&scenery->plot, scenery->level_bounds, USE_WAY);
     for (uint32_t i = 0; i < scenery->surface.count; i += 3) build_triangle(scenery, &scenery->surface.items[i]);
-    if (scenery->is_flat && scenery->surface.count) build_border(scenery);
     Outline outline = {0};
     WallShape shape;
-    if (read_shape(stage, FLOOR, &outline, &shape)) {
+    if (read_ground(stage, &outline, &shape)) {
         Mesh *ground = scenery_mesh(scenery, LAYER_GROUND, corner_of(&shape, 0));
         mesh_floor(ground, shape.outline, shape.count, shape.base, MOTTLED(scenery->style.floor));
         build_rim(ground, &shape, 0.05f, shaded(scenery->style.floor, 0.8f));
     }
-    for (uint32_t i = 0; read_shape(stage, i, &outline, &shape); i++) {
-        if (!scenery->surface.count || shape.height <= 0)
-            build_wall(scenery, &shape); // a grid's surface has the others
-    }
+    for (uint32_t i = 0; read_shape(stage, i, &outline, &shape); i++) build_wall(scenery, &shape);
     LIST_FREE(&outline);
+    build_grid(scenery, stage);
 }

@@ -52,11 +52,11 @@ typedef struct {
 struct Scenery {
     SceneryStyle style;
     Bounds bounds, level_bounds;
-    float ground;            // its height
-    bool has_level, is_flat; // a flat one is a floor or a grid
-    bool is_one_sided;       // as a 3D level is drawn, so that the camera sees in through its ceilings
+    float ground; // its height
+    bool has_level;
+    bool is_one_sided; // as a 3D level is drawn, so that the camera sees in through its ceilings
 
-    Points surface; // three corners for each triangle of a level that has no floor
+    Points surface; // three corners for each triangle of a level that is not flat
     LIST(Lane) lanes;
     Points lane_points;
     LIST(Course) courses;

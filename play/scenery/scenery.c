@@ -95,7 +95,7 @@ void scenery_draw(Scenery *scenery, Draw *draw) {
 bool scenery_ground_at(const Scenery *scenery, const Camera *camera, vec2s screen, vec3s *point) {
     vec3s eye = camera_place(camera).at, ray = camera_ray(camera, screen);
     float nearest = FLT_MAX, distance;
-    for (uint32_t i = 0; !scenery->is_flat && i < scenery->surface.count; i += 3) {
+    for (uint32_t i = 0; i < scenery->surface.count; i += 3) {
         vec3s *corners = &scenery->surface.items[i];
         vec3s normal = glms_vec3_cross(glms_vec3_sub(corners[1], corners[0]), glms_vec3_sub(corners[2], corners[0]));
         if (scenery->is_one_sided && glms_vec3_dot(normal, ray) > 0) continue;
