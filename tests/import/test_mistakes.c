@@ -27,7 +27,7 @@ static void mistakes_in_kinds_and_agents(void **state) {
     (void)state;
     const Mistake mistakes[] = {
         {YARD "kinds:\n  ox:\n    sped: 1", ":5: unknown key \"sped\"; did you mean \"speed\"?"},
-        {YARD "weather: wet", ":3: unknown key \"weather\"; the choices are: navfolk, level, brains, kinds"},
+        {YARD "weather: wet", ":3: unknown key \"weather\"; the choices are: navfolk, level, terrains"},
         {YARD "kinds: {ox: {radius: -1}}", ":3: radius must be from 0 to 50, not -1"},
         {YARD "kinds: {ox: {height: .nan}}", ":3: height must be a finite number, not \".nan\""},
         {YARD "kinds: {ox: {height: 1e999}}", ":3: height must be a finite number"},
