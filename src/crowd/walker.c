@@ -117,6 +117,7 @@ void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *
     nf_route_code(codec, routes, &walker->route);
     code_mesh(codec, walker, meshes);
     if (gait.mover == NFK_MOVER_PLAYER) {
+        nf_code_require(codec, walker->passage == PASSAGE_NONE);
         nf_code_require(codec,
                         walker->mesh == NONE && walker->route.ahead == NONE && !walker->need && !walker->leader.id);
     } else if (nf_code_require(codec, walker->mesh < meshes->count)) {

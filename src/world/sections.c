@@ -11,6 +11,7 @@ static void code_settings(Codec *codec, Content *content) {
     nf_code_u64(codec, &settings->seed);
     nf_code_u32(codec, &settings->path_budget, UINT32_MAX);
     nf_code_u64(codec, &content->state.steps);
+    nf_code_require(codec, (double)content->state.steps < LONGEST_TIME / 2); // so that its times can be saved again
     nf_code_u64(codec, &content->state.random.state);
 }
 

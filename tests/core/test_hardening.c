@@ -24,6 +24,21 @@ static nfk_status reload_status(nfk_world *world) {
     return status;
 }
 
+static void a_player_on_a_link_and_a_clock_past_all_time_are_refused(void **state) {
+    nfk_world *world = make_room(30, 0, 0, 20, 20);
+    nfk_agent_def def = walker_at(world, xz(5, 5), 3);
+    def.mover = NFK_MOVER_PLAYER;
+    add_agent(world, def);
+    assert_ok(reload_status(world));
+    State *held = &world->content.state;
+    held->steps = UINT64_MAX / 2;
+    assert_int_equal(reload_status(world), NFK_BAD_DATA);
+    held->steps = 0;
+    held->crowd.walkers.items[0].passage = PASSAGE_CROSSING;
+    assert_int_equal(reload_status(world), NFK_BAD_DATA);
+    nfk_world_destroy(world);
+}
+
 // Each field is within its range, but they contradict each other.
 static void traffic_that_no_step_could_make_is_refused(void **state) {
     nfk_world *world = nfk_world_create(NULL, NULL);
@@ -53,6 +68,7 @@ static void traffic_that_no_step_could_make_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_refused_agent_leaves_no_brain_or_name_behind),
+        cmocka_unit_test(a_player_on_a_link_and_a_clock_past_all_time_are_refused),
         cmocka_unit_test(traffic_that_no_step_could_make_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,5 +1,5 @@
 #!/bin/sh
-# Each fuzzer replays its seeds, among them every input that once failed, and tries a fixed number of new ones.
+# Each fuzzer replays its seeds, and tries a fixed number of new inputs.
 . tests/matrix/common.sh
 build_preset fuzz build/fuzz fuzzers
 mkdir "$scratch/tests"
