@@ -4,7 +4,6 @@
 
 // Seconds.
 #define URGENT_INTERVAL 0.15
-#define IDLE_INTERVAL 1.5
 #define LEAST_DRIFT_TIME 1.2
 #define BRAKING_ASKED 0.4 // of the driver's braking that a change may force on it or on the car behind
 
@@ -84,14 +83,24 @@ static uint32_t lane_beside(const City *city, const Vehicle *car, int shift) {
     return lane_of(city, lane)->users & car->users && !use_of(city, lane)->closed ? lane : NONE;
 }
 
+// Most tries fail for this plain reason, which needs no geometry. Two lanes of a road are level with each other to
+// within the difference in their lengths.
+static bool is_alongside_another(const City *city, const Vehicle *car, uint32_t lane) {
+    double doubt = fabs(lane_of(city, lane)->length - car->driver.lane_length) + 0.01;
+    Adjacent gap = nf_lane_gap(city, lane, car->at);
+    if (gap.behind != NONE && node_at(city, gap.behind) > car->at - car->length + doubt) return true;
+    return gap.ahead != NONE && node_at(city, gap.ahead) - node_car(city, gap.ahead)->length < car->at - doubt;
+}
+
 static bool try_change(City *city, Vehicle *car, uint32_t lane) {
     const Lane *old = lane_of(city, car->lane), *next = lane_of(city, lane);
-    if (!nf_has_room(city, car, lane)) return false;
-    Projection foot = nf_lane_project(city->network, next, nf_lane_point(city->network, old, car->at));
-    double left = lesser(next->length - foot.along, old->length - car->at);
     double needed =
         greater(stopping_distance(car->speed, car->braking), car->speed * LEAST_DRIFT_TIME) + STOP_SHORT / 2;
-    if (foot.along < car->length || left < needed || foot.distance > old->width + next->width) return false;
+    if (old->length - car->at < needed || !nf_has_room(city, car, lane) || is_alongside_another(city, car, lane))
+        return false;
+    Projection foot = nf_lane_project(city->network, next, nf_lane_point(city->network, old, car->at));
+    if (foot.along < car->length || next->length - foot.along < needed || foot.distance > old->width + next->width)
+        return false;
     if (!nf_gap_is_safe(city, car, lane, foot.along)) return false;
 
     uint32_t node = 2 * slot_in(city, car);
@@ -99,10 +108,9 @@ static bool try_change(City *city, Vehicle *car, uint32_t lane) {
     car->driver.shadow_lane = car->lane;
     car->driver.shadow_lead = car->at - foot.along;
     car->driver.aside = foot.aside;
-    car->lane = lane;
     car->at = foot.along;
     car->refusal = NFK_WAIT_NONE;
-    nf_lane_enter(city, lane, node);
+    nf_car_join(city, car, lane);
     nf_lane_enter(city, car->driver.shadow_lane, node + 1);
     nf_set_berth(city, car, lane, false);
     nf_choose(city, car);
@@ -144,24 +152,23 @@ uint32_t nf_lane_needed(const City *city, const Vehicle *car) {
     if (!driver->shift || car->claims != NONE || driver->exit == NONE ||
         lane_of(city, driver->exit)->kind != LINK_SWERVE)
         return NONE;
-    double left = lane_of(city, car->lane)->length - car->at;
+    double left = driver->lane_length - car->at;
     return left < MERGING + MERGING_TIME * car->speed ? lane_beside(city, car, driver->shift) : NONE;
 }
 
 static void ask_to_merge(City *city, const Vehicle *car) {
     uint32_t lane = nf_lane_needed(city, car);
     if (lane == NONE) return;
-    LaneNote *note = &city->scratch->lanes.items[lane];
-    if (note->merger_stamp == city->scratch->stamp && vehicle_at(city, note->merger)->at > car->at) return;
-    note->merger_stamp = city->scratch->stamp;
-    note->merger = slot_in(city, car);
+    Merger *merger = &city->scratch->mergers.items[lane];
+    if (merger->stamp == city->scratch->stamp && vehicle_at(city, merger->slot)->at > car->at) return;
+    *merger = (Merger){city->scratch->stamp, slot_in(city, car)};
 }
 
 void nf_lane_change(City *city, Vehicle *car) {
     ask_to_merge(city, car);
     const Driver *driver = &car->driver;
     if (car->claims != NONE || driver->aside != 0 || driver->finishing || car->at < car->length) return;
-    if (!is_turn_of(city, slot_in(city, car), driver->shift ? URGENT_INTERVAL : IDLE_INTERVAL)) return;
+    if (!is_turn_of(city, slot_in(city, car), driver->shift ? URGENT_INTERVAL : OVERTAKING_INTERVAL)) return;
     if (!driver->shift) {
         try_overtaking(city, car);
         return;

@@ -36,10 +36,9 @@ Vehicle nf_default_vehicle(uint32_t type) {
 bool nf_car_enter(City *city, Vehicle *car, uint32_t lane, double along) {
     if (use_of(city, lane)->closed || !nf_has_room(city, car, lane) || !nf_gap_is_safe(city, car, lane, along))
         return false;
-    car->lane = lane;
     car->at = along;
     car->refusal = NFK_WAIT_NONE;
-    nf_lane_enter(city, lane, 2 * slot_in(city, car));
+    nf_car_join(city, car, lane);
     nf_set_berth(city, car, lane, false);
     nf_choose(city, car);
     return true;

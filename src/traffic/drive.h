@@ -3,10 +3,19 @@
 
 #include "traffic/lanes.h"
 
-#define HEADWAY 1.0        // seconds that a driver keeps to the car ahead
-#define STOP_SHORT 0.5     // metres before a stop line
-#define OBSTACLE_GAP 1.5   // metres before an obstacle
-#define LEAST_JOURNEY 90.0 // metres to a roaming destination
+#define HEADWAY 1.0             // seconds that a driver keeps to the car ahead
+#define STOP_SHORT 0.5          // metres before a stop line
+#define OBSTACLE_GAP 1.5        // metres before an obstacle
+#define OVERTAKING_INTERVAL 1.5 // seconds between a held car's looks at the lanes beside
+#define LEAST_JOURNEY 90.0      // metres to a roaming destination
+
+#define FETCH_AHEAD 8 // cars
+
+#ifdef __GNUC__
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address) ((void)(address))
+#endif
 
 static inline double reaction_of(const City *city) {
     return greater(HEADWAY, city->seconds);
@@ -21,6 +30,27 @@ static inline double following_speed(const City *city, const Vehicle *car, const
 // Metres before its stop line at which a car asks for a ticket: a little before it would have to brake.
 static inline double asking_distance(const City *city, const Vehicle *car) {
     return stopping_distance(car->speed, car->braking) + car->speed * (HEADWAY + city->seconds) + 4;
+}
+
+static inline bool is_driving_car(const Vehicle *vehicle) {
+    return vehicle->type == NFK_VEHICLE_CAR && vehicle->stage == STAGE_DRIVING;
+}
+
+// For loops over `present`. The car ahead lies anywhere in memory, so that of a later turn is sent for now.
+static inline Vehicle *present_car(const City *city, uint32_t place) {
+    const Indices *present = &city->traffic->present;
+    if (place + 2 * FETCH_AHEAD < present->count) {
+        const char *later = (const char *)vehicle_at(city, present->items[place + 2 * FETCH_AHEAD]);
+        PREFETCH(later);
+        PREFETCH(later + 64);
+        PREFETCH(later + 128);
+        const Vehicle *soon = vehicle_at(city, present->items[place + FETCH_AHEAD]);
+        uint32_t ahead = soon->driver.nodes[0].ahead;
+        const Vehicle *leader = ahead == NONE ? soon : node_car(city, ahead);
+        PREFETCH(&leader->at);
+        PREFETCH(&leader->driver.finishing);
+    }
+    return vehicle_at(city, present->items[place]);
 }
 
 // route.c
@@ -66,8 +96,9 @@ void nf_gridlock_break(City *city, Vehicle *car);
 
 // follow.c
 
-// Chooses a car's speed for this step. It writes only to that car's `wait` and `blocker`.
-double nf_car_speed(const City *city, Vehicle *car);
+// A task that chooses this step's speeds for a range of `present`; the context is the City. Of a car, it writes only
+// what that waits for, and what is derived in its claims.
+void nf_choose_speeds(void *context, uint32_t begin, uint32_t end);
 
 // The earliest vehicle that must clear a conflict before the holder of `ticket` may enter it, or null.
 const Vehicle *nf_conflict_holder(const City *city, const Conflict *conflict, uint64_t ticket);
@@ -125,8 +156,12 @@ Vehicle nf_default_vehicle(uint32_t type);
 // obstacles.c
 bool nf_obstacles_gather(City *city);
 
+const Obstruction *nf_obstacle_search(const City *city, const Vehicle *car, uint32_t lane, double along);
+
 // The nearest obstacle that would stop a car whose front is at `along` on a lane, or null. Only within a step.
-const Obstruction *nf_obstacle_ahead(const City *city, const Vehicle *car, uint32_t lane, double along);
+static inline const Obstruction *nf_obstacle_ahead(const City *city, const Vehicle *car, uint32_t lane, double along) {
+    return city->scratch->obstacles.count ? nf_obstacle_search(city, car, lane, along) : NULL;
+}
 
 // walk.c
 void nf_pedestrian_enter(City *city, Vehicle *walker, uint32_t lane, double along);

@@ -13,7 +13,7 @@ typedef struct {
     double horizon; // metres beyond which nothing can bound it
 } Outlook;
 
-static void bound(Outlook *outlook, double speed, uint8_t wait, const Vehicle *other) {
+static inline void bound(Outlook *outlook, double speed, uint8_t wait, const Vehicle *other) {
     if (speed >= outlook->speed) return;
     outlook->speed = speed;
     hold_back(outlook->car, wait, other ? id_of(outlook->city, other) : 0);
@@ -24,7 +24,7 @@ static double stopping_speed(const Outlook *outlook, double metres) {
 }
 
 // `front` is the metres from this car's front to the leader's.
-static void follow(Outlook *outlook, const Vehicle *leader, double front) {
+static inline void follow(Outlook *outlook, const Vehicle *leader, double front) {
     double gap = front - leader->length;
     if (gap < outlook->horizon)
         bound(outlook, following_speed(outlook->city, outlook->car, leader, gap), NFK_WAIT_FOLLOWING, leader);
@@ -38,20 +38,21 @@ static void slow_to(Outlook *outlook, double speed, double metres) {
 
 // In what follows, `start` is the metres from the car's front to the start of the lane: negative once it is on it.
 static void mind_limits(Outlook *outlook, const Lane *lane, double start) {
-    const Network *network = outlook->city->network;
     if (start > 0) {
-        slow_to(outlook, network->vertices.items[lane->shape.first].speed, start);
+        slow_to(outlook, lane->entry_speed, start);
         return;
     }
-    const Vertex *next = nf_lane_segment(network, lane, -start) + 1;
     bound(outlook, lane->speed, NFK_WAIT_NONE, NULL);
+    if (!lane->has_bends) return;
+    const Vertex *next = nf_lane_segment(outlook->city->network, lane, -start) + 1;
     slow_to(outlook, next->speed, next->along + start);
 }
 
-static void mind_obstacles(Outlook *outlook, uint32_t lane, double start) {
+static inline void mind_obstacles(Outlook *outlook, uint32_t lane, double start) {
     const Obstruction *obstacle = nf_obstacle_ahead(outlook->city, outlook->car, lane, -start);
-    double speed = obstacle ? stopping_speed(outlook, start + obstacle->along - OBSTACLE_GAP) : INFINITY;
-    if (!obstacle || speed >= outlook->speed) return;
+    if (!obstacle) return;
+    double speed = stopping_speed(outlook, start + obstacle->along - OBSTACLE_GAP);
+    if (speed >= outlook->speed) return;
     bound(outlook, speed, NFK_WAIT_OBSTACLE, NULL);
     outlook->car->blocker = obstacle->who;
     outlook->car->blocker_is_agent = obstacle->is_agent;
@@ -75,7 +76,8 @@ static void follow_leavers(Outlook *outlook, const Lane *lane, double end) {
 static void follow_on_lane(Outlook *outlook, uint32_t lane, uint32_t ahead, double start) {
     const City *city = outlook->city;
     if (ahead == NONE) {
-        follow_leavers(outlook, lane_of(city, lane), start + lane_of(city, lane)->length);
+        if (use_of(city, lane)->leavers)
+            follow_leavers(outlook, lane_of(city, lane), start + lane_of(city, lane)->length);
         return;
     }
     follow(outlook, node_car(city, ahead), start + node_at(city, ahead));
@@ -126,23 +128,37 @@ static void mind_foe(Outlook *outlook, double start, const Conflict *conflict, c
     bound(outlook, speed, nf_wait_for(other), other);
 }
 
-static void mind_claim(Outlook *outlook, const Claim *claim, double start) {
+// Tickets only rise, so a conflict on which no earlier one is left need never be looked at again. Returns whether one
+// is.
+static bool mind_conflict(Outlook *outlook, const Claim *claim, const Conflict *conflict, double start) {
     const City *city = outlook->city;
-    const Lane *lane = lane_of(city, claim->lane);
+    const Claim *foe = claim_at(city, use_of(city, conflict->foe)->claims);
+    if (!foe || foe->ticket >= claim->ticket) return false;
+    if (conflict->kind != CONFLICT_FORK && start + conflict->end < 0) return true;
+    for (; foe && foe->ticket < claim->ticket; foe = claim_at(city, foe->next_on_lane)) {
+        if (foe->slot != claim->slot) mind_foe(outlook, start, conflict, foe);
+    }
+    return true;
+}
+
+static void mind_claim(Outlook *outlook, Claim *claim, double start) {
+    const City *city = outlook->city;
     const Claim *earlier = claim_at(city, use_of(city, claim->lane)->claims);
     for (; earlier->ticket < claim->ticket; earlier = claim_at(city, earlier->next_on_lane)) {
         const Vehicle *other = vehicle_at(city, earlier->slot);
         double front = start + progress_of(city, earlier);
         if (other->type == NFK_VEHICLE_CAR && front > 0) follow(outlook, other, front);
     }
-    for (uint32_t i = 0; i < lane->conflicts.count; i++) {
-        const Conflict *conflict = &city->network->conflicts.items[lane->conflicts.first + i];
-        const Claim *foe = claim_at(city, use_of(city, conflict->foe)->claims);
-        if (conflict->kind != CONFLICT_FORK && start + conflict->end < 0) continue;
-        for (; foe && foe->ticket < claim->ticket; foe = claim_at(city, foe->next_on_lane)) {
-            if (foe->slot != claim->slot) mind_foe(outlook, start, conflict, foe);
-        }
+    if (!claim->contested) return;
+    Span conflicts = lane_of(city, claim->lane)->conflicts;
+    uint32_t contested = 0;
+    for (uint32_t i = 0; i < conflicts.count; i++) {
+        uint32_t bit = 1U << i % 32; // conflicts past the 32nd share their bits
+        if (!(claim->contested & bit)) continue;
+        if (mind_conflict(outlook, claim, &city->network->conflicts.items[conflicts.first + i], start))
+            contested |= bit;
     }
+    claim->contested = contested;
 }
 
 // One whose tail is still in the junction is followed through its claim there, unless it started on this lane.
@@ -162,8 +178,8 @@ static void follow_beyond(Outlook *outlook, uint32_t lane, double start) {
 static double mind_way_ahead(Outlook *outlook) {
     const City *city = outlook->city;
     const Vehicle *car = outlook->car;
-    double end = lane_of(city, car->lane)->length - car->at;
-    for (const Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next)) {
+    double end = car->driver.lane_length - car->at;
+    for (Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next)) {
         const Lane *link = lane_of(city, claim->lane), *to = lane_of(city, link->to);
         double start = claim->start - car->odometer;
         if (start < 0 && claim->lane != car->lane) continue;
@@ -188,14 +204,17 @@ static void ease_behind(Outlook *outlook, const Vehicle *other, double front) {
     bound(outlook, greater(speed, gentle), NFK_WAIT_FOLLOWING, other);
 }
 
+static bool has_merger(const City *city, uint32_t lane) {
+    return city->scratch->mergers.items[lane].stamp == city->scratch->stamp;
+}
+
 // A car that must change lane falls in behind one there, and the next there lets it in.
 static void mind_mergers(Outlook *outlook) {
     const City *city = outlook->city;
     const Vehicle *car = outlook->car;
-    const LaneNote *note = &city->scratch->lanes.items[car->lane];
-    if (note->merger_stamp == city->scratch->stamp && car->driver.berth == car->lane) {
-        const Vehicle *merger = vehicle_at(city, note->merger);
-        double front = lane_of(city, car->lane)->length - car->at - (lane_of(city, merger->lane)->length - merger->at);
+    if (has_merger(city, car->lane) && car->driver.berth == car->lane) {
+        const Vehicle *merger = vehicle_at(city, city->scratch->mergers.items[car->lane].slot);
+        double front = car->driver.lane_length - car->at - (merger->driver.lane_length - merger->at);
         if (front > merger->length + 1) ease_behind(outlook, merger, front);
     }
     uint32_t wanted = nf_lane_needed(city, car);
@@ -206,25 +225,66 @@ static void mind_mergers(Outlook *outlook) {
         ease_behind(outlook, node_car(city, ahead), node_at(city, ahead) - along);
 }
 
-double nf_car_speed(const City *city, Vehicle *car) {
-    const Driver *driver = &car->driver;
-    const Lane *lane = lane_of(city, car->lane);
+static inline Outlook outlook_of(const City *city, Vehicle *car) {
     Outlook outlook = {city, car, .speed = lesser(car->speed + car->acceleration * city->seconds, car->top_speed)};
     outlook.horizon = stopping_distance(outlook.speed, car->braking) + outlook.speed * reaction_of(city) + car->gap;
     hold_back(car, NFK_WAIT_NONE, 0);
-    mind_limits(&outlook, lane, -car->at);
+    return outlook;
+}
+
+// The last bound is its stop line, `end` metres on. No bound makes it brake harder than it can.
+static inline double final_speed(Outlook *outlook, double end) {
+    Vehicle *car = outlook->car;
+    double stopping = stopping_speed(outlook, end - STOP_SHORT);
+    if (!car->driver.finishing && stopping < outlook->speed) {
+        outlook->speed = stopping;
+        hold_back(car, car->refusal, car->refuser);
+    }
+    return greater(outlook->speed, car->speed - greater(HARD_BRAKING, car->braking) * outlook->city->seconds);
+}
+
+static double speed_of_any_car(const City *city, Vehicle *car) {
+    const Driver *driver = &car->driver;
+    Outlook outlook = outlook_of(city, car);
+    bool is_on_road = driver->lane_speed > 0 || !is_link(lane_of(city, car->lane));
+    if (driver->lane_speed > 0) {
+        bound(&outlook, driver->lane_speed, NFK_WAIT_NONE, NULL);
+    } else {
+        mind_limits(&outlook, lane_of(city, car->lane), -car->at);
+    }
     mind_obstacles(&outlook, car->lane, -car->at);
-    if (!is_link(lane)) follow_on_lane(&outlook, car->lane, driver->nodes[0].ahead, -car->at);
+    if (is_on_road) follow_on_lane(&outlook, car->lane, driver->nodes[0].ahead, -car->at);
     if (driver->shadow_lane != NONE) {
         double start = -car->at - driver->shadow_lead;
         follow_on_lane(&outlook, driver->shadow_lane, driver->nodes[1].ahead, start);
         mind_obstacles(&outlook, driver->shadow_lane, start);
     }
-    if (!is_link(lane)) mind_mergers(&outlook);
-    double end = mind_way_ahead(&outlook), stopping = stopping_speed(&outlook, end - STOP_SHORT);
-    if (!driver->finishing && stopping < outlook.speed) {
-        outlook.speed = stopping;
-        hold_back(car, car->refusal, car->refuser);
+    if (is_on_road) mind_mergers(&outlook);
+    return final_speed(&outlook, mind_way_ahead(&outlook));
+}
+
+// Most cars have only the limit, the car ahead and the stop line to mind.
+static inline bool is_plain(const City *city, const Vehicle *car) {
+    const Driver *driver = &car->driver;
+    if (car->claims != NONE || driver->shift || driver->shadow_lane != NONE || driver->lane_speed == 0) return false;
+    if (driver->nodes[0].ahead == NONE && use_of(city, car->lane)->leavers) return false;
+    return !has_merger(city, car->lane) && !nf_obstacle_ahead(city, car, car->lane, car->at);
+}
+
+static inline double speed_of_plain_car(const City *city, Vehicle *car) {
+    Outlook outlook = outlook_of(city, car);
+    uint32_t ahead = car->driver.nodes[0].ahead;
+    outlook.speed = lesser(outlook.speed, car->driver.lane_speed);
+    if (ahead != NONE) follow(&outlook, node_car(city, ahead), node_at(city, ahead) - car->at);
+    return final_speed(&outlook, car->driver.lane_length - car->at);
+}
+
+void nf_choose_speeds(void *context, uint32_t begin, uint32_t end) {
+    const City city = *(const City *)context;
+    for (uint32_t i = begin; i < end; i++) {
+        Vehicle *car = present_car(&city, i);
+        if (!is_driving_car(car)) continue;
+        city.scratch->speeds.items[i] =
+            is_plain(&city, car) ? speed_of_plain_car(&city, car) : speed_of_any_car(context, car);
     }
-    return greater(outlook.speed, car->speed - greater(HARD_BRAKING, car->braking) * city->seconds);
 }

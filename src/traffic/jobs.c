@@ -12,10 +12,6 @@ void nf_job_fail(City *city, Vehicle *vehicle, uint8_t cause) {
     vehicle->has_failed = true;
 }
 
-static bool has_checkpoints(const Vehicle *vehicle) {
-    return vehicle->job == NFK_JOB_SHUTTLE || vehicle->job == NFK_JOB_CIRCUIT;
-}
-
 static RouteSearch search_from_berth(const City *city, const Vehicle *vehicle, uint32_t to) {
     return (RouteSearch){
         .from = route_at(city, vehicle, vehicle->leg), .to = to, .also_to = NONE, .users = vehicle->users};

@@ -93,7 +93,8 @@ static void heed_signals(City *city, const Vehicle *car) {
     const Claim *opening = NULL;
     for (const Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next)) {
         if (!opening || opening->ticket != claim->ticket) opening = claim;
-        char light = light_of(city, lane_of(city, claim->lane));
+        char light = use_of(city, claim->lane)->light;
+        if (!is_stop_light(light) && city->scratch->obstacles.count == 0) continue;
         uint32_t lane = lane_of(city, opening->lane)->from;
         if (claim == opening && lane == car->lane && nf_obstacle_ahead(city, car, lane, car->at)) light = 'r';
         if (claim->committed && (claim != opening || light == 'y')) continue;
@@ -132,7 +133,7 @@ void nf_junction_approach(City *city, Vehicle *car) {
         refuse(city, car, car->has_failed ? NFK_WAIT_NO_ROUTE : NFK_WAIT_NONE, NULL);
         return;
     }
-    char light = light_of(city, lane_of(city, driver->exit));
+    char light = use_of(city, driver->exit)->light;
     bool may_clear = light == 'y' && car->refusal == NFK_WAIT_GIVING_WAY && metres < AT_THE_LINE;
     if (is_stop_light(light) && !may_clear) {
         refuse(city, car, NFK_WAIT_SIGNAL, NULL);
@@ -146,8 +147,7 @@ void nf_junction_approach(City *city, Vehicle *car) {
     bool is_clear =
         exit->signal == NONE && exit->rule == NFK_RULE_PRIORITY && exit->kind == LINK_TURN && !driver->shift;
     if (metres > asking + (is_clear && lane_of(city, driver->berth)->length < SHORT_LANE ? SHORT_LANE / 2 : 0)) return;
-    city->scratch->requests.items[city->scratch->requests.count++] =
-        (uint64_t)(NONE - car->stood) << 32 | slot_in(city, car);
+    city->scratch->requests.items[city->scratch->requests.count++] = (Keyed){-(int64_t)car->stood, slot_in(city, car)};
 }
 
 static uint8_t rule_now(const City *city, const Lane *link) {
@@ -259,15 +259,11 @@ static void consider(City *city, Vehicle *car) {
     nf_choose(city, car);
 }
 
-static int compare_requests(const void *a, const void *b) {
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
 // Those who have stood longest are heard first.
 void nf_junction_grant(City *city) {
     TrafficScratch *scratch = city->scratch;
-    ARRAY_SORT(&scratch->requests, compare_requests);
+    nf_sort_keyed(&scratch->requests);
     for (uint32_t i = 0; i < scratch->requests.count; i++)
-        consider(city, vehicle_at(city, (uint32_t)scratch->requests.items[i]));
+        consider(city, vehicle_at(city, scratch->requests.items[i].index));
     scratch->requests.count = 0;
 }

@@ -23,6 +23,14 @@ void nf_lane_leave(City *city, uint32_t lane, uint32_t node) {
     *(gap.behind == NONE ? &use->last : &neighbours_of(city, gap.behind)->ahead) = gap.ahead;
 }
 
+void nf_car_join(City *city, Vehicle *car, uint32_t lane) {
+    const Lane *joined = lane_of(city, lane);
+    car->lane = lane;
+    car->driver.lane_length = joined->length;
+    car->driver.lane_speed = is_link(joined) || joined->has_bends ? 0 : joined->speed;
+    if (!is_link(joined)) nf_lane_enter(city, lane, 2 * slot_in(city, car));
+}
+
 void nf_drop_shadow(City *city, Vehicle *car) {
     if (car->driver.shadow_lane == NONE) return;
     nf_lane_leave(city, car->driver.shadow_lane, 2 * slot_in(city, car) + 1);
@@ -49,6 +57,8 @@ void nf_claim_add(City *city, Vehicle *vehicle, Claim claim) {
     claim.slot = slot_in(city, vehicle);
     claim.next_on_lane = *link;
     claim.next = NONE;
+    claim.contested = UINT32_MAX;
+    if (is_link(lane_of(city, claim.lane))) use_of(city, lane_of(city, claim.lane)->from)->leavers++;
     traffic->claims.items[index] = claim;
     *link = index;
     for (link = &vehicle->claims; *link != NONE;) link = &claim_at(city, *link)->next;
@@ -62,6 +72,7 @@ void nf_claim_drop(City *city, uint32_t *link) {
     *link = claim->next;
     for (link = &use_of(city, claim->lane)->claims; *link != index;) link = &traffic->claims.items[*link].next_on_lane;
     *link = claim->next_on_lane;
+    if (is_link(lane_of(city, claim->lane))) use_of(city, lane_of(city, claim->lane)->from)->leavers--;
     *claim = (Claim){.next = traffic->free_claim};
     traffic->free_claim = index;
     traffic->free_claims++;
@@ -76,7 +87,7 @@ void nf_vehicle_lift(City *city, Vehicle *vehicle) {
 }
 
 double nf_to_berth_end(const City *city, const Vehicle *car) {
-    double berth = lane_of(city, car->driver.berth)->length;
+    double berth = car->driver.berth == car->lane ? car->driver.lane_length : lane_of(city, car->driver.berth)->length;
     const Claim *last = claim_at(city, car->claims);
     while (last && last->next != NONE) last = claim_at(city, last->next);
     bool is_there = !last || (car->lane == car->driver.berth && last->start <= car->odometer);

@@ -31,6 +31,9 @@ static inline double progress_of(const City *city, const Claim *claim) {
 Adjacent nf_lane_gap(const City *city, uint32_t lane, double along);
 void nf_lane_enter(City *city, uint32_t lane, uint32_t node);
 void nf_lane_leave(City *city, uint32_t lane, uint32_t node);
+
+// Makes it the car's lane, at `car->at`, and enters its list unless it is a link.
+void nf_car_join(City *city, Vehicle *car, uint32_t lane);
 void nf_drop_shadow(City *city, Vehicle *car);
 
 // Moves the car's booking. The berth may be NONE.

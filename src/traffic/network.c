@@ -33,6 +33,25 @@ bool nf_network_link(const Memory *memory, Network *network) {
     return true;
 }
 
+static bool list_signalled(const Memory *memory, Network *network) {
+    Signal *signals = network->signals.items;
+    const Lane *lanes = network->lanes.items;
+    uint32_t total = 0;
+    for (uint32_t i = 0; i < network->signals.count; i++) signals[i].lanes = (Span){0};
+    for (uint32_t i = 0; i < network->lanes.count; i++) {
+        if (lanes[i].signal != NONE) signals[lanes[i].signal].lanes.count++;
+    }
+    for (uint32_t i = 0; i < network->signals.count; i++) {
+        total += signals[i].lanes.count;
+        signals[i].lanes.first = total;
+    }
+    if (!ARRAY_RESIZE(memory, &network->signalled, total)) return false;
+    for (uint32_t i = 0; i < network->lanes.count; i++) {
+        if (lanes[i].signal != NONE) network->signalled.items[--signals[lanes[i].signal].lanes.first] = i;
+    }
+    return true;
+}
+
 typedef struct {
     const char *name;
     uint32_t road;
@@ -154,8 +173,8 @@ bool nf_network_index(const Memory *memory, Network *network) {
         for (uint32_t j = 0; j < signal->phases.count; j++)
             signal->cycle += network->phases.items[signal->phases.first + j].seconds;
     }
-    return nf_network_link(memory, network) && sort_names(memory, network) && nf_cells_build(memory, network) &&
-           nf_conflicts_build(memory, network) &&
+    return nf_network_link(memory, network) && sort_names(memory, network) && list_signalled(memory, network) &&
+           nf_cells_build(memory, network) && nf_conflicts_build(memory, network) &&
            find_roaming(memory, network, NFK_USER_CAR, LEAST_STREET, &network->streets) &&
            find_roaming(memory, network, NFK_USER_PEDESTRIAN, LEAST_WALK, &network->walks);
 }
@@ -168,6 +187,7 @@ void nf_network_free(const Memory *memory, Network *network) {
     ARRAY_FREE(memory, &network->phases);
     ARRAY_FREE(memory, &network->letters);
     ARRAY_FREE(memory, &network->links);
+    ARRAY_FREE(memory, &network->signalled);
     ARRAY_FREE(memory, &network->conflicts);
     ARRAY_FREE(memory, &network->cells);
     ARRAY_FREE(memory, &network->by_name);

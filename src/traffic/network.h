@@ -36,19 +36,21 @@ typedef enum {
     LINK_CORNER  // between footpaths
 } LaneKind;
 
+// What a step reads most comes first.
 typedef struct {
-    Span shape;
-    double width, speed;
-    uint32_t users;
-    uint32_t road;          // NONE for a link
-    uint32_t from, to;      // NONE unless it is a link
-    uint32_t signal, light; // the signal is NONE without one
+    double length;      // derived
+    double entry_speed; // derived: that of its first vertex
+    uint32_t from, to;  // NONE unless it is a link
+    Span conflicts;     // derived
     uint8_t kind, rule;
-    // Derived.
-    int8_t side; // to which it turns: -1 left, 1 right, or 0
-    double length;
-    Span exits, entries; // in `links`
-    Span conflicts;
+    bool has_bends;         // derived: somewhere it must be taken below its limit
+    int8_t side;            // derived: to which it turns: -1 left, 1 right, or 0
+    uint32_t signal, light; // the signal is NONE without one
+    uint32_t users;
+    uint32_t road; // NONE for a link
+    Span shape;
+    Span exits, entries; // derived; in `links`
+    double width, speed;
 } Lane;
 
 typedef struct {
@@ -77,6 +79,7 @@ typedef struct {
     uint32_t light_count;
     double offset;
     double cycle; // derived
+    Span lanes;   // derived; in `signalled`
 } Signal;
 
 typedef struct {
@@ -93,7 +96,7 @@ typedef struct {
     ARRAY(SignalPhase) phases;
     Letters letters; // names and lights, each with its terminator
     // Derived by nf_network_index.
-    Indices links;
+    Indices links, signalled;
     ARRAY(Conflict) conflicts;
     ARRAY(Filed) cells;     // in order
     Indices by_name;        // roads, in the order of their names
@@ -166,7 +169,7 @@ Vec3 nf_lane_point(const Network *network, const Lane *lane, double along);
 Vec2 nf_lane_direction(const Network *network, const Lane *lane, double along);
 Projection nf_lane_project(const Network *network, const Lane *lane, Vec3 point);
 
-// Fills in a lane's length and side, and its vertices' distances and speeds.
+// Fills in what follows from a lane's shape, and its vertices' distances and speeds.
 void nf_lane_measure(Network *network, Lane *lane);
 
 #define CURVE_POINTS 11

@@ -51,10 +51,10 @@ static void mark_hosted_car(Marking *marking, const Vehicle *car) {
         mark_disc(marking, moved(pose->position, scale(pose->facing, spine * ((double)i / gaps - 0.5))));
 }
 
-const Obstruction *nf_obstacle_ahead(const City *city, const Vehicle *car, uint32_t lane, double along) {
+const Obstruction *nf_obstacle_search(const City *city, const Vehicle *car, uint32_t lane, double along) {
     const TrafficScratch *scratch = city->scratch;
     const Obstruction *nearest = NULL;
-    if (scratch->obstacles.count == 0 || scratch->lanes.items[lane].obstacle_stamp != scratch->stamp) return NULL;
+    if (scratch->lanes.items[lane].obstacle_stamp != scratch->stamp) return NULL;
     for (uint32_t i = scratch->lanes.items[lane].obstacles; i != NONE; i = scratch->obstacles.items[i].next) {
         const Obstruction *obstacle = &scratch->obstacles.items[i];
         bool is_passed = obstacle->along + obstacle->depth < along - car->length / 2;

@@ -69,6 +69,9 @@ void nf_lane_measure(Network *network, Lane *lane) {
         double braked = sqrt(next * next + 2 * BEND_BRAKING * (vertices[i + 1].along - vertices[i].along));
         vertices[i].speed = lesser(lesser(lane->speed, braked), i ? bend_speed(network, lane, &vertices[i]) : braked);
     }
+    lane->entry_speed = vertices[0].speed;
+    lane->has_bends = false;
+    for (uint32_t i = 0; i < last; i++) lane->has_bends |= vertices[i].speed < lane->speed;
     double turned = 0;
     for (uint32_t i = 1; i < last && is_link(lane); i++) {
         turned +=

@@ -11,11 +11,22 @@ uint32_t nf_planned_phase(const Network *network, uint32_t signal, double time) 
     return phase;
 }
 
+static void show_lights(City *city, uint32_t signal) {
+    Span lanes = city->network->signals.items[signal].lanes;
+    for (uint32_t i = 0; i < lanes.count; i++) {
+        uint32_t lane = city->network->signalled.items[lanes.first + i];
+        use_of(city, lane)->light = light_of(city, lane_of(city, lane));
+    }
+    city->traffic->signals.items[signal].is_shown = true;
+}
+
 void nf_signals_step(City *city) {
     for (uint32_t i = 0; i < city->traffic->signals.count; i++) {
         SignalState *signal = &city->traffic->signals.items[i];
         uint32_t phase = signal->held ? signal->phase : nf_planned_phase(city->network, i, city->time + city->seconds);
+        if (phase == signal->phase && signal->is_shown) continue;
         if (phase != signal->phase) nf_announce(city, NULL, NFK_EVENT_SIGNAL, NFK_CAUSE_NONE, i + 1);
         signal->phase = phase;
+        show_lights(city, i);
     }
 }

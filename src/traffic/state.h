@@ -24,15 +24,17 @@ typedef struct {
 } Adjacent;
 
 typedef struct {
-    uint32_t berth;       // the lane where its claims end
-    uint32_t exit;        // the link that it means to take from there; NONE if it has none
-    uint32_t shadow_lane; // NONE unless it is changing lane
-    int8_t shift;         // the lane beside that it would rather be in: -1, 0 or 1
-    bool finishing;       // it may leave the world at its berth's end, so it books no room
-    double shadow_lead;   // metres by which its shadow's place exceeds its own
-    double aside;         // metres to the right of its lane
-    double goal_at;       // metres along its route's last road
+    uint32_t berth; // the lane where its claims end
+    int8_t shift;   // the lane beside that it would rather be in: -1, 0 or 1
+    bool finishing; // it may leave the world at its berth's end, so it books no room
     Adjacent nodes[2];
+    uint32_t exit;        // the link that it means to take from its berth; NONE if it has none
+    uint32_t shadow_lane; // NONE unless it is changing lane
+    double lane_length;   // derived, so that a car in mid-lane need not look its lane up
+    double lane_speed;    // derived likewise; 0 on a link or a lane with bends
+    double aside;         // metres to the right of its lane
+    double shadow_lead;   // metres by which its shadow's place exceeds its own
+    double goal_at;       // metres along its route's last road
 } Driver;
 
 // For ships, planes and cars that the host drives.
@@ -42,31 +44,33 @@ typedef struct {
     double pitch, roll, climb, turn; // the last two are for each second
 } FreePose;
 
-// What a step reads of every car comes first.
+// What other cars read comes first, and then what a step reads of every car.
 typedef struct {
-    double at;       // of its front along its lane; a train's, along its track
-    double odometer; // metres
+    double at; // of its front along its lane; a train's, along its track
     double speed;
-    uint32_t lane;
+    float length, braking;
+    uint16_t generation;
+    uint8_t type, stage;
     uint32_t claims; // its first, in the order that it passes them
-    float length, width, top_speed, acceleration, braking, gap;
-    uint8_t type, job, stage;
+    double odometer; // metres
+    Driver driver;
+    uint32_t lane;
+    float width, top_speed, acceleration, gap;
+    uint32_t stood;   // steps
+    uint32_t blocker; // the handle of whom it waits for: an agent's if `blocker_is_agent`
+    uint32_t refuser; // the handle of whom the refusal is for
+    uint8_t job;
     uint8_t wait;    // what holds it back most
     uint8_t refusal; // why it has no further ticket
+    bool blocker_is_agent;
     bool is_braking;
     bool returning;  // through its checkpoints
     bool is_ambient; // the density made it
     bool is_new;     // it has yet to say that it departed
     bool has_failed; // it has said that it has no route
     bool has_hit;    // it has reported the collision that it is in
-    uint16_t generation;
-    uint32_t blocker; // the handle of whom it waits for: an agent's if `blocker_is_agent`
-    bool blocker_is_agent;
-    uint32_t refuser; // the handle of whom the refusal is for
-    uint32_t stood;   // steps
-    Span route;       // in `words`: roads, or a train's lanes
-    uint32_t leg;     // its berth's place in the route
-    Driver driver;
+    Span route;      // in `words`: roads, or a train's lanes
+    uint32_t leg;    // its berth's place in the route
     uint32_t users;
     uint32_t next;   // checkpoint
     uint32_t flight; // in `flights`, or NONE
@@ -84,19 +88,23 @@ typedef struct {
     uint32_t slot, lane;
     uint32_t next_on_lane; // by ticket
     uint32_t next;         // of the same vehicle, or the next free
+    uint32_t contested;    // derived: a bit for each conflict on which an earlier ticket may be left; see follow.c
     bool committed;        // it goes on, even on amber
 } Claim;
 
 typedef struct {
     uint32_t first, last; // nodes
     uint32_t claims;
-    uint32_t booked; // centimetres, of the cars whose berth it is
+    uint32_t booked;  // centimetres, of the cars whose berth it is
+    uint32_t leavers; // claims on its exits
+    char light;       // as light_of gave it when this step began
     bool closed;
 } LaneUse;
 
 typedef struct {
     uint32_t phase;
     bool held;
+    bool is_shown; // its lanes have this phase's lights
 } SignalState;
 
 typedef struct {
@@ -121,9 +129,9 @@ typedef struct {
     Indices words;
     Polyline places;
     Letters names;
-    uint64_t tickets;                // given so far
-    uint32_t first_free, free_claim; // the latter holds only while there are free claims
-    uint32_t free_claims, gone;      // how many there are
+    uint64_t tickets;                         // given so far
+    uint32_t first_free, free_claim;          // the latter holds only while there are free claims
+    uint32_t free_claims, gone, closed_lanes; // how many there are
     Density density;
 } Traffic;
 
@@ -157,11 +165,15 @@ typedef struct {
 typedef struct {
     uint32_t obstacle_stamp, obstacles;
     uint32_t approach_stamp, approacher;
-    float arrival;                 // seconds until the approacher gets there
-    uint32_t merger_stamp, merger; // the foremost car that needs to change into it
-    uint32_t promise_stamp;        // its room is kept for one who has waited long
-    uint32_t entry_stamp;          // a car has tried to enter the world here
+    float arrival;          // seconds until the approacher gets there
+    uint32_t promise_stamp; // its room is kept for one who has waited long
+    uint32_t entry_stamp;   // a car has tried to enter the world here
 } LaneNote;
+
+// The foremost car that needs to change into a lane. Every car asks, so these are kept apart, where they stay in cache.
+typedef struct {
+    uint32_t stamp, slot;
+} Merger;
 
 typedef struct {
     double cost;
@@ -176,11 +188,12 @@ typedef struct {
 typedef struct {
     uint32_t stamp, search_stamp;
     ARRAY(LaneNote) lanes;
+    ARRAY(Merger) mergers; // by lane
     ARRAY(RoadNote) roads;
     ARRAY(OpenRoad) open;
     Indices found;        // the last search's route
     ARRAY(double) speeds; // by place in `present`
-    ARRAY(uint64_t) requests;
+    KeyedList requests;
     ARRAY(Obstruction) obstacles;
     ARRAY(TrafficNews) news;
     Bytes spare;

@@ -18,9 +18,11 @@ bool nf_traffic_reserve_search(City *city) {
     TrafficScratch *scratch = city->scratch;
     const Memory *memory = city->memory;
     if (scratch->stamp > NONE / 2 || scratch->search_stamp > NONE / 2) {
-        scratch->stamp = scratch->search_stamp = scratch->lanes.count = scratch->roads.count = 0;
+        scratch->stamp = scratch->search_stamp = scratch->lanes.count = scratch->mergers.count = scratch->roads.count =
+            0;
     }
     return ARRAY_RESIZE(memory, &scratch->lanes, network->lanes.count) &&
+           ARRAY_RESIZE(memory, &scratch->mergers, network->lanes.count) &&
            ARRAY_RESIZE(memory, &scratch->roads, network->roads.count) &&
            ARRAY_RESERVE(memory, &scratch->open, network->links.count + 1) &&
            ARRAY_RESERVE(memory, &scratch->found, network->roads.count + 2) &&
@@ -62,18 +64,6 @@ bool nf_traffic_reserve(City *city, uint32_t *most_news) {
     return has_room && nf_obstacles_gather(city);
 }
 
-static bool is_driving_car(const Vehicle *vehicle) {
-    return vehicle->type == NFK_VEHICLE_CAR && vehicle->stage == STAGE_DRIVING;
-}
-
-static void choose_speeds(void *context, uint32_t begin, uint32_t end) {
-    const City *city = context;
-    for (uint32_t i = begin; i < end; i++) {
-        Vehicle *car = vehicle_at(city, city->traffic->present.items[i]);
-        if (is_driving_car(car)) city->scratch->speeds.items[i] = nf_car_speed(city, car);
-    }
-}
-
 static uint32_t claimed_exit(const City *city, const Vehicle *car) {
     for (const Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next)) {
         bool is_ahead = claim->start > car->odometer - car->at + lane_of(city, car->lane)->length / 2 - 1e-6;
@@ -90,8 +80,7 @@ static bool cross_lane_end(City *city, Vehicle *car) {
     nf_drop_shadow(city, car);
     if (!is_link(lane)) nf_lane_leave(city, car->lane, node);
     car->at -= lane->length;
-    car->lane = next;
-    if (is_link(lane)) nf_lane_enter(city, next, node);
+    nf_car_join(city, car, next);
     return true;
 }
 
@@ -140,7 +129,7 @@ static void move_car(City *city, Vehicle *car, double speed) {
     car->at += speed * city->seconds;
     car->odometer += speed * city->seconds;
     if (car->driver.aside != 0 || car->driver.shadow_lane != NONE) nf_drift(city, car);
-    while (car->at > lane_of(city, car->lane)->length) {
+    while (car->at > car->driver.lane_length) {
         if (cross_lane_end(city, car)) continue;
         end_at_line(city, car);
         return;
@@ -167,11 +156,36 @@ static void move(City *city, uint32_t place) {
     vehicle->stood = vehicle->speed < STANDING ? vehicle->stood + 1 : 0;
 }
 
-static void decide(City *city, Vehicle *car) {
-    nf_job_step(city, car);
-    nf_gridlock_break(city, car);
-    nf_lane_change(city, car);
-    nf_junction_approach(city, car);
+// A car on its way somewhere has no job to do while its route is open.
+static bool is_under_way(const City *city, const Vehicle *car) {
+    return car->driver.exit != NONE && !has_checkpoints(car) && city->traffic->closed_lanes == 0;
+}
+
+// Whether it can have no ticket yet: the car ahead has none, or it has already been stopped by the light that shows.
+static bool must_queue(const City *city, const Vehicle *car) {
+    const Driver *driver = &car->driver;
+    if (car->claims != NONE) return false;
+    uint32_t ahead = driver->nodes[0].ahead;
+    if (ahead == NONE) {
+        bool was_stopped = car->refusal == NFK_WAIT_SIGNAL && car->refuser == 0 && driver->exit != NONE;
+        return was_stopped && is_stop_light(use_of(city, driver->exit)->light);
+    }
+    const Driver *leader = &node_car(city, ahead)->driver;
+    return ahead % 2 == 0 && leader->berth == driver->berth && !leader->finishing;
+}
+
+// Each test here only spares a call that would do nothing.
+static void decide(City *city) {
+    uint32_t overtaking = steps_in(city, OVERTAKING_INTERVAL);
+    for (uint32_t i = 0; i < city->traffic->present.count; i++) {
+        Vehicle *car = present_car(city, i);
+        if (!is_driving_car(car)) continue;
+        if (!is_under_way(city, car)) nf_job_step(city, car);
+        if (car->wait == NFK_WAIT_NO_ROOM) nf_gridlock_break(city, car);
+        bool may_overtake = ((uint32_t)city->number + city->traffic->present.items[i]) % overtaking == 0;
+        if (car->driver.shift || may_overtake) nf_lane_change(city, car);
+        if (!must_queue(city, car)) nf_junction_approach(city, car);
+    }
 }
 
 void nf_traffic_step(City *city) {
@@ -183,12 +197,9 @@ void nf_traffic_step(City *city) {
     nf_signals_step(city);
     nf_departures_step(city);
     nf_density_step(city);
-    for (uint32_t i = 0; i < traffic->present.count; i++) {
-        Vehicle *vehicle = vehicle_at(city, traffic->present.items[i]);
-        if (is_driving_car(vehicle)) decide(city, vehicle);
-    }
+    decide(city);
     nf_junction_grant(city);
-    nf_parallel_for(city->tasks, traffic->present.count, CARS_A_TASK, choose_speeds, city);
+    nf_parallel_for(city->tasks, traffic->present.count, CARS_A_TASK, nf_choose_speeds, city);
     for (uint32_t i = 0; i < traffic->present.count; i++) move(city, i);
     if (traffic->gone != gone) nf_sweep_gone(city);
 }

@@ -163,10 +163,11 @@ bool nf_traffic_adopt(const Memory *memory, Traffic *traffic, const Network *net
         !ARRAY_RESERVE(memory, &traffic->signals, network->signals.count)) {
         return false;
     }
+    traffic->closed_lanes = 0;
     traffic->lanes.count = network->lanes.count;
     traffic->signals.count = network->signals.count;
     for (uint32_t i = 0; i < network->lanes.count; i++) {
-        traffic->lanes.items[i] = (LaneUse){.first = NONE, .last = NONE, .claims = NONE};
+        traffic->lanes.items[i] = (LaneUse){.first = NONE, .last = NONE, .claims = NONE, .light = 'O'};
     }
     for (uint32_t i = 0; i < network->signals.count; i++) {
         traffic->signals.items[i] = (SignalState){.phase = nf_planned_phase(network, i, time)};
@@ -176,6 +177,7 @@ bool nf_traffic_adopt(const Memory *memory, Traffic *traffic, const Network *net
 
 void nf_traffic_scratch_free(const Memory *memory, TrafficScratch *scratch) {
     ARRAY_FREE(memory, &scratch->lanes);
+    ARRAY_FREE(memory, &scratch->mergers);
     ARRAY_FREE(memory, &scratch->roads);
     ARRAY_FREE(memory, &scratch->open);
     ARRAY_FREE(memory, &scratch->found);

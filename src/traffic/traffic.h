@@ -65,9 +65,17 @@ static inline double seconds_stood(const City *city, const Vehicle *vehicle) {
     return vehicle->stood * city->seconds;
 }
 
+static inline uint32_t steps_in(const City *city, double interval) {
+    return (uint32_t)(interval / city->seconds) + 1;
+}
+
 // Spreads work that is due once in a while over the steps.
 static inline bool is_turn_of(const City *city, uint32_t slot, double interval) {
-    return ((uint32_t)city->number + slot) % ((uint32_t)(interval / city->seconds) + 1) == 0;
+    return ((uint32_t)city->number + slot) % steps_in(city, interval) == 0;
+}
+
+static inline bool has_checkpoints(const Vehicle *vehicle) {
+    return vehicle->job == NFK_JOB_SHUTTLE || vehicle->job == NFK_JOB_CIRCUIT;
 }
 
 static inline bool is_on_network(const Vehicle *vehicle) {

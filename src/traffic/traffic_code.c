@@ -123,7 +123,7 @@ static void code_claims(Codec *codec, City *city, Vehicle *vehicle) {
 
 static void put_on_lanes(City *city, Vehicle *car) {
     uint32_t node = 2 * slot_in(city, car);
-    if (!is_link(lane_of(city, car->lane))) nf_lane_enter(city, car->lane, node);
+    nf_car_join(city, car, car->lane);
     if (car->driver.shadow_lane != NONE) nf_lane_enter(city, car->driver.shadow_lane, node + 1);
     if (!car->driver.finishing) use_of(city, car->driver.berth)->booked += room_for(car);
 }
@@ -167,7 +167,10 @@ void nf_traffic_code(Codec *codec, City *city) {
     Traffic *traffic = city->traffic;
     if (is_reading(codec) && !nf_code_allocated(codec, nf_traffic_adopt(codec->memory, traffic, city->network, 0)))
         return;
-    for (uint32_t i = 0; i < traffic->lanes.count; i++) nf_code_bool(codec, &traffic->lanes.items[i].closed);
+    for (uint32_t i = 0; i < traffic->lanes.count; i++) {
+        nf_code_bool(codec, &traffic->lanes.items[i].closed);
+        if (is_reading(codec)) traffic->closed_lanes += traffic->lanes.items[i].closed;
+    }
     for (uint32_t i = 0; i < traffic->signals.count; i++) {
         nf_code_u32(codec, &traffic->signals.items[i].phase, city->network->signals.items[i].phases.count - 1);
         nf_code_bool(codec, &traffic->signals.items[i].held);

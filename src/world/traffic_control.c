@@ -18,7 +18,9 @@ nfk_status nfk_lane_close(nfk_world *world, uint32_t lane, uint32_t closed) {
     REQUIRE_WORLD(world);
     City city = nf_city_of(world);
     if (lane >= city.network->lanes.count) return FAIL(&world->error, NFK_NOT_FOUND, "there is no lane %u", lane);
+    city.traffic->closed_lanes -= use_of(&city, lane)->closed;
     use_of(&city, lane)->closed = closed != 0;
+    city.traffic->closed_lanes += use_of(&city, lane)->closed;
     fenv_t hosts = enter_standard_math();
     for (uint32_t i = 0; i < city.traffic->present.count; i++) {
         Vehicle *vehicle = vehicle_at(&city, city.traffic->present.items[i]);
@@ -33,7 +35,7 @@ nfk_status nfk_signal_hold(nfk_world *world, uint32_t signal, int32_t phase) {
     City city = nf_city_of(world);
     TRY(nf_check_range(&world->error, "phase", phase, -1, city.network->signals.items[signal - 1].phases.count - 1));
     uint32_t shown = phase < 0 ? nf_planned_phase(city.network, signal - 1, city.time) : (uint32_t)phase;
-    city.traffic->signals.items[signal - 1] = (SignalState){shown, phase >= 0};
+    city.traffic->signals.items[signal - 1] = (SignalState){.phase = shown, .held = phase >= 0};
     return NFK_OK;
 }
 
