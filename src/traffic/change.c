@@ -92,18 +92,25 @@ static bool is_alongside_another(const City *city, const Vehicle *car, uint32_t 
     return gap.ahead != NONE && node_at(city, gap.ahead) - node_car(city, gap.ahead)->length < car->at - doubt;
 }
 
+// Metres before the lane's end.
+static double room_needed(const Vehicle *car) {
+    return greater(stopping_distance(car->speed, car->braking), car->speed * LEAST_DRIFT_TIME) + STOP_SHORT / 2;
+}
+
+static bool is_worth_trying(const City *city, const Vehicle *car, uint32_t lane) {
+    return car->driver.lane_length - car->at >= room_needed(car) && nf_has_room(city, car, lane) &&
+           !is_alongside_another(city, car, lane);
+}
+
 static bool try_change(City *city, Vehicle *car, uint32_t lane) {
     const Lane *old = lane_of(city, car->lane), *next = lane_of(city, lane);
-    double needed =
-        greater(stopping_distance(car->speed, car->braking), car->speed * LEAST_DRIFT_TIME) + STOP_SHORT / 2;
-    if (old->length - car->at < needed || !nf_has_room(city, car, lane) || is_alongside_another(city, car, lane))
-        return false;
     Projection foot = nf_lane_project(city->network, next, nf_lane_point(city->network, old, car->at));
-    if (foot.along < car->length || next->length - foot.along < needed || foot.distance > old->width + next->width)
+    if (foot.along < car->length || next->length - foot.along < room_needed(car) ||
+        foot.distance > old->width + next->width)
         return false;
     if (!nf_gap_is_safe(city, car, lane, foot.along)) return false;
 
-    uint32_t node = 2 * slot_in(city, car);
+    uint32_t node = 2 * car->slot;
     nf_lane_leave(city, car->lane, node);
     car->driver.shadow_lane = car->lane;
     car->driver.shadow_lead = car->at - foot.along;
@@ -118,7 +125,8 @@ static bool try_change(City *city, Vehicle *car, uint32_t lane) {
 }
 
 static bool has_obstacle(const City *city, uint32_t lane) {
-    return city->scratch->lanes.items[lane].obstacle_stamp == city->scratch->stamp;
+    const TrafficScratch *scratch = city->scratch;
+    return scratch->obstacles.count > 0 && scratch->lanes.items[lane].obstacle_stamp == scratch->stamp;
 }
 
 // Whether the lane beside would let it go faster, or has a shorter queue.
@@ -133,27 +141,29 @@ static bool is_better(const City *city, const Vehicle *car, uint32_t lane) {
     return further + WORTH_QUEUEING / WORTH_PASSING * (other->speed - leader->speed) > WORTH_QUEUEING;
 }
 
+static bool suits_route(const City *city, const Vehicle *car, uint32_t lane) {
+    double costs[NFK_MAX_ROAD_LANES];
+    uint32_t first = city->network->roads.items[lane_of(city, lane)->road].lanes.first;
+    nf_lane_costs(city, car, car->leg, costs);
+    return costs[lane - first] < costs[car->lane - first] + 0.1;
+}
+
 static void try_overtaking(City *city, Vehicle *car) {
-    double free_speed = lesser(car->top_speed, lane_of(city, car->lane)->speed), costs[NFK_MAX_ROAD_LANES];
     bool is_held = car->wait == NFK_WAIT_FOLLOWING || car->wait == NFK_WAIT_OBSTACLE;
-    if (!is_held || car->speed > free_speed - WORTH_PASSING) return;
-    uint32_t first = city->network->roads.items[lane_of(city, car->lane)->road].lanes.first;
-    bool has_time = lane_of(city, car->lane)->length - car->at > 150 || car->wait == NFK_WAIT_OBSTACLE;
+    if (!is_held || car->speed > lesser(car->top_speed, lane_of(city, car->lane)->speed) - WORTH_PASSING) return;
+    bool has_time = car->driver.lane_length - car->at > 150 || car->wait == NFK_WAIT_OBSTACLE;
     for (int shift = 1; shift >= -1; shift -= 2) {
         uint32_t lane = lane_beside(city, car, shift);
-        if (lane == NONE || !is_better(city, car, lane)) continue;
-        nf_lane_costs(city, car, car->leg, costs);
-        if ((has_time || costs[lane - first] < costs[car->lane - first] + 0.1) && try_change(city, car, lane)) return;
+        if (lane == NONE || !is_better(city, car, lane) || !is_worth_trying(city, car, lane)) continue;
+        if ((has_time || suits_route(city, car, lane)) && try_change(city, car, lane)) return;
     }
 }
 
 uint32_t nf_lane_needed(const City *city, const Vehicle *car) {
     const Driver *driver = &car->driver;
-    if (!driver->shift || car->claims != NONE || driver->exit == NONE ||
-        lane_of(city, driver->exit)->kind != LINK_SWERVE)
-        return NONE;
-    double left = driver->lane_length - car->at;
-    return left < MERGING + MERGING_TIME * car->speed ? lane_beside(city, car, driver->shift) : NONE;
+    if (!driver->shift || car->claims != NONE || driver->exit == NONE) return NONE;
+    bool is_near = driver->lane_length - car->at < MERGING + MERGING_TIME * car->speed;
+    return is_near && lane_of(city, driver->exit)->kind == LINK_SWERVE ? lane_beside(city, car, driver->shift) : NONE;
 }
 
 static void ask_to_merge(City *city, const Vehicle *car) {
@@ -161,25 +171,25 @@ static void ask_to_merge(City *city, const Vehicle *car) {
     if (lane == NONE) return;
     Merger *merger = &city->scratch->mergers.items[lane];
     if (merger->stamp == city->scratch->stamp && vehicle_at(city, merger->slot)->at > car->at) return;
-    *merger = (Merger){city->scratch->stamp, slot_in(city, car)};
+    *merger = (Merger){city->scratch->stamp, car->slot};
 }
 
 void nf_lane_change(City *city, Vehicle *car) {
     ask_to_merge(city, car);
     const Driver *driver = &car->driver;
     if (car->claims != NONE || driver->aside != 0 || driver->finishing || car->at < car->length) return;
-    if (!is_turn_of(city, slot_in(city, car), driver->shift ? URGENT_INTERVAL : OVERTAKING_INTERVAL)) return;
+    if (!is_turn_of(city, car->slot, driver->shift ? URGENT_INTERVAL : OVERTAKING_INTERVAL)) return;
     if (!driver->shift) {
         try_overtaking(city, car);
         return;
     }
     uint32_t lane = lane_beside(city, car, driver->shift);
-    if (lane == NONE || has_obstacle(city, lane)) return;
+    if (lane == NONE || has_obstacle(city, lane) || !is_worth_trying(city, car, lane)) return;
     // Far from the junction, it does not go back behind what it is passing.
-    uint32_t ahead = nf_lane_gap(city, lane, car->at).ahead;
+    uint32_t ahead = lane_of(city, lane)->length - car->at < 100 ? NONE : nf_lane_gap(city, lane, car->at).ahead;
     bool is_passing =
         ahead != NONE && node_at(city, ahead) - car->at < 50 && node_car(city, ahead)->top_speed < car->speed;
-    if (!is_passing || lane_of(city, lane)->length - car->at < 100) try_change(city, car, lane);
+    if (!is_passing) try_change(city, car, lane);
 }
 
 // It is across by the end of the lane, if need be by a sharper move.

@@ -9,8 +9,6 @@
 #define OVERTAKING_INTERVAL 1.5 // seconds between a held car's looks at the lanes beside
 #define LEAST_JOURNEY 90.0      // metres to a roaming destination
 
-#define FETCH_AHEAD 8 // cars
-
 #ifdef __GNUC__
 #define PREFETCH(address) __builtin_prefetch(address)
 #else
@@ -36,21 +34,35 @@ static inline bool is_driving_car(const Vehicle *vehicle) {
     return vehicle->type == NFK_VEHICLE_CAR && vehicle->stage == STAGE_DRIVING;
 }
 
-// For loops over `present`. The car ahead lies anywhere in memory, so that of a later turn is sent for now.
-static inline Vehicle *present_car(const City *city, uint32_t place) {
-    const Indices *present = &city->traffic->present;
-    if (place + 2 * FETCH_AHEAD < present->count) {
-        const char *later = (const char *)vehicle_at(city, present->items[place + 2 * FETCH_AHEAD]);
-        PREFETCH(later);
-        PREFETCH(later + 64);
-        PREFETCH(later + 128);
-        const Vehicle *soon = vehicle_at(city, present->items[place + FETCH_AHEAD]);
-        uint32_t ahead = soon->driver.nodes[0].ahead;
-        const Vehicle *leader = ahead == NONE ? soon : node_car(city, ahead);
-        PREFETCH(&leader->at);
-        PREFETCH(&leader->driver.finishing);
+// The vehicles in the world, for the loops that run over them all. It is good until one is added, and unlike the City
+// it stays in registers while they are written to.
+typedef struct {
+    Vehicle *vehicles;
+    const Claim *claims;
+    const uint32_t *homes, *present;
+    uint32_t count;
+} Fleet;
+
+static inline Fleet fleet_of(const City *city) {
+    const Traffic *traffic = city->traffic;
+    return (Fleet){traffic->vehicles.items, traffic->claims.items, traffic->homes.items, traffic->present.items,
+                   traffic->present.count};
+}
+
+static inline Vehicle *in_slot(Fleet fleet, uint32_t slot) {
+    return &fleet.vehicles[fleet.homes[slot]];
+}
+
+// The vehicle at a place in `present`. Memory is slow to answer, so this also sends for those that come later.
+static inline Vehicle *next_in(Fleet fleet, uint32_t place) {
+    enum { CLAIMS_AHEAD = 8, CARS_AHEAD = 20, CACHE_LINE = 64 };
+    if (place + CARS_AHEAD < fleet.count) {
+        const char *later = (const char *)in_slot(fleet, fleet.present[place + CARS_AHEAD]);
+        for (int line = 0; line < 3; line++) PREFETCH(later + line * CACHE_LINE);
+        uint32_t claim = in_slot(fleet, fleet.present[place + CLAIMS_AHEAD])->claims;
+        PREFETCH(&fleet.claims[claim == NONE ? 0 : claim]);
     }
-    return vehicle_at(city, present->items[place]);
+    return in_slot(fleet, fleet.present[place]);
 }
 
 // route.c
@@ -123,9 +135,9 @@ const Vehicle *nf_room_holder(const City *city, const Vehicle *car);
 // Whether the car may have room at the passage's end. If not, it is told why.
 bool nf_check_room(City *city, Vehicle *car, const Passage *passage);
 
-static inline void refuse(const City *city, Vehicle *car, uint8_t why, const Vehicle *other) {
+static inline void refuse(Vehicle *car, uint8_t why, const Vehicle *other) {
     car->refusal = why;
-    car->refuser = other ? id_of(city, other) : 0;
+    car->refuser = other ? id_of(other) : 0;
 }
 
 // junction.c
@@ -187,6 +199,9 @@ void nf_train_step(City *city, Vehicle *train);
 
 // craft.c
 void nf_craft_step(City *city, Vehicle *craft);
+
+// order.c
+void nf_order_by_lane(City *city);
 
 // step.c
 

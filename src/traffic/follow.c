@@ -5,6 +5,7 @@
 #define COURTESY 0.4      // the share of its braking that a car uses to make a gap
 #define ZONE_MARGIN 0.2   // metres before a conflict
 #define CLEARING_TIME 0.5 // seconds between one leaving a conflict and the next arriving
+#define BATCH 32          // cars that are not plain, and are taken together
 
 typedef struct {
     const City *city;
@@ -16,7 +17,7 @@ typedef struct {
 static inline void bound(Outlook *outlook, double speed, uint8_t wait, const Vehicle *other) {
     if (speed >= outlook->speed) return;
     outlook->speed = speed;
-    hold_back(outlook->car, wait, other ? id_of(outlook->city, other) : 0);
+    hold_back(outlook->car, wait, other ? id_of(other) : 0);
 }
 
 static double stopping_speed(const Outlook *outlook, double metres) {
@@ -64,10 +65,8 @@ static void follow_leavers(Outlook *outlook, const Lane *lane, double end) {
     for (uint32_t i = 0; end < outlook->horizon + 20 && i < lane->exits.count; i++) {
         const Claim *claim = claim_at(city, use_of(city, link_in(city->network, lane->exits, i))->claims);
         for (; claim; claim = claim_at(city, claim->next_on_lane)) {
-            const Vehicle *other = vehicle_at(city, claim->slot);
-            double progress = progress_of(city, claim);
-            if (other->type == NFK_VEHICLE_CAR && other != outlook->car && progress > 0 && progress < other->length) {
-                follow(outlook, other, end + progress);
+            if (claim->has_tail && claim->slot != outlook->car->slot) {
+                follow(outlook, vehicle_at(city, claim->slot), end + progress_of(city, claim));
             }
         }
     }
@@ -76,7 +75,7 @@ static void follow_leavers(Outlook *outlook, const Lane *lane, double end) {
 static void follow_on_lane(Outlook *outlook, uint32_t lane, uint32_t ahead, double start) {
     const City *city = outlook->city;
     if (ahead == NONE) {
-        if (use_of(city, lane)->leavers)
+        if (use_of(city, lane)->tails)
             follow_leavers(outlook, lane_of(city, lane), start + lane_of(city, lane)->length);
         return;
     }
@@ -108,11 +107,10 @@ static bool will_have_cleared(const Outlook *outlook, const Vehicle *other, doub
     return (2 * left / other->speed + CLEARING_TIME) * outlook->speed < metres;
 }
 
-static void mind_foe(Outlook *outlook, double start, const Conflict *conflict, const Claim *foe) {
+static void mind_foe(Outlook *outlook, double start, const Conflict *conflict, const Claim *foe, double left) {
     const City *city = outlook->city;
     const Vehicle *other = vehicle_at(city, foe->slot);
-    double left = left_to_clear(city, foe, conflict), metres = start + conflict->begin;
-    if (left <= 0) return;
+    double metres = start + conflict->begin;
     if (conflict->kind == CONFLICT_FORK && other->type == NFK_VEHICLE_CAR) {
         if (start + progress_of(city, foe) > 0) follow(outlook, other, start + progress_of(city, foe));
         return;
@@ -128,17 +126,20 @@ static void mind_foe(Outlook *outlook, double start, const Conflict *conflict, c
     bound(outlook, speed, nf_wait_for(other), other);
 }
 
-// Tickets only rise, so a conflict on which no earlier one is left need never be looked at again. Returns whether one
+// Returns whether the conflict is still contested. Tickets only rise and nobody backs up, so once it is not, it never
 // is.
 static bool mind_conflict(Outlook *outlook, const Claim *claim, const Conflict *conflict, double start) {
     const City *city = outlook->city;
+    if (conflict->kind != CONFLICT_FORK && start + conflict->end < 0) return false;
+    bool is_contested = false;
     const Claim *foe = claim_at(city, use_of(city, conflict->foe)->claims);
-    if (!foe || foe->ticket >= claim->ticket) return false;
-    if (conflict->kind != CONFLICT_FORK && start + conflict->end < 0) return true;
     for (; foe && foe->ticket < claim->ticket; foe = claim_at(city, foe->next_on_lane)) {
-        if (foe->slot != claim->slot) mind_foe(outlook, start, conflict, foe);
+        double left = left_to_clear(city, foe, conflict);
+        if (left <= 0 || foe->slot == claim->slot) continue;
+        mind_foe(outlook, start, conflict, foe, left);
+        is_contested = true;
     }
-    return true;
+    return is_contested;
 }
 
 static void mind_claim(Outlook *outlook, Claim *claim, double start) {
@@ -225,27 +226,25 @@ static void mind_mergers(Outlook *outlook) {
         ease_behind(outlook, node_car(city, ahead), node_at(city, ahead) - along);
 }
 
-static inline Outlook outlook_of(const City *city, Vehicle *car) {
-    Outlook outlook = {city, car, .speed = lesser(car->speed + car->acceleration * city->seconds, car->top_speed)};
-    outlook.horizon = stopping_distance(outlook.speed, car->braking) + outlook.speed * reaction_of(city) + car->gap;
-    hold_back(car, NFK_WAIT_NONE, 0);
-    return outlook;
+static double free_speed(const Vehicle *car, double seconds) {
+    return lesser(car->speed + car->acceleration * seconds, car->top_speed);
 }
 
 // The last bound is its stop line, `end` metres on. No bound makes it brake harder than it can.
-static inline double final_speed(Outlook *outlook, double end) {
-    Vehicle *car = outlook->car;
-    double stopping = stopping_speed(outlook, end - STOP_SHORT);
-    if (!car->driver.finishing && stopping < outlook->speed) {
-        outlook->speed = stopping;
+static inline double final_speed(Vehicle *car, double speed, double end, double seconds) {
+    double stopping = safe_speed(end - STOP_SHORT, car->braking, seconds);
+    if (stopping < speed && !car->driver.finishing) {
+        speed = stopping;
         hold_back(car, car->refusal, car->refuser);
     }
-    return greater(outlook->speed, car->speed - greater(HARD_BRAKING, car->braking) * outlook->city->seconds);
+    return greater(speed, car->speed - greater(HARD_BRAKING, car->braking) * seconds);
 }
 
 static double speed_of_any_car(const City *city, Vehicle *car) {
     const Driver *driver = &car->driver;
-    Outlook outlook = outlook_of(city, car);
+    Outlook outlook = {city, car, .speed = free_speed(car, city->seconds)};
+    outlook.horizon = stopping_distance(outlook.speed, car->braking) + outlook.speed * reaction_of(city) + car->gap;
+    hold_back(car, NFK_WAIT_NONE, 0);
     bool is_on_road = driver->lane_speed > 0 || !is_link(lane_of(city, car->lane));
     if (driver->lane_speed > 0) {
         bound(&outlook, driver->lane_speed, NFK_WAIT_NONE, NULL);
@@ -260,31 +259,70 @@ static double speed_of_any_car(const City *city, Vehicle *car) {
         mind_obstacles(&outlook, driver->shadow_lane, start);
     }
     if (is_on_road) mind_mergers(&outlook);
-    return final_speed(&outlook, mind_way_ahead(&outlook));
+    double end = mind_way_ahead(&outlook);
+    return final_speed(car, outlook.speed, end, city->seconds);
 }
 
 // Most cars have only the limit, the car ahead and the stop line to mind.
 static inline bool is_plain(const City *city, const Vehicle *car) {
     const Driver *driver = &car->driver;
     if (car->claims != NONE || driver->shift || driver->shadow_lane != NONE || driver->lane_speed == 0) return false;
-    if (driver->nodes[0].ahead == NONE && use_of(city, car->lane)->leavers) return false;
+    if (driver->nodes[0].ahead == NONE && use_of(city, car->lane)->tails) return false;
     return !has_merger(city, car->lane) && !nf_obstacle_ahead(city, car, car->lane, car->at);
 }
 
-static inline double speed_of_plain_car(const City *city, Vehicle *car) {
-    Outlook outlook = outlook_of(city, car);
+static inline double speed_of_plain_car(const City *city, Fleet fleet, Vehicle *car) {
+    double speed = lesser(free_speed(car, city->seconds), car->driver.lane_speed);
     uint32_t ahead = car->driver.nodes[0].ahead;
-    outlook.speed = lesser(outlook.speed, car->driver.lane_speed);
-    if (ahead != NONE) follow(&outlook, node_car(city, ahead), node_at(city, ahead) - car->at);
-    return final_speed(&outlook, car->driver.lane_length - car->at);
+    const Vehicle *leader = ahead == NONE ? NULL : in_slot(fleet, ahead / 2);
+    double following = speed;
+    if (leader) {
+        double front = ahead % 2 ? leader->at + leader->driver.shadow_lead : leader->at;
+        following = following_speed(city, car, leader, front - car->at - leader->length);
+    }
+    bool follows = following < speed;
+    hold_back(car, follows ? NFK_WAIT_FOLLOWING : NFK_WAIT_NONE, follows ? id_of(leader) : 0);
+    return final_speed(car, lesser(following, speed), car->driver.lane_length - car->at, city->seconds);
+}
+
+// Cars with claims read much that lies far apart. Sending for it a level at a time lets the waits for memory overlap.
+static void fetch_for_claims(const City *city, Vehicle *const *cars, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (cars[i]->claims == NONE) continue;
+        uint32_t link = claim_at(city, cars[i]->claims)->lane;
+        PREFETCH(lane_of(city, link));
+        PREFETCH(use_of(city, link));
+        PREFETCH(lane_of(city, cars[i]->driver.berth));
+        PREFETCH(use_of(city, cars[i]->driver.berth));
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (cars[i]->claims == NONE) continue;
+        const Claim *claim = claim_at(city, cars[i]->claims);
+        const Lane *link = lane_of(city, claim->lane);
+        uint32_t last = use_of(city, cars[i]->driver.berth)->last;
+        if (last != NONE) PREFETCH(node_car(city, last));
+        if (claim->contested && link->conflicts.count) PREFETCH(&city->network->conflicts.items[link->conflicts.first]);
+    }
 }
 
 void nf_choose_speeds(void *context, uint32_t begin, uint32_t end) {
-    const City city = *(const City *)context;
-    for (uint32_t i = begin; i < end; i++) {
-        Vehicle *car = present_car(&city, i);
-        if (!is_driving_car(car)) continue;
-        city.scratch->speeds.items[i] =
-            is_plain(&city, car) ? speed_of_plain_car(&city, car) : speed_of_any_car(context, car);
+    const City city = *(const City *)context; // a copy, which no write to a car can change
+    Fleet fleet = fleet_of(&city);
+    double *speeds = city.scratch->speeds.items;
+    for (uint32_t place = begin; place < end;) {
+        Vehicle *busy[BATCH];
+        uint32_t places[BATCH], count = 0;
+        for (; place < end && count < BATCH; place++) {
+            Vehicle *car = next_in(fleet, place);
+            if (!is_driving_car(car)) continue;
+            if (is_plain(&city, car)) {
+                speeds[place] = speed_of_plain_car(&city, fleet, car);
+                continue;
+            }
+            places[count] = place;
+            busy[count++] = car;
+        }
+        fetch_for_claims(context, busy, count);
+        for (uint32_t i = 0; i < count; i++) speeds[places[i]] = speed_of_any_car(context, busy[i]);
     }
 }

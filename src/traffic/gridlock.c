@@ -27,7 +27,7 @@ void nf_gridlock_break(City *city, Vehicle *car) {
     if (car->wait != NFK_WAIT_NO_ROOM || seconds_stood(city, car) < SUSPICION || car->leg + 1 >= car->route.count)
         return;
     bool is_member = false;
-    if (!is_turn_of(city, slot_in(city, car), INTERVAL) || !is_locked(city, car, &is_member)) return;
+    if (!is_turn_of(city, car->slot, INTERVAL) || !is_locked(city, car, &is_member)) return;
     if (!is_member && car->job == NFK_JOB_ROUTE) return;
     RouteSearch search = {
         .from = route_at(city, car, car->leg),

@@ -123,7 +123,7 @@ static bool is_closed_ahead(const City *city, const Vehicle *vehicle) {
 // A negative `goal_at` says that the way to the next checkpoint is yet to be found.
 void nf_job_step(City *city, Vehicle *vehicle) {
     Driver *driver = &vehicle->driver;
-    uint32_t slot = slot_in(city, vehicle);
+    uint32_t slot = vehicle->slot;
     bool is_last_leg = vehicle->leg + 1 == vehicle->route.count;
     if (has_checkpoints(vehicle) && is_last_leg && vehicle->lane == driver->berth && driver->goal_at >= 0 &&
         vehicle->at >= lesser(driver->goal_at, lane_of(city, vehicle->lane)->length - GOAL_MARGIN)) {

@@ -116,7 +116,7 @@ static double seconds_for(const Vehicle *car, double metres, double limit) {
 static void show_approach(City *city, const Vehicle *car, double metres) {
     LaneNote *note = &city->scratch->lanes.items[car->driver.exit];
     note->approach_stamp = city->scratch->stamp;
-    note->approacher = slot_in(city, car);
+    note->approacher = car->slot;
     note->arrival = (float)seconds_for(car, metres, lane_of(city, car->driver.berth)->speed);
 }
 
@@ -130,13 +130,13 @@ void nf_junction_approach(City *city, Vehicle *car) {
     if (driver->exit == NONE) {
         bool is_done = car->job >= NFK_JOB_TRIP && car->leg + 1 == car->route.count;
         if (is_done && metres <= asking) nf_set_berth(city, car, driver->berth, true);
-        refuse(city, car, car->has_failed ? NFK_WAIT_NO_ROUTE : NFK_WAIT_NONE, NULL);
+        refuse(car, car->has_failed ? NFK_WAIT_NO_ROUTE : NFK_WAIT_NONE, NULL);
         return;
     }
     char light = use_of(city, driver->exit)->light;
     bool may_clear = light == 'y' && car->refusal == NFK_WAIT_GIVING_WAY && metres < AT_THE_LINE;
     if (is_stop_light(light) && !may_clear) {
-        refuse(city, car, NFK_WAIT_SIGNAL, NULL);
+        refuse(car, NFK_WAIT_SIGNAL, NULL);
         return;
     }
     // Nobody gives way to a car that is itself held, or four at a crossroads would wait for each other.
@@ -147,7 +147,7 @@ void nf_junction_approach(City *city, Vehicle *car) {
     bool is_clear =
         exit->signal == NONE && exit->rule == NFK_RULE_PRIORITY && exit->kind == LINK_TURN && !driver->shift;
     if (metres > asking + (is_clear && lane_of(city, driver->berth)->length < SHORT_LANE ? SHORT_LANE / 2 : 0)) return;
-    city->scratch->requests.items[city->scratch->requests.count++] = (Keyed){-(int64_t)car->stood, slot_in(city, car)};
+    city->scratch->requests.items[city->scratch->requests.count++] = (Keyed){-(int64_t)car->stood, car->slot};
 }
 
 static uint8_t rule_now(const City *city, const Lane *link) {
@@ -210,7 +210,7 @@ static bool check_rules(const City *city, Vehicle *car, const Passage *passage) 
         if (rule_now(city, link) == NFK_RULE_STOP && !has_stopped) why = NFK_WAIT_STOP_SIGN;
         if (is_stop_light(light_of(city, link)) && !is_exempt) why = NFK_WAIT_SIGNAL;
     }
-    if (why != NFK_WAIT_NONE) refuse(city, car, why, NULL);
+    if (why != NFK_WAIT_NONE) refuse(car, why, NULL);
     return why == NFK_WAIT_NONE;
 }
 
@@ -220,7 +220,7 @@ static bool check_priority(const City *city, Vehicle *car, const Passage *passag
         const Lane *link = lane_of(city, passage->links[i]);
         const Vehicle *foe = foe_to_await(city, car, link, metres);
         if (foe) {
-            refuse(city, car, nf_wait_for(foe), foe);
+            refuse(car, nf_wait_for(foe), foe);
             return false;
         }
         metres += link->length + lane_of(city, link->to)->length;
@@ -236,7 +236,7 @@ static uint32_t claims_held(const City *city, const Vehicle *car) {
 
 static void consider(City *city, Vehicle *car) {
     if (car->driver.exit == NONE || !is_first_in_line(city, car)) return; // it may just have lost a ticket
-    if (car->refusal == NFK_WAIT_NO_ROOM && is_turn_of(city, slot_in(city, car), RECHECK)) nf_choose(city, car);
+    if (car->refusal == NFK_WAIT_NO_ROOM && is_turn_of(city, car->slot, RECHECK)) nf_choose(city, car);
     Passage passage = nf_passage_of(city, car);
     if (passage.count == 0 || passage.count > city->claims_left || claims_held(city, car) + passage.count > MOST_CLAIMS)
         return;
@@ -255,14 +255,32 @@ static void consider(City *city, Vehicle *car) {
     city->claims_left -= passage.count;
     car->leg += passage.count;
     nf_set_berth(city, car, passage.berth, false);
-    refuse(city, car, NFK_WAIT_NONE, NULL);
+    refuse(car, NFK_WAIT_NONE, NULL);
     nf_choose(city, car);
+}
+
+static bool is_before(Keyed a, Keyed b) {
+    return a.key != b.key ? a.key < b.key : a.index < b.index;
+}
+
+// Shell's sort, since the C library's may allocate.
+static void sort_requests(KeyedList *requests) {
+    Keyed *items = requests->items;
+    for (uint32_t gap = requests->count; gap > 1;) {
+        gap = gap < 5 ? 1 : gap / 3 | 1;
+        for (uint32_t i = gap; i < requests->count; i++) {
+            Keyed request = items[i];
+            uint32_t at = i;
+            for (; at >= gap && is_before(request, items[at - gap]); at -= gap) items[at] = items[at - gap];
+            items[at] = request;
+        }
+    }
 }
 
 // Those who have stood longest are heard first.
 void nf_junction_grant(City *city) {
     TrafficScratch *scratch = city->scratch;
-    nf_sort_keyed(&scratch->requests);
+    sort_requests(&scratch->requests);
     for (uint32_t i = 0; i < scratch->requests.count; i++)
         consider(city, vehicle_at(city, scratch->requests.items[i].index));
     scratch->requests.count = 0;

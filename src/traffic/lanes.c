@@ -28,12 +28,12 @@ void nf_car_join(City *city, Vehicle *car, uint32_t lane) {
     car->lane = lane;
     car->driver.lane_length = joined->length;
     car->driver.lane_speed = is_link(joined) || joined->has_bends ? 0 : joined->speed;
-    if (!is_link(joined)) nf_lane_enter(city, lane, 2 * slot_in(city, car));
+    if (!is_link(joined)) nf_lane_enter(city, lane, 2 * car->slot);
 }
 
 void nf_drop_shadow(City *city, Vehicle *car) {
     if (car->driver.shadow_lane == NONE) return;
-    nf_lane_leave(city, car->driver.shadow_lane, 2 * slot_in(city, car) + 1);
+    nf_lane_leave(city, car->driver.shadow_lane, 2 * car->slot + 1);
     car->driver.shadow_lane = NONE;
 }
 
@@ -54,11 +54,13 @@ void nf_claim_add(City *city, Vehicle *vehicle, Claim claim) {
     }
     uint32_t *link = &use_of(city, claim.lane)->claims;
     while (*link != NONE && claim_at(city, *link)->ticket <= claim.ticket) link = &claim_at(city, *link)->next_on_lane;
-    claim.slot = slot_in(city, vehicle);
+    claim.slot = vehicle->slot;
     claim.next_on_lane = *link;
     claim.next = NONE;
     claim.contested = UINT32_MAX;
-    if (is_link(lane_of(city, claim.lane))) use_of(city, lane_of(city, claim.lane)->from)->leavers++;
+    claim.length = lane_of(city, claim.lane)->length;
+    claim.has_tail = false;
+    if (vehicle->type == NFK_VEHICLE_CAR) mind_tail(city, vehicle, &claim);
     traffic->claims.items[index] = claim;
     *link = index;
     for (link = &vehicle->claims; *link != NONE;) link = &claim_at(city, *link)->next;
@@ -72,7 +74,7 @@ void nf_claim_drop(City *city, uint32_t *link) {
     *link = claim->next;
     for (link = &use_of(city, claim->lane)->claims; *link != index;) link = &traffic->claims.items[*link].next_on_lane;
     *link = claim->next_on_lane;
-    if (is_link(lane_of(city, claim->lane))) use_of(city, lane_of(city, claim->lane)->from)->leavers--;
+    if (claim->has_tail) use_of(city, lane_of(city, claim->lane)->from)->tails--;
     *claim = (Claim){.next = traffic->free_claim};
     traffic->free_claim = index;
     traffic->free_claims++;
@@ -82,7 +84,7 @@ void nf_vehicle_lift(City *city, Vehicle *vehicle) {
     while (vehicle->claims != NONE) nf_claim_drop(city, &vehicle->claims);
     if (vehicle->type != NFK_VEHICLE_CAR || vehicle->stage != STAGE_DRIVING) return;
     nf_drop_shadow(city, vehicle);
-    if (!is_link(lane_of(city, vehicle->lane))) nf_lane_leave(city, vehicle->lane, 2 * slot_in(city, vehicle));
+    if (!is_link(lane_of(city, vehicle->lane))) nf_lane_leave(city, vehicle->lane, 2 * vehicle->slot);
     nf_set_berth(city, vehicle, NONE, false);
 }
 
@@ -91,5 +93,5 @@ double nf_to_berth_end(const City *city, const Vehicle *car) {
     const Claim *last = claim_at(city, car->claims);
     while (last && last->next != NONE) last = claim_at(city, last->next);
     bool is_there = !last || (car->lane == car->driver.berth && last->start <= car->odometer);
-    return is_there ? berth - car->at : last->start - car->odometer + lane_of(city, last->lane)->length + berth;
+    return is_there ? berth - car->at : last->start - car->odometer + last->length + berth;
 }

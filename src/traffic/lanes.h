@@ -42,6 +42,15 @@ void nf_set_berth(City *city, Vehicle *car, uint32_t berth, bool finishing);
 // There must be room for it in the pool.
 void nf_claim_add(City *city, Vehicle *vehicle, Claim claim);
 
+// Brings `has_tail` up to date with how far the car has driven.
+static inline void mind_tail(City *city, const Vehicle *car, Claim *claim) {
+    double progress = car->odometer - claim->start;
+    if (claim->has_tail == (progress > 0 && progress < car->length)) return;
+    claim->has_tail = !claim->has_tail;
+    LaneUse *use = use_of(city, lane_of(city, claim->lane)->from);
+    use->tails = (uint16_t)(claim->has_tail ? use->tails + 1 : use->tails - 1);
+}
+
 // Frees the claim that `link` names, in a vehicle's list.
 void nf_claim_drop(City *city, uint32_t *link);
 

@@ -46,7 +46,7 @@ static void mark_hosted_car(Marking *marking, const Vehicle *car) {
     double spine = greater(car->length - car->width, 0);
     uint32_t gaps = (uint32_t)lesser(spine / car->width, 30) + 1;
     marking->radius = car->width / 2;
-    marking->obstacle = (Obstruction){.who = id_of(marking->city, car)};
+    marking->obstacle = (Obstruction){.who = id_of(car)};
     for (uint32_t i = 0; i <= gaps; i++)
         mark_disc(marking, moved(pose->position, scale(pose->facing, spine * ((double)i / gaps - 0.5))));
 }

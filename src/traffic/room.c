@@ -84,7 +84,7 @@ static Ring ring_closed_by(const City *city, const Vehicle *car, const Passage *
 }
 
 static bool refuse_room(const City *city, Vehicle *car, uint32_t lane) {
-    refuse(city, car, NFK_WAIT_NO_ROOM, first_bound_for(city, lane));
+    refuse(car, NFK_WAIT_NO_ROOM, first_bound_for(city, lane));
     return false;
 }
 

@@ -51,6 +51,7 @@ typedef struct {
     float length, braking;
     uint16_t generation;
     uint8_t type, stage;
+    uint32_t slot;   // which names it, wherever it is stored
     uint32_t claims; // its first, in the order that it passes them
     double odometer; // metres
     Driver driver;
@@ -88,16 +89,19 @@ typedef struct {
     uint32_t slot, lane;
     uint32_t next_on_lane; // by ticket
     uint32_t next;         // of the same vehicle, or the next free
-    uint32_t contested;    // derived: a bit for each conflict on which an earlier ticket may be left; see follow.c
     bool committed;        // it goes on, even on amber
+    // Derived.
+    bool has_tail;      // a car has entered the link, and its tail is still on the lane before
+    uint32_t contested; // a bit for each conflict on which an earlier ticket may be left
+    double length;      // of the lane
 } Claim;
 
 typedef struct {
     uint32_t first, last; // nodes
     uint32_t claims;
-    uint32_t booked;  // centimetres, of the cars whose berth it is
-    uint32_t leavers; // claims on its exits
-    char light;       // as light_of gave it when this step began
+    uint32_t booked; // centimetres, of the cars whose berth it is
+    uint16_t tails;  // claims on its exits that have one
+    char light;      // as light_of gave it when this step began
     bool closed;
 } LaneUse;
 
@@ -119,7 +123,8 @@ typedef struct {
 } Density;
 
 typedef struct {
-    ARRAY(Vehicle) vehicles;
+    ARRAY(Vehicle) vehicles;  // in an order that no result depends on: see order.c
+    Indices homes;            // by slot: its place in `vehicles`
     Indices present;          // slots, in the order that they move
     ARRAY(Departure) waiting; // in order of time
     ARRAY(Claim) claims;
@@ -137,6 +142,7 @@ typedef struct {
 
 #define TRAFFIC_ARRAYS(EACH) \
     EACH(traffic.vehicles) \
+    EACH(traffic.homes) \
     EACH(traffic.present) \
     EACH(traffic.waiting) \
     EACH(traffic.claims) \
@@ -194,6 +200,7 @@ typedef struct {
     Indices found;        // the last search's route
     ARRAY(double) speeds; // by place in `present`
     KeyedList requests;
+    Indices tally; // for sorting `present`
     ARRAY(Obstruction) obstacles;
     ARRAY(TrafficNews) news;
     Bytes spare;

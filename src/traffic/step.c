@@ -54,12 +54,12 @@ bool nf_traffic_reserve(City *city, uint32_t *most_news) {
     if (is_unused(city)) return true;
     uint32_t present = most_present(city);
     *most_news = NEWS_A_VEHICLE * present + traffic->signals.count;
-    bool has_room = nf_traffic_reserve_search(city) && ARRAY_RESERVE(memory, &traffic->present, present) &&
-                    ARRAY_RESERVE(memory, &scratch->speeds, present) &&
-                    ARRAY_RESERVE(memory, &scratch->requests, present) &&
-                    ARRAY_RESERVE(memory, &scratch->news, *most_news) &&
-                    ARRAY_MAKE_ROOM(memory, &traffic->claims, claims_allowed(traffic)) &&
-                    (traffic->density.count == 0 || nf_reserve_vehicle(city, 0));
+    bool has_room =
+        nf_traffic_reserve_search(city) && ARRAY_RESERVE(memory, &traffic->present, present) &&
+        ARRAY_RESERVE(memory, &scratch->speeds, present) && ARRAY_RESERVE(memory, &scratch->requests, present) &&
+        ARRAY_RESERVE(memory, &scratch->tally, present + 1) && ARRAY_RESERVE(memory, &scratch->news, *most_news) &&
+        ARRAY_MAKE_ROOM(memory, &traffic->claims, claims_allowed(traffic)) &&
+        (traffic->density.count == 0 || nf_reserve_vehicle(city, 0));
     scratch->stamp++;
     return has_room && nf_obstacles_gather(city);
 }
@@ -75,7 +75,7 @@ static uint32_t claimed_exit(const City *city, const Vehicle *car) {
 // Moves a car whose front has passed its lane's end onto the next. Returns false if there is none.
 static bool cross_lane_end(City *city, Vehicle *car) {
     const Lane *lane = lane_of(city, car->lane);
-    uint32_t next = is_link(lane) ? lane->to : claimed_exit(city, car), node = 2 * slot_in(city, car);
+    uint32_t next = is_link(lane) ? lane->to : claimed_exit(city, car), node = 2 * car->slot;
     if (next == NONE) return false;
     nf_drop_shadow(city, car);
     if (!is_link(lane)) nf_lane_leave(city, car->lane, node);
@@ -85,7 +85,7 @@ static bool cross_lane_end(City *city, Vehicle *car) {
 }
 
 static void end_at_line(City *city, Vehicle *car) {
-    double over = car->at - lane_of(city, car->lane)->length;
+    double over = car->at - car->driver.lane_length;
     car->at -= over;
     car->odometer -= over;
     if (!car->driver.finishing) return;
@@ -124,26 +124,26 @@ static void report_collision(City *city, Vehicle *car) {
 }
 
 static void move_car(City *city, Vehicle *car, double speed) {
-    car->is_braking = speed < car->speed - BRAKE_LIGHTS * city->seconds || speed < STANDING;
+    car->is_braking = speed < greater(car->speed - BRAKE_LIGHTS * city->seconds, STANDING);
     car->speed = speed;
     car->at += speed * city->seconds;
     car->odometer += speed * city->seconds;
     if (car->driver.aside != 0 || car->driver.shadow_lane != NONE) nf_drift(city, car);
-    while (car->at > car->driver.lane_length) {
-        if (cross_lane_end(city, car)) continue;
-        end_at_line(city, car);
-        return;
-    }
+    bool is_at_line = false;
+    while (car->at > car->driver.lane_length && !is_at_line) is_at_line = !cross_lane_end(city, car);
+    if (is_at_line) end_at_line(city, car);
+    for (Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next))
+        mind_tail(city, car, claim);
+    if (is_at_line) return;
     while (car->claims != NONE) {
         const Claim *claim = claim_at(city, car->claims);
-        if (progress_of(city, claim) < lane_of(city, claim->lane)->length + car->length) break;
+        if (car->odometer - claim->start < claim->length + car->length) break;
         nf_claim_drop(city, &car->claims);
     }
     report_collision(city, car);
 }
 
-static void move(City *city, uint32_t place) {
-    Vehicle *vehicle = vehicle_at(city, city->traffic->present.items[place]);
+static void move(City *city, Vehicle *vehicle, uint32_t place) {
     if (vehicle->stage != STAGE_DRIVING) return;
     if (vehicle->is_new) nf_announce(city, vehicle, NFK_EVENT_DEPARTED, NFK_CAUSE_NONE, 0);
     vehicle->is_new = false;
@@ -153,7 +153,7 @@ static void move(City *city, uint32_t place) {
     case NFK_VEHICLE_TRAIN: nf_train_step(city, vehicle); break;
     default: nf_craft_step(city, vehicle);
     }
-    vehicle->stood = vehicle->speed < STANDING ? vehicle->stood + 1 : 0;
+    vehicle->stood = (vehicle->stood + 1) * (vehicle->speed < STANDING); // with no branch to mispredict
 }
 
 // A car on its way somewhere has no job to do while its route is open.
@@ -162,7 +162,7 @@ static bool is_under_way(const City *city, const Vehicle *car) {
 }
 
 // Whether it can have no ticket yet: the car ahead has none, or it has already been stopped by the light that shows.
-static bool must_queue(const City *city, const Vehicle *car) {
+static bool must_queue(const City *city, Fleet fleet, const Vehicle *car) {
     const Driver *driver = &car->driver;
     if (car->claims != NONE) return false;
     uint32_t ahead = driver->nodes[0].ahead;
@@ -170,21 +170,22 @@ static bool must_queue(const City *city, const Vehicle *car) {
         bool was_stopped = car->refusal == NFK_WAIT_SIGNAL && car->refuser == 0 && driver->exit != NONE;
         return was_stopped && is_stop_light(use_of(city, driver->exit)->light);
     }
-    const Driver *leader = &node_car(city, ahead)->driver;
+    const Driver *leader = &in_slot(fleet, ahead / 2)->driver;
     return ahead % 2 == 0 && leader->berth == driver->berth && !leader->finishing;
 }
 
 // Each test here only spares a call that would do nothing.
 static void decide(City *city) {
     uint32_t overtaking = steps_in(city, OVERTAKING_INTERVAL);
-    for (uint32_t i = 0; i < city->traffic->present.count; i++) {
-        Vehicle *car = present_car(city, i);
+    Fleet fleet = fleet_of(city);
+    for (uint32_t i = 0; i < fleet.count; i++) {
+        Vehicle *car = next_in(fleet, i);
         if (!is_driving_car(car)) continue;
         if (!is_under_way(city, car)) nf_job_step(city, car);
         if (car->wait == NFK_WAIT_NO_ROOM) nf_gridlock_break(city, car);
-        bool may_overtake = ((uint32_t)city->number + city->traffic->present.items[i]) % overtaking == 0;
+        bool may_overtake = ((uint32_t)city->number + car->slot) % overtaking == 0;
         if (car->driver.shift || may_overtake) nf_lane_change(city, car);
-        if (!must_queue(city, car)) nf_junction_approach(city, car);
+        if (!must_queue(city, fleet, car)) nf_junction_approach(city, car);
     }
 }
 
@@ -197,9 +198,11 @@ void nf_traffic_step(City *city) {
     nf_signals_step(city);
     nf_departures_step(city);
     nf_density_step(city);
+    nf_order_by_lane(city);
     decide(city);
     nf_junction_grant(city);
     nf_parallel_for(city->tasks, traffic->present.count, CARS_A_TASK, nf_choose_speeds, city);
-    for (uint32_t i = 0; i < traffic->present.count; i++) move(city, i);
+    Fleet fleet = fleet_of(city);
+    for (uint32_t i = 0; i < fleet.count; i++) move(city, next_in(fleet, i), i);
     if (traffic->gone != gone) nf_sweep_gone(city);
 }

@@ -53,8 +53,9 @@ Span nf_store_words(City *city, const uint32_t *words, uint32_t count) {
 bool nf_reserve_vehicle(City *city, uint32_t point_count) {
     Traffic *traffic = city->traffic;
     const Memory *memory = city->memory;
-    return ARRAY_MAKE_ROOM(memory, &traffic->vehicles, 1) && ARRAY_MAKE_ROOM(memory, &traffic->present, 1) &&
-           ARRAY_MAKE_ROOM(memory, &traffic->waiting, 1) && ARRAY_MAKE_ROOM(memory, &traffic->flights, 1) &&
+    return ARRAY_MAKE_ROOM(memory, &traffic->vehicles, 1) && ARRAY_MAKE_ROOM(memory, &traffic->homes, 1) &&
+           ARRAY_MAKE_ROOM(memory, &traffic->present, 1) && ARRAY_MAKE_ROOM(memory, &traffic->waiting, 1) &&
+           ARRAY_MAKE_ROOM(memory, &traffic->flights, 1) &&
            make_room_in(city, &traffic->names.raw, 1, NFK_MAX_NAME + 1) &&
            make_room_in(city, &traffic->places.raw, sizeof(Vec3), point_count);
 }
@@ -73,10 +74,15 @@ Vehicle *nf_vehicle_add(City *city, const Vehicle *vehicle, const char *name, co
                         uint32_t point_count) {
     Traffic *traffic = city->traffic;
     nf_has_free_slot(city);
-    Vehicle *added = vehicle_at(city, traffic->first_free);
-    uint16_t generation = traffic->first_free < traffic->vehicles.count ? added->generation : 0;
-    traffic->vehicles.count += traffic->first_free == traffic->vehicles.count;
+    uint32_t slot = traffic->first_free;
+    if (slot == traffic->vehicles.count) {
+        traffic->homes.items[traffic->homes.count++] = slot;
+        traffic->vehicles.items[traffic->vehicles.count++].generation = 0;
+    }
+    Vehicle *added = vehicle_at(city, slot);
+    uint16_t generation = added->generation;
     *added = *vehicle;
+    added->slot = slot;
     added->generation = (uint16_t)(generation + 1);
     added->stage = STAGE_WAITING;
     added->claims = added->flight = added->driver.berth = added->driver.exit = added->driver.shadow_lane = NONE;
@@ -91,14 +97,14 @@ void nf_vehicle_appear(City *city, Vehicle *vehicle) {
     vehicle->stage = STAGE_DRIVING;
     vehicle->is_new = true;
     vehicle->wait = NFK_WAIT_NONE;
-    city->traffic->present.items[city->traffic->present.count++] = slot_in(city, vehicle);
+    city->traffic->present.items[city->traffic->present.count++] = vehicle->slot;
 }
 
 void nf_vehicle_await(City *city, Vehicle *vehicle, double time) {
     Departure *waiting = city->traffic->waiting.items;
     uint32_t at = city->traffic->waiting.count++;
     for (; at > 0 && waiting[at - 1].time > time; at--) waiting[at] = waiting[at - 1];
-    waiting[at] = (Departure){time, slot_in(city, vehicle)};
+    waiting[at] = (Departure){time, vehicle->slot};
     vehicle->wait = NFK_WAIT_DEPARTURE;
 }
 
@@ -138,12 +144,12 @@ void nf_sweep_gone(City *city) {
 
 void nf_free_gone(City *city) {
     Traffic *traffic = city->traffic;
-    for (uint32_t slot = 0; traffic->gone && slot < traffic->vehicles.count; slot++) {
-        Vehicle *vehicle = vehicle_at(city, slot);
+    for (uint32_t i = 0; traffic->gone && i < traffic->vehicles.count; i++) {
+        Vehicle *vehicle = &traffic->vehicles.items[i];
         if (vehicle->stage != STAGE_GONE) continue;
-        *vehicle = (Vehicle){.generation = vehicle->generation};
+        *vehicle = (Vehicle){.generation = vehicle->generation, .slot = vehicle->slot};
         traffic->gone--;
-        if (slot < traffic->first_free) traffic->first_free = slot;
+        if (vehicle->slot < traffic->first_free) traffic->first_free = vehicle->slot;
     }
 }
 
@@ -153,7 +159,7 @@ const char *nf_vehicle_name(const City *city, const Vehicle *vehicle) {
 
 void nf_announce(City *city, const Vehicle *vehicle, uint8_t type, uint8_t cause, uint32_t index) {
     TrafficScratch *scratch = city->scratch;
-    TrafficNews news = {.slot = vehicle ? slot_in(city, vehicle) : NONE, .index = index, .type = type, .cause = cause};
+    TrafficNews news = {.slot = vehicle ? vehicle->slot : NONE, .index = index, .type = type, .cause = cause};
     if (vehicle && type == NFK_EVENT_COLLISION) news.agent = vehicle->blocker_is_agent ? vehicle->blocker : 0;
     scratch->news.items[scratch->news.count++] = news;
 }
@@ -183,6 +189,7 @@ void nf_traffic_scratch_free(const Memory *memory, TrafficScratch *scratch) {
     ARRAY_FREE(memory, &scratch->found);
     ARRAY_FREE(memory, &scratch->speeds);
     ARRAY_FREE(memory, &scratch->requests);
+    ARRAY_FREE(memory, &scratch->tally);
     ARRAY_FREE(memory, &scratch->obstacles);
     ARRAY_FREE(memory, &scratch->news);
     ARRAY_FREE(memory, &scratch->spare);

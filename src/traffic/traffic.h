@@ -18,15 +18,11 @@ typedef struct {
 } City;
 
 static inline Vehicle *vehicle_at(const City *city, uint32_t slot) {
-    return &city->traffic->vehicles.items[slot];
+    return &city->traffic->vehicles.items[city->traffic->homes.items[slot]];
 }
 
-static inline uint32_t slot_in(const City *city, const Vehicle *vehicle) {
-    return (uint32_t)(vehicle - city->traffic->vehicles.items);
-}
-
-static inline uint32_t id_of(const City *city, const Vehicle *vehicle) {
-    return (uint32_t)vehicle->generation << SLOT_BITS | slot_in(city, vehicle);
+static inline uint32_t id_of(const Vehicle *vehicle) {
+    return (uint32_t)vehicle->generation << SLOT_BITS | vehicle->slot;
 }
 
 // Null if the handle is null or stale. One that has just left the world is still found.
@@ -34,7 +30,7 @@ static inline Vehicle *vehicle_by_id(const City *city, uint32_t id) {
     uint32_t slot = id & ((1U << SLOT_BITS) - 1);
     if (slot >= city->traffic->vehicles.count) return NULL;
     Vehicle *vehicle = vehicle_at(city, slot);
-    return vehicle->stage != STAGE_FREE && id_of(city, vehicle) == id ? vehicle : NULL;
+    return vehicle->stage != STAGE_FREE && id_of(vehicle) == id ? vehicle : NULL;
 }
 
 static inline const Lane *lane_of(const City *city, uint32_t lane) {

@@ -122,20 +122,23 @@ static void code_claims(Codec *codec, City *city, Vehicle *vehicle) {
 }
 
 static void put_on_lanes(City *city, Vehicle *car) {
-    uint32_t node = 2 * slot_in(city, car);
+    uint32_t node = 2 * car->slot;
     nf_car_join(city, car, car->lane);
     if (car->driver.shadow_lane != NONE) nf_lane_enter(city, car->driver.shadow_lane, node + 1);
     if (!car->driver.finishing) use_of(city, car->driver.berth)->booked += room_for(car);
 }
 
 // One that is gone is saved as a free slot: it lingers only so that events can name it.
-static void code_vehicle(Codec *codec, City *city, Vehicle *vehicle) {
+static void code_vehicle(Codec *codec, City *city, uint32_t slot) {
+    if (is_reading(codec)) city->traffic->homes.items[slot] = slot;
+    Vehicle *vehicle = vehicle_at(city, slot);
     int32_t generation = vehicle->generation;
     uint8_t stage = vehicle->stage == STAGE_GONE ? (uint8_t)STAGE_FREE : vehicle->stage;
     nf_code_i32(codec, &generation, 1, LAST_GENERATION);
     nf_code_u8(codec, &stage, STAGE_HOSTED);
     if (is_reading(codec))
-        *vehicle = (Vehicle){.generation = (uint16_t)generation, .stage = stage, .claims = NONE, .flight = NONE};
+        *vehicle =
+            (Vehicle){.generation = (uint16_t)generation, .stage = stage, .slot = slot, .claims = NONE, .flight = NONE};
     if (stage == STAGE_FREE) return;
     code_identity(codec, city, vehicle);
     code_job(codec, city, vehicle);
@@ -181,8 +184,10 @@ void nf_traffic_code(Codec *codec, City *city) {
     nf_code_double(codec, &traffic->density.outer, 0, ROAD_REACH);
     nf_code_u32(codec, &traffic->density.count, NFK_MAX_VEHICLES);
     CODE_COUNT(codec, &traffic->vehicles, NFK_MAX_VEHICLES);
+    if (is_reading(codec))
+        nf_code_allocated(codec, ARRAY_RESIZE(codec->memory, &traffic->homes, traffic->vehicles.count));
     for (uint32_t slot = 0; slot < traffic->vehicles.count && codec->status == NFK_OK; slot++) {
-        code_vehicle(codec, city, vehicle_at(city, slot));
+        code_vehicle(codec, city, slot);
     }
     code_lists(codec, city);
     if (is_reading(codec)) nf_traffic_audit(codec, city);

@@ -174,7 +174,7 @@ static double room_to_trains(const City *city, Vehicle *train, double room, doub
             Vec3 point = nf_track_point(city, train, train->returning ? own.low - j * PROBE : own.high + j * PROBE);
             if (!train_near(city, train, point, other)) continue;
             room = j * PROBE - TRAIN_GAP;
-            hold_back(train, NFK_WAIT_TRAIN, id_of(city, other));
+            hold_back(train, NFK_WAIT_TRAIN, id_of(other));
         }
     }
     return room;
@@ -220,7 +220,7 @@ static double mind_track(City *city, Vehicle *train, double room, double reach, 
             const Vehicle *user = *link == NONE ? train : crossing_user(city, claim_at(city, *link));
             if (user && ahead > 0 && ahead - CROSSING_GAP < room) {
                 room = ahead - CROSSING_GAP;
-                hold_back(train, nf_wait_for(user), id_of(city, user));
+                hold_back(train, nf_wait_for(user), id_of(user));
             }
         }
         start = end;

@@ -52,7 +52,7 @@ static bool try_claim(City *city, Vehicle *walker, Stride stride) {
         signals += lane->signal != NONE;
         if (signals > 1) break;
         if (train || is_stop_light(light_of(city, lane))) {
-            hold_back(walker, train ? NFK_WAIT_TRAIN : NFK_WAIT_SIGNAL, train ? id_of(city, train) : 0);
+            hold_back(walker, train ? NFK_WAIT_TRAIN : NFK_WAIT_SIGNAL, train ? id_of(train) : 0);
             return false;
         }
         strides[count++] = stride;
@@ -96,7 +96,7 @@ static double room_to_traffic(const City *city, Vehicle *walker, double room) {
             const Vehicle *holder = metres < room ? nf_conflict_holder(city, conflict, claim->ticket) : NULL;
             if (!holder) continue;
             room = metres;
-            hold_back(walker, nf_wait_for(holder), id_of(city, holder));
+            hold_back(walker, nf_wait_for(holder), id_of(holder));
         }
     }
     return room;

@@ -55,7 +55,7 @@ void nf_world_traffic_publish(nfk_world *world) {
             .type = news->type, .cause = news->cause, .time = nfk_world_time(world), .index = news->index};
         if (news->slot != NONE) {
             const Vehicle *vehicle = vehicle_at(&city, news->slot);
-            event.vehicle.id = id_of(&city, vehicle);
+            event.vehicle.id = id_of(vehicle);
             event.other.id = news->agent;
             event.user = vehicle->user;
             bool has_place = vehicle->lane != NONE || vehicle->type >= NFK_VEHICLE_TRAIN;

@@ -8,7 +8,7 @@ uint32_t nfk_vehicle_list(const nfk_world *world, nfk_vehicle *vehicles, uint32_
     City city = nf_city_of(world);
     const Indices *present = &city.traffic->present;
     for (uint32_t i = 0; vehicles && i < present->count && i < capacity; i++) {
-        vehicles[i].id = id_of(&city, vehicle_at(&city, present->items[i]));
+        vehicles[i].id = id_of(vehicle_at(&city, present->items[i]));
     }
     return present->count;
 }
@@ -19,7 +19,7 @@ nfk_vehicle nfk_vehicle_find(const nfk_world *world, const char *name) {
     for (uint32_t slot = 0; slot < city.traffic->vehicles.count; slot++) {
         const Vehicle *vehicle = vehicle_at(&city, slot);
         if (vehicle->stage == STAGE_FREE || vehicle->stage == STAGE_GONE) continue;
-        if (strcmp(nf_vehicle_name(&city, vehicle), name) == 0) return (nfk_vehicle){id_of(&city, vehicle)};
+        if (strcmp(nf_vehicle_name(&city, vehicle), name) == 0) return (nfk_vehicle){id_of(vehicle)};
     }
     return (nfk_vehicle){0};
 }

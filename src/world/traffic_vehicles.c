@@ -274,7 +274,7 @@ static nfk_status admit(Newcomer *newcomer, nfk_vehicle *handle) {
     if (model->type == NFK_VEHICLE_PEDESTRIAN) TRY(give_body(newcomer));
     Vehicle *vehicle = nf_vehicle_add(city, model, newcomer->name, newcomer->points.items, newcomer->points.count);
     put_in_world(city, vehicle, newcomer->def.depart);
-    if (handle) handle->id = id_of(city, vehicle);
+    if (handle) handle->id = id_of(vehicle);
     return NFK_OK;
 }
 
@@ -303,8 +303,7 @@ nfk_status nfk_vehicle_destroy(nfk_world *world, nfk_vehicle vehicle) {
     Traffic *traffic = city.traffic;
     uint32_t kept = 0;
     for (uint32_t i = 0; i < traffic->waiting.count; i++) {
-        if (traffic->waiting.items[i].slot != slot_in(&city, found))
-            traffic->waiting.items[kept++] = traffic->waiting.items[i];
+        if (traffic->waiting.items[i].slot != found->slot) traffic->waiting.items[kept++] = traffic->waiting.items[i];
     }
     traffic->waiting.count = kept;
     nf_vehicle_lift(&city, found);
