@@ -42,6 +42,7 @@ generate:
 	tests/promises/write-save
 
 bench: all
+	@scripts/install-packages bench
 	cmake --preset release --log-level=WARNING -DNAVFOLK_BENCH=ON
 	cmake --build build
 	build/bench/navfolk-bench

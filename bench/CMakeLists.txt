@@ -2,4 +2,4 @@ find_path(DETOUR_INCLUDE_DIR DetourCrowd.h PATH_SUFFIXES recastnavigation REQUIR
 file(GLOB bench_sources CONFIGURE_DEPENDS *.c *.cpp)
 add_executable(navfolk-bench ${bench_sources})
 target_include_directories(navfolk-bench SYSTEM PRIVATE ${DETOUR_INCLUDE_DIR})
-target_link_libraries(navfolk-bench PRIVATE navfolk Recast Detour DetourCrowd)
+target_link_libraries(navfolk-bench PRIVATE navfolk-import Recast Detour DetourCrowd)

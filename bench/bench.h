@@ -9,6 +9,7 @@
 NFK_API void bench_carve(const char *folder);
 NFK_API void bench_crowd(const char *folder);
 NFK_API void bench_links(const char *folder);
+NFK_API void bench_traffic(const char *folder);
 
 // Exits with the world's message unless the status is NFK_OK.
 NFK_API void require_ok(const nfk_world *world, nfk_status status);

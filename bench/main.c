@@ -14,6 +14,7 @@ static const Topic TOPICS[] = {
     {"crowd", bench_crowd},
     {"carve", bench_carve},
     {"links", bench_links},
+    {"traffic", bench_traffic},
 };
 
 enum { TOPIC_COUNT = sizeof TOPICS / sizeof *TOPICS };

@@ -69,7 +69,8 @@ static inline nfk_vehicle_def nfk_vehicle_defaults(const nfk_world *world, uint3
 NFK_API nfk_status nfk_vehicle_create(nfk_world *world, const nfk_vehicle_def *def, nfk_vehicle *vehicle);
 NFK_API nfk_status nfk_vehicle_destroy(nfk_world *world, nfk_vehicle vehicle);
 
-// Copies up to `capacity` handles. Returns how many vehicles are in the world, without those that wait to depart.
+// Copies up to `capacity` handles, in an order that may change. Returns how many vehicles are in the world, without
+// those that wait to depart.
 NFK_API uint32_t nfk_vehicle_list(const nfk_world *world, nfk_vehicle *vehicles, uint32_t capacity);
 
 // The first vehicle of that name, or null. It looks at every vehicle, so keep the handle.

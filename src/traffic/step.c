@@ -5,7 +5,6 @@
 #define SEARCHES_A_STEP 8
 #define CLAIMS_A_STEP 256 // and one for every four vehicles
 #define CARS_A_TASK 512
-#define NEWS_A_VEHICLE 4 // in one step
 #define BRAKE_LIGHTS 0.5 // m/s²
 #define TOUCHING 0.5     // metres a second at which meeting an obstacle is a collision
 
@@ -46,6 +45,15 @@ static bool is_unused(const City *city) {
     return city->traffic->vehicles.count == 0 && city->network->lanes.count == 0 && city->traffic->signals.count == 0;
 }
 
+// A vehicle has at most one of these a step: it departs, arrives, collides, vanishes or cannot start its trip. It may
+// also pass a checkpoint, if it has two or more; a pedestrian may vanish as it departs; and a search may fail or find a
+// detour.
+static uint32_t most_news_of(const City *city, uint32_t present) {
+    const Traffic *traffic = city->traffic;
+    uint32_t with_points = traffic->places.count / 2 < present ? traffic->places.count / 2 : present;
+    return present + with_points + city->bodies->count + 2 * SEARCHES_A_STEP + traffic->signals.count;
+}
+
 bool nf_traffic_reserve(City *city, uint32_t *most_news) {
     Traffic *traffic = city->traffic;
     TrafficScratch *scratch = city->scratch;
@@ -53,13 +61,15 @@ bool nf_traffic_reserve(City *city, uint32_t *most_news) {
     *most_news = 0;
     if (is_unused(city)) return true;
     uint32_t present = most_present(city);
-    *most_news = NEWS_A_VEHICLE * present + traffic->signals.count;
-    bool has_room =
-        nf_traffic_reserve_search(city) && ARRAY_RESERVE(memory, &traffic->present, present) &&
-        ARRAY_RESERVE(memory, &scratch->speeds, present) && ARRAY_RESERVE(memory, &scratch->requests, present) &&
-        ARRAY_RESERVE(memory, &scratch->tally, present + 1) && ARRAY_RESERVE(memory, &scratch->news, *most_news) &&
-        ARRAY_MAKE_ROOM(memory, &traffic->claims, claims_allowed(traffic)) &&
-        (traffic->density.count == 0 || nf_reserve_vehicle(city, 0));
+    *most_news = most_news_of(city, present);
+    bool has_room = nf_traffic_reserve_search(city) && ARRAY_RESERVE(memory, &traffic->present, present) &&
+                    ARRAY_RESERVE_SNUGLY(memory, &scratch->speeds, present) &&
+                    ARRAY_RESERVE_SNUGLY(memory, &scratch->requests, present) &&
+                    ARRAY_RESERVE_SNUGLY(memory, &scratch->tally, present + 1) &&
+                    ARRAY_RESERVE_SNUGLY(memory, &scratch->news, *most_news) &&
+                    ARRAY_RESERVE(memory, &traffic->claims,
+                                  traffic->claims.count - traffic->free_claims + claims_allowed(traffic)) &&
+                    (traffic->density.count == 0 || nf_reserve_vehicle(city, 0));
     scratch->stamp++;
     return has_room && nf_obstacles_gather(city);
 }
@@ -88,7 +98,7 @@ static void end_at_line(City *city, Vehicle *car) {
     double over = car->at - car->driver.lane_length;
     car->at -= over;
     car->odometer -= over;
-    if (!car->driver.finishing) return;
+    if (!car->driver.finishing || car->is_new) return;
     nf_announce(city, car, NFK_EVENT_ARRIVED, NFK_CAUSE_NONE, 0);
     nf_vehicle_lift(city, car);
     nf_vehicle_retire(city, car);
@@ -140,19 +150,19 @@ static void move_car(City *city, Vehicle *car, double speed) {
         if (car->odometer - claim->start < claim->length + car->length) break;
         nf_claim_drop(city, &car->claims);
     }
-    report_collision(city, car);
+    if (!car->is_new) report_collision(city, car);
 }
 
 static void move(City *city, Vehicle *vehicle, uint32_t place) {
     if (vehicle->stage != STAGE_DRIVING) return;
     if (vehicle->is_new) nf_announce(city, vehicle, NFK_EVENT_DEPARTED, NFK_CAUSE_NONE, 0);
-    vehicle->is_new = false;
     switch (vehicle->type) {
     case NFK_VEHICLE_CAR: move_car(city, vehicle, city->scratch->speeds.items[place]); break;
     case NFK_VEHICLE_PEDESTRIAN: nf_pedestrian_step(city, vehicle); break;
     case NFK_VEHICLE_TRAIN: nf_train_step(city, vehicle); break;
     default: nf_craft_step(city, vehicle);
     }
+    vehicle->is_new = false;
     vehicle->stood = (vehicle->stood + 1) * (vehicle->speed < STANDING); // with no branch to mispredict
 }
 

@@ -1,0 +1,122 @@
+// A city large enough to be kept in the order of its lanes: its memory, and that the order changes no result.
+#include "town.h"
+
+#define CARS 2600
+#define STREETS 16
+
+typedef struct {
+    int64_t bytes, allocations;
+} Ledger;
+
+static void *allocate(void *context, uint64_t bytes) {
+    Ledger *ledger = context;
+    ledger->bytes += bytes;
+    ledger->allocations++;
+    return malloc(bytes);
+}
+
+static void release(void *context, void *block, uint64_t bytes) {
+    ((Ledger *)context)->bytes -= bytes;
+    free(block);
+}
+
+// A grid of streets 300 m apart, which has taken a step.
+static nfk_world *make_city(Ledger *ledger) {
+    char text[8192] = "{roads: [";
+    for (int i = 0; i < STREETS; i++) {
+        int far = 300 * STREETS, at = 150 + 300 * i;
+        snprintf(text + strlen(text), sizeof text - strlen(text),
+                 "{points: [[0, %d], [%d, %d]], lanes: 2}, {points: [[%d, 0], [%d, %d]]}%s", at, far, at, at, at, far,
+                 i + 1 < STREETS ? ", " : "]}");
+    }
+    nfk_world_def def = nfk_world_defaults();
+    def.step_rate = RATE;
+    def.allocator = (nfk_allocator){.allocate = allocate, .release = release, .context = ledger};
+    nfk_world *world = nfk_world_create(&def, NULL);
+    assert_ok(import_traffic(world, text));
+    assert_ok(nfk_world_step(world));
+    return world;
+}
+
+static void add_cars(nfk_world *world, int count) {
+    for (int i = 0; i < count; i++) add_vehicle(world, nfk_vehicle_defaults(world, NFK_VEHICLE_CAR));
+}
+
+static void step_for(nfk_world *world, int seconds) {
+    for (int i = 0; i < seconds * RATE; i++) assert_ok(nfk_world_step(world));
+}
+
+static Ledger ledger;
+
+static int set_up(void **state) {
+    *state = make_city(&ledger);
+    return 0;
+}
+
+static int free_city(void **state) {
+    nfk_world_destroy(*state);
+    return ledger.bytes != 0;
+}
+
+// Arrays grow in jumps, so it is measured as each hundred cars come. Their routes are counted too.
+static void a_car_takes_at_most_512_bytes(void **state) {
+    nfk_world *world = *state;
+    int64_t empty = ledger.bytes;
+    for (int cars = 100; cars <= CARS; cars += 100) {
+        add_cars(world, 100);
+        step_for(world, 1);
+        if (cars >= CARS / 2) assert_between((double)(ledger.bytes - empty) / cars, 100, 512);
+    }
+    step_for(world, 20);
+    assert_int_equal(nfk_vehicle_list(world, NULL, 0), CARS);
+    assert_between((double)(ledger.bytes - empty) / CARS, 100, 512);
+}
+
+static void a_steady_step_allocates_nothing(void **state) {
+    int64_t before = ledger.allocations;
+    step_for(*state, 30);
+    assert_int_equal(ledger.allocations, before);
+}
+
+// A loaded world has its vehicles in the order of their slots, and has derived all that is not saved afresh.
+static void a_save_or_checkpoint_goes_on_alike(void **state) {
+    nfk_world *world = *state, *loaded = reload(world);
+    nfk_checkpoint *checkpoint = NULL;
+    assert_ok(nfk_checkpoint_create(world, &checkpoint));
+    assert_ok(nfk_checkpoint_take(checkpoint));
+    step_for(world, 5);
+    step_for(loaded, 5);
+    assert_int_equal(nfk_world_hash(loaded), nfk_world_hash(world));
+    assert_ok(nfk_checkpoint_restore(checkpoint));
+    step_for(world, 5);
+    assert_int_equal(nfk_world_hash(loaded), nfk_world_hash(world));
+    nfk_checkpoint_destroy(checkpoint);
+    nfk_world_destroy(loaded);
+}
+
+static void handles_outlast_the_sorting(void **state) {
+    static nfk_vehicle cars[CARS];
+    static nfk_vec3 places[CARS];
+    nfk_world *world = *state;
+    assert_int_equal(nfk_vehicle_list(world, cars, CARS), CARS);
+    for (int i = 0; i < CARS; i++) places[i] = pose_of(world, cars[i]).position;
+    for (int i = 0; i < CARS; i += 50) assert_ok(nfk_vehicle_destroy(world, cars[i]));
+    add_cars(world, 20);
+    step_for(world, 4);
+    for (int i = 0; i < CARS; i++) {
+        assert_int_equal(is_present(world, cars[i]), i % 50 != 0);
+        if (i % 50 == 0) continue;
+        nfk_vec3 place = pose_of(world, cars[i]).position;
+        assert_between(hypot(place.x - places[i].x, place.z - places[i].z), 0, 4 * 14.5);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_car_takes_at_most_512_bytes),
+        cmocka_unit_test(a_steady_step_allocates_nothing),
+        cmocka_unit_test(a_save_or_checkpoint_goes_on_alike),
+        cmocka_unit_test(handles_outlast_the_sorting),
+    };
+    return cmocka_run_group_tests(tests, set_up, free_city);
+}
