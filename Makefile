@@ -2,7 +2,7 @@
 CODE = $(shell find include src bake import cli play examples bench tests -name '*.[ch]' -o -name '*.cpp')
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 SHELL_SCRIPTS = .ci/run scripts/* tests/matrix/*.sh tests/promises/write-save
-PYTHON = tools tests/promises
+PYTHON = tools tests/docs tests/promises
 PARTS = promises replay windows package csharp memory fuzz web
 
 .PHONY: package matrix generate all run play-bench web web-test test bench lint format clean

@@ -6,6 +6,10 @@ level:
     - {layers: Walls, classes: Solid}
     - {properties: {terrain: water}, height: 0}
   bridges: Bridge
+terrains: {road: 0.6, mud: 4}
+areas:
+  - {terrain: road, select: {properties: {terrain: road}, layers: Bridge}}
+  - {terrain: mud, select: {properties: {terrain: mud}}}
 kinds:
   villager: {radius: 0.35, speed: 5 km/h}
 agents:

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "navfolk/world.h"
+#include "tiled/gather.h"
 #include "tiled/level.h"
 #include "tiled/outline.h"
 
@@ -138,4 +139,39 @@ nfk_status nf_scene_read_object_outline(const Scene *scene, Field field, List *p
     const Object *object = NULL;
     TRY(trace_object(map, field, &object));
     return nf_tiled_to_world(&map->level, scene->world, map->outline.items, map->outline.count, points);
+}
+
+typedef struct Visit {
+    const Scene *scene;
+    SelectionVisitor *visit;
+    void *context;
+    List points; // nfk_vec3
+} Visit;
+
+static nfk_status visit_polygon(void *context, const Pair *places, size_t count, Field origin) {
+    (void)origin;
+    Visit *visit = context;
+    TRY(nf_tiled_to_world(&visit->scene->map->level, visit->scene->world, places, count, &visit->points));
+    return visit->visit(visit->context, visit->points.items, (uint32_t)count);
+}
+
+static nfk_status visit_selected(Visit *visit, Field select, Cover *cover) {
+    const TiledLevel *level = &visit->scene->map->level;
+    Selector selector;
+    TRY(nf_selector_read(&level->map, select, NULL, &selector));
+    selector.shapes = SHAPES_IGNORED;
+    TRY(nf_cover_start(cover, &level->map));
+    TRY(nf_tiled_gather(&selector, level->lids, cover));
+    TRY(nf_cover_box_cells(cover));
+    return nf_cover_each_polygon(cover, visit_polygon, visit);
+}
+
+nfk_status nf_scene_each_selected(const Scene *scene, Field select, SelectionVisitor *visit, void *context) {
+    if (!scene->map) return FAIL_FIELD(select, "%s needs a level that is a Tiled map", select.name);
+    Visit visiting = {.scene = scene, .visit = visit, .context = context};
+    Cover cover = {0};
+    nfk_status status = visit_selected(&visiting, select, &cover);
+    nf_cover_free(&cover);
+    free(visiting.points.items);
+    return status;
 }

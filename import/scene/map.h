@@ -16,3 +16,7 @@ nfk_status nf_scene_read_object_place(const Scene *scene, Field field, nfk_vec3 
 
 // Replaces the nfk_vec3s in `points` by the object's corners.
 nfk_status nf_scene_read_object_outline(const Scene *scene, Field field, List *points);
+
+// Calls `visit` with polygons that cover what the field selects on the map, in the world's units and axes.
+typedef nfk_status SelectionVisitor(void *context, const nfk_vec3 *points, uint32_t count);
+nfk_status nf_scene_each_selected(const Scene *scene, Field select, SelectionVisitor *visit, void *context);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "scene/ground.h"
+#include "scene/map.h"
 #include "scene/traits.h"
 #include "text/suggestion.h"
 
@@ -37,8 +38,22 @@ static nfk_status find_terrain(const Scene *scene, Field field, const char *name
     return FAIL_FIELD(field, "\"%s\" is not among the scene's `terrains`%s", name, nf_suggestion_advice(&suggestion));
 }
 
+typedef struct {
+    const Scene *scene;
+    Field select;
+    nfk_area_def def;
+} Selection;
+
+static nfk_status add_selected_area(void *context, const nfk_vec3 *points, uint32_t count) {
+    Selection *selection = context;
+    selection->def.points = points;
+    selection->def.point_count = count;
+    return nf_scene_blame(selection->scene, selection->select,
+                          nfk_area_create(selection->scene->world, &selection->def, NULL));
+}
+
 static nfk_status read_area(Scene *scene, Field area, List *points) {
-    static const char *const keys[] = {"terrain", "polygon", "reach", NULL};
+    static const char *const keys[] = {"terrain", "polygon", "select", "reach", NULL};
     Field terrain = nf_field_get(area, "terrain");
     Field polygon = nf_field_get(area, "polygon");
     nfk_area_def def = nfk_area_defaults(scene->world);
@@ -47,6 +62,10 @@ static nfk_status read_area(Scene *scene, Field area, List *points) {
     TRY(nf_field_require(terrain));
     TRY(nf_field_name(terrain, &def.terrain));
     TRY(find_terrain(scene, terrain, def.terrain, &index));
+    Selection selection = {scene, nf_field_get(area, "select"), def};
+    if (selection.select.node && polygon.node)
+        return FAIL_FIELD(polygon, "an area has a polygon or select, but not both");
+    if (selection.select.node) return nf_scene_each_selected(scene, selection.select, add_selected_area, &selection);
     TRY(nf_scene_read_polygon(scene, polygon, points));
     if (!nf_scene_has_heights(polygon)) def.reach = NFK_MAX_COORDINATE * scene->metre;
     TRY(nf_scene_read_length(scene, nf_field_get(area, "reach"), 0, NFK_MAX_COORDINATE, &def.reach));

@@ -7,9 +7,9 @@ typedef struct Suggestion {
     const char *unknown;
     const char *nearest; // null while none is near enough
     size_t distance;     // in edits
-    char choices[300];   // the words offered, while they fit
+    char choices[400];   // the words offered, while they fit
     size_t choices_length;
-    char advice[340];
+    char advice[440];
 } Suggestion;
 
 void nf_suggestion_offer(Suggestion *suggestion, const char *word);

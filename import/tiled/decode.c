@@ -36,6 +36,7 @@ static nfk_status take_gid(Cursor *cursor, uint32_t *gid) {
         number = 10 * number + (uint64_t)(*cursor->at - '0');
     }
     bool is_number = cursor->at > first && number <= UINT32_MAX;
+    if (*cursor->at == '.') cursor->at += 1 + strspn(cursor->at + 1, "0"); // some JSON writers have only floats
     skip_space(cursor);
     if (!is_number || (*cursor->at && *cursor->at != ',')) {
         size_t length = strcspn(first, ",\r\n");

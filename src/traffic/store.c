@@ -37,7 +37,9 @@ static bool make_room_in(City *city, RawArray *pool, size_t item_size, uint64_t 
     if (spare->count) memcpy(pool->items, spare->items, spare->count);
     pool->count = (uint32_t)(spare->count / item_size);
     uint64_t slack = (uint64_t)pool->count / 2 + city->traffic->vehicles.count; // so that packing stays rare
-    return nf_array_grow(city->memory, pool, item_size, pool->count + 2 * more + slack);
+    if (pool->count + more + slack / 2 <= pool->capacity) return true;
+    return nf_array_grow(city->memory, pool, item_size, pool->count + 2 * more + slack) &&
+           ARRAY_RESERVE(city->memory, spare, pool->capacity * item_size + 1); // for the next packing
 }
 
 bool nf_reserve_words(City *city, uint64_t count) {

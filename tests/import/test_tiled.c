@@ -189,6 +189,16 @@ static void a_scene_says_what_blocks(void **state) {
     EXPECT(VILLAGE, LEVEL("blocking: {classes: Rock}, ground: Ground"), 5, {3.5, 0.5}, {0.5, 1.5});
 }
 
+static void tiles_and_objects_give_areas(void **state) {
+    (void)state;
+#define WET LEVEL("blocking: [], bridges: Planks") "terrains: {wet: 3}\nareas: "
+    write_text("map.tmx", VILLAGE);
+    assert_int_equal(hash_of("scene.yaml", WET "[{terrain: wet, select: {properties: {terrain: water, heavy: true}}}]"),
+                     hash_of("scene.yaml", WET "[{terrain: wet, polygon: [[0, 2], [1, 2], [1, 3], [0, 3]]},"
+                                               " {terrain: wet, polygon: [[1, 0], [2, 0], [2, 1], [1, 1]]},"
+                                               " {terrain: wet, polygon: [[4, 2], [5, 2], [5, 3], [4, 3]]}]"));
+}
+
 static void each_rule_has_its_height(void **state) {
     (void)state;
     nfk_world *world = load(VILLAGE, LEVEL("blocking: [{properties: {terrain: water}, height: 0}, {classes: Rock}]"));
@@ -225,7 +235,7 @@ static void objects_take_what_they_lack_from_templates(void **state) {
 static void json_from_before_version_1_2_loads(void **state) {
     (void)state;
     EXPECT("{\"orientation\": \"orthogonal\", \"width\": 3, \"height\": 1, \"tilewidth\": 16, \"tileheight\": 16,"
-           "\"layers\": [{\"type\": \"tilelayer\", \"width\": 3, \"height\": 1, \"data\": [1, 2, 3]}],"
+           "\"layers\": [{\"type\": \"tilelayer\", \"width\": 3, \"height\": 1, \"data\": [1, 2.0, 3]}],"
            "\"tilesets\": [{\"firstgid\": 1, \"tileproperties\": {\"2\": {\"collides\": true}},"
            "\"tiles\": {\"1\": {\"objectgroup\": {\"objects\": [{\"width\": 8, \"height\": 16}]}}}}]}",
            NULL, 1.5, {1.2, 0.5}, {2.5, 0.5});
@@ -380,6 +390,7 @@ int main(void) {
         cmocka_unit_test(oblong_cells_keep_their_shape),
         cmocka_unit_test(an_isometric_map_is_seen_from_above),
         cmocka_unit_test(a_scene_says_what_blocks),
+        cmocka_unit_test(tiles_and_objects_give_areas),
         cmocka_unit_test(each_rule_has_its_height),
         cmocka_unit_test(objects_take_what_they_lack_from_templates),
         cmocka_unit_test(json_from_before_version_1_2_loads),
