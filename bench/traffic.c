@@ -13,7 +13,7 @@
 #include "bench.h"
 #include "navfolk/import.h"
 
-enum { CARS = 10000, SIDE = 20, ROUTE = 12, SPOTS = 14, RATE = 10, SECONDS = 90 };
+enum { CARS = 10000, SIDE = 20, ROUTE = 12, SPOTS = 14, RATE = 10, SECONDS = 60 };
 
 #define NETWORK "grid.net.xml"
 #define TRIPS "grid.rou.xml"
@@ -179,7 +179,7 @@ void bench_traffic(const char *folder) {
     char home[PATH_MAX], scratch[] = "/tmp/navfolk-bench-XXXXXX";
     if (!getcwd(home, sizeof home) || !mkdtemp(scratch) || chdir(scratch) != 0) give_up("cannot make a folder in /tmp");
     run_program("netgenerate --xml-validation never --no-turnarounds --grid --grid.number 20 --grid.length 200 -L 2 "
-                "-j traffic_light -o " NETWORK " --message-log /dev/null");
+                "-j traffic_light -o " NETWORK);
     write_trips();
     PRINT_HEADING("10,000 cars", "ms a step", "worst step", "times SUMO", "bytes a car", "metres driven");
     measure_navfolk(measure_sumo());

@@ -62,13 +62,13 @@ static nfk_status read_area(Scene *scene, Field area, List *points) {
     TRY(nf_field_require(terrain));
     TRY(nf_field_name(terrain, &def.terrain));
     TRY(find_terrain(scene, terrain, def.terrain, &index));
+    if (!nf_scene_has_heights(polygon)) def.reach = NFK_MAX_COORDINATE * scene->metre;
+    TRY(nf_scene_read_length(scene, nf_field_get(area, "reach"), 0, NFK_MAX_COORDINATE, &def.reach));
     Selection selection = {scene, nf_field_get(area, "select"), def};
     if (selection.select.node && polygon.node)
         return FAIL_FIELD(polygon, "an area has a polygon or select, but not both");
     if (selection.select.node) return nf_scene_each_selected(scene, selection.select, add_selected_area, &selection);
     TRY(nf_scene_read_polygon(scene, polygon, points));
-    if (!nf_scene_has_heights(polygon)) def.reach = NFK_MAX_COORDINATE * scene->metre;
-    TRY(nf_scene_read_length(scene, nf_field_get(area, "reach"), 0, NFK_MAX_COORDINATE, &def.reach));
     def.points = points->items;
     def.point_count = (uint32_t)points->count;
     return nf_scene_blame(scene, polygon, nfk_area_create(scene->world, &def, NULL));
