@@ -280,7 +280,7 @@ static inline double speed_of_plain_car(const City *city, Fleet fleet, Vehicle *
         double front = ahead % 2 ? leader->at + leader->driver.shadow_lead : leader->at;
         following = following_speed(city, car, leader, front - car->at - leader->length);
     }
-    bool follows = following < speed;
+    bool follows = leader && following < speed;
     hold_back(car, follows ? NFK_WAIT_FOLLOWING : NFK_WAIT_NONE, follows ? id_of(leader) : 0);
     return final_speed(car, lesser(following, speed), car->driver.lane_length - car->at, city->seconds);
 }

@@ -26,9 +26,9 @@ typedef struct Map {
     } objects[OBJECTS];
 } Map;
 
-static uint32_t draw(uint64_t *random, uint32_t count) {
+static int draw(uint64_t *random, int count) {
     *random = *random * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)(*random >> 33) % count;
+    return (int)(*random >> 33) % count;
 }
 
 static Map random_map(uint64_t seed) {
@@ -37,13 +37,13 @@ static Map random_map(uint64_t seed) {
     map.rows = 4 + draw(&seed, MOST_SIDE - 3);
     for (int i = 0; i < map.columns * map.rows; i++) {
         uint32_t tile = draw(&seed, 6) ? 1 : 2 + draw(&seed, 2);
-        map.gids[i / map.columns][i % map.columns] = tile | draw(&seed, 8) << 29;
+        map.gids[i / map.columns][i % map.columns] = tile | (uint32_t)draw(&seed, 8) << 29;
     }
     for (int i = 0; i < OBJECTS; i++) {
         map.objects[i].x = draw(&seed, 16 * map.columns);
         map.objects[i].y = draw(&seed, 16 * map.rows);
         map.objects[i].rotation = draw(&seed, 360);
-        map.objects[i].gid = (2 + draw(&seed, 2)) | draw(&seed, 4) << 30;
+        map.objects[i].gid = (2 + draw(&seed, 2)) | (uint32_t)draw(&seed, 4) << 30;
     }
     return map;
 }

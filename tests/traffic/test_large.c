@@ -10,13 +10,13 @@ typedef struct {
 
 static void *allocate(void *context, uint64_t bytes) {
     Ledger *ledger = context;
-    ledger->bytes += bytes;
+    ledger->bytes += (int64_t)bytes;
     ledger->allocations++;
     return malloc(bytes);
 }
 
 static void release(void *context, void *block, uint64_t bytes) {
-    ((Ledger *)context)->bytes -= bytes;
+    ((Ledger *)context)->bytes -= (int64_t)bytes;
     free(block);
 }
 
