@@ -89,11 +89,11 @@ nfk_world *roll_nfk_world(Dice *dice) {
 }
 
 nfk_query *roll_nfk_query(Dice *dice) {
-    return PICK(dice, dice->queries);
+    return dice->queries[roll_byte(dice) % OBJECTS_KEPT];
 }
 
 nfk_checkpoint *roll_nfk_checkpoint(Dice *dice) {
-    return PICK(dice, dice->checkpoints);
+    return dice->checkpoints[roll_byte(dice) % OBJECTS_KEPT];
 }
 
 void keep_handle(Dice *dice, uint32_t type, uint32_t id) {
