@@ -153,6 +153,7 @@ static bool is_behind_another(const CrowdStep *step, const Comer *comer, double 
 static void line_up(const CrowdStep *step, const Comer *comer) {
     Walker *walker = walker_of(step, comer);
     double runout = runout_of(step, walker);
+    if (is_opposed(&walker->ticket)) return; // it must first leave a narrow place to those who come off the link
     if (comer->away > standoff_for(step, comer) + runout && !is_behind_another(step, comer, runout)) return;
     walker->passage = PASSAGE_QUEUED;
     walker->least_left = route_left(&walker->route, metres_of(walker->spot.at)); // waiting is not being stuck
@@ -163,6 +164,7 @@ static void line_up(const CrowdStep *step, const Comer *comer) {
 static void run_queues(const CrowdStep *step, Moment *moment, const Comer *first, const Comer *end) {
     Queues queues = {.step = step, .moment = moment, .link = link_named(step->links, first->link)};
     const Crossings *crossings = &step->crowd->crossings;
+    if (!queues.link) return;
     for (uint32_t i = 0; i < crossings->count; i++) {
         if (crossings->items[i].link.id == first->link.id) queues.crossing = &crossings->items[i];
     }

@@ -37,6 +37,7 @@ static double seconds_since(const CrowdStep *step, uint32_t number) {
 
 static Precedence precedence_of(const CrowdStep *step, const Walker *walker, bool is_inside) {
     const Ticket *ticket = &walker->ticket;
+    if (walker->passage == PASSAGE_QUEUED) return HAS_FORFEITED; // whoever comes off the link cannot back out
     if (ticket->status == TICKET_DUE) return IS_DUE;
     if (ticket->status != TICKET_GRANTED) return ticket->status == TICKET_NEW && is_inside ? NEW_INSIDE : ASKS;
     double idle = lesser(walker->stalled_steps * step->seconds, seconds_since(step, ticket->since));
@@ -233,7 +234,8 @@ static uint32_t list_claims(const CrowdStep *step, uint64_t *entries) {
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
         Walker *walker = &step->crowd->walkers.items[slot];
-        if (walker->ticket.status == TICKET_NONE || !is_under_way(walker)) continue;
+        bool is_queued = walker->passage == PASSAGE_QUEUED && walker->ticket.status != TICKET_LANE;
+        if (walker->ticket.status == TICKET_NONE || !(is_under_way(walker) || is_queued)) continue;
         if (walker->ticket.status == TICKET_LANE) {
             nf_crowd_mind_lane(step, slot);
             continue;

@@ -171,14 +171,15 @@ static void send_both_ways(nfk_world *world, Random *random, int each_way) {
     }
 }
 
-// On odd seeds, each end is at the bottom of a passage two agents wide.
+// On odd seeds, each end is at the bottom of a passage one or two agents wide.
 static void crowds_pass_both_ways_without_overlap(void **state) {
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
         Random random = {seed};
         nfk_world *world = make_room(15, 0, 0, 40, 20);
         add_box(world, 19, -1, 21, 21);
-        if (seed % 2) add_box(world, 14, -1, 26, 8.8);
-        if (seed % 2) add_box(world, 14, 11.2, 26, 21);
+        double half_width = seed % 3 ? 0.65 : 1.2;
+        if (seed % 2) add_box(world, 12, -1, 28, 10 - half_width);
+        if (seed % 2) add_box(world, 12, 10 + half_width, 28, 21);
         add_link_across(world, seed / 2 % 4, 10);
         send_both_ways(world, &random, 10);
         uint32_t arrivals = 0;

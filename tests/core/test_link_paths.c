@@ -190,7 +190,7 @@ static void add_random_link(nfk_world *world, Graph *graph, const Oracle *oracle
 }
 
 static double least_cost(const Graph *graph) {
-    double costs[2 * MOST_LINKS + 2];
+    double costs[2 * MOST_LINKS + 2] = {0};
     uint32_t count = graph->count + 2;
     for (uint32_t i = 0; i < count; i++) costs[i] = graph->costs[graph->count][i];
     for (bool lowered = true; lowered;) {
