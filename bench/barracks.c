@@ -1,10 +1,9 @@
 #include "barracks.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "bench.h"
-
-enum { ROOMS = ROOMS_ACROSS * ROOMS_ACROSS };
 
 bool barracks_is_open(int column, int row) {
     int x = column % ROOM_SIDE;
@@ -14,92 +13,101 @@ bool barracks_is_open(int column, int row) {
     return !in_wall && !in_pillar;
 }
 
-static nfk_vec3 in_room(int room, double x, double z) {
-    int row = room / ROOMS_ACROSS;
-    return (nfk_vec3){room % ROOMS_ACROSS * ROOM_SIDE + x, 0, row * ROOM_SIDE + z};
+static nfk_vec3 in_room(int across, int room, double x, double z) {
+    int row = room / across;
+    return (nfk_vec3){room % across * ROOM_SIDE + x, 0, row * ROOM_SIDE + z};
 }
 
 // One of 25 places, all clear of the pillar.
-static nfk_vec3 place(int room, int index) {
+static nfk_vec3 place(int across, int room, int index) {
     static const double lines[] = {2.5, 6.5, 12.5, 15, 17.5};
-    return in_room(room, lines[index % 5], lines[index / 5]);
+    return in_room(across, room, lines[index % 5], lines[index / 5]);
 }
 
-Trip barracks_trip(int walker) {
-    int room = walker % ROOMS;
-    int x = room % ROOMS_ACROSS;
-    int z = room / ROOMS_ACROSS;
-    int east = walker / ROOMS % 6;
-    int goal_x = x + (x < ROOMS_ACROSS / 2 ? east : -east);
-    int goal_z = z + (z < ROOMS_ACROSS / 2 ? 5 - east : east - 5);
-    return (Trip){place(room, walker / ROOMS), place(goal_z * ROOMS_ACROSS + goal_x, walker / ROOMS)};
+Trip barracks_trip(int across, int walker) {
+    int rooms = across * across;
+    int room = walker % rooms;
+    int x = room % across;
+    int z = room / across;
+    int east = walker / rooms % 6;
+    int goal_x = x + (x < across / 2 ? east : -east);
+    int goal_z = z + (z < across / 2 ? 5 - east : east - 5);
+    return (Trip){place(across, room, walker / rooms), place(across, goal_z * across + goal_x, walker / rooms)};
 }
 
-void barracks_build_level(nfk_world *world) {
-    static uint8_t cells[LEVEL_SIDE * LEVEL_SIDE];
-    for (int i = 0; i < LEVEL_SIDE * LEVEL_SIDE; i++) cells[i] = barracks_is_open(i % LEVEL_SIDE, i / LEVEL_SIDE);
+static void build_level(nfk_world *world, int across) {
+    int side = ROOM_SIDE * across;
+    uint8_t *cells = malloc((size_t)side * (size_t)side);
+    if (!cells) exit(1);
+    for (int i = 0; i < side * side; i++) cells[i] = barracks_is_open(i % side, i / side);
     nfk_grid_def grid = nfk_grid_defaults(world);
-    grid.columns = grid.rows = LEVEL_SIDE;
+    grid.columns = grid.rows = (uint32_t)side;
     grid.walkable = cells;
     require_ok(world, nfk_level_set_grid(world, &grid));
+    free(cells);
     require_ok(world, nfk_navmesh_bake(world, 0.5));
 }
 
-static void add_walkers(nfk_world *world) {
+static void add_walkers(nfk_world *world, int across) {
     nfk_agent_def def = nfk_agent_defaults(world);
     def.speed = WALKING_SPEED;
-    for (int i = 0; i < GUARDS; i++) {
+    for (int i = 0; i < AGENTS_A_ROOM * across * across; i++) {
         nfk_agent agent;
-        def.position = barracks_trip(i).start;
+        def.position = barracks_trip(across, i).start;
         require_ok(world, nfk_agent_create(world, &def, &agent));
-        require_ok(world, nfk_agent_go_to(world, agent, barracks_trip(i).goal));
+        require_ok(world, nfk_agent_go_to(world, agent, barracks_trip(across, i).goal));
     }
 }
 
-static void add_guards(nfk_world *world, const char *brain) {
+static void add_guards(nfk_world *world, int across, const char *brain) {
     char group[16];
     nfk_agent_def def = nfk_agent_defaults(world);
     def.team = 1;
     def.sight_range = def.weapon_range = 15;
     def.brain = brain;
     def.patrol_group = group;
-    for (int room = 0; room < ROOMS; room++) {
-        const nfk_vec3 ring[] = {in_room(room, 4, 4),   in_room(room, 10, 3),  in_room(room, 16, 4),
-                                 in_room(room, 17, 10), in_room(room, 16, 16), in_room(room, 10, 17),
-                                 in_room(room, 4, 16),  in_room(room, 3, 10)};
+    for (int room = 0; room < across * across; room++) {
+        const nfk_vec3 ring[] = {in_room(across, room, 4, 4),   in_room(across, room, 10, 3),  in_room(across, room, 16, 4),
+                                 in_room(across, room, 17, 10), in_room(across, room, 16, 16), in_room(across, room, 10, 17),
+                                 in_room(across, room, 4, 16),  in_room(across, room, 3, 10)};
         snprintf(group, sizeof group, "room%d", room);
         require_ok(world, nfk_waypoints_set(world, group, ring, sizeof ring / sizeof *ring));
-        for (int i = 0; i < GUARDS / ROOMS; i++) {
-            def.position = place(room, i);
+        for (int i = 0; i < AGENTS_A_ROOM; i++) {
+            def.position = place(across, room, i);
             require_ok(world, nfk_agent_create(world, &def, NULL));
         }
     }
 }
 
-static void add_enemies(nfk_world *world) {
+static void add_enemies(nfk_world *world, int across) {
     static const nfk_brain_line stroller[] = {NFK_START("stroll"), NFK_STATE("stroll"), NFK_NODE(0, "wander")};
     require_ok(world, nfk_brain_set(world, "stroller", stroller, 3, sizeof *stroller, NULL));
     nfk_agent_def def = nfk_agent_defaults(world);
     def.team = 2;
     def.health = 1e9;
     def.brain = "stroller";
-    for (int i = 0; i < ENEMIES; i++) {
-        int round = i / ROOMS;
-        def.position = in_room(i % ROOMS, 4.5, 4.5 + 4.5 * round);
+    int rooms = across * across;
+    for (int i = 0; i < AGENTS_A_ROOM * rooms / GUARDS_AN_ENEMY; i++) {
+        int round = i / rooms;
+        def.position = in_room(across, i % rooms, 4.5, 4.5 + 4.5 * round);
         require_ok(world, nfk_agent_create(world, &def, NULL));
     }
 }
 
-nfk_world *barracks_create(Cast cast) {
+nfk_world *barracks_create(const nfk_world_def *def, int across) {
+    nfk_world *world = nfk_world_create(def, NULL);
+    if (!world) exit(1);
+    build_level(world, across);
+    return world;
+}
+
+void barracks_fill(nfk_world *world, int across, Cast cast) {
     static const nfk_brain_line watchman[] = {NFK_START("patrol"), NFK_STATE("patrol"), NFK_NODE(0, "patrol")};
-    nfk_world *world = nfk_world_create(NULL, NULL);
-    barracks_build_level(world);
     if (cast == CAST_WALKERS) {
-        add_walkers(world);
-        return world;
+        add_walkers(world, across);
+        return;
     }
     require_ok(world, nfk_brain_set(world, "watchman", watchman, 3, sizeof *watchman, NULL));
-    add_guards(world, cast == CAST_GUARDS ? "guard" : "watchman");
-    add_enemies(world);
-    return world;
+    add_guards(world, across, cast == CAST_GUARDS ? "guard" : "watchman");
+    add_enemies(world, across);
 }

@@ -5,7 +5,10 @@
 
 #include "navfolk/navfolk.h"
 
-enum { ROOM_SIDE = 20, ROOMS_ACROSS = 20, LEVEL_SIDE = ROOM_SIDE * ROOMS_ACROSS, GUARDS = 10000, ENEMIES = 1000 };
+enum { ROOM_SIDE = 20, AGENTS_A_ROOM = 25, GUARDS_AN_ENEMY = 10 };
+
+// The size at which it is raced against the peer.
+enum { ROOMS_ACROSS = 20, LEVEL_SIDE = ROOM_SIDE * ROOMS_ACROSS, GUARDS = AGENTS_A_ROOM * ROOMS_ACROSS * ROOMS_ACROSS };
 
 #define WALKING_SPEED 3.0 // m/s
 #define STEP_RATE 30
@@ -23,9 +26,9 @@ typedef enum {
 // Cells are a metre wide.
 NFK_API bool barracks_is_open(int column, int row);
 
-// From a place in the walker's own room to one five rooms away.
-NFK_API Trip barracks_trip(int walker);
+// From a place in the walker's own room to one five rooms away, in a level of at least 10 rooms across.
+NFK_API Trip barracks_trip(int across, int walker);
 
-// These exit if navfolk refuses anything.
-NFK_API void barracks_build_level(nfk_world *world);
-NFK_API nfk_world *barracks_create(Cast cast);
+// The empty level, and then its agents. Both exit if navfolk refuses anything.
+NFK_API nfk_world *barracks_create(const nfk_world_def *def, int across);
+NFK_API void barracks_fill(nfk_world *world, int across, Cast cast);

@@ -26,6 +26,14 @@ void tally_since(Tally *tally, double start) {
     tally->count++;
 }
 
+void run_steps(nfk_world *world, int count, Tally *tally) {
+    for (int step = 0; step < count; step++) {
+        double start = cpu_milliseconds();
+        require_ok(world, nfk_world_step(world));
+        if (tally) tally_since(tally, start);
+    }
+}
+
 double tally_mean(const Tally *tally) {
     return tally->total / tally->count;
 }

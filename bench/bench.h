@@ -10,6 +10,8 @@ NFK_API void bench_carve(const char *folder);
 NFK_API void bench_crowd(const char *folder);
 NFK_API void bench_links(const char *folder);
 NFK_API void bench_traffic(const char *folder);
+NFK_API void bench_scale(const char *folder);
+NFK_API void bench_spikes(const char *folder);
 
 // Exits with the world's message unless the status is NFK_OK.
 NFK_API void require_ok(const nfk_world *world, nfk_status status);
@@ -22,6 +24,9 @@ typedef struct {
     double total, worst;
     uint32_t count;
 } Tally;
+
+// Steps a world, adding each step to the tally unless that is null.
+NFK_API void run_steps(nfk_world *world, int count, Tally *tally);
 
 // Adds the time since `start`, a reading of cpu_milliseconds.
 NFK_API void tally_since(Tally *tally, double start);

@@ -1,5 +1,6 @@
 #include "detour_peer.h"
 
+#include <DetourAlloc.h>
 #include <DetourCommon.h>
 #include <DetourCrowd.h>
 #include <DetourNavMeshBuilder.h>
@@ -7,17 +8,26 @@
 
 #include <cstdio>
 #include <cstdlib>
+#include <utility>
 #include <vector>
 
 struct Peer {
     dtNavMesh mesh;
     dtCrowd crowd;
+    size_t crowd_bytes = 0;
 };
 
 namespace {
 
 constexpr float VOXEL = 0.5F; // metres, which is also the agents' radius
 constexpr int LONGEST_PATH = 256;
+
+size_t bytes_allocated = 0;
+
+void *allocate_counted(size_t bytes, dtAllocHint /*hint*/) {
+    bytes_allocated += bytes;
+    return std::malloc(bytes);
+}
 
 void require(bool holds, const char *step) {
     if (holds) return;
@@ -107,8 +117,12 @@ Peer *peer_create() {
     auto *peer = new Peer;
     build_mesh(peer->mesh);
     dtNavMeshQuery query;
-    require(dtStatusSucceed(query.init(&peer->mesh, 8192)) && peer->crowd.init(GUARDS, VOXEL, &peer->mesh), "start");
-    for (int i = 0; i < GUARDS; i++) add_walker(peer->crowd, query, barracks_trip(i));
+    require(dtStatusSucceed(query.init(&peer->mesh, 8192)), "start");
+    dtAllocSetCustom(allocate_counted, std::free);
+    require(peer->crowd.init(GUARDS, VOXEL, &peer->mesh), "make a crowd");
+    dtAllocSetCustom(nullptr, nullptr);
+    peer->crowd_bytes = std::exchange(bytes_allocated, 0);
+    for (int i = 0; i < GUARDS; i++) add_walker(peer->crowd, query, barracks_trip(ROOMS_ACROSS, i));
     return peer;
 }
 
@@ -120,6 +134,10 @@ double peer_mean_speed(Peer *peer) {
     double sum = 0;
     for (int i = 0; i < GUARDS; i++) sum += dtVlen(peer->crowd.getAgent(i)->vel);
     return sum / static_cast<double>(GUARDS);
+}
+
+double peer_bytes(const Peer *peer) {
+    return static_cast<double>(peer->crowd_bytes) / static_cast<double>(GUARDS);
 }
 
 void peer_destroy(Peer *peer) {

@@ -11,4 +11,7 @@ NFK_API void peer_step(Peer *peer);
 
 // In metres a second: the mean over its agents, to show that they do walk.
 NFK_API double peer_mean_speed(Peer *peer);
+
+// That its crowd holds for each agent, paths included.
+NFK_API double peer_bytes(const Peer *peer);
 NFK_API void peer_destroy(Peer *peer);

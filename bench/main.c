@@ -12,6 +12,8 @@ typedef struct {
 
 static const Topic TOPICS[] = {
     {"crowd", bench_crowd},
+    {"scale", bench_scale},
+    {"spikes", bench_spikes},
     {"carve", bench_carve},
     {"links", bench_links},
     {"traffic", bench_traffic},

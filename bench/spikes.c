@@ -1,0 +1,74 @@
+// Work that comes all at once, against an ordinary step: a checkpoint, a restore, and new goals for everyone.
+#include <math.h>
+
+#include "barracks.h"
+#include "bench.h"
+
+enum { WARM_UP_SECONDS = 4, REPEATS = 90, SMALL_ACROSS = 6, PATH_SECONDS = 2 };
+
+// As in a game with rollback, a step comes between each two, and takes its share of the caches.
+static void time_rollback(const char *name, Cast cast) {
+    nfk_world *world = barracks_create(NULL, SMALL_ACROSS);
+    nfk_checkpoint *checkpoint;
+    Tally steps = {0};
+    Tally takes = {0};
+    Tally restores = {0};
+    barracks_fill(world, SMALL_ACROSS, cast);
+    run_steps(world, WARM_UP_SECONDS * STEP_RATE, NULL);
+    require_ok(world, nfk_checkpoint_create(world, &checkpoint));
+    require_ok(world, nfk_checkpoint_take(checkpoint));
+    for (int i = 0; i < REPEATS; i++) {
+        run_steps(world, 1, &steps);
+        double start = cpu_milliseconds();
+        require_ok(world, nfk_checkpoint_take(checkpoint));
+        tally_since(&takes, start);
+        run_steps(world, 1, &steps);
+        start = cpu_milliseconds();
+        require_ok(world, nfk_checkpoint_restore(checkpoint));
+        tally_since(&restores, start);
+    }
+    PRINT_ROW(name, nfk_agent_list(world, NULL, 0), tally_mean(&steps), tally_mean(&takes), tally_mean(&restores),
+              fmax(tally_mean(&takes), tally_mean(&restores)) / tally_mean(&steps));
+    nfk_checkpoint_destroy(checkpoint);
+    nfk_world_destroy(world);
+}
+
+static double share_with_paths(nfk_world *world, const nfk_agent *agents) {
+    static nfk_steering steering[GUARDS];
+    require_ok(world, nfk_agent_get_steering(world, agents, GUARDS, steering, sizeof *steering));
+    double served = 0;
+    for (int i = 0; i < GUARDS; i++) served += steering[i].activity != NFK_ACTIVITY_PLANNING;
+    return served / GUARDS;
+}
+
+// Each is sent to the goal of another who began in its room. The orders are timed with the step that follows them.
+static void time_new_goals(void) {
+    static nfk_agent agents[GUARDS];
+    nfk_world *world = barracks_create(NULL, ROOMS_ACROSS);
+    Tally ordinary = {0};
+    Tally busy = {0};
+    barracks_fill(world, ROOMS_ACROSS, CAST_WALKERS);
+    nfk_agent_list(world, agents, GUARDS);
+    run_steps(world, (WARM_UP_SECONDS - 1) * STEP_RATE, NULL);
+    run_steps(world, STEP_RATE, &ordinary);
+    double start = cpu_milliseconds();
+    for (int i = 0; i < GUARDS; i++) {
+        Trip trip = barracks_trip(ROOMS_ACROSS, (i + 3 * ROOMS_ACROSS * ROOMS_ACROSS) % GUARDS);
+        require_ok(world, nfk_agent_go_to(world, agents[i], trip.goal));
+    }
+    run_steps(world, 1, NULL);
+    tally_since(&busy, start);
+    run_steps(world, PATH_SECONDS * STEP_RATE - 1, &busy);
+    PRINT_HEADING("new goals for all at once", "usual ms", "mean ms", "worst ms", "worst / usual", "% in 2 s");
+    PRINT_ROW("10,000 walkers", tally_mean(&ordinary), tally_mean(&busy), busy.worst, busy.worst / tally_mean(&ordinary),
+              100 * share_with_paths(world, agents));
+    nfk_world_destroy(world);
+}
+
+void bench_spikes(const char *folder) {
+    (void)folder;
+    PRINT_HEADING("rollback", "agents", "ms a step", "ms to take", "ms to restore", "in steps");
+    time_rollback("patrolling and looking", CAST_WATCHMEN);
+    time_rollback("stock guards, fighting", CAST_GUARDS);
+    time_new_goals();
+}
