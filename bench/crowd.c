@@ -1,6 +1,7 @@
 // Times navfolk's walkers and guards beside DetourCrowd's walkers, on one thread and one level.
 // The four take turns, a simulated second at a time, so that a busy machine slows them alike.
 #include <math.h>
+#include <stddef.h>
 
 #include "bench.h"
 #include "detour_peer.h"

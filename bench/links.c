@@ -44,11 +44,10 @@ static void add_mud(nfk_world *world, int count) {
 }
 
 static void time_paths(Furnishing furnishing) {
-    nfk_world *world = nfk_world_create(NULL, NULL);
+    nfk_world *world = barracks_create(NULL, ROOMS_ACROSS);
     nfk_query *query;
     Tally tally = {0};
     double work = 0;
-    barracks_build_level(world);
     add_links(world, NFK_LINK_JUMP, furnishing.jumps);
     add_links(world, NFK_LINK_TELEPORTER, furnishing.teleporters);
     add_mud(world, furnishing.patches);

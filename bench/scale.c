@@ -1,5 +1,6 @@
 // How the walkers' step scales: to two threads, and to ten times as many walkers in a level ten times as large.
 #include <math.h>
+#include <stddef.h>
 #include <time.h>
 
 #include "barracks.h"

@@ -1,5 +1,6 @@
 // Work that comes all at once, against an ordinary step: a checkpoint, a restore, and new goals for everyone.
 #include <math.h>
+#include <stddef.h>
 
 #include "barracks.h"
 #include "bench.h"

@@ -80,7 +80,7 @@ NFK_API double nfk_world_time(const nfk_world *world);
 typedef struct nfk_phase {
     const char *name;
     double seconds; // 0 without a clock
-    uint64_t work;  // what the phase counts: polygons visited for "plan", otherwise 0
+    uint64_t work;  // what the phase counts: polygons searched for "plan" and "think", otherwise 0
 } nfk_phase;
 
 // Copies up to `capacity` phases of the last step, in the order they ran. Returns how many there are.

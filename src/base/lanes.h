@@ -78,28 +78,6 @@ static inline Ints load_ints(const int32_t *from) {
     return loaded;
 }
 
-static inline Floats gather_floats(const float *from, Ints index) {
-#if LANES == 8
-    return (Floats){from[index[0]], from[index[1]], from[index[2]], from[index[3]],
-                    from[index[4]], from[index[5]], from[index[6]], from[index[7]]};
-#elif LANES == 4
-    return (Floats){from[index[0]], from[index[1]], from[index[2]], from[index[3]]};
-#else
-    return from[index];
-#endif
-}
-
-static inline Ints gather_ints(const int32_t *from, Ints index) {
-#if LANES == 8
-    return (Ints){from[index[0]], from[index[1]], from[index[2]], from[index[3]],
-                  from[index[4]], from[index[5]], from[index[6]], from[index[7]]};
-#elif LANES == 4
-    return (Ints){from[index[0]], from[index[1]], from[index[2]], from[index[3]]};
-#else
-    return from[index];
-#endif
-}
-
 // Put before a short loop whose array should live in registers.
 #ifdef __GNUC__
 #define UNROLLED _Pragma("GCC unroll 8")
@@ -156,6 +134,33 @@ static inline bool any(Ints mask) {
 }
 
 #endif
+
+#define BLOCK_WORDS 8
+
+// Reads a block of words for each lane, from `first` plus its index times `stride` bytes. Gives each word in all lanes.
+static inline void load_blocks(const void *first, size_t stride, Ints index, Floats words[BLOCK_WORDS]) {
+    const float *from[LANES];
+    for (int i = 0; i < LANES; i++)
+        from[i] = (const float *)(const void *)((const char *)first + stride * (uint32_t)LANE(index, i));
+#if LANES == 8 && defined(__AVX2__)
+    for (int half = 0; half < BLOCK_WORDS; half += 4) {
+        Floats rows[4];
+        for (int i = 0; i < 4; i++) rows[i] = _mm256_loadu2_m128(from[i + 4] + half, from[i] + half);
+        Floats low[2] = {_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])};
+        Floats high[2] = {_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3])};
+        words[half] = _mm256_shuffle_ps(low[0], low[1], 0x44);
+        words[half + 1] = _mm256_shuffle_ps(low[0], low[1], 0xee);
+        words[half + 2] = _mm256_shuffle_ps(high[0], high[1], 0x44);
+        words[half + 3] = _mm256_shuffle_ps(high[0], high[1], 0xee);
+    }
+#else
+    for (int word = 0; word < BLOCK_WORDS; word++) {
+        Lanes lanes;
+        for (int i = 0; i < LANES; i++) memcpy(&lanes.each_int[i], from[i] + word, sizeof(int32_t));
+        words[word] = lanes.floats;
+    }
+#endif
+}
 
 // A vector on the ground, in each lane.
 typedef struct {

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define LARGE_BYTES 32768 // beyond which an array grows in small steps, so that little of it lies unused
+
 static void *allocate_from_heap(void *context, uint64_t bytes) {
     (void)context;
     return malloc((size_t)bytes);
@@ -42,7 +44,8 @@ static bool grow(const Memory *memory, RawArray *array, size_t item_size, uint64
 }
 
 bool nf_array_grow(const Memory *memory, RawArray *array, size_t item_size, uint64_t capacity) {
-    return grow(memory, array, item_size, capacity, array->capacity / 2);
+    bool is_large = array->capacity * item_size >= LARGE_BYTES;
+    return grow(memory, array, item_size, capacity, array->capacity / (is_large ? 12 : 2));
 }
 
 bool nf_array_grow_snugly(const Memory *memory, RawArray *array, size_t item_size, uint64_t capacity) {

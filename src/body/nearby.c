@@ -9,7 +9,7 @@ bool nf_nearby_reserve(const Memory *memory, Nearby *nearby, uint32_t slot_count
     return ARRAY_RESIZE(memory, &nearby->slots, padded) && ARRAY_RESIZE(memory, &nearby->keys, padded) &&
            ARRAY_RESIZE(memory, &nearby->x, padded) && ARRAY_RESIZE(memory, &nearby->z, padded) &&
            ARRAY_RESIZE(memory, &nearby->sorting, 2 * padded) && ARRAY_RESIZE(memory, &nearby->points, padded) &&
-           ARRAY_RESIZE(memory, &nearby->row_starts, MOST_ROWS + 1);
+           ARRAY_RESIZE(memory, &nearby->ranks, padded) && ARRAY_RESIZE(memory, &nearby->row_starts, MOST_ROWS + 1);
 }
 
 static void index_rows(Nearby *nearby) {
@@ -38,6 +38,7 @@ void nf_nearby_sort(Nearby *nearby, const Bodies *bodies) {
     for (uint32_t rank = 0; rank < count; rank++) {
         uint32_t slot = (uint32_t)sorted[rank];
         nearby->slots.items[rank] = slot;
+        nearby->ranks.items[slot] = rank;
         nearby->keys.items[rank] = (uint32_t)(sorted[rank] >> 32);
         nearby->x.items[rank] = nearby->points.items[slot].x;
         nearby->z.items[rank] = nearby->points.items[slot].z;
@@ -55,4 +56,5 @@ void nf_nearby_free(const Memory *memory, Nearby *nearby) {
     ARRAY_FREE(memory, &nearby->row_starts);
     ARRAY_FREE(memory, &nearby->sorting);
     ARRAY_FREE(memory, &nearby->points);
+    ARRAY_FREE(memory, &nearby->ranks);
 }

@@ -20,6 +20,7 @@ typedef struct {
     double largest_radius;
     ARRAY(uint64_t) sorting;
     Points points; // by slot
+    Indices ranks; // by slot
 } Nearby;
 
 typedef struct {

@@ -43,6 +43,7 @@ void nf_attend(Thinker *thinker) {
     Observer *observer = thinker->observer;
     const Stimulus *hit = &observer->stimuli[STIMULUS_HIT];
     bool holds_grudge = hit->who.id && thinker->moment->now - hit->when <= GRUDGE_SECONDS;
+    if (!observer->sees_enemy && !holds_grudge && !mind->target.id) return;
     const Contact *best = NULL;
     double least = HUGE_VAL;
     const Contact *present = nf_contact_with(observer, mind->target);

@@ -5,7 +5,7 @@
 static bool sees_enemy(Thinker *thinker, const Node *node) {
     const Bodies *bodies = thinker->moment->bodies;
     double reach = nf_number(thinker, node, 0);
-    for (int i = 0; i < NFK_MAX_CONTACTS; i++) {
+    for (int i = 0; i < NFK_MAX_CONTACTS && thinker->observer->sees_enemy; i++) {
         const Contact *contact = &thinker->observer->contacts[i];
         uint32_t slot = contact->spotted ? slot_of(bodies, contact->who) : NONE;
         if (slot == NONE || !is_threat(bodies, thinker->slot, slot)) continue;

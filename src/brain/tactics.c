@@ -3,6 +3,7 @@
 #include "nav/locate.h"
 
 #define REFUGES 24       // that are drawn and compared
+#define REFUGE_WORK 24 // polygons that judging one counts for, besides its search
 #define ELBOW_ROOM 6.0   // metres round a refuge within which walls count against it
 #define SIDESTEP_RINGS 4 // of spots to shoot from, each 1.5 m farther out
 
@@ -23,7 +24,9 @@ static double closest_approach(const Thinker *thinker, const Mesh *mesh, Spot en
     Search *search = thinker->step->search;
     nf_search_begin(search, mesh, thinker->walker->spot, end);
     nf_search_give_up_at(search, longest);
-    if (nf_search_run(search, mesh, UINT64_MAX) != NFK_OK) return -1;
+    nfk_status status = nf_search_run(search, mesh, UINT64_MAX);
+    *thinker->step->work += search->work + REFUGE_WORK;
+    if (status != NFK_OK) return -1;
     double closest = HUGE_VAL;
     for (uint32_t i = 1; i < search->path.count; i++) {
         Vec2 a = metres_of(search->path.items[i - 1].at);
@@ -37,12 +40,15 @@ static double closest_approach(const Thinker *thinker, const Mesh *mesh, Spot en
 Vec3 nf_find_refuge(Thinker *thinker, Vec3 threat, double reach) {
     const Mesh *mesh = &thinker->step->combat.meshes->items[thinker->walker->mesh];
     Spot best = thinker->walker->spot;
+    double from_threat = distance3(thinker->body->pose.position, threat);
     double best_merit = -HUGE_VAL;
     for (int i = 0; i < REFUGES; i++) {
         Spot spot = nf_random_spot(mesh, thinker->walker->spot, reach, thinker->moment->random);
+        double away = distance3(position_of(mesh, spot), threat);
+        if (away + 3 * lesser(away, from_threat) + 1.5 * ELBOW_ROOM <= best_merit) continue; // it cannot be better
         double closest = closest_approach(thinker, mesh, spot, ground_of(threat), 2 * reach);
         if (closest < 0) continue;
-        double merit = distance3(position_of(mesh, spot), threat) + 3 * closest + 1.5 * openness(mesh, spot);
+        double merit = away + 3 * closest + 1.5 * openness(mesh, spot);
         if (merit <= best_merit) continue;
         best = spot;
         best_merit = merit;

@@ -130,9 +130,10 @@ static Outcome run_flee(Thinker *thinker, const Node *node, uint32_t *word) {
     const Mind *mind = thinker->mind;
     if (!can_walk(thinker) || !nf_place(thinker, node, 1, &threat)) return FAILED;
     double reach = lesser(nf_number(thinker, node, 0), NFK_MAX_SENSE_RANGE);
-    bool first = *word == 0;
+    bool first = *word == 0 || thinker->walker->activity == NFK_ACTIVITY_IDLE;
     bool pressed = mind->target.id && distance3(threat, thinker->body->pose.position) < reach / 3;
     if (!first && (count_step(thinker, word) < RETHINK_SECONDS || !pressed)) return progress(thinker);
+    if (*thinker->step->work >= thinker->step->budget) return RUNNING; // it looks in a later step
     *word = 1;
     set_off(thinker, nf_find_refuge(thinker, threat, reach), nf_number(thinker, node, 2), false);
     return RUNNING;

@@ -25,12 +25,6 @@ static RangeTask *kernel_for(uint32_t lanes) {
     return nf_avoid_1;
 }
 
-static void gather_ranks(void *data, uint32_t begin, uint32_t end) {
-    const CrowdStep *step = data;
-    nf_fields_gather(&step->scratch->fields, step->nearby->slots.items, begin, end);
-}
-
 void nf_crowd_avoid(CrowdStep *step) {
-    nf_parallel_for(step->tasks, step->nearby->count, 4 * AGENTS_A_TASK, gather_ranks, step);
     nf_parallel_for(step->tasks, step->nearby->count, AGENTS_A_TASK, kernel_for(step->scratch->lanes), step);
 }

@@ -17,6 +17,8 @@
 #define FELLOW_SECONDS 0.2    // the horizon between them
 #define LEAST_FORCE 0.1F
 
+#define OWN(agents, field) WORD((agents)->batch.words, field)
+
 typedef struct {
     Batch batch;
     Vectors velocity;
@@ -30,24 +32,23 @@ typedef struct {
     Ints authority; // 0 if it is not shoved
 } Shove;
 
-static inline Vectors load_vectors(const float *x, const float *z, uint32_t first) {
-    return (Vectors){load_floats(&x[first]), load_floats(&z[first])};
-}
-
 // Yields to the highest authority that presses on it, by backing away from that agent.
-static inline Shove feel_shove(const Agents *agents, Ints own_authority) {
+static inline Shove feel_shove(const Agents *agents, const Fields *fields) {
     Shove shove = {{all(0), all(0)}, (Ints){0}};
     for (int k = 0; k < agents->neighbour_count; k++) {
         const Neighbour *other = &agents->neighbours[k];
+        Ints is_close = other->present & (other->gap < SHOVING_GAP);
+        if (!any(is_close)) continue;
         Floats pressure = -dots(other->urge, other->direction);
-        Floats brushing = choose(pressure > 0.0F, crosses(other->urge, other->direction), all(0));
-        pressure = most(pressure, most(brushing, -brushing) * choose(other->gap < 2 * COMFORT, all(BRUSHING), all(0)));
-        Ints shoves = other->present & (other->gap < SHOVING_GAP) & (pressure > LEAST_FORCE) &
-                      (other->authority >= own_authority) & (other->authority > shove.authority);
+        Floats brushing = choose((pressure > 0.0F) & (other->gap < 2 * COMFORT), crosses(other->urge, other->direction), all(0));
+        pressure = most(pressure, most(brushing, -brushing) * BRUSHING);
+        Ints shoves = is_close & (pressure > LEAST_FORCE);
         if (!any(shoves)) continue;
+        Ints authority = authority_of(fields, other);
+        shoves &= (authority >= as_ints(OWN(agents, authority))) & (authority > shove.authority);
         Floats force = least(least(pressure * SHOVE_KEPT, all(1)), (SHOVING_GAP - other->gap) * (3 / SHOVING_GAP));
         shove.force = choose_vectors(shoves, times(other->direction, -force), shove.force);
-        shove.authority = as_ints(choose(shoves, as_floats(other->authority - 1), as_floats(shove.authority)));
+        shove.authority = as_ints(choose(shoves, as_floats(authority - 1), as_floats(shove.authority)));
     }
     return shove;
 }
@@ -96,18 +97,16 @@ static inline Limit foresight_limit(const Agents *agents, const Neighbour *other
     return (Limit){out.normal, choose(other->present, limit, all(NO_LIMIT))};
 }
 
-static inline void add_walls(Programme *programme, const Fields *fields, uint32_t first) {
-    Limit wall = {load_vectors(fields->wall_x, fields->wall_z, first), load_floats(&fields->wall_limit[first])};
-    Limit other = {load_vectors(fields->other_wall_x, fields->other_wall_z, first),
-                   load_floats(&fields->other_wall_limit[first])};
-    add_limit(programme, wall);
-    add_limit(programme, other);
+static inline void add_walls(Programme *programme, const Agents *agents) {
+    const Limit walls[NEAR_WALLS] = {{{OWN(agents, walls[0].x), OWN(agents, walls[0].z)}, OWN(agents, walls[0].limit)},
+                                     {{OWN(agents, walls[1].x), OWN(agents, walls[1].z)}, OWN(agents, walls[1].limit)}};
+    for (int i = 0; i < NEAR_WALLS && any(walls[i].most < NO_LIMIT); i++) add_limit(programme, walls[i]);
 }
 
-static inline Vectors look_ahead(const Agents *agents, const Fields *fields, Vectors wish) {
+static inline Vectors look_ahead(const Agents *agents, Vectors wish) {
     Programme programme;
     begin_programme(&programme, wish, agents->speed);
-    add_walls(&programme, fields, agents->batch.first);
+    add_walls(&programme, agents);
     for (int k = 0; k < agents->neighbour_count; k++)
         add_limit(&programme, foresight_limit(agents, &agents->neighbours[k]));
     return programme.best;
@@ -118,10 +117,10 @@ static inline Floats contact_limit(const Agents *agents, const Neighbour *other,
     return choose(other->present & (limit < agents->speed), limit, all(NO_LIMIT));
 }
 
-static inline Vectors keep_apart(const Agents *agents, const Fields *fields, Vectors wish, float seconds) {
+static inline Vectors keep_apart(const Agents *agents, Vectors wish, float seconds) {
     Programme programme;
     begin_programme(&programme, wish, agents->speed);
-    add_walls(&programme, fields, agents->batch.first);
+    add_walls(&programme, agents);
     Ints failed = (Ints){0};
     for (int k = 0; k < agents->neighbour_count; k++) {
         Limit limit = {agents->neighbours[k].direction, contact_limit(agents, &agents->neighbours[k], seconds)};
@@ -139,19 +138,19 @@ static inline Ints goes_alike(Vectors a, Vectors b) {
 
 static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t count, Agents *agents) {
     const Fields *fields = &step->scratch->fields;
-    agents->batch = load_batch(step->nearby, fields, first, count);
-    agents->velocity = load_vectors(fields->velocity_x, fields->velocity_z, first);
-    agents->speed = load_floats(&fields->speed[first]);
-    agents->urgency = load_floats(&fields->urgency[first]);
-    agents->standing = load_floats(&fields->standing[first]);
+    load_batch(step, first, count, &agents->batch);
+    agents->velocity = (Vectors){OWN(agents, velocity_x), OWN(agents, velocity_z)};
+    agents->speed = OWN(agents, speed);
+    agents->urgency = OWN(agents, urgency);
+    agents->standing = OWN(agents, standing);
     Floats keys[NEIGHBOURS];
     find_nearest_keys(step->nearby, fields, &agents->batch, keys);
     agents->heeded = gap_heeded(&agents->batch, keys[NEIGHBOURS - 1]);
-    Vectors wish = load_vectors(fields->wish_x, fields->wish_z, first);
+    Vectors wish = {OWN(agents, wish_x), OWN(agents, wish_z)};
     agents->closest_urgency = most(agents->urgency, all((float)(1 / greater(step->seconds, FELLOW_SECONDS))));
     int k = 0;
     for (; k < NEIGHBOURS && any(as_ints(keys[k]) != NO_KEY); k++) {
-        agents->neighbours[k] = gather_neighbour(step->nearby, fields, &agents->batch, keys[k]);
+        load_neighbour(fields, &agents->batch, keys[k], &agents->neighbours[k]);
         agents->neighbours[k].is_fellow = goes_alike(agents->neighbours[k].urge, wish);
     }
     agents->neighbour_count = k;
@@ -164,6 +163,8 @@ static inline void store_choices(const CrowdStep *step, const Agents *agents, Ve
         step->scratch->fields.choices.items[slots[i]] = (Choice){
             .velocity_x = LANE(velocity.x, i),
             .velocity_z = LANE(velocity.z, i),
+            .wish_x = LANE(OWN(agents, wish_x), i),
+            .wish_z = LANE(OWN(agents, wish_z), i),
             .headway = LANE(headway, i),
             .heeded = LANE(agents->heeded, i),
             .shove_x = LANE(shove.force.x, i),
@@ -177,17 +178,17 @@ static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t c
     const Fields *fields = &step->scratch->fields;
     Agents agents;
     load_agents(step, first, count, &agents);
-    Vectors own_wish = load_vectors(fields->wish_x, fields->wish_z, first);
-    Shove shove = feel_shove(&agents, load_ints(&fields->authority.items[first]));
-    Vectors wish = bear_aside(&agents, own_wish, load_floats(&fields->sidestep[first]));
-    Vectors urge = load_vectors(fields->urge_x, fields->urge_z, first);
-    Ints yields = load_floats(&fields->yields[first]) > 0.0F;
+    Vectors own_wish = {OWN(&agents, wish_x), OWN(&agents, wish_z)};
+    Shove shove = feel_shove(&agents, fields);
+    Vectors wish = bear_aside(&agents, own_wish, OWN(&agents, sidestep));
+    Vectors urge = {OWN(&agents, urge_x), OWN(&agents, urge_z)};
+    Ints yields = OWN(&agents, yields) > 0.0F;
     Floats kept = 1.0F - least(root(dots(urge, urge)), all(1));
     wish = choose_vectors(yields, plus(times(wish, kept), times(urge, agents.speed)), wish);
 
-    Vectors foreseen = look_ahead(&agents, fields, wish);
-    Vectors change = shortened(minus(foreseen, agents.velocity), load_floats(&fields->agility[first]));
-    Vectors chosen = keep_apart(&agents, fields, plus(agents.velocity, change), (float)step->seconds);
+    Vectors foreseen = look_ahead(&agents, wish);
+    Vectors change = shortened(minus(foreseen, agents.velocity), OWN(&agents, agility));
+    Vectors chosen = keep_apart(&agents, plus(agents.velocity, change), (float)step->seconds);
 
     Floats wished = dots(own_wish, own_wish);
     Floats headway = choose(wished > 1e-8F, dots(foreseen, own_wish) / most(wished, all(1e-8F)), all(1));

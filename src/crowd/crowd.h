@@ -50,13 +50,12 @@ typedef struct {
     const nfk_tasks *tasks;
     double seconds;  // of one step
     uint64_t number; // of this step, from 0
+    uint32_t look_period; // steps between a walker's looks at its way
 } CrowdStep;
-
-#define LOOK_PERIOD 0.4 // seconds
 
 // Walkers take turns, by slot, to look at what need not be checked in every step.
 static inline bool has_turn_to_look(const CrowdStep *step, uint32_t slot) {
-    return ((uint32_t)step->number + slot) % ((uint32_t)(LOOK_PERIOD / step->seconds) + 1) == 0;
+    return ((uint32_t)step->number + slot) % step->look_period == 0;
 }
 
 // Whether a body stands still and will not move for anyone.
@@ -150,5 +149,6 @@ void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, Spot spot);
 
 void nf_crowd_code(Codec *codec, Crowd *crowd, const Bodies *bodies, const Meshes *meshes, double step_seconds);
 
+#define LOOK_SECONDS_APART 0.4
 #define AGENTS_A_TASK 256
 #define LEAST_SCOUTING_RADIUS 0.02 // metres; anything smaller is as good as a point

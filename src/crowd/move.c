@@ -11,16 +11,17 @@
 // The share of a move that uses at most half of the gap to every other body: what avoidance ensures for the nearest.
 static double clear_share(const CrowdStep *step, uint32_t slot, Vec2 move) {
     const Fields *fields = &step->scratch->fields;
-    const Stance *own = &fields->stances.items[slot];
+    const Stance *own = &fields->stances.items[step->nearby->ranks.items[slot]];
     Point here = step->nearby->points.items[slot];
     double reach = 2 * length(move) + own->radius + step->nearby->largest_radius;
     double share = 1;
     NearbyScan scan = scan_nearby(step->nearby, box_around(metres_of(here), reach));
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
         Vec2 away = metres_of(offset(here, point_at_rank(step->nearby, rank)));
-        if (dot(move, away) <= 0 || own->bottom >= fields->top[rank] || own->top <= fields->bottom[rank]) continue;
+        const Stance *other = &fields->stances.items[rank];
+        if (dot(move, away) <= 0 || own->bottom >= other->top || own->top <= other->bottom) continue;
         double distance = length(away);
-        double allowed = greater(distance - own->radius - fields->radius[rank], 0) / 2 + ROUNDING;
+        double allowed = greater(distance - own->radius - other->radius, 0) / 2 + ROUNDING;
         share = lesser(share, allowed * distance / dot(move, away));
     }
     return share;
@@ -52,7 +53,9 @@ static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *bod
     Vec2 to = add(from, move); // finer than the lattice, so that the slowest walk still adds up
     Spot spot = walker->spot;
     Point target = point_of(to);
-    if (!nf_walk(mesh, &spot, target)) {
+    Clearing *clearing = &step->scratch->fields.clearings.items[slot];
+    clearing_move_to(clearing, walker->mesh, spot);
+    if (!nf_clearing_walk(clearing, mesh, &spot, target)) {
         spot = slide_or_stop(step, slot, walker, spot, target);
         walker->lost_sight = true;
     }
@@ -65,9 +68,9 @@ static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *bod
 }
 
 // It looks between where it goes and where it wants to go, so that jostling does not spin it.
-static Vec2 next_facing(const Stance *stance, const Walker *walker, Vec2 facing) {
+static Vec2 next_facing(const Choice *choice, const Walker *walker, Vec2 facing) {
     if (is_looking(walker)) return turn_towards(facing, walker->look, walker->turn_limit);
-    Vec2 wish = {stance->wish_x, stance->wish_z};
+    Vec2 wish = {choice->wish_x, choice->wish_z};
     Vec2 heading = add(walker->velocity, scale(wish, 1.5 + 3 * walker->frustration));
     bool stands_by =
         !is_under_way(walker) || is_waiting(&walker->ticket) || (walker->is_blocked && wish.x == 0 && wish.z == 0);
@@ -103,7 +106,7 @@ static void move(const CrowdStep *step, uint32_t slot) {
     body->last_pose = body->pose;
     if (walker->gait.mover == NFK_MOVER_PLAYER || body->dead) return;
     take_choice(step, slot, walker);
-    walker->facing = next_facing(&step->scratch->fields.stances.items[slot], walker, body->pose.facing);
+    walker->facing = next_facing(&step->scratch->fields.choices.items[slot], walker, body->pose.facing);
     if (walker->gait.mover != NFK_MOVER_NAVFOLK) return;
     if (walker->velocity.x != 0 || walker->velocity.z != 0) walk(step, slot, walker, body);
     body->velocity = walker->velocity;

@@ -1,6 +1,8 @@
 // Finds each lane's nearest neighbours. Part of the avoidance kernel: it is compiled once for each SIMD width.
 #pragma once
 
+#include <stddef.h>
+
 #include "base/lanes.h"
 #include "crowd/crowd.h"
 
@@ -12,44 +14,55 @@
 #define LEAST_STEP 16 // keeps a key a normal float
 #define NO_KEY ((LEAST_STEP + GAP_STEPS + 1) << SLOT_BITS)
 
+#define RANGE_SECONDS 1.5F // of walking within which others are heeded
+#define LONGEST_RANGE 8    // metres
+
+// A field of the stances that were loaded into `words`.
+#define WORD(words, field) (words)[offsetof(Stance, field) / sizeof(float)]
+
 // Agents of consecutive ranks in one row. Lanes past `count` hold others, whose results are dropped.
 typedef struct {
     uint32_t first, count;
     Ints rank, x, z;
-    Floats bottom, top, radius, range;
+    Floats bottom, top, radius;
+    Floats range; // the gap within which it heeds another
+    Floats words[sizeof(Stance) / sizeof(float)];
 } Batch;
 
 typedef struct {
+    Ints rank;
     Ints present;
     Ints is_fellow;    // it wants to go much the same way
     Vectors direction; // towards it
     Floats distance, gap;
     Vectors velocity, urge;
     Floats standing;
-    Ints authority;
 } Neighbour;
 
-static inline Batch load_batch(const Nearby *nearby, const Fields *fields, uint32_t first, uint32_t count) {
+static inline void load_batch(const CrowdStep *step, uint32_t first, uint32_t count, Batch *batch) {
     static const int32_t lane_numbers[WIDEST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    return (Batch){
-        .first = first,
-        .count = count,
-        .rank = load_ints(lane_numbers) + (int32_t)first,
-        .x = load_ints(&nearby->x.items[first]),
-        .z = load_ints(&nearby->z.items[first]),
-        .bottom = load_floats(&fields->bottom[first]),
-        .top = load_floats(&fields->top[first]),
-        .radius = load_floats(&fields->radius[first]),
-        .range = most(load_floats(&fields->range[first]), all(1)),
-    };
+    const float *stances = (const float *)(const void *)step->scratch->fields.stances.items;
+    batch->first = first;
+    batch->count = count;
+    batch->rank = load_ints(lane_numbers) + (int32_t)first;
+    for (size_t word = 0; word < COUNT_OF(batch->words); word += BLOCK_WORDS)
+        load_blocks(stances + word, sizeof(Stance), batch->rank, &batch->words[word]);
+    batch->x = as_ints(WORD(batch->words, x));
+    batch->z = as_ints(WORD(batch->words, z));
+    batch->bottom = WORD(batch->words, bottom);
+    batch->top = WORD(batch->words, top);
+    batch->radius = WORD(batch->words, radius);
+    Floats speed = WORD(batch->words, speed);
+    Floats walked = least(most(speed * RANGE_SECONDS, all(1)), all(LONGEST_RANGE));
+    batch->range = most(walked, speed * (float)(2.1 * step->seconds));
 }
 
-static inline Box box_in_range(const Nearby *nearby, const Fields *fields, const Batch *batch) {
+static inline Box box_in_range(const Nearby *nearby, const Batch *batch) {
     Box box = empty_box();
     double reach = 0;
-    for (uint32_t rank = batch->first; rank < batch->first + batch->count; rank++) {
-        box = box_with(box, point_at_rank(nearby, rank));
-        reach = greater(reach, fields->range[rank] + fields->radius[rank]);
+    for (uint32_t i = 0; i < batch->count; i++) {
+        box = box_with(box, point_at_rank(nearby, batch->first + i));
+        reach = greater(reach, LANE(batch->range, i) + LANE(batch->radius, i));
     }
     reach += nearby->largest_radius + 0.01;
     return (Box){box_around(metres_of(box.low), reach).low, box_around(metres_of(box.high), reach).high};
@@ -59,12 +72,12 @@ static inline Vectors offset_to(const Batch *batch, Ints x, Ints z) {
     return times((Vectors){to_floats(x - batch->x), to_floats(z - batch->z)}, all((float)to_metres(1)));
 }
 
-static inline Floats key_of(const Nearby *nearby, const Fields *fields, const Batch *batch, uint32_t rank,
-                            Floats steps) {
-    Vectors away = offset_to(batch, (Ints){0} + nearby->x.items[rank], (Ints){0} + nearby->z.items[rank]);
-    Floats gap = root(dots(away, away)) - batch->radius - fields->radius[rank];
-    Ints counts = (gap < batch->range) & (batch->rank != (int32_t)rank) & (batch->bottom < fields->top[rank]) &
-                  (batch->top > fields->bottom[rank]);
+static inline Floats key_of(const Fields *fields, const Batch *batch, uint32_t rank, Floats steps) {
+    const Stance *other = &fields->stances.items[rank];
+    Vectors away = offset_to(batch, (Ints){0} + other->x, (Ints){0} + other->z);
+    Floats gap = root(dots(away, away)) - batch->radius - other->radius;
+    Ints counts = (gap < batch->range) & (batch->rank != (int32_t)rank) & (batch->bottom < other->top) &
+                  (batch->top > other->bottom);
     Ints step = truncated(least(most(gap * steps, all(0)), all(GAP_STEPS))) + LEAST_STEP;
     return choose(counts, as_floats(step << SLOT_BITS | (int32_t)rank), as_floats((Ints){0} + NO_KEY));
 }
@@ -74,11 +87,11 @@ static inline void find_nearest_keys(const Nearby *nearby, const Fields *fields,
     Floats keys[NEIGHBOURS];
     for (int k = 0; k < NEIGHBOURS; k++) keys[k] = as_floats((Ints){0} + NO_KEY);
     Floats steps = (float)GAP_STEPS / batch->range;
-    Box box = box_in_range(nearby, fields, batch);
+    Box box = box_in_range(nearby, batch);
     for (Ranks rows = rows_in(nearby, box); rows.begin < rows.end; rows.begin++) {
         Ranks ranks = ranks_in(nearby, rows.begin, box);
         for (uint32_t rank = ranks.begin; rank < ranks.end; rank++) {
-            Floats key = key_of(nearby, fields, batch, rank, steps);
+            Floats key = key_of(fields, batch, rank, steps);
             UNROLLED
             for (int k = 0; k < NEIGHBOURS; k++) {
                 Floats farther = most(keys[k], key);
@@ -96,20 +109,24 @@ static inline Floats gap_heeded(const Batch *batch, Floats last_key) {
     return least(step * (1.0F / GAP_STEPS), all(1)) * batch->range;
 }
 
-static inline Neighbour gather_neighbour(const Nearby *nearby, const Fields *fields, const Batch *batch, Floats key) {
-    Ints rank = as_ints(key) & ((1 << SLOT_BITS) - 1);
-    Vectors away = offset_to(batch, gather_ints(nearby->x.items, rank), gather_ints(nearby->z.items, rank));
-    Floats distance = lengths(away);
+static inline void load_neighbour(const Fields *fields, const Batch *batch, Floats key, Neighbour *other) {
+    Floats words[BLOCK_WORDS];
+    other->rank = as_ints(key) & ((1 << SLOT_BITS) - 1);
+    load_blocks(fields->stances.items, sizeof(Stance), other->rank, words);
+    Vectors away = offset_to(batch, as_ints(WORD(words, x)), as_ints(WORD(words, z)));
     // Two on one spot part along x, each its own way.
-    Vectors apart = {choose(rank > batch->rank, all(1), all(-1)), all(0)};
-    return (Neighbour){
-        .present = as_ints(key) != NO_KEY,
-        .direction = choose_vectors(distance > 1e-5F, times(away, 1.0F / distance), apart),
-        .distance = distance,
-        .gap = distance - batch->radius - gather_floats(fields->radius, rank),
-        .velocity = {gather_floats(fields->velocity_x, rank), gather_floats(fields->velocity_z, rank)},
-        .urge = {gather_floats(fields->urge_x, rank), gather_floats(fields->urge_z, rank)},
-        .standing = gather_floats(fields->standing, rank),
-        .authority = gather_ints(fields->authority.items, rank),
-    };
+    Vectors apart = {choose(other->rank > batch->rank, all(1), all(-1)), all(0)};
+    other->present = as_ints(key) != NO_KEY;
+    other->distance = lengths(away);
+    other->direction = choose_vectors(other->distance > 1e-5F, times(away, 1.0F / other->distance), apart);
+    other->gap = other->distance - batch->radius - WORD(words, radius);
+    other->velocity = (Vectors){WORD(words, velocity_x), WORD(words, velocity_z)};
+    other->urge = (Vectors){WORD(words, urge_x), WORD(words, urge_z)};
+    other->standing = WORD(words, standing);
+}
+
+static inline Ints authority_of(const Fields *fields, const Neighbour *other) {
+    Lanes lanes;
+    for (int i = 0; i < LANES; i++) lanes.each_int[i] = fields->stances.items[LANE(other->rank, i)].authority;
+    return lanes.ints;
 }

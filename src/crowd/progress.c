@@ -31,12 +31,12 @@ static bool is_crowded_out(const CrowdStep *step, const Body *body, Vec2 goal) {
 }
 
 static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body *body, const Aim *aim) {
-    if (distance(ground_of(body->pose.position), metres_of(walker->spot.at)) > snap_reach(body->radius)) return false;
     bool hindered = walker->frustration > HINDERED;
     bool may_settle = hindered && !walker->errand.passes && walker->route.point.next == NONE &&
                       aim->room < FARTHEST_SETTLING * body->radius;
     bool is_close = aim->room <= (hindered || walker->stalled_steps * step->seconds > 1 ? NEAR_GOAL : AT_GOAL);
     if ((!is_close && !may_settle) || (aim->leader && !is_at_rest(aim->leader))) return false;
+    if (distance(ground_of(body->pose.position), metres_of(walker->spot.at)) > snap_reach(body->radius)) return false;
     return (is_close || is_crowded_out(step, body, metres_of(walker->route.point.place.at))) &&
            nf_crowd_sees_way(step, walker, 2 * NFK_MAX_COORDINATE);
 }

@@ -6,7 +6,7 @@
 #define NOTICE_RADII 8     // radii, by which a narrow place is found before it is reached
 #define QUEUE_RADII 40     // the same where there may be a long queue
 #define JAM_WIDTHS 5.5     // the widest gap, in its own widths, that a walker blames for a jam
-#define JAM_SECONDS 1.0    // without progress
+#define JAM_SECONDS 1.5    // without progress
 #define LAY_BY_RADII 6     // of wide ground, too little to wait in, do not part two narrow places
 #define LONGEST_RADII 160  // of a stretch; the rest is claimed on getting there
 #define CLEAR_RADII 4      // past the exit, a ticket is given up
@@ -21,6 +21,7 @@ typedef struct {
     Vec2 heading;
     double left;
     double radius;
+    double stride; // metres between its measures among walls
     double widest; // on the mesh, which is a diameter narrower than the level
 } Scout;
 
@@ -46,7 +47,7 @@ static bool advance(Scout *scout, double metres) {
 static bool is_narrow(const Scout *scout, Span *span, double *stride) {
     double clearance;
     bool found = nf_find_span(scout->mesh, scout->spot, scout->widest, span, &clearance);
-    *stride = scout->radius + greater(clearance - scout->widest / 2, 0);
+    *stride = scout->stride + greater(clearance - scout->widest / 2, 0);
     return found && fabs(dot(sub(span->b, span->a), scout->heading)) <= ALONG_SPAN * distance(span->a, span->b) + 1e-3;
 }
 
@@ -69,7 +70,7 @@ static void measure_stretch(Scout *scout, Span span, Ticket *ticket) {
     put_mouth(scout, span, ticket);
     ticket->exit = (float)start;
     while (ticket->exit - scout->left < LAY_BY_RADII * scout->radius &&
-           start - scout->left < LONGEST_RADII * scout->radius && advance(scout, scout->radius)) {
+           start - scout->left < LONGEST_RADII * scout->radius && advance(scout, scout->stride)) {
         if (!is_narrow(scout, &span, &stride)) continue;
         double here = distance(span.a, span.b) + 2 * scout->radius;
         if (here < 0.97 * gap && start - scout->left < funnel) put_mouth(scout, span, ticket);
@@ -104,6 +105,7 @@ static void scout_route(const CrowdStep *step, Walker *walker, const Body *body,
         .ahead = &walker->route.point,
         .heading = body->pose.facing,
         .radius = body->radius,
+        .stride = (ticket->is_crowded ? 2 : 1) * body->radius,
         .widest = (ticket->is_crowded ? ticket->lookout : widest) - 2 * body->radius,
     };
     bool found = advance(&scout, greater(left - ticket->scouted, 0)) && find_stretch(&scout, left - 2 * notice, ticket);

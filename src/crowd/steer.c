@@ -2,11 +2,9 @@
 #include "base/tasks.h"
 #include "crowd/crowd.h"
 
-#define RANGE_SECONDS 1.5   // of walking within which others are heeded
 #define HORIZON_SECONDS 1.2 // for which a course is kept clear
 #define SHORTEST_HORIZON 0.25
 #define CLOSE_ORDER 0.4    // the share of that which is enough in a narrow place
-#define LONGEST_RANGE 8    // metres
 #define WALL_SECONDS 0.2   // avoidance may not steer at a wall faster than would reach it in this time
 #define MOST_SIDESTEP 1.7  // tan 60°
 #define SIDE_SECONDS 6     // a walker that gets nowhere tries its other side this often
@@ -14,21 +12,29 @@
 #define OUT_OF_THE_WAY 1e9 // a height that puts the dead on nobody's storey
 #define SETTLING_RADII 12  // from its goal, where it is slower to, since it may have to settle short of that
 #define FAINT_URGE 0.01    // moves nobody, but shows the way that it wants to go
-#define NO_WALL 1e9
+#define NO_WALL 1e9F
 
 // The route is known to be walkable, so no wall may forbid the wish itself: that would halt it at every corner.
-static void describe_walls(const CrowdStep *step, const Walker *walker, Vec2 wish, Stance *stance) {
-    double seconds = greater(WALL_SECONDS, step->seconds);
-    NearWall walls[NEAR_WALLS] = {{{1, 0}, NO_WALL}, {{1, 0}, NO_WALL}};
+static void describe_walls(const CrowdStep *step, uint32_t slot, const Walker *walker, Vec2 wish, Stance *stance) {
+    for (int i = 0; i < NEAR_WALLS; i++) {
+        stance->walls[i].x = 1;
+        stance->walls[i].z = 0;
+        stance->walls[i].limit = NO_WALL;
+    }
     bool is_still = !is_under_way(walker) && walker->velocity.x == 0 && walker->velocity.z == 0;
-    if (stance->speed > 0 && !is_still)
-        nf_near_walls(&step->meshes->items[walker->mesh], walker->spot, stance->speed * seconds, walls);
-    stance->wall_x = (float)walls[0].normal.x;
-    stance->wall_z = (float)walls[0].normal.z;
-    stance->wall_limit = (float)greater(walls[0].distance / seconds, dot(wish, walls[0].normal));
-    stance->other_wall_x = (float)walls[1].normal.x;
-    stance->other_wall_z = (float)walls[1].normal.z;
-    stance->other_wall_limit = (float)greater(walls[1].distance / seconds, dot(wish, walls[1].normal));
+    if (stance->speed == 0 || (is_still && walker->shove_authority == 0)) return;
+    double seconds = greater(WALL_SECONDS, step->seconds);
+    double reach = greater(stance->speed * seconds, walker->shove_authority ? 0.6 * stance->radius : 0);
+    NearWall walls[NEAR_WALLS] = {{.distance = -1}, {.distance = -1}};
+    Clearing *clearing = &step->scratch->fields.clearings.items[slot];
+    clearing_move_to(clearing, walker->mesh, walker->spot);
+    if (!nf_clearing_walls(clearing, &step->meshes->items[walker->mesh], walker->spot, reach, walls)) return;
+    if (is_opposed(&walker->ticket)) wish = (Vec2){0}; // it has left its route
+    for (int i = 0; i < NEAR_WALLS && walls[i].distance >= 0; i++) {
+        stance->walls[i].x = (float)walls[i].normal.x;
+        stance->walls[i].z = (float)walls[i].normal.z;
+        stance->walls[i].limit = (float)greater(walls[i].distance / seconds, dot(wish, walls[i].normal));
+    }
 }
 
 // By priority; then one who has the right of way in a narrow place; then the nearer the end of that, or else its goal,
@@ -57,7 +63,8 @@ static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker
     stance->authority = own_authority(slot, walker, wish);
     stance->yields = walker->shove_authority > stance->authority && stance->speed > 0;
     if (stance->yields > 0) {
-        urge = nf_crowd_retreat(step, walker, &step->bodies->slots.items[slot]);
+        urge = shorten_to((Vec2){walker->shove_x, walker->shove_z}, 1);
+        if (stance->walls[0].limit < NO_WALL) urge = nf_crowd_retreat(step, walker, &step->bodies->slots.items[slot]);
         stance->authority = walker->shove_authority;
     } else {
         urge = scale(unit_or(wish.velocity, (Vec2){0}), greater(own_force(walker, stance->radius, wish), FAINT_URGE));
@@ -90,12 +97,14 @@ static double standing_of(const Walker *walker, double speed) {
 static void steer(const CrowdStep *step, uint32_t slot) {
     const Walker *walker = &step->crowd->walkers.items[slot];
     const Body *body = &step->bodies->slots.items[slot];
-    Stance *stance = &step->scratch->fields.stances.items[slot];
+    Stance *stance = &step->scratch->fields.stances.items[step->nearby->ranks.items[slot]];
     bool is_player = walker->gait.mover == NFK_MOVER_PLAYER;
     double speed = is_player || is_fixed(walker) || body->dead ? 0 : walker->gait.speed;
     Vec2 velocity = is_player ? body->velocity : walker->velocity;
     Wish wish = nf_crowd_follow(step, slot);
 
+    stance->x = step->nearby->points.items[slot].x;
+    stance->z = step->nearby->points.items[slot].z;
     stance->bottom = (float)(body->dead ? OUT_OF_THE_WAY : body->pose.position.y);
     stance->top = (float)(body->dead ? -OUT_OF_THE_WAY : body->pose.position.y + body->height);
     stance->radius = (float)body->radius;
@@ -105,10 +114,9 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     stance->wish_z = (float)wish.velocity.z;
     stance->speed = (float)speed;
     stance->agility = (float)(acceleration_of(&walker->gait) * step->seconds);
-    stance->range = (float)greater(clamp(speed * RANGE_SECONDS, 1, LONGEST_RANGE), 2.1 * speed * step->seconds);
     stance->urgency = (float)(1 / horizon_for(step, walker, wish));
     stance->standing = (float)standing_of(walker, speed);
-    describe_walls(step, walker, is_opposed(&walker->ticket) ? (Vec2){0} : wish.velocity, stance);
+    describe_walls(step, slot, walker, wish.velocity, stance);
     describe_pressure(step, slot, walker, wish, stance);
 }
 

@@ -203,7 +203,7 @@ static bool is_behind(const NearEdge *edge, const NearWall *wall) {
     return lesser(dot(edge->a, wall->normal), dot(edge->b, wall->normal)) >= wall->distance - 1e-3;
 }
 
-void nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEAR_WALLS]) {
+bool nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEAR_WALLS]) {
     Surroundings around;
     look_around(mesh, spot, reach, &around);
     for (uint32_t count = 0; count < NEAR_WALLS; count++) {
@@ -212,7 +212,16 @@ void nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEA
             if (count > 0 && is_behind(edge, &walls[0])) continue;
             if (!nearest || edge->wall.distance < nearest->wall.distance) nearest = edge;
         }
-        if (!nearest) return;
+        if (!nearest) break;
         walls[count] = nearest->wall;
     }
+    return around.edge_count > 0;
+}
+
+double nf_wall_clearance(const Mesh *mesh, Spot spot, double most) {
+    Surroundings around;
+    look_around(mesh, spot, most, &around);
+    if (around.polygon_count == MOST_NEAR_POLYGONS || around.edge_count == MOST_NEAR_EDGES) return 0;
+    for (uint32_t i = 0; i < around.edge_count; i++) most = lesser(most, around.edges[i].wall.distance);
+    return most;
 }

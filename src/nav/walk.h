@@ -38,4 +38,8 @@ typedef struct {
 #define NEAR_WALLS 2
 
 // Finds the nearest wall within `reach`, then the nearest that is not behind it. Leaves the rest of `walls` alone.
-void nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEAR_WALLS]);
+// Returns whether there is any.
+bool nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEAR_WALLS]);
+
+// Metres, up to `most`, within which there is surely no wall.
+double nf_wall_clearance(const Mesh *mesh, Spot spot, double most);

@@ -44,12 +44,6 @@ static bool carries(Air *air, Spot from, uint32_t listener, double range) {
     return status == NFK_OK;
 }
 
-static bool sees_an_enemy(const Observer *observer) {
-    bool sees = false;
-    for (int i = 0; i < NFK_MAX_CONTACTS; i++) sees |= observer->contacts[i].spotted;
-    return sees;
-}
-
 // One with an enemy in sight heeds a noise a second at most, which keeps a battle's din cheap.
 static bool would_heed(const SenseStep *step, const Noise *noise, uint32_t slot, const Observer *observer) {
     const Bodies *bodies = step->moment->bodies;
@@ -58,7 +52,7 @@ static bool would_heed(const SenseStep *step, const Noise *noise, uint32_t slot,
     bool just_heard = last->when != NEVER && step->moment->now - last->when < ECHO_SECONDS;
     bool is_echo = noise->kind == NOISE_FOOTSTEP && last->who.id == noise->source.id;
     if (slot == source || bodies->slots.items[slot].dead) return false;
-    if (just_heard && (is_echo || sees_an_enemy(observer))) return false;
+    if (just_heard && (is_echo || observer->sees_enemy)) return false;
     if (noise->kind == NOISE_PLAIN) return true;
     if (source == NONE) return false;
     uint32_t team = team_of(bodies, slot);
@@ -86,10 +80,11 @@ static void spread(Air *air, const Noise *noise) {
     NearbyScan scan = scan_nearby(nearby, box_around(ground_of(noise->position), noise->range * air->keenest));
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
         uint32_t slot = nearby->slots.items[rank];
-        Observer *observer = observer_at(step->senses, slot);
+        double away = distance(ground_of(noise->position), metres_of(point_at_rank(nearby, rank)));
+        Observer *observer = away < noise->range * air->keenest ? observer_at(step->senses, slot) : NULL;
         if (!observer) continue;
         double range = noise->range * observer->sensing.hearing;
-        if (distance(ground_of(noise->position), metres_of(point_at_rank(nearby, rank))) >= range) continue;
+        if (away >= range) continue;
         air->work += LISTENER_WORK;
         if (would_heed(step, noise, slot, observer) && (air->mesh == NONE || carries(air, from, slot, range))) {
             hear(step, noise, slot, observer);

@@ -71,7 +71,8 @@ static double meet_scenery(const Scenery *scenery, Vec3 from, Vec3 along) {
 
 // Whether a wall runs along a line of the grid, where a ray crosses it `other` cells along.
 static bool is_wall_on_line(const Grid *grid, bool of_x, int64_t line, double other) {
-    for (int64_t cell = (int64_t)floor(other - SEAM); cell <= (int64_t)floor(other + SEAM); cell++) {
+    if (other < -1) return false;
+    for (int64_t cell = (int64_t)(other - SEAM + 2) - 2; cell <= (int64_t)(other + SEAM + 2) - 2; cell++) {
         if (of_x ? is_walkable_cell(grid, line - 1, cell) != is_walkable_cell(grid, line, cell)
                  : is_walkable_cell(grid, cell, line - 1) != is_walkable_cell(grid, cell, line)) {
             return true;
@@ -95,9 +96,8 @@ static double meet_grid(const Level *level, bool of_x, Vec3 from, Vec3 along, do
     for (; line >= 0 && line <= last; line += way.x > 0 ? 1 : -1) {
         double share = ((double)line - start.x) / way.x;
         if (share >= nearest) break;
-        bool low_enough =
-            within(from.y + along.y * share - to_metres(level->ground_y), -1, to_metres(grid->wall_height));
-        if (low_enough && is_wall_on_line(grid, of_x, line, start.z + way.z * share)) return fabs(share);
+        if (!is_wall_on_line(grid, of_x, line, start.z + way.z * share)) continue;
+        if (within(from.y + along.y * share - to_metres(level->ground_y), -1, to_metres(grid->wall_height))) return fabs(share);
     }
     return nearest;
 }

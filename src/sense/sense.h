@@ -37,15 +37,15 @@ typedef struct {
 
 typedef struct {
     bool active;
-    bool has_news;
     bool has_eye_pose;
     bool awaits_rays;
+    bool sees_enemy; // derived: one of its contacts is spotted
     uint8_t fresh;       // a bit for each kind of stimulus that the brain has not yet had
     uint32_t phase;      // of its looks; drawn by lot, so that its place in a list is no advantage
     double cos_half_fov; // derived
+    Stimulus stimuli[STIMULUS_KINDS];
     Sensing sensing;
     Contact contacts[NFK_MAX_CONTACTS];
-    Stimulus stimuli[STIMULUS_KINDS];
     Point3 disturbance; // where the latest of those came from
     Vec3 eye_offset, eye_direction;
 } Observer;
@@ -70,7 +70,8 @@ typedef struct {
 
 typedef struct {
     Scenery scenery;
-    Bytes marks_by_slot, marks; // why a body might be looked at; the latter by rank
+    Bytes marks; // by rank: why a body might be looked at
+    Bytes has_news; // by slot
     Search search;              // for hearing, and lent to brains
 } SenseScratch;
 

@@ -56,6 +56,23 @@ static void add_candidate(Candidates *candidates, uint32_t slot, double order) {
     candidates->order[at] = order;
 }
 
+// How far, as a share of its range, a view reaches along an axis that makes this cosine with its gaze.
+static double extent_of_view(double cosine, double cos_half_fov) {
+    if (cosine >= cos_half_fov) return 1;
+    double sines = sqrt(greater((1 - cosine * cosine) * (1 - cos_half_fov * cos_half_fov), 0));
+    return greater(cosine * cos_half_fov + sines, 0) + 1e-3;
+}
+
+static Box box_in_view(const Observer *observer, const Body *body) {
+    Vec2 here = ground_of(body->pose.position);
+    Vec2 gaze = body->pose.facing;
+    double edge = observer->has_eye_pose ? -2 : observer->cos_half_fov;
+    Vec2 low = {extent_of_view(-gaze.x, edge), extent_of_view(-gaze.z, edge)};
+    Vec2 high = {extent_of_view(gaze.x, edge), extent_of_view(gaze.z, edge)};
+    double range = observer->sensing.range;
+    return (Box){point_of(sub(here, scale(low, range))), point_of(add(here, scale(high, range)))};
+}
+
 // Living enemies first, and the nearest first.
 static void find_candidates(const SenseStep *step, uint32_t slot, const Observer *observer, Candidates *candidates) {
     const Bodies *bodies = step->moment->bodies;
@@ -64,7 +81,7 @@ static void find_candidates(const SenseStep *step, uint32_t slot, const Observer
     uint32_t team = team_of(bodies, slot);
     double range = observer->sensing.range;
     candidates->count = 0;
-    NearbyScan scan = scan_nearby(nearby, box_around(ground_of(here), range));
+    NearbyScan scan = scan_nearby(nearby, box_in_view(observer, &bodies->slots.items[slot]));
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
         if (!is_of_interest(team, step->scratch->marks.items[rank])) continue;
         uint32_t other = nearby->slots.items[rank];
@@ -141,11 +158,13 @@ static void take_in_views(const SenseStep *step, uint32_t slot, Observer *observ
         }
         contact->hidden_by_host = contact->view == VIEW_BLOCKED;
         contact->view = VIEW_NONE;
-        observer->has_news |= contact->news != 0;
+        step->scratch->has_news.items[slot] |= contact->news != 0;
         bool faded = contact->when == NEVER || moment->now - contact->when > observer->sensing.memory_seconds;
         bool forgotten = target == NONE || (faded && !contact->hidden_by_host);
         if (forgotten && !contact->news) *contact = (Contact){0};
     }
+    observer->sees_enemy = false;
+    for (int i = 0; i < NFK_MAX_CONTACTS; i++) observer->sees_enemy |= observer->contacts[i].spotted;
 }
 
 static void look(const SenseStep *step, uint32_t slot, Observer *observer) {
@@ -163,19 +182,20 @@ static void look_slots(void *data, uint32_t begin, uint32_t end) {
     uint32_t period = look_period(step->moment);
     for (uint32_t slot = begin; slot < end; slot++) {
         Observer *observer = observer_at(step->senses, slot);
+        step->scratch->has_news.items[slot] = false;
         if (!observer || step->moment->bodies->slots.items[slot].dead) continue;
         if (observer->awaits_rays) take_in_views(step, slot, observer, false);
         if (has_turn(step->moment, observer->phase, period) || step->moment->number == 0) look(step, slot, observer);
     }
 }
 
-static void mark_bodies(const SenseStep *step) {
-    const Nearby *nearby = step->moment->nearby;
-    uint8_t *by_slot = step->scratch->marks_by_slot.items;
-    for (uint32_t slot = 0; slot < step->moment->bodies->slots.count; slot++)
-        by_slot[slot] = mark_of(step->moment->bodies, slot);
-    for (uint32_t rank = 0; rank < nearby->count; rank++)
-        step->scratch->marks.items[rank] = by_slot[nearby->slots.items[rank]];
+static void mark_bodies(void *data, uint32_t begin, uint32_t end) {
+    const SenseStep *step = data;
+    const Bodies *bodies = step->moment->bodies;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        if (!bodies->slots.items[slot].exists) continue;
+        step->scratch->marks.items[step->moment->nearby->ranks.items[slot]] = mark_of(bodies, slot);
+    }
 }
 
 static void post_contact_news(const SenseStep *step, uint32_t slot, Observer *observer, Contact *contact) {
@@ -202,13 +222,12 @@ static void post_contact_news(const SenseStep *step, uint32_t slot, Observer *ob
 void nf_sense_look(SenseStep *step) {
     uint32_t count = step->senses->observers.count;
     if (count == 0) return;
-    mark_bodies(step);
+    nf_parallel_for(step->moment->tasks, step->moment->bodies->slots.count, 16 * AGENTS_A_TASK, mark_bodies, step);
     nf_parallel_for(step->moment->tasks, count, AGENTS_A_TASK, look_slots, step);
     for (uint32_t slot = 0; slot < count; slot++) {
         Observer *observer = &step->senses->observers.items[slot];
-        for (int i = 0; observer->has_news && i < NFK_MAX_CONTACTS; i++) {
+        for (int i = 0; step->scratch->has_news.items[slot] && i < NFK_MAX_CONTACTS; i++) {
             if (observer->contacts[i].news) post_contact_news(step, slot, observer, &observer->contacts[i]);
         }
-        observer->has_news = false;
     }
 }

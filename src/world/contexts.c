@@ -1,6 +1,14 @@
 // What each area is shown of the world.
 #include "world/world.h"
 
+#define BASE_BUDGET 10000 // polygons a step
+#define BUDGET_AN_AGENT 4
+
+uint64_t nf_path_budget(const Content *content) {
+    uint64_t given = content->settings.path_budget;
+    return given ? given : BASE_BUDGET + (uint64_t)BUDGET_AN_AGENT * content->state.bodies.count;
+}
+
 Moment nf_moment_between_steps(nfk_world *world) {
     State *state = &world->content.state;
     return (Moment){
@@ -30,6 +38,7 @@ CrowdStep nf_crowd_step(nfk_world *world) {
         .tasks = &world->tasks,
         .seconds = step_seconds(&world->content.settings),
         .number = state->steps,
+        .look_period = (uint32_t)(LOOK_SECONDS_APART * world->content.settings.step_rate) + 1,
     };
 }
 
@@ -64,6 +73,8 @@ BrainStep nf_brain_step(nfk_world *world, Moment *moment) {
         .atlas = &world->crowd_scratch.journey.atlas,
         .search = &world->sense_scratch.search,
         .assigned = world->assigned.items,
+        .work = &world->phases[PHASE_THINK].work,
+        .budget = nf_path_budget(&world->content) / 2 + 1,
     };
 }
 

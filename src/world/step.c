@@ -2,9 +2,6 @@
 #include "crowd/links.h"
 #include "world/traffic.h"
 
-#define BASE_BUDGET 10000 // polygons a step
-#define BUDGET_AN_AGENT 4
-
 typedef struct {
     nfk_world *world;
     double last; // the clock's reading when the phase before ended
@@ -28,7 +25,7 @@ static bool make_room_for_play(nfk_world *world) {
         senses || state->combat.fighters.count > 0 || state->combat.shots.count > 0 || world->has_sight_queries;
     uint32_t marks = senses ? state->bodies.slots.count : 0;
     return (!casts_rays || nf_world_build_scenery(world)) &&
-           ARRAY_RESERVE(&world->memory, &scratch->marks_by_slot, marks) &&
+           ARRAY_RESERVE(&world->memory, &scratch->has_news, marks) &&
            ARRAY_RESERVE(&world->memory, &scratch->marks, marks) &&
            ARRAY_RESERVE(&world->memory, &world->assigned, state->combat.zones.count * (NFK_MAX_TEAM + 1));
 }
@@ -43,9 +40,11 @@ static bool make_room(nfk_world *world) {
            ARRAY_MAKE_ROOM(&world->memory, &world->events, (uint64_t)bodies->count + traffic_events);
 }
 
-static uint64_t path_budget(const Content *content) {
-    uint64_t given = content->settings.path_budget;
-    return given ? given : BASE_BUDGET + (uint64_t)BUDGET_AN_AGENT * content->state.bodies.count;
+// Brains may have used up to half, in searches of their own.
+static uint64_t plan_budget(const nfk_world *world) {
+    uint64_t budget = nf_path_budget(&world->content);
+    uint64_t used = world->phases[PHASE_THINK].work;
+    return budget - (used < budget / 2 ? used : budget / 2);
 }
 
 // Last, since the others count on the room that was made for them. Without memory, it waits for the next step.
@@ -107,9 +106,10 @@ static nfk_status step(nfk_world *world) {
     end_phase(&watch, PHASE_SORT);
 
     nf_sense_look(&sense);
-    nf_sense_hear(&sense, path_budget(&world->content));
+    nf_sense_hear(&sense, nf_path_budget(&world->content));
     end_phase(&watch, PHASE_SENSE);
 
+    world->phases[PHASE_THINK].work = 0;
     nf_minds_think(&brains);
     end_phase(&watch, PHASE_THINK);
 
@@ -122,7 +122,7 @@ static nfk_status step(nfk_world *world) {
     world->phases[PHASE_PLAN].work = 0;
     moment.out_of_memory |= !nf_crowd_take_turns(&crowd);
     moment.out_of_memory |=
-        nf_crowd_plan(&crowd, path_budget(&world->content), &world->phases[PHASE_PLAN].work) != NFK_OK;
+        nf_crowd_plan(&crowd, plan_budget(world), &world->phases[PHASE_PLAN].work) != NFK_OK;
     if (nf_crowd_admit(&crowd, &moment)) nf_nearby_sort(&world->nearby, moment.bodies);
     end_phase(&watch, PHASE_PLAN);
 

@@ -77,7 +77,7 @@ void nfk_world_destroy(nfk_world *world) {
     nf_traffic_scratch_free(&memory, &world->traffic_scratch);
     nf_scenery_free(&memory, &world->sense_scratch.scenery);
     nf_search_free(&world->sense_scratch.search);
-    ARRAY_FREE(&memory, &world->sense_scratch.marks_by_slot);
+    ARRAY_FREE(&memory, &world->sense_scratch.has_news);
     ARRAY_FREE(&memory, &world->sense_scratch.marks);
     ARRAY_FREE(&memory, &world->assigned);
     ARRAY_FREE(&memory, &world->events);
@@ -93,6 +93,7 @@ void nf_world_state_replaced(nfk_world *world) {
 
 void nf_world_meshes_changed(nfk_world *world) {
     world->edits++;
+    world->crowd_scratch.fields.clearings.count = 0;
     world->crowd_scratch.search_is_current = false;
     world->content.state.links.stamp = ++world->last_link_stamp; // their ends must be found again
 }

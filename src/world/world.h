@@ -167,6 +167,7 @@ bool nf_reserve_parts(nfk_world *world, uint32_t slot, const Traits *traits);
 void nf_fit_parts(nfk_world *world, uint32_t slot, const Traits *traits);
 void nf_code_parts(Codec *codec, Content *content);
 
+uint64_t nf_path_budget(const Content *content); // polygons a step
 Moment nf_moment_between_steps(nfk_world *world);
 CrowdStep nf_crowd_step(nfk_world *world);
 SenseStep nf_sense_step(nfk_world *world, Moment *moment);
