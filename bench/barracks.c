@@ -67,8 +67,9 @@ static void add_guards(nfk_world *world, int across, const char *brain) {
     def.brain = brain;
     def.patrol_group = group;
     for (int room = 0; room < across * across; room++) {
-        const nfk_vec3 ring[] = {in_room(across, room, 4, 4),   in_room(across, room, 10, 3),  in_room(across, room, 16, 4),
-                                 in_room(across, room, 17, 10), in_room(across, room, 16, 16), in_room(across, room, 10, 17),
+        const nfk_vec3 ring[] = {in_room(across, room, 4, 4),   in_room(across, room, 10, 3),
+                                 in_room(across, room, 16, 4),  in_room(across, room, 17, 10),
+                                 in_room(across, room, 16, 16), in_room(across, room, 10, 17),
                                  in_room(across, room, 4, 16),  in_room(across, room, 3, 10)};
         snprintf(group, sizeof group, "room%d", room);
         require_ok(world, nfk_waypoints_set(world, group, ring, sizeof ring / sizeof *ring));

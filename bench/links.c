@@ -54,7 +54,7 @@ static void time_paths(Furnishing furnishing) {
     require_ok(world, nfk_query_create(world, NULL, &query));
     for (int i = 0; i < TRIPS; i++) {
         const nfk_path *path;
-        Trip trip = barracks_trip(19 * i);
+        Trip trip = barracks_trip(ROOMS_ACROSS, 19 * i);
         double start = cpu_milliseconds();
         require_ok(world, nfk_query_path(query, trip.start, trip.goal, NULL, &path));
         tally_since(&tally, start);

@@ -60,8 +60,8 @@ typedef struct {
     Atlas *atlas;
     Search *search;
     uint32_t *assigned; // by zone and then team: how many have that objective; rebuilt each step
-    uint64_t *work;  // polygons that brains have searched in this step
-    uint64_t budget; // past which they start no more
+    uint64_t *work;     // polygons that brains have searched in this step
+    uint64_t budget;    // past which they start no more
 } BrainStep;
 
 static inline uint32_t *assigned_to(const BrainStep *step, uint32_t zone, uint32_t team) {

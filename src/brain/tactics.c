@@ -3,7 +3,7 @@
 #include "nav/locate.h"
 
 #define REFUGES 24       // that are drawn and compared
-#define REFUGE_WORK 24 // polygons that judging one counts for, besides its search
+#define REFUGE_WORK 24   // polygons that judging one counts for, besides its search
 #define ELBOW_ROOM 6.0   // metres round a refuge within which walls count against it
 #define SIDESTEP_RINGS 4 // of spots to shoot from, each 1.5 m farther out
 

@@ -2,7 +2,10 @@
 // costs no more than the tree is large.
 #include <string.h>
 
+#include "base/prefetch.h"
 #include "brain/node.h"
+
+#define SLOTS_AHEAD 4
 
 Thinker nf_thinker(const BrainStep *step, uint32_t slot) {
     const CombatStep *combat = &step->combat;
@@ -152,9 +155,29 @@ static void count_objectives(const BrainStep *step) {
     }
 }
 
+// A thought reads a little of many large records. Its target is known once the mind itself has come.
+static void prefetch_thoughts(const BrainStep *step, uint32_t slot) {
+    const CombatStep *combat = &step->combat;
+    const Bodies *bodies = combat->moment->bodies;
+    uint32_t near = slot + SLOTS_AHEAD;
+    uint32_t far = near + SLOTS_AHEAD;
+    if (far >= step->minds->by_slot.count || far >= combat->senses->observers.count) return;
+    prefetch(&step->minds->by_slot.items[far], offsetof(Mind, changes));
+    prefetch(&combat->senses->observers.items[far], offsetof(Observer, sensing));
+    prefetch(&combat->crowd->walkers.items[far], offsetof(Walker, ticket));
+    PREFETCH(&bodies->slots.items[far]);
+    uint32_t target = step->minds->by_slot.items[near].target.id & ((1U << SLOT_BITS) - 1);
+    if (target == 0 || target >= bodies->slots.count) return;
+    PREFETCH(&combat->senses->observers.items[near].contacts);
+    PREFETCH(&bodies->lives.items[near].presence);
+    PREFETCH(&bodies->slots.items[target]);
+    PREFETCH(&bodies->lives.items[target].presence);
+}
+
 void nf_minds_think(const BrainStep *step) {
     count_objectives(step);
     for (uint32_t slot = 0; slot < step->minds->by_slot.count; slot++) {
+        prefetch_thoughts(step, slot);
         if (mind_at(step->minds, slot) && !step->combat.moment->bodies->slots.items[slot].dead) {
             Thinker thinker = nf_thinker(step, slot);
             think(&thinker);

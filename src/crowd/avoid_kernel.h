@@ -40,7 +40,8 @@ static inline Shove feel_shove(const Agents *agents, const Fields *fields) {
         Ints is_close = other->present & (other->gap < SHOVING_GAP);
         if (!any(is_close)) continue;
         Floats pressure = -dots(other->urge, other->direction);
-        Floats brushing = choose((pressure > 0.0F) & (other->gap < 2 * COMFORT), crosses(other->urge, other->direction), all(0));
+        Floats brushing =
+            choose((pressure > 0.0F) & (other->gap < 2 * COMFORT), crosses(other->urge, other->direction), all(0));
         pressure = most(pressure, most(brushing, -brushing) * BRUSHING);
         Ints shoves = is_close & (pressure > LEAST_FORCE);
         if (!any(shoves)) continue;

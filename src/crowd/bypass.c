@@ -1,10 +1,13 @@
 #include <string.h>
 
 #include "crowd/crowd.h"
+#include "nav/locate.h"
 #include "nav/walk.h"
+#include "nav/width.h"
 
-#define WORD_RADII 30 // within which a stalled walker learns of those whom others have found in the way
-#define BERTH 1.3     // of its radius, that a walker leaves as it rounds the end of a row
+#define WORD_RADII 30   // within which a stalled walker learns of those whom others have found in the way
+#define WIDEST_RADII 10 // of a passage that a row may stop up
+#define BERTH 1.3       // of its radius, that a walker leaves as it rounds the end of a row
 
 // Firm bodies that leave no room between them for a walker.
 typedef struct {
@@ -115,6 +118,19 @@ static uint32_t still_shunned(const CrowdStep *step, uint32_t index, const Body 
     return distance3(metres_of3(barrier->centre), other->pose.position) < other->radius + 0.01 ? slot : NONE;
 }
 
+// The way through the passage in which another stands, or else the way from the walker to it.
+static Vec2 axis_at(const CrowdStep *step, const Walker *walker, const Body *body, const Body *other) {
+    const Mesh *mesh = &step->meshes->items[walker->mesh];
+    Vec2 way = unit_or(sub(ground_of(other->pose.position), ground_of(body->pose.position)), body->pose.facing);
+    Spot spot;
+    Span span;
+    double clearance;
+    if (nf_locate(mesh, other->pose.position, snap_reach(mesh->radius), &spot) &&
+        nf_find_span(mesh, spot, WIDEST_RADII * body->radius, &span, &clearance))
+        return left_of(unit_or(sub(span.b, span.a), left_of(way)));
+    return walker->ticket.status != TICKET_NONE && walker->ticket.is_door ? inward_of(&walker->ticket) : way;
+}
+
 void nf_crowd_raise_barriers(const CrowdStep *step, uint32_t slot) {
     Shunned *shunned = &step->crowd->shunned;
     const Walker *walker = &step->crowd->walkers.items[slot];
@@ -123,11 +139,10 @@ void nf_crowd_raise_barriers(const CrowdStep *step, uint32_t slot) {
         if (still_shunned(step, i, body, &shunned->barriers[i]) == NONE) drop(shunned, i);
     }
     Row row = walker->is_blocked ? find_row(step, slot) : (Row){0};
-    Vec2 onward = unit_or(metres_of(offset(walker->spot.at, walker->route.point.place.at)), body->pose.facing);
-    Vec2 axis = walker->ticket.status != TICKET_NONE && walker->ticket.is_door ? inward_of(&walker->ticket) : onward;
     for (uint32_t i = 0; i < row.count; i++) {
         const Body *member = &step->bodies->slots.items[row.slots[i]];
-        Barrier barrier = {point3_of(member->pose.position), body->radius + member->radius, axis};
+        Barrier barrier = {point3_of(member->pose.position), body->radius + member->radius,
+                           axis_at(step, walker, body, member)};
         shun(shunned, handle_of(step->bodies, row.slots[i]), barrier);
     }
 }

@@ -48,8 +48,8 @@ typedef struct {
     const Furniture *furniture;
     const Memory *memory;
     const nfk_tasks *tasks;
-    double seconds;  // of one step
-    uint64_t number; // of this step, from 0
+    double seconds;       // of one step
+    uint64_t number;      // of this step, from 0
     uint32_t look_period; // steps between a walker's looks at its way
 } CrowdStep;
 

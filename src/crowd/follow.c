@@ -121,6 +121,7 @@ static double pace_for(const CrowdStep *step, const Walker *walker, const Aim *a
 // Every shortest path touches the same corner, so a crowd would queue for that one point. The hindered go wide.
 static Vec2 heading_for(const Walker *walker, const Body *body, const Aim *aim) {
     double berth = WIDEST_BERTH * body->radius * walker->frustration * -walker->route.point.turn;
+    if (berth == 0) return aim->direction;
     return unit_or(add(scale(aim->direction, aim->ahead + fabs(berth)), scale(left_of(aim->direction), berth)),
                    aim->direction);
 }
@@ -128,6 +129,7 @@ static Vec2 heading_for(const Walker *walker, const Body *body, const Aim *aim) 
 // At a dead end it stands quietly, and tries again now and then, or at once if whoever blocked it leaves.
 static bool is_resigned(const CrowdStep *step, const Walker *walker) {
     if (walker->activity != NFK_ACTIVITY_STUCK || !walker->is_blocked) return false;
+    if (walker->pent_steps * step->seconds < 2 * TRY_SECONDS) return false; // it is on its way round
     return ((uint32_t)(walker->stalled_steps * step->seconds / TRY_SECONDS) + 1) % TRY_PERIODS != 0;
 }
 

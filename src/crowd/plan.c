@@ -91,6 +91,7 @@ static nfk_status take_bypass(const CrowdStep *step, uint32_t slot, Walker *walk
         !nf_route_replace(step->memory, routes, &walker->route, mesh, journey, rejoin))
         return NFK_NO_MEMORY;
     walker->ticket.scouted = UNSCOUTED;
+    walker->pent_steps = 0;
     walker->need = NEED_NOTHING;
     return NFK_OK;
 }

@@ -1,4 +1,5 @@
 // Each walker tells avoidance what it wishes, what it is like, and where its walls are.
+#include "base/prefetch.h"
 #include "base/tasks.h"
 #include "crowd/crowd.h"
 
@@ -11,7 +12,8 @@
 #define PRESSING 0.4       // the frustration at which a walker starts to shove
 #define OUT_OF_THE_WAY 1e9 // a height that puts the dead on nobody's storey
 #define SETTLING_RADII 12  // from its goal, where it is slower to, since it may have to settle short of that
-#define FAINT_URGE 0.01    // moves nobody, but shows the way that it wants to go
+#define SLOTS_AHEAD 4
+#define FAINT_URGE 5e-5 // times its wish: it moves nobody, but shows the way that it wants to go
 #define NO_WALL 1e9F
 
 // The route is known to be walkable, so no wall may forbid the wish itself: that would halt it at every corner.
@@ -67,7 +69,8 @@ static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker
         if (stance->walls[0].limit < NO_WALL) urge = nf_crowd_retreat(step, walker, &step->bodies->slots.items[slot]);
         stance->authority = walker->shove_authority;
     } else {
-        urge = scale(unit_or(wish.velocity, (Vec2){0}), greater(own_force(walker, stance->radius, wish), FAINT_URGE));
+        double force = own_force(walker, stance->radius, wish);
+        urge = force > 0 ? scale(unit_or(wish.velocity, (Vec2){0}), force) : scale(wish.velocity, FAINT_URGE);
     }
     stance->urge_x = (float)urge.x;
     stance->urge_z = (float)urge.z;
@@ -79,13 +82,12 @@ static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker
 }
 
 // What lies beyond its goal is no danger, and one that has been getting nowhere must dare more.
-static double horizon_for(const CrowdStep *step, const Walker *walker, Wish wish) {
+static double urgency_of(const CrowdStep *step, const Walker *walker, Wish wish) {
     double horizon = HORIZON_SECONDS;
     if (is_under_way(walker) && wish.left < horizon * walker->gait.speed) horizon = wish.left / walker->gait.speed;
     if (walker->ticket.status == TICKET_GRANTED || walker->ticket.status == TICKET_LANE) horizon *= CLOSE_ORDER;
-    horizon /= 1 + 2 * walker->frustration;
-    horizon /= greater(1, walker->stalled_steps * step->seconds);
-    return greater(horizon, greater(SHORTEST_HORIZON, step->seconds));
+    double daring = (1 + 2 * walker->frustration) * greater(1, walker->stalled_steps * step->seconds);
+    return daring / greater(horizon, daring * greater(SHORTEST_HORIZON, step->seconds));
 }
 
 // Walkers go round those who stand, and those who stand wait to be shoved. One who waits its turn is the less.
@@ -114,7 +116,7 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     stance->wish_z = (float)wish.velocity.z;
     stance->speed = (float)speed;
     stance->agility = (float)(acceleration_of(&walker->gait) * step->seconds);
-    stance->urgency = (float)(1 / horizon_for(step, walker, wish));
+    stance->urgency = (float)urgency_of(step, walker, wish);
     stance->standing = (float)standing_of(walker, speed);
     describe_walls(step, slot, walker, wish.velocity, stance);
     describe_pressure(step, slot, walker, wish, stance);
@@ -123,6 +125,11 @@ static void steer(const CrowdStep *step, uint32_t slot) {
 static void steer_slots(void *data, uint32_t begin, uint32_t end) {
     const CrowdStep *step = data;
     for (uint32_t slot = begin; slot < end; slot++) {
+        if (slot + SLOTS_AHEAD < end) {
+            PREFETCH(&step->crowd->walkers.items[slot + SLOTS_AHEAD]);
+            PREFETCH(&step->bodies->slots.items[slot + SLOTS_AHEAD]);
+            PREFETCH(&step->scratch->fields.stances.items[step->nearby->ranks.items[slot + SLOTS_AHEAD]]);
+        }
         if (step->bodies->slots.items[slot].exists) steer(step, slot);
     }
 }

@@ -8,7 +8,8 @@
 #define RETREAT_RADII 3    // that it looks behind it
 #define CALM_SECONDS 1.5   // since the last shove, before it goes back
 #define DISPLACED 0.25     // metres
-#define PASSER_RADII 6     // a walker this near its place may still need the room
+#define FAR_RADII 3
+#define PASSER_RADII 6 // a walker this near its place may still need the room
 
 // The shortest move out of the forecourt and the lane in front of a mouth.
 static Vec2 way_out_of_lane(const Ticket *ticket, Vec2 here, double radius) {
@@ -61,12 +62,14 @@ Vec2 nf_crowd_retreat(const CrowdStep *step, const Walker *walker, const Body *b
     return scale(unit_or(best, (Vec2){0}), lesser(length(shove), 1));
 }
 
-static bool is_place_free(const CrowdStep *step, const Body *body, Vec2 place) {
+// One who has been moved far goes back as near as it can, whoever rests there.
+static bool is_place_free(const CrowdStep *step, const Body *body, Vec2 place, bool is_far) {
     double reach = PASSER_RADII * body->radius + step->nearby->largest_radius;
     NearbyScan scan = scan_nearby(step->nearby, box_around(place, reach));
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
         const Body *other = &step->bodies->slots.items[step->nearby->slots.items[rank]];
         if (other == body || other->dead || !share_storey(body, other)) continue;
+        if (is_far && is_at_rest(other)) continue;
         double room = (is_at_rest(other) ? 0.9 : PASSER_RADII) * body->radius + other->radius;
         if (distance(place, ground_of(other->pose.position)) < room) return false;
     }
@@ -80,10 +83,10 @@ void nf_crowd_keep_station(const CrowdStep *step, uint32_t slot, Walker *walker)
         *station = (Station){.place = point3_of(body->pose.position), .status = STATION_LEFT};
     if (station->status != STATION_LEFT || is_fixed(walker) || body->dead) return;
     if (walker->calm_steps * step->seconds < CALM_SECONDS || !has_turn_to_look(step, slot)) return;
-    if (distance(metres_of(station->place.at), metres_of(walker->spot.at)) < DISPLACED ||
-        station->tries == MOST_RETURNS) {
+    double away = distance(metres_of(station->place.at), metres_of(walker->spot.at));
+    if (away < DISPLACED || station->tries == MOST_RETURNS) {
         station->status = STATION_NONE;
-    } else if (is_place_free(step, body, metres_of(station->place.at))) {
+    } else if (is_place_free(step, body, metres_of(station->place.at), away > FAR_RADII * body->radius)) {
         station->status = STATION_RETURNING;
         station->tries++;
         walker->need = NEED_PATH;

@@ -17,7 +17,10 @@ static inline bool barrier_bars(const Barrier *barrier, Vec3 from, Vec3 to) {
     Vec3 centre = metres_of3(barrier->centre);
     double share = nearest_share(ground_of(centre), ground_of(from), ground_of(to));
     Vec2 way = sub(ground_of(to), ground_of(from));
-    if (fabs(dot(way, barrier->axis)) < 0.5 * length(way)) return false;
+    double before = dot(sub(ground_of(from), ground_of(centre)), barrier->axis);
+    double along = dot(way, barrier->axis);
+    bool goes_through = (before < 0) != (before + along < 0);
+    if (!goes_through && fabs(along) < 0.5 * length(way)) return false;
     return share > 0 && distance(ground_of(centre), mix(ground_of(from), ground_of(to), share)) < barrier->radius &&
            within(centre.y, lesser(from.y, to.y) - BARRIER_HEIGHT, greater(from.y, to.y) + BARRIER_HEIGHT);
 }

@@ -1,6 +1,6 @@
 #include "nav/clearing.h"
 
-#define SURE 0.999F   // of a distance, that rounding cannot have added
+#define SURE 0.999F // of a distance, that rounding cannot have added
 #define WAIT_BY_WALL 6
 #define LOOKING_ON 1.5 // metres beyond its reach at which walls are looked for
 

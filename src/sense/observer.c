@@ -68,7 +68,8 @@ static void code_observer(Codec *codec, Observer *observer) {
     nf_code_u8(codec, &observer->fresh, (1 << STIMULUS_KINDS) - 1);
     nf_code_bool(codec, &observer->awaits_rays);
     for (int i = 0; i < NFK_MAX_CONTACTS; i++) code_contact(codec, &observer->contacts[i]);
-    for (int i = 0; i < NFK_MAX_CONTACTS && is_reading(codec); i++) observer->sees_enemy |= observer->contacts[i].spotted;
+    for (int i = 0; i < NFK_MAX_CONTACTS && is_reading(codec); i++)
+        observer->sees_enemy |= observer->contacts[i].spotted;
     for (int i = 0; i < STIMULUS_KINDS; i++) {
         nf_code_time(codec, &observer->stimuli[i].when);
         nf_code_u32(codec, &observer->stimuli[i].who.id, UINT32_MAX);

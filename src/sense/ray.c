@@ -97,7 +97,8 @@ static double meet_grid(const Level *level, bool of_x, Vec3 from, Vec3 along, do
         double share = ((double)line - start.x) / way.x;
         if (share >= nearest) break;
         if (!is_wall_on_line(grid, of_x, line, start.z + way.z * share)) continue;
-        if (within(from.y + along.y * share - to_metres(level->ground_y), -1, to_metres(grid->wall_height))) return fabs(share);
+        if (within(from.y + along.y * share - to_metres(level->ground_y), -1, to_metres(grid->wall_height)))
+            return fabs(share);
     }
     return nearest;
 }

@@ -39,7 +39,7 @@ typedef struct {
     bool active;
     bool has_eye_pose;
     bool awaits_rays;
-    bool sees_enemy; // derived: one of its contacts is spotted
+    bool sees_enemy;     // derived: one of its contacts is spotted
     uint8_t fresh;       // a bit for each kind of stimulus that the brain has not yet had
     uint32_t phase;      // of its looks; drawn by lot, so that its place in a list is no advantage
     double cos_half_fov; // derived
@@ -70,9 +70,9 @@ typedef struct {
 
 typedef struct {
     Scenery scenery;
-    Bytes marks; // by rank: why a body might be looked at
+    Bytes marks;    // by rank: why a body might be looked at
     Bytes has_news; // by slot
-    Search search;              // for hearing, and lent to brains
+    Search search;  // for hearing, and lent to brains
 } SenseScratch;
 
 typedef struct {

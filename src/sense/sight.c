@@ -1,10 +1,12 @@
 // Looking. Observers take turns, and each looks only at the bodies in a box round it that are marked as of interest.
+#include "base/prefetch.h"
 #include "base/tasks.h"
 #include "sense/sense.h"
 
 #define MOST_CANDIDATES 24 // the nearest in view; those behind them go unseen
-#define AT_ONCE 0.25       // the share of its range within which it needs no time to notice
-#define ANYONE UINT8_MAX   // the mark of a corpse or a prop; a living body's mark is its team
+#define SLOTS_AHEAD 16
+#define AT_ONCE 0.25     // the share of its range within which it needs no time to notice
+#define ANYONE UINT8_MAX // the mark of a corpse or a prop; a living body's mark is its team
 
 typedef struct {
     uint32_t slots[MOST_CANDIDATES];
@@ -169,6 +171,7 @@ static void take_in_views(const SenseStep *step, uint32_t slot, Observer *observ
 
 static void look(const SenseStep *step, uint32_t slot, Observer *observer) {
     Candidates candidates;
+    PREFETCH(observer);
     for (int i = 0; i < NFK_MAX_CONTACTS; i++) {
         if (observer->contacts[i].view == VIEW_ASKED) observer->contacts[i].view = VIEW_NONE; // never answered
     }
@@ -181,6 +184,7 @@ static void look_slots(void *data, uint32_t begin, uint32_t end) {
     const SenseStep *step = data;
     uint32_t period = look_period(step->moment);
     for (uint32_t slot = begin; slot < end; slot++) {
+        if (slot + SLOTS_AHEAD < end) prefetch(&step->senses->observers.items[slot + SLOTS_AHEAD], 1);
         Observer *observer = observer_at(step->senses, slot);
         step->scratch->has_news.items[slot] = false;
         if (!observer || step->moment->bodies->slots.items[slot].dead) continue;

@@ -24,8 +24,7 @@ static bool make_room_for_play(nfk_world *world) {
     bool casts_rays =
         senses || state->combat.fighters.count > 0 || state->combat.shots.count > 0 || world->has_sight_queries;
     uint32_t marks = senses ? state->bodies.slots.count : 0;
-    return (!casts_rays || nf_world_build_scenery(world)) &&
-           ARRAY_RESERVE(&world->memory, &scratch->has_news, marks) &&
+    return (!casts_rays || nf_world_build_scenery(world)) && ARRAY_RESERVE(&world->memory, &scratch->has_news, marks) &&
            ARRAY_RESERVE(&world->memory, &scratch->marks, marks) &&
            ARRAY_RESERVE(&world->memory, &world->assigned, state->combat.zones.count * (NFK_MAX_TEAM + 1));
 }
@@ -121,8 +120,7 @@ static nfk_status step(nfk_world *world) {
 
     world->phases[PHASE_PLAN].work = 0;
     moment.out_of_memory |= !nf_crowd_take_turns(&crowd);
-    moment.out_of_memory |=
-        nf_crowd_plan(&crowd, plan_budget(world), &world->phases[PHASE_PLAN].work) != NFK_OK;
+    moment.out_of_memory |= nf_crowd_plan(&crowd, plan_budget(world), &world->phases[PHASE_PLAN].work) != NFK_OK;
     if (nf_crowd_admit(&crowd, &moment)) nf_nearby_sort(&world->nearby, moment.bodies);
     end_phase(&watch, PHASE_PLAN);
 

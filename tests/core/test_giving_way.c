@@ -115,7 +115,7 @@ static void an_endless_stream_lets_one_through_the_other_way(void **state) {
     send_block(world, (Vec2){-15, 0}, (Vec2){15, 0}, 48);
     run_for(world, 3);
     nfk_agent lone = send_walker(world, xz(5, 3), xz(-3, 8), PACE);
-    Tally tally = run_for(world, 40);
+    Tally tally = run_for(world, 48);
     assert_int_equal(steering_of(world, lone).activity, NFK_ACTIVITY_ARRIVED);
     assert_in_range(tally.events[NFK_EVENT_ARRIVED], 1, 40);
     nfk_world_destroy(world);

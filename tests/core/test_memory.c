@@ -48,6 +48,54 @@ static void a_steady_step_allocates_nothing(void **state) {
     nfk_world_destroy(world);
 }
 
+// They take turns at a door, look, think and fight. Arrays grow only until they have met the busiest moment.
+static void a_steady_war_allocates_nothing(void **state) {
+    Ledger ledger = {0};
+    nfk_world *world = make_counted(&ledger);
+    nfk_checkpoint *start;
+    nfk_obstacle_def jamb = nfk_obstacle_defaults(world);
+    jamb.position = xz(20.5, 17.3);
+    jamb.width = jamb.length = 8;
+    assert_ok(nfk_obstacle_create(world, &jamb, NULL));
+    add_war(world, 20);
+    assert_ok(nfk_checkpoint_create(world, &start));
+    assert_ok(nfk_checkpoint_take(start));
+    run_for(world, 12);
+    assert_ok(nfk_checkpoint_restore(start));
+    uint64_t calls = ledger.calls;
+    assert_true(run_for(world, 12).events[NFK_EVENT_HIT] > 0);
+    assert_int_equal(ledger.calls, calls);
+    nfk_checkpoint_destroy(start);
+    nfk_world_destroy(world);
+}
+
+// The most that an agent costs at any count from 1,500 to 2,400, routes and level aside.
+static double bytes_an_agent(bool are_guards) {
+    Ledger ledger = {0};
+    nfk_world *world = make_counted(&ledger);
+    assert_ok(nfk_world_step(world));
+    int64_t before = ledger.bytes_held;
+    double most = 0;
+    for (int count = 1; count <= 2400; count++) {
+        int row = count / 60;
+        nfk_vec3 place = xz(1 + 0.28 * (count % 60), 1 + 0.45 * row);
+        nfk_agent_def def = are_guards ? armed_at(world, place, 1, "guard") : walker_at(world, place, 3);
+        assert_ok(nfk_agent_create(world, &def, NULL));
+        if (count < 1500 || count % 100 != 0) continue;
+        assert_ok(nfk_world_step(world));
+        const Routes *routes = &world->content.state.crowd.routes;
+        int64_t bytes = ledger.bytes_held - before - (int64_t)(routes->points.capacity * sizeof(Waypoint));
+        most = greater(most, (double)bytes / count);
+    }
+    nfk_world_destroy(world);
+    return most;
+}
+
+static void a_walker_takes_a_kilobyte_at_most_and_a_guard_two(void **state) {
+    assert_between(bytes_an_agent(false), 0, 1024);
+    assert_between(bytes_an_agent(true), 0, 2048);
+}
+
 static void use_everything(nfk_world *world) {
     static uint8_t bytes[16384];
     uint64_t size;
@@ -113,6 +161,8 @@ static void a_war_survives_any_one_refusal(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steady_step_allocates_nothing),
+        cmocka_unit_test(a_steady_war_allocates_nothing),
+        cmocka_unit_test(a_walker_takes_a_kilobyte_at_most_and_a_guard_two),
         cmocka_unit_test(any_one_allocation_may_be_refused),
         cmocka_unit_test(a_war_survives_any_one_refusal),
     };

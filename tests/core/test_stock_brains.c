@@ -212,6 +212,22 @@ static void a_civilian_runs_out_of_a_corner_and_calms_down(void **state) {
     nfk_world_destroy(world);
 }
 
+static void many_who_flee_at_once_share_the_search_budget(void **state) {
+    static const nfk_brain_line lines[] = {NFK_START("run"), NFK_STATE("run"), NFK_NODE(0, "flee"),
+                                           NFK_WORD("from", "home")};
+    nfk_world *world = make_room(30, -40, -20, 40, 20);
+    nfk_agent agents[40];
+    world->content.settings.path_budget = 2000;
+    assert_ok(SET_BRAIN(world, "runner", lines));
+    for (int i = 0; i < 40; i++) agents[i] = add_agent(world, armed_at(world, xz(1.5 * i - 30, 0), 1, "runner"));
+    for (int step = 0; step < 30; step++) {
+        assert_ok(nfk_world_step(world));
+        assert_in_range(world->phases[PHASE_THINK].work, step == 0, 2000);
+    }
+    for (int i = 0; i < 40; i++) assert_int_equal(steering_of(world, agents[i]).activity, NFK_ACTIVITY_WALKING);
+    nfk_world_destroy(world);
+}
+
 static void soldiers_idle_without_zones_and_defend_when_they_hold_all(void **state) {
     nfk_world *world = make_room(30, -40, -20, 40, 20);
     nfk_agent squad[4];
@@ -243,6 +259,7 @@ int main(void) {
         cmocka_unit_test(a_guard_walks_round_glass_and_fights_for_a_ward_far_from_home),
         cmocka_unit_test(a_soldier_passes_over_a_zone_that_it_cannot_reach),
         cmocka_unit_test(a_civilian_runs_out_of_a_corner_and_calms_down),
+        cmocka_unit_test(many_who_flee_at_once_share_the_search_budget),
         cmocka_unit_test(soldiers_idle_without_zones_and_defend_when_they_hold_all),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
