@@ -2,11 +2,12 @@
 //
 // The search shines cones of light from the start across the polygons. Where a cone's side touches a jutting corner,
 // that corner becomes a new root and lights the shadow behind it. Unlike the paper, a cone is kept as two directions
-// to vertices, not as the points where they meet an edge, so every test of a side is exact. Roots wait their turn by
-// the landmarks' bound, and most of their cones then run to the walls without being measured or queued.
+// to vertices, not as the points where they meet an edge, so every test of a side is exact. Roots and cones wait their
+// turn by the landmarks' bound or the straight line's, and a cone that is due at once skips the queue.
 #include "nav/portals.h"
 
-#define SAME_COST 1e-4 // lattice units: two routes this close in length are a tie
+#define SAME_COST 1e-4      // lattice units: two routes this close in length are a tie
+#define LENGTH_ROUNDING 2.0 // lattice units: more than a float loses of an edge's length
 
 static void queue_lead(Search *search, double least, Cone cone, Move move) {
     if (least >= search->best_cost) return;
@@ -59,10 +60,21 @@ static inline bool leads_on(const Search *search, const Corner *edge) {
     return !edge->to_dead_end || is_worth_entering(search, polygon_across(search->mesh, edge));
 }
 
+// The landmarks' bound for a path through an edge. At best it crosses at the end, and is the edge's length nearer the
+// goal there than at the start. In a carved tile this would take longer to find than it saves.
+static inline double least_through(const Search *search, const Root *root, const Corner *edge) {
+    const Mesh *mesh = search->mesh;
+    if (!search->has_bearings || (mesh->carved_tiles > 0 && tile_of(mesh, edge->polygon)->carved)) return 0;
+    double rest = least_from_corner(mesh, (uint32_t)(edge - mesh->corners.items), &search->bearings);
+    return root->cost + units_between(root->at, edge_end(mesh, edge)) + rest - (edge->length + LENGTH_ROUNDING);
+}
+
 // Lights the polygon across an edge.
-static void shine_through(Search *search, const Corner *edge, uint32_t root, Point right, Point left) {
+static inline void shine_through(Search *search, const Corner *edge, uint32_t root, Point right, Point left) {
     Cone cone = {right, left, edge->twin, root};
-    double least = is_near_root(search, &search->roots.items[root], edge) ? 0 : estimate(search, cone);
+    const Root *from = &search->roots.items[root];
+    double least = least_through(search, from, edge);
+    if (least <= search->level && !is_near_root(search, from, edge)) least = estimate(search, cone);
     if (least > search->level) {
         queue_lead(search, least, cone, CROSS_POLYGON);
     } else {
