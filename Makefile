@@ -45,7 +45,7 @@ bench: all
 	@scripts/install-packages bench
 	cmake --preset release --log-level=WARNING -DNAVFOLK_BENCH=ON
 	cmake --build build
-	build/bench/navfolk-bench
+	build/bench/navfolk-bench $(if $(MAPS),--maps "$(MAPS)")
 
 play-bench: all
 	LIBGL_ALWAYS_SOFTWARE=1 build/navfolk-play --benchmark --quality low

@@ -12,6 +12,7 @@ NFK_API void bench_links(const char *folder);
 NFK_API void bench_traffic(const char *folder);
 NFK_API void bench_scale(const char *folder);
 NFK_API void bench_spikes(const char *folder);
+NFK_API void bench_paths(const char *folder);
 
 // Exits with the world's message unless the status is NFK_OK.
 NFK_API void require_ok(const nfk_world *world, nfk_status status);

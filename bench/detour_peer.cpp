@@ -3,13 +3,12 @@
 #include <DetourAlloc.h>
 #include <DetourCommon.h>
 #include <DetourCrowd.h>
-#include <DetourNavMeshBuilder.h>
-#include <Recast.h>
 
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
-#include <vector>
+
+#include "detour_mesh.h"
 
 struct Peer {
     dtNavMesh mesh;
@@ -19,7 +18,7 @@ struct Peer {
 
 namespace {
 
-constexpr float VOXEL = 0.5F; // metres, which is also the agents' radius
+constexpr int LONGEST_WALL = 24; // voxels
 constexpr int LONGEST_PATH = 256;
 
 size_t bytes_allocated = 0;
@@ -33,49 +32,6 @@ void require(bool holds, const char *step) {
     if (holds) return;
     std::fprintf(stderr, "navfolk-bench: Detour failed to %s\n", step);
     std::exit(1);
-}
-
-// With the settings of Recast's own demo.
-void bake_polygons(rcPolyMesh &polygons) {
-    rcContext context(false);
-    const int side = 2 * LEVEL_SIDE;
-    const float low[] = {0, 0, 0};
-    const float high[] = {LEVEL_SIDE, 5, LEVEL_SIDE};
-    rcHeightfield solid;
-    require(rcCreateHeightfield(&context, solid, side, side, low, high, VOXEL, VOXEL), "make voxels");
-    for (int i = 0; i < side * side; i++) {
-        if (!barracks_is_open(i % side / 2, i / side / 2)) continue;
-        rcAddSpan(&context, solid, i % side, i / side, 0, 1, RC_WALKABLE_AREA, 0);
-    }
-    rcCompactHeightfield open;
-    rcContourSet outlines;
-    require(rcBuildCompactHeightfield(&context, 4, 1, solid, open), "compact voxels");
-    require(rcErodeWalkableArea(&context, 1, open) && rcBuildDistanceField(&context, open), "erode");
-    require(rcBuildRegions(&context, open, 0, 64, 400) && rcBuildContours(&context, open, 1.3F, 24, outlines),
-            "outline");
-    require(rcBuildPolyMesh(&context, outlines, DT_VERTS_PER_POLYGON, polygons), "make polygons");
-}
-
-void build_mesh(dtNavMesh &mesh) {
-    rcPolyMesh polygons;
-    bake_polygons(polygons);
-    std::vector<unsigned short> walkable(static_cast<size_t>(polygons.npolys), 1);
-    dtNavMeshCreateParams source{};
-    source.vertCount = polygons.nverts;
-    source.verts = polygons.verts;
-    source.polyCount = polygons.npolys;
-    source.polys = polygons.polys;
-    source.nvp = polygons.nvp;
-    source.polyFlags = walkable.data();
-    source.polyAreas = polygons.areas;
-    source.walkableClimb = source.ch = source.cs = VOXEL;
-    source.buildBvTree = true;
-    dtVcopy(source.bmin, polygons.bmin);
-    dtVcopy(source.bmax, polygons.bmax);
-    unsigned char *bytes = nullptr;
-    int size = 0;
-    require(dtCreateNavMeshData(&source, &bytes, &size), "pack the mesh");
-    require(dtStatusSucceed(mesh.init(bytes, size, DT_TILE_FREE_DATA)), "load the mesh");
 }
 
 dtPolyRef locate(const dtNavMeshQuery &query, const dtQueryFilter &filter, nfk_vec3 point, float *found) {
@@ -115,7 +71,7 @@ void add_walker(dtCrowd &crowd, const dtNavMeshQuery &query, Trip trip) {
 
 Peer *peer_create() {
     auto *peer = new Peer;
-    build_mesh(peer->mesh);
+    require(bake_detour_mesh({LEVEL_SIDE, LEVEL_SIDE, barracks_is_open, 1, LONGEST_WALL}, peer->mesh) > 0, "bake");
     dtNavMeshQuery query;
     require(dtStatusSucceed(query.init(&peer->mesh, 8192)), "start");
     dtAllocSetCustom(allocate_counted, std::free);

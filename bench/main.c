@@ -11,8 +11,8 @@ typedef struct {
 } Topic;
 
 static const Topic TOPICS[] = {
-    {"crowd", bench_crowd}, {"scale", bench_scale}, {"spikes", bench_spikes},
-    {"carve", bench_carve}, {"links", bench_links}, {"traffic", bench_traffic},
+    {"crowd", bench_crowd}, {"scale", bench_scale},     {"spikes", bench_spikes}, {"carve", bench_carve},
+    {"links", bench_links}, {"traffic", bench_traffic}, {"paths", bench_paths},
 };
 
 enum { TOPIC_COUNT = sizeof TOPICS / sizeof *TOPICS };

@@ -1,0 +1,20 @@
+// Recast's bake of a grid, for the peers that are written in C++.
+#pragma once
+
+#include <DetourNavMesh.h>
+
+#include <cstddef>
+#include <functional>
+
+constexpr float VOXEL = 0.5F; // metres: half a cell
+
+struct Ground {
+    int columns, rows; // of cells 1 m wide
+    std::function<bool(int column, int row)> is_open;
+    int erosion;      // the agents' radius, in voxels
+    int longest_wall; // voxels; Recast splits longer ones
+};
+
+// Otherwise with the settings of Recast's own demo. Returns the size of the mesh in bytes, or 0 if Recast or Detour
+// refuses it.
+size_t bake_detour_mesh(const Ground &ground, dtNavMesh &mesh);
