@@ -116,7 +116,11 @@ nfk_status nf_scene_index_level(const Scene *scene) {
     Field field = nf_field_get(scene->level, "index");
     uint32_t wanted = 0;
     TRY(nf_field_flag(field, &wanted));
-    uint32_t count = wanted ? nfk_navmesh_list(scene->world, NULL, 0, sizeof(nfk_navmesh_info)) : 0;
+    if (!wanted) return NFK_OK;
+    if (nfk_navmesh_list(scene->world, NULL, 0, sizeof(nfk_navmesh_info)) == 0) { // no agent has needed one
+        TRY(nf_scene_blame(scene, field, nfk_bake(scene->world, &scene->bake)));
+    }
+    uint32_t count = nfk_navmesh_list(scene->world, NULL, 0, sizeof(nfk_navmesh_info));
     for (uint32_t i = 0; i < count; i++) TRY(nf_scene_blame(scene, field, nfk_navmesh_index(scene->world, i)));
     return NFK_OK;
 }

@@ -37,9 +37,9 @@
 #define NFK_MAX_LEVEL_TRIANGLES 8000000
 #define NFK_MAX_GRID_SIDE 8192 // cells
 #define NFK_MAX_NAVMESH_POLYGONS 4000000
-#define NFK_MAX_INDEX_CORNERS 200000  // that jut out, in a navmesh with a path index
-#define NFK_MAX_INDEX_VIEWS 30000000  // of a polygon from such a corner
-#define NFK_MAX_INDEX_LABELS 20000000 // in a path index
+#define NFK_MAX_INDEX_CORNERS 100000 // that jut out, in a navmesh with a path index
+#define NFK_MAX_INDEX_VIEWS 30000000 // of a polygon from such a corner
+#define NFK_MAX_INDEX_LABELS 8000000 // in a path index
 #define NFK_MAX_KINDS 10000
 #define NFK_MAX_BLOBS 10000
 #define NFK_MAX_NAME 255 // bytes of UTF-8

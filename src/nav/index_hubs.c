@@ -6,6 +6,10 @@
 #define SAMPLE_TWIGS 16    // for each pivot
 #define RESAMPLE_SHARE 0.5 // of the sample, still unserved
 
+// Each sample adds only a little fewer labels than the last, so what is to come is several times what this one has
+// added. Counting on that refuses a hopeless level early.
+#define ROUNDS_TO_COME 5
+
 // Beside a twig of the sample.
 typedef struct {
     uint32_t paths; // that pass it: the twigs from it outwards, less those served since
@@ -114,12 +118,14 @@ static nfk_status use_sample(Chooser *chooser) {
     for (uint32_t i = 0; i < chooser->waiting.count; i++) {
         if (!queue_pivot(chooser, chooser->waiting.items[i])) return NFK_NO_MEMORY;
     }
+    uint32_t labels_before = chooser->trees->count;
     uint32_t enough = (uint32_t)(chooser->sample.count * RESAMPLE_SHARE);
     while (chooser->best.count > 0 && chooser->unserved >= enough) {
         Queued best = queue_pop(&chooser->best);
         bool has_fallen = best.key < key_of(chooser, best.index);
         if (!(has_fallen ? queue_pivot(chooser, best.index) : make_hub(chooser, best.index))) return NFK_NO_MEMORY;
-        if (chooser->trees->count > NFK_MAX_INDEX_LABELS) return NFK_LIMIT;
+        uint64_t added = chooser->trees->count - labels_before;
+        if (chooser->trees->count + ROUNDS_TO_COME * added > NFK_MAX_INDEX_LABELS) return NFK_LIMIT;
     }
     chooser->waiting.count = chooser->best.count;
     for (uint32_t i = 0; i < chooser->best.count; i++) chooser->waiting.items[i] = chooser->best.items[i].index;

@@ -31,7 +31,6 @@ typedef struct {
     Queue open;
     uint32_t tree;
     uint32_t taut_open; // pivots in the queue whose ways are taut
-    uint64_t work;
 } Grower;
 
 bool nf_grower_start(Grower *grower, const Memory *memory, const Sightlines *sightlines);

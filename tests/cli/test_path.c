@@ -18,6 +18,17 @@ static void one_path_is_printed_with_its_corners(void **state) {
     assert_contains(answer, "\t2,0,2 19,0,12 21,0,12 38,0,2\n");
 }
 
+static void an_index_is_baked_on_request_and_changes_no_answer(void **state) {
+    (void)state;
+    const char *plain = succeed("navfolk path yard.yaml --from 2,2 --to 38,2 --points");
+    assert_string_equal(succeed("navfolk path yard.yaml --from 2,2 --to 38,2 --points --index"), plain);
+    assert_int_equal(count_of(succeed("navfolk bake yard.yaml -o yard.nfk"), "an index of"), 0);
+    assert_contains(succeed("navfolk bake yard.yaml -o yard.nfk --index"), "an index of");
+    assert_string_equal(succeed("navfolk path yard.nfk --from 2,2 --to 38,2 --points"), plain);
+    write_file("room.yaml", "navfolk: 1\nlevel: {floor: [[0, 0], [9, 0], [9, 9]], index: true}\n");
+    assert_contains(succeed("navfolk bake room.yaml -o room.nfk"), "an index of");
+}
+
 static void each_query_gets_a_line(void **state) {
     (void)state;
     write_file("rooms.map", "type octile\nheight 2\nwidth 5\nmap\n...@.\n...@.\n");
@@ -107,6 +118,7 @@ static void a_baked_scene_without_agents_has_a_navmesh(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(one_path_is_printed_with_its_corners),
+        CLI_TEST(an_index_is_baked_on_request_and_changes_no_answer),
         CLI_TEST(each_query_gets_a_line),
         CLI_TEST(queries_are_read_however_they_were_saved),
         CLI_TEST(a_bad_query_is_named_before_any_answer),

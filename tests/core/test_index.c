@@ -280,7 +280,7 @@ static void agents_use_an_index_added_on_the_way_and_a_save_replays(void **state
 }
 
 static void a_level_with_too_many_corners_is_refused_and_still_searched(void **state) {
-    enum { SIDE = 452 };
+    enum { SIDE = 322 };
     static uint8_t cells[SIDE * SIDE];
     for (int i = 0; i < SIDE * SIDE; i++) cells[i] = i % 2 == 0 || i / SIDE % 2 == 0;
     nfk_world *world = nfk_world_create(NULL, NULL);
@@ -292,7 +292,7 @@ static void a_level_with_too_many_corners_is_refused_and_still_searched(void **s
     assert_ok(nf_level_bake(&world->memory, &world->content.level, 0, &mesh.soup));
     assert_true(nf_mesh_link(&world->memory, &mesh) && ARRAY_PUSH(&world->memory, &world->content.meshes, mesh));
     assert_int_equal(nfk_navmesh_index(world, 0), NFK_LIMIT);
-    assert_non_null(strstr(nfk_world_error(world), "200000 jutting corners"));
+    assert_non_null(strstr(nfk_world_error(world), "100000 jutting corners"));
     nfk_query *query = make_query(world, 0);
     assert_near(path_length(query, xz(0.5, 0.5), xz(30.5, 0.5)), 30, 1e-9);
     nfk_query_destroy(query);
