@@ -146,10 +146,10 @@ void nf_landmarks_code(Codec *codec, Mesh *baked) {
     if (!are_there || codec->status != NFK_OK || codec->mode == CODEC_HASH) return; // they follow from the mesh
     if (is_reading(codec)) {
         baked->landmarks = nf_allocate_zeroed(codec->memory, sizeof *baked->landmarks);
-        if (!nf_code_allocated(codec, baked->landmarks && number_vertices(codec->memory, baked, baked->landmarks)))
-            return;
+        nf_code_allocated(codec, baked->landmarks && number_vertices(codec->memory, baked, baked->landmarks));
     }
     Landmarks *landmarks = baked->landmarks;
+    if (!landmarks) return;
     nf_code_double(codec, &landmarks->pace, LEAST_PACE, MOST_PACE);
     for (uint32_t i = 0; i < landmarks->vertices.count && codec->status == NFK_OK; i++) {
         code_distances(codec, &landmarks->vertices.items[i]);
