@@ -112,6 +112,15 @@ static bool make_hub(Chooser *chooser, uint32_t pivot) {
     return nf_grow_tree(&chooser->grower, pivot, true, chooser->trees);
 }
 
+// The first hubs of all serve the most, so the rest of the first sample costs at least as many labels for each path.
+static double foreseen_labels(const Chooser *chooser, uint32_t labels_before) {
+    double in_sample = chooser->trees->count - labels_before;
+    double served = chooser->sample.count - chooser->unserved;
+    if (labels_before == 0 && served > 0)
+        in_sample *= greater(chooser->sample.count * (1 - RESAMPLE_SHARE) / served, 1);
+    return chooser->trees->count + ROUNDS_TO_COME * in_sample;
+}
+
 // Makes hubs until too little of the sample is left to judge by.
 static nfk_status use_sample(Chooser *chooser) {
     chooser->best.count = 0;
@@ -124,8 +133,7 @@ static nfk_status use_sample(Chooser *chooser) {
         Queued best = queue_pop(&chooser->best);
         bool has_fallen = best.key < key_of(chooser, best.index);
         if (!(has_fallen ? queue_pivot(chooser, best.index) : make_hub(chooser, best.index))) return NFK_NO_MEMORY;
-        uint64_t added = chooser->trees->count - labels_before;
-        if (chooser->trees->count + ROUNDS_TO_COME * added > NFK_MAX_INDEX_LABELS) return NFK_LIMIT;
+        if (foreseen_labels(chooser, labels_before) > NFK_MAX_INDEX_LABELS) return NFK_LIMIT;
     }
     chooser->waiting.count = chooser->best.count;
     for (uint32_t i = 0; i < chooser->best.count; i++) chooser->waiting.items[i] = chooser->best.items[i].index;
