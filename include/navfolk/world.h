@@ -33,7 +33,7 @@ typedef struct nfk_world_def {
     double units_per_metre;  // default 1; from 0.001 to 100,000
     double step_rate;        // steps a second; default 30; from 1 to 1,000
     uint64_t seed;           // default 0
-    uint32_t path_budget;    // polygons that agents' searches may visit in a step; default 0: 10,000 plus 4 an agent
+    uint32_t path_budget;    // polygons that agents' searches may visit in a step; default 0: 12,000 plus 5 an agent
     uint32_t catch_up_steps; // the most that one nfk_world_advance runs; default 8
     nfk_allocator allocator; // default malloc and free
     nfk_tasks tasks;         // default none: everything runs on the calling thread

@@ -50,8 +50,9 @@ void nf_attend(Thinker *thinker) {
     double to_beat = present && present->spotted && thinker->fighter ? target_cost(thinker, mind->target) : HUGE_VAL;
     bool is_settled =
         to_beat < OUT_OF_RANGE && !has_turn(thinker->moment, observer->phase, look_period(thinker->moment));
-    for (const Contact *contact = observer->contacts; contact < observer->contacts + NFK_MAX_CONTACTS; contact++) {
-        if (is_settled && contact != present) continue; // until its next look
+    if (is_settled) best = present; // until its next look
+    for (int i = 0; i < NFK_MAX_CONTACTS && !is_settled; i++) {
+        const Contact *contact = &observer->contacts[i];
         if (!contact->spotted && !(holds_grudge && contact->who.id == hit->who.id)) continue;
         double cost = target_cost(thinker, contact->who) + (contact->spotted ? 0 : NO_LINE);
         if (cost >= least) continue;

@@ -11,7 +11,7 @@
 #define QUEUE_SPACING 2.6 // radii, times the square root of the place in the queue
 #define ENTERING_A_LANE 3 // walkers on their way in, for each that fits abreast
 #define WARNING_RADII 12  // beyond the end of a queue, at which others learn of it
-#define MOST_SAMPLES 256
+#define MOST_SAMPLES 192
 
 // Who is heard first.
 typedef enum { HOLDS_INSIDE, NEW_INSIDE, HOLDS_OUTSIDE, IS_DUE, ASKS, HAS_FORFEITED } Precedence;

@@ -5,6 +5,7 @@
 
 #define MOST_CANDIDATES 24 // the nearest in view; those behind them go unseen
 #define SLOTS_AHEAD 16
+#define SLACK 1e-3       // metres by which the lattice may misplace a body
 #define AT_ONCE 0.25     // the share of its range within which it needs no time to notice
 #define ANYONE UINT8_MAX // the mark of a corpse or a prop; a living body's mark is its team
 
@@ -86,6 +87,8 @@ static void find_candidates(const SenseStep *step, uint32_t slot, const Observer
     NearbyScan scan = scan_nearby(nearby, box_in_view(observer, &bodies->slots.items[slot]));
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
         if (!is_of_interest(team, step->scratch->marks.items[rank])) continue;
+        Vec2 way = sub(metres_of(point_at_rank(nearby, rank)), ground_of(here));
+        if (dot(way, way) > (range + SLACK) * (range + SLACK)) continue; // known without reading its body
         uint32_t other = nearby->slots.items[rank];
         if (nf_view_reason(observer, bodies, slot, other) != NFK_SIGHT_CLEAR) continue;
         double away = distance3(here, bodies->slots.items[other].pose.position);

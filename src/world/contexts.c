@@ -1,8 +1,8 @@
 // What each area is shown of the world.
 #include "world/world.h"
 
-#define BASE_BUDGET 10000 // polygons a step
-#define BUDGET_AN_AGENT 4
+#define BASE_BUDGET 12000 // polygons a step
+#define BUDGET_AN_AGENT 5
 
 uint64_t nf_path_budget(const Content *content) {
     uint64_t given = content->settings.path_budget;

@@ -50,7 +50,7 @@ namespace Navfolk
         /// <summary>default 0</summary>
         public ulong Seed;
 
-        /// <summary>polygons that agents' searches may visit in a step; default 0: 10,000 plus 4 an agent</summary>
+        /// <summary>polygons that agents' searches may visit in a step; default 0: 12,000 plus 5 an agent</summary>
         public uint PathBudget;
 
         /// <summary>the most that one nfk_world_advance runs; default 8</summary>
