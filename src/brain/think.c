@@ -159,17 +159,17 @@ static void count_objectives(const BrainStep *step) {
 static void prefetch_thoughts(const BrainStep *step, uint32_t slot) {
     const CombatStep *combat = &step->combat;
     const Bodies *bodies = combat->moment->bodies;
-    uint32_t near = slot + SLOTS_AHEAD;
-    uint32_t far = near + SLOTS_AHEAD;
-    if (far >= step->minds->by_slot.count || far >= combat->senses->observers.count) return;
-    prefetch(&step->minds->by_slot.items[far], offsetof(Mind, changes));
-    prefetch(&combat->senses->observers.items[far], offsetof(Observer, sensing));
-    prefetch(&combat->crowd->walkers.items[far], offsetof(Walker, ticket));
-    PREFETCH(&bodies->slots.items[far]);
-    uint32_t target = step->minds->by_slot.items[near].target.id & ((1U << SLOT_BITS) - 1);
+    uint32_t soon = slot + SLOTS_AHEAD;
+    uint32_t later = soon + SLOTS_AHEAD;
+    if (later >= step->minds->by_slot.count || later >= combat->senses->observers.count) return;
+    prefetch(&step->minds->by_slot.items[later], offsetof(Mind, changes));
+    prefetch(&combat->senses->observers.items[later], offsetof(Observer, sensing));
+    prefetch(&combat->crowd->walkers.items[later], offsetof(Walker, ticket));
+    PREFETCH(&bodies->slots.items[later]);
+    uint32_t target = step->minds->by_slot.items[soon].target.id & ((1U << SLOT_BITS) - 1);
     if (target == 0 || target >= bodies->slots.count) return;
-    PREFETCH(&combat->senses->observers.items[near].contacts);
-    PREFETCH(&bodies->lives.items[near].presence);
+    PREFETCH(&combat->senses->observers.items[soon].contacts);
+    PREFETCH(&bodies->lives.items[soon].presence);
     PREFETCH(&bodies->slots.items[target]);
     PREFETCH(&bodies->lives.items[target].presence);
 }

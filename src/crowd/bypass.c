@@ -3,7 +3,7 @@
 #include "crowd/crowd.h"
 #include "nav/locate.h"
 #include "nav/walk.h"
-#include "nav/width.h"
+#include "nav/walls.h"
 
 #define WORD_RADII 30   // within which a stalled walker learns of those whom others have found in the way
 #define WIDEST_RADII 10 // of a passage that a row may stop up
@@ -123,11 +123,11 @@ static Vec2 axis_at(const CrowdStep *step, const Walker *walker, const Body *bod
     const Mesh *mesh = &step->meshes->items[walker->mesh];
     Vec2 way = unit_or(sub(ground_of(other->pose.position), ground_of(body->pose.position)), body->pose.facing);
     Spot spot;
-    Span span;
+    Chord chord;
     double clearance;
     if (nf_locate(mesh, other->pose.position, snap_reach(mesh->radius), &spot) &&
-        nf_find_span(mesh, spot, WIDEST_RADII * body->radius, &span, &clearance))
-        return left_of(unit_or(sub(span.b, span.a), left_of(way)));
+        nf_find_chord(mesh, spot, WIDEST_RADII * body->radius, &chord, &clearance))
+        return left_of(unit_or(sub(chord.b, chord.a), left_of(way)));
     return walker->ticket.status != TICKET_NONE && walker->ticket.is_door ? inward_of(&walker->ticket) : way;
 }
 

@@ -1,6 +1,6 @@
 // Looking ahead along a route for places where walkers cannot pass each other.
 #include "crowd/crowd.h"
-#include "nav/width.h"
+#include "nav/walls.h"
 
 #define NOTICE_SECONDS 1.2 // of walking, and
 #define NOTICE_RADII 8     // radii, by which a narrow place is found before it is reached
@@ -11,7 +11,7 @@
 #define LONGEST_RADII 160  // of a stretch; the rest is claimed on getting there
 #define CLEAR_RADII 4      // past the exit, a ticket is given up
 #define WARY_LOOKS 12
-#define ALONG_SPAN 0.85 // the cosine above which a route passes an opening by
+#define ALONG_CHORD 0.85 // the cosine above which a route passes an opening by
 
 typedef struct {
     const Mesh *mesh;
@@ -44,36 +44,37 @@ static bool advance(Scout *scout, double metres) {
 }
 
 // `stride` gets how far the scout may go before it measures again.
-static bool is_narrow(const Scout *scout, Span *span, double *stride) {
+static bool is_narrow(const Scout *scout, Chord *chord, double *stride) {
     double clearance;
-    bool found = nf_find_span(scout->mesh, scout->spot, scout->widest, span, &clearance);
+    bool found = nf_find_chord(scout->mesh, scout->spot, scout->widest, chord, &clearance);
     *stride = scout->stride + greater(clearance - scout->widest / 2, 0);
-    return found && fabs(dot(sub(span->b, span->a), scout->heading)) <= ALONG_SPAN * distance(span->a, span->b) + 1e-3;
+    return found &&
+           fabs(dot(sub(chord->b, chord->a), scout->heading)) <= ALONG_CHORD * distance(chord->a, chord->b) + 1e-3;
 }
 
-static void put_mouth(const Scout *scout, Span span, Ticket *ticket) {
-    Vec2 across = sub(span.b, span.a);
+static void put_mouth(const Scout *scout, Chord chord, Ticket *ticket) {
+    Vec2 across = sub(chord.b, chord.a);
     Vec2 inward = length(across) > 1e-2 ? left_of(unit_or(across, scout->heading)) : scout->heading;
     if (dot(inward, scout->heading) < 0) inward = scale(inward, -1);
-    ticket->mouth = point3_of(at_height(mix(span.a, span.b, 0.5), height_of(scout->mesh, scout->spot)));
+    ticket->mouth = point3_of(at_height(mix(chord.a, chord.b, 0.5), height_of(scout->mesh, scout->spot)));
     ticket->inward_x = (float)inward.x;
     ticket->inward_z = (float)inward.z;
     ticket->entry = (float)scout->left;
 }
 
 // The mouth is the narrowest place near the start, since walls that funnel are found some way before it.
-static void measure_stretch(Scout *scout, Span span, Ticket *ticket) {
+static void measure_stretch(Scout *scout, Chord chord, Ticket *ticket) {
     double start = scout->left;
-    double gap = distance(span.a, span.b) + 2 * scout->radius;
+    double gap = distance(chord.a, chord.b) + 2 * scout->radius;
     double funnel = gap;
     double stride;
-    put_mouth(scout, span, ticket);
+    put_mouth(scout, chord, ticket);
     ticket->exit = (float)start;
     while (ticket->exit - scout->left < LAY_BY_RADII * scout->radius &&
            start - scout->left < LONGEST_RADII * scout->radius && advance(scout, scout->stride)) {
-        if (!is_narrow(scout, &span, &stride)) continue;
-        double here = distance(span.a, span.b) + 2 * scout->radius;
-        if (here < 0.97 * gap && start - scout->left < funnel) put_mouth(scout, span, ticket);
+        if (!is_narrow(scout, &chord, &stride)) continue;
+        double here = distance(chord.a, chord.b) + 2 * scout->radius;
+        if (here < 0.97 * gap && start - scout->left < funnel) put_mouth(scout, chord, ticket);
         gap = lesser(gap, here);
         ticket->exit = (float)scout->left;
     }
@@ -82,12 +83,12 @@ static void measure_stretch(Scout *scout, Span span, Ticket *ticket) {
 }
 
 static bool find_stretch(Scout *scout, double until, Ticket *ticket) {
-    Span span;
+    Chord chord;
     double stride;
-    while (!is_narrow(scout, &span, &stride)) {
+    while (!is_narrow(scout, &chord, &stride)) {
         if (scout->left <= until || !advance(scout, stride)) return false;
     }
-    measure_stretch(scout, span, ticket);
+    measure_stretch(scout, chord, ticket);
     return true;
 }
 

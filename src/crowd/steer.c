@@ -74,9 +74,8 @@ static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker
     }
     stance->urge_x = (float)urge.x;
     stance->urge_z = (float)urge.z;
-    bool other_side =
-        !keeps_side(&walker->ticket) &&
-        (uint32_t)((walker->stalled_steps ? walker->pent_steps : 0) * step->seconds * (1 / SIDE_SECONDS)) % 2;
+    double pent = walker->stalled_steps > 0 ? walker->pent_steps * step->seconds : 0;
+    bool other_side = !keeps_side(&walker->ticket) && (uint32_t)(pent * (1 / SIDE_SECONDS)) % 2 == 1;
     stance->sidestep = (float)(other_side ? -MOST_SIDESTEP : MOST_SIDESTEP) * walker->frustration;
     if (is_waiting(&walker->ticket)) stance->sidestep = 0;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "nav/walk.h"
+#include "nav/walls.h"
 
 typedef struct {
     Point centre;

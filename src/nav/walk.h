@@ -29,17 +29,3 @@ bool nf_walk_for_toll(const Mesh *mesh, Spot *spot, Point to, Toll *toll);
 
 // Goes on from a blocked walk: along the walls, as near to `to` as they let it.
 Spot nf_slide(const Mesh *mesh, Spot blocked, Point to);
-
-typedef struct {
-    Vec2 normal;     // towards the wall
-    double distance; // metres
-} NearWall;
-
-#define NEAR_WALLS 2
-
-// Finds the nearest wall within `reach`, then the nearest that is not behind it. Leaves the rest of `walls` alone.
-// Returns whether there is any.
-bool nf_near_walls(const Mesh *mesh, Spot spot, double reach, NearWall walls[NEAR_WALLS]);
-
-// Metres, up to `most`, within which there is surely no wall.
-double nf_wall_clearance(const Mesh *mesh, Spot spot, double most);
