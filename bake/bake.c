@@ -73,7 +73,7 @@ nfk_status nfk_bake(nfk_world *world, const nfk_bake_def *def) {
     Settings settings;
     TRY(nf_bake_settings(world, def, &settings));
     if (has_navmesh(world, &settings)) return NFK_OK;
-    bool is_flat = nfk_level_triangles(world, NULL, 0) == 0;
+    bool is_flat = nfk_level_get_triangles(world, NULL, 0) == 0;
     TRY(is_flat ? nfk_navmesh_bake(world, settings.def.radius) : bake_triangles(world, &settings));
     report(&settings, 1);
     return NFK_OK;

@@ -70,11 +70,11 @@ static void mark_walkable(Geometry *geometry, double slope_cos) {
 }
 
 nfk_status nf_bake_read_geometry(nfk_world *world, const Settings *settings, Geometry *geometry) {
-    uint32_t count = nfk_level_triangles(world, NULL, 0);
+    uint32_t count = nfk_level_get_triangles(world, NULL, 0);
     *geometry = (Geometry){
         .triangles = calloc(count, sizeof(Triangle)), .walkable = calloc(count, sizeof(bool)), .count = count};
     if (!geometry->triangles || !geometry->walkable) return FAIL_NO_MEMORY(world);
-    (void)nfk_level_triangles(world, (nfk_vec3 *)geometry->triangles, count);
+    (void)nfk_level_get_triangles(world, (nfk_vec3 *)geometry->triangles, count);
     convert_to_metres(world, geometry);
     find_bounds(geometry);
     make_local(geometry);

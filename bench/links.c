@@ -19,7 +19,7 @@ static nfk_vec3 in_room(int room, double x, double z) {
 // Jumps go over the wall between two rooms, and teleporters join rooms that lie anywhere.
 static void add_links(nfk_world *world, uint32_t kind, int count) {
     nfk_link_def def = nfk_link_defaults();
-    def.kind = kind;
+    def.type = kind;
     for (int i = 0; i < count; i++) {
         int room = 37 * i + 110;
         double z = i < ROOMS ? 3 : 17;

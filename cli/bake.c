@@ -16,7 +16,7 @@ static bool has_unbaked_level(const Stage *stage) {
 static void index_navmeshes(const Stage *stage) {
     uint32_t count = nfk_navmesh_list(stage->world, NULL, 0, sizeof(nfk_navmesh_info));
     if (count == 0) fail("%s: --index needs a level, and there is none", stage->file);
-    for (uint32_t i = 0; i < count; i++) stage_require(stage, nfk_navmesh_index(stage->world, i));
+    for (uint32_t i = 0; i < count; i++) stage_require(stage, nfk_navmesh_bake_index(stage->world, i));
 }
 
 void command_bake(const Options *options) {

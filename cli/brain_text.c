@@ -11,7 +11,7 @@ typedef struct {
 } Writer;
 
 static bool is_line(const Writer *writer, uint32_t index, uint32_t kind) {
-    return index < writer->count && writer->lines[index].kind == kind;
+    return index < writer->count && writer->lines[index].type == kind;
 }
 
 static uint32_t skip_parameters(const Writer *writer, uint32_t node) {

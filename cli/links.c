@@ -9,14 +9,14 @@ void links_describe(json_t *object, const Stage *stage, nfk_link link) {
     nfk_link_def def;
     if (!link.id || nfk_link_get_def(stage->world, link, &def, sizeof def) != NFK_OK) return;
     if (def.name[0]) set_text(object, "link", def.name);
-    set_text(object, "kind", nfk_link_kind_name(def.kind));
+    set_text(object, "type", nfk_link_type_name(def.type));
 }
 
 const char *leg_name(const Stage *stage, nfk_link link) {
     nfk_link_def def;
     if (!link.id) return "walk";
     stage_require(stage, nfk_link_get_def(stage->world, link, &def, sizeof def));
-    return nfk_link_kind_name(def.kind);
+    return nfk_link_type_name(def.type);
 }
 
 void links_break_trails(const Stage *stage, Trails *trails) {
@@ -26,7 +26,7 @@ void links_break_trails(const Stage *stage, Trails *trails) {
         nfk_link_def def;
         if (event->type == NFK_EVENT_CROSSED &&
             nfk_link_get_def(stage->world, event->link, &def, sizeof def) == NFK_OK &&
-            def.kind == NFK_LINK_TELEPORTER) {
+            def.type == NFK_LINK_TELEPORTER) {
             trails_break(trails, event->who.id);
         }
     }
@@ -38,7 +38,7 @@ static void animate(const Stage *stage, nfk_agent agent) {
     stage_require(stage, nfk_agent_get_steering(stage->world, &agent, 1, &steering, sizeof steering));
     if (steering.activity != NFK_ACTIVITY_CROSSING) return;
     stage_require(stage, nfk_agent_get_crossing(stage->world, agent, &crossing, sizeof crossing));
-    if (!crossing.by_host) return;
+    if (!crossing.host_animates) return;
     nfk_pose pose = {.position = crossing.position};
     stage_require(stage, nfk_agent_set_poses(stage->world, &agent, 1, &pose, sizeof pose));
     if (crossing.progress == 1) stage_require(stage, nfk_agent_finish_crossing(stage->world, agent));

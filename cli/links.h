@@ -6,10 +6,10 @@
 #include "picture/trails.h"
 #include "stage.h"
 
-// Sets "link" to its name, if it has one, and "kind".
+// Sets "link" to its name, if it has one, and "type".
 void links_describe(json_t *object, const Stage *stage, nfk_link link);
 
-// The link's kind, or "walk" for a null one.
+// The link's type, or "walk" for a null one.
 const char *leg_name(const Stage *stage, nfk_link link);
 
 // Breaks the trails of those who were teleported in the last step.

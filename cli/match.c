@@ -6,7 +6,7 @@
 #include "json.h"
 
 typedef struct {
-    nfk_zone zones[NFK_MAX_ZONES];
+    nfk_zone_info zones[NFK_MAX_ZONES];
     uint32_t zone_count;
     bool plays[NFK_MAX_TEAM + 1]; // the team has an agent, alive or dead, or a score
 } Match;
@@ -31,7 +31,7 @@ static void read_match(const Stage *stage, Match *match) {
 
 static void print_zones(const nfk_world *world, const Match *match, FILE *stream) {
     for (uint32_t i = 0; i < match->zone_count; i++) {
-        const nfk_zone *zone = &match->zones[i];
+        const nfk_zone_info *zone = &match->zones[i];
         fprintf(stream, "%s%s: ", i ? ", " : "  zones    ", nfk_symbol_text(world, zone->name));
         if (zone->team) {
             fprintf(stream, "team %u", zone->team);

@@ -141,7 +141,7 @@ static const Option *find_option(CommandId command, const char *command_name, co
 // To `brain`, a word is a name unless its ending says that it is a file.
 static void set_argument(Options *options, CommandId command, const char *command_name, const char *word) {
     if (command == COMMAND_PUZZLE) fail_usage("puzzle takes only options, but got %s", word);
-    bool is_name = command == COMMAND_BRAIN && nfk_import_kind(word) == NFK_FILE_UNKNOWN;
+    bool is_name = command == COMMAND_BRAIN && nfk_file_type(word) == NFK_FILE_UNKNOWN;
     const char **slot = is_name ? &options->brain : &options->input;
     if (*slot) fail_usage("%s takes one %s, but got %s and %s", command_name, is_name ? "name" : "file", *slot, word);
     *slot = word;

@@ -80,7 +80,7 @@ static void refuse_to_replace_input(const Output *output, const struct stat *old
     }
     // A scene reads files that the command line does not name. A .json file is as likely to hold the last run's events.
     const char *ending = strrchr(output->place, '.');
-    if (ending && strcmp(ending, ".json") != 0 && nfk_import_kind(output->place) != NFK_FILE_UNKNOWN) {
+    if (ending && strcmp(ending, ".json") != 0 && nfk_file_type(output->place) != NFK_FILE_UNKNOWN) {
         fail_usage("%s is a scene, a level or a save, and would be overwritten", output->name);
     }
 }
@@ -125,11 +125,11 @@ static FILE *open_temporary(Output *output, mode_t mode) {
 // `old` is null if nothing has that name yet.
 static FILE *open_file(Output *output, const struct stat *old, bool is_save) {
     find_place(output);
-    if (is_save && nfk_import_kind(output->name) != NFK_FILE_SAVE) {
+    if (is_save && nfk_file_type(output->name) != NFK_FILE_SAVE) {
         fail_usage("%s must end in .nfk, or it could not be loaded again", output->name);
     }
     if (!old) return open_temporary(output, mode_of_new_files());
-    if (!is_save || nfk_import_kind(output->place) != NFK_FILE_SAVE) refuse_to_replace_input(output, old);
+    if (!is_save || nfk_file_type(output->place) != NFK_FILE_SAVE) refuse_to_replace_input(output, old);
     if (access(output->place, W_OK) != 0) fail_to_write(output->name); // a rename would ignore its being read-only
     return open_temporary(output, old->st_mode & 0777);
 }

@@ -113,7 +113,7 @@ static void finish_picture(Picture *picture, const Answer *last, size_t found, s
 
 static void answer_all(const Stage *stage, const Options *options, const Queries *queries, Output *picture_file) {
     uint32_t navmesh = stage_choose_navmesh(stage, options);
-    if (options->index) stage_require(stage, nfk_navmesh_index(stage->world, navmesh));
+    if (options->index) stage_require(stage, nfk_navmesh_bake_index(stage->world, navmesh));
     Finder finder = finder_create(stage, options, navmesh);
     Picture *picture = picture_file ? picture_begin(stage, navmesh) : NULL;
     Answer answer = {0};

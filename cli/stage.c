@@ -44,12 +44,12 @@ static void create_world(Stage *stage, const Options *options) {
 static void import(const Stage *stage, const Options *options, LoadPart part) {
     nfk_bake_def bake = bake_def_from(stage, options);
     nfk_import_def def = nfk_import_defaults();
-    uint32_t kind = nfk_import_kind(stage->file);
+    uint32_t kind = nfk_file_type(stage->file);
     if (kind != NFK_FILE_SAVE) {
         if (options->scale.given) def.scale = options->scale.value;
         def.z_up = options->z_up;
         def.bake = &bake;
-        def.bake_size = kind == NFK_FILE_LEVEL || part == LOAD_LEVEL;
+        def.level_only = kind == NFK_FILE_LEVEL || part == LOAD_LEVEL;
     }
     progress_begin("Baking");
     if (nfk_import(stage->world, stage->file, &def) != NFK_OK) fail("%s", nfk_world_error(stage->world));
@@ -79,8 +79,8 @@ Stage stage_load(const Options *options, LoadPart part) {
     create_world(&stage, options);
     import(&stage, options, part);
     stage_require(&stage, nfk_world_get_def(stage.world, &stage.def, sizeof stage.def));
-    if (nfk_import_kind(stage.file) == NFK_FILE_SAVE) refuse_changes_to_save(&stage, options);
-    if (nfk_import_kind(stage.file) == NFK_FILE_SCENE) traffic_warn(&stage);
+    if (nfk_file_type(stage.file) == NFK_FILE_SAVE) refuse_changes_to_save(&stage, options);
+    if (nfk_file_type(stage.file) == NFK_FILE_SCENE) traffic_warn(&stage);
     return stage;
 }
 
@@ -127,7 +127,7 @@ static bool find_navmesh(const Stage *stage, const Options *options, uint32_t *i
 uint32_t stage_choose_navmesh(const Stage *stage, const Options *options) {
     uint32_t index = 0;
     if (find_navmesh(stage, options, &index)) {
-        if (has_bake_settings(options) && nfk_import_kind(stage->file) == NFK_FILE_SAVE) {
+        if (has_bake_settings(options) && nfk_file_type(stage->file) == NFK_FILE_SAVE) {
             fail_usage("%s is already baked for that size; bake its source to change the settings", stage->file);
         }
         return index;

@@ -16,22 +16,22 @@ static const nfk_vec3 counter = {6, 0, 6.5}, bell = {10.5, 0, 1.5}, hideout = {1
 
 // clang-format off
 static const nfk_brain_line brain[] = {
-    NFK_START("serve"),
-    NFK_VARIABLE("bell", "point", 0),
-    NFK_VARIABLE("hideout", "point", 0),
+    NFK_BRAIN_START("serve"),
+    NFK_BRAIN_VARIABLE("bell", "point", 0),
+    NFK_BRAIN_VARIABLE("hideout", "point", 0),
 
-    NFK_STATE("serve"),
-        NFK_NODE(0, "stand"),
-    NFK_GO("alarm"), NFK_NODE(0, "heard_noise"),
+    NFK_BRAIN_STATE("serve"),
+        NFK_BRAIN_NODE(0, "stand"),
+    NFK_BRAIN_GO("alarm"), NFK_BRAIN_NODE(0, "heard_noise"),
 
-    NFK_STATE("alarm"),
-        NFK_NODE(0, "sequence"),
-            NFK_NODE(1, "move_to"), NFK_WORD("place", "bell"),
-            NFK_NODE(1, "action"), NFK_WORD("name", "ring"),
-    NFK_GO("hide"), NFK_NODE(0, "any"), NFK_NODE(1, "done"), NFK_NODE(1, "failed"),
+    NFK_BRAIN_STATE("alarm"),
+        NFK_BRAIN_NODE(0, "sequence"),
+            NFK_BRAIN_NODE(1, "move_to"), NFK_BRAIN_WORD("place", "bell"),
+            NFK_BRAIN_NODE(1, "action"), NFK_BRAIN_WORD("name", "ring"),
+    NFK_BRAIN_GO("hide"), NFK_BRAIN_NODE(0, "any"), NFK_BRAIN_NODE(1, "done"), NFK_BRAIN_NODE(1, "failed"),
 
-    NFK_STATE("hide"),
-        NFK_NODE(0, "move_to"), NFK_WORD("place", "hideout"),
+    NFK_BRAIN_STATE("hide"),
+        NFK_BRAIN_NODE(0, "move_to"), NFK_BRAIN_WORD("place", "hideout"),
 };
 // clang-format on
 

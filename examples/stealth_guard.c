@@ -85,7 +85,7 @@ static bool is_blocked(const Smoke *smoke, const nfk_ray *ray) {
 static uint32_t answer_rays(const Game *game) {
     nfk_ray rays[MAX_RAYS];
     uint8_t blocked[MAX_RAYS];
-    uint32_t count = nfk_world_rays(game->world, rays, MAX_RAYS, sizeof *rays), blocked_count = 0;
+    uint32_t count = nfk_ray_list(game->world, rays, MAX_RAYS, sizeof *rays), blocked_count = 0;
     if (count > MAX_RAYS) count = MAX_RAYS; // one observer with one enemy asks for far fewer
     for (uint32_t i = 0; i < count; i++) {
         blocked[i] = is_blocked(&game->smoke, &rays[i]);

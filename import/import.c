@@ -6,7 +6,7 @@
 #include "tiled/file.h"
 
 // The sizes of the first release's definitions: the least that a program can have been compiled with.
-#define FIRST_IMPORT_SIZE (offsetof(nfk_import_def, bake_size) + sizeof(uint32_t))
+#define FIRST_IMPORT_SIZE (offsetof(nfk_import_def, level_only) + sizeof(uint32_t))
 #define FIRST_BAKE_SIZE (offsetof(nfk_bake_def, progress) + sizeof(nfk_progress))
 
 static size_t least(size_t a, size_t b) {
@@ -20,7 +20,7 @@ void nfk_import_def_init(nfk_import_def *def, uint32_t size) {
     memcpy(def, &defaults, least(size, sizeof defaults));
 }
 
-uint32_t nfk_import_kind(const char *path) {
+uint32_t nfk_file_type(const char *path) {
     if (!path) return NFK_FILE_UNKNOWN;
     if (nf_path_ends_in(path, ".yaml") || nf_path_ends_in(path, ".yml") || nf_path_ends_in(path, ".json")) {
         return NFK_FILE_SCENE;
@@ -73,9 +73,9 @@ static nfk_status load_save_and_bake(nfk_world *world, const Source *source, nfk
 
 static nfk_status fill(nfk_world *scratch, const Source *source, const nfk_import_def *def) {
     if (nf_tiled_claims(source)) return load_level(scratch, source, def, true); // ready to run, as a scene would be
-    switch (nfk_import_kind(source->path)) {
+    switch (nfk_file_type(source->path)) {
     case NFK_FILE_SCENE: return nf_import_scene(scratch, source, def);
-    case NFK_FILE_LEVEL: return load_level(scratch, source, def, def->bake_size);
+    case NFK_FILE_LEVEL: return load_level(scratch, source, def, def->level_only);
     default: return load_save_and_bake(scratch, source, *def->bake);
     }
 }
@@ -108,14 +108,14 @@ static nfk_status import(nfk_world *world, Source *source, const nfk_import_def 
     nfk_import_def def = nfk_import_defaults();
     nfk_bake_def bake = nfk_bake_defaults(world);
     TRY(complete_def(source, given, &def, &bake));
-    uint32_t kind = nfk_import_kind(source->path);
+    uint32_t kind = nfk_file_type(source->path);
     if (kind == NFK_FILE_UNKNOWN) {
         return FAIL_AT(source, 0, NFK_BAD_DATA,
                        "the name must end in .yaml, .yml, .json, .map, .tmx, .tmj, .obj, .gltf, .glb or .nfk");
     }
     source->content = (Text){def.bytes, def.byte_count < SIZE_MAX ? (size_t)def.byte_count : SIZE_MAX};
     TRY(nf_source_read(source, kind == NFK_FILE_SCENE ? NFK_MAX_SCENE_BYTES : NFK_MAX_FILE_BYTES));
-    return kind == NFK_FILE_SAVE && !def.bake_size ? load_save(world, source) : load_whole(world, source, &def);
+    return kind == NFK_FILE_SAVE && !def.level_only ? load_save(world, source) : load_whole(world, source, &def);
 }
 
 nfk_status nfk_import(nfk_world *world, const char *path, const nfk_import_def *def) {

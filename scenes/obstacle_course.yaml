@@ -19,11 +19,11 @@ obstacles:
   - {at: [35, 3], radius: 0.8, height: 1.2}
 
 links:
-  - {name: north_leap, kind: jump, from: [25.5, 0, 7], to: [29.5, 0, 7]}
-  - {name: south_leap, kind: jump, from: [25.5, 0, 17], to: [29.5, 0, 17]}
-  - {name: ladder, kind: ladder, from: [43.4, 0, 7], to: [44.6, 3, 7], cost: 6}
-  - {name: lift, kind: lift, from: [55.5, 0, 15], to: [55.5, 3, 13], teams: [1]}
-  - {name: way_home, kind: teleporter, from: [58, 3, 2], to: [2, 0, 14], two_way: false}
+  - {name: north_leap, type: jump, from: [25.5, 0, 7], to: [29.5, 0, 7]}
+  - {name: south_leap, type: jump, from: [25.5, 0, 17], to: [29.5, 0, 17]}
+  - {name: ladder, type: ladder, from: [43.4, 0, 7], to: [44.6, 3, 7], cost: 6}
+  - {name: lift, type: lift, from: [55.5, 0, 15], to: [55.5, 3, 13], open_to: [1]}
+  - {name: way_home, type: teleporter, from: [58, 3, 2], to: [2, 0, 14], two_way: false}
 
 kinds:
   runner: {speed: 4, brain: route}                   # keeps out of the mud, and cannot swim

@@ -33,7 +33,7 @@ static void print_link(const Explanation *explanation, FILE *stream) {
     nfk_link_def def = {.name = ""};
     if (!crossing->link.id) return;
     nfk_link_get_def(world, crossing->link, &def, sizeof def); // one that is gone has no name
-    fprintf(stream, "  link     the %s %s%sfrom ", nfk_link_kind_name(crossing->kind), def.name,
+    fprintf(stream, "  link     the %s %s%sfrom ", nfk_link_type_name(crossing->type), def.name,
             def.name[0] ? " " : "");
     print_point(nfk_world_to_metres(world, crossing->from), stream);
     fputs(" to ", stream);

@@ -31,7 +31,7 @@ nfk_status nf_brain_read_number(Field field, double *number) {
 
 // A null name is the node's first parameter.
 static nfk_status add_parameter(Outline *outline, const char *name, Field value) {
-    nfk_brain_line line = {.kind = NFK_LINE_PARAMETER, .name = name};
+    nfk_brain_line line = {.type = NFK_LINE_PARAMETER, .name = name};
     if (!nf_field_is(value, NODE_TEXT)) {
         const char *advice = nf_field_is(value, NODE_LIST) ? POINT_ADVICE : "";
         return FAIL_FIELD(value, "%.60s must be a number or a word%s", value.name, advice);
@@ -58,7 +58,7 @@ static nfk_status add_node(Outline *outline, Field node, uint32_t depth, Field *
     *children = (Field){0};
     if (nf_field_is_number(node)) return FAIL_FIELD(node, "a node cannot be a number" POINT_ADVICE);
     if (nf_field_is(node, NODE_TEXT))
-        return nf_outline_add(outline, node, (nfk_brain_line)NFK_NODE(depth, node.node->text));
+        return nf_outline_add(outline, node, (nfk_brain_line)NFK_BRAIN_NODE(depth, node.node->text));
     if (nf_field_is(node, NODE_LIST))
         return FAIL_FIELD(node, "a list is not a node; put it under \"sequence\" or \"all\"");
     if (nf_field_count(node) == 0) return FAIL_FIELD(node, "a node must be a word or a map of one key, but is empty");
@@ -70,7 +70,7 @@ static nfk_status add_node(Outline *outline, Field node, uint32_t depth, Field *
     }
 
     Field value = nf_field_pair(node, 0);
-    TRY(nf_outline_add(outline, nf_field_item(node, 0, "a node"), (nfk_brain_line)NFK_NODE(depth, value.name)));
+    TRY(nf_outline_add(outline, nf_field_item(node, 0, "a node"), (nfk_brain_line)NFK_BRAIN_NODE(depth, value.name)));
     if (nf_field_is(value, NODE_NULL)) return NFK_OK;
     Field body = nf_field_get(value, "do");
     if (nf_field_is(value, NODE_LIST) || (strcmp(value.name, "not") == 0 && !body.node)) {

@@ -6,7 +6,7 @@
 
 static nfk_status add_variable(void *outline, Field variable) {
     static const char *const types[] = {"number", "flag", "point", "agent", NULL};
-    nfk_brain_line line = NFK_VARIABLE(variable.name, "number", 0);
+    nfk_brain_line line = NFK_BRAIN_VARIABLE(variable.name, "number", 0);
     if (!nf_field_is(variable, NODE_TEXT)) {
         return FAIL_FIELD(variable,
                           "the variable \"%.60s\" needs a type (number, flag, point or agent), a number or a flag",
@@ -33,7 +33,7 @@ static nfk_status add_transition(Outline *outline, Field transition) {
     Field to = nf_field_get(transition, "to"), when = nf_field_get(transition, "when");
     TRY(nf_field_require(to));
     TRY(nf_field_require(when));
-    nfk_brain_line line = NFK_GO(NULL);
+    nfk_brain_line line = NFK_BRAIN_GO(NULL);
     TRY(nf_field_name(to, &line.name));
     TRY(nf_outline_add(outline, to, line));
     return nf_outline_add_tree(outline, when);
@@ -42,7 +42,7 @@ static nfk_status add_transition(Outline *outline, Field transition) {
 static nfk_status add_state(void *outline, Field state) {
     static const char *const keys[] = {"do", "transitions", NULL};
     TRY(nf_field_record(state, keys, NULL));
-    TRY(nf_outline_add(outline, state, (nfk_brain_line)NFK_STATE(state.name)));
+    TRY(nf_outline_add(outline, state, (nfk_brain_line)NFK_BRAIN_STATE(state.name)));
     TRY(nf_outline_add_tree(outline, nf_field_get(state, "do")));
     Field transitions = nf_field_get(state, "transitions");
     TRY(nf_field_list(transitions));
@@ -62,7 +62,7 @@ static nfk_status flatten(Outline *outline, Field brain) {
         return FAIL_FIELD(brain, "the brain \"%.60s\" has no start state; did you mean to add \"start: %.60s\"?",
                           brain.name, nf_field_pair(states, 0).name);
     }
-    nfk_brain_line line = NFK_START(NULL);
+    nfk_brain_line line = NFK_BRAIN_START(NULL);
     TRY(nf_field_name(start, &line.name));
     TRY(nf_outline_add(outline, start, line));
     TRY(nf_field_each_sorted(nf_field_get(brain, "variables"), add_variable, outline));

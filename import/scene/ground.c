@@ -83,7 +83,7 @@ static nfk_agent_def surveyor(const Scene *scene) {
     for (uint32_t i = 0; !oldest && i < scene->kind_count; i++) {
         if (scene->kinds[i].def.mover != NFK_MOVER_PLAYER) return scene->kinds[i].def;
     }
-    if (!oldest && !scene->import->bake_size) return agent;
+    if (!oldest && !scene->import->level_only) return agent;
     agent.radius = oldest ? oldest->radius : scene->bake.radius;
     agent.height = oldest ? oldest->height : scene->bake.height;
     return agent;

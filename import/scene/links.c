@@ -10,23 +10,23 @@ static nfk_status read_name(const Scene *scene, Field field, const char **name) 
 }
 
 static nfk_status read_link(Scene *scene, Field link) {
-    static const char *const keys[] = {"name",  "kind",    "from",    "to",      "cost", "time",
-                                       "teams", "two_way", "enabled", "by_host", NULL};
-    static const char *const kinds[] = {"jump", "ladder", "lift", "teleporter", NULL};
+    static const char *const keys[] = {"name",    "type",    "from",          "to", "cost", "time", "open_to",
+                                       "two_way", "enabled", "host_animates", NULL};
+    static const char *const types[] = {"jump", "ladder", "lift", "teleporter", NULL};
     TRY(nf_field_record(link, keys, NULL));
     nfk_link_def def = nfk_link_defaults();
     TRY(read_name(scene, nf_field_get(link, "name"), &def.name));
-    TRY(nf_field_choice(nf_field_get(link, "kind"), kinds, &def.kind));
+    TRY(nf_field_choice(nf_field_get(link, "type"), types, &def.type));
     TRY(nf_scene_read_landmark(scene, nf_field_get(link, "from"), &def.from));
     TRY(nf_scene_read_landmark(scene, nf_field_get(link, "to"), &def.to));
     TRY(nf_scene_read_length(scene, nf_field_get(link, "cost"), 0, NFK_MAX_LINK_COST, &def.cost));
     TRY(nf_field_number(nf_field_get(link, "time"), 0, NFK_MAX_LINK_SECONDS, &def.seconds));
-    TRY(nf_scene_read_teams(nf_field_get(link, "teams"), &def.teams));
+    TRY(nf_scene_read_teams(nf_field_get(link, "open_to"), &def.open_to));
     TRY(nf_field_flag(nf_field_get(link, "two_way"), &def.two_way));
     TRY(nf_field_flag(nf_field_get(link, "enabled"), &def.enabled));
-    TRY(nf_field_flag(nf_field_get(link, "by_host"), &def.by_host));
+    TRY(nf_field_flag(nf_field_get(link, "host_animates"), &def.host_animates));
     nfk_status status = nfk_link_create(scene->world, &def, NULL);
-    bool is_for_other_sizes = status == NFK_OFF_MESH && scene->import->bake_size;
+    bool is_for_other_sizes = status == NFK_OFF_MESH && scene->import->level_only;
     return is_for_other_sizes ? NFK_OK : nf_scene_blame(scene, link, status);
 }
 

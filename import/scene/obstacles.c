@@ -55,17 +55,7 @@ static nfk_status read_corners(Scene *scene, Field obstacle, List *points, nfk_o
 }
 
 static nfk_status read_blocking(Field obstacle, nfk_obstacle_def *def) {
-    static const char *const everyone[] = {"all", NULL};
-    Field open_to = nf_field_get(obstacle, "open_to");
-    uint32_t choice = 0;
-    if (nf_field_is(open_to, NODE_TEXT)) {
-        if (nf_field_choice(open_to, everyone, &choice) != NFK_OK) {
-            return FAIL_FIELD(open_to, "open_to must be \"all\" or a list of teams, such as [1, 2]");
-        }
-        def->open_to = NFK_ALL_TEAMS;
-    } else {
-        TRY(nf_scene_read_teams(open_to, &def->open_to));
-    }
+    TRY(nf_scene_read_teams(nf_field_get(obstacle, "open_to"), &def->open_to));
     TRY(nf_field_flag(nf_field_get(obstacle, "blocks_walking"), &def->blocks_walking));
     TRY(nf_field_flag(nf_field_get(obstacle, "blocks_sight"), &def->blocks_sight));
     return nf_field_flag(nf_field_get(obstacle, "blocks_shots"), &def->blocks_shots);

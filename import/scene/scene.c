@@ -71,10 +71,10 @@ static nfk_status read_sections(Scene *scene, const Node *node) {
     TRY(nf_scene_gather_classes(scene));
     TRY(nf_scene_gather_patrol_groups(scene));
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
-        if (scene->import->bake_size && !sections[i].is_level) continue;
+        if (scene->import->level_only && !sections[i].is_level) continue;
         TRY(sections[i].read(scene, nf_field_get(root, sections[i].key)));
     }
-    if (!scene->import->bake_size) return NFK_OK;
+    if (!scene->import->level_only) return NFK_OK;
     if (nf_field_count(scene->level) == 0) return FAIL_FIELD(scene->level, "the scene has no level to bake");
     return nf_scene_blame(scene, scene->level, nfk_bake(scene->world, &scene->bake));
 }

@@ -70,7 +70,12 @@ static nfk_status read_tiles(const Scene *scene, Field tiles, nfk_roads_def *def
     TRY(nf_field_require(nf_field_get(tiles, "map")));
     TRY(nf_field_text(nf_field_get(tiles, "map"), &def->tiles));
     TRY(nf_scene_read_length(scene, nf_field_get(tiles, "size"), 20, NFK_MAX_TURN_LENGTH, &def->tile_size));
-    return read_style(scene, tiles, &def->tile_style);
+    nfk_road_def style = {0};
+    TRY(read_style(scene, tiles, &style));
+    def->tile_speed = style.speed;
+    def->tile_lanes = style.lanes;
+    def->tile_pavements = style.pavements;
+    return NFK_OK;
 }
 
 // The line of what the core's message is about: the road that it names, or else the junctions or the tiles.

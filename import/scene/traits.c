@@ -40,6 +40,11 @@ nfk_status nf_scene_read_team(Field field, uint32_t *team) {
 }
 
 nfk_status nf_scene_read_teams(Field field, uint64_t *teams) {
+    if (nf_field_is(field, NODE_TEXT)) {
+        *teams = NFK_ALL_TEAMS;
+        if (strcmp(field.node->text, "all") == 0) return NFK_OK;
+        return FAIL_FIELD(field, "%s must be \"all\" or a list of teams, such as [1, 2]", field.name);
+    }
     TRY(nf_field_list(field));
     if (field.node) *teams = 0;
     for (uint32_t i = 0; i < nf_field_count(field); i++) {

@@ -60,7 +60,7 @@ typedef struct nfk_agent_def {
     double muzzle_right;       // default 0
     double muzzle_height;      // default 1 m
     uint32_t weapon_hurts;     // a bit for each unit class; default all
-    uint32_t host_release;     // 1: after the `wind_up` event, the shot waits for nfk_agent_release; default 0
+    uint32_t host_release;     // 1: after the `wind_up` event, the shot waits for nfk_agent_release_shot; default 0
 
     // Its brain: see brain.h and patrol.h.
     const char *brain;        // a stock one, or one that nfk_brain_set has defined; default none
@@ -141,8 +141,8 @@ enum {
     NFK_ACTIVITY_STUCK = 3, // it still tries, but has stopped getting nearer
     NFK_ACTIVITY_ARRIVED = 4,
     NFK_ACTIVITY_NO_PATH = 5,
-    NFK_ACTIVITY_QUEUEING = 8, // it waits for its turn at a link
-    NFK_ACTIVITY_CROSSING = 9  // it is on a link
+    NFK_ACTIVITY_QUEUEING = 6, // it waits for its turn at a link
+    NFK_ACTIVITY_CROSSING = 7  // it is on a link
 };
 
 // Why an agent is not simply walking its path, or standing where it stopped: values of nfk_steering.delay.

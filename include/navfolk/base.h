@@ -4,7 +4,12 @@
 // in metres and scale with `units_per_metre`. Times are seconds and angles are radians.
 //
 // A definition struct (`nfk_..._def`) comes from its `nfk_..._defaults` function, which records the size that the
-// program was compiled with. Structs only ever grow at the end, so arrays of them cross the API with a stride.
+// program was compiled with. Structs only ever grow at the end, so arrays of them cross the API with a stride:
+// the size of one item, as the program knows it. A `size` beside an output is the same, and no more is written.
+//
+// Things with a handle are made by `_create` and ended by `_destroy`; those without are added for good by `_add`, or
+// replaced whole by `_set`. A `_list` copies up to `capacity` items and returns how many there are. A call that can
+// fail returns a status and records why, so it takes a world that is not const even if it only reads.
 #ifndef NAVFOLK_BASE_H
 #define NAVFOLK_BASE_H
 
@@ -44,6 +49,7 @@
 #define NFK_MAX_BLOBS 10000
 #define NFK_MAX_NAME 255 // bytes of UTF-8
 
+#define NFK_MAX_TEAM 63
 #define NFK_ALL_TEAMS UINT64_MAX // as a mask, in which bit n stands for team n
 
 typedef struct nfk_world nfk_world;
@@ -71,17 +77,17 @@ typedef int32_t nfk_status;
 enum {
     NFK_OK = 0,
     NFK_INVALID = 1,        // an argument is null, not finite or out of range
-    NFK_STALE = 2,          // the handle or checkpoint names something that is gone
+    NFK_STALE = 2,          // the handle, ticket, search or checkpoint is of something that is gone
     NFK_NO_MEMORY = 3,      // the allocator refused; the world is still usable
     NFK_LIMIT = 4,          // past one of the NFK_MAX limits, or a buffer is too small
     NFK_NOT_FOUND = 5,      // nothing has that name or index
     NFK_BAD_DATA = 6,       // a file or save is malformed
     NFK_IO = 7,             // a file cannot be read
     NFK_NO_NAVMESH = 8,     // none was baked for this agent size
-    NFK_OFF_MESH = 9,       // a point is too far from the navmesh
+    NFK_OFF_MESH = 9,       // a point is too far from the navmesh, or from any lane
     NFK_UNREACHABLE = 10,   // no path joins the two points
     NFK_OUT_OF_BUDGET = 11, // the search is unfinished and can be resumed
-    NFK_BLOCKED = 12        // a straight line leaves the navmesh
+    NFK_BLOCKED = 12        // something is in the way, or must happen first
 };
 
 // Receives the message of a call that has no world to keep it in.

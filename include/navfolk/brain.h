@@ -4,14 +4,14 @@
 // degrees whatever the world's units, so that one brain serves any game.
 //
 //     const nfk_brain_line lines[] = {
-//         NFK_START("idle"),
-//         NFK_STATE("idle"),
-//         NFK_GO("greet"), NFK_NODE(0, "sees_enemy"), NFK_NUMBER("within", 3),
-//         NFK_STATE("greet"),
-//         NFK_NODE(0, "sequence"),
-//         NFK_NODE(1, "face"), NFK_WORD("place", "target"),
-//         NFK_NODE(1, "action"), NFK_WORD("name", "wave"),
-//         NFK_GO("idle"), NFK_NODE(0, "done"),
+//         NFK_BRAIN_START("idle"),
+//         NFK_BRAIN_STATE("idle"),
+//         NFK_BRAIN_GO("greet"), NFK_BRAIN_NODE(0, "sees_enemy"), NFK_BRAIN_NUMBER("within", 3),
+//         NFK_BRAIN_STATE("greet"),
+//         NFK_BRAIN_NODE(0, "sequence"),
+//         NFK_BRAIN_NODE(1, "face"), NFK_BRAIN_WORD("place", "target"),
+//         NFK_BRAIN_NODE(1, "action"), NFK_BRAIN_WORD("name", "wave"),
+//         NFK_BRAIN_GO("idle"), NFK_BRAIN_NODE(0, "done"),
 //     };
 #ifndef NAVFOLK_BRAIN_H
 #define NAVFOLK_BRAIN_H
@@ -23,7 +23,7 @@
 #define NFK_MAX_TREE_DEPTH 24
 #define NFK_MAX_CHILDREN 30 // of one node
 
-// Values of nfk_brain_line.kind.
+// Values of nfk_brain_line.type.
 enum {
     NFK_LINE_START = 0, // `name` is the first state
     NFK_LINE_VARIABLE =
@@ -35,7 +35,7 @@ enum {
 };
 
 typedef struct nfk_brain_line {
-    uint32_t kind;
+    uint32_t type;
     uint32_t depth;
     const char *name;
     const char *word;
@@ -43,16 +43,16 @@ typedef struct nfk_brain_line {
 } nfk_brain_line;
 
 // clang-format off
-#define NFK_START(state) {NFK_LINE_START, 0, state, 0, 0}
-#define NFK_VARIABLE(name, type, first_value) {NFK_LINE_VARIABLE, 0, name, type, first_value}
-#define NFK_STATE(name) {NFK_LINE_STATE, 0, name, 0, 0}
-#define NFK_GO(state) {NFK_LINE_GO, 0, state, 0, 0}
-#define NFK_NODE(depth, type) {NFK_LINE_NODE, depth, type, 0, 0}
-#define NFK_NUMBER(parameter, number) {NFK_LINE_PARAMETER, 0, parameter, 0, number}
-#define NFK_WORD(parameter, word) {NFK_LINE_PARAMETER, 0, parameter, word, 0}
+#define NFK_BRAIN_START(state) {NFK_LINE_START, 0, state, 0, 0}
+#define NFK_BRAIN_VARIABLE(name, type, first_value) {NFK_LINE_VARIABLE, 0, name, type, first_value}
+#define NFK_BRAIN_STATE(name) {NFK_LINE_STATE, 0, name, 0, 0}
+#define NFK_BRAIN_GO(state) {NFK_LINE_GO, 0, state, 0, 0}
+#define NFK_BRAIN_NODE(depth, type) {NFK_LINE_NODE, depth, type, 0, 0}
+#define NFK_BRAIN_NUMBER(parameter, number) {NFK_LINE_PARAMETER, 0, parameter, 0, number}
+#define NFK_BRAIN_WORD(parameter, word) {NFK_LINE_PARAMETER, 0, parameter, word, 0}
 // clang-format on
 
-// Where a definition is wrong. nfk_world_error says how.
+// Where a definition is wrong. nfk_world_error says how. It never gains fields.
 typedef struct nfk_brain_fault {
     uint32_t line;                  // counted from 0
     char unknown[NFK_MAX_NAME + 1]; // the name that is not known, if that is the fault; otherwise empty
@@ -77,7 +77,7 @@ NFK_API const char *nfk_brain_name(const nfk_world *world, uint32_t index);
 enum { NFK_VALUE_NUMBER = 0, NFK_VALUE_FLAG = 1, NFK_VALUE_POINT = 2, NFK_VALUE_AGENT = 3 };
 
 // A variable on an agent's blackboard, such as (nfk_value){.type = NFK_VALUE_POINT, .is_set = 1, .point = bell}.
-// A game's own condition is a flag that it sets.
+// A game's own condition is a flag that it sets. A value never gains fields.
 typedef struct nfk_value {
     uint32_t type;
     uint32_t is_set; // a flag's value; for a point or an agent, whether it has one. Ignored when setting a number

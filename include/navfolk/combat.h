@@ -5,7 +5,6 @@
 
 #include "navfolk/symbol.h"
 
-#define NFK_MAX_TEAM 63
 #define NFK_MAX_ZONES 256
 
 typedef struct nfk_rules_def {
@@ -29,7 +28,7 @@ NFK_API nfk_status nfk_agent_attack(nfk_world *world, nfk_agent agent, nfk_agent
 NFK_API nfk_status nfk_agent_fire_at(nfk_world *world, nfk_agent agent, nfk_vec3 point);
 
 // With `host_release`, lets go the shot that the `wind_up` event began. NFK_STALE if that has been called off.
-NFK_API nfk_status nfk_agent_release(nfk_world *world, nfk_agent agent);
+NFK_API nfk_status nfk_agent_release_shot(nfk_world *world, nfk_agent agent);
 
 // Hurts an agent in the next step; a negative amount heals. `by` may be null.
 NFK_API nfk_status nfk_agent_damage(nfk_world *world, nfk_agent agent, double amount, nfk_agent by);
@@ -39,11 +38,11 @@ NFK_API nfk_status nfk_agent_respawn(nfk_world *world, nfk_agent agent);
 
 // The dead keep their handles. They can be seen, but do not move, think or stand in the way.
 typedef struct nfk_vitals {
-    double health;
-    uint32_t alive;
+    double health;  // that it has left
+    uint32_t alive; // 1 or 0
     uint32_t team;
-    nfk_agent target; // of its weapon, or null
-    uint32_t winding_up;
+    nfk_agent target;    // of its weapon, or null
+    uint32_t winding_up; // 1 from the `wind_up` event until the shot leaves
 } nfk_vitals;
 
 NFK_API nfk_status nfk_agent_get_vitals(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_vitals *vitals,
@@ -57,7 +56,7 @@ typedef struct nfk_shot {
 } nfk_shot;
 
 // Copies up to `capacity` shots, for drawing. Returns how many there are.
-NFK_API uint32_t nfk_world_shots(const nfk_world *world, nfk_shot *shots, uint32_t capacity, uint32_t stride);
+NFK_API uint32_t nfk_shot_list(const nfk_world *world, nfk_shot *shots, uint32_t capacity, uint32_t stride);
 
 // A capture point: a team that is alone in it takes it, and a contested one stays as it is.
 typedef struct nfk_zone_def {
@@ -79,19 +78,20 @@ static inline nfk_zone_def nfk_zone_defaults(const nfk_world *world) {
 
 NFK_API nfk_status nfk_zone_add(nfk_world *world, const nfk_zone_def *def);
 
-typedef struct nfk_zone {
+typedef struct nfk_zone_info {
     nfk_symbol name;
-    uint32_t team;  // that holds it, or 0
-    uint32_t taker; // the team that is taking it, or 0
-    uint32_t contested;
-    double progress; // of the taker, from 0 to 1
+    uint32_t team;      // that holds it, or 0
+    uint32_t taker;     // the team that is taking it, or 0
+    uint32_t contested; // 1 while several teams are in it
+    double progress;    // of the taker, from 0 to 1
     nfk_vec3 position;
     double radius;
-} nfk_zone;
+} nfk_zone_info;
 
 // Copies up to `capacity` zones, oldest first. Returns how many there are.
-NFK_API uint32_t nfk_zone_list(const nfk_world *world, nfk_zone *zones, uint32_t capacity, uint32_t stride);
+NFK_API uint32_t nfk_zone_list(const nfk_world *world, nfk_zone_info *zones, uint32_t capacity, uint32_t stride);
 
+// The seconds for which the team has held each zone, summed.
 NFK_API double nfk_world_score(const nfk_world *world, uint32_t team);
 
 // The team that has won, or 0. Scores and zones then stay as they are.

@@ -30,6 +30,12 @@ enum {
     NFK_EVENT_CANCELLED = 18 // that action is no longer wanted
 };
 
+// Of links. They carry the `link` and its `name`.
+enum {
+    NFK_EVENT_CROSSING = 19, // it set off. With NFK_CAUSE_HOST, the host animates it and must finish the crossing
+    NFK_EVENT_CROSSED = 20   // it is off the link
+};
+
 // Values of nfk_event.cause.
 enum {
     NFK_CAUSE_NONE = 0,
@@ -38,18 +44,9 @@ enum {
     NFK_CAUSE_LEADER_GONE = 3, // the agent it followed was destroyed
     NFK_CAUSE_CROWD = 4,       // other agents are in the way, or stand on the goal
     NFK_CAUSE_HOST = 5,        // the host does not move it as it asks
-    NFK_CAUSE_BLOCKED = 6      // `other` stands in the only way, and will not move for it
-};
-
-// Of links. They carry the `link` and its `name`.
-enum {
-    NFK_EVENT_CROSSING = 24, // it set off. With NFK_CAUSE_HOST, the host animates it and must finish the crossing
-    NFK_EVENT_CROSSED = 25   // it is off the link
-};
-
-enum {
-    NFK_CAUSE_INTERRUPTED = 10, // it died on the link, or the host put it down elsewhere
-    NFK_CAUSE_LINK = 11         // it is stuck for want of room at the far end
+    NFK_CAUSE_BLOCKED = 6,     // `other` stands in the only way, and will not move for it
+    NFK_CAUSE_INTERRUPTED = 7, // it died on a link, or the host put it down elsewhere
+    NFK_CAUSE_LINK = 8         // it is stuck for want of room at the far end of a link
 };
 
 // Traffic's types. A vehicle also says NFK_EVENT_ARRIVED at the end of a trip, and NFK_EVENT_NO_PATH.
@@ -72,16 +69,16 @@ enum {
 typedef struct nfk_event {
     uint32_t type;
     uint32_t cause;
-    double time;   // at the end of the step
+    double time;   // the world's, at the end of the step
     uint64_t user; // the value of `who`
     nfk_agent who;
     nfk_agent other;     // as the type says; for a follower, its leader
     nfk_vec3 position;   // of `who`
     nfk_vehicle vehicle; // in place of `who`, in traffic's events
-    uint32_t index;
+    uint32_t index;      // of a checkpoint or signal
     nfk_symbol name, former;
     uint32_t team, ticket;
-    double amount;
+    double amount; // of damage
     nfk_link link;
 } nfk_event;
 

@@ -18,10 +18,10 @@ typedef struct nfk_import_def {
     double scale;      // metres for one unit of a 3D file or one cell of a grid map or Tiled map; default 1
     const void *bytes; // the file's content, if the host has read it; default null: it is read from the path
     uint64_t byte_count;
-    // How to bake a 3D level, where a scene does not say. With `bake_size`, that radius and height are baked in place
+    // How to bake a 3D level, where a scene does not say. With `level_only`, that radius and height are baked in place
     // of what a scene's agents need, and the scene gives only its level.
     const nfk_bake_def *bake; // default null: nfk_bake_defaults
-    uint32_t bake_size;       // default 0: a level file is not baked, and a scene bakes what its kinds and agents need
+    uint32_t level_only;      // default 0: a level file is not baked, and a scene bakes what its kinds and agents need
 } nfk_import_def;
 
 NFK_API void nfk_import_def_init(nfk_import_def *def, uint32_t size);
@@ -32,7 +32,7 @@ static inline nfk_import_def nfk_import_defaults(void) {
     return def;
 }
 
-// Values that nfk_import_kind returns.
+// Values that nfk_file_type returns.
 enum {
     NFK_FILE_UNKNOWN = 0,
     NFK_FILE_SCENE = 1, // .yaml .yml .json
@@ -41,7 +41,7 @@ enum {
 };
 
 // What a path holds, by its ending. nfk_import also knows a Tiled map in a .json file, and loads and bakes it.
-NFK_API uint32_t nfk_import_kind(const char *path);
+NFK_API uint32_t nfk_file_type(const char *path);
 
 // Replaces the world's content with a file's. Files are in metres with Y up, and are turned to the world's units and
 // axes; a save brings its own. On failure the world is unchanged, and nfk_world_error names the file, line and cause.

@@ -56,12 +56,13 @@ NFK_API nfk_status nfk_level_set_triangles(nfk_world *world, const nfk_vec3 *ver
 
 // Copy up to `capacity` points of the floor, or of the wall at `index`, counted from 0, in either winding. They return
 // how many it has: 0 if there is no such thing. `height` may be null.
-NFK_API uint32_t nfk_level_floor(const nfk_world *world, nfk_vec3 *points, uint32_t capacity);
-NFK_API uint32_t nfk_level_wall(const nfk_world *world, uint32_t index, nfk_vec3 *points, uint32_t capacity,
-                                double *height);
+NFK_API uint32_t nfk_level_get_floor(const nfk_world *world, nfk_vec3 *points, uint32_t capacity);
+NFK_API uint32_t nfk_level_get_wall(const nfk_world *world, uint32_t index, nfk_vec3 *points, uint32_t capacity,
+                                    double *height);
 
-// Copies up to `capacity` triangles of a 3D level, as three corners each. Returns how many it has.
-NFK_API uint32_t nfk_level_triangles(const nfk_world *world, nfk_vec3 *corners, uint32_t capacity);
+// Copies up to `capacity` triangles of a 3D level, so `corners` needs room for three times as many points.
+// Returns how many it has.
+NFK_API uint32_t nfk_level_get_triangles(const nfk_world *world, nfk_vec3 *corners, uint32_t capacity);
 
 // Bakes a flat level, exactly, for agents of this radius and any height. It does nothing if that navmesh exists.
 NFK_API nfk_status nfk_navmesh_bake(nfk_world *world, double radius);
@@ -108,6 +109,6 @@ NFK_API uint32_t nfk_navmesh_list(const nfk_world *world, nfk_navmesh_info *info
 // Bakes a path index for a navmesh, numbered as in nfk_navmesh_list, unless it has one. Queries and agents then look
 // their paths up, and these are as short as before. It can take seconds, and is saved with the world. Like any change
 // to the level, it makes checkpoints stale. Past an NFK_MAX_INDEX limit it gives NFK_LIMIT and changes nothing.
-NFK_API nfk_status nfk_navmesh_index(nfk_world *world, uint32_t navmesh);
+NFK_API nfk_status nfk_navmesh_bake_index(nfk_world *world, uint32_t navmesh);
 
 #endif

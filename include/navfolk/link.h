@@ -9,7 +9,7 @@
 #define NFK_MAX_LINK_COST 1000000 // metres
 #define NFK_MAX_LINK_SECONDS 3600
 
-// How an agent crosses: values of nfk_link_def.kind.
+// How an agent crosses: values of nfk_link_def.type.
 enum {
     NFK_LINK_JUMP = 0,      // in an arc, under gravity
     NFK_LINK_LADDER = 1,    // up or down over the lower end at 1.5 m/s, and on foot at the top
@@ -19,16 +19,16 @@ enum {
 
 typedef struct nfk_link_def {
     uint32_t size;
-    uint32_t kind;     // default NFK_LINK_JUMP
+    uint32_t type;     // default NFK_LINK_JUMP
     const char *name;  // copied; default none
     uint64_t user;     // the host's own value, saved but never hashed; default 0
     nfk_vec3 from, to; // each snaps to a navmesh as a goal does. Where one cannot, agents of that size do without it
     double cost;       // the walk that a crossing is worth; default -1: the distance across, or 0 for a teleporter
-    double seconds;    // that a crossing takes; default 0: as its kind has it
-    uint64_t teams;    // bit n lets team n use it; default all
+    double seconds;    // that a crossing takes; default 0: as its type has it
+    uint64_t open_to;  // a bit for each team that may use it; default NFK_ALL_TEAMS
     uint32_t two_way;  // 0 if it leads only from `from` to `to`; default 1
     uint32_t enabled;  // default 1
-    uint32_t by_host;  // 1 if the host animates each crossing, as it always does for NFK_MOVER_HOST; default 0
+    uint32_t host_animates; // 1 if the host animates each crossing, as it always does for NFK_MOVER_HOST; default 0
 } nfk_link_def;
 
 NFK_API void nfk_link_def_init(nfk_link_def *def, uint32_t size);
@@ -43,9 +43,9 @@ static inline nfk_link_def nfk_link_defaults(void) {
 // NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
 NFK_API nfk_status nfk_link_create(nfk_world *world, const nfk_link_def *def, nfk_link *link);
 NFK_API nfk_status nfk_link_destroy(nfk_world *world, nfk_link link);
-NFK_API nfk_status nfk_link_enable(nfk_world *world, nfk_link link, uint32_t enabled);
 
-// To change a link, get its definition, edit it and set it. The name is good until the world next changes.
+// To change a link, or switch it on or off, get its definition, edit it and set it. The name is good until the world
+// next changes.
 NFK_API nfk_status nfk_link_get_def(nfk_world *world, nfk_link link, nfk_link_def *def, uint32_t size);
 NFK_API nfk_status nfk_link_set_def(nfk_world *world, nfk_link link, const nfk_link_def *def);
 
@@ -55,18 +55,18 @@ NFK_API uint32_t nfk_link_list(const nfk_world *world, nfk_link *links, uint32_t
 // The first link of that name, or null.
 NFK_API nfk_link nfk_link_find(const nfk_world *world, const char *name);
 
-// A kind as one word, such as "ladder".
-NFK_API const char *nfk_link_kind_name(uint32_t kind);
+// A type as one word, such as "ladder".
+NFK_API const char *nfk_link_type_name(uint32_t type);
 
 // The link that an agent is crossing, or else the next on its path. nfk_steering.activity tells which.
 typedef struct nfk_crossing {
-    nfk_link link; // null if there is none
-    uint32_t kind;
-    nfk_vec3 from, to; // once it has begun, `to` is kept free for it
-    nfk_vec3 position; // where navfolk's own motion has it now, which a host may follow
-    double seconds;    // that this motion takes
-    double progress;   // of this motion, from 0 to 1
-    uint32_t by_host;  // 1 if it lasts until nfk_agent_finish_crossing
+    nfk_link link;          // null if there is none
+    uint32_t type;          // as in nfk_link_def
+    nfk_vec3 from, to;      // once it has begun, `to` is kept free for it
+    nfk_vec3 position;      // where navfolk's own motion has it now, which a host may follow
+    double seconds;         // that this motion takes
+    double progress;        // of this motion, from 0 to 1
+    uint32_t host_animates; // 1 if it lasts until nfk_agent_finish_crossing
 } nfk_crossing;
 
 NFK_API nfk_status nfk_agent_get_crossing(nfk_world *world, nfk_agent agent, nfk_crossing *crossing, uint32_t size);

@@ -20,14 +20,17 @@ enum { NFK_ROUTE_LOOP = 0, NFK_ROUTE_BACK_AND_FORTH = 1, NFK_ROUTE_ONCE = 2 };
 
 typedef struct nfk_route_def {
     uint32_t size;
-    uint32_t mode; // default NFK_ROUTE_LOOP
-    const nfk_leg *legs;
+    uint32_t mode;       // default NFK_ROUTE_LOOP
+    const nfk_leg *legs; // copied
     uint32_t leg_count;
-    uint32_t leg_stride;
+    uint32_t leg_stride; // default sizeof(nfk_leg)
 } nfk_route_def;
 
+NFK_API void nfk_route_def_init(nfk_route_def *def, uint32_t size);
+
 static inline nfk_route_def nfk_route_defaults(void) {
-    nfk_route_def def = {sizeof def, NFK_ROUTE_LOOP, 0, 0, sizeof(nfk_leg)};
+    nfk_route_def def;
+    nfk_route_def_init(&def, sizeof def);
     return def;
 }
 

@@ -71,8 +71,10 @@ typedef struct nfk_roads_def {
     // the column, and . or space for nothing. Tile (column, row) is centred on (column, row) times the tile size, in
     // the (x, z) of files.
     const char *tiles;
-    double tile_size;        // default 40 m; 20 m at least
-    nfk_road_def tile_style; // the lanes, speed and pavements of those roads
+    double tile_size;  // default 40 m; 20 m at least
+    double tile_speed; // this and the next two are as in nfk_road_def
+    uint32_t tile_lanes;
+    uint32_t tile_pavements;
 } nfk_roads_def;
 
 NFK_API void nfk_roads_def_init(nfk_roads_def *def, uint32_t size);
@@ -143,7 +145,7 @@ typedef struct nfk_signal_def {
 
 typedef struct nfk_network_def {
     uint32_t size;
-    uint32_t left_hand;
+    uint32_t left_hand; // 1: traffic keeps left
     const nfk_lane_def *lanes;
     uint32_t lane_count, lane_stride;
     const nfk_turn_def *turns;
@@ -165,12 +167,12 @@ static inline nfk_network_def nfk_network_defaults(void) {
 // As nfk_roads_set, for a network that another tool has laid out. Conflicts are worked out from the shapes.
 NFK_API nfk_status nfk_network_set(nfk_world *world, const nfk_network_def *def);
 
-// Values of nfk_lane_info.kind.
+// Values of nfk_lane_info.type.
 enum { NFK_LANE_ROAD = 0, NFK_LANE_TURN = 1, NFK_LANE_PAVEMENT = 2, NFK_LANE_CROSSWALK = 3 };
 
 // A lane as it was laid out, for drawing. Rails are lanes whose users are trains; turns and footpaths count too.
 typedef struct nfk_lane_info {
-    uint32_t kind;
+    uint32_t type;
     uint32_t users;
     uint32_t lanes_to_left, lanes_to_right; // of the same road, as its drivers see them
     double width;
@@ -181,7 +183,7 @@ typedef struct nfk_lane_info {
 NFK_API nfk_status nfk_lane_get_info(nfk_world *world, uint32_t lane, nfk_lane_info *info, uint32_t size);
 
 // Copies up to `capacity` points of a lane's centre line. Returns how many it has: 0 past the last lane.
-NFK_API uint32_t nfk_lane_points(const nfk_world *world, uint32_t lane, nfk_vec3 *points, uint32_t capacity);
+NFK_API uint32_t nfk_lane_get_points(const nfk_world *world, uint32_t lane, nfk_vec3 *points, uint32_t capacity);
 
 // The index of the nearest lane for those users, within 30 m.
 NFK_API nfk_status nfk_lane_near(nfk_world *world, nfk_vec3 point, uint32_t users, uint32_t *lane);

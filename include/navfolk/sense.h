@@ -64,7 +64,7 @@ typedef struct nfk_ray {
 } nfk_ray;
 
 // Copies up to `capacity` unanswered rays. Returns how many there are: at most NFK_MAX_CONTACTS an observer.
-NFK_API uint32_t nfk_world_rays(const nfk_world *world, nfk_ray *rays, uint32_t capacity, uint32_t stride);
+NFK_API uint32_t nfk_ray_list(const nfk_world *world, nfk_ray *rays, uint32_t capacity, uint32_t stride);
 
 // A byte for each of those rays, in order: 0 if it is clear.
 NFK_API nfk_status nfk_world_answer_rays(nfk_world *world, const uint8_t *blocked, uint32_t count);

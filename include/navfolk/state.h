@@ -7,7 +7,8 @@
 // A digest of everything that decides the future. Equal inputs give equal hashes within one release.
 NFK_API uint64_t nfk_world_hash(const nfk_world *world);
 
-// A fast copy in memory of all that a step or an order can change. It belongs to one world and is never stored.
+// A fast copy in memory of all that a step, an order or an edit in play can change. It belongs to one world and is
+// never stored.
 typedef struct nfk_checkpoint nfk_checkpoint;
 
 // Makes an empty checkpoint, to be taken as often as needed.
@@ -17,7 +18,8 @@ NFK_API void nfk_checkpoint_destroy(nfk_checkpoint *checkpoint);
 // Copies the world into the checkpoint. It allocates only when the world has grown.
 NFK_API nfk_status nfk_checkpoint_take(nfk_checkpoint *checkpoint);
 
-// Puts the world back, handles included, and clears its events. NFK_STALE if the level has changed since.
+// Puts the world back, handles included, and clears its events. Obstacles, areas, links and cells go back too.
+// NFK_STALE if a save has been loaded since, the level replaced, or a navmesh or index baked.
 NFK_API nfk_status nfk_checkpoint_restore(const nfk_checkpoint *checkpoint);
 
 // Writes the whole world, level included, as the bytes of a .nfk file. `size` gets how many that takes: call once

@@ -7,8 +7,8 @@
 #define NFK_MAX_VEHICLES 1000000 // with those that wait to depart
 #define NFK_MAX_VEHICLE_SIZE 500 // metres
 #define NFK_MAX_WAGONS 64
-#define NFK_MAX_CHECKPOINTS 10000 // or points of a trajectory
-#define NFK_MAX_ROUTE 100000      // roads
+#define NFK_MAX_CHECKPOINTS 10000  // or points of a trajectory
+#define NFK_MAX_ROUTE_ROADS 100000 // roads
 
 // After importing SUMO files, the blob of this tag lists what they hold that is not modelled, as terminated text.
 #define NFK_UNMODELLED_TAG "navfolk.unmodelled"
@@ -34,20 +34,20 @@ enum {
 typedef struct nfk_vehicle_def {
     uint32_t size;
     uint32_t type;
-    const char *name; // copied; default none
-    uint64_t user;    // the host's own value, carried by events and saves but never hashed
-    uint32_t job;     // default NFK_JOB_ROAM
-    uint32_t users;   // it keeps to lanes that allow one of these; default NFK_USER_CAR for a car
-    double length, width;
-    double speed; // top speed
-    double acceleration, braking;
-    double gap;             // that it leaves to the car ahead at rest, or between wagons
-    double tilt;            // radians: the most that a ship heels or a plane banks
+    const char *name;             // copied; default none
+    uint64_t user;                // the host's own value, carried by events and saves but never hashed
+    uint32_t job;                 // default NFK_JOB_ROAM
+    uint32_t users;               // it keeps to lanes that allow one of these; default NFK_USER_CAR for a car
+    double length, width;         // these, down to `tilt`, default by type
+    double speed;                 // top speed, a second
+    double acceleration, braking; // of speed, a second
+    double gap;                   // that it leaves to the car ahead at rest, or between wagons
+    double tilt;                  // radians: the most that a ship heels or a plane banks
     uint32_t placed;        // 1: a car or pedestrian starts on the lane nearest to `position`; default 0: anywhere
-    uint32_t point_count;   // of `points`
     nfk_vec3 position;      // of its middle
-    const nfk_vec3 *points; // checkpoints, or a trajectory
-    const char *const *roads;
+    const nfk_vec3 *points; // copied; checkpoints, or a trajectory
+    uint32_t point_count;
+    const char *const *roads; // copied; their names, for a trip or a route
     uint32_t road_count;
     int32_t depart_lane;         // of the first road, counted from the kerb; default -1: the best
     double depart_position;      // of its front bumper along that lane; default -1: just inside it
@@ -85,10 +85,10 @@ enum { NFK_LIGHT_BRAKE = 1 << 0, NFK_LIGHT_LEFT = 1 << 1, NFK_LIGHT_RIGHT = 1 <<
 typedef struct nfk_vehicle_pose {
     nfk_vec3 position; // the middle of its footprint
     nfk_vec3 facing;   // a unit direction along the ground
-    double speed;
-    double pitch;    // nose up
-    double roll;     // right side down
-    double steering; // of the front wheels, to the right
+    double speed;      // a second
+    double pitch;      // nose up
+    double roll;       // right side down
+    double steering;   // of the front wheels, to the right
     double length, width;
     uint32_t lights;
 } nfk_vehicle_pose;
@@ -101,13 +101,14 @@ NFK_API nfk_status nfk_vehicle_get_poses(nfk_world *world, const nfk_vehicle *ve
 NFK_API nfk_status nfk_vehicle_get_smooth_poses(nfk_world *world, const nfk_vehicle *vehicles, uint32_t count,
                                                 nfk_vehicle_pose *poses, uint32_t stride);
 
-// Copies the poses of up to `capacity` wagons, from the locomotive back. `smooth` is 1 for poses to draw.
+// Copies the poses of up to `capacity` wagons, from the locomotive back; nfk_vehicle_info counts them.
+// `smooth` is 1 for poses to draw.
 NFK_API nfk_status nfk_vehicle_get_wagons(nfk_world *world, nfk_vehicle train, uint32_t smooth, nfk_vehicle_pose *poses,
                                           uint32_t capacity, uint32_t stride);
 
 // Copies up to `capacity` points of a ship's or plane's trajectory. Returns how many it has: 0 for any other vehicle.
-NFK_API uint32_t nfk_vehicle_trajectory(const nfk_world *world, nfk_vehicle vehicle, nfk_vec3 *points,
-                                        uint32_t capacity);
+NFK_API uint32_t nfk_vehicle_get_trajectory(const nfk_world *world, nfk_vehicle vehicle, nfk_vec3 *points,
+                                            uint32_t capacity);
 
 // What holds a vehicle back most: values of nfk_vehicle_info.wait.
 enum {

@@ -21,7 +21,7 @@ typedef struct nfk_allocator {
     void *context;
 } nfk_allocator;
 
-// A steady clock in seconds, read only to fill nfk_world_phases.
+// A steady clock in seconds, read only to fill nfk_phase_list.
 typedef struct nfk_clock {
     double (*now)(void *context);
     void *context;
@@ -74,6 +74,7 @@ NFK_API nfk_status nfk_world_step(nfk_world *world);
 // The remainder is carried to the next call. Time beyond `catch_up_steps` is dropped.
 NFK_API nfk_status nfk_world_advance(nfk_world *world, double seconds);
 
+// How many steps have run, and the seconds that they make. Both save and roll back.
 NFK_API uint64_t nfk_world_steps(const nfk_world *world);
 NFK_API double nfk_world_time(const nfk_world *world);
 
@@ -84,6 +85,6 @@ typedef struct nfk_phase {
 } nfk_phase;
 
 // Copies up to `capacity` phases of the last step, in the order they ran. Returns how many there are.
-NFK_API uint32_t nfk_world_phases(const nfk_world *world, nfk_phase *phases, uint32_t capacity, uint32_t stride);
+NFK_API uint32_t nfk_phase_list(const nfk_world *world, nfk_phase *phases, uint32_t capacity, uint32_t stride);
 
 #endif

@@ -148,7 +148,9 @@ static void end_link(Stage *stage, Editor *editor, vec2s mouse) {
         return;
     }
     nfk_link link = link_near(stage, editor->ground, &def);
-    if (link.id) succeeds(stage, nfk_link_enable(stage->world, link, !def.enabled));
+    if (!link.id) return;
+    def.enabled = !def.enabled;
+    succeeds(stage, nfk_link_set_def(stage->world, link, &def));
 }
 
 static bool remove_link(Stage *stage, Editor *editor, vec2s mouse) {

@@ -53,7 +53,7 @@ static void add_door(Stage *stage, nfk_vec3 at, double length, uint64_t open_to)
 
 static void add_link(Stage *stage, uint32_t kind, nfk_vec3 from, nfk_vec3 to, bool enabled) {
     nfk_link_def def = nfk_link_defaults();
-    def.kind = kind;
+    def.type = kind;
     def.from = from;
     def.to = to;
     def.enabled = enabled;

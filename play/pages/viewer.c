@@ -7,7 +7,7 @@
 static vec3s middle_of_roads(const Stage *stage) {
     vec3s middle = stage->camera.wanted.target;
     nfk_vec3 point;
-    for (uint32_t lane = 0; nfk_lane_points(stage->world, lane, &point, 1); lane++) {
+    for (uint32_t lane = 0; nfk_lane_get_points(stage->world, lane, &point, 1); lane++) {
         middle = glms_vec3_lerp(middle, stage_point(stage, point), 1 / (float)(lane + 1));
     }
     return middle;
@@ -17,7 +17,7 @@ static void open(Stage *stage) {
     stage->overlays = NFK_DRAW_COMBAT; // zones and shots show in no other way
     editor_frame_level(stage);
     View view = stage->camera.wanted;
-    if (view.distance <= WIDEST_FIRST_VIEW || !nfk_lane_points(stage->world, 0, NULL, 0)) return;
+    if (view.distance <= WIDEST_FIRST_VIEW || !nfk_lane_get_points(stage->world, 0, NULL, 0)) return;
     camera_jump(&stage->camera, (View){middle_of_roads(stage), view.yaw, view.pitch, WIDEST_FIRST_VIEW});
 }
 

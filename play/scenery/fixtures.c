@@ -87,7 +87,7 @@ static void draw_areas(Stage *stage, Draw *draw, Fixtures *fixtures) {
 void fixtures_draw(Stage *stage, Draw *draw) {
     Fixtures *fixtures = stage->fixtures;
     nfk_world *world = stage->world;
-    if (nfk_level_triangles(world, NULL, 0)) {
+    if (nfk_level_get_triangles(world, NULL, 0)) {
         stage_draw_layers(stage, draw, NFK_DRAW_TERRAIN); // which follows slopes
     } else {
         draw_areas(stage, draw, fixtures);

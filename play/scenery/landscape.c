@@ -74,7 +74,7 @@ void build_town(Scenery *scenery) {
         centre = glms_vec3_lerp(centre, scenery->lane_points.items[lane->first], 1 / ++count);
     }
     FOR_EACH(const Lane, lane, scenery->lanes) {
-        if (!lane_is_for_cars(lane) || lane->info.kind != NFK_LANE_ROAD ||
+        if (!lane_is_for_cars(lane) || lane->info.type != NFK_LANE_ROAD ||
             (lane->info.lanes_to_left && lane->info.lanes_to_right))
             continue;
         const vec3s *points = &scenery->lane_points.items[lane->first];

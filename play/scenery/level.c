@@ -14,13 +14,13 @@ typedef LIST(vec2s) Outline;
 // Reads the floor or a wall. Its outline lasts until the next is read.
 static bool read_shape(Stage *stage, uint32_t index, Outline *outline, WallShape *shape) {
     double height = 0;
-    uint32_t count =
-        index == FLOOR ? nfk_level_floor(stage->world, NULL, 0) : nfk_level_wall(stage->world, index, NULL, 0, &height);
+    uint32_t count = index == FLOOR ? nfk_level_get_floor(stage->world, NULL, 0)
+                                    : nfk_level_get_wall(stage->world, index, NULL, 0, &height);
     nfk_vec3 *points = allocate_zeroed(count, sizeof *points);
     if (index == FLOOR) {
-        nfk_level_floor(stage->world, points, count);
+        nfk_level_get_floor(stage->world, points, count);
     } else {
-        nfk_level_wall(stage->world, index, points, count, NULL);
+        nfk_level_get_wall(stage->world, index, points, count, NULL);
     }
     LIST_RESIZE(outline, count);
     *shape = (WallShape){index, outline->items, count, 0, stage_length(stage, height)};
@@ -51,9 +51,9 @@ static void read_navmesh(Scenery *scenery, Stage *stage) {
 
 // In a mirrored world, a face that can be stood on runs the other way round.
 static void read_triangles(Scenery *scenery, Stage *stage) {
-    uint32_t count = nfk_level_triangles(stage->world, NULL, 0);
+    uint32_t count = nfk_level_get_triangles(stage->world, NULL, 0);
     nfk_vec3 *corners = allocate_zeroed(count, 3 * sizeof *corners);
-    nfk_level_triangles(stage->world, corners, count);
+    nfk_level_get_triangles(stage->world, corners, count);
     nfk_world_def def;
     nfk_world_get_def(stage->world, &def, sizeof def);
     bool is_mirrored = def.axes == NFK_AXES_Y_UP_LEFT_HANDED || def.axes == NFK_AXES_Y_DOWN_2D;

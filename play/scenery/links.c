@@ -21,24 +21,24 @@ static void draw_ladder(Draw *draw, vec3s foot, vec3s head, Colour colour) {
 // A pad at each end, and dashes that run from one to the other while it is on.
 void draw_link(const Stage *stage, Draw *draw, const nfk_link_def *def) {
     static const Colour colours[] = {ORANGE, STRAW, TEAL, VIOLET};
-    Colour colour = def->enabled ? colours[def->kind % COUNT_OF(colours)] : DARK_STONE;
+    Colour colour = def->enabled ? colours[def->type % COUNT_OF(colours)] : DARK_STONE;
     vec3s ends[] = {stage_point(stage, def->from), stage_point(stage, def->to)};
     for (int i = 0; i < 2; i++) {
         draw_disc(draw, raised(ends[i], GROUND_LIFT), 0.8f, faded(colour, i == 0 || def->two_way ? 0.55f : 0.15f));
         draw_ring(draw, raised(ends[i], GROUND_LIFT), 0.8f, 0.14f, 1, colour);
-        if (def->kind == NFK_LINK_TELEPORTER && def->enabled)
+        if (def->type == NFK_LINK_TELEPORTER && def->enabled)
             draw_glow(draw, raised(ends[i], 0.9f), 1.1f, faded(colour, 0.7f));
     }
     int lower = ends[1].y < ends[0].y;
-    if (def->kind == NFK_LINK_LADDER) draw_ladder(draw, ends[lower], ends[!lower], colour);
-    float rise = def->kind == NFK_LINK_JUMP ? 1.2f + 0.22f * glms_vec3_distance(ends[0], ends[1]) : 0.1f;
+    if (def->type == NFK_LINK_LADDER) draw_ladder(draw, ends[lower], ends[!lower], colour);
+    float rise = def->type == NFK_LINK_JUMP ? 1.2f + 0.22f * glms_vec3_distance(ends[0], ends[1]) : 0.1f;
     float drift = def->enabled ? (float)fmod(1.5 * stage->time, 1) : 0;
-    for (int i = 0; def->kind != NFK_LINK_LADDER && i < ARC_PIECES; i++) {
+    for (int i = 0; def->type != NFK_LINK_LADDER && i < ARC_PIECES; i++) {
         vec3s dash[2];
         for (int k = 0; k < 2; k++) {
             float share = fminf(((float)i + drift + 0.55f * (float)k) / ARC_PIECES, 1);
             dash[k] = raised(glms_vec3_lerp(ends[0], ends[1], share), GROUND_LIFT + 4 * rise * share * (1 - share));
         }
-        draw_line(draw, dash[0], dash[1], 3, faded(colour, def->kind == NFK_LINK_TELEPORTER ? 0.4f : 1));
+        draw_line(draw, dash[0], dash[1], 3, faded(colour, def->type == NFK_LINK_TELEPORTER ? 0.4f : 1));
     }
 }

@@ -40,7 +40,7 @@ typedef struct {
 } Lane;
 
 static inline bool lane_is_for_cars(const Lane *lane) {
-    return lane->info.kind <= NFK_LANE_TURN && (lane->info.users & NFK_USER_ROAD);
+    return lane->info.type <= NFK_LANE_TURN && (lane->info.users & NFK_USER_ROAD);
 }
 
 typedef struct {

@@ -17,7 +17,7 @@ static void read_points(Stage *stage, Points *to, const nfk_vec3 *points, uint32
 static void read_courses(Scenery *scenery, Stage *stage) {
     nfk_vec3 *points = allocate_zeroed(NFK_MAX_CHECKPOINTS, sizeof *points);
     FOR_EACH(const Figure, figure, stage->figures) {
-        uint32_t count = nfk_vehicle_trajectory(stage->world, figure->vehicle, points, NFK_MAX_CHECKPOINTS);
+        uint32_t count = nfk_vehicle_get_trajectory(stage->world, figure->vehicle, points, NFK_MAX_CHECKPOINTS);
         if (!count) continue;
         Course course = {figure->type, figure->length, figure->width, {0}};
         read_points(stage, &course.points, points, count);
@@ -36,12 +36,12 @@ static float ground_under_roads(const Scenery *scenery) {
 
 void read_traffic(Scenery *scenery, Stage *stage) {
     LIST(nfk_vec3) points = {0};
-    for (uint32_t index = 0, count; (count = nfk_lane_points(stage->world, index, NULL, 0)); index++) {
+    for (uint32_t index = 0, count; (count = nfk_lane_get_points(stage->world, index, NULL, 0)); index++) {
         Lane lane = {.first = scenery->lane_points.count, .count = count};
         nfk_lane_get_info(stage->world, index, &lane.info, sizeof lane.info);
         lane.width = stage_length(stage, lane.info.width);
         LIST_RESIZE(&points, count);
-        nfk_lane_points(stage->world, index, points.items, count);
+        nfk_lane_get_points(stage->world, index, points.items, count);
         read_points(stage, &scenery->lane_points, points.items, count);
         LIST_PUSH(&scenery->lanes, lane);
     }
@@ -97,7 +97,7 @@ static void build_track(Scenery *scenery, const Lane *lane) {
 
 static void build_carriageway(Scenery *scenery, const Lane *lane) {
     float half = lane->width / 2;
-    if (lane->info.kind == NFK_LANE_TURN) {
+    if (lane->info.type == NFK_LANE_TURN) {
         float reach = lane->count <= 2 ? half + 0.4f : half + 0.9f; // so that no grass shows between turns
         add_along(scenery, lane, (Ribbon){LAYER_GROUND, -reach, reach, 0, ASPHALT});
         return;
@@ -119,10 +119,10 @@ static void build_surface(Scenery *scenery, const Lane *lane) {
         build_carriageway(scenery, lane);
     } else if (is_twin(scenery, lane)) {
         return;
-    } else if (lane->info.kind == NFK_LANE_CROSSWALK) {
+    } else if (lane->info.type == NFK_LANE_CROSSWALK) {
         add_along(scenery, lane, (Ribbon){LAYER_GROUND, -half, half, 0, ASPHALT});
         add_dashes(scenery, lane, (Ribbon){LAYER_MARKINGS, -half, half, PAINT_LIFT, PAINT}, 0.55f, 1.1f);
-    } else if (lane->info.kind == NFK_LANE_PAVEMENT) {
+    } else if (lane->info.type == NFK_LANE_PAVEMENT) {
         add_along(scenery, lane, (Ribbon){LAYER_GROUND, -half - 0.3f, half + 0.3f, PAVEMENT_LIFT, PAVING});
     } else {
         build_track(scenery, lane);

@@ -28,16 +28,16 @@ static void draw_lanes(Stage *stage, Draw *draw) {
         [NFK_LANE_ROAD] = GOLD, [NFK_LANE_TURN] = ORANGE, [NFK_LANE_PAVEMENT] = VIOLET, [NFK_LANE_CROSSWALK] = PINK};
     nfk_vec3 points[MOST_CORNERS];
     nfk_lane_info info;
-    for (uint32_t lane = 0, count; (count = nfk_lane_points(stage->world, lane, points, MOST_CORNERS)); lane++) {
+    for (uint32_t lane = 0, count; (count = nfk_lane_get_points(stage->world, lane, points, MOST_CORNERS)); lane++) {
         nfk_lane_get_info(stage->world, lane, &info, sizeof info);
-        Colour colour = colours[info.kind % COUNT_OF(colours)];
+        Colour colour = colours[info.type % COUNT_OF(colours)];
         vec3s from = lifted(stage, points[0]), to = from;
         for (uint32_t i = 1; i < count && i < MOST_CORNERS; i++) {
             from = to;
             to = lifted(stage, points[i]);
             draw_line(draw, from, to, 1.5f, colour);
         }
-        if (info.kind != NFK_LANE_ROAD) continue;
+        if (info.type != NFK_LANE_ROAD) continue;
         vec3s way = heading_to(from, to), tail = stepped(to, way, -2);
         draw_triangle(draw, to, stepped(tail, right_hand(way), 0.7f), stepped(tail, right_hand(way), -0.7f), colour);
     }

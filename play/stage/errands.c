@@ -10,7 +10,7 @@ static void carry_variables(nfk_world *world, nfk_agent agent, const char *brain
     nfk_brain_line *lines = allocate_zeroed(NFK_MAX_BRAIN_LINES, sizeof *lines);
     uint32_t count = nfk_brain_get(world, brain, lines, NFK_MAX_BRAIN_LINES, sizeof *lines), kept = 0;
     for (uint32_t i = 0; i < count && kept < MOST_KEPT_VARIABLES; i++) {
-        if (lines[i].kind != NFK_LINE_VARIABLE) continue;
+        if (lines[i].type != NFK_LINE_VARIABLE) continue;
         if (restores) {
             nfk_agent_set_variable(world, agent, lines[i].name, &values[kept++]);
         } else {
@@ -36,7 +36,7 @@ static void finish(Stage *stage, Errand *errand) {
 }
 
 static void set_brain_aside(Stage *stage, nfk_agent agent, const char *brain) {
-    static const nfk_brain_line obedient[] = {NFK_START("sent"), NFK_STATE("sent")};
+    static const nfk_brain_line obedient[] = {NFK_BRAIN_START("sent"), NFK_BRAIN_STATE("sent")};
     Errand begun = {.agent = agent};
     snprintf(begun.brain, sizeof begun.brain, "%s", brain);
     Errand *errand = &stage->errands.items[stage->errands.next++ % MOST_ERRANDS];

@@ -33,9 +33,9 @@ static nfk_world *load_world(const void *save, size_t size) {
 // A point of the world's content, if that lies far out.
 static nfk_vec3 origin_for(nfk_world *world) {
     nfk_vec3 point = {0};
-    if (!nfk_lane_points(world, 0, &point, 1) && !nfk_level_floor(world, &point, 1)) {
+    if (!nfk_lane_get_points(world, 0, &point, 1) && !nfk_level_get_floor(world, &point, 1)) {
         nfk_vec3 corners[3] = {0};
-        nfk_level_triangles(world, corners, 1);
+        nfk_level_get_triangles(world, corners, 1);
         point = corners[0];
     }
     point = nfk_world_to_metres(world, point);
@@ -100,7 +100,7 @@ Outcome stage_outcome(const Stage *stage) {
 // The times shown are averages, since single steps vary too much to read.
 static void note_phases(Stage *stage) {
     nfk_phase phases[MOST_PHASES];
-    uint32_t count = nfk_world_phases(stage->world, phases, MOST_PHASES, sizeof *phases);
+    uint32_t count = nfk_phase_list(stage->world, phases, MOST_PHASES, sizeof *phases);
     double share = stage->phase_count && !stage->paused ? 0.06 : 1;
     stage->phase_count = count < MOST_PHASES ? count : MOST_PHASES;
     for (uint32_t i = 0; i < stage->phase_count; i++) {

@@ -1,14 +1,14 @@
 // The five stock brains. They are outlines like any game's, and use nothing that a game's cannot.
 #include "brain/library.h"
 
-#define DO NFK_NODE
-#define WITH NFK_NUMBER
-#define USING NFK_WORD
+#define DO NFK_BRAIN_NODE
+#define WITH NFK_BRAIN_NUMBER
+#define USING NFK_BRAIN_WORD
 
 // clang-format off
 static const nfk_brain_line ROUTE[] = {
-    NFK_START("route"),
-    NFK_STATE("route"),
+    NFK_BRAIN_START("route"),
+    NFK_BRAIN_STATE("route"),
         DO(0, "follow_route"),
 };
 
@@ -16,9 +16,9 @@ static const nfk_brain_line ROUTE[] = {
     DO(depth, "all"), DO((depth) + 1, "strayed"), USING("distance", "leash"), \
     DO((depth) + 1, "not"), DO((depth) + 2, "near"), USING("place", "ward"), USING("within", "leash")
 #define GUARD_ATTACKS \
-    NFK_GO("attack"), DO(0, "all"), DO(1, "sees_target"), DO(1, "not"), STRAYED(2)
+    NFK_BRAIN_GO("attack"), DO(0, "all"), DO(1, "sees_target"), DO(1, "not"), STRAYED(2)
 #define GUARD_GIVES_UP \
-    NFK_GO("patrol"), DO(0, "any"), DO(1, "done"), DO(1, "failed"), STRAYED(1)
+    NFK_BRAIN_GO("patrol"), DO(0, "any"), DO(1, "done"), DO(1, "failed"), STRAYED(1)
 #define GUARD_LOOKS_AT(place) \
     DO(0, "sequence"), \
         DO(1, "try"), \
@@ -26,15 +26,15 @@ static const nfk_brain_line ROUTE[] = {
         DO(1, "look_around"), USING("seconds", "search_seconds")
 
 static const nfk_brain_line GUARD[] = {
-    NFK_START("patrol"),
-    NFK_VARIABLE("keep_distance", "number", 5),
-    NFK_VARIABLE("leash", "number", 150),
-    NFK_VARIABLE("patrol_speed", "number", 3),
-    NFK_VARIABLE("search_seconds", "number", 3),
-    NFK_VARIABLE("ward", "agent", 0),
-    NFK_VARIABLE("ward_distance", "number", 6),
+    NFK_BRAIN_START("patrol"),
+    NFK_BRAIN_VARIABLE("keep_distance", "number", 5),
+    NFK_BRAIN_VARIABLE("leash", "number", 150),
+    NFK_BRAIN_VARIABLE("patrol_speed", "number", 3),
+    NFK_BRAIN_VARIABLE("search_seconds", "number", 3),
+    NFK_BRAIN_VARIABLE("ward", "agent", 0),
+    NFK_BRAIN_VARIABLE("ward_distance", "number", 6),
 
-    NFK_STATE("patrol"),
+    NFK_BRAIN_STATE("patrol"),
         DO(0, "selector"),
             DO(1, "while"),
                 DO(2, "is_set"), USING("variable", "ward"),
@@ -48,15 +48,15 @@ static const nfk_brain_line GUARD[] = {
                         DO(4, "move_to"), USING("place", "home"), USING("speed", "patrol_speed"),
                     DO(3, "timeout"), WITH("seconds", 4), DO(4, "scan"),
     GUARD_ATTACKS,
-    NFK_GO("investigate"), DO(0, "any"), DO(1, "was_hit"), DO(1, "heard_noise"), DO(1, "noticed"),
+    NFK_BRAIN_GO("investigate"), DO(0, "any"), DO(1, "was_hit"), DO(1, "heard_noise"), DO(1, "noticed"),
 
-    NFK_STATE("investigate"),
+    NFK_BRAIN_STATE("investigate"),
         GUARD_LOOKS_AT("noise"),
     GUARD_ATTACKS,
-    NFK_GO("investigate"), DO(0, "any"), DO(1, "was_hit"), DO(1, "heard_noise"),
+    NFK_BRAIN_GO("investigate"), DO(0, "any"), DO(1, "was_hit"), DO(1, "heard_noise"),
     GUARD_GIVES_UP,
 
-    NFK_STATE("attack"),
+    NFK_BRAIN_STATE("attack"),
         DO(0, "parallel"),
             DO(1, "repeat"), DO(2, "attack"),
             DO(1, "repeat"),
@@ -67,19 +67,19 @@ static const nfk_brain_line GUARD[] = {
                         DO(4, "find_line"),
                         DO(4, "while"), DO(5, "shot_blocked"), DO(5, "move_to"), USING("place", "target"), WITH("within", 2),
                         DO(4, "wait"), WITH("seconds", 0.5),
-    NFK_GO("patrol"), DO(0, "any"), DO(1, "target_dead"), STRAYED(1),
-    NFK_GO("search"), DO(0, "not"), DO(1, "sees_target"),
+    NFK_BRAIN_GO("patrol"), DO(0, "any"), DO(1, "target_dead"), STRAYED(1),
+    NFK_BRAIN_GO("search"), DO(0, "not"), DO(1, "sees_target"),
 
-    NFK_STATE("search"),
+    NFK_BRAIN_STATE("search"),
         GUARD_LOOKS_AT("last_seen"),
     GUARD_ATTACKS,
-    NFK_GO("investigate"), DO(0, "any"), DO(1, "was_hit"), DO(1, "heard_noise"),
+    NFK_BRAIN_GO("investigate"), DO(0, "any"), DO(1, "was_hit"), DO(1, "heard_noise"),
     GUARD_GIVES_UP,
 };
 
 static const nfk_brain_line SENTRY[] = {
-    NFK_START("watch"),
-    NFK_STATE("watch"),
+    NFK_BRAIN_START("watch"),
+    NFK_BRAIN_STATE("watch"),
         DO(0, "parallel"),
             DO(1, "stand"),
             DO(1, "repeat"),
@@ -92,53 +92,53 @@ static const nfk_brain_line SENTRY[] = {
                         DO(4, "scan"),
                     DO(3, "face"), USING("place", "target"),
                     DO(3, "face"), USING("place", "noise"),
-    NFK_GO("attack"), DO(0, "has_target"),
+    NFK_BRAIN_GO("attack"), DO(0, "has_target"),
 
-    NFK_STATE("attack"),
+    NFK_BRAIN_STATE("attack"),
         DO(0, "parallel"), DO(1, "stand"), DO(1, "repeat"), DO(2, "attack"),
-    NFK_GO("watch"), DO(0, "not"), DO(1, "has_target"),
+    NFK_BRAIN_GO("watch"), DO(0, "not"), DO(1, "has_target"),
 };
 
 static const nfk_brain_line CIVILIAN[] = {
-    NFK_START("wander"),
-    NFK_VARIABLE("fear_distance", "number", 5),
-    NFK_VARIABLE("flee_distance", "number", 15),
-    NFK_VARIABLE("stroll_speed", "number", 1.2),
+    NFK_BRAIN_START("wander"),
+    NFK_BRAIN_VARIABLE("fear_distance", "number", 5),
+    NFK_BRAIN_VARIABLE("flee_distance", "number", 15),
+    NFK_BRAIN_VARIABLE("stroll_speed", "number", 1.2),
 
-    NFK_STATE("wander"),
+    NFK_BRAIN_STATE("wander"),
         DO(0, "sequence"),
             DO(1, "wander"), USING("around", "home"), USING("speed", "stroll_speed"),
             DO(1, "random"), DO(2, "wait"), WITH("seconds", 1), DO(2, "wait"), WITH("seconds", 3),
-    NFK_GO("flee"), DO(0, "any"), DO(1, "sees_enemy"), USING("within", "fear_distance"), DO(1, "was_hit"),
+    NFK_BRAIN_GO("flee"), DO(0, "any"), DO(1, "sees_enemy"), USING("within", "fear_distance"), DO(1, "was_hit"),
 
-    NFK_STATE("flee"),
+    NFK_BRAIN_STATE("flee"),
         DO(0, "sequence"),
             DO(1, "selector"),
                 DO(2, "sequence"), DO(3, "has_target"), DO(3, "flee"), USING("distance", "flee_distance"),
                 DO(2, "flee"), USING("distance", "flee_distance"), USING("from", "noise"),
             DO(1, "not"), DO(2, "sees_enemy"), USING("within", "fear_distance"),
             DO(1, "look_around"), WITH("seconds", 1),
-    NFK_GO("wander"), DO(0, "all"),
+    NFK_BRAIN_GO("wander"), DO(0, "all"),
         DO(1, "any"), DO(2, "done"), DO(2, "failed"),
         DO(1, "not"), DO(2, "sees_enemy"), USING("within", "fear_distance"),
 };
 
 #define IN_ZONE(depth) DO(depth, "in_zone")
 #define OUT_OF_ZONE(depth) DO(depth, "not"), DO((depth) + 1, "in_zone")
-#define TO_ADVANCE NFK_GO("advance"), DO(0, "all"), OUT_OF_ZONE(1), DO(1, "not"), DO(2, "has_target")
-#define TO_ASSAULT NFK_GO("assault"), DO(0, "all"), OUT_OF_ZONE(1), DO(1, "has_target")
-#define TO_HOLD NFK_GO("hold"), DO(0, "all"), IN_ZONE(1), DO(1, "not"), DO(2, "has_target")
-#define TO_DEFEND NFK_GO("defend"), DO(0, "all"), IN_ZONE(1), DO(1, "has_target")
+#define TO_ADVANCE NFK_BRAIN_GO("advance"), DO(0, "all"), OUT_OF_ZONE(1), DO(1, "not"), DO(2, "has_target")
+#define TO_ASSAULT NFK_BRAIN_GO("assault"), DO(0, "all"), OUT_OF_ZONE(1), DO(1, "has_target")
+#define TO_HOLD NFK_BRAIN_GO("hold"), DO(0, "all"), IN_ZONE(1), DO(1, "not"), DO(2, "has_target")
+#define TO_DEFEND NFK_BRAIN_GO("defend"), DO(0, "all"), IN_ZONE(1), DO(1, "has_target")
 
 static const nfk_brain_line SOLDIER[] = {
-    NFK_START("advance"),
-    NFK_STATE("advance"),
+    NFK_BRAIN_START("advance"),
+    NFK_BRAIN_STATE("advance"),
         DO(0, "parallel"),
             DO(1, "scan"),
             DO(1, "repeat"), DO(2, "move_to"), USING("place", "zone"),
     TO_ASSAULT, TO_HOLD, TO_DEFEND,
 
-    NFK_STATE("assault"),
+    NFK_BRAIN_STATE("assault"),
         DO(0, "parallel"),
             DO(1, "repeat"), DO(2, "attack"),
             DO(1, "repeat"),
@@ -149,13 +149,13 @@ static const nfk_brain_line SOLDIER[] = {
                     DO(3, "timeout"), WITH("seconds", 1), DO(4, "while"), DO(5, "shot_blocked"), DO(5, "find_line"),
     TO_ADVANCE, TO_HOLD, TO_DEFEND,
 
-    NFK_STATE("hold"),
+    NFK_BRAIN_STATE("hold"),
         DO(0, "sequence"),
             DO(1, "wander"), USING("around", "zone"),
             DO(1, "look_around"), WITH("seconds", 2),
     TO_ADVANCE, TO_ASSAULT, TO_DEFEND,
 
-    NFK_STATE("defend"),
+    NFK_BRAIN_STATE("defend"),
         DO(0, "parallel"),
             DO(1, "repeat"), DO(2, "attack"),
             DO(1, "sequence"),

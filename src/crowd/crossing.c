@@ -43,9 +43,9 @@ bool nf_crowd_set_off(const CrowdStep *step, Moment *moment, const Comer *comer,
         .who = handle_of(step->bodies, comer->slot),
         .link = comer->link,
         .name = link->name,
-        .motion = {step->bodies->slots.items[comer->slot].pose.position, position_of(mesh, spot), link->kind},
+        .motion = {step->bodies->slots.items[comer->slot].pose.position, position_of(mesh, spot), link->type},
         .end = comer->end,
-        .by_host = is_crossed_by_host(link, walker),
+        .host_animates = is_crossed_by_host(link, walker),
     };
     crossing.seconds = crossing_seconds(link, &crossing.motion, walker);
     if (!ARRAY_PUSH(step->memory, &crowd->crossings, crossing)) {
@@ -54,7 +54,7 @@ bool nf_crowd_set_off(const CrowdStep *step, Moment *moment, const Comer *comer,
     }
     move_to_landing(crowd, walker, exit, spot);
     if (crowd->request.active && crowd->request.slot == comer->slot) nf_crowd_restart_search(step, false);
-    post_crossing(moment, &crossing, NFK_EVENT_CROSSING, crossing.by_host ? NFK_CAUSE_HOST : NFK_CAUSE_NONE);
+    post_crossing(moment, &crossing, NFK_EVENT_CROSSING, crossing.host_animates ? NFK_CAUSE_HOST : NFK_CAUSE_NONE);
     return true;
 }
 
@@ -63,7 +63,7 @@ static void drop_corpse(const CrowdStep *step, const Crossing *crossing, Walker 
     const Motion *motion = &crossing->motion;
     const Mesh *mesh = &step->meshes->items[walker->mesh];
     Vec3 here = body->pose.position;
-    bool goes_back = motion->kind == NFK_LINK_LADDER ? motion->from.y < motion->to.y
+    bool goes_back = motion->type == NFK_LINK_LADDER ? motion->from.y < motion->to.y
                                                      : distance3(here, motion->from) < distance3(here, motion->to);
     if (goes_back) nf_locate(mesh, motion->from, snap_reach(mesh->radius), &walker->spot);
     walker->passage = PASSAGE_NONE;
@@ -114,7 +114,7 @@ static void follow_motion(const CrowdStep *step, const Crossing *crossing, Walke
     pose->position = nf_motion_position(&crossing->motion, share_crossed(crossing));
     pose->facing = turn_towards(pose->facing, nf_motion_facing(&crossing->motion, pose->facing), walker->turn_limit);
     walker->facing = pose->facing;
-    Vec2 move = crossing->motion.kind == NFK_LINK_TELEPORTER ? (Vec2){0} : sub(ground_of(pose->position), was_at);
+    Vec2 move = crossing->motion.type == NFK_LINK_TELEPORTER ? (Vec2){0} : sub(ground_of(pose->position), was_at);
     body->velocity = shorten_to(scale(move, 1 / step->seconds), NFK_MAX_SPEED);
 }
 
@@ -123,16 +123,16 @@ static bool carry(const CrowdStep *step, Crossing *crossing) {
     uint32_t slot = slot_of(step->bodies, crossing->who);
     Walker *walker = &step->crowd->walkers.items[slot];
     Body *body = &step->bodies->slots.items[slot];
-    bool pauses = walker->held && crossing->motion.kind != NFK_LINK_JUMP;
+    bool pauses = walker->held && crossing->motion.type != NFK_LINK_JUMP;
     body->pose = body->last_pose = crossing->seen;
     body->velocity = crossing->seen_velocity;
     if (!pauses) crossing->elapsed = lesser(crossing->elapsed + step->seconds, crossing->seconds);
-    if (!crossing->by_host) follow_motion(step, crossing, walker, body);
-    if (!crossing->finished && (crossing->by_host || share_crossed(crossing) < 1)) return false;
+    if (!crossing->host_animates) follow_motion(step, crossing, walker, body);
+    if (!crossing->finished && (crossing->host_animates || share_crossed(crossing) < 1)) return false;
     body->pose.position = crossing->motion.to;
-    if (crossing->motion.kind == NFK_LINK_TELEPORTER) body->last_pose = body->pose;
+    if (crossing->motion.type == NFK_LINK_TELEPORTER) body->last_pose = body->pose;
     walker->passage = PASSAGE_NONE;
-    bool runs_on = crossing->motion.kind == NFK_LINK_JUMP && !crossing->finished && is_under_way(walker);
+    bool runs_on = crossing->motion.type == NFK_LINK_JUMP && !crossing->finished && is_under_way(walker);
     body->velocity = walker->velocity = runs_on ? shorten_to(body->velocity, walker->gait.speed / 2) : (Vec2){0};
     return true;
 }
@@ -159,11 +159,11 @@ void nf_crossings_code(Codec *codec, Crossings *crossings) {
         nf_code_u32(codec, &crossing->name, UINT32_MAX);
         nf_code_vec3(codec, &crossing->motion.from, LATTICE_REACH);
         nf_code_vec3(codec, &crossing->motion.to, LATTICE_REACH);
-        nf_code_u8(codec, &crossing->motion.kind, NFK_LINK_TELEPORTER);
+        nf_code_u8(codec, &crossing->motion.type, NFK_LINK_TELEPORTER);
         nf_code_double(codec, &crossing->seconds, 0, NFK_MAX_LINK_SECONDS);
         nf_code_double(codec, &crossing->elapsed, 0, crossing->seconds);
         nf_code_u8(codec, &crossing->end, 1);
-        nf_code_bool(codec, &crossing->by_host);
+        nf_code_bool(codec, &crossing->host_animates);
         nf_code_bool(codec, &crossing->finished);
     }
 }

@@ -18,7 +18,7 @@ typedef struct {
     Motion motion;
     double seconds, elapsed;
     uint8_t end; // of the link, that it started from
-    bool by_host;
+    bool host_animates;
     bool finished; // by the host's word
     Pose seen;     // within a step: where the body really is, while it stands in at the landing
     Vec2 seen_velocity;

@@ -29,7 +29,7 @@ static inline double crossing_seconds(const Link *link, const Motion *motion, co
 }
 
 static inline bool is_crossed_by_host(const Link *link, const Walker *walker) {
-    return link->by_host || walker->gait.mover == NFK_MOVER_HOST;
+    return link->host_animates || walker->gait.mover == NFK_MOVER_HOST;
 }
 
 // Parts of admitting.

@@ -18,7 +18,7 @@ static bool serves_alike(const Link *before, const Link *after, uint32_t team) {
     if (!link_admits(before, team) || !link_admits(after, team))
         return link_admits(before, team) == link_admits(after, team);
     return same_place(before->ends[0], after->ends[0]) && same_place(before->ends[1], after->ends[1]) &&
-           before->cost == after->cost && before->kind == after->kind && before->two_way == after->two_way;
+           before->cost == after->cost && before->type == after->type && before->two_way == after->two_way;
 }
 
 // By end of a link: how near another link that beats the straight line brings anyone to it, in metres.

@@ -23,10 +23,10 @@ static void code_link(Codec *codec, Link *link) {
     nf_code_u64(codec, &link->teams);
     if (codec->mode != CODEC_HASH) nf_code_u64(codec, &link->user);
     nf_code_u32(codec, &link->name, UINT32_MAX);
-    nf_code_u8(codec, &link->kind, NFK_LINK_TELEPORTER);
+    nf_code_u8(codec, &link->type, NFK_LINK_TELEPORTER);
     nf_code_bool(codec, &link->two_way);
     nf_code_bool(codec, &link->enabled);
-    nf_code_bool(codec, &link->by_host);
+    nf_code_bool(codec, &link->host_animates);
     nf_code_u8(codec, &link->turn.end, 1);
     nf_code_u8(codec, &link->turn.served, UINT8_MAX);
     nf_code_u32(codec, &link->turn.waited, UINT32_MAX);
@@ -58,7 +58,7 @@ static double root_of_fall(const Motion *motion, Vec3 end) {
 }
 
 double nf_motion_seconds(const Motion *motion, double speed) {
-    switch (motion->kind) {
+    switch (motion->type) {
     case NFK_LINK_JUMP: {
         double flight = sqrt(2 / GRAVITY) * (root_of_fall(motion, motion->from) + root_of_fall(motion, motion->to));
         return greater(flight, reach_of(motion) / greater(2 * speed, 1)); // a leap is at most twice as fast as a walk
@@ -93,7 +93,7 @@ static Vec3 on_ladder(const Motion *motion, double share) {
 
 Vec3 nf_motion_position(const Motion *motion, double share) {
     if (share >= 1) return motion->to;
-    switch (motion->kind) {
+    switch (motion->type) {
     case NFK_LINK_JUMP: return in_flight(motion, share);
     case NFK_LINK_LADDER: return on_ladder(motion, share);
     case NFK_LINK_LIFT: return between(motion->from, motion->to, share * share * (3 - 2 * share));
@@ -103,7 +103,7 @@ Vec3 nf_motion_position(const Motion *motion, double share) {
 
 // One goes down a ladder backwards.
 Vec2 nf_motion_facing(const Motion *motion, Vec2 otherwise) {
-    if (motion->kind == NFK_LINK_TELEPORTER) return otherwise;
-    bool backs = motion->kind == NFK_LINK_LADDER && motion->to.y < motion->from.y;
+    if (motion->type == NFK_LINK_TELEPORTER) return otherwise;
+    bool backs = motion->type == NFK_LINK_LADDER && motion->to.y < motion->from.y;
     return unit_or(scale(sub(ground_of(motion->to), ground_of(motion->from)), backs ? -1 : 1), otherwise);
 }

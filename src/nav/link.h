@@ -15,13 +15,13 @@ typedef struct {
 
 typedef struct {
     Point3 ends[2];
-    double cost;    // metres; negative for its kind's own
-    double seconds; // 0 for its kind's own
+    double cost;    // metres; negative for its type's own
+    double seconds; // 0 for its type's own
     uint64_t teams, user;
     nfk_symbol name;
     uint16_t generation; // of its handle, counted from 1
-    uint8_t kind;
-    bool exists, two_way, enabled, by_host;
+    uint8_t type;
+    bool exists, two_way, enabled, host_animates;
     LinkTurn turn;
 } Link;
 
@@ -49,7 +49,7 @@ static inline bool link_admits(const Link *link, uint32_t team) {
 // In metres, between the points at which an agent leaves the mesh and meets it again.
 static inline double link_cost(const Link *link, Vec3 from, Vec3 to) {
     if (link->cost >= 0) return link->cost;
-    return link->kind == NFK_LINK_TELEPORTER ? 0 : distance3(from, to);
+    return link->type == NFK_LINK_TELEPORTER ? 0 : distance3(from, to);
 }
 
 // The slot that the next link will take: the lowest that is free, perhaps one past the last.
@@ -60,10 +60,10 @@ void nf_links_code(Codec *codec, Links *links);
 // How a body moves across.
 typedef struct {
     Vec3 from, to;
-    uint8_t kind;
+    uint8_t type;
 } Motion;
 
-// As the kind has it, for one who walks at `speed`.
+// As the type has it, for one who walks at `speed`.
 double nf_motion_seconds(const Motion *motion, double speed);
 
 // `share` is of the time, from 0 to 1.

@@ -55,7 +55,7 @@ static nfk_status lay_start(City *city, TrackPlan *plan, uint32_t lane, double *
     if (!append_lane(city, plan, lane)) return NFK_NO_MEMORY;
     while (*total < plan->length) {
         uint32_t link = rail_link(city, lane_of(city, lane)->entries, NONE);
-        if (link == NONE || plan->lanes.count > NFK_MAX_ROUTE) return NFK_BLOCKED;
+        if (link == NONE || plan->lanes.count > NFK_MAX_ROUTE_ROADS) return NFK_BLOCKED;
         lane = lane_of(city, link)->from;
         *total += lane_of(city, link)->length + lane_of(city, lane)->length;
         if (!append_lane(city, plan, link) || !append_lane(city, plan, lane)) return NFK_NO_MEMORY;

@@ -23,7 +23,7 @@ static nfk_status take_text(nfk_world *world, Proposal *proposal, const char *te
 static nfk_status take_line(nfk_world *world, Proposal *proposal, const void *given, uint32_t stride) {
     nfk_brain_line whole = {0};
     memcpy(&whole, given, stride < sizeof whole ? stride : sizeof whole);
-    Line line = {.kind = whole.kind, .depth = whole.depth, .number = whole.number};
+    Line line = {.kind = whole.type, .depth = whole.depth, .number = whole.number};
     TRY(nf_check_range(&world->error, "a number", whole.number, -MOST_NUMBER, MOST_NUMBER));
     TRY(take_text(world, proposal, whole.name, &line.name));
     TRY(take_text(world, proposal, whole.word, &line.word));

@@ -17,7 +17,7 @@ static uint32_t colour_of(const Link *link, const Mesh *mesh) {
     if (!link->enabled) return DISABLED_COLOUR;
     if (mesh && (!nf_locate_link_end(mesh, link->ends[0], &spot) || !nf_locate_link_end(mesh, link->ends[1], &spot)))
         return UNUSABLE_COLOUR;
-    return kind_colours[link->kind];
+    return kind_colours[link->type];
 }
 
 static void draw_arrowhead(Canvas *canvas, Vec3 from, Vec3 tip, uint32_t colour) {
@@ -29,8 +29,8 @@ static void draw_arrowhead(Canvas *canvas, Vec3 from, Vec3 tip, uint32_t colour)
 
 // A teleporter's line is dashed, since nothing passes along it.
 static void draw_link(Canvas *canvas, const Link *link, uint32_t colour) {
-    bool is_dashed = link->kind == NFK_LINK_TELEPORTER;
-    Motion motion = {metres_of3(link->ends[0]), metres_of3(link->ends[1]), is_dashed ? NFK_LINK_LIFT : link->kind};
+    bool is_dashed = link->type == NFK_LINK_TELEPORTER;
+    Motion motion = {metres_of3(link->ends[0]), metres_of3(link->ends[1]), is_dashed ? NFK_LINK_LIFT : link->type};
     for (int i = 0; i < SEGMENTS; i += 1 + is_dashed) {
         nf_draw_line(canvas, nf_motion_position(&motion, (double)i / SEGMENTS),
                      nf_motion_position(&motion, (double)(i + 1) / SEGMENTS), colour);

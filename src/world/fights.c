@@ -52,7 +52,7 @@ nfk_status nfk_agent_fire_at(nfk_world *world, nfk_agent agent, nfk_vec3 point) 
     return NFK_OK;
 }
 
-nfk_status nfk_agent_release(nfk_world *world, nfk_agent agent) {
+nfk_status nfk_agent_release_shot(nfk_world *world, nfk_agent agent) {
     uint32_t slot;
     Fighter *fighter;
     TRY(take_fighter(world, agent, &slot, &fighter));
@@ -96,7 +96,7 @@ nfk_status nfk_agent_get_vitals(nfk_world *world, const nfk_agent *agents, uint3
     return NFK_OK;
 }
 
-uint32_t nfk_world_shots(const nfk_world *world, nfk_shot *shots, uint32_t capacity, uint32_t stride) {
+uint32_t nfk_shot_list(const nfk_world *world, nfk_shot *shots, uint32_t capacity, uint32_t stride) {
     if (!world) return 0;
     const Combat *combat = &world->content.state.combat;
     for (uint32_t i = 0; shots && i < combat->shots.count && i < capacity; i++) {
@@ -142,18 +142,18 @@ nfk_status nfk_zone_add(nfk_world *world, const nfk_zone_def *def) {
     return stored ? NFK_OK : FAIL_NO_MEMORY(&world->error);
 }
 
-uint32_t nfk_zone_list(const nfk_world *world, nfk_zone *zones, uint32_t capacity, uint32_t stride) {
+uint32_t nfk_zone_list(const nfk_world *world, nfk_zone_info *zones, uint32_t capacity, uint32_t stride) {
     if (!world) return 0;
     const Combat *combat = &world->content.state.combat;
     for (uint32_t i = 0; zones && i < combat->zones.count && i < capacity; i++) {
         const Zone *zone = &combat->zones.items[i];
-        nfk_zone whole = {.name = zone->name,
-                          .team = zone->team,
-                          .taker = zone->taker,
-                          .contested = zone->contested,
-                          .progress = zone_progress(zone, step_seconds(&world->content.settings)),
-                          .position = point_out(frame_of(world), zone->position),
-                          .radius = length_out(frame_of(world), zone->radius)};
+        nfk_zone_info whole = {.name = zone->name,
+                               .team = zone->team,
+                               .taker = zone->taker,
+                               .contested = zone->contested,
+                               .progress = zone_progress(zone, step_seconds(&world->content.settings)),
+                               .position = point_out(frame_of(world), zone->position),
+                               .radius = length_out(frame_of(world), zone->radius)};
         nf_give(item_at(zones, i, stride), stride, &whole, sizeof whole);
     }
     return combat->zones.count;

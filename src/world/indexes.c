@@ -8,7 +8,7 @@
 #define HUB_COLOUR 0xc2368fffU
 #define TREE_COLOUR 0xc2368f60U
 
-nfk_status nfk_navmesh_index(nfk_world *world, uint32_t navmesh) {
+nfk_status nfk_navmesh_bake_index(nfk_world *world, uint32_t navmesh) {
     REQUIRE_WORLD(world);
     Meshes *meshes = &world->content.meshes;
     if (navmesh >= nf_original_count(meshes))

@@ -181,7 +181,7 @@ nfk_status nfk_level_set_triangles(nfk_world *world, const nfk_vec3 *vertices, u
     return NFK_OK;
 }
 
-uint32_t nfk_level_triangles(const nfk_world *world, nfk_vec3 *corners, uint32_t capacity) {
+uint32_t nfk_level_get_triangles(const nfk_world *world, nfk_vec3 *corners, uint32_t capacity) {
     if (!world) return 0;
     const Level *level = &world->content.level;
     for (uint32_t i = 0; corners && i < level->indices.count && i / 3 < capacity; i++) {

@@ -5,13 +5,13 @@
 #include "world/world.h"
 
 void nfk_link_def_init(nfk_link_def *def, uint32_t size) {
-    nfk_link_def whole = {.cost = -1, .teams = UINT64_MAX, .two_way = 1, .enabled = 1};
+    nfk_link_def whole = {.cost = -1, .open_to = NFK_ALL_TEAMS, .two_way = 1, .enabled = 1};
     nf_give_def(def, size, &whole, sizeof whole);
 }
 
-const char *nfk_link_kind_name(uint32_t kind) {
+const char *nfk_link_type_name(uint32_t type) {
     static const char *const names[] = {"jump", "ladder", "lift", "teleporter"};
-    return kind < COUNT_OF(names) ? names[kind] : "unknown";
+    return type < COUNT_OF(names) ? names[type] : "unknown";
 }
 
 static bool has_ground_near(const Mesh *mesh, Vec3 point) {
@@ -40,7 +40,7 @@ static nfk_status take_link_def(nfk_world *world, const nfk_link_def *def, Link 
     Vec3 to;
     REQUIRE_GIVEN(gate.error, def);
     TRY(nf_take_def(gate.error, def, &whole, sizeof whole));
-    TRY(nf_check_range(gate.error, "kind", whole.kind, NFK_LINK_JUMP, NFK_LINK_TELEPORTER));
+    TRY(nf_check_range(gate.error, "type", whole.type, NFK_LINK_JUMP, NFK_LINK_TELEPORTER));
     TRY(take_end(world, "the link's start", whole.from, &from));
     TRY(take_end(world, "the link's end", whole.to, &to));
     TRY(nf_check_range(gate.error, "seconds", whole.seconds, 0, NFK_MAX_LINK_SECONDS));
@@ -53,12 +53,12 @@ static nfk_status take_link_def(nfk_world *world, const nfk_link_def *def, Link 
     link->ends[0] = point3_of(from);
     link->ends[1] = point3_of(to);
     link->seconds = whole.seconds;
-    link->teams = whole.teams;
+    link->teams = whole.open_to;
     link->user = whole.user;
-    link->kind = (uint8_t)whole.kind;
+    link->type = (uint8_t)whole.type;
     link->two_way = whole.two_way != 0;
     link->enabled = whole.enabled != 0;
-    link->by_host = whole.by_host != 0;
+    link->host_animates = whole.host_animates != 0;
     return NFK_OK;
 }
 
@@ -105,32 +105,23 @@ nfk_status nfk_link_destroy(nfk_world *world, nfk_link link) {
     return NFK_OK;
 }
 
-nfk_status nfk_link_enable(nfk_world *world, nfk_link link, uint32_t enabled) {
-    Link *found;
-    TRY(take_link(world, link, &found));
-    Link switched = *found;
-    switched.enabled = enabled != 0;
-    if (switched.enabled != found->enabled) replace_link(world, found, &switched);
-    return NFK_OK;
-}
-
 nfk_status nfk_link_get_def(nfk_world *world, nfk_link link, nfk_link_def *def, uint32_t size) {
     Link *found;
     TRY(take_link(world, link, &found));
     REQUIRE_GIVEN(&world->error, def);
     Frame frame = frame_of(world);
     nfk_link_def whole = {
-        .kind = found->kind,
+        .type = found->type,
         .name = symbol_text(&world->content.state.symbols, found->name),
         .user = found->user,
         .from = point_out(frame, metres_of3(found->ends[0])),
         .to = point_out(frame, metres_of3(found->ends[1])),
         .cost = found->cost < 0 ? -1 : length_out(frame, found->cost),
         .seconds = found->seconds,
-        .teams = found->teams,
+        .open_to = found->teams,
         .two_way = found->two_way,
         .enabled = found->enabled,
-        .by_host = found->by_host,
+        .host_animates = found->host_animates,
     };
     nf_give_def(def, size, &whole, sizeof whole);
     return NFK_OK;
@@ -170,11 +161,11 @@ static Crossing foresee_crossing(const State *state, const Walker *walker) {
     if (!link) return (Crossing){0};
     const Waypoint *entry = next_link_entry(&state->crowd.routes, &walker->route);
     Motion motion = {metres_of3(entry->place), metres_of3(state->crowd.routes.points.items[entry->next].place),
-                     link->kind};
+                     link->type};
     return (Crossing){.link = entry->link,
                       .motion = motion,
                       .seconds = crossing_seconds(link, &motion, walker),
-                      .by_host = is_crossed_by_host(link, walker)};
+                      .host_animates = is_crossed_by_host(link, walker)};
 }
 
 nfk_status nfk_agent_get_crossing(nfk_world *world, nfk_agent agent, nfk_crossing *crossing, uint32_t size) {
@@ -188,13 +179,13 @@ nfk_status nfk_agent_get_crossing(nfk_world *world, nfk_agent agent, nfk_crossin
     Frame frame = frame_of(world);
     nfk_crossing whole = {
         .link = found.link,
-        .kind = found.motion.kind,
+        .type = found.motion.type,
         .from = point_out(frame, found.motion.from),
         .to = point_out(frame, found.motion.to),
         .position = point_out(frame, nf_motion_position(&found.motion, progress)),
         .seconds = found.seconds,
         .progress = progress,
-        .by_host = found.by_host,
+        .host_animates = found.host_animates,
     };
     nf_give(crossing, size, &whole, sizeof whole);
     return NFK_OK;

@@ -75,6 +75,11 @@ static nfk_status give_route(nfk_world *world, uint32_t slot, uint32_t mode, con
     return NFK_OK;
 }
 
+void nfk_route_def_init(nfk_route_def *def, uint32_t size) {
+    nfk_route_def whole = {.mode = NFK_ROUTE_LOOP, .leg_stride = sizeof(nfk_leg)};
+    nf_give_def(def, size, &whole, sizeof whole);
+}
+
 nfk_status nfk_agent_set_route(nfk_world *world, nfk_agent agent, const nfk_route_def *def) {
     uint32_t slot;
     Mind *mind;

@@ -58,7 +58,7 @@ static nfk_status take_pose(nfk_world *world, uint32_t slot, const void *given, 
     memcpy(&pose, given, stride < sizeof pose ? stride : sizeof pose);
     *body = state->bodies.slots.items[slot];
     const Crossing *crossing = nf_crossing_of(&state->crowd, &state->bodies, slot);
-    if (state->crowd.walkers.items[slot].gait.mover == NFK_MOVER_NAVFOLK && !(crossing && crossing->by_host)) {
+    if (state->crowd.walkers.items[slot].gait.mover == NFK_MOVER_NAVFOLK && !(crossing && crossing->host_animates)) {
         return FAIL(&world->error, NFK_INVALID, "navfolk moves this agent; teleport it, or change its mover");
     }
     TRY(nf_take_point(gate_of(world), "the position", pose.position, &body->pose.position));

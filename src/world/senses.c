@@ -104,7 +104,7 @@ static Contact *next_asked(Asking *asking) {
     return NULL;
 }
 
-uint32_t nfk_world_rays(const nfk_world *world, nfk_ray *rays, uint32_t capacity, uint32_t stride) {
+uint32_t nfk_ray_list(const nfk_world *world, nfk_ray *rays, uint32_t capacity, uint32_t stride) {
     if (!world) return 0;
     const State *state = &world->content.state;
     const Body *bodies = state->bodies.slots.items;
@@ -123,7 +123,7 @@ uint32_t nfk_world_rays(const nfk_world *world, nfk_ray *rays, uint32_t capacity
 
 nfk_status nfk_world_answer_rays(nfk_world *world, const uint8_t *blocked, uint32_t count) {
     REQUIRE_WORLD(world);
-    uint32_t asked = nfk_world_rays(world, NULL, 0, 0);
+    uint32_t asked = nfk_ray_list(world, NULL, 0, 0);
     if (count != asked) return FAIL(&world->error, NFK_INVALID, "%u answers to %u rays", count, asked);
     if (count > 0) REQUIRE_GIVEN(&world->error, blocked);
     Asking asking = {.state = &world->content.state};

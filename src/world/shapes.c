@@ -10,12 +10,13 @@ static uint32_t give_ring(const nfk_world *world, const Point *ring, uint32_t co
     return count;
 }
 
-uint32_t nfk_level_floor(const nfk_world *world, nfk_vec3 *points, uint32_t capacity) {
+uint32_t nfk_level_get_floor(const nfk_world *world, nfk_vec3 *points, uint32_t capacity) {
     if (!world) return 0;
     return give_ring(world, world->content.level.floor.items, world->content.level.floor.count, points, capacity);
 }
 
-uint32_t nfk_level_wall(const nfk_world *world, uint32_t index, nfk_vec3 *points, uint32_t capacity, double *height) {
+uint32_t nfk_level_get_wall(const nfk_world *world, uint32_t index, nfk_vec3 *points, uint32_t capacity,
+                            double *height) {
     if (!world || index >= world->content.level.walls.count) return 0;
     const Level *level = &world->content.level;
     const Wall *wall = &level->walls.items[index];
@@ -39,7 +40,7 @@ nfk_status nfk_level_get_grid(nfk_world *world, nfk_grid_def *def, uint32_t size
     return NFK_OK;
 }
 
-uint32_t nfk_lane_points(const nfk_world *world, uint32_t lane, nfk_vec3 *points, uint32_t capacity) {
+uint32_t nfk_lane_get_points(const nfk_world *world, uint32_t lane, nfk_vec3 *points, uint32_t capacity) {
     if (!world || lane >= world->content.network.lanes.count) return 0;
     const Network *network = &world->content.network;
     Span shape = lane_at(network, lane)->shape;
@@ -58,7 +59,7 @@ nfk_status nfk_lane_get_info(nfk_world *world, uint32_t lane, nfk_lane_info *inf
     const Network *network = &world->content.network;
     if (lane >= network->lanes.count) return FAIL(&world->error, NFK_NOT_FOUND, "there is no lane %u", lane);
     const Lane *found = lane_at(network, lane);
-    nfk_lane_info whole = {.kind = kinds[found->kind],
+    nfk_lane_info whole = {.type = kinds[found->kind],
                            .users = found->users,
                            .width = length_out(frame_of(world), found->width),
                            .speed = length_out(frame_of(world), found->speed)};
@@ -72,7 +73,7 @@ nfk_status nfk_lane_get_info(nfk_world *world, uint32_t lane, nfk_lane_info *inf
     return NFK_OK;
 }
 
-uint32_t nfk_vehicle_trajectory(const nfk_world *world, nfk_vehicle vehicle, nfk_vec3 *points, uint32_t capacity) {
+uint32_t nfk_vehicle_get_trajectory(const nfk_world *world, nfk_vehicle vehicle, nfk_vec3 *points, uint32_t capacity) {
     if (!world) return 0;
     City city = nf_city_of(world);
     const Vehicle *found = vehicle_by_id(&city, vehicle.id);

@@ -172,7 +172,7 @@ nfk_status nfk_world_advance(nfk_world *world, double seconds) {
     return run_steps(world, (uint32_t)lesser(due, world->catch_up_steps));
 }
 
-uint32_t nfk_world_phases(const nfk_world *world, nfk_phase *phases, uint32_t capacity, uint32_t stride) {
+uint32_t nfk_phase_list(const nfk_world *world, nfk_phase *phases, uint32_t capacity, uint32_t stride) {
     static const char *const names[PHASE_COUNT] = {"sort",  "sense", "think", "fight", "plan",
                                                    "steer", "avoid", "move",  "drive", "publish"};
     if (!world) return 0;

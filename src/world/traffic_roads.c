@@ -79,7 +79,8 @@ static nfk_status take_junction(nfk_world *world, Layout *layout, nfk_junction_d
 static nfk_status take_tiles(nfk_world *world, Layout *layout, const nfk_roads_def *def) {
     Street style;
     double size;
-    TRY(take_street(world, &def->tile_style, &style));
+    nfk_road_def road = {.lanes = def->tile_lanes, .speed = def->tile_speed, .pavements = def->tile_pavements};
+    TRY(take_street(world, &road, &style));
     TRY(nf_take_or(world, "tile_size", def->tile_size, TILE_SIZE, NFK_MAX_TURN_LENGTH, &size));
     TRY(nf_check_range(&world->error, "tile_size in metres", size, LEAST_TILE_SIZE, NFK_MAX_TURN_LENGTH));
     return nf_layout_tiles(layout, def->tiles, size, style);

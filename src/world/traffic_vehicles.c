@@ -105,7 +105,7 @@ static nfk_status take_roads(Newcomer *newcomer) {
     nfk_error *error = &newcomer->world->error;
     const nfk_vehicle_def *def = &newcomer->def;
     const City *city = &newcomer->city;
-    TRY(nf_check_range(error, "the number of roads", def->road_count, 1, NFK_MAX_ROUTE));
+    TRY(nf_check_range(error, "the number of roads", def->road_count, 1, NFK_MAX_ROUTE_ROADS));
     REQUIRE_GIVEN(error, def->roads);
     if (!ARRAY_RESIZE(city->memory, &newcomer->route, def->road_count)) return FAIL_NO_MEMORY(error);
     uint32_t *route = newcomer->route.items;

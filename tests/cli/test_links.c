@@ -9,7 +9,7 @@
 
 static void path_names_its_legs_and_keeps_to_a_teams_links(void **state) {
     (void)state;
-    write_file("a.yaml", SPLIT_YARD "links: [{kind: lift, from: [18, 10], to: [22, 10], cost: 9, teams: [2]}]\n");
+    write_file("a.yaml", SPLIT_YARD "links: [{type: lift, from: [18, 10], to: [22, 10], cost: 9, open_to: [2]}]\n");
     assert_string_equal(succeed("navfolk path a.yaml --from 2,10 --to 38,10"), "unreachable\t0\n");
     assert_string_equal(succeed("navfolk path a.yaml --from 2,10 --to 38,10 --team 2 --legs"),
                         "ok\t36\t41\twalk lift walk\n");
@@ -17,10 +17,11 @@ static void path_names_its_legs_and_keeps_to_a_teams_links(void **state) {
 
 static void a_run_plays_the_hosts_part_and_resumes_in_mid_crossing(void **state) {
     (void)state;
-    write_file("a.yaml", SPLIT_YARD "links: [{name: stile, from: [18, 10], to: [22, 10], time: 4, by_host: true}]\n");
+    write_file("a.yaml",
+               SPLIT_YARD "links: [{name: stile, from: [18, 10], to: [22, 10], time: 4, host_animates: true}]\n");
     const char *report = succeed("navfolk run a.yaml --seconds 3 --explain ann --save a.nfk --events first.jsonl");
     assert_contains(report, "link     the jump stile from (17.8, 0.0, 10.0) to (22.0, 0.0, 10.0): 4");
-    assert_contains(read_file("first.jsonl"), "\"cause\": \"host\", \"link\": \"stile\", \"kind\": \"jump\"");
+    assert_contains(read_file("first.jsonl"), "\"cause\": \"host\", \"link\": \"stile\", \"type\": \"jump\"");
     assert_contains(succeed("navfolk run a.nfk --seconds 0 --explain ann --json"), "\"crossing\"");
     succeed("navfolk run a.nfk --seconds 5 --events second.jsonl");
     assert_int_equal(count_of(read_file("second.jsonl"), "\"crossed\""), 1);
@@ -31,7 +32,7 @@ static void mistakes_name_their_line(void **state) {
     (void)state;
     write_file("a.yaml", SPLIT_YARD "links:\n  - {from: [18, 10], to: [52, 10]}\n");
     refuse("navfolk check a.yaml", 1, "a.yaml:5: the link's end (52, 0, 10) is more than 1 from every navmesh");
-    write_file("a.yaml", SPLIT_YARD "links:\n  - {from: [18, 10], to: [22, 10], kind: lader}\n");
+    write_file("a.yaml", SPLIT_YARD "links:\n  - {from: [18, 10], to: [22, 10], type: lader}\n");
     refuse("navfolk check a.yaml", 1, "\"ladder\"");
     write_file("a.yaml", SPLIT_YARD "links:\n  - {name: a, from: [18, 10], to: [22, 10]}\n  - {name: a}\n");
     refuse("navfolk check a.yaml", 1, "a.yaml:6: duplicate link name \"a\"");

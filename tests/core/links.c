@@ -9,7 +9,7 @@ nfk_world *make_split_room(void) {
 
 nfk_link_def link_between(uint32_t kind, nfk_vec3 from, nfk_vec3 to) {
     nfk_link_def def = nfk_link_defaults();
-    def.kind = kind;
+    def.type = kind;
     def.from = from;
     def.to = to;
     return def;

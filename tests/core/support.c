@@ -284,3 +284,10 @@ void reseal(uint8_t *bytes, uint64_t size) {
     for (uint64_t i = 0; i < size - 8; i++) sum = (sum ^ bytes[i]) * 0x100000001b3U;
     for (int i = 0; i < 8; i++) bytes[size - 8 + i] = (uint8_t)(sum >> (8 * i));
 }
+
+nfk_status switch_link(nfk_world *world, nfk_link link, uint32_t enabled) {
+    nfk_link_def def;
+    nfk_status status = nfk_link_get_def(world, link, &def, sizeof def);
+    def.enabled = enabled;
+    return status == NFK_OK ? nfk_link_set_def(world, link, &def) : status;
+}

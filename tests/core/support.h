@@ -87,3 +87,5 @@ nfk_event await_event(nfk_world *world, uint32_t type, double seconds);
 void add_war(nfk_world *world, uint32_t count);
 
 #define SET_BRAIN(world, name, lines) nfk_brain_set(world, name, lines, COUNT_OF(lines), sizeof *(lines), NULL)
+
+nfk_status switch_link(nfk_world *world, nfk_link link, uint32_t enabled);

@@ -1,11 +1,13 @@
 // The machinery of brains: trees, transitions, the blackboard, the host's actions, and mistakes.
 #include "support.h"
 
-#define DO NFK_NODE
-#define COUNT(depth, variable) DO(depth, "add"), NFK_WORD("variable", variable)
-#define WAIT(depth, seconds) DO(depth, "wait"), NFK_NUMBER(NULL, seconds)
+#define DO NFK_BRAIN_NODE
+#define COUNT(depth, variable) DO(depth, "add"), NFK_BRAIN_WORD("variable", variable)
+#define WAIT(depth, seconds) DO(depth, "wait"), NFK_BRAIN_NUMBER(NULL, seconds)
 #define FAILURE(depth) DO(depth, "failed")
-#define COUNTERS NFK_START("only"), NFK_VARIABLE("a", "number", 0), NFK_VARIABLE("b", "number", 0), NFK_STATE("only")
+#define COUNTERS \
+    NFK_BRAIN_START("only"), NFK_BRAIN_VARIABLE("a", "number", 0), NFK_BRAIN_VARIABLE("b", "number", 0), \
+        NFK_BRAIN_STATE("only")
 
 typedef struct {
     nfk_world *world;
@@ -51,18 +53,18 @@ static void a_parallel_waits_for_all_and_a_race_for_one(void **state) {
 
 static void timeouts_cooldowns_and_repeats_keep_count(void **state) {
     const nfk_brain_line timeout[] = {COUNTERS, DO(0, "selector"),
-        DO(1, "timeout"), NFK_NUMBER(NULL, 1), DO(2, "repeat"), COUNT(3, "a"), COUNT(1, "b")};
-    const nfk_brain_line cooldown[] = {COUNTERS, DO(0, "selector"), DO(1, "cooldown"), NFK_NUMBER(NULL, 1), COUNT(2, "a"), COUNT(1, "b")};
+        DO(1, "timeout"), NFK_BRAIN_NUMBER(NULL, 1), DO(2, "repeat"), COUNT(3, "a"), COUNT(1, "b")};
+    const nfk_brain_line cooldown[] = {COUNTERS, DO(0, "selector"), DO(1, "cooldown"), NFK_BRAIN_NUMBER(NULL, 1), COUNT(2, "a"), COUNT(1, "b")};
     const nfk_brain_line repeat[] = {COUNTERS, DO(0, "sequence"),
-        DO(1, "repeat"), NFK_NUMBER("times", 3), COUNT(2, "a"), COUNT(1, "b"), WAIT(1, 9)};
+        DO(1, "repeat"), NFK_BRAIN_NUMBER("times", 3), COUNT(2, "a"), COUNT(1, "b"), WAIT(1, 9)};
     expect_counts(SUBJECT(timeout), 1.1, 10, 1);
     expect_counts(SUBJECT(cooldown), 2.5, 3, 22);
     expect_counts(SUBJECT(repeat), 2, 3, 1);
 }
 
 static void retrying_for_ever_takes_a_step_a_try(void **state) {
-    const nfk_brain_line lines[] = {COUNTERS, DO(0, "repeat"), NFK_WORD("until", "success"),
-        DO(1, "repeat"), NFK_WORD("until", "success"), DO(2, "sequence"), COUNT(3, "a"), FAILURE(3)};
+    const nfk_brain_line lines[] = {COUNTERS, DO(0, "repeat"), NFK_BRAIN_WORD("until", "success"),
+        DO(1, "repeat"), NFK_BRAIN_WORD("until", "success"), DO(2, "sequence"), COUNT(3, "a"), FAILURE(3)};
     expect_counts(SUBJECT(lines), 2, 20, 0);
 }
 
@@ -76,23 +78,23 @@ static void a_random_choice_is_even(void **state) {
 }
 
 static const nfk_brain_line SMITH[] = {
-    NFK_START("work"), NFK_VARIABLE("alarm", "flag", 0), NFK_VARIABLE("forge", "point", 0),
-    NFK_STATE("work"),
-        DO(0, "sequence"), DO(1, "set"), NFK_WORD("variable", "forge"), NFK_WORD("value", "here"),
-        DO(1, "action"), NFK_WORD("name", "hammer"),
-    NFK_GO("run"), DO(0, "any"), DO(1, "was_hit"), DO(1, "is_set"), NFK_WORD(NULL, "alarm"),
-    NFK_GO("rest"), DO(0, "done"),
-    NFK_STATE("run"), DO(0, "action"), NFK_WORD("name", "sprint"),
-    NFK_STATE("rest"),
+    NFK_BRAIN_START("work"), NFK_BRAIN_VARIABLE("alarm", "flag", 0), NFK_BRAIN_VARIABLE("forge", "point", 0),
+    NFK_BRAIN_STATE("work"),
+        DO(0, "sequence"), DO(1, "set"), NFK_BRAIN_WORD("variable", "forge"), NFK_BRAIN_WORD("value", "here"),
+        DO(1, "action"), NFK_BRAIN_WORD("name", "hammer"),
+    NFK_BRAIN_GO("run"), DO(0, "any"), DO(1, "was_hit"), DO(1, "is_set"), NFK_BRAIN_WORD(NULL, "alarm"),
+    NFK_BRAIN_GO("rest"), DO(0, "done"),
+    NFK_BRAIN_STATE("run"), DO(0, "action"), NFK_BRAIN_WORD("name", "sprint"),
+    NFK_BRAIN_STATE("rest"),
 };
 
 static void two_signals_move_only_one_state(void **state) {
     const nfk_brain_line lines[] = {
-        NFK_START("first"),
-        NFK_STATE("first"), DO(0, "sequence"), DO(1, "raise"), NFK_WORD(NULL, "x"), DO(1, "raise"), NFK_WORD(NULL, "y"),
-        NFK_GO("second"), DO(0, "signal"), NFK_WORD(NULL, "x"),
-        NFK_STATE("second"), NFK_GO("third"), DO(0, "signal"), NFK_WORD(NULL, "y"),
-        NFK_STATE("third"),
+        NFK_BRAIN_START("first"),
+        NFK_BRAIN_STATE("first"), DO(0, "sequence"), DO(1, "raise"), NFK_BRAIN_WORD(NULL, "x"), DO(1, "raise"), NFK_BRAIN_WORD(NULL, "y"),
+        NFK_BRAIN_GO("second"), DO(0, "signal"), NFK_BRAIN_WORD(NULL, "x"),
+        NFK_BRAIN_STATE("second"), NFK_BRAIN_GO("third"), DO(0, "signal"), NFK_BRAIN_WORD(NULL, "y"),
+        NFK_BRAIN_STATE("third"),
     };
     Subject subject = SUBJECT(lines);
     run_for(subject.world, 2);
@@ -109,16 +111,16 @@ static void mistakes_name_their_line_and_change_nothing(void **state) {
         uint32_t count, line;
         const char *words, *choice;
     } cases[] = {
-        {{NFK_START("a"), NFK_STATE("a"), DO(0, "wiat")}, 3, 2, "unknown node \"wiat\"", "wait\n"},
-        {{NFK_START("b"), NFK_STATE("a")}, 2, 0, "unknown state \"b\"", "a\n"},
-        {{NFK_STATE("a")}, 1, 0, "no start state", ""},
-        {{NFK_START("a"), NFK_STATE("a"), NFK_STATE("a")}, 3, 2, "duplicate state", ""},
-        {{NFK_START("a"), NFK_STATE("a"), DO(0, "wait"), NFK_NUMBER("secs", 1)}, 4, 3, "unknown key", "seconds\n"},
-        {{NFK_START("a"), NFK_STATE("a"), DO(0, "wait")}, 3, 2, "needs \"seconds\"", ""},
-        {{NFK_START("a"), NFK_VARIABLE("v", "flag", 0), NFK_STATE("a"), DO(0, "wait"), NFK_WORD(NULL, "v")}, 5, 4, "another type", ""},
-        {{NFK_START("a"), NFK_STATE("a"), NFK_GO("a"), DO(0, "attack")}, 4, 3, "no condition", ""},
-        {{NFK_START("a"), NFK_STATE("a"), DO(0, "sequence")}, 3, 2, "from 1 to 30", ""},
-        {{NFK_START("a"), NFK_STATE("a"), DO(0, "stand"), DO(0, "stand")}, 4, 3, "one root", ""},
+        {{NFK_BRAIN_START("a"), NFK_BRAIN_STATE("a"), DO(0, "wiat")}, 3, 2, "unknown node \"wiat\"", "wait\n"},
+        {{NFK_BRAIN_START("b"), NFK_BRAIN_STATE("a")}, 2, 0, "unknown state \"b\"", "a\n"},
+        {{NFK_BRAIN_STATE("a")}, 1, 0, "no start state", ""},
+        {{NFK_BRAIN_START("a"), NFK_BRAIN_STATE("a"), NFK_BRAIN_STATE("a")}, 3, 2, "duplicate state", ""},
+        {{NFK_BRAIN_START("a"), NFK_BRAIN_STATE("a"), DO(0, "wait"), NFK_BRAIN_NUMBER("secs", 1)}, 4, 3, "unknown key", "seconds\n"},
+        {{NFK_BRAIN_START("a"), NFK_BRAIN_STATE("a"), DO(0, "wait")}, 3, 2, "needs \"seconds\"", ""},
+        {{NFK_BRAIN_START("a"), NFK_BRAIN_VARIABLE("v", "flag", 0), NFK_BRAIN_STATE("a"), DO(0, "wait"), NFK_BRAIN_WORD(NULL, "v")}, 5, 4, "another type", ""},
+        {{NFK_BRAIN_START("a"), NFK_BRAIN_STATE("a"), NFK_BRAIN_GO("a"), DO(0, "attack")}, 4, 3, "no condition", ""},
+        {{NFK_BRAIN_START("a"), NFK_BRAIN_STATE("a"), DO(0, "sequence")}, 3, 2, "from 1 to 30", ""},
+        {{NFK_BRAIN_START("a"), NFK_BRAIN_STATE("a"), DO(0, "stand"), DO(0, "stand")}, 4, 3, "one root", ""},
     };
     // clang-format on
     Subject subject = SUBJECT(SMITH);
@@ -179,8 +181,8 @@ static void it_explains_what_it_does_and_why(void **state) {
 }
 
 static void it_names_the_action_that_failed(void **state) {
-    const nfk_brain_line lines[] = {NFK_START("a"), NFK_VARIABLE("bell", "point", 0), NFK_STATE("a"), DO(0, "move_to"),
-                                    NFK_WORD(NULL, "bell")};
+    const nfk_brain_line lines[] = {NFK_BRAIN_START("a"), NFK_BRAIN_VARIABLE("bell", "point", 0), NFK_BRAIN_STATE("a"),
+                                    DO(0, "move_to"), NFK_BRAIN_WORD(NULL, "bell")};
     Subject subject = SUBJECT(lines);
     nfk_thought thought;
     run_for(subject.world, 1);
@@ -201,9 +203,9 @@ static void an_answered_action_ends_even_across_a_save(void **state) {
 }
 
 static void a_replaced_brain_keeps_states_and_variables_by_name(void **state) {
-    const nfk_brain_line kept[] = {NFK_VARIABLE("new", "number", 7), NFK_VARIABLE("forge", "point", 0),
-                                   NFK_START("idle"), NFK_STATE("idle"), NFK_STATE("work")};
-    const nfk_brain_line unlike[] = {NFK_START("sleep"), NFK_STATE("sleep")};
+    const nfk_brain_line kept[] = {NFK_BRAIN_VARIABLE("new", "number", 7), NFK_BRAIN_VARIABLE("forge", "point", 0),
+                                   NFK_BRAIN_START("idle"), NFK_BRAIN_STATE("idle"), NFK_BRAIN_STATE("work")};
+    const nfk_brain_line unlike[] = {NFK_BRAIN_START("sleep"), NFK_BRAIN_STATE("sleep")};
     Subject subject = SUBJECT(SMITH);
     nfk_agent guard = add_agent(subject.world, armed_at(subject.world, xz(5, 5), 1, "guard"));
     nfk_checkpoint *before;

@@ -76,7 +76,7 @@ static void a_fast_shot_stops_at_a_thin_wall(void **state) {
     assert_ok(nfk_agent_fire_at(world, shooter, (nfk_vec3){101, 1, 0}));
     assert_int_equal(run_for(world, 0.5).events[NFK_EVENT_HIT], 0);
     nfk_shot shot;
-    assert_int_equal(nfk_world_shots(world, &shot, 1, sizeof shot), 1);
+    assert_int_equal(nfk_shot_list(world, &shot, 1, sizeof shot), 1);
     assert_true(!shot.flying && fabs(shot.to.x - 100) < 1e-6);
     assert_int_equal(nfk_agent_fire_at(world, shooter, xz(1, 0)), NFK_BLOCKED);
     nfk_world_destroy(world);
@@ -143,11 +143,11 @@ static void the_host_can_release_shots_and_keep_its_own_combat(void **state) {
     def.host_release = 1;
     nfk_agent shooter = add_agent(world, def);
     nfk_agent target = add_agent(world, member_at(world, xz(5, 0), 2));
-    assert_int_equal(nfk_agent_release(world, shooter), NFK_STALE);
+    assert_int_equal(nfk_agent_release_shot(world, shooter), NFK_STALE);
     assert_ok(nfk_agent_attack(world, shooter, target));
     Tally tally = run_for(world, 3);
     assert_true(tally.events[NFK_EVENT_WIND_UP] == 1 && tally.events[NFK_EVENT_WANTS_TO_FIRE] == 0);
-    assert_ok(nfk_agent_release(world, shooter));
+    assert_ok(nfk_agent_release_shot(world, shooter));
     tally = run_for(world, 1);
     assert_true(tally.events[NFK_EVENT_WANTS_TO_FIRE] == 1 && tally.events[NFK_EVENT_HIT] == 0);
     assert_ok(nfk_agent_damage(world, target, 500, shooter));
@@ -173,7 +173,7 @@ static void a_contested_zone_stays_as_it_is(void **state) {
     run_for(world, 2);
     nfk_agent rival = add_target(world, xz(3, 0), 2);
     assert_int_equal(run_for(world, 20).events[NFK_EVENT_CAPTURED], 0);
-    nfk_zone zone;
+    nfk_zone_info zone;
     nfk_zone_list(world, &zone, 1, sizeof zone);
     assert_true(zone.contested && zone.taker == 1 && fabs(zone.progress - 0.4) < 1e-9);
     assert_ok(nfk_agent_destroy(world, rival));

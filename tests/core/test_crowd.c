@@ -123,7 +123,7 @@ static void work_stays_capped_when_200_want_paths(void **state) {
     for (int step = 0; step < 300; step++) {
         nfk_phase phases[PHASE_COUNT];
         assert_ok(nfk_world_step(world));
-        nfk_world_phases(world, phases, PHASE_COUNT, sizeof *phases);
+        nfk_phase_list(world, phases, PHASE_COUNT, sizeof *phases);
         assert_in_range(phases[PHASE_PLAN].work, 0, 220);
         nfk_events events = nfk_world_events(world);
         for (uint32_t i = 0; i < events.count; i++) refusals += nfk_event_at(events, i)->type == NFK_EVENT_NO_PATH;

@@ -253,7 +253,7 @@ static void a_door_that_stays_blocked_is_given_up_for_another(void **state) {
         add_player(world, xz(0, -0.9));
         add_player(world, xz(0, 0.9));
         send_block(world, (Vec2){-8, 0}, (Vec2){8, 0}, 8);
-        if (indexed) assert_ok(nfk_navmesh_index(world, 0));
+        if (indexed) assert_ok(nfk_navmesh_bake_index(world, 0));
         expect_arrivals(world, 8, 50);
         nfk_world_destroy(world);
     }

@@ -45,7 +45,8 @@ static bool has_newel(const Mesh *mesh) {
 static Rivals rivals_from(nfk_world *world) {
     Rivals rivals = {.worlds = {reload(world), world, reload(world)}};
     nf_landmarks_free(&rivals.worlds[PLAIN]->memory, mesh_of(rivals.worlds[PLAIN]));
-    assert_int_equal(nfk_navmesh_index(rivals.worlds[INDEXED], 0), has_newel(mesh_of(world)) ? NFK_INVALID : NFK_OK);
+    assert_int_equal(nfk_navmesh_bake_index(rivals.worlds[INDEXED], 0),
+                     has_newel(mesh_of(world)) ? NFK_INVALID : NFK_OK);
     return rivals;
 }
 
@@ -233,7 +234,7 @@ static void landmarks_and_the_index_each_save_work(void **state) {
     uint64_t guided = work_to_cross(world);
     nf_landmarks_free(&world->memory, mesh_of(world));
     assert_true(guided < work_to_cross(world) * 2 / 3);
-    assert_ok(nfk_navmesh_index(world, 0));
+    assert_ok(nfk_navmesh_bake_index(world, 0));
     assert_true(work_to_cross(world) < guided / 3);
     nfk_world_destroy(world);
 }
@@ -248,15 +249,15 @@ static nfk_world *make_yard(void) {
 static void the_index_is_listed_drawn_and_baked_once(void **state) {
     nfk_world *world = make_yard();
     const nfk_drawing *drawing;
-    assert_int_equal(nfk_navmesh_index(world, 0), NFK_NOT_FOUND);
+    assert_int_equal(nfk_navmesh_bake_index(world, 0), NFK_NOT_FOUND);
     assert_int_equal(info_of(baked(world, 0.5)).index_bytes, 0);
     assert_ok(nfk_world_draw(world, NFK_DRAW_INDEX, 0, &drawing));
     assert_int_equal(drawing->line_count + drawing->triangle_count, 0);
     uint64_t hash_without = nfk_world_hash(world);
 
-    assert_ok(nfk_navmesh_index(world, 0));
+    assert_ok(nfk_navmesh_bake_index(world, 0));
     const PathIndex *first = mesh_of(world)->index;
-    assert_ok(nfk_navmesh_index(world, 0));
+    assert_ok(nfk_navmesh_bake_index(world, 0));
     assert_ptr_equal(mesh_of(world)->index, first);
     assert_true(info_of(world).index_bytes > 0 && nfk_world_hash(world) != hash_without);
     assert_ok(nfk_world_draw(world, NFK_DRAW_INDEX, 0, &drawing));
@@ -270,7 +271,7 @@ static void agents_use_an_index_added_on_the_way_and_a_save_replays(void **state
     world->content.settings.path_budget = 1;
     for (int i = 0; i < 4; i++) send_walker(world, xz(2, 2 + 2 * i), xz(38, 18 - 2 * i), 4);
     run_for(world, 0.1);
-    assert_ok(nfk_navmesh_index(world, 0));
+    assert_ok(nfk_navmesh_bake_index(world, 0));
     nfk_world *copy = reload(world);
     assert_int_equal(run_for(world, 25).events[NFK_EVENT_ARRIVED], 4);
     run_for(copy, 25);
@@ -320,7 +321,7 @@ static void a_damaged_index_is_refused_or_safe_to_ask(void **state) {
     uint64_t size;
     int refused = 0;
     int loaded = 0;
-    assert_ok(nfk_navmesh_index(world, 0));
+    assert_ok(nfk_navmesh_bake_index(world, 0));
     assert_non_null(mesh_of(world)->landmarks);
     assert_ok(nfk_world_save(world, good, sizeof good, &size));
     for (uint64_t at = 0; at < size; at += 29) {

@@ -54,7 +54,7 @@ static void a_goal_at_the_top_of_a_ladder_is_not_reached_at_its_foot(void **stat
 static void the_host_animates_and_finishes_a_crossing(void **state) {
     nfk_world *world = make_split_room();
     nfk_link_def def = link_between(NFK_LINK_JUMP, xz(18, 10), xz(22, 10));
-    def.by_host = 1;
+    def.host_animates = 1;
     def.name = "vault";
     add_link(world, def);
     nfk_agent agent = send_walker(world, xz(10, 10), xz(30, 10), 3);
@@ -129,16 +129,16 @@ static void switching_a_link_replans_only_those_affected(void **state) {
     const Walker *walkers = world->content.state.crowd.walkers.items;
     for (uint32_t enabled = 0; enabled <= 1; enabled++) {
         run_for(world, 0.5);
-        assert_ok(nfk_link_enable(world, near, enabled));
+        assert_ok(switch_link(world, near, enabled));
         assert_true(walkers[0].need == NEED_PATH && walkers[1].need == NEED_NOTHING);
         run_for(world, 0.1);
         assert_int_equal(crossing_of(world, agent).link.id, enabled ? near.id : far.id);
     }
-    assert_ok(nfk_link_enable(world, far, 0));
+    assert_ok(switch_link(world, far, 0));
     assert_int_equal(walkers[0].need, NEED_NOTHING);
-    assert_ok(nfk_link_enable(world, near, 0));
+    assert_ok(switch_link(world, near, 0));
     assert_int_equal(await_event(world, NFK_EVENT_NO_PATH, 0.1).cause, NFK_CAUSE_UNREACHABLE);
-    assert_ok(nfk_link_enable(world, far, 1));
+    assert_ok(switch_link(world, far, 1));
     run_for(world, 0.1);
     assert_int_equal(crossing_of(world, agent).link.id, far.id);
     nfk_world_destroy(world);
@@ -204,7 +204,7 @@ static void saves_and_checkpoints_replay_from_any_step(void **state) {
     for (int round = 0; round < 40; round++) {
         nfk_world *copy = reload(world);
         assert_ok(nfk_checkpoint_take(checkpoint));
-        assert_ok(nfk_link_enable(world, link, round % 2));
+        assert_ok(switch_link(world, link, round % 2));
         run_for(world, 0.2);
         assert_ok(nfk_checkpoint_restore(checkpoint));
         run_for(world, 0.5);

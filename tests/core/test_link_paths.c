@@ -38,14 +38,14 @@ static void direction_switch_and_teams_are_kept(void **state) {
     assert_ok(nfk_query_create(world, &for_team, &queries[1]));
     nfk_link_def def = link_between(NFK_LINK_JUMP, xz(18, 10), xz(22, 10));
     def.two_way = 0;
-    def.teams = (uint64_t)1 << NFK_MAX_TEAM;
+    def.open_to = (uint64_t)1 << NFK_MAX_TEAM;
     nfk_link link = add_link(world, def);
     assert_int_equal(status_of(queries[0], xz(2, 2), xz(38, 2)), NFK_UNREACHABLE);
     assert_int_equal(status_of(queries[1], xz(38, 2), xz(2, 2)), NFK_UNREACHABLE);
     assert_ok(status_of(queries[1], xz(2, 2), xz(38, 2)));
-    assert_ok(nfk_link_enable(world, link, 0));
+    assert_ok(switch_link(world, link, 0));
     assert_int_equal(status_of(queries[1], xz(2, 2), xz(38, 2)), NFK_UNREACHABLE);
-    assert_ok(nfk_link_enable(world, link, 1));
+    assert_ok(switch_link(world, link, 1));
     assert_ok(status_of(queries[1], xz(2, 2), xz(38, 2)));
     assert_ok(nfk_link_destroy(world, link));
     assert_int_equal(status_of(queries[1], xz(2, 2), xz(38, 2)), NFK_UNREACHABLE);
@@ -106,7 +106,7 @@ static void an_edit_makes_a_paused_search_stale(void **state) {
     const nfk_path *path;
     def.budget = 1;
     assert_int_equal(nfk_query_path(query, xz(2, 10), xz(38, 10), &def, &path), NFK_OUT_OF_BUDGET);
-    assert_ok(nfk_link_enable(world, link, 0));
+    assert_ok(switch_link(world, link, 0));
     assert_int_equal(nfk_query_resume(query, 0, &path), NFK_STALE);
     nfk_query_destroy(query);
     nfk_world_destroy(world);
@@ -120,7 +120,7 @@ static void links_are_listed_found_changed_and_checked(void **state) {
     assert_ok(nfk_link_destroy(world, gone));
     def.name = "lift";
     nfk_link link = add_link(world, def);
-    assert_int_equal(nfk_link_enable(world, gone, 1), NFK_STALE);
+    assert_int_equal(switch_link(world, gone, 1), NFK_STALE);
     assert_int_equal(nfk_link_list(world, listed, 2), 1);
     assert_int_equal(listed[0].id, link.id);
     assert_int_equal(nfk_link_find(world, "lift").id, link.id);
@@ -182,9 +182,9 @@ static void add_random_link(nfk_world *world, Graph *graph, const Oracle *oracle
     def.cost = distance3(def.from, def.to) * greater(random_between(random, least_share, 1.3), 0);
     def.two_way = random_below(random, 2);
     def.enabled = random_below(random, 8) > 0;
-    def.teams = random_below(random, 8) ? 1 : 2;
+    def.open_to = random_below(random, 8) ? 1 : 2;
     add_link(world, def);
-    if (!def.enabled || def.teams != 1) return;
+    if (!def.enabled || def.open_to != 1) return;
     graph->costs[from][from + 1] = lesser(graph->costs[from][from + 1], def.cost);
     if (def.two_way) graph->costs[from + 1][from] = lesser(graph->costs[from + 1][from], def.cost);
 }

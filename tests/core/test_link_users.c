@@ -66,7 +66,7 @@ static void a_host_moved_agent_is_always_carried_by_the_host(void **state) {
                          steering.desired_facing, steering.desired_velocity};
         if (steering.activity == NFK_ACTIVITY_CROSSING) pose.position = crossing.position;
         assert_ok(nfk_agent_set_poses(world, &agent, 1, &pose, sizeof pose));
-        assert_true(crossing.by_host || !crossing.link.id);
+        assert_true(crossing.host_animates || !crossing.link.id);
         if (crossing.progress == 1) assert_ok(nfk_agent_finish_crossing(world, agent));
         assert_between(nfk_world_time(world), 0, 12);
     }
@@ -98,7 +98,7 @@ static void a_search_ends_though_a_link_is_switched_every_step(void **state) {
     send_walker(world, xz(12, 2), xz(28, 2), 3);
     uint32_t arrivals = 0;
     for (uint32_t step = 0; step < 600 && arrivals == 0; step++) {
-        assert_ok(nfk_link_enable(world, flickering, step % 2));
+        assert_ok(switch_link(world, flickering, step % 2));
         arrivals = run_for(world, 1.0 / 30).events[NFK_EVENT_ARRIVED];
     }
     assert_int_equal(arrivals, 1);
@@ -114,7 +114,7 @@ static void the_drawing_shows_why_a_link_is_not_used(void **state) {
     crate.position = xz(22, 10);
     for (int i = 0; i < 3; i++) {
         if (i == 1) assert_ok(nfk_obstacle_create(world, &crate, NULL));
-        if (i == 2) assert_ok(nfk_link_enable(world, link, 0));
+        if (i == 2) assert_ok(switch_link(world, link, 0));
         assert_ok(nfk_world_draw(world, NFK_DRAW_LINKS, 0, &drawing));
         assert_true(drawing->lines[0].a.x == 18 && drawing->lines[drawing->line_count - 1].b.x == 22);
         colours[i] = drawing->lines[0].colour;

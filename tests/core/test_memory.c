@@ -110,7 +110,7 @@ static void use_everything(nfk_world *world) {
     mesh.vertex_count = 3;
     mesh.polygon_count = 1;
     RETRY(nfk_navmesh_add(world, &mesh));
-    RETRY(nfk_navmesh_index(world, 0));
+    RETRY(nfk_navmesh_bake_index(world, 0));
     RETRY(nfk_blob_set(world, "tag", "text", 5));
     RETRY(nfk_kind_set(world, "kind", NULL));
     RETRY(nfk_world_step(world));

@@ -105,7 +105,7 @@ static void check_paths(nfk_world *world, double radius, Random *random) {
     check_trips(query, oracle, mesh_of(world), random);
     nf_landmarks_free(&world->memory, &world->content.meshes.items[0]);
     check_trips(query, oracle, mesh_of(world), random);
-    assert_ok(nfk_navmesh_index(world, 0));
+    assert_ok(nfk_navmesh_bake_index(world, 0));
     check_trips(query, oracle, mesh_of(world), random);
     oracle_destroy(oracle);
     nfk_query_destroy(query);

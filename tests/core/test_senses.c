@@ -114,7 +114,7 @@ static uint32_t answer_rays(nfk_world *world, uint8_t blocked, int steps) {
     uint32_t spotted = 0;
     for (int step = 0; step < steps; step++) {
         spotted += run_for(world, 1.0 / 30).events[NFK_EVENT_SPOTTED];
-        assert_ok(nfk_world_answer_rays(world, &blocked, nfk_world_rays(world, NULL, 0, 0)));
+        assert_ok(nfk_world_answer_rays(world, &blocked, nfk_ray_list(world, NULL, 0, 0)));
     }
     return spotted;
 }
@@ -130,7 +130,7 @@ static void the_host_can_answer_the_rays(void **state) {
     assert_ok(nfk_world_set_rules(world, &rules));
     run_for(world, 1.0 / 30);
     nfk_ray ray;
-    assert_int_equal(nfk_world_rays(world, &ray, 1, sizeof ray), 1);
+    assert_int_equal(nfk_ray_list(world, &ray, 1, sizeof ray), 1);
     assert_true(ray.observer.id == watcher.id && ray.target.id == thief.id && ray.to.x == 8 && ray.from.y > 1.5);
     assert_int_equal(nfk_world_answer_rays(world, NULL, 0), NFK_INVALID);
     assert_int_equal(answer_rays(world, 1, 30), 0);

@@ -23,11 +23,11 @@ static void a_level_comes_back_in_any_axes(void **state) {
         assert_ok(nfk_level_set_floor(world, given, 3));
         assert_ok(nfk_level_add_wall(world, given, 3, 96));
         double height;
-        assert_int_equal(nfk_level_floor(world, floor, 3), 3);
-        assert_int_equal(nfk_level_wall(world, 0, wall, 3, &height), 3);
+        assert_int_equal(nfk_level_get_floor(world, floor, 3), 3);
+        assert_int_equal(nfk_level_get_wall(world, 0, wall, 3, &height), 3);
         assert_near(height, 96, 0);
         for (int i = 0; i < 3; i++) assert_among(given[i], floor, 3), assert_among(given[i], wall, 3);
-        assert_int_equal(nfk_level_wall(world, 1, wall, 3, NULL), 0);
+        assert_int_equal(nfk_level_get_wall(world, 1, wall, 3, NULL), 0);
 
         nfk_grid_def grid = nfk_grid_defaults(world), back;
         assert_int_equal(nfk_level_get_grid(world, &back, sizeof back), NFK_NOT_FOUND);
@@ -37,7 +37,7 @@ static void a_level_comes_back_in_any_axes(void **state) {
         assert_ok(nfk_level_get_grid(world, &back, sizeof back));
         assert_among(grid.origin, &back.origin, 1);
         assert_true(back.columns == 3 && back.rows == 2 && back.cell_size == 64 && back.wall_height == 192);
-        assert_int_equal(nfk_level_floor(world, NULL, 0), 0);
+        assert_int_equal(nfk_level_get_floor(world, NULL, 0), 0);
         nfk_world_destroy(world);
     }
 }
@@ -53,14 +53,14 @@ static void lanes_know_their_neighbours_on_either_side_of_the_road(void **state)
         nfk_lane_info info;
         nfk_vec3 first;
         for (uint32_t lane = 0; lane < 2; lane++) {
-            assert_true(nfk_lane_points(world, lane, &first, 1) >= 2);
+            assert_true(nfk_lane_get_points(world, lane, &first, 1) >= 2);
             assert_ok(nfk_lane_get_info(world, lane, &info, sizeof info));
-            assert_int_equal(info.kind, NFK_LANE_ROAD);
+            assert_int_equal(info.type, NFK_LANE_ROAD);
             assert_near(info.width, 3.2 * 64, 1e-9);
             assert_int_equal(info.lanes_to_left, first.z > 0); // towards +X, the right is +Z
             assert_int_equal(info.lanes_to_right, first.z < 0);
         }
-        assert_int_equal(nfk_lane_points(world, 1000, NULL, 0), 0);
+        assert_int_equal(nfk_lane_get_points(world, 1000, NULL, 0), 0);
         assert_int_equal(nfk_lane_get_info(world, 1000, &info, sizeof info), NFK_NOT_FOUND);
         nfk_world_destroy(world);
     }
@@ -73,9 +73,9 @@ static void a_ship_gives_back_its_trajectory(void **state) {
     def.points = given, def.point_count = 3;
     nfk_vehicle ship;
     assert_ok(nfk_vehicle_create(world, &def, &ship));
-    assert_int_equal(nfk_vehicle_trajectory(world, ship, back, 3), 3);
+    assert_int_equal(nfk_vehicle_get_trajectory(world, ship, back, 3), 3);
     for (int i = 0; i < 3; i++) assert_among(given[i], &back[i], 1);
-    assert_int_equal(nfk_vehicle_trajectory(world, (nfk_vehicle){0}, back, 3), 0);
+    assert_int_equal(nfk_vehicle_get_trajectory(world, (nfk_vehicle){0}, back, 3), 0);
     nfk_world_destroy(world);
 }
 

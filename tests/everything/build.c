@@ -22,7 +22,7 @@ static void build_level(nfk_world *world) {
     for (uint32_t i = 0; i < LENGTH_OF(walls); i++) MUST(world, nfk_level_add_wall(world, walls[i], 4, 1.0 + i));
     MUST(world, nfk_navmesh_bake(world, 0.3));
     MUST(world, nfk_navmesh_bake(world, 0.5));
-    MUST(world, nfk_navmesh_index(world, 1)); // the other navmesh is searched
+    MUST(world, nfk_navmesh_bake_index(world, 1)); // the other navmesh is searched
 }
 
 // Over the long wall, and over the short ones, where the crowd queues for them.
@@ -34,12 +34,12 @@ static void add_links(nfk_world *world) {
                                 {ground(62, 22), ground(14, 12)}};
     for (uint32_t kind = 0; kind < LENGTH_OF(names); kind++) {
         nfk_link_def def = nfk_link_defaults();
-        def.kind = kind;
+        def.type = kind;
         def.name = names[kind];
         def.from = ends[kind][0];
         def.to = ends[kind][1];
-        def.by_host = kind == NFK_LINK_LADDER;
-        if (kind == NFK_LINK_LIFT) def.teams = 1 << 1;
+        def.host_animates = kind == NFK_LINK_LADDER;
+        if (kind == NFK_LINK_LIFT) def.open_to = 1 << 1;
         MUST(world, nfk_link_create(world, &def, NULL));
     }
 }
@@ -134,25 +134,25 @@ static void add_match(nfk_world *world) {
 
 static void add_keeper(nfk_world *world) {
     static const nfk_brain_line lines[] = {
-        NFK_START("round"),
-        NFK_VARIABLE("bell", "point", 0),
-        NFK_STATE("round"),
-        NFK_NODE(0, "follow_route"),
-        NFK_GO("alarm"),
-        NFK_NODE(0, "any"),
-        NFK_NODE(1, "heard_noise"),
-        NFK_NODE(1, "signal"),
-        NFK_WORD("name", "thief"),
-        NFK_STATE("alarm"),
-        NFK_NODE(0, "sequence"),
-        NFK_NODE(1, "move_to"),
-        NFK_WORD("place", "bell"),
-        NFK_NODE(1, "action"),
-        NFK_WORD("name", "ring"),
-        NFK_NODE(1, "wander"),
-        NFK_NUMBER("radius", 3),
-        NFK_GO("round"),
-        NFK_NODE(0, "done"),
+        NFK_BRAIN_START("round"),
+        NFK_BRAIN_VARIABLE("bell", "point", 0),
+        NFK_BRAIN_STATE("round"),
+        NFK_BRAIN_NODE(0, "follow_route"),
+        NFK_BRAIN_GO("alarm"),
+        NFK_BRAIN_NODE(0, "any"),
+        NFK_BRAIN_NODE(1, "heard_noise"),
+        NFK_BRAIN_NODE(1, "signal"),
+        NFK_BRAIN_WORD("name", "thief"),
+        NFK_BRAIN_STATE("alarm"),
+        NFK_BRAIN_NODE(0, "sequence"),
+        NFK_BRAIN_NODE(1, "move_to"),
+        NFK_BRAIN_WORD("place", "bell"),
+        NFK_BRAIN_NODE(1, "action"),
+        NFK_BRAIN_WORD("name", "ring"),
+        NFK_BRAIN_NODE(1, "wander"),
+        NFK_BRAIN_NUMBER("radius", 3),
+        NFK_BRAIN_GO("round"),
+        NFK_BRAIN_NODE(0, "done"),
     };
     MUST(world, nfk_brain_set(world, "keeper", lines, LENGTH_OF(lines), sizeof *lines, NULL));
 

@@ -102,7 +102,11 @@ static void cause_trouble(nfk_world *world) {
 }
 
 static void shut_jump(nfk_world *world) {
-    MUST(world, nfk_link_enable(world, nfk_link_find(world, "jump"), 0));
+    nfk_link jump = nfk_link_find(world, "jump");
+    nfk_link_def jump_def;
+    MUST(world, nfk_link_get_def(world, jump, &jump_def, sizeof jump_def));
+    jump_def.enabled = 0;
+    MUST(world, nfk_link_set_def(world, jump, &jump_def));
 }
 
 static void move_jump(nfk_world *world) {

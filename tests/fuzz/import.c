@@ -36,7 +36,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     nfk_world *world = make_world(&budget, nfk_world_defaults());
     uint64_t empty = nfk_world_hash(world);
     if (nfk_import(world, main_name, &def) == NFK_OK) {
-        if (nfk_import_kind(main_name) == NFK_FILE_LEVEL) nfk_navmesh_bake(world, 0.4); // only flat levels: it is quick
+        if (nfk_file_type(main_name) == NFK_FILE_LEVEL) nfk_navmesh_bake(world, 0.4); // only flat levels: it is quick
         exercise(world, &budget, 4);
     } else {
         EXPECT(nfk_world_hash(world) == empty && nfk_world_error(world)[0], world);

@@ -46,7 +46,7 @@ static void build_grid(nfk_world *world) {
     grid.walkable = (const uint8_t[]){1, 1, 1, 1, 0, 1, 1, 0, 1};
     MUST(world, nfk_level_set_grid(world, &grid));
     MUST(world, nfk_navmesh_bake(world, 0.5));
-    MUST(world, nfk_navmesh_index(world, 0));
+    MUST(world, nfk_navmesh_bake_index(world, 0));
     send_guards(world, ground(1, 8), ground(8, 8));
 }
 

@@ -21,7 +21,7 @@ nfk_status import_text(nfk_world *world, const char *path, const char *text, con
 nfk_world *world_from(const char *path, const char *text) {
     nfk_world *world = nfk_world_create(NULL, NULL);
     nfk_import_def def = nfk_import_defaults();
-    def.bake_size = nfk_import_kind(path) == NFK_FILE_LEVEL;
+    def.level_only = nfk_file_type(path) == NFK_FILE_LEVEL;
     if (import_text(world, path, text, &def) != NFK_OK) fail_msg("%s", nfk_world_error(world));
     return world;
 }

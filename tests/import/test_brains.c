@@ -12,22 +12,22 @@ static void a_scene_and_c_define_the_same_brain(void **state) {
     (void)state;
     // clang-format off
     static const nfk_brain_line lines[] = {
-        NFK_START("serve"),
-        NFK_VARIABLE("armed", "flag", 1), NFK_VARIABLE("bell", "point", 0), NFK_VARIABLE("pace", "number", 3),
-        NFK_STATE("alarm"),
-            NFK_NODE(0, "sequence"),
-                NFK_NODE(1, "move_to"), NFK_WORD("place", "bell"), NFK_WORD("speed", "pace"),
-                NFK_NODE(1, "move_to"), NFK_WORD("place", "home"), NFK_NUMBER("speed", 2),
-                NFK_NODE(1, "wait"), NFK_NUMBER(NULL, 2),
-                NFK_NODE(1, "timeout"), NFK_NUMBER("seconds", 5),
-                    NFK_NODE(2, "action"), NFK_WORD(NULL, "7"),
-        NFK_STATE("serve"),
-            NFK_NODE(0, "stand"),
-        NFK_GO("alarm"),
-            NFK_NODE(0, "all"),
-                NFK_NODE(1, "not"), NFK_NODE(2, "was_hit"),
-                NFK_NODE(1, "not"), NFK_NODE(2, "is_set"), NFK_WORD(NULL, "armed"),
-        NFK_GO("alarm"), NFK_NODE(0, "heard_noise"),
+        NFK_BRAIN_START("serve"),
+        NFK_BRAIN_VARIABLE("armed", "flag", 1), NFK_BRAIN_VARIABLE("bell", "point", 0), NFK_BRAIN_VARIABLE("pace", "number", 3),
+        NFK_BRAIN_STATE("alarm"),
+            NFK_BRAIN_NODE(0, "sequence"),
+                NFK_BRAIN_NODE(1, "move_to"), NFK_BRAIN_WORD("place", "bell"), NFK_BRAIN_WORD("speed", "pace"),
+                NFK_BRAIN_NODE(1, "move_to"), NFK_BRAIN_WORD("place", "home"), NFK_BRAIN_NUMBER("speed", 2),
+                NFK_BRAIN_NODE(1, "wait"), NFK_BRAIN_NUMBER(NULL, 2),
+                NFK_BRAIN_NODE(1, "timeout"), NFK_BRAIN_NUMBER("seconds", 5),
+                    NFK_BRAIN_NODE(2, "action"), NFK_BRAIN_WORD(NULL, "7"),
+        NFK_BRAIN_STATE("serve"),
+            NFK_BRAIN_NODE(0, "stand"),
+        NFK_BRAIN_GO("alarm"),
+            NFK_BRAIN_NODE(0, "all"),
+                NFK_BRAIN_NODE(1, "not"), NFK_BRAIN_NODE(2, "was_hit"),
+                NFK_BRAIN_NODE(1, "not"), NFK_BRAIN_NODE(2, "is_set"), NFK_BRAIN_WORD(NULL, "armed"),
+        NFK_BRAIN_GO("alarm"), NFK_BRAIN_NODE(0, "heard_noise"),
     };
     // clang-format on
     nfk_world *world = world_from("yard.yaml", YARD);

@@ -119,7 +119,7 @@ static void landmarks_lie_on_a_3d_level(void **state) {
                                                   "agents: [{at: [5, 5], radius: 0.4}]\n"
                                                   "waypoints: [[0.1, 9]]\nzones: [{name: hill, at: [9, 9]}]");
     nfk_vec3 beside_the_edge;
-    nfk_zone zone;
+    nfk_zone_info zone;
     assert_int_equal(nfk_waypoints_get(world, NULL, &beside_the_edge, 1), 1);
     assert_int_equal(nfk_zone_list(world, &zone, 1, sizeof zone), 1);
     assert_near(beside_the_edge.y, 7, 0.1);
@@ -134,7 +134,7 @@ static void zones_and_the_match_are_set(void **state) {
         world_from("yard.yaml", YARD "zones: [{name: hill, at: [9, 8], radius: 3, team: 2, capture_time: 1}]\n"
                                      "match: {respawn: 4, score: 50, friendly_fire: true}\n"
                                      "agents: [{at: [9, 8], team: 1}]");
-    nfk_zone zone;
+    nfk_zone_info zone;
     assert_int_equal(nfk_zone_list(world, &zone, 1, sizeof zone), 1);
     assert_string_equal(nfk_symbol_text(world, zone.name), "hill");
     assert_true(zone.position.x == 9 && zone.position.z == 8 && zone.radius == 3 && zone.team == 2);

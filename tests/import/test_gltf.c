@@ -17,7 +17,7 @@ static const float square[] = {0, 0, 0, 0, 0, 1, 1, 0, 1, 0, 0, 0, 1, 0, 1, 1, 0
 static void expect_both_squares(const char *path) {
     nfk_world *world = nfk_world_create(NULL, NULL);
     nfk_import_def def = nfk_import_defaults();
-    def.bake_size = 1;
+    def.level_only = 1;
     if (nfk_import(world, path, &def) != NFK_OK) fail_msg("%s", nfk_world_error(world));
     assert_near(path_length(world, V(1, 2, 5), V(19, 2, 5)), 18, 1e-3);
     nfk_world_destroy(world);
@@ -31,7 +31,7 @@ static void a_gltf_finds_its_buffer_beside_it(void **state) {
     expect_both_squares("models/squares.gltf");
 
     nfk_world *world = world_from("models/in memory.gltf", GLTF("\"uri\": \"unit square.bin\", "));
-    assert_int_equal(nfk_level_triangles(world, NULL, 0), 4);
+    assert_int_equal(nfk_level_get_triangles(world, NULL, 0), 4);
     nfk_world_destroy(world);
 }
 

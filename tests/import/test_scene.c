@@ -89,14 +89,14 @@ static void a_scene_is_turned_to_the_worlds_units_and_axes(void **state) {
     }
 }
 
-static void bake_size_takes_only_the_level(void **state) {
+static void level_only_takes_only_the_level(void **state) {
     (void)state;
     nfk_world *world = nfk_world_create(NULL, NULL);
     nfk_bake_def bake = nfk_bake_defaults(world);
     bake.radius = 5;
     nfk_import_def def = nfk_import_defaults();
     def.bake = &bake;
-    def.bake_size = 1;
+    def.level_only = 1;
     assert_int_equal(import_text(world, "yard.yaml", YARD "agents: [{at: [1, 1]}]", &def), NFK_OK);
     assert_int_equal(nfk_agent_list(world, NULL, 0), 0);
     assert_near(navmesh_area(world), 30 * 20, 0.2);
@@ -114,7 +114,7 @@ static void a_save_loads_and_gets_a_missing_size(void **state) {
     assert_int_equal(nfk_import(copy, "yard.nfk", NULL), NFK_OK);
     assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
     nfk_import_def def = nfk_import_defaults();
-    def.bake_size = 1;
+    def.level_only = 1;
     assert_int_equal(nfk_import(copy, "yard.nfk", &def), NFK_OK);
     assert_near(path_length(copy, V(1, 0, 1), V(39, 0, 1)), 38, 1e-3);
     assert_int_equal(nfk_agent_list(copy, NULL, 0), 1);
@@ -159,7 +159,7 @@ int main(void) {
         cmocka_unit_test(made_up_names_avoid_given_ones),
         cmocka_unit_test(two_numbers_go_on_the_ground_of_a_3d_level),
         cmocka_unit_test(a_scene_is_turned_to_the_worlds_units_and_axes),
-        cmocka_unit_test(bake_size_takes_only_the_level),
+        cmocka_unit_test(level_only_takes_only_the_level),
         cmocka_unit_test(a_save_loads_and_gets_a_missing_size),
         cmocka_unit_test(every_spelling_of_a_scene_is_the_same_world),
         cmocka_unit_test(the_order_of_kinds_changes_nothing),

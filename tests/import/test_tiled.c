@@ -270,7 +270,7 @@ static void named_objects_stand_for_points(void **state) {
                                                                               "3}, {name: b, at: [2, 2]}]"));
 
     nfk_world *world = load(PLACES, LEVEL("") "zones: [{name: hill, at: hill}]");
-    nfk_zone zone;
+    nfk_zone_info zone;
     assert_int_equal(nfk_zone_list(world, &zone, 1, sizeof zone), 1);
     assert_near(3.14159265 * zone.radius * zone.radius, 8, 1e-3);
     nfk_world_destroy(world);

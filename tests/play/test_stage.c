@@ -99,7 +99,7 @@ static void no_house_stands_on_a_road(void **state) {
     Stage *stage = stage_open(&(Page){.scene = "city"}, NULL, WINDOW, false);
     nfk_vec3 points[2];
     uint32_t beside = 0;
-    for (uint32_t lane = 0; nfk_lane_points(stage->world, lane, points, 2); lane++) {
+    for (uint32_t lane = 0; nfk_lane_get_points(stage->world, lane, points, 2); lane++) {
         vec3s from = stage_point(stage, points[0]), to = stage_point(stage, points[1]),
               middle = glms_vec3_center(from, to);
         assert_false(stage_is_built_on(stage, middle));

@@ -54,7 +54,7 @@ agents:
   - {name: minder, kind: watchman, team: 1, at: [12, 34], ward: red}
   - {name: blue, kind: soldier, team: 2, at: [46, 30], facing: [-1, 0]}
 links:
-  - {name: vault, from: [23, 2], to: [27, 2], kind: jump}
+  - {name: vault, from: [23, 2], to: [27, 2], type: jump}
 waypoints:
   yard: [[8, 20], [30, 20], [30, 36], [8, 36]]
 zones:

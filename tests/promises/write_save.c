@@ -29,8 +29,8 @@ static int count_unused_sections(const uint8_t *bytes, uint64_t size, const uint
 
 // Replacing a brain in mid action leaves a `cancelled` event for the next step to publish.
 static void leave_news_waiting(nfk_world *world) {
-    static const nfk_brain_line lines[] = {NFK_START("call"), NFK_STATE("call"), NFK_NODE(0, "action"),
-                                           NFK_WORD("name", "shout")};
+    static const nfk_brain_line lines[] = {NFK_BRAIN_START("call"), NFK_BRAIN_STATE("call"),
+                                           NFK_BRAIN_NODE(0, "action"), NFK_BRAIN_WORD("name", "shout")};
     nfk_agent_def def = nfk_agent_defaults(world);
     def.brain = "crier";
     def.position = ground(66, 45);

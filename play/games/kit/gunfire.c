@@ -12,7 +12,7 @@ typedef struct {
 
 static Shots shots_in(const Stage *stage) {
     Shots shots;
-    shots.count = nfk_world_shots(stage->world, shots.items, MOST_SHOTS, sizeof *shots.items);
+    shots.count = nfk_shot_list(stage->world, shots.items, MOST_SHOTS, sizeof *shots.items);
     if (shots.count > MOST_SHOTS) shots.count = MOST_SHOTS;
     return shots;
 }

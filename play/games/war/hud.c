@@ -21,7 +21,7 @@ static void show_score(const Stage *stage, Ui *ui, Rect rect, uint32_t team) {
             needed);
 }
 
-static void show_zone(const Stage *stage, Ui *ui, Rect rect, const nfk_zone *zone) {
+static void show_zone(const Stage *stage, Ui *ui, Rect rect, const nfk_zone_info *zone) {
     const char *name = nfk_symbol_text(stage->world, zone->name);
     Style style = {.size = 13, .colour = zone->contested ? GOLD : TEXT, .align = ALIGN_CENTRE};
     ui_text(ui, cut_bottom(&rect, 16), style, "%c%s", toupper(name[0]), name + 1);
@@ -32,7 +32,7 @@ static void show_zone(const Stage *stage, Ui *ui, Rect rect, const nfk_zone *zon
 }
 
 static void show_match(const Stage *stage, Ui *ui, Rect area) {
-    nfk_zone zones[MOST_ZONES];
+    nfk_zone_info zones[MOST_ZONES];
     uint32_t count = nfk_zone_list(stage->world, zones, MOST_ZONES, sizeof *zones);
     Rect card = hud_card(ui, area, 2 * (SCORE_WIDTH + UI_GAP) + ZONE_WIDTH * (float)count, 52, 0.5f, 0);
     show_score(stage, ui, cut_left(&card, SCORE_WIDTH), 1);

@@ -79,7 +79,7 @@ static void flag_panel(Mesh *mesh) {
 }
 
 // While a zone is being taken, the old flag comes down and the new one goes up.
-static void draw_flag(Draw *draw, const nfk_zone *zone, vec3s at, float time) {
+static void draw_flag(Draw *draw, const nfk_zone_info *zone, vec3s at, float time) {
     float progress = zone->taker ? (float)zone->progress : 0;
     Place cloth = place_at(raised(at, 1.6f + 4.2f * fabsf(1 - 2 * progress)));
     uint32_t team = progress > 0.5f ? zone->taker : zone->team;
@@ -92,9 +92,9 @@ static void draw_flag(Draw *draw, const nfk_zone *zone, vec3s at, float time) {
 }
 
 static void draw_zones(Stage *stage, Draw *draw) {
-    nfk_zone zones[MOST_ZONES];
+    nfk_zone_info zones[MOST_ZONES];
     uint32_t count = nfk_zone_list(stage->world, zones, MOST_ZONES, sizeof *zones);
-    for (const nfk_zone *zone = zones; zone < zones + count && zone < zones + MOST_ZONES; zone++) {
+    for (const nfk_zone_info *zone = zones; zone < zones + count && zone < zones + MOST_ZONES; zone++) {
         vec3s at = stage_point(stage, zone->position), centre = raised(at, GROUND_LIFT);
         float radius = (float)zone->radius;
         Colour colour = zone->team ? team_colour(zone->team) : WHITE;
