@@ -81,7 +81,8 @@ static void add_guards(nfk_world *world, int across, const char *brain) {
 }
 
 static void add_enemies(nfk_world *world, int across) {
-    static const nfk_brain_line stroller[] = {NFK_START("stroll"), NFK_STATE("stroll"), NFK_NODE(0, "wander")};
+    static const nfk_brain_line stroller[] = {NFK_BRAIN_START("stroll"), NFK_BRAIN_STATE("stroll"),
+                                              NFK_BRAIN_NODE(0, "wander")};
     require_ok(world, nfk_brain_set(world, "stroller", stroller, 3, sizeof *stroller, NULL));
     nfk_agent_def def = nfk_agent_defaults(world);
     def.team = 2;
@@ -103,7 +104,8 @@ nfk_world *barracks_create(const nfk_world_def *def, int across) {
 }
 
 void barracks_fill(nfk_world *world, int across, Cast cast) {
-    static const nfk_brain_line watchman[] = {NFK_START("patrol"), NFK_STATE("patrol"), NFK_NODE(0, "patrol")};
+    static const nfk_brain_line watchman[] = {NFK_BRAIN_START("patrol"), NFK_BRAIN_STATE("patrol"),
+                                              NFK_BRAIN_NODE(0, "patrol")};
     if (cast == CAST_WALKERS) {
         add_walkers(world, across);
         return;

@@ -33,7 +33,7 @@ static void run_second(Runner *runner, bool is_timed) {
     for (int step = 0; step < STEP_RATE; step++) {
         nfk_phase phases[MOST_PHASES];
         run_steps(runner->world, 1, is_timed ? &runner->steps : NULL);
-        uint32_t count = nfk_world_phases(runner->world, phases, MOST_PHASES, sizeof *phases);
+        uint32_t count = nfk_phase_list(runner->world, phases, MOST_PHASES, sizeof *phases);
         for (uint32_t i = 0; i < count && is_timed; i++) runner->phase_seconds[i] += phases[i].seconds;
     }
 }
@@ -50,7 +50,7 @@ static double mean_speed(nfk_world *world) {
 
 static void print_phases(const Runner *runners) {
     nfk_phase phases[MOST_PHASES];
-    uint32_t count = nfk_world_phases(runners->world, phases, MOST_PHASES, sizeof *phases);
+    uint32_t count = nfk_phase_list(runners->world, phases, MOST_PHASES, sizeof *phases);
     PRINT_HEADING("ms a step, by phase", "walkers", "patrolling", "fighting");
     for (uint32_t i = 0; i < count; i++) {
         double figures[CASTS];

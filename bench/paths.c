@@ -73,7 +73,7 @@ static void start_navfolk(Runner *runner, int which, const GridMap *map) {
     double start = cpu_milliseconds();
     require_ok(world, nfk_level_set_grid(world, &grid));
     require_ok(world, nfk_navmesh_bake(world, 0));
-    nfk_status indexing = which == SEARCH ? NFK_OK : nfk_navmesh_index(world, 0);
+    nfk_status indexing = which == SEARCH ? NFK_OK : nfk_navmesh_bake_index(world, 0);
     if (indexing == NFK_LIMIT) return;
     require_ok(world, indexing);
     runner->bake_ms = cpu_milliseconds() - start;

@@ -121,6 +121,6 @@ nfk_status nf_scene_index_level(const Scene *scene) {
         TRY(nf_scene_blame(scene, field, nfk_bake(scene->world, &scene->bake)));
     }
     uint32_t count = nfk_navmesh_list(scene->world, NULL, 0, sizeof(nfk_navmesh_info));
-    for (uint32_t i = 0; i < count; i++) TRY(nf_scene_blame(scene, field, nfk_navmesh_index(scene->world, i)));
+    for (uint32_t i = 0; i < count; i++) TRY(nf_scene_blame(scene, field, nfk_navmesh_bake_index(scene->world, i)));
     return NFK_OK;
 }

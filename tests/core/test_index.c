@@ -292,7 +292,7 @@ static void a_level_with_too_many_corners_is_refused_and_still_searched(void **s
     Mesh mesh = {0}; // made by hand, to spare the test the landmarks
     assert_ok(nf_level_bake(&world->memory, &world->content.level, 0, &mesh.soup));
     assert_true(nf_mesh_link(&world->memory, &mesh) && ARRAY_PUSH(&world->memory, &world->content.meshes, mesh));
-    assert_int_equal(nfk_navmesh_index(world, 0), NFK_LIMIT);
+    assert_int_equal(nfk_navmesh_bake_index(world, 0), NFK_LIMIT);
     assert_non_null(strstr(nfk_world_error(world), "100000 jutting corners"));
     nfk_query *query = make_query(world, 0);
     assert_near(path_length(query, xz(0.5, 0.5), xz(30.5, 0.5)), 30, 1e-9);

@@ -213,8 +213,8 @@ static void a_civilian_runs_out_of_a_corner_and_calms_down(void **state) {
 }
 
 static void many_who_flee_at_once_share_the_search_budget(void **state) {
-    static const nfk_brain_line lines[] = {NFK_START("run"), NFK_STATE("run"), NFK_NODE(0, "flee"),
-                                           NFK_WORD("from", "home")};
+    static const nfk_brain_line lines[] = {NFK_BRAIN_START("run"), NFK_BRAIN_STATE("run"), NFK_BRAIN_NODE(0, "flee"),
+                                           NFK_BRAIN_WORD("from", "home")};
     nfk_world *world = make_room(30, -40, -20, 40, 20);
     nfk_agent agents[40];
     world->content.settings.path_budget = 2000;
