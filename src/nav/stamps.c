@@ -4,7 +4,8 @@
 #define SKIRT 1 // metres round a tile that outlines are kept for, so that their cut ends are well outside it
 
 Box nf_tiles_near(const Mesh *mesh, Box box) {
-    return box_overlap(nf_tiles_under(box_grown(box, mesh->radius + CARVE_MARGIN), mesh->soup.tile_bits), mesh->tile_span);
+    return box_overlap(nf_tiles_under(box_grown(box, mesh->radius + CARVE_MARGIN), mesh->soup.tile_bits),
+                       mesh->tile_span);
 }
 
 static bool is_near_tile(const Site *site, Box near, Box box) {
@@ -38,7 +39,8 @@ static bool stamp_obstacle(Carver *carver, const Site *site, const Obstacle *obs
                    .terrain = NONE};
     carver->region.loops.count = 0;
     bool outlined = count ? nf_outline_wall(&carver->region, corners, count, mesh->radius)
-                          : nf_outline_post(&carver->region, point_of(ground_of(obstacle->position)), obstacle->radius, mesh->radius);
+                          : nf_outline_post(&carver->region, point_of(ground_of(obstacle->position)), obstacle->radius,
+                                            mesh->radius);
     return outlined && add_stamp(carver, site, stamp);
 }
 
@@ -46,8 +48,10 @@ static bool stamp_area(Carver *carver, const Site *site, const Area *area) {
     const Point *points = &site->furniture->area_points.items[area->first_point];
     Segments *loops = &carver->region.loops;
     if (!ARRAY_RESIZE(carver->region.memory, loops, area->point_count)) return false;
-    for (uint32_t i = 0; i < loops->count; i++) loops->items[i] = (Segment){points[i], points[(i + 1) % loops->count], 1};
-    return add_stamp(carver, site, (Stamp){.bottom = to_metres(area->bottom), .top = to_metres(area->top), .terrain = area->terrain});
+    for (uint32_t i = 0; i < loops->count; i++)
+        loops->items[i] = (Segment){points[i], points[(i + 1) % loops->count], 1};
+    return add_stamp(carver, site,
+                     (Stamp){.bottom = to_metres(area->bottom), .top = to_metres(area->top), .terrain = area->terrain});
 }
 
 bool nf_gather_stamps(Carver *carver, const Site *site) {
@@ -88,7 +92,8 @@ static bool cross_stamp(Carver *carver, const Stamp *stamp, uint64_t *tests) {
             if (!note_crossings(carver, stamp, carver->strokes.items[i], tests)) return false;
         }
     }
-    for (const Face *face = ground->faces.items; face < ground->faces.items + ground->faces.count; face++) {
+    for (uint32_t f = 0; f < ground->faces.count; f++) { // a tile may have none, and then no array
+        const Face *face = &ground->faces.items[f];
         for (uint32_t i = 0; i < face->point_count; i++) {
             if (!note_crossings(carver, stamp, edge_of(ground, face, i), tests)) return false;
         }
@@ -120,13 +125,15 @@ nfk_status nf_fit_stamps(Carver *carver) {
     bool going = ARRAY_RESIZE(region->memory, &carver->first_strokes, ground->faces.count + 1);
     for (Stamp *stamp = carver->stamps.items; going && stamp < carver->stamps.items + carver->stamps.count; stamp++) {
         uint32_t first = region->spare.count;
-        for (uint32_t i = stamp->first; going && i < stamp->end; i++) going = nf_region_bend(region, carver->strokes.items[i]);
+        for (uint32_t i = stamp->first; going && i < stamp->end; i++)
+            going = nf_region_bend(region, carver->strokes.items[i]);
         stamp->first = first;
         stamp->end = carver->first_strokes.items[0] = region->spare.count;
     }
     for (uint32_t f = 0; going && f < ground->faces.count; f++) {
         const Face *face = &ground->faces.items[f];
-        for (uint32_t i = 0; going && i < face->point_count; i++) going = nf_region_bend(region, edge_of(ground, face, i));
+        for (uint32_t i = 0; going && i < face->point_count; i++)
+            going = nf_region_bend(region, edge_of(ground, face, i));
         carver->first_strokes.items[f + 1] = region->spare.count;
     }
     Segments old = carver->strokes;

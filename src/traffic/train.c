@@ -72,6 +72,7 @@ static nfk_status lay_track(City *city, TrackPlan *plan, uint32_t lane, double *
     double along = nf_lane_project(city->network, lane_of(city, lane), plan->checkpoints[0]).along, total = along;
     plan->lanes.count = plan->marks.count = 0;
     nfk_status started = lay_start(city, plan, lane, &total);
+    if (started == NFK_NO_MEMORY) return started;
     double start = total;
     for (uint32_t i = 0; i < plan->count; i++) {
         nfk_status status = i ? extend(city, plan, plan->checkpoints[i], &along, &total) : NFK_OK;
@@ -96,7 +97,7 @@ nfk_status nf_track_plan(City *city, TrackPlan *plan) {
         scale(nf_lane_direction(city->network, lane, nf_lane_project(city->network, lane, near.point).along), -1);
     uint32_t other = nf_lane_nearest(city->network, near);
     double run = INFINITY, other_run = INFINITY;
-    if (other != NONE) lay_track(city, plan, other, &other_run);
+    if (other != NONE && lay_track(city, plan, other, &other_run) == NFK_NO_MEMORY) return NFK_NO_MEMORY;
     nfk_status status = lay_track(city, plan, one, &run);
     return other_run < run ? lay_track(city, plan, other, &run) : status;
 }
