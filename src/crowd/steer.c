@@ -8,7 +8,6 @@
 #define CLOSE_ORDER 0.4    // the share of that which is enough in a narrow place
 #define WALL_SECONDS 0.2   // avoidance may not steer at a wall faster than would reach it in this time
 #define MOST_SIDESTEP 1.7  // tan 60°
-#define SIDE_SECONDS 6     // a walker that gets nowhere tries its other side this often
 #define PRESSING 0.4       // the frustration at which a walker starts to shove
 #define OUT_OF_THE_WAY 1e9 // a height that puts the dead on nobody's storey
 #define SETTLING_RADII 12  // from its goal, where it is slower to, since it may have to settle short of that
@@ -63,8 +62,9 @@ static double own_force(const Walker *walker, double radius, Wish wish) {
 static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker *walker, Wish wish, Stance *stance) {
     Vec2 urge;
     stance->authority = own_authority(slot, walker, wish);
-    stance->yields = walker->shove_authority > stance->authority && stance->speed > 0;
-    if (stance->yields > 0) {
+    bool yields = walker->shove_authority > stance->authority && stance->speed > 0;
+    stance->yields = yields ? 1.0F : 0.0F;
+    if (yields) {
         urge = shorten_to((Vec2){walker->shove_x, walker->shove_z}, 1);
         if (stance->walls[0].limit < NO_WALL) urge = nf_crowd_retreat(step, walker, &step->bodies->slots.items[slot]);
         stance->authority = walker->shove_authority;
@@ -74,10 +74,7 @@ static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker
     }
     stance->urge_x = (float)urge.x;
     stance->urge_z = (float)urge.z;
-    double pent = walker->stalled_steps > 0 ? walker->pent_steps * step->seconds : 0;
-    bool other_side = !keeps_side(&walker->ticket) && (uint32_t)(pent * (1 / SIDE_SECONDS)) % 2 == 1;
-    stance->sidestep = (float)(other_side ? -MOST_SIDESTEP : MOST_SIDESTEP) * walker->frustration;
-    if (is_waiting(&walker->ticket)) stance->sidestep = 0;
+    stance->sidestep = is_waiting(&walker->ticket) ? 0 : (float)MOST_SIDESTEP * walker->frustration;
 }
 
 // What lies beyond its goal is no danger, and one that has been getting nowhere must dare more.
