@@ -39,7 +39,7 @@ static class Tests
         {
             world.Import(scene, new NfkImportDef { Bake = new NfkBakeDef(world) });
             var corners = new NfkVec3[4]; // room for one triangle, and no more
-            Expect.That(world.LevelTriangles(corners) > 1, "the level has triangles");
+            Expect.That(world.LevelGetTriangles(corners) > 1, "the level has triangles");
             Expect.Equal(corners[3], new NfkVec3(), "the spare corner");
             while (!world.Events.Any(each => each.Type == NfkEventType.Arrived) && world.Time() < 60) world.Step();
             Expect.That(world.Time() < 60, "someone arrives");

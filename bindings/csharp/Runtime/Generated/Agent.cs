@@ -29,9 +29,9 @@ namespace Navfolk
         Arrived = 4,
         NoPath = 5,
         /// <summary>it waits for its turn at a link</summary>
-        Queueing = 8,
+        Queueing = 6,
         /// <summary>it is on a link</summary>
-        Crossing = 9,
+        Crossing = 7,
     }
 
     /// <summary>Why an agent is not simply walking its path, or standing where it stopped: values of nfk_steering.delay.</summary>
@@ -176,7 +176,7 @@ namespace Navfolk
         /// <summary>a bit for each unit class; default all</summary>
         public uint WeaponHurts;
 
-        /// <summary>1: after the `wind_up` event, the shot waits for nfk_agent_release; default 0</summary>
+        /// <summary>1: after the `wind_up` event, the shot waits for nfk_agent_release_shot; default 0</summary>
         public uint HostRelease;
 
         /// <summary>a stock one, or one that nfk_brain_set has defined; default none</summary>

@@ -11,7 +11,7 @@ namespace Navfolk
         Ok = 0,
         /// <summary>an argument is null, not finite or out of range</summary>
         Invalid = 1,
-        /// <summary>the handle or checkpoint names something that is gone</summary>
+        /// <summary>the handle, ticket, search or checkpoint is of something that is gone</summary>
         Stale = 2,
         /// <summary>the allocator refused; the world is still usable</summary>
         NoMemory = 3,
@@ -25,13 +25,13 @@ namespace Navfolk
         Io = 7,
         /// <summary>none was baked for this agent size</summary>
         NoNavmesh = 8,
-        /// <summary>a point is too far from the navmesh</summary>
+        /// <summary>a point is too far from the navmesh, or from any lane</summary>
         OffMesh = 9,
         /// <summary>no path joins the two points</summary>
         Unreachable = 10,
         /// <summary>the search is unfinished and can be resumed</summary>
         OutOfBudget = 11,
-        /// <summary>a straight line leaves the navmesh</summary>
+        /// <summary>something is in the way, or must happen first</summary>
         Blocked = 12,
     }
 
@@ -160,13 +160,13 @@ namespace Navfolk
         public const int MaxNavmeshPolygons = 4000000;
 
         /// <summary>that jut out, in a navmesh with a path index</summary>
-        public const int MaxIndexCorners = 200000;
+        public const int MaxIndexCorners = 100000;
 
         /// <summary>of a polygon from such a corner</summary>
         public const int MaxIndexViews = 30000000;
 
         /// <summary>in a path index</summary>
-        public const int MaxIndexLabels = 20000000;
+        public const int MaxIndexLabels = 8000000;
 
         /// <summary>Limits. Anything beyond one is refused with NFK_LIMIT.</summary>
         public const int MaxKinds = 10000;
@@ -176,6 +176,8 @@ namespace Navfolk
 
         /// <summary>bytes of UTF-8</summary>
         public const int MaxName = 255;
+
+        public const int MaxTeam = 63;
 
         /// <summary>as a mask, in which bit n stands for team n</summary>
         public const ulong AllTeams = 18446744073709551615;

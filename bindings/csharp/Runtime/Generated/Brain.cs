@@ -6,8 +6,8 @@ using System.Runtime.InteropServices;
 
 namespace Navfolk
 {
-    /// <summary>Values of nfk_brain_line.kind.</summary>
-    public enum NfkLineKind : uint
+    /// <summary>Values of nfk_brain_line.type.</summary>
+    public enum NfkLineType : uint
     {
         /// <summary>`name` is the first state</summary>
         Start = 0,
@@ -34,7 +34,7 @@ namespace Navfolk
 
     public sealed unsafe class NfkBrainLine
     {
-        public NfkLineKind Kind;
+        public NfkLineType Type;
         public uint Depth;
         public string Name;
         public string Word;
@@ -44,7 +44,7 @@ namespace Navfolk
         [StructLayout(LayoutKind.Sequential)]
         public struct Native
         {
-            public NfkLineKind Kind;
+            public NfkLineType Type;
             public uint Depth;
             public byte* Name;
             public byte* Word;
@@ -56,7 +56,7 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            Kind = native->Kind;
+            Type = native->Type;
             Depth = native->Depth;
             Name = NfkMarshal.Text(native->Name);
             Word = NfkMarshal.Text(native->Word);
@@ -66,7 +66,7 @@ namespace Navfolk
         internal Native ToNative(NfkPins pins)
         {
             var native = new Native();
-            native.Kind = Kind;
+            native.Type = Type;
             native.Depth = Depth;
             native.Name = pins.Text(Name);
             native.Word = pins.Text(Word);
@@ -78,11 +78,11 @@ namespace Navfolk
             (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
-    /// <summary>Where a definition is wrong. nfk_world_error says how.</summary>
+    /// <summary>Where a definition is wrong. nfk_world_error says how. It never gains fields.</summary>
     public sealed unsafe class NfkBrainFault
     {
         /// <summary>counted from 0</summary>
-        public NfkLineKind Line;
+        public NfkLineType Line;
 
         /// <summary>the name that is not known, if that is the fault; otherwise empty</summary>
         public string Unknown;
@@ -95,7 +95,7 @@ namespace Navfolk
         [StructLayout(LayoutKind.Sequential)]
         public struct Native
         {
-            public NfkLineKind Line;
+            public NfkLineType Line;
             public fixed byte Unknown[256];
             public fixed byte Choices[4096];
         }
@@ -123,7 +123,7 @@ namespace Navfolk
 
     /// <summary>
     /// A variable on an agent's blackboard, such as (nfk_value){.type = NFK_VALUE_POINT, .is_set = 1, .point = bell}.
-    /// A game's own condition is a flag that it sets.
+    /// A game's own condition is a flag that it sets. A value never gains fields.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct NfkValue

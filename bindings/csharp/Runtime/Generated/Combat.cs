@@ -68,13 +68,18 @@ namespace Navfolk
     [StructLayout(LayoutKind.Sequential)]
     public partial struct NfkVitals
     {
+        /// <summary>that it has left</summary>
         public double Health;
+
+        /// <summary>1 or 0</summary>
         public uint Alive;
+
         public uint Team;
 
         /// <summary>of its weapon, or null</summary>
         public NfkAgent Target;
 
+        /// <summary>1 from the `wind_up` event until the shot leaves</summary>
         public uint WindingUp;
     }
 
@@ -159,7 +164,7 @@ namespace Navfolk
     }
 
     [StructLayout(LayoutKind.Sequential)]
-    public partial struct NfkZone
+    public partial struct NfkZoneInfo
     {
         public uint Name;
 
@@ -169,6 +174,7 @@ namespace Navfolk
         /// <summary>the team that is taking it, or 0</summary>
         public uint Taker;
 
+        /// <summary>1 while several teams are in it</summary>
         public uint Contested;
 
         /// <summary>of the taker, from 0 to 1</summary>
@@ -193,7 +199,7 @@ namespace Navfolk
         public static extern NfkStatus nfk_agent_fire_at(IntPtr world, NfkAgent agent, NfkVec3 point);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_agent_release(IntPtr world, NfkAgent agent);
+        public static extern NfkStatus nfk_agent_release_shot(IntPtr world, NfkAgent agent);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_damage(IntPtr world, NfkAgent agent, double amount, NfkAgent by);
@@ -205,7 +211,7 @@ namespace Navfolk
         public static extern NfkStatus nfk_agent_get_vitals(IntPtr world, NfkAgent* agents, uint count, NfkVitals* vitals, uint stride);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_world_shots(IntPtr world, NfkShot* shots, uint capacity, uint stride);
+        public static extern uint nfk_shot_list(IntPtr world, NfkShot* shots, uint capacity, uint stride);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void nfk_zone_def_init(IntPtr world, NfkZoneDef.Native* def, uint size);
@@ -214,7 +220,7 @@ namespace Navfolk
         public static extern NfkStatus nfk_zone_add(IntPtr world, NfkZoneDef.Native* def);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_zone_list(IntPtr world, NfkZone* zones, uint capacity, uint stride);
+        public static extern uint nfk_zone_list(IntPtr world, NfkZoneInfo* zones, uint capacity, uint stride);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern double nfk_world_score(IntPtr world, uint team);
@@ -225,7 +231,6 @@ namespace Navfolk
 
     public static unsafe partial class Nfk
     {
-        public const int MaxTeam = 63;
         public const int MaxZones = 256;
     }
 
@@ -294,15 +299,15 @@ namespace Navfolk
         }
 
         /// <summary>With `host_release`, lets go the shot that the `wind_up` event began. NFK_STALE if that has been called off.</summary>
-        public void AgentRelease(NfkAgent agent)
+        public void AgentReleaseShot(NfkAgent agent)
         {
-            Check(TryAgentRelease(agent));
+            Check(TryAgentReleaseShot(agent));
         }
 
         /// <summary>With `host_release`, lets go the shot that the `wind_up` event began. NFK_STALE if that has been called off.</summary>
-        public NfkStatus TryAgentRelease(NfkAgent agent)
+        public NfkStatus TryAgentReleaseShot(NfkAgent agent)
         {
-            return NfkNative.nfk_agent_release(Handle, agent);
+            return NfkNative.nfk_agent_release_shot(Handle, agent);
         }
 
         /// <summary>Hurts an agent in the next step; a negative amount heals. `by` may be null.</summary>
@@ -345,11 +350,11 @@ namespace Navfolk
         }
 
         /// <summary>Copies up to `capacity` shots, for drawing. Returns how many there are.</summary>
-        public uint Shots(NfkShot[] shots)
+        public uint ShotList(NfkShot[] shots)
         {
             fixed (NfkShot* nativeShots = shots)
             {
-                return NfkNative.nfk_world_shots(Handle, nativeShots, NfkMarshal.Length(shots), (uint)sizeof(NfkShot));
+                return NfkNative.nfk_shot_list(Handle, nativeShots, NfkMarshal.Length(shots), (uint)sizeof(NfkShot));
             }
         }
 
@@ -367,14 +372,15 @@ namespace Navfolk
         }
 
         /// <summary>Copies up to `capacity` zones, oldest first. Returns how many there are.</summary>
-        public uint ZoneList(NfkZone[] zones)
+        public uint ZoneList(NfkZoneInfo[] zones)
         {
-            fixed (NfkZone* nativeZones = zones)
+            fixed (NfkZoneInfo* nativeZones = zones)
             {
-                return NfkNative.nfk_zone_list(Handle, nativeZones, NfkMarshal.Length(zones), (uint)sizeof(NfkZone));
+                return NfkNative.nfk_zone_list(Handle, nativeZones, NfkMarshal.Length(zones), (uint)sizeof(NfkZoneInfo));
             }
         }
 
+        /// <summary>The seconds for which the team has held each zone, summed.</summary>
         public double Score(uint team)
         {
             return NfkNative.nfk_world_score(Handle, team);

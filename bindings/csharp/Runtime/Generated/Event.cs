@@ -45,9 +45,9 @@ namespace Navfolk
         /// <summary>that action is no longer wanted</summary>
         Cancelled = 18,
         /// <summary>it set off. With NFK_CAUSE_HOST, the host animates it and must finish the crossing</summary>
-        Crossing = 24,
+        Crossing = 19,
         /// <summary>it is off the link</summary>
-        Crossed = 25,
+        Crossed = 20,
         /// <summary>a vehicle entered the world</summary>
         Departed = 100,
         /// <summary>a car or train reached checkpoint `index`</summary>
@@ -78,10 +78,10 @@ namespace Navfolk
         Host = 5,
         /// <summary>`other` stands in the only way, and will not move for it</summary>
         Blocked = 6,
-        /// <summary>it died on the link, or the host put it down elsewhere</summary>
-        Interrupted = 10,
-        /// <summary>it is stuck for want of room at the far end</summary>
-        Link = 11,
+        /// <summary>it died on a link, or the host put it down elsewhere</summary>
+        Interrupted = 7,
+        /// <summary>it is stuck for want of room at the far end of a link</summary>
+        Link = 8,
         /// <summary>there is nowhere far enough away to roam to</summary>
         NoDestination = 100,
         /// <summary>its way is closed</summary>
@@ -96,7 +96,7 @@ namespace Navfolk
         public NfkEventType Type;
         public NfkCause Cause;
 
-        /// <summary>at the end of the step</summary>
+        /// <summary>the world's, at the end of the step</summary>
         public double Time;
 
         /// <summary>the value of `who`</summary>
@@ -113,12 +113,17 @@ namespace Navfolk
         /// <summary>in place of `who`, in traffic's events</summary>
         public NfkVehicle Vehicle;
 
+        /// <summary>of a checkpoint or signal</summary>
         public uint Index;
+
         public uint Name;
         public uint Former;
         public uint Team;
         public uint Ticket;
+
+        /// <summary>of damage</summary>
         public double Amount;
+
         public NfkLink Link;
     }
 

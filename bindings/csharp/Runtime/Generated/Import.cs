@@ -6,7 +6,7 @@ using System.Runtime.InteropServices;
 
 namespace Navfolk
 {
-    /// <summary>Values that nfk_import_kind returns.</summary>
+    /// <summary>Values that nfk_file_type returns.</summary>
     public enum NfkFile : uint
     {
         Unknown = 0,
@@ -33,7 +33,7 @@ namespace Navfolk
         public NfkBakeDef Bake;
 
         /// <summary>default 0: a level file is not baked, and a scene bakes what its kinds and agents need</summary>
-        public uint BakeSize;
+        public uint LevelOnly;
 
         /// <summary>The defaults.</summary>
         public NfkImportDef()
@@ -52,7 +52,7 @@ namespace Navfolk
             public void* Bytes;
             public ulong ByteCount;
             public NfkBakeDef.Native* Bake;
-            public uint BakeSize;
+            public uint LevelOnly;
         }
 
         NfkImportDef(Native* native) { Read(native); }
@@ -62,7 +62,7 @@ namespace Navfolk
         {
             ZUp = native->ZUp;
             Scale = native->Scale;
-            BakeSize = native->BakeSize;
+            LevelOnly = native->LevelOnly;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -74,7 +74,7 @@ namespace Navfolk
             native.Bytes = (void*)pins.Pin(Bytes);
             native.ByteCount = NfkMarshal.Length(Bytes);
             native.Bake = Bake == null ? null : NfkBakeDef.Pin(new[] { Bake }, pins);
-            native.BakeSize = BakeSize;
+            native.LevelOnly = LevelOnly;
             return native;
         }
 
@@ -88,7 +88,7 @@ namespace Navfolk
         public static extern void nfk_import_def_init(NfkImportDef.Native* def, uint size);
 
         [DllImport(ImportLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkFile nfk_import_kind(byte* path);
+        public static extern NfkFile nfk_file_type(byte* path);
 
         [DllImport(ImportLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_import(IntPtr world, byte* path, NfkImportDef.Native* def);
@@ -112,11 +112,11 @@ namespace Navfolk
         public const double MaxImportScale = 1000000.0;
 
         /// <summary>What a path holds, by its ending. nfk_import also knows a Tiled map in a .json file, and loads and bakes it.</summary>
-        public static NfkFile ImportKind(string path)
+        public static NfkFile FileType(string path)
         {
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_import_kind(pins.Text(path));
+                return NfkNative.nfk_file_type(pins.Text(path));
             }
         }
     }

@@ -215,13 +215,13 @@ namespace Navfolk
         public static extern NfkStatus nfk_level_set_triangles(IntPtr world, NfkVec3* vertices, uint vertexCount, uint* indices, uint triangleCount);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_level_floor(IntPtr world, NfkVec3* points, uint capacity);
+        public static extern uint nfk_level_get_floor(IntPtr world, NfkVec3* points, uint capacity);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_level_wall(IntPtr world, uint index, NfkVec3* points, uint capacity, double* height);
+        public static extern uint nfk_level_get_wall(IntPtr world, uint index, NfkVec3* points, uint capacity, double* height);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_level_triangles(IntPtr world, NfkVec3* corners, uint capacity);
+        public static extern uint nfk_level_get_triangles(IntPtr world, NfkVec3* corners, uint capacity);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_navmesh_bake(IntPtr world, double radius);
@@ -236,7 +236,7 @@ namespace Navfolk
         public static extern uint nfk_navmesh_list(IntPtr world, NfkNavmeshInfo* infos, uint capacity, uint stride);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_navmesh_index(IntPtr world, uint navmesh);
+        public static extern NfkStatus nfk_navmesh_bake_index(IntPtr world, uint navmesh);
     }
 
     public sealed unsafe partial class NfkWorld
@@ -391,11 +391,11 @@ namespace Navfolk
         /// Copy up to `capacity` points of the floor, or of the wall at `index`, counted from 0, in either winding. They return
         /// how many it has: 0 if there is no such thing. `height` may be null.
         /// </summary>
-        public uint LevelFloor(NfkVec3[] points)
+        public uint LevelGetFloor(NfkVec3[] points)
         {
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_level_floor(Handle, nativePoints, NfkMarshal.Length(points));
+                return NfkNative.nfk_level_get_floor(Handle, nativePoints, NfkMarshal.Length(points));
             }
         }
 
@@ -403,23 +403,26 @@ namespace Navfolk
         /// Copy up to `capacity` points of the floor, or of the wall at `index`, counted from 0, in either winding. They return
         /// how many it has: 0 if there is no such thing. `height` may be null.
         /// </summary>
-        public uint LevelWall(uint index, NfkVec3[] points, out double height)
+        public uint LevelGetWall(uint index, NfkVec3[] points, out double height)
         {
             double nativeHeight = default(double);
             fixed (NfkVec3* nativePoints = points)
             {
-                var result = NfkNative.nfk_level_wall(Handle, index, nativePoints, NfkMarshal.Length(points), &nativeHeight);
+                var result = NfkNative.nfk_level_get_wall(Handle, index, nativePoints, NfkMarshal.Length(points), &nativeHeight);
                 height = nativeHeight;
                 return result;
             }
         }
 
-        /// <summary>Copies up to `capacity` triangles of a 3D level, as three corners each. Returns how many it has.</summary>
-        public uint LevelTriangles(NfkVec3[] corners)
+        /// <summary>
+        /// Copies up to `capacity` triangles of a 3D level, so `corners` needs room for three times as many points.
+        /// Returns how many it has.
+        /// </summary>
+        public uint LevelGetTriangles(NfkVec3[] corners)
         {
             fixed (NfkVec3* nativeCorners = corners)
             {
-                return NfkNative.nfk_level_triangles(Handle, nativeCorners, NfkMarshal.Length(corners) / 3);
+                return NfkNative.nfk_level_get_triangles(Handle, nativeCorners, NfkMarshal.Length(corners) / 3);
             }
         }
 
@@ -464,9 +467,9 @@ namespace Navfolk
         /// their paths up, and these are as short as before. It can take seconds, and is saved with the world. Like any change
         /// to the level, it makes checkpoints stale. Past an NFK_MAX_INDEX limit it gives NFK_LIMIT and changes nothing.
         /// </summary>
-        public void NavmeshIndex(uint navmesh)
+        public void NavmeshBakeIndex(uint navmesh)
         {
-            Check(TryNavmeshIndex(navmesh));
+            Check(TryNavmeshBakeIndex(navmesh));
         }
 
         /// <summary>
@@ -474,9 +477,9 @@ namespace Navfolk
         /// their paths up, and these are as short as before. It can take seconds, and is saved with the world. Like any change
         /// to the level, it makes checkpoints stale. Past an NFK_MAX_INDEX limit it gives NFK_LIMIT and changes nothing.
         /// </summary>
-        public NfkStatus TryNavmeshIndex(uint navmesh)
+        public NfkStatus TryNavmeshBakeIndex(uint navmesh)
         {
-            return NfkNative.nfk_navmesh_index(Handle, navmesh);
+            return NfkNative.nfk_navmesh_bake_index(Handle, navmesh);
         }
     }
 }

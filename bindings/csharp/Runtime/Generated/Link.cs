@@ -6,8 +6,8 @@ using System.Runtime.InteropServices;
 
 namespace Navfolk
 {
-    /// <summary>How an agent crosses: values of nfk_link_def.kind.</summary>
-    public enum NfkLinkKind : uint
+    /// <summary>How an agent crosses: values of nfk_link_def.type.</summary>
+    public enum NfkLinkType : uint
     {
         /// <summary>in an arc, under gravity</summary>
         Jump = 0,
@@ -22,7 +22,7 @@ namespace Navfolk
     public sealed unsafe class NfkLinkDef
     {
         /// <summary>default NFK_LINK_JUMP</summary>
-        public NfkLinkKind Kind;
+        public NfkLinkType Type;
 
         /// <summary>copied; default none</summary>
         public string Name;
@@ -39,11 +39,11 @@ namespace Navfolk
         /// <summary>the walk that a crossing is worth; default -1: the distance across, or 0 for a teleporter</summary>
         public double Cost;
 
-        /// <summary>that a crossing takes; default 0: as its kind has it</summary>
+        /// <summary>that a crossing takes; default 0: as its type has it</summary>
         public double Seconds;
 
-        /// <summary>bit n lets team n use it; default all</summary>
-        public ulong Teams;
+        /// <summary>a bit for each team that may use it; default NFK_ALL_TEAMS</summary>
+        public ulong OpenTo;
 
         /// <summary>0 if it leads only from `from` to `to`; default 1</summary>
         public uint TwoWay;
@@ -52,7 +52,7 @@ namespace Navfolk
         public uint Enabled;
 
         /// <summary>1 if the host animates each crossing, as it always does for NFK_MOVER_HOST; default 0</summary>
-        public uint ByHost;
+        public uint HostAnimates;
 
         /// <summary>The defaults.</summary>
         public NfkLinkDef()
@@ -66,17 +66,17 @@ namespace Navfolk
         public struct Native
         {
             public uint Size;
-            public NfkLinkKind Kind;
+            public NfkLinkType Type;
             public byte* Name;
             public ulong User;
             public NfkVec3 From;
             public NfkVec3 To;
             public double Cost;
             public double Seconds;
-            public ulong Teams;
+            public ulong OpenTo;
             public uint TwoWay;
             public uint Enabled;
-            public uint ByHost;
+            public uint HostAnimates;
         }
 
         NfkLinkDef(Native* native) { Read(native); }
@@ -84,34 +84,34 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            Kind = native->Kind;
+            Type = native->Type;
             Name = NfkMarshal.Text(native->Name);
             User = native->User;
             From = native->From;
             To = native->To;
             Cost = native->Cost;
             Seconds = native->Seconds;
-            Teams = native->Teams;
+            OpenTo = native->OpenTo;
             TwoWay = native->TwoWay;
             Enabled = native->Enabled;
-            ByHost = native->ByHost;
+            HostAnimates = native->HostAnimates;
         }
 
         internal Native ToNative(NfkPins pins)
         {
             var native = new Native();
             native.Size = (uint)sizeof(Native);
-            native.Kind = Kind;
+            native.Type = Type;
             native.Name = pins.Text(Name);
             native.User = User;
             native.From = From;
             native.To = To;
             native.Cost = Cost;
             native.Seconds = Seconds;
-            native.Teams = Teams;
+            native.OpenTo = OpenTo;
             native.TwoWay = TwoWay;
             native.Enabled = Enabled;
-            native.ByHost = ByHost;
+            native.HostAnimates = HostAnimates;
             return native;
         }
 
@@ -126,7 +126,8 @@ namespace Navfolk
         /// <summary>null if there is none</summary>
         public NfkLink Link;
 
-        public uint Kind;
+        /// <summary>as in nfk_link_def</summary>
+        public uint Type;
 
         /// <summary>once it has begun, `to` is kept free for it</summary>
         public NfkVec3 From;
@@ -144,7 +145,7 @@ namespace Navfolk
         public double Progress;
 
         /// <summary>1 if it lasts until nfk_agent_finish_crossing</summary>
-        public uint ByHost;
+        public uint HostAnimates;
     }
 
     public static unsafe partial class NfkNative
@@ -159,9 +160,6 @@ namespace Navfolk
         public static extern NfkStatus nfk_link_destroy(IntPtr world, NfkLink link);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_link_enable(IntPtr world, NfkLink link, uint enabled);
-
-        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_link_get_def(IntPtr world, NfkLink link, NfkLinkDef.Native* def, uint size);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -174,7 +172,7 @@ namespace Navfolk
         public static extern NfkLink nfk_link_find(IntPtr world, byte* name);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern byte* nfk_link_kind_name(NfkLinkKind kind);
+        public static extern byte* nfk_link_type_name(NfkLinkType type);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_get_crossing(IntPtr world, NfkAgent agent, NfkCrossing* crossing, uint size);
@@ -192,10 +190,10 @@ namespace Navfolk
 
         public const int MaxLinkSeconds = 3600;
 
-        /// <summary>A kind as one word, such as "ladder".</summary>
-        public static string LinkKindName(NfkLinkKind kind)
+        /// <summary>A type as one word, such as "ladder".</summary>
+        public static string LinkTypeName(NfkLinkType type)
         {
-            return NfkMarshal.Text(NfkNative.nfk_link_kind_name(kind));
+            return NfkMarshal.Text(NfkNative.nfk_link_type_name(type));
         }
     }
 
@@ -246,24 +244,9 @@ namespace Navfolk
         }
 
         /// <summary>
-        /// An edit shows in the next query, and agents whose paths it may change plan again. A crossing that has begun goes on.
-        /// NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
+        /// To change a link, or switch it on or off, get its definition, edit it and set it. The name is good until the world
+        /// next changes.
         /// </summary>
-        public void LinkEnable(NfkLink link, uint enabled)
-        {
-            Check(TryLinkEnable(link, enabled));
-        }
-
-        /// <summary>
-        /// An edit shows in the next query, and agents whose paths it may change plan again. A crossing that has begun goes on.
-        /// NFK_OFF_MESH if the world has navmeshes and an end can snap to none. `link` may be null.
-        /// </summary>
-        public NfkStatus TryLinkEnable(NfkLink link, uint enabled)
-        {
-            return NfkNative.nfk_link_enable(Handle, link, enabled);
-        }
-
-        /// <summary>To change a link, get its definition, edit it and set it. The name is good until the world next changes.</summary>
         public NfkLinkDef LinkGetDef(NfkLink link)
         {
             NfkLinkDef def;
@@ -271,7 +254,10 @@ namespace Navfolk
             return def;
         }
 
-        /// <summary>To change a link, get its definition, edit it and set it. The name is good until the world next changes.</summary>
+        /// <summary>
+        /// To change a link, or switch it on or off, get its definition, edit it and set it. The name is good until the world
+        /// next changes.
+        /// </summary>
         public NfkStatus TryLinkGetDef(NfkLink link, out NfkLinkDef def)
         {
             NfkLinkDef.Native nativeDef = default(NfkLinkDef.Native);
@@ -280,13 +266,19 @@ namespace Navfolk
             return result;
         }
 
-        /// <summary>To change a link, get its definition, edit it and set it. The name is good until the world next changes.</summary>
+        /// <summary>
+        /// To change a link, or switch it on or off, get its definition, edit it and set it. The name is good until the world
+        /// next changes.
+        /// </summary>
         public void LinkSetDef(NfkLink link, NfkLinkDef def)
         {
             Check(TryLinkSetDef(link, def));
         }
 
-        /// <summary>To change a link, get its definition, edit it and set it. The name is good until the world next changes.</summary>
+        /// <summary>
+        /// To change a link, or switch it on or off, get its definition, edit it and set it. The name is good until the world
+        /// next changes.
+        /// </summary>
         public NfkStatus TryLinkSetDef(NfkLink link, NfkLinkDef def)
         {
             using (var pins = new NfkPins())

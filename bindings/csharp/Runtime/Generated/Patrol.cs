@@ -35,8 +35,16 @@ namespace Navfolk
         /// <summary>default NFK_ROUTE_LOOP</summary>
         public NfkRoute Mode;
 
+        /// <summary>copied</summary>
         public NfkLeg[] Legs;
-        public NfkRouteDef() { }
+
+        /// <summary>The defaults.</summary>
+        public NfkRouteDef()
+        {
+            Native native;
+            NfkNative.nfk_route_def_init(&native, (uint)sizeof(Native));
+            Read(&native);
+        }
 
         [StructLayout(LayoutKind.Sequential)]
         public struct Native
@@ -74,6 +82,9 @@ namespace Navfolk
 
     public static unsafe partial class NfkNative
     {
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern void nfk_route_def_init(NfkRouteDef.Native* def, uint size);
+
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_set_route(IntPtr world, NfkAgent agent, NfkRouteDef.Native* def);
 

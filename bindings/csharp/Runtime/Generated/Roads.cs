@@ -48,7 +48,7 @@ namespace Navfolk
         Stop = 3,
     }
 
-    /// <summary>Values of nfk_lane_info.kind.</summary>
+    /// <summary>Values of nfk_lane_info.type.</summary>
     public enum NfkLane : uint
     {
         Road = 0,
@@ -219,8 +219,11 @@ namespace Navfolk
         /// <summary>default 40 m; 20 m at least</summary>
         public double TileSize;
 
-        /// <summary>the lanes, speed and pavements of those roads</summary>
-        public NfkRoadDef TileStyle;
+        /// <summary>this and the next two are as in nfk_road_def</summary>
+        public double TileSpeed;
+
+        public uint TileLanes;
+        public uint TilePavements;
 
         /// <summary>The defaults.</summary>
         public NfkRoadsDef()
@@ -243,7 +246,9 @@ namespace Navfolk
             public uint JunctionStride;
             public byte* Tiles;
             public double TileSize;
-            public NfkRoadDef.Native TileStyle;
+            public double TileSpeed;
+            public uint TileLanes;
+            public uint TilePavements;
         }
 
         NfkRoadsDef(Native* native) { Read(native); }
@@ -254,7 +259,9 @@ namespace Navfolk
             LeftHand = native->LeftHand;
             Tiles = NfkMarshal.Text(native->Tiles);
             TileSize = native->TileSize;
-            TileStyle = NfkRoadDef.FromNative(&native->TileStyle);
+            TileSpeed = native->TileSpeed;
+            TileLanes = native->TileLanes;
+            TilePavements = native->TilePavements;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -270,7 +277,9 @@ namespace Navfolk
             native.JunctionStride = (uint)sizeof(NfkJunctionDef.Native);
             native.Tiles = pins.Text(Tiles);
             native.TileSize = TileSize;
-            native.TileStyle = (TileStyle ?? new NfkRoadDef()).ToNative(pins);
+            native.TileSpeed = TileSpeed;
+            native.TileLanes = TileLanes;
+            native.TilePavements = TilePavements;
             return native;
         }
 
@@ -556,7 +565,9 @@ namespace Navfolk
 
     public sealed unsafe class NfkNetworkDef
     {
+        /// <summary>1: traffic keeps left</summary>
         public uint LeftHand;
+
         public NfkLaneDef[] Lanes;
         public NfkTurnDef[] Turns;
         public NfkFootpathDef[] Footpaths;
@@ -625,7 +636,7 @@ namespace Navfolk
     [StructLayout(LayoutKind.Sequential)]
     public partial struct NfkLaneInfo
     {
-        public NfkLane Kind;
+        public NfkLane Type;
         public NfkUser Users;
 
         /// <summary>of the same road, as its drivers see them</summary>
@@ -678,7 +689,7 @@ namespace Navfolk
         public static extern NfkStatus nfk_lane_get_info(IntPtr world, NfkLane lane, NfkLaneInfo* info, uint size);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_lane_points(IntPtr world, NfkLane lane, NfkVec3* points, uint capacity);
+        public static extern uint nfk_lane_get_points(IntPtr world, NfkLane lane, NfkVec3* points, uint capacity);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_lane_near(IntPtr world, NfkVec3 point, NfkUser users, uint* lane);
@@ -785,11 +796,11 @@ namespace Navfolk
         }
 
         /// <summary>Copies up to `capacity` points of a lane's centre line. Returns how many it has: 0 past the last lane.</summary>
-        public uint LanePoints(NfkLane lane, NfkVec3[] points)
+        public uint LaneGetPoints(NfkLane lane, NfkVec3[] points)
         {
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_lane_points(Handle, lane, nativePoints, NfkMarshal.Length(points));
+                return NfkNative.nfk_lane_get_points(Handle, lane, nativePoints, NfkMarshal.Length(points));
             }
         }
 

@@ -141,7 +141,7 @@ namespace Navfolk
         public static extern byte* nfk_sight_reason_name(NfkSight reason);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_world_rays(IntPtr world, NfkRay* rays, uint capacity, uint stride);
+        public static extern uint nfk_ray_list(IntPtr world, NfkRay* rays, uint capacity, uint stride);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_world_answer_rays(IntPtr world, byte* blocked, uint count);
@@ -249,11 +249,11 @@ namespace Navfolk
         }
 
         /// <summary>Copies up to `capacity` unanswered rays. Returns how many there are: at most NFK_MAX_CONTACTS an observer.</summary>
-        public uint Rays(NfkRay[] rays)
+        public uint RayList(NfkRay[] rays)
         {
             fixed (NfkRay* nativeRays = rays)
             {
-                return NfkNative.nfk_world_rays(Handle, nativeRays, NfkMarshal.Length(rays), (uint)sizeof(NfkRay));
+                return NfkNative.nfk_ray_list(Handle, nativeRays, NfkMarshal.Length(rays), (uint)sizeof(NfkRay));
             }
         }
 

@@ -150,13 +150,19 @@ namespace Navfolk
             return NfkNative.nfk_checkpoint_take(Handle);
         }
 
-        /// <summary>Puts the world back, handles included, and clears its events. NFK_STALE if the level has changed since.</summary>
+        /// <summary>
+        /// Puts the world back, handles included, and clears its events. Obstacles, areas, links and cells go back too.
+        /// NFK_STALE if a save has been loaded since, the level replaced, or a navmesh or index baked.
+        /// </summary>
         public void Restore()
         {
             Check(TryRestore());
         }
 
-        /// <summary>Puts the world back, handles included, and clears its events. NFK_STALE if the level has changed since.</summary>
+        /// <summary>
+        /// Puts the world back, handles included, and clears its events. Obstacles, areas, links and cells go back too.
+        /// NFK_STALE if a save has been loaded since, the level replaced, or a navmesh or index baked.
+        /// </summary>
         public NfkStatus TryRestore()
         {
             return NfkNative.nfk_checkpoint_restore(Handle);

@@ -84,13 +84,19 @@ namespace Navfolk
         /// <summary>it keeps to lanes that allow one of these; default NFK_USER_CAR for a car</summary>
         public NfkUser Users;
 
+        /// <summary>these, down to `tilt`, default by type</summary>
         public double Length;
+
+        /// <summary>these, down to `tilt`, default by type</summary>
         public double Width;
 
-        /// <summary>top speed</summary>
+        /// <summary>top speed, a second</summary>
         public double Speed;
 
+        /// <summary>of speed, a second</summary>
         public double Acceleration;
+
+        /// <summary>of speed, a second</summary>
         public double Braking;
 
         /// <summary>that it leaves to the car ahead at rest, or between wagons</summary>
@@ -105,9 +111,10 @@ namespace Navfolk
         /// <summary>of its middle</summary>
         public NfkVec3 Position;
 
-        /// <summary>checkpoints, or a trajectory</summary>
+        /// <summary>copied; checkpoints, or a trajectory</summary>
         public NfkVec3[] Points;
 
+        /// <summary>copied; their names, for a trip or a route</summary>
         public string[] Roads;
 
         /// <summary>of the first road, counted from the kerb; default -1: the best</summary>
@@ -149,9 +156,9 @@ namespace Navfolk
             public double Gap;
             public double Tilt;
             public uint Placed;
-            public uint PointCount;
             public NfkVec3 Position;
             public NfkVec3* Points;
+            public uint PointCount;
             public byte** Roads;
             public uint RoadCount;
             public int DepartLane;
@@ -204,9 +211,9 @@ namespace Navfolk
             native.Gap = Gap;
             native.Tilt = Tilt;
             native.Placed = Placed;
-            native.PointCount = NfkMarshal.Length(Points);
             native.Position = Position;
             native.Points = (NfkVec3*)pins.Pin(Points);
+            native.PointCount = NfkMarshal.Length(Points);
             native.Roads = pins.Texts(Roads);
             native.RoadCount = NfkMarshal.Length(Roads);
             native.DepartLane = DepartLane;
@@ -230,6 +237,7 @@ namespace Navfolk
         /// <summary>a unit direction along the ground</summary>
         public NfkVec3 Facing;
 
+        /// <summary>a second</summary>
         public double Speed;
 
         /// <summary>nose up</summary>
@@ -349,7 +357,7 @@ namespace Navfolk
         public static extern NfkStatus nfk_vehicle_get_wagons(IntPtr world, NfkVehicle train, uint smooth, NfkVehiclePose* poses, uint capacity, uint stride);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_vehicle_trajectory(IntPtr world, NfkVehicle vehicle, NfkVec3* points, uint capacity);
+        public static extern uint nfk_vehicle_get_trajectory(IntPtr world, NfkVehicle vehicle, NfkVec3* points, uint capacity);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_vehicle_get_info(IntPtr world, NfkVehicle vehicle, NfkVehicleInfo.Native* info, uint size);
@@ -384,7 +392,7 @@ namespace Navfolk
         public const int MaxCheckpoints = 10000;
 
         /// <summary>roads</summary>
-        public const int MaxRoute = 100000;
+        public const int MaxRouteRoads = 100000;
 
         /// <summary>After importing SUMO files, the blob of this tag lists what they hold that is not modelled, as terminated text.</summary>
         public const string UnmodelledTag = "navfolk.unmodelled";
@@ -436,7 +444,10 @@ namespace Navfolk
             return NfkNative.nfk_vehicle_destroy(Handle, vehicle);
         }
 
-        /// <summary>Copies up to `capacity` handles. Returns how many vehicles are in the world, without those that wait to depart.</summary>
+        /// <summary>
+        /// Copies up to `capacity` handles, in an order that may change. Returns how many vehicles are in the world, without
+        /// those that wait to depart.
+        /// </summary>
         public uint VehicleList(NfkVehicle[] vehicles)
         {
             fixed (NfkVehicle* nativeVehicles = vehicles)
@@ -494,13 +505,19 @@ namespace Navfolk
             }
         }
 
-        /// <summary>Copies the poses of up to `capacity` wagons, from the locomotive back. `smooth` is 1 for poses to draw.</summary>
+        /// <summary>
+        /// Copies the poses of up to `capacity` wagons, from the locomotive back; nfk_vehicle_info counts them.
+        /// `smooth` is 1 for poses to draw.
+        /// </summary>
         public void VehicleGetWagons(NfkVehicle train, uint smooth, NfkVehiclePose[] poses)
         {
             Check(TryVehicleGetWagons(train, smooth, poses));
         }
 
-        /// <summary>Copies the poses of up to `capacity` wagons, from the locomotive back. `smooth` is 1 for poses to draw.</summary>
+        /// <summary>
+        /// Copies the poses of up to `capacity` wagons, from the locomotive back; nfk_vehicle_info counts them.
+        /// `smooth` is 1 for poses to draw.
+        /// </summary>
         public NfkStatus TryVehicleGetWagons(NfkVehicle train, uint smooth, NfkVehiclePose[] poses)
         {
             fixed (NfkVehiclePose* nativePoses = poses)
@@ -510,11 +527,11 @@ namespace Navfolk
         }
 
         /// <summary>Copies up to `capacity` points of a ship's or plane's trajectory. Returns how many it has: 0 for any other vehicle.</summary>
-        public uint VehicleTrajectory(NfkVehicle vehicle, NfkVec3[] points)
+        public uint VehicleGetTrajectory(NfkVehicle vehicle, NfkVec3[] points)
         {
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_vehicle_trajectory(Handle, vehicle, nativePoints, NfkMarshal.Length(points));
+                return NfkNative.nfk_vehicle_get_trajectory(Handle, vehicle, nativePoints, NfkMarshal.Length(points));
             }
         }
 

@@ -28,7 +28,7 @@ namespace Navfolk
         public IntPtr Context;
     }
 
-    /// <summary>A steady clock in seconds, read only to fill nfk_world_phases.</summary>
+    /// <summary>A steady clock in seconds, read only to fill nfk_phase_list.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public partial struct NfkClock
     {
@@ -131,7 +131,7 @@ namespace Navfolk
         /// <summary>0 without a clock</summary>
         public double Seconds;
 
-        /// <summary>what the phase counts: polygons visited for "plan", otherwise 0</summary>
+        /// <summary>what the phase counts: polygons searched for "plan" and "think", otherwise 0</summary>
         public ulong Work;
 
         public NfkPhase() { }
@@ -206,7 +206,7 @@ namespace Navfolk
         public static extern double nfk_world_time(IntPtr world);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_world_phases(IntPtr world, NfkPhase.Native* phases, uint capacity, uint stride);
+        public static extern uint nfk_phase_list(IntPtr world, NfkPhase.Native* phases, uint capacity, uint stride);
     }
 
     public sealed unsafe partial class NfkWorld
@@ -290,23 +290,25 @@ namespace Navfolk
             return NfkNative.nfk_world_advance(Handle, seconds);
         }
 
+        /// <summary>How many steps have run, and the seconds that they make. Both save and roll back.</summary>
         public ulong Steps()
         {
             return NfkNative.nfk_world_steps(Handle);
         }
 
+        /// <summary>How many steps have run, and the seconds that they make. Both save and roll back.</summary>
         public double Time()
         {
             return NfkNative.nfk_world_time(Handle);
         }
 
         /// <summary>Copies up to `capacity` phases of the last step, in the order they ran. Returns how many there are.</summary>
-        public uint Phases(NfkPhase[] phases)
+        public uint PhaseList(NfkPhase[] phases)
         {
             var filled = new NfkPhase.Native[NfkMarshal.Length(phases)];
             fixed (NfkPhase.Native* nativePhases = filled)
             {
-                var result = NfkNative.nfk_world_phases(Handle, nativePhases, NfkMarshal.Length(phases), (uint)sizeof(NfkPhase.Native));
+                var result = NfkNative.nfk_phase_list(Handle, nativePhases, NfkMarshal.Length(phases), (uint)sizeof(NfkPhase.Native));
                 for (int i = 0; i < filled.Length; i++) phases[i] = NfkPhase.FromNative(nativePhases + i);
                 return result;
             }
