@@ -78,6 +78,7 @@ static bool try_join(MeshDraft *draft, SortedEdge *earlier, SortedEdge *later) {
 }
 
 static bool find_parts(MeshDraft *draft) {
+    if (draft->spans.count == 0) return true; // and it may have no array
     SortedEdge *end = draft->spans.items + draft->spans.count;
     for (SortedEdge *earlier = draft->spans.items; earlier < end; earlier++) {
         for (SortedEdge *later = earlier + 1; later < end && compare_lines(earlier, later) == 0; later++) {
