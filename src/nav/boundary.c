@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "nav/region.h"
 
-#define MOST_ROUNDS 16            // one is enough, unless a crossing lay within rounding of a pixel's edge
+#define MOST_ROUNDS 16 // one is enough, unless a crossing lay within rounding of a pixel's edge
 
 static int compare_segments(const void *left, const void *right) {
     const Segment *s = left;
@@ -93,7 +93,8 @@ static bool passes_pixel(Segment segment, Point pixel) {
 
 static uint32_t first_pixel_from(const Points *pixels, int32_t x) {
     uint32_t low = 0;
-    for (uint32_t count = pixels->count; count > 1; count -= count / 2) low += pixels->items[low + count / 2 - 1].x < x ? count / 2 : 0;
+    for (uint32_t count = pixels->count; count > 1; count -= count / 2)
+        low += pixels->items[low + count / 2 - 1].x < x ? count / 2 : 0;
     return low;
 }
 
@@ -144,7 +145,8 @@ static nfk_status snap_round(Region *region) {
         TRY(find_crossings(region));
         bool any_cross = region->pixels.count > 0;
         if (round > 0 && !any_cross) return NFK_OK;
-        if (!nf_region_add_end_pixels(region, &region->segments) || !bend_segments(region, any_cross)) return NFK_NO_MEMORY;
+        if (!nf_region_add_end_pixels(region, &region->segments) || !bend_segments(region, any_cross))
+            return NFK_NO_MEMORY;
         if (any_cross) continue;
         normalise(&region->segments);
         return NFK_OK;

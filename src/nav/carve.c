@@ -19,13 +19,16 @@ static bool copy_baked_tile(Carver *carver, const Site *site) {
     const Memory *memory = carver->region.memory;
     Tile tile = baked->tiles.items[site->tile];
     Soup *ground = &carver->ground;
-    if (!ARRAY_RESIZE(memory, &ground->points, tile.corners.count) || !ARRAY_RESIZE(memory, &ground->faces, tile.polygons.count)) {
+    if (!ARRAY_RESIZE(memory, &ground->points, tile.corners.count) ||
+        !ARRAY_RESIZE(memory, &ground->faces, tile.polygons.count)) {
         return false;
     }
-    for (uint32_t i = 0; i < tile.corners.count; i++) ground->points.items[i] = baked->corners.items[tile.corners.first + i].at;
+    for (uint32_t i = 0; i < tile.corners.count; i++)
+        ground->points.items[i] = baked->corners.items[tile.corners.first + i].at;
     for (uint32_t i = 0; i < tile.polygons.count; i++) {
         const Polygon *polygon = &baked->polygons.items[tile.polygons.first + i];
-        ground->faces.items[i] = (Face){polygon->first_corner - tile.corners.first, polygon->corner_count, polygon->surface, 0};
+        ground->faces.items[i] =
+            (Face){polygon->first_corner - tile.corners.first, polygon->corner_count, polygon->surface, 0};
     }
     return true;
 }
@@ -82,7 +85,8 @@ static bool sort_faces(Carver *carver, const Site *site, MeshDraft *draft) {
         if (is_touched(carver, i)) {
             int64_t key = surface.triangle_count ? ((int64_t)1 << 32) + surface.first_triangle : surface.y;
             if (!ARRAY_PUSH(carver->region.memory, &carver->touched, (Keyed){key, i})) return false;
-        } else if (!is_forbidden(site, 0) && !nf_mesh_draft_add_face(draft, face, &ground->points.items[face->first_point])) {
+        } else if (!is_forbidden(site, 0) &&
+                   !nf_mesh_draft_add_face(draft, face, &ground->points.items[face->first_point])) {
             return false;
         }
     }
@@ -93,7 +97,8 @@ static bool sort_faces(Carver *carver, const Site *site, MeshDraft *draft) {
 static bool add_segments(Region *region, const Segment *segments, uint32_t count, int32_t weight) {
     if (!ARRAY_MAKE_ROOM(region->memory, &region->segments, count)) return false;
     for (uint32_t i = 0; i < count; i++) {
-        region->segments.items[region->segments.count++] = (Segment){segments[i].a, segments[i].b, segments[i].weight * weight};
+        region->segments.items[region->segments.count++] =
+            (Segment){segments[i].a, segments[i].b, segments[i].weight * weight};
     }
     return true;
 }
@@ -138,7 +143,8 @@ static bool fill(Carver *carver, const Group *group, uint32_t terrain) {
 static nfk_status take_side(Carver *carver, const Stamp *area, bool inside) {
     Region *region = &carver->region;
     region->segments.count = 0;
-    bool added = add_segments(region, carver->rest.items, carver->rest.count, GROUND_WEIGHT) && add_stamp(carver, area, inside ? 1 : -1);
+    bool added = add_segments(region, carver->rest.items, carver->rest.count, GROUND_WEIGHT) &&
+                 add_stamp(carver, area, inside ? 1 : -1);
     return added ? nf_region_find_boundary(region, inside ? GROUND_WEIGHT : GROUND_WEIGHT - 1) : NFK_NO_MEMORY;
 }
 
@@ -146,7 +152,8 @@ static nfk_status take_side(Carver *carver, const Stamp *area, bool inside) {
 static nfk_status cut_out_area(Carver *carver, const Group *group, const Stamp *area) {
     Region *region = &carver->region;
     carver->rest.count = 0;
-    if (!ARRAY_APPEND(region->memory, &carver->rest, region->segments.items, region->segments.count)) return NFK_NO_MEMORY;
+    if (!ARRAY_APPEND(region->memory, &carver->rest, region->segments.items, region->segments.count))
+        return NFK_NO_MEMORY;
     TRY(take_side(carver, area, true));
     return fill(carver, group, area->terrain) ? take_side(carver, area, false) : NFK_NO_MEMORY;
 }
@@ -173,14 +180,16 @@ static nfk_status carve_group(Carver *carver, Group group, const Keyed *first, c
     return fill(carver, &group, 0) ? NFK_OK : NFK_NO_MEMORY;
 }
 
-nfk_status nf_carve_tile(Carver *carver, const Level *level, const Furniture *furniture, MeshDraft *draft, uint32_t tile) {
+nfk_status nf_carve_tile(Carver *carver, const Level *level, const Furniture *furniture, MeshDraft *draft,
+                         uint32_t tile) {
     Site site = {level, furniture, draft->mesh, tile};
     DraftTile marks = {0};
     TRY(lay_ground(carver, &site, &marks));
     if (!nf_gather_stamps(carver, &site)) return NFK_NO_MEMORY;
     if (carver->stamps.count > 0) TRY(nf_fit_stamps(carver));
     marks.carved |= carver->stamps.count > 0 || is_forbidden(&site, 0);
-    if (!nf_mesh_draft_open_tile(draft, tile, marks.carved, marks.dug) || !sort_faces(carver, &site, draft)) return NFK_NO_MEMORY;
+    if (!nf_mesh_draft_open_tile(draft, tile, marks.carved, marks.dug) || !sort_faces(carver, &site, draft))
+        return NFK_NO_MEMORY;
     for (uint32_t first = 0, end = 0; first < carver->touched.count; first = end) {
         const Keyed *touched = carver->touched.items;
         while (end < carver->touched.count && touched[end].key == touched[first].key) end++;

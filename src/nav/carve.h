@@ -22,9 +22,9 @@ typedef struct {
 // Working memory. All zeros, with `region.memory` set, is ready to use.
 typedef struct {
     Region region;
-    Soup ground; // the tile's faces before carving
-    Soup pieces; // of those being cut
-    ARRAY(Stamp) stamps; // obstacles, then areas from the newest
+    Soup ground;           // the tile's faces before carving
+    Soup pieces;           // of those being cut
+    ARRAY(Stamp) stamps;   // obstacles, then areas from the newest
     Segments strokes;      // of the stamps; once they are fitted, followed by the edges of the ground
     Indices first_strokes; // of each face of the ground, and then their count
     KeyedList touched;     // faces, by their surface
@@ -40,7 +40,8 @@ typedef struct {
 } Site;
 
 // Adds the tile to the draft of a mesh whose baked copy is kept. Returns NFK_OK, NFK_NO_MEMORY or NFK_LIMIT.
-nfk_status nf_carve_tile(Carver *carver, const Level *level, const Furniture *furniture, MeshDraft *draft, uint32_t tile);
+nfk_status nf_carve_tile(Carver *carver, const Level *level, const Furniture *furniture, MeshDraft *draft,
+                         uint32_t tile);
 void nf_carver_free(Carver *carver);
 
 bool nf_gather_stamps(Carver *carver, const Site *site);

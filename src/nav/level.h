@@ -15,8 +15,8 @@ typedef struct {
     Vec2 origin;
     double cell_size;
     int32_t wall_height; // lattice units
-    Bytes walkable; // as the level gave it
-    Bytes flipped;  // 1 where that is now reversed; derived from the furniture, and empty until it first is
+    Bytes walkable;      // as the level gave it
+    Bytes flipped;       // 1 where that is now reversed; derived from the furniture, and empty until it first is
 } Grid;
 
 typedef struct {

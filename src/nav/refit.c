@@ -72,7 +72,8 @@ bool nf_refit_note_differences(Refit *refit, const Grid *grid, const Furniture *
     bool going = nf_list_unshared(memory_of(refit), &before->flipped_cells, &after->flipped_cells, &refit->toggles);
     for (uint32_t i = 0; going && i < refit->toggles.count; i++) {
         uint32_t cell = refit->toggles.items[i];
-        going = nf_refit_note(refit, (LevelChange){cell_box(grid, cell % grid->columns, cell / grid->columns), UINT64_MAX, UINT64_MAX, false});
+        going = nf_refit_note(refit, (LevelChange){cell_box(grid, cell % grid->columns, cell / grid->columns),
+                                                   UINT64_MAX, UINT64_MAX, false});
     }
     return going && note_obstacles(refit, &before->obstacles, &after->obstacles) &&
            note_areas_missing_from(refit, before, after) && note_areas_missing_from(refit, after, before);
@@ -84,7 +85,8 @@ bool nf_refit_toggle_cells(Refit *refit, Grid *grid) {
     return true;
 }
 
-static nfk_status draft_tiles(Refit *refit, const Level *level, const Furniture *furniture, MeshDraft *draft, Box tiles) {
+static nfk_status draft_tiles(Refit *refit, const Level *level, const Furniture *furniture, MeshDraft *draft,
+                              Box tiles) {
     Mesh *mesh = draft->mesh;
     for (int32_t row = tiles.low.z; row <= tiles.high.z; row++) {
         for (int32_t column = tiles.low.x; column <= tiles.high.x; column++) {
@@ -98,8 +100,10 @@ static nfk_status draft_tiles(Refit *refit, const Level *level, const Furniture 
     return NFK_OK;
 }
 
-nfk_status nf_refit_draft(Refit *refit, const Level *level, const Furniture *furniture, Meshes *meshes, uint32_t first) {
-    if (refit->drafts.count < meshes->count && !ARRAY_RESIZE(memory_of(refit), &refit->drafts, meshes->count)) return NFK_NO_MEMORY;
+nfk_status nf_refit_draft(Refit *refit, const Level *level, const Furniture *furniture, Meshes *meshes,
+                          uint32_t first) {
+    if (refit->drafts.count < meshes->count && !ARRAY_RESIZE(memory_of(refit), &refit->drafts, meshes->count))
+        return NFK_NO_MEMORY;
     for (uint32_t i = first; i < meshes->count; i++) {
         MeshDraft *draft = &refit->drafts.items[i];
         draft->memory = memory_of(refit);
@@ -141,7 +145,8 @@ static bool add_all_variants(Refit *refit, const Furniture *furniture, Meshes *m
     return going;
 }
 
-nfk_status nf_refit_furnish(Refit *refit, const Level *level, const Furniture *furniture, Meshes *meshes, uint32_t first) {
+nfk_status nf_refit_furnish(Refit *refit, const Level *level, const Furniture *furniture, Meshes *meshes,
+                            uint32_t first) {
     bool noted = add_all_variants(refit, furniture, meshes) &&
                  (first == meshes->count || nf_refit_note_differences(refit, &level->grid, &(Furniture){0}, furniture));
     nfk_status status = noted ? nf_refit_draft(refit, level, furniture, meshes, first) : NFK_NO_MEMORY;

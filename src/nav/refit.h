@@ -32,7 +32,8 @@ void nf_refit_clear(Refit *refit);
 
 // A whole edit that gives the meshes from `first` on, which are new, their variants and their furniture. It also adds
 // what a change of costs has left missing. On failure, the caller drops those meshes.
-nfk_status nf_refit_furnish(Refit *refit, const Level *level, const Furniture *furniture, Meshes *meshes, uint32_t first);
+nfk_status nf_refit_furnish(Refit *refit, const Level *level, const Furniture *furniture, Meshes *meshes,
+                            uint32_t first);
 
 void nf_refit_free(Refit *refit);
 

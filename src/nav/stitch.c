@@ -6,7 +6,8 @@
 
 static SortedEdge span_of(Point a, Point b, uint32_t edge, uint32_t face) {
     bool forwards = compare_points(a, b) < 0;
-    SortedEdge span = {.low = forwards ? a : b, .high = forwards ? b : a, .edge = edge, .face = face, .forwards = forwards};
+    SortedEdge span = {
+        .low = forwards ? a : b, .high = forwards ? b : a, .edge = edge, .face = face, .forwards = forwards};
     Point along = offset(span.low, span.high);
     int32_t divisor = along.x;
     for (int32_t rest = abs(along.z); rest != 0;) {

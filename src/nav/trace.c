@@ -39,7 +39,9 @@ static bool trace_ring(Tracer *tracer, Point start) {
         if (heading == 0) tracer->traced.items[rank_of(tracer, corner)] = true;
         corner = (Point){corner.x + STEP[heading].x, corner.z + STEP[heading].z};
         int onward = next_heading(tracer, corner, heading);
-        if (onward != heading && !ARRAY_PUSH(tracer->memory, &tracer->ring, grid_corner(tracer->grid, corner.x, corner.z))) return false;
+        if (onward != heading &&
+            !ARRAY_PUSH(tracer->memory, &tracer->ring, grid_corner(tracer->grid, corner.x, corner.z)))
+            return false;
         heading = onward;
     } while (heading != 0 || !same_point(corner, start));
     return true;

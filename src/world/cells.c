@@ -1,7 +1,8 @@
 // The API for opening and closing the cells of a grid in play.
 #include "world/edits.h"
 
-static nfk_status check_block(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows, const uint8_t *walkable) {
+static nfk_status check_block(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,
+                              const uint8_t *walkable) {
     REQUIRE_WORLD(world);
     const Grid *grid = &world->content.level.grid;
     REQUIRE_GIVEN(&world->error, walkable);
@@ -15,16 +16,19 @@ static uint32_t other_row(const nfk_world *world, uint32_t row) {
     return reverses_z(frame_of(world)) ? world->content.level.grid.rows - 1 - row : row;
 }
 
-nfk_status nfk_level_get_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows, uint8_t *walkable) {
+nfk_status nfk_level_get_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,
+                               uint8_t *walkable) {
     TRY(check_block(world, column, row, columns, rows, walkable));
     for (uint32_t i = 0; i < columns * rows; i++) {
-        walkable[i] = is_walkable_cell(&world->content.level.grid, column + i % columns, other_row(world, row + i / columns));
+        walkable[i] =
+            is_walkable_cell(&world->content.level.grid, column + i % columns, other_row(world, row + i / columns));
     }
     return NFK_OK;
 }
 
 // Lists the cells that are to flip, and notes the box round them.
-static bool note_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows, const uint8_t *walkable) {
+static bool note_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,
+                       const uint8_t *walkable) {
     const Grid *grid = &world->content.level.grid;
     LevelChange change = {.box = empty_box()};
     for (uint32_t i = 0; i < columns * rows; i++) {
@@ -40,12 +44,14 @@ static bool note_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t
     return nf_refit_note(&world->refit, change);
 }
 
-nfk_status nfk_level_set_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows, const uint8_t *walkable) {
+nfk_status nfk_level_set_cells(nfk_world *world, uint32_t column, uint32_t row, uint32_t columns, uint32_t rows,
+                               const uint8_t *walkable) {
     TRY(check_block(world, column, row, columns, rows, walkable));
     Indices *flipped = &world->content.state.furniture.flipped_cells;
     Indices before = *flipped;
     *flipped = (Indices){0};
-    bool noted = note_cells(world, column, row, columns, rows, walkable) && nf_list_unshared(&world->memory, &before, &world->refit.toggles, flipped);
+    bool noted = note_cells(world, column, row, columns, rows, walkable) &&
+                 nf_list_unshared(&world->memory, &before, &world->refit.toggles, flipped);
     nfk_status status = nf_apply_edit(world, noted);
     ARRAY_FREE(&world->memory, status == NFK_OK ? &before : flipped);
     if (status != NFK_OK) *flipped = before;

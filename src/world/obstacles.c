@@ -15,7 +15,8 @@ void nfk_obstacle_def_init(const nfk_world *world, nfk_obstacle_def *def, uint32
 }
 
 static nfk_status take_size(Gate gate, const char *what, double given, double *metres) {
-    TRY(nf_check_range(gate.error, what, given, length_out(gate.frame, LEAST_OBSTACLE_SIZE), length_out(gate.frame, NFK_MAX_OBSTACLE_SIZE)));
+    TRY(nf_check_range(gate.error, what, given, length_out(gate.frame, LEAST_OBSTACLE_SIZE),
+                       length_out(gate.frame, NFK_MAX_OBSTACLE_SIZE)));
     *metres = clamp(length_in(gate.frame, given), LEAST_OBSTACLE_SIZE, NFK_MAX_OBSTACLE_SIZE);
     return NFK_OK;
 }
@@ -49,7 +50,8 @@ static nfk_status take_shape(Gate gate, const nfk_obstacle_def *def, Obstacle *o
 }
 
 // Lays the definition over `whole`.
-static nfk_status take_obstacle_def(nfk_world *world, const nfk_obstacle_def *def, nfk_obstacle_def *whole, Obstacle *obstacle) {
+static nfk_status take_obstacle_def(nfk_world *world, const nfk_obstacle_def *def, nfk_obstacle_def *whole,
+                                    Obstacle *obstacle) {
     TRY(nf_take_def(&world->error, def, whole, sizeof *whole));
     TRY(take_shape(gate_of(world), whole, obstacle));
     obstacle->stops = (whole->blocks_walking ? STOPS_WALKING : 0U) | (whole->blocks_sight ? STOPS_SIGHT : 0U) |
@@ -108,7 +110,8 @@ nfk_status nfk_obstacle_get_def(nfk_world *world, nfk_obstacle obstacle, nfk_obs
                               .blocks_sight = (found->stops & STOPS_SIGHT) != 0,
                               .blocks_shots = (found->stops & STOPS_SHOTS) != 0,
                               .point_count = found->point_count};
-    for (uint32_t i = 0; i < found->point_count; i++) whole.points[i] = point_out(frame, at_height(metres_of(found->points[i]), 0));
+    for (uint32_t i = 0; i < found->point_count; i++)
+        whole.points[i] = point_out(frame, at_height(metres_of(found->points[i]), 0));
     nf_give_def(def, size, &whole, sizeof whole);
     return NFK_OK;
 }

@@ -28,7 +28,8 @@ static nfk_status take_terrain(nfk_world *world, const char *name, uint32_t *ter
     TRY(nf_check_name(&world->error, "the terrain", name));
     if (!name[0]) return FAIL(&world->error, NFK_INVALID, "the terrain has no name");
     *terrain = find_terrain(world, name);
-    if (*terrain == NFK_MAX_TERRAINS) return FAIL(&world->error, NFK_LIMIT, "more terrains than the limit of %d", NFK_MAX_TERRAINS);
+    if (*terrain == NFK_MAX_TERRAINS)
+        return FAIL(&world->error, NFK_LIMIT, "more terrains than the limit of %d", NFK_MAX_TERRAINS);
     if (*terrain == 0) return NFK_OK;
     return nf_take_symbol(world, "the terrain", name, &world->content.state.furniture.terrains[*terrain]);
 }
@@ -62,7 +63,8 @@ static nfk_status take_area_def(nfk_world *world, const nfk_area_def *def, Area 
 
 static nfk_status add_area(nfk_world *world, const Area *area, const Points *ring) {
     Furniture *furniture = &world->content.state.furniture;
-    if (!ARRAY_MAKE_ROOM(&world->memory, &furniture->areas, 1) || !ARRAY_APPEND(&world->memory, &furniture->area_points, ring->items, ring->count)) {
+    if (!ARRAY_MAKE_ROOM(&world->memory, &furniture->areas, 1) ||
+        !ARRAY_APPEND(&world->memory, &furniture->area_points, ring->items, ring->count)) {
         return FAIL_NO_MEMORY(&world->error);
     }
     furniture->areas.items[furniture->areas.count++] = *area;
@@ -105,7 +107,8 @@ static void forget_area(Furniture *furniture, Area *area) {
     Points *points = &furniture->area_points;
     uint32_t gone = area->point_count;
     points->count -= gone;
-    memmove(&points->items[area->first_point], &points->items[area->first_point + gone], (points->count - area->first_point) * sizeof(Point));
+    memmove(&points->items[area->first_point], &points->items[area->first_point + gone],
+            (points->count - area->first_point) * sizeof(Point));
     for (furniture->areas.count--; area < furniture->areas.items + furniture->areas.count; area++) {
         area[0] = area[1];
         area->first_point -= gone;
@@ -131,7 +134,8 @@ nfk_status nfk_area_get_def(nfk_world *world, nfk_area area, nfk_area_def *def, 
     const Point *points = &world->content.state.furniture.area_points.items[found->first_point];
     double reach = to_metres((double)found->top - found->bottom) / 2;
     for (uint32_t i = 0; i < found->point_count; i++) {
-        world->area_points.items[i] = point_out(frame_of(world), at_height(metres_of(points[i]), to_metres(found->bottom) + reach));
+        world->area_points.items[i] =
+            point_out(frame_of(world), at_height(metres_of(points[i]), to_metres(found->bottom) + reach));
     }
     nfk_area_def whole = {.point_count = found->point_count,
                           .points = world->area_points.items,
@@ -144,7 +148,8 @@ nfk_status nfk_area_get_def(nfk_world *world, nfk_area area, nfk_area_def *def, 
 uint32_t nfk_area_list(const nfk_world *world, nfk_area *areas, uint32_t capacity) {
     if (!world) return 0;
     const Furniture *furniture = &world->content.state.furniture;
-    for (uint32_t i = 0; areas && i < furniture->areas.count && i < capacity; i++) areas[i].id = furniture->areas.items[i].id;
+    for (uint32_t i = 0; areas && i < furniture->areas.count && i < capacity; i++)
+        areas[i].id = furniture->areas.items[i].id;
     return furniture->areas.count;
 }
 
@@ -161,7 +166,8 @@ nfk_status nfk_terrain_get_cost(nfk_world *world, const char *profile, const cha
     uint32_t number;
     uint32_t index = find_terrain(world, terrain);
     TRY(nf_take_profile(&world->content.state, &world->error, profile, &number));
-    if (!nfk_terrain_name(world, index)) return FAIL(&world->error, NFK_NOT_FOUND, "there is no terrain \"%.255s\"", terrain);
+    if (!nfk_terrain_name(world, index))
+        return FAIL(&world->error, NFK_NOT_FOUND, "there is no terrain \"%.255s\"", terrain);
     *cost = nf_costs_of(&world->content.state.furniture, number).of[index];
     return NFK_OK;
 }

@@ -11,8 +11,9 @@ static void describe_hint(const Ferry *ferry, char *text, size_t size) {
     char priests[32] = "", devils[32] = "";
     if (crew.priests) (void)snprintf(priests, sizeof priests, "%d priest%s", crew.priests, plural(crew.priests));
     if (crew.devils) (void)snprintf(devils, sizeof devils, "%d devil%s", crew.devils, plural(crew.devils));
-    (void)snprintf(text, size, "Take %s%s%s %s. %d crossing%s to go.", priests, crew.priests && crew.devils ? " and " : "",
-                   devils, ferry->boat == BANK_NEAR ? "over" : "back", ferry->remaining, plural(ferry->remaining));
+    (void)snprintf(text, size, "Take %s%s%s %s. %d crossing%s to go.", priests,
+                   crew.priests && crew.devils ? " and " : "", devils, ferry->boat == BANK_NEAR ? "over" : "back",
+                   ferry->remaining, plural(ferry->remaining));
 }
 
 static void show_remark(const Ferry *ferry, Ui *ui, Rect area) {
@@ -41,8 +42,12 @@ static void show_moves(Ferry *ferry, Ui *ui, Rect area, bool is_paused) {
     bool can_undo = !is_busy && (!is_over || ferry->ending == FERRY_OUTNUMBERED);
     enum { PRIEST, DEVIL, LAND, CROSS, UNDO, HINT, SOLVE };
     const Choice choices[] = {
-        {"Priest", 'F', look}, {"Devil", 'D', look}, {"Land", 'L', look}, {"Cross", ' ', look},
-        {"Undo", 'U', can_undo ? BUTTON_PLAIN : BUTTON_DISABLED}, {"Hint", 'N', look},
+        {"Priest", 'F', look},
+        {"Devil", 'D', look},
+        {"Land", 'L', look},
+        {"Cross", ' ', look},
+        {"Undo", 'U', can_undo ? BUTTON_PLAIN : BUTTON_DISABLED},
+        {"Hint", 'N', look},
         {"Solve it for me", 'S', is_paused || is_over ? BUTTON_DISABLED : solver_look},
     };
     switch (hud_choices(ui, area, choices, COUNT_OF(choices))) {
