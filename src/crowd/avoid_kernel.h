@@ -5,6 +5,7 @@
 // Standing still always obeys the last, so agents never overlap, however dense the crowd.
 #pragma once
 
+#include "base/prefetch.h"
 #include "crowd/programme.h"
 
 #define COMFORT 0.04F         // metres that foresight leaves between agents
@@ -178,6 +179,7 @@ static inline void store_choices(const CrowdStep *step, const Agents *agents, Ve
 static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t count) {
     const Fields *fields = &step->scratch->fields;
     Agents agents;
+    for (uint32_t i = 0; i < count; i++) PREFETCH(&fields->choices.items[step->nearby->slots.items[first + i]]);
     load_agents(step, first, count, &agents);
     Vectors own_wish = {OWN(&agents, wish_x), OWN(&agents, wish_z)};
     Shove shove = feel_shove(&agents, fields);

@@ -1,5 +1,6 @@
 // Taking turns at narrow places. Several times a second, all who hold tickets are heard in order. One is granted the
 // whole of its stretch or none of it, as a railway locks a route, so junctions need no rules of their own.
+#include "base/prefetch.h"
 #include "base/sort.h"
 #include "crowd/crowd.h"
 
@@ -256,6 +257,10 @@ bool nf_crowd_take_turns(const CrowdStep *step) {
     Claim claim;
     claim.step = step;
     for (uint32_t i = 0; i < count; i++) {
+        if (i + 2 < count) {
+            PREFETCH(&step->crowd->walkers.items[(uint32_t)sorted[i + 2]]);
+            PREFETCH(&step->bodies->slots.items[(uint32_t)sorted[i + 2]]);
+        }
         claim.slot = (uint32_t)sorted[i];
         claim.walker = &step->crowd->walkers.items[claim.slot];
         claim.body = &step->bodies->slots.items[claim.slot];
