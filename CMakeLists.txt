@@ -30,6 +30,8 @@ if(NAVFOLK_SANITIZE)
     add_link_options(${sanitizers})
 endif()
 if(NAVFOLK_FUZZ)
+    # Clang counts the end of an empty array, null plus zero, as an overflow. GCC checks the real ones in `make test`.
+    add_compile_options(-fno-sanitize=pointer-overflow)
     add_compile_options(-fsanitize=fuzzer-no-link
                         -fsanitize-coverage-ignorelist=${PROJECT_SOURCE_DIR}/tests/fuzz/unwatched.txt)
 endif()
