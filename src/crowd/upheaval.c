@@ -4,8 +4,8 @@
 #include "nav/variants.h"
 #include "nav/walk.h"
 
-#define UNMOVED 0.001     // metres: more than a carve can bend the edge that a spot is on
-#define FARTHEST_PUSH 128 // metres within which a way out is looked for
+#define UNMOVED 0.001 // metres: more than a carve can bend the edge that a spot is on
+#define PUSH_RINGS 28 // on which a way out is looked for, from 0.25 m to 100 m away
 #define PUSH_DIRECTIONS 16
 #define LEAST_GAIN 0.001 // metres
 
@@ -54,7 +54,9 @@ static Spot way_out(const Mesh *mesh, Vec3 place) {
     nf_locate(mesh, place, HUGE_VAL, &nearest);
     if (!nf_locate(baked_mesh(mesh), place, UNMOVED, &from)) return nearest;
     if (try_way_out(mesh, from, nearest.at, &out)) return out;
-    for (double reach = 0.25; reach < FARTHEST_PUSH; reach *= 1.25) {
+    double reach = 0.2;
+    for (int ring = 0; ring < PUSH_RINGS; ring++) {
+        reach *= 1.25;
         for (int i = 0; i < PUSH_DIRECTIONS; i++) {
             Vec2 to = add(ground_of(place), scale(nf_direction(2 * PI * i / PUSH_DIRECTIONS), reach));
             if (try_way_out(mesh, from, point_of(to), &out)) return out;
@@ -116,13 +118,43 @@ static double distance_to_box(Vec2 point, Box box) {
     return distance(point, (Vec2){clamp(point.x, low.x, high.x), clamp(point.z, low.z, high.z)});
 }
 
-// Whether a way through the box could beat the route.
-static bool could_gain(const Walker *walker, Box box, double ratio) {
+// The links that can cost less than a walk of their span, and so bring far places near a change.
+typedef struct {
+    Box ends;   // empty if there are none
+    double gap; // metres from the change to the nearest end
+} Shortcuts;
+
+static Shortcuts find_shortcuts(const Links *links, const Furniture *furniture, Box box) {
+    bool walks_cost_length =
+        furniture->areas.count == 0 && furniture->profiles.count == 0 && furniture->usual_costs.of[0] == 0;
+    Shortcuts shortcuts = {empty_box(), HUGE_VAL};
+    for (uint32_t i = 0; i < 2 * links->slots.count; i++) {
+        const Link *link = &links->slots.items[i / 2];
+        Vec3 end = metres_of3(link->ends[i % 2]);
+        Vec3 other = metres_of3(link->ends[1 - i % 2]);
+        if (!link->exists || !link->enabled ||
+            (walks_cost_length && link_cost(link, end, other) >= distance3(end, other)))
+            continue;
+        shortcuts.ends = box_with(shortcuts.ends, link->ends[i % 2].at);
+        shortcuts.gap = lesser(shortcuts.gap, distance_to_box(ground_of(end), box));
+    }
+    return shortcuts;
+}
+
+// No way to the box is shorter. `slack` is how far a link's end may snap, and the box have been grown.
+static double least_way(Vec2 point, Box box, const Shortcuts *shortcuts, double slack) {
+    double by_link = distance_to_box(point, shortcuts->ends) + shortcuts->gap - 3 * slack;
+    return lesser(distance_to_box(point, box), by_link);
+}
+
+// Whether a way through the box could beat the route. What is left of one that takes a link does not tell its cost.
+static bool could_gain(const Walker *walker, Box box, double ratio, const Shortcuts *shortcuts, double slack) {
     Vec2 here = metres_of(walker->spot.at);
     Vec2 goal = ground_of(walker->goal);
     double left = route_left(&walker->route, here);
-    if (ratio == 1 && fabs(left - distance(here, goal)) < LEAST_GAIN) return false;
-    return distance_to_box(here, box) + distance_to_box(goal, box) < ratio * left + snap_reach(0);
+    if (walker->route.point.link.id) return true;
+    if (ratio == 1 && shortcuts->gap == HUGE_VAL && fabs(left - distance(here, goal)) < LEAST_GAIN) return false;
+    return least_way(here, box, shortcuts, slack) + least_way(goal, box, shortcuts, slack) < ratio * left + slack;
 }
 
 void nf_walker_reconsider(Walker *walker) {
@@ -131,8 +163,8 @@ void nf_walker_reconsider(Walker *walker) {
     if (walker->route.ahead != NONE || gave_up) walker->need = NEED_PATH;
 }
 
-static bool concerns(const CrowdStep *step, const Furniture *furniture, const Walker *walker,
-                     const LevelChange *change) {
+static bool concerns(const CrowdStep *step, const Furniture *furniture, const Walker *walker, const LevelChange *change,
+                     const Shortcuts *shortcuts) {
     const Mesh *mesh = &step->meshes->items[walker->mesh];
     bool frees = change->freed >> walker->access.team & 1;
     bool blocks = change->blocked >> walker->access.team & 1;
@@ -140,16 +172,18 @@ static bool concerns(const CrowdStep *step, const Furniture *furniture, const Wa
     Box box = box_grown(change->box, mesh->radius + UNMOVED);
     double ratio = nf_cost_ratio(furniture, walker->access.profile);
     if (change->reprices && ratio == 1 && !mesh->forbidden) return false;
-    bool has_links = step->links->slots.count > 0; // which can bring any place near
-    return (frees && (has_links || could_gain(walker, box, ratio))) ||
+    return (frees && could_gain(walker, box, ratio, shortcuts, snap_reach(mesh->radius))) ||
            (blocks && is_blocked(&step->crowd->routes, walker, mesh, box));
 }
 
 void nf_crowd_review_routes(const CrowdStep *step, const Furniture *furniture, const LevelChanges *changes) {
-    for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
-        Walker *walker = walker_on_mesh(step->crowd, step->bodies, slot);
-        for (uint32_t i = 0; walker && i < changes->count && walker->need != NEED_PATH; i++) {
-            if (concerns(step, furniture, walker, &changes->items[i])) nf_walker_reconsider(walker);
+    for (uint32_t i = 0; i < changes->count; i++) {
+        const LevelChange *change = &changes->items[i];
+        Shortcuts shortcuts = find_shortcuts(step->links, furniture, change->box);
+        for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
+            Walker *walker = walker_on_mesh(step->crowd, step->bodies, slot);
+            if (!walker || walker->need == NEED_PATH) continue;
+            if (concerns(step, furniture, walker, change, &shortcuts)) nf_walker_reconsider(walker);
         }
     }
 }

@@ -104,6 +104,25 @@ static void only_those_concerned_plan_again(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_door_far_away_concerns_only_those_whom_a_teleporter_brings_there(void **state) {
+    nfk_world *world = make_room(30, -100, -100, 100, 100);
+    add_box(world, -1, -30, 1, 30);
+    nfk_agent by_teleporter = send_walker(world, xz(-5, 0), xz(5, 0), 3);
+    nfk_agent elsewhere = send_walker(world, xz(-90, -90), xz(-80, -90), 3);
+    nfk_obstacle door = add_obstacle(world, slab_at(world, xz(90, 90), 6, 6));
+    nfk_link_def link = nfk_link_defaults();
+    link.type = NFK_LINK_TELEPORTER;
+    for (int side = -1; side <= 1; side += 2) {
+        link.from = xz(6 * side, 0);
+        link.to = xz(90 + 4 * side, 90);
+        assert_ok(nfk_link_create(world, &link, NULL));
+    }
+    assert_ok(nfk_world_step(world));
+    assert_ok(nfk_obstacle_destroy(world, door));
+    assert_true(need_of(world, by_teleporter) == NEED_PATH && !need_of(world, elsewhere));
+    nfk_world_destroy(world);
+}
+
 static void an_obstacle_pushes_nobody_through_a_wall(void **state) {
     nfk_world *world = make_room(30, -20, -20, 20, 20);
     add_box(world, -0.1, -20, 0, 20);
@@ -261,6 +280,7 @@ int main(void) {
         cmocka_unit_test(the_next_query_sees_each_edit),
         cmocka_unit_test(an_obstacle_keeps_to_its_storey),
         cmocka_unit_test(only_those_concerned_plan_again),
+        cmocka_unit_test(a_door_far_away_concerns_only_those_whom_a_teleporter_brings_there),
         cmocka_unit_test(an_obstacle_pushes_nobody_through_a_wall),
         cmocka_unit_test(a_door_opens_to_some_teams),
         cmocka_unit_test(forbidden_terrain_stops_some_kinds),
