@@ -40,38 +40,62 @@ bool nf_crowd_lift(const CrowdStep *step, const Furniture *furniture, Lifts *lif
     return true;
 }
 
-// Walks on the baked mesh, as far towards a point as its walls allow, and looks for live ground there.
-static bool try_way_out(const Mesh *mesh, Spot from, Point to, Spot *spot) {
-    nf_walk(baked_mesh(mesh), &from, to);
-    return nf_locate(mesh, position_of(baked_mesh(mesh), from), UNMOVED, spot);
+// One who has been covered.
+typedef struct {
+    const Mesh *mesh;
+    const Obstacles *obstacles;
+    Box covering; // that of the obstacle that was put there, which it may have to pass through
+    Vec3 place;
+    Spot baked; // that place on the baked mesh
+} Evictee;
+
+static bool is_barred(const Evictee *evictee, Point to) {
+    const Mesh *mesh = evictee->mesh;
+    Box way = box_with((Box){to, to}, evictee->baked.at);
+    for (uint32_t i = 0; i < evictee->obstacles->count; i++) {
+        const Obstacle *obstacle = &evictee->obstacles->items[i];
+        if (!boxes_touch(way, obstacle->box) || !(teams_stopped_by(obstacle) & mesh->teams)) continue;
+        if (box_holds(obstacle->box, evictee->covering) && box_holds(evictee->covering, obstacle->box)) continue;
+        double above = obstacle->position.y - evictee->place.y;
+        bool on_storey = mesh->height == 0 || within(above, mesh->step - obstacle->height, mesh->height);
+        if (on_storey && nf_obstacle_is_entered(obstacle, evictee->baked.at, to)) return true;
+    }
+    return false;
 }
 
-// The nearest ground, unless that lies through a wall or on another storey and some other does not.
-static Spot way_out(const Mesh *mesh, Vec3 place) {
+// Walks on the baked mesh, as far towards a point as its walls allow, and looks for live ground there.
+static bool try_way_out(const Evictee *evictee, Point to, Spot *spot) {
+    const Mesh *baked = baked_mesh(evictee->mesh);
+    Spot end = evictee->baked;
+    nf_walk(baked, &end, to);
+    return nf_locate(evictee->mesh, position_of(baked, end), UNMOVED, spot) && !is_barred(evictee, end.at);
+}
+
+// The nearest ground, unless that lies through a wall or a door, or on another storey, and some other does not.
+static Spot way_out(Evictee evictee) {
     Spot nearest = {0};
-    Spot from;
     Spot out;
-    nf_locate(mesh, place, HUGE_VAL, &nearest);
-    if (!nf_locate(baked_mesh(mesh), place, UNMOVED, &from)) return nearest;
-    if (try_way_out(mesh, from, nearest.at, &out)) return out;
+    nf_locate(evictee.mesh, evictee.place, HUGE_VAL, &nearest);
+    if (!nf_locate(baked_mesh(evictee.mesh), evictee.place, UNMOVED, &evictee.baked)) return nearest;
+    if (try_way_out(&evictee, nearest.at, &out)) return out;
     double reach = 0.2;
     for (int ring = 0; ring < PUSH_RINGS; ring++) {
         reach *= 1.25;
         for (int i = 0; i < PUSH_DIRECTIONS; i++) {
-            Vec2 to = add(ground_of(place), scale(nf_direction(2 * PI * i / PUSH_DIRECTIONS), reach));
-            if (try_way_out(mesh, from, point_of(to), &out)) return out;
+            Vec2 to = add(ground_of(evictee.place), scale(nf_direction(2 * PI * i / PUSH_DIRECTIONS), reach));
+            if (try_way_out(&evictee, point_of(to), &out)) return out;
         }
     }
     return nearest;
 }
 
-static void set_down(const CrowdStep *step, const Lift *lift) {
+static void set_down(const CrowdStep *step, const Furniture *furniture, Box covering, const Lift *lift) {
     Walker *walker = &step->crowd->walkers.items[lift->slot];
     Body *body = &step->bodies->slots.items[lift->slot];
     const Mesh *mesh = &step->meshes->items[lift->mesh];
     walker->mesh = lift->mesh;
     if (nf_locate(mesh, lift->place, UNMOVED, &walker->spot)) return;
-    walker->spot = way_out(mesh, lift->place);
+    walker->spot = way_out((Evictee){mesh, &furniture->obstacles, covering, .place = lift->place});
     walker->lost_sight = true;
     if (walker->gait.mover == NFK_MOVER_NAVFOLK && walker->passage != PASSAGE_CROSSING)
         body->pose.position = position_of(mesh, walker->spot);
@@ -85,8 +109,10 @@ static void set_down_request(const CrowdStep *step, const Lifts *lifts) {
                                       nf_locate(mesh, lifts->goal, UNMOVED, &request->goal));
 }
 
-void nf_crowd_set_down(const CrowdStep *step, const Lifts *lifts) {
-    for (uint32_t i = 0; i < lifts->walkers.count; i++) set_down(step, &lifts->walkers.items[i]);
+void nf_crowd_set_down(const CrowdStep *step, const Furniture *furniture, const LevelChanges *changes,
+                       const Lifts *lifts) {
+    Box covering = changes->count > 0 ? changes->items[changes->count - 1].box : empty_box();
+    for (uint32_t i = 0; i < lifts->walkers.count; i++) set_down(step, furniture, covering, &lifts->walkers.items[i]);
     if (lifts->holds_request) set_down_request(step, lifts);
 }
 

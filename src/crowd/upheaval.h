@@ -21,7 +21,8 @@ typedef struct {
 bool nf_crowd_lift(const CrowdStep *step, const Furniture *furniture, Lifts *lifts);
 
 // Their meshes must have some ground.
-void nf_crowd_set_down(const CrowdStep *step, const Lifts *lifts);
+void nf_crowd_set_down(const CrowdStep *step, const Furniture *furniture, const LevelChanges *changes,
+                       const Lifts *lifts);
 
 // Has those plan again whose routes the changes have blocked, or may have made needlessly long.
 void nf_crowd_review_routes(const CrowdStep *step, const Furniture *furniture, const LevelChanges *changes);

@@ -16,6 +16,21 @@ uint32_t nf_obstacle_corners(const Obstacle *obstacle, Point corners[NFK_MAX_OBS
     return count;
 }
 
+bool nf_obstacle_is_entered(const Obstacle *obstacle, Point from, Point to) {
+    Point corners[NFK_MAX_OBSTACLE_POINTS];
+    uint32_t count = nf_obstacle_corners(obstacle, corners);
+    for (uint32_t i = 0; i < count; i++) {
+        Point a = corners[i];
+        Point b = corners[(i + 1) % count];
+        if (side(a, b, from) < 0 && side(a, b, to) >= 0 && side(from, to, a) >= 0 && side(from, to, b) <= 0)
+            return true;
+    }
+    Vec2 centre = ground_of(obstacle->position);
+    Vec2 nearest = mix(metres_of(from), metres_of(to), nearest_share(centre, metres_of(from), metres_of(to)));
+    return count == 0 && distance(metres_of(from), centre) > obstacle->radius &&
+           distance(nearest, centre) <= obstacle->radius;
+}
+
 static const char *polygon_fault(const Point *points, uint32_t count) {
     double perimeter = 0;
     for (uint32_t i = 0; i < count; i++) {

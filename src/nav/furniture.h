@@ -74,6 +74,9 @@ static inline uint64_t teams_stopped_by(const Obstacle *obstacle) {
 // The corners of a box or polygon, with the inside on the left. Returns how many; a cylinder has none.
 uint32_t nf_obstacle_corners(const Obstacle *obstacle, Point corners[NFK_MAX_OBSTACLE_POINTS]);
 
+// Whether a segment that starts outside it goes in, seen from above.
+bool nf_obstacle_is_entered(const Obstacle *obstacle, Point from, Point to);
+
 // Derives its box. Returns what is wrong with it, or null.
 const char *nf_obstacle_finish(Obstacle *obstacle);
 

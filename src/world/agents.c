@@ -130,6 +130,12 @@ static bool keeps_mesh(const Meshes *meshes, const Walker *walker, const Traits 
            walker->access.team == traits->presence.team && walker->access.profile == traits->profile;
 }
 
+// On a link there is no ground underfoot, so it is where the crossing would end.
+static Vec3 foothold_of(const nfk_world *world, const Walker *walker, const Body *body) {
+    if (walker->passage != PASSAGE_CROSSING) return body->pose.position;
+    return position_of(&world->content.meshes.items[walker->mesh], walker->spot);
+}
+
 nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_def *def) {
     uint32_t slot;
     nfk_agent_def whole;
@@ -142,10 +148,10 @@ nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_
     Body *body = &world->content.state.bodies.slots.items[slot];
     Walker *walker = &world->content.state.crowd.walkers.items[slot];
     bool moves = !keeps_mesh(&world->content.meshes, walker, &traits) || traits.gait.mover != walker->gait.mover;
-    if (moves) TRY(find_footing(world, &traits, body->pose.position, &(Footing){0}));
+    if (moves) TRY(find_footing(world, &traits, foothold_of(world, walker, body), &(Footing){0}));
     TRY(nf_adopt_names(world, &whole, &traits));
     if (!nf_reserve_parts(world, slot, &traits)) return FAIL_NO_MEMORY(&world->error);
-    if (moves) TRY(put_down(world, slot, &traits, body->pose.position));
+    if (moves) TRY(put_down(world, slot, &traits, foothold_of(world, walker, body)));
     body->radius = traits.radius;
     body->height = traits.height;
     body->user = whole.user;

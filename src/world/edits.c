@@ -27,7 +27,7 @@ static nfk_status refit_with_walkers(nfk_world *world) {
     if (strands_anyone(world)) return NFK_INVALID;
     nf_refit_commit(&world->refit);
     nf_world_meshes_changed(world); // setting down asks where links now lead
-    nf_crowd_set_down(&crowd, &world->lifts);
+    nf_crowd_set_down(&crowd, furniture, &world->refit.changes, &world->lifts);
     nf_crowd_review_routes(&crowd, furniture, &world->refit.changes);
     return NFK_OK;
 }

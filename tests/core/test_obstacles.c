@@ -141,6 +141,37 @@ static void an_obstacle_pushes_nobody_through_a_wall(void **state) {
     nfk_world_destroy(world);
 }
 
+static void an_obstacle_pushes_nobody_through_a_shut_door(void **state) {
+    for (int side = -1; side <= 1; side += 2) {
+        nfk_world *world = make_room(30, -20, -5, 20, 5);
+        add_obstacle(world, slab_at(world, xz(0, 0), 0.2, 10));
+        nfk_agent agent = add_agent(world, walker_at(world, xz(0.7 * side, 0), 3));
+        add_obstacle(world, slab_at(world, xz(1.2 * side, 0), 2, 3));
+        assert_true(pose_of(world, agent).position.x * side > 0.5);
+        run_for(world, 0.2);
+        nfk_world_destroy(world);
+    }
+}
+
+static void one_who_changes_team_in_the_air_lands(void **state) {
+    nfk_world *world = make_room(30, -20, -5, 20, 5);
+    add_box(world, -3, -5, 3, 5);
+    nfk_agent agent = send_walker(world, xz(-6, 0), xz(10, 0), 3);
+    nfk_link_def jump = nfk_link_defaults();
+    jump.from = xz(-4, 0);
+    jump.to = xz(4, 0);
+    assert_ok(nfk_link_create(world, &jump, NULL));
+    while (pose_of(world, agent).position.x < 0 && nfk_world_time(world) < 10) assert_ok(nfk_world_step(world));
+    assert_int_equal(steering_of(world, agent).activity, NFK_ACTIVITY_CROSSING);
+    nfk_agent_def def;
+    assert_ok(nfk_agent_get_def(world, agent, &def, sizeof def));
+    def.team = 2;
+    assert_ok(nfk_agent_set_def(world, agent, &def));
+    assert_near(pose_of(world, agent).position.x, 4, 1e-3);
+    assert_int_equal(run_for(world, 5).events[NFK_EVENT_ARRIVED], 1);
+    nfk_world_destroy(world);
+}
+
 static void a_door_opens_to_some_teams(void **state) {
     nfk_world *world = make_room(30, -10, -3, 10, 3);
     nfk_agent agents[2];
@@ -282,6 +313,8 @@ int main(void) {
         cmocka_unit_test(only_those_concerned_plan_again),
         cmocka_unit_test(a_door_far_away_concerns_only_those_whom_a_teleporter_brings_there),
         cmocka_unit_test(an_obstacle_pushes_nobody_through_a_wall),
+        cmocka_unit_test(an_obstacle_pushes_nobody_through_a_shut_door),
+        cmocka_unit_test(one_who_changes_team_in_the_air_lands),
         cmocka_unit_test(a_door_opens_to_some_teams),
         cmocka_unit_test(forbidden_terrain_stops_some_kinds),
         cmocka_unit_test(a_wall_can_be_dug_through_and_seen_through),
