@@ -1,6 +1,5 @@
 // Times edits to a level in play, on the barracks and on a sixteenth of it, beside a step of the 1,000 agents in each.
 #include <math.h>
-#include <stdlib.h>
 
 #include "barracks.h"
 #include "bench.h"
@@ -20,14 +19,12 @@ static nfk_vec3 open_place(uint32_t number) {
 
 static nfk_world *make_world(uint32_t side) {
     nfk_world *world = nfk_world_create(NULL, NULL);
-    uint8_t *cells = malloc((size_t)side * side);
-    require_ok(world, cells ? NFK_OK : NFK_NO_MEMORY);
+    static uint8_t cells[LEVEL_SIDE * LEVEL_SIDE];
     for (uint32_t i = 0; i < side * side; i++) cells[i] = barracks_is_open((int)(i % side), (int)(i / side));
     nfk_grid_def grid = nfk_grid_defaults(world);
     grid.columns = grid.rows = side;
     grid.walkable = cells;
     require_ok(world, nfk_level_set_grid(world, &grid));
-    free(cells);
     require_ok(world, nfk_navmesh_bake(world, 0.5));
     for (uint32_t i = 0; i < WALKERS; i++) {
         nfk_agent_def def = nfk_agent_defaults(world);

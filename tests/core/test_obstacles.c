@@ -229,7 +229,7 @@ static void forbidden_terrain_stops_some_kinds(void **state) {
     assert_near(pose_of(world, swimmer).position.x, 2, 1e-3);
     def.cost_profile = "flyer";
     assert_int_equal(nfk_agent_create(world, &def, NULL), NFK_NOT_FOUND);
-    for (size_t i = 0; i < COUNT_OF(queries); i++) nfk_query_destroy(queries[i]);
+    for (int i = 0; i < 3; i++) nfk_query_destroy(queries[i]);
     nfk_world_destroy(world);
 }
 
