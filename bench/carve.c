@@ -1,5 +1,6 @@
 // Times edits to a level in play, on the barracks and on a sixteenth of it, beside a step of the 1,000 agents in each.
 #include <math.h>
+#include <stddef.h>
 
 #include "barracks.h"
 #include "bench.h"
