@@ -49,7 +49,3 @@ nfk_status nf_fit_stamps(Carver *carver);
 
 // The columns and rows of the tiles that a change within a box may alter. They may be none.
 Box nf_tiles_near(const Mesh *mesh, Box box);
-
-static inline Box face_box(const Soup *soup, const Face *face) {
-    return box_of(&soup->points.items[face->first_point], face->point_count);
-}

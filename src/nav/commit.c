@@ -85,7 +85,7 @@ static void write_polygon(const MeshDraft *draft, uint32_t index, uint32_t id) {
         mesh->corners.items[ids[i]] = corner;
     }
     mesh->polygons.items[id] = polygon;
-    mesh->boxes.items[id] = box_of(&draft->soup.points.items[face->first_point], face->point_count);
+    mesh->boxes.items[id] = face_box(&draft->soup, face);
 }
 
 typedef enum { FAN_NOOK, FAN_JUTTING, FAN_WINDING } FanSpan; // at most half a turn, at most a whole one, or more

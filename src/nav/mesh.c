@@ -7,8 +7,7 @@
 #define SAME_SIZE 1e-6 // metres by which sizes may differ: a float's worth of rounding
 
 static uint32_t tile_of_face(const Mesh *mesh, const Face *face) {
-    Box box = box_of(&mesh->soup.points.items[face->first_point], face->point_count);
-    Box tiles = nf_tiles_under(box, mesh->soup.tile_bits);
+    Box tiles = nf_tiles_under(face_box(&mesh->soup, face), mesh->soup.tile_bits);
     return tile_index(mesh, tiles.low.x, tiles.low.z);
 }
 

@@ -32,6 +32,10 @@ typedef struct {
 #define LARGEST_TILE_BITS 23  // 128 m
 #define MOST_TILES_ACROSS 258
 
+static inline Box face_box(const Soup *soup, const Face *face) {
+    return box_of(&soup->points.items[face->first_point], face->point_count);
+}
+
 // The smallest tiles that cover the box in MOST_TILES_ACROSS each way.
 uint32_t nf_tile_bits_for(Box box);
 

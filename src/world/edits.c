@@ -35,6 +35,7 @@ static nfk_status refit_with_walkers(nfk_world *world) {
 static nfk_status refit_without_walkers(nfk_world *world, const Furniture *furniture) {
     TRY(nf_refit_draft(&world->refit, &world->content.level, furniture, &world->content.meshes, 0));
     nf_refit_commit(&world->refit);
+    nf_world_meshes_changed(world);
     return NFK_OK;
 }
 
@@ -48,7 +49,6 @@ static nfk_status refit(nfk_world *world, bool noted, const Furniture *other) {
         if (status != NFK_OK) nf_refit_toggle_cells(&world->refit, grid);
     }
     leave_standard_math(&hosts);
-    if (status == NFK_OK) nf_world_meshes_changed(world);
     nf_refit_clear(&world->refit);
     return explain(world, status);
 }
