@@ -56,10 +56,10 @@ static double default_cell(double radius, double step, double slope) {
 
 nfk_status nf_bake_settings(nfk_world *world, const nfk_bake_def *def, Settings *settings) {
     nfk_bake_def whole = nfk_bake_defaults(world);
-    if (def && def->size < FIRST_DEF_SIZE) {
+    if (def && (def->size < FIRST_DEF_SIZE || def->size > sizeof whole)) {
         return FAIL(world, NFK_INVALID, "the definition's size is wrong; start from nfk_bake_defaults");
     }
-    if (def) memcpy(&whole, def, def->size < sizeof whole ? def->size : sizeof whole);
+    if (def) memcpy(&whole, def, def->size);
     double metre = units_per_metre(world);
     TRY(check_def(world, &whole, metre));
 

@@ -5,7 +5,8 @@
 //
 // A definition struct (`nfk_..._def`) comes from its `nfk_..._defaults` function, which records the size that the
 // program was compiled with. Structs only ever grow at the end, so arrays of them cross the API with a stride:
-// the size of one item, as the program knows it. A `size` beside an output is the same, and no more is written.
+// `sizeof` one item, as the program knows it. Any other stride is refused: with NFK_INVALID, or by returning a count of
+// 0. A null array needs none. A `size` beside a single output is its `sizeof` too, and no more is written.
 //
 // Things with a handle are made by `_create` and ended by `_destroy`; those without are added for good by `_add`, or
 // replaced whole by `_set`. A `_list` copies up to `capacity` items and returns how many there are. A call that can

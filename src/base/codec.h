@@ -4,10 +4,13 @@
 
 #include "base/lattice.h"
 
+#define FORMAT_VERSION 1 // see "Later formats" in docs/saving.md
+
 typedef enum { CODEC_WRITE, CODEC_READ, CODEC_HASH } CodecMode;
 
 typedef struct {
     CodecMode mode;
+    uint32_t version;     // of the file that is being read; ask has_format
     const Memory *memory; // for the arrays that reading fills
     uint8_t *output;      // null to measure
     const uint8_t *input;
@@ -18,6 +21,11 @@ typedef struct {
 
 static inline bool is_reading(const Codec *codec) {
     return codec->mode == CODEC_READ;
+}
+
+// Whether what came with this format version is there to pass. Only a file of an older one lacks it.
+static inline bool has_format(const Codec *codec, uint32_t version) {
+    return !is_reading(codec) || codec->version >= version;
 }
 
 // When reading, refuses the data unless `holds`. Returns whether all is still well.

@@ -63,7 +63,7 @@ nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agen
     Footing footing;
     Pose pose = {.facing = {1, 0}};
     char name[NFK_MAX_NAME + 1] = ""; // a copy, since it may be another agent's, in storage that is about to grow
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     TRY(nf_check_name(&world->error, "the name", whole.name ? whole.name : name));
     if (whole.name) memcpy(name, whole.name, strlen(whole.name) + 1);
     TRY(nf_take_traits(world, &whole, &traits));
@@ -143,7 +143,7 @@ nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_
     TRY(nf_take_agent(world, agent, &slot));
     REQUIRE_GIVEN(&world->error, def);
     TRY(nfk_agent_get_def(world, agent, &whole, sizeof whole));
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     TRY(nf_take_traits(world, &whole, &traits));
     Body *body = &world->content.state.bodies.slots.items[slot];
     Walker *walker = &world->content.state.crowd.walkers.items[slot];

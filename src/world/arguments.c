@@ -48,16 +48,27 @@ nfk_status nf_check_name(nfk_error *error, const char *what, const char *name) {
     return FAIL(error, NFK_LIMIT, "%s is longer than the limit of %d bytes", what, NFK_MAX_NAME);
 }
 
-nfk_status nf_take_def(nfk_error *error, const void *given, void *whole, uint32_t whole_size) {
+nfk_status nf_take_def(nfk_error *error, const void *given, void *whole, uint32_t first_size, uint32_t whole_size) {
     if (!given) return NFK_OK;
     uint32_t size;
     memcpy(&size, given, sizeof size);
-    if (size <= sizeof size || size > whole_size) {
+    if (size < first_size || size > whole_size) {
         return FAIL(error, NFK_INVALID,
                     "the definition did not come from its defaults function, or is of a later navfolk");
     }
     memcpy(whole, given, size);
     return NFK_OK;
+}
+
+nfk_status nf_check_stride(nfk_error *error, bool is_right, uint32_t stride, uint32_t item_size) {
+    if (is_right) return NFK_OK;
+    return FAIL(error, NFK_INVALID, "a stride must be the size of one item, %u in this navfolk, not %u", item_size,
+                stride);
+}
+
+void nf_take_item(const void *items, uint32_t index, uint32_t stride, void *whole, uint32_t whole_size) {
+    memset(whole, 0, whole_size);
+    memcpy(whole, item_at(items, index, stride), stride < whole_size ? stride : whole_size);
 }
 
 void nf_give(void *to, uint32_t size, const void *whole, uint32_t whole_size) {

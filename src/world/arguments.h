@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "world/first_sizes.h"
 #include "world/frame.h"
 
 typedef struct {
@@ -36,7 +37,17 @@ nfk_status nf_check_name(nfk_error *error, const char *what, const char *name);
 
 // Lays as much of a definition as the caller's program knows over `whole`, which holds the defaults.
 // A null definition leaves those.
-nfk_status nf_take_def(nfk_error *error, const void *given, void *whole, uint32_t whole_size);
+nfk_status nf_take_def(nfk_error *error, const void *given, void *whole, uint32_t first_size, uint32_t whole_size);
+#define TAKE_DEF(error, given, whole) nf_take_def(error, given, whole, FIRST_SIZE(whole), sizeof *(whole))
+
+// A stride is the item's size in some release up to this one. A longer one would let a program keep its own data
+// between items, which a later release would overwrite. An array that is null needs none.
+#define HAS_STRIDE(items, stride) (!(items) || ((stride) >= FIRST_SIZE(items) && (stride) <= sizeof *(items)))
+#define CHECK_STRIDE(error, items, stride) nf_check_stride(error, HAS_STRIDE(items, stride), stride, sizeof *(items))
+nfk_status nf_check_stride(nfk_error *error, bool is_right, uint32_t stride, uint32_t item_size);
+
+// Gives `whole` as much of an array's item as the caller's program knows, and zeros for the rest.
+void nf_take_item(const void *items, uint32_t index, uint32_t stride, void *whole, uint32_t whole_size);
 
 // Writes as much of a struct as the caller's program knows; a definition also gets that size.
 void nf_give(void *to, uint32_t size, const void *whole, uint32_t whole_size);

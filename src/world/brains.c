@@ -21,8 +21,8 @@ static nfk_status take_text(nfk_world *world, Proposal *proposal, const char *te
 }
 
 static nfk_status take_line(nfk_world *world, Proposal *proposal, const void *given, uint32_t stride) {
-    nfk_brain_line whole = {0};
-    memcpy(&whole, given, stride < sizeof whole ? stride : sizeof whole);
+    nfk_brain_line whole;
+    nf_take_item(given, 0, stride, &whole, sizeof whole);
     Line line = {.kind = whole.type, .depth = whole.depth, .number = whole.number};
     TRY(nf_check_range(&world->error, "a number", whole.number, -MOST_NUMBER, MOST_NUMBER));
     TRY(take_text(world, proposal, whole.name, &line.name));
@@ -66,6 +66,7 @@ nfk_status nfk_brain_set(nfk_world *world, const char *name, const nfk_brain_lin
     REQUIRE_WORLD(world);
     if (!name || !name[0]) return FAIL(&world->error, NFK_INVALID, "a brain needs a name");
     if (count > 0) REQUIRE_GIVEN(&world->error, lines);
+    TRY(CHECK_STRIDE(&world->error, lines, stride));
     TRY(nf_check_range(&world->error, "the number of a brain's lines", count, 0, NFK_MAX_BRAIN_LINES));
     Proposal proposal = {0};
     nfk_status status = define(world, &proposal, (StockBrain){name, lines, count}, stride, fault);
@@ -103,6 +104,7 @@ nfk_status nf_take_brain(nfk_world *world, const char *name, nfk_symbol *symbol)
 
 uint32_t nfk_brain_get(const nfk_world *world, const char *name, nfk_brain_line *lines, uint32_t capacity,
                        uint32_t stride) {
+    if (!HAS_STRIDE(lines, stride)) return 0;
     const Brain *brain = world ? find_defined(&world->content.state, name) : NULL;
     const StockBrain *stock = brain ? NULL : find_stock(name);
     for (uint32_t i = 0; stock && lines && i < stock->count && i < capacity; i++) {

@@ -13,7 +13,7 @@ nfk_status nfk_world_get_rules(const nfk_world *world, nfk_rules_def *def, uint3
 nfk_status nfk_world_set_rules(nfk_world *world, const nfk_rules_def *def) {
     nfk_rules_def whole;
     TRY(nfk_world_get_rules(world, &whole, sizeof whole));
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     TRY(nf_check_range(&world->error, "respawn", whole.respawn, -1, LONGEST_TIME));
     TRY(nf_check_range(&world->error, "winning_score", whole.winning_score, 0, LONGEST_TIME));
     world->content.state.combat.rules = (Rules){whole.friendly_fire != 0, whole.host_combat != 0, whole.host_rays != 0,
@@ -81,7 +81,8 @@ nfk_status nfk_agent_respawn(nfk_world *world, nfk_agent agent) {
 
 nfk_status nfk_agent_get_vitals(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_vitals *vitals,
                                 uint32_t stride) {
-    TRY(nf_check_batch(world, agents, count, vitals, stride));
+    TRY(nf_check_batch(world, agents, count, vitals));
+    TRY(CHECK_STRIDE(&world->error, vitals, stride));
     const State *state = &world->content.state;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t slot = slot_of(&state->bodies, agents[i]);
@@ -97,7 +98,7 @@ nfk_status nfk_agent_get_vitals(nfk_world *world, const nfk_agent *agents, uint3
 }
 
 uint32_t nfk_shot_list(const nfk_world *world, nfk_shot *shots, uint32_t capacity, uint32_t stride) {
-    if (!world) return 0;
+    if (!world || !HAS_STRIDE(shots, stride)) return 0;
     const Combat *combat = &world->content.state.combat;
     for (uint32_t i = 0; shots && i < combat->shots.count && i < capacity; i++) {
         const Shot *shot = &combat->shots.items[i];
@@ -129,7 +130,7 @@ nfk_status nfk_zone_add(nfk_world *world, const nfk_zone_def *def) {
     REQUIRE_WORLD(world);
     State *state = &world->content.state;
     nfk_zone_def whole = nfk_zone_defaults(world);
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     Zone zone = {.team = whole.team, .capture_seconds = whole.capture_seconds};
     TRY(check_zone_name(world, whole.name));
     TRY(nf_check_range(&world->error, "team", whole.team, 0, NFK_MAX_TEAM));
@@ -143,7 +144,7 @@ nfk_status nfk_zone_add(nfk_world *world, const nfk_zone_def *def) {
 }
 
 uint32_t nfk_zone_list(const nfk_world *world, nfk_zone_info *zones, uint32_t capacity, uint32_t stride) {
-    if (!world) return 0;
+    if (!world || !HAS_STRIDE(zones, stride)) return 0;
     const Combat *combat = &world->content.state.combat;
     for (uint32_t i = 0; zones && i < combat->zones.count && i < capacity; i++) {
         const Zone *zone = &combat->zones.items[i];

@@ -46,7 +46,7 @@ nfk_status nfk_kind_set(nfk_world *world, const char *name, const nfk_agent_def 
     nfk_agent_def whole = nfk_agent_defaults(world);
     Kind kind = {0};
     TRY(nf_check_name(&world->error, "the kind's name", name));
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     memcpy(kind.name, name, strlen(name) + 1);
     TRY(nf_take_traits(world, &whole, &kind.traits));
     TRY(nf_adopt_names(world, &whole, &kind.traits));

@@ -127,7 +127,7 @@ nfk_status nfk_level_set_grid(nfk_world *world, const nfk_grid_def *def) {
     TRY(check_editable(world));
     nfk_grid_def whole = nfk_grid_defaults(world);
     Level ground = {0};
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     TRY(take_grid_shape(world, &whole, &ground));
     const uint8_t *walkable = whole.walkable;
     REQUIRE_GIVEN(&world->error, walkable);

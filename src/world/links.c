@@ -39,7 +39,7 @@ static nfk_status take_link_def(nfk_world *world, const nfk_link_def *def, Link 
     Vec3 from;
     Vec3 to;
     REQUIRE_GIVEN(gate.error, def);
-    TRY(nf_take_def(gate.error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(gate.error, def, &whole));
     TRY(nf_check_range(gate.error, "type", whole.type, NFK_LINK_JUMP, NFK_LINK_TELEPORTER));
     TRY(take_end(world, "the link's start", whole.from, &from));
     TRY(take_end(world, "the link's end", whole.to, &to));

@@ -98,6 +98,7 @@ nfk_status nfk_agent_get_transitions(nfk_world *world, nfk_agent agent, nfk_tran
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
     REQUIRE_GIVEN(&world->error, count);
+    TRY(CHECK_STRIDE(&world->error, transitions, stride));
     const State *state = &world->content.state;
     const Mind *mind = mind_at(&state->minds, slot);
     for (*count = 0; mind && *count < NFK_MAX_TRANSITIONS && mind->changes[*count].to; ++*count) {

@@ -146,7 +146,7 @@ static nfk_status add_polygons(nfk_world *world, const nfk_navmesh_def *def, Pla
 nfk_status nfk_navmesh_add(nfk_world *world, const nfk_navmesh_def *def) {
     REQUIRE_WORLD(world);
     nfk_navmesh_def whole = nfk_navmesh_defaults(world);
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     Places places = {0};
     fenv_t hosts = enter_standard_math();
     nfk_status status = add_polygons(world, &whole, &places);
@@ -173,7 +173,7 @@ static nfk_navmesh_info describe_mesh(Frame frame, const Mesh *mesh) {
 }
 
 uint32_t nfk_navmesh_list(const nfk_world *world, nfk_navmesh_info *infos, uint32_t capacity, uint32_t stride) {
-    if (!world) return 0;
+    if (!world || !HAS_STRIDE(infos, stride)) return 0;
     const Meshes *meshes = &world->content.meshes;
     uint32_t count = nf_original_count(meshes);
     for (uint32_t i = 0; infos && i < count && i < capacity; i++) {

@@ -52,7 +52,7 @@ static nfk_status take_shape(Gate gate, const nfk_obstacle_def *def, Obstacle *o
 // Lays the definition over `whole`.
 static nfk_status take_obstacle_def(nfk_world *world, const nfk_obstacle_def *def, nfk_obstacle_def *whole,
                                     Obstacle *obstacle) {
-    TRY(nf_take_def(&world->error, def, whole, sizeof *whole));
+    TRY(TAKE_DEF(&world->error, def, whole));
     TRY(take_shape(gate_of(world), whole, obstacle));
     obstacle->stops = (whole->blocks_walking ? STOPS_WALKING : 0U) | (whole->blocks_sight ? STOPS_SIGHT : 0U) |
                       (whole->blocks_shots ? STOPS_SHOTS : 0U);

@@ -41,10 +41,9 @@ static nfk_status take_legs(nfk_world *world, uint32_t slot, const nfk_route_def
     bool starts_here = false;
     if (!ARRAY_RESERVE(&world->memory, legs, def->leg_count + 1)) return FAIL_NO_MEMORY(&world->error);
     for (uint32_t i = 0; i < def->leg_count; i++) {
-        nfk_leg leg = {0};
+        nfk_leg leg;
         bool is_relative;
-        memcpy(&leg, item_at(def->legs, i, def->leg_stride),
-               def->leg_stride < sizeof leg ? def->leg_stride : sizeof leg);
+        nf_take_item(def->legs, i, def->leg_stride, &leg, sizeof leg);
         Vec3 from = i ? legs->items[legs->count - 1].point : start;
         TRY(take_leg(world, &leg, from, state->crowd.walkers.items[slot].gait.speed, &is_relative));
         if (is_relative) put_on_ground(&world->content, slot, &leg.point);
@@ -85,10 +84,11 @@ nfk_status nfk_agent_set_route(nfk_world *world, nfk_agent agent, const nfk_rout
     Mind *mind;
     nfk_route_def whole = nfk_route_defaults();
     TRY(nf_take_mind(world, agent, &slot, &mind));
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     TRY(nf_check_range(&world->error, "mode", whole.mode, NFK_ROUTE_LOOP, NFK_ROUTE_ONCE));
     TRY(nf_check_range(&world->error, "the number of legs", whole.leg_count, 0, NFK_MAX_LEGS));
     if (whole.leg_count > 0) REQUIRE_GIVEN(&world->error, whole.legs);
+    TRY(CHECK_STRIDE(&world->error, whole.legs, whole.leg_stride));
     Legs legs = {0};
     nfk_status status = take_legs(world, slot, &whole, &legs);
     if (status == NFK_OK) status = give_route(world, slot, whole.mode, &legs);

@@ -4,13 +4,11 @@
 #include "crowd/links.h"
 #include "world/world.h"
 
-nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items,
-                          uint32_t stride) {
+nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items) {
     REQUIRE_WORLD(world);
     if (count == 0) return NFK_OK;
     REQUIRE_GIVEN(&world->error, agents);
-    if (!items || stride < sizeof(nfk_vec3))
-        return FAIL(&world->error, NFK_INVALID, "the array is null, or its stride too small");
+    if (!items) return FAIL(&world->error, NFK_INVALID, "the array is null");
     uint32_t slot;
     for (uint32_t i = 0; i < count; i++) TRY(nf_take_agent(world, agents[i], &slot));
     return NFK_OK;
@@ -27,7 +25,8 @@ static Pose pose_between(const Body *body, double share) {
 
 static nfk_status get_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_pose *poses, uint32_t stride,
                             bool smooth) {
-    TRY(nf_check_batch(world, agents, count, poses, stride));
+    TRY(nf_check_batch(world, agents, count, poses));
+    TRY(CHECK_STRIDE(&world->error, poses, stride));
     const Bodies *bodies = &world->content.state.bodies;
     Frame frame = frame_of(world);
     for (uint32_t i = 0; i < count; i++) {
@@ -71,7 +70,8 @@ static nfk_status take_pose(nfk_world *world, uint32_t slot, const void *given, 
 
 nfk_status nfk_agent_set_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, const nfk_pose *poses,
                                uint32_t stride) {
-    TRY(nf_check_batch(world, agents, count, poses, stride));
+    TRY(nf_check_batch(world, agents, count, poses));
+    TRY(CHECK_STRIDE(&world->error, poses, stride));
     State *state = &world->content.state;
     Body body;
     for (uint32_t i = 0; i < count; i++) {
@@ -95,7 +95,8 @@ static uint32_t activity_of(const Walker *walker) {
 
 nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_steering *steering,
                                   uint32_t stride) {
-    TRY(nf_check_batch(world, agents, count, steering, stride));
+    TRY(nf_check_batch(world, agents, count, steering));
+    TRY(CHECK_STRIDE(&world->error, steering, stride));
     const State *state = &world->content.state;
     Frame frame = frame_of(world);
     for (uint32_t i = 0; i < count; i++) {

@@ -35,7 +35,7 @@ nfk_status nfk_query_create(nfk_world *world, const nfk_query_def *def, nfk_quer
     nfk_query made = {.world = world};
     uint32_t mesh;
     uint32_t profile;
-    TRY(nf_take_def(gate.error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(gate.error, def, &whole));
     TRY(nf_take_length(gate, "radius", whole.radius, NFK_MAX_RADIUS, &made.radius));
     TRY(nf_take_length(gate, "height", whole.height, NFK_MAX_COORDINATE, &made.height));
     TRY(nf_take_length(gate, "snap_distance", whole.snap_distance, NFK_MAX_COORDINATE, &made.snap_distance));
@@ -175,7 +175,7 @@ nfk_status nfk_query_path(nfk_query *query, nfk_vec3 start, nfk_vec3 goal, const
     const Mesh *mesh;
     Spot from;
     Spot to;
-    TRY(nf_take_def(&query->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&query->error, def, &whole));
     TRY(take_mesh(query, &mesh));
     TRY(take_spot(query, mesh, "the start", start, &from));
     TRY(take_goal(query, mesh, from, goal, whole.or_nearest, &to));

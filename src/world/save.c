@@ -4,7 +4,6 @@
 #include "base/tasks.h"
 #include "world/sections.h"
 
-#define FORMAT_VERSION 1
 #define TAG_BYTES 4
 #define CHECKSUM_BYTES 8
 
@@ -55,12 +54,11 @@ nfk_status nfk_world_save(nfk_world *world, void *buffer, uint64_t capacity, uin
 
 // Leaves the codec at the first section, and ends it before the checksum.
 static nfk_status read_envelope(Codec *codec, nfk_error *error) {
-    uint32_t version = 0;
     uint64_t checksum = 0;
     size_t present = codec->end < sizeof SIGNATURE ? (size_t)codec->end : sizeof SIGNATURE;
     if (present == 0 || memcmp(codec->input, SIGNATURE, present) != 0)
         return FAIL(error, NFK_BAD_DATA, "not a navfolk save");
-    if (codec->end < sizeof SIGNATURE + sizeof version + CHECKSUM_BYTES) {
+    if (codec->end < sizeof SIGNATURE + sizeof codec->version + CHECKSUM_BYTES) {
         return FAIL(error, NFK_BAD_DATA, "the save is cut short");
     }
     codec->position = codec->end - CHECKSUM_BYTES;
@@ -70,19 +68,28 @@ static nfk_status read_envelope(Codec *codec, nfk_error *error) {
         return FAIL(error, NFK_BAD_DATA, "the save is damaged or cut short: its checksum does not match");
     }
     codec->position = sizeof SIGNATURE;
-    nf_code_u32(codec, &version, UINT32_MAX);
-    if (version == FORMAT_VERSION) return NFK_OK;
-    return FAIL(error, NFK_BAD_DATA, "the save is of format version %u; this navfolk reads %d", version,
-                FORMAT_VERSION);
+    nf_code_u32(codec, &codec->version, UINT32_MAX);
+    if (codec->version == 0) return FAIL(error, NFK_BAD_DATA, "the save has no format version");
+    if (codec->version <= FORMAT_VERSION) return NFK_OK;
+    return FAIL(error, NFK_BAD_DATA, "the save is of format version %u and needs a later navfolk: %s reads up to %d",
+                codec->version, NFK_VERSION, FORMAT_VERSION);
+}
+
+// Passes the section's tag and returns its size. One that is absent, as in an older format, has no bytes.
+static uint64_t read_heading(Codec *codec, const Section *section) {
+    uint64_t size = 0;
+    if (codec->end - codec->position < TAG_BYTES ||
+        memcmp(codec->input + codec->position, section->tag, TAG_BYTES) != 0)
+        return 0;
+    codec->position += TAG_BYTES;
+    nf_code_u64(codec, &size);
+    return size;
 }
 
 static nfk_status read_section(Codec *codec, const Section *section, Content *content, nfk_error *error) {
-    uint8_t tag[TAG_BYTES] = {0};
-    uint64_t size = 0;
+    uint64_t size = read_heading(codec, section);
     uint64_t end = codec->end;
-    nf_code_bytes(codec, tag, TAG_BYTES);
-    nf_code_u64(codec, &size);
-    if (nf_code_require(codec, memcmp(tag, section->tag, TAG_BYTES) == 0 && size <= end - codec->position)) {
+    if (nf_code_require(codec, size <= end - codec->position)) {
         codec->end = codec->position + size;
         section->code(codec, content);
         nf_code_require(codec, codec->position == codec->end);

@@ -69,6 +69,7 @@ nfk_status nfk_agent_get_sightings(nfk_world *world, nfk_agent observer, nfk_sig
     uint32_t slot;
     TRY(nf_take_agent(world, observer, &slot));
     REQUIRE_GIVEN(&world->error, count);
+    TRY(CHECK_STRIDE(&world->error, sightings, stride));
     const Observer *senses = observer_at(&world->content.state.senses, slot);
     *count = 0;
     for (int i = 0; senses && i < NFK_MAX_CONTACTS; i++) {
@@ -105,7 +106,7 @@ static Contact *next_asked(Asking *asking) {
 }
 
 uint32_t nfk_ray_list(const nfk_world *world, nfk_ray *rays, uint32_t capacity, uint32_t stride) {
-    if (!world) return 0;
+    if (!world || !HAS_STRIDE(rays, stride)) return 0;
     const State *state = &world->content.state;
     const Body *bodies = state->bodies.slots.items;
     Asking asking = {.state = state};
@@ -140,7 +141,7 @@ nfk_status nfk_world_make_noise(nfk_world *world, const nfk_noise_def *def) {
     REQUIRE_WORLD(world);
     nfk_noise_def whole = nfk_noise_defaults(world);
     uint32_t slot;
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     Noise noise = {.source = whole.source};
     if (whole.source.id) TRY(nf_take_agent(world, whole.source, &slot));
     TRY(nf_take_point(gate_of(world), "the position", whole.position, &noise.position));

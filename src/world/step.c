@@ -175,7 +175,7 @@ nfk_status nfk_world_advance(nfk_world *world, double seconds) {
 uint32_t nfk_phase_list(const nfk_world *world, nfk_phase *phases, uint32_t capacity, uint32_t stride) {
     static const char *const names[PHASE_COUNT] = {"sort",  "sense", "think", "fight", "plan",
                                                    "steer", "avoid", "move",  "drive", "publish"};
-    if (!world) return 0;
+    if (!world || !HAS_STRIDE(phases, stride)) return 0;
     for (uint32_t i = 0; phases && i < PHASE_COUNT && i < capacity; i++) {
         nfk_phase phase = world->phases[i];
         phase.name = names[i];

@@ -42,7 +42,7 @@ void nfk_area_def_init(const nfk_world *world, nfk_area_def *def, uint32_t size)
 static nfk_status take_area_def(nfk_world *world, const nfk_area_def *def, Area *area, Points *ring) {
     nfk_area_def whole = nfk_area_defaults(world);
     double reach;
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     TRY(nf_take_length(gate_of(world), "reach", whole.reach, NFK_MAX_COORDINATE, &reach));
     TRY(nf_take_ring(world, "area", whole.points, whole.point_count, ring));
     if (world->content.state.furniture.area_points.count + ring->count > NFK_MAX_LEVEL_POINTS) {

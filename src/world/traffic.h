@@ -28,9 +28,6 @@ nfk_status nf_take_road_points(nfk_world *world, const char *what, const nfk_vec
                                Polyline *points);
 nfk_status nf_take_vehicle(nfk_world *world, nfk_vehicle handle, Vehicle **vehicle);
 
-// Gives `whole` as much of an array's item as the caller's program knows, and zeros for the rest.
-void nf_take_item(const void *items, uint32_t index, uint32_t stride, void *whole, uint32_t whole_size);
-
 // A length or speed of which zero stands for `otherwise`, in metres.
 nfk_status nf_take_or(nfk_world *world, const char *what, double given, double otherwise, double most, double *metres);
 

@@ -4,11 +4,6 @@
 #include "base/tasks.h"
 #include "world/traffic.h"
 
-void nf_take_item(const void *items, uint32_t index, uint32_t stride, void *whole, uint32_t whole_size) {
-    memset(whole, 0, whole_size);
-    memcpy(whole, item_at(items, index, stride), stride < whole_size ? stride : whole_size);
-}
-
 nfk_status nf_take_or(nfk_world *world, const char *what, double given, double otherwise, double most, double *metres) {
     TRY(nf_take_length(gate_of(world), what, given, most, metres));
     *metres = given == 0 ? otherwise : greater(*metres, 0.01);
@@ -154,6 +149,10 @@ static nfk_status take_network(Intake *intake) {
         (def->footpath_count && !def->footpaths) || (def->signal_count && !def->signals)) {
         return FAIL(error, NFK_INVALID, "an array of the network has a count, but is null");
     }
+    TRY(CHECK_STRIDE(error, def->lanes, def->lane_stride));
+    TRY(CHECK_STRIDE(error, def->turns, def->turn_stride));
+    TRY(CHECK_STRIDE(error, def->footpaths, def->footpath_stride));
+    TRY(CHECK_STRIDE(error, def->signals, def->signal_stride));
     intake->draft.network.left_hand = def->left_hand != 0;
     for (uint32_t i = 0; i < def->signal_count; i++) {
         nfk_signal_def signal;
@@ -181,7 +180,7 @@ static nfk_status take_network(Intake *intake) {
 nfk_status nfk_network_set(nfk_world *world, const nfk_network_def *def) {
     REQUIRE_WORLD(world);
     Intake intake = {world, nfk_network_defaults(), .draft.memory = &world->memory};
-    TRY(nf_take_def(&world->error, def, &intake.def, sizeof intake.def));
+    TRY(TAKE_DEF(&world->error, def, &intake.def));
     fenv_t hosts = enter_standard_math();
     nfk_status status = take_network(&intake);
     leave_standard_math(&hosts);

@@ -54,6 +54,7 @@ static nfk_status get_poses(nfk_world *world, const nfk_vehicle *vehicles, uint3
     if (count == 0) return NFK_OK;
     REQUIRE_GIVEN(&world->error, vehicles);
     REQUIRE_GIVEN(&world->error, poses);
+    TRY(CHECK_STRIDE(&world->error, poses, stride));
     for (uint32_t i = 0; i < count; i++) {
         Vehicle *vehicle;
         TRY(nf_take_vehicle(world, vehicles[i], &vehicle));
@@ -80,6 +81,7 @@ nfk_status nfk_vehicle_get_wagons(nfk_world *world, nfk_vehicle train, uint32_t 
     Vehicle *vehicle;
     TRY(nf_take_vehicle(world, train, &vehicle));
     if (capacity) REQUIRE_GIVEN(&world->error, poses);
+    TRY(CHECK_STRIDE(&world->error, poses, stride));
     for (uint32_t i = 0; i < wagon_count(vehicle) && i < capacity; i++) {
         nfk_vehicle_pose pose = pose_of(world, vehicle, i + 1, smooth);
         nf_give(item_at(poses, i, stride), stride, &pose, sizeof pose);

@@ -89,6 +89,8 @@ static nfk_status take_tiles(nfk_world *world, Layout *layout, const nfk_roads_d
 static nfk_status lay_out(nfk_world *world, Layout *layout, const nfk_roads_def *def) {
     if (def->road_count) REQUIRE_GIVEN(&world->error, def->roads);
     if (def->junction_count) REQUIRE_GIVEN(&world->error, def->junctions);
+    TRY(CHECK_STRIDE(&world->error, def->roads, def->road_stride));
+    TRY(CHECK_STRIDE(&world->error, def->junctions, def->junction_stride));
     layout->result.network.left_hand = def->left_hand != 0;
     for (uint32_t i = 0; i < def->road_count; i++) {
         nfk_road_def road;
@@ -109,7 +111,7 @@ static nfk_status lay_out(nfk_world *world, Layout *layout, const nfk_roads_def 
 nfk_status nfk_roads_set(nfk_world *world, const nfk_roads_def *def) {
     REQUIRE_WORLD(world);
     nfk_roads_def whole = nfk_roads_defaults();
-    TRY(nf_take_def(&world->error, def, &whole, sizeof whole));
+    TRY(TAKE_DEF(&world->error, def, &whole));
     Layout layout = {.error = &world->error, .sketch.memory = &world->memory, .result.memory = &world->memory};
     fenv_t hosts = enter_standard_math();
     nfk_status status = lay_out(world, &layout, &whole);

@@ -50,7 +50,7 @@ static nfk_stop_line describe(const nfk_world *world, const City *city, Span lan
 }
 
 uint32_t nfk_stop_line_list(const nfk_world *world, nfk_stop_line *lines, uint32_t capacity, uint32_t stride) {
-    if (!world) return 0;
+    if (!world || !HAS_STRIDE(lines, stride)) return 0;
     City city = nf_city_of(world);
     uint32_t count = 0;
     for (uint32_t road = 0; road < city.network->roads.count; road++) {

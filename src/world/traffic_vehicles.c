@@ -282,7 +282,7 @@ nfk_status nfk_vehicle_create(nfk_world *world, const nfk_vehicle_def *def, nfk_
     if (vehicle) *vehicle = (nfk_vehicle){0};
     REQUIRE_WORLD(world);
     Newcomer newcomer = {world, nf_city_of(world), .def = nfk_vehicle_defaults(world, NFK_VEHICLE_CAR)};
-    TRY(nf_take_def(&world->error, def, &newcomer.def, sizeof newcomer.def));
+    TRY(TAKE_DEF(&world->error, def, &newcomer.def));
     const char *name = newcomer.def.name ? newcomer.def.name : "";
     TRY(nf_check_name(&world->error, "the name", name));
     memcpy(newcomer.name, name, strlen(name) + 1);

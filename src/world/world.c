@@ -10,7 +10,7 @@ void nfk_world_def_init(nfk_world_def *def, uint32_t size) {
 }
 
 static nfk_status take_world_def(const nfk_world_def *given, nfk_world_def *def, nfk_error *error) {
-    TRY(nf_take_def(error, given, def, sizeof *def));
+    TRY(TAKE_DEF(error, given, def));
     TRY(nf_check_range(error, "axes", def->axes, NFK_AXES_Y_UP, NFK_AXES_Y_DOWN_2D));
     TRY(nf_check_range(error, "units_per_metre", def->units_per_metre, LEAST_UNITS_PER_METRE, MOST_UNITS_PER_METRE));
     TRY(nf_check_range(error, "step_rate", def->step_rate, 1, MOST_STEP_RATE));

@@ -158,8 +158,7 @@ nfk_status nf_adopt_names(nfk_world *world, const nfk_agent_def *def, Traits *tr
 nfk_status nf_take_brain(nfk_world *world, const char *name, nfk_symbol *symbol);
 nfk_status nf_take_mind(nfk_world *world, nfk_agent agent, uint32_t *slot, Mind **mind);
 nfk_status nf_check_alive(nfk_world *world, uint32_t slot);
-nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items,
-                          uint32_t stride);
+nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items);
 
 // An agent's optional parts. Once they are reserved, fitting them cannot fail.
 Traits nf_traits_at(const State *state, uint32_t slot);

@@ -175,6 +175,18 @@ static void the_hash_notices_a_setting_but_not_a_user_value(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_save_of_a_later_format_says_so(void **state) {
+    nfk_world *world = nfk_world_create(NULL, NULL);
+    static uint8_t bytes[16384];
+    uint64_t size;
+    assert_ok(nfk_world_save(world, bytes, sizeof bytes, &size));
+    bytes[8] = FORMAT_VERSION + 1;
+    reseal(bytes, size);
+    assert_int_equal(nfk_world_load(world, bytes, size), NFK_BAD_DATA);
+    assert_non_null(strstr(nfk_world_error(world), "needs a later navfolk"));
+    nfk_world_destroy(world);
+}
+
 // With the checksum made right again, a changed save is either refused or safe to run.
 static void a_damaged_save_is_refused_and_changes_nothing(void **state) {
     nfk_world *world = make_bustle(4);
@@ -230,6 +242,7 @@ int main(void) {
         cmocka_unit_test(a_war_is_the_same_on_threads),
         cmocka_unit_test(the_hash_notices_a_setting_but_not_a_user_value),
         cmocka_unit_test(a_damaged_save_is_refused_and_changes_nothing),
+        cmocka_unit_test(a_save_of_a_later_format_says_so),
         cmocka_unit_test(a_damaged_war_is_refused_or_safe_to_run),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

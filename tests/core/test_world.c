@@ -117,15 +117,36 @@ static void bad_agents_are_refused_with_their_cause(void **state) {
     nfk_world_destroy(world);
 }
 
+// As if the first release's definition had ended before `speed`.
 static void a_program_built_with_a_shorter_definition_gets_defaults_for_the_rest(void **state) {
-    nfk_world *world = make_room(30, 0, 0, 10, 10);
-    nfk_agent_def def;
+    nfk_agent_def def, whole = nfk_agent_defaults(NULL);
+    nfk_error error;
     memset(&def, 0xff, sizeof def);
-    nfk_agent_def_init(world, &def, offsetof(nfk_agent_def, speed));
+    nfk_agent_def_init(NULL, &def, offsetof(nfk_agent_def, speed));
     assert_true(isnan(def.speed));
-    def.position = xz(5, 5);
-    assert_ok(nfk_agent_get_def(world, add_agent(world, def), &def, sizeof def));
-    assert_true(def.speed == 3);
+    def.radius = 2;
+    assert_ok(nf_take_def(&error, &def, &whole, offsetof(nfk_agent_def, speed), sizeof whole));
+    assert_true(whole.radius == 2 && whole.speed == 3);
+}
+
+static void a_size_or_stride_that_no_release_had_is_refused(void **state) {
+    nfk_world *world = make_room(30, 0, 0, 10, 10);
+    nfk_agent_def def = walker_at(world, xz(5, 5), 1);
+    nfk_agent agent = add_agent(world, def);
+    def.size = offsetof(nfk_agent_def, name) + 2;
+    assert_refused(world, nfk_agent_create(world, &def, NULL), NFK_INVALID, "defaults function");
+    nfk_pose poses[2];
+    nfk_navmesh_info infos[2];
+    for (int off = -8; off <= 8; off += 16) {
+        assert_refused(world, nfk_agent_get_poses(world, &agent, 1, poses, sizeof *poses + off), NFK_INVALID, "stride");
+        assert_int_equal(nfk_navmesh_list(world, infos, 1, sizeof *infos + off), 0);
+    }
+    assert_int_equal(nfk_navmesh_list(world, NULL, 0, 0), 1);
+    nfk_roads_def roads = nfk_roads_defaults();
+    roads.roads = &(nfk_road_def){.points = (nfk_vec3[]){xz(0, 0), xz(90, 0)}, .point_count = 2};
+    roads.road_count = 1;
+    roads.road_stride = 0;
+    assert_refused(world, nfk_roads_set(world, &roads), NFK_INVALID, "stride");
     nfk_world_destroy(world);
 }
 
@@ -189,6 +210,7 @@ int main(void) {
         cmocka_unit_test(bad_levels_are_refused_with_their_cause),
         cmocka_unit_test(bad_agents_are_refused_with_their_cause),
         cmocka_unit_test(a_program_built_with_a_shorter_definition_gets_defaults_for_the_rest),
+        cmocka_unit_test(a_size_or_stride_that_no_release_had_is_refused),
         cmocka_unit_test(advance_runs_whole_steps_and_keeps_their_events),
         cmocka_unit_test(blobs_are_set_replaced_and_removed),
         cmocka_unit_test(the_drawing_covers_the_navmesh_and_shows_paths),

@@ -3,6 +3,12 @@
 . tests/matrix/common.sh
 python3 -m unittest --quiet tests/promises/test_abi.py
 python3 -m tools.mirror check
+
+build_game gcc-O0 gcc -O0
+quietly cmake --build build/matrix/gcc-O0 --target read_save
+build/matrix/gcc-O0/read_save <tests/promises/format1.nfk | diff tests/promises/format1.txt - ||
+    fail "tests/promises/format1.nfk no longer loads as it was saved. See \"Later formats\" in docs/saving.md"
+
 build_preset release build navfolk-cli
 
 for file in tests/promises/format1.nfk tests/promises/format1.yaml; do

@@ -21,6 +21,12 @@ typedef struct nfk_thing_def {
     uint32_t sort;
     double speed;
 } nfk_thing_def;
+typedef struct nfk_tag_def {
+    uint32_t size;
+    double weight;
+    const char *text;
+} nfk_tag_def;
+#define NFK_THING(x) x
 NFK_API void nfk_thing_add(const nfk_thing_def *def, nfk_point point);
 #endif
 """
@@ -43,6 +49,8 @@ class Changes(unittest.TestCase):
         for old, new in [
             ("double speed;", "double speed;\n    double mass;"),
             ("NFK_SORT_B = 1", "NFK_SORT_B = 1, NFK_SORT_C = 2"),
+            ("double speed;", "double speed;\n    uint32_t flag;"),
+            ("*text;", "*text;\n    uint64_t mask;\n    uint32_t flag;"),
             ("THINGS 10", "THINGS 20"),
             ("#endif", "NFK_API void nfk_other(void);\n#endif"),
             ("nfk_point point)", "nfk_point place)"),
@@ -56,6 +64,9 @@ class Changes(unittest.TestCase):
             ("uint32_t sort;", "float sort;", "field nfk_thing_def.sort uint32_t is gone"),
             ("NFK_SORT_B = 1", "NFK_SORT_B = 2", "enum NFK_SORT_B was 1, and is 2"),
             ("THINGS 10", "THINGS 9", "limit NFK_MAX_THINGS was 10, and is 9"),
+            ("double weight;", "uint32_t flag;\n    double weight;", "nfk_tag_def.flag uint32_t lies within"),
+            ("*text;", "*text;\n    uint32_t flag;", "nfk_tag_def.flag uint32_t may lie in padding"),
+            ("#define NFK_THING(x) x", "", "helper NFK_THING is gone"),
             ("nfk_thing_add", "nfk_thing_create", "function nfk_thing_add is gone"),
             ("point);", "point, double height);", "function nfk_thing_add was void"),
         ]:

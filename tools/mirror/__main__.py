@@ -34,8 +34,9 @@ def write(api: Api) -> None:
 
 
 def check(api: Api) -> None:
-    refuse_breaks(abi.record(api, INCLUDE))
-    files = mirrors(api)
+    record = abi.record(api, INCLUDE)
+    refuse_breaks(record)
+    files = mirrors(api) | {RECORD: record}
     paths = files.keys() | set(BINDINGS.glob("*.cs"))
     if stale := [str(path) for path in sorted(paths) if not path.exists() or path.read_text() != files.get(path)]:
         sys.exit("\n  ".join(["These are behind the headers; run `make generate`:", *stale]))
