@@ -7,6 +7,12 @@
 
 #include "progress.h"
 
+static const char *command = ""; // empty until one is chosen
+
+void fail_set_command(const char *name) {
+    command = name;
+}
+
 void fail(const char *format, ...) {
     progress_clear();
     va_list arguments;
@@ -24,7 +30,7 @@ void fail_usage(const char *format, ...) {
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
     va_end(arguments);
-    fputs("\nSee navfolk --help.\n", stderr);
+    fprintf(stderr, "\nSee navfolk %s%s--help.\n", command, *command ? " " : "");
     quick_exit(2);
 }
 

@@ -11,6 +11,9 @@ __attribute__((format(printf, 1, 2))) _Noreturn void fail(const char *format, ..
 // A command line that makes no sense: exit status 2.
 __attribute__((format(printf, 1, 2))) _Noreturn void fail_usage(const char *format, ...);
 
+// Names the command whose help such a failure points to.
+void fail_set_command(const char *name);
+
 // As calloc and realloc, but they never return null.
 void *allocate(size_t count, size_t item_size);
 void *reallocate(void *items, size_t count, size_t item_size);

@@ -50,10 +50,11 @@ static const Command *find_command(const char *name) {
     for (const Command *command = commands; command < commands + COUNT_OF(commands); command++) {
         if (strcmp(command->name, name) == 0) return command;
     }
-    fail_usage("unknown command \"%s\"", name);
+    fail_usage("unknown command \"%s\"; the commands are run, path, bake, check, brain and puzzle", name);
 }
 
 static void run_command(const Command *command, int count, char **words) {
+    fail_set_command(command->name);
     Options options = options_parse(command->id, command->name, count, words);
     if (options.help) {
         print_command_help(command);

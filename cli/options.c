@@ -6,6 +6,7 @@
 #include <stddef.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "fail.h"
 #include "games/priests/puzzle.h"
@@ -147,6 +148,16 @@ static void set_argument(Options *options, CommandId command, const char *comman
     *slot = word;
 }
 
+// Any other name will do, as /dev/stdout must.
+static void refuse_other_image_formats(const char *path) {
+    static const char *const endings[] = {".bmp", ".gif", ".jpeg", ".jpg", ".pdf", ".svg", ".tif", ".tiff", ".webp"};
+    const char *ending = strrchr(path, '.');
+    for (size_t i = 0; ending && i < COUNT_OF(endings); i++) {
+        if (strcasecmp(ending, endings[i]) == 0)
+            fail_usage("--picture writes only PNG, so %s should end in .png", path);
+    }
+}
+
 Options options_parse(CommandId command, const char *command_name, int count, char **words) {
     Options options = {.seconds.value = 60, .threads.value = 1, .priests.value = 3, .devils.value = 3, .boat.value = 2};
     for (int i = 0; i < count; i++) {
@@ -163,6 +174,7 @@ Options options_parse(CommandId command, const char *command_name, int count, ch
         if (!value && option->kind != FLAG && value_follows) value = words[++i];
         set_option(&options, option, value);
     }
+    if (options.picture.given) refuse_other_image_formats(options.picture.path);
     return options;
 }
 

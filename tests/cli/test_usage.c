@@ -14,10 +14,11 @@ static void help_and_version_go_to_stdout(void **state) {
 static void bad_usage_exits_with_2_and_says_why(void **state) {
     (void)state;
     refuse("navfolk", 2, "give a command");
-    refuse("navfolk walk yard.yaml", 2, "unknown command \"walk\"");
+    refuse("navfolk walk yard.yaml", 2, "unknown command \"walk\"; the commands are run, path");
     refuse("navfolk run", 2, "needs a SCENE");
     refuse("navfolk run yard.yaml other.yaml", 2, "takes one file");
-    refuse("navfolk run yard.yaml --secs 3", 2, "unknown option --secs");
+    refuse("navfolk run yard.yaml --secs 3", 2, "unknown option --secs\nSee navfolk run --help.");
+    refuse("navfolk run yard.yaml --picture a.JPG", 2, "--picture writes only PNG");
     refuse("navfolk run yard.yaml --points", 2, "run does not take --points");
     refuse("navfolk run yard.yaml --trace --json", 2, "--trace needs FILE.csv");
     refuse("navfolk run yard.yaml --json=yes", 2, "takes no value");
