@@ -6,7 +6,6 @@
 
 #include "fail.h"
 
-#define STOREY_GAP 1.5 // metres under the navmesh at which a mark counts as hidden
 #define HIDDEN_OPACITY 0.3
 
 // Samples from `first` up to, but without, `end`.

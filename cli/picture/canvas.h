@@ -8,6 +8,7 @@
 #include "output.h"
 
 #define SUPERSAMPLING 2 // samples along each side of a pixel
+#define STOREY_GAP 1.5  // metres under the navmesh at which a mark counts as hidden
 
 typedef uint32_t Colour; // 0xRRGGBBAA, as in nfk_world_draw
 

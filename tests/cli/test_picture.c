@@ -58,6 +58,19 @@ static void a_path_is_faint_under_a_bridge(void **state) {
     stbi_image_free(image.pixels);
 }
 
+static void an_obstacle_is_faint_under_a_low_bridge(void **state) {
+    (void)state;
+    write_file("bridge.obj", "v 0 0 0\nv 0 0 6\nv 30 0 6\nv 30 0 0\nf 1 2 3 4\n"
+                             "v 10 2.5 0\nv 10 2.5 6\nv 20 2.5 6\nv 20 2.5 0\nf 5 6 7 8\n");
+    write_file("a.yaml", "navfolk: 1\nlevel: {file: bridge.obj}\nagents: [{at: [2, 2]}]\n"
+                         "obstacles: [{at: [6, 0, 3], height: 0.1}, {at: [13, 0, 3]}, {at: [17, 2.5, 3]}]\n");
+    succeed("navfolk run a.yaml --seconds 0 --picture p.png");
+    Image image = load_image("p.png", 30);
+    assert_int_equal(brightness(&image, 6.2, 3), brightness(&image, 17.2, 3));
+    assert_in_range(brightness(&image, 13.2, 3), brightness(&image, 17.2, 3) + 50, brightness(&image, 15, 3) - 20);
+    stbi_image_free(image.pixels);
+}
+
 static int redness(const Image *image, double x, double z) {
     const unsigned char *pixel = pixel_at(image, x, z);
     return pixel[0] - pixel[1];
@@ -94,6 +107,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(a_run_shows_walls_agents_and_trails),
         CLI_TEST(a_path_is_faint_under_a_bridge),
+        CLI_TEST(an_obstacle_is_faint_under_a_low_bridge),
         CLI_TEST(a_run_shows_teams_sight_links_and_zones),
         CLI_TEST(an_empty_world_has_a_picture),
     };
