@@ -39,6 +39,7 @@ const Mesh *nf_link_mesh(const Meshes *meshes, const Mesh *mesh) {
     const Mesh *best = mesh;
     for (uint32_t i = 0; i < meshes->count && mesh->radius < LEAST_CAPSULE; i++) {
         const Mesh *other = &meshes->items[i];
+        if (!(other->teams & mesh->teams) || other->forbidden != mesh->forbidden) continue; // it has other walls
         if (other->radius >= LEAST_CAPSULE && (best == mesh || other->radius < best->radius)) best = other;
     }
     return best;

@@ -1,4 +1,5 @@
 // Debug drawing of senses, waypoints and combat.
+#include "nav/variants.h"
 #include "world/canvas.h"
 
 #define CONE_RAYS 48   // for a full circle
@@ -69,13 +70,38 @@ static void draw_group(Canvas *canvas, const Post *posts, uint32_t count, const 
     }
 }
 
+// The first who has set off for one of the group's waypoints, or else the first who may. Null if it has nobody.
+static const Walker *patroller_of(const State *state, const PostGroup *group) {
+    const Walker *first = NULL;
+    for (uint32_t slot = 0; slot < state->minds.by_slot.count; slot++) {
+        const Mind *mind = &state->minds.by_slot.items[slot];
+        if (!mind->active || mind->group != group->name) continue;
+        const Walker *walker = &state->crowd.walkers.items[slot];
+        if (walker->mesh == NONE) continue;
+        if (mind->post) return walker;
+        if (!first) first = walker;
+    }
+    return first;
+}
+
+// Doors and forbidden terrain shut a link to some agents only, so a group is drawn as its own patroller finds it.
+static const Mesh *link_mesh_of(const Content *content, const PostGroup *group, uint32_t navmesh) {
+    const Meshes *meshes = &content->meshes;
+    if (navmesh >= meshes->count) return NULL;
+    bool has_variants = meshes->count > nf_original_count(meshes);
+    const Walker *walker = has_variants ? patroller_of(&content->state, group) : NULL;
+    uint32_t variant =
+        walker ? nf_mesh_serving(meshes, navmesh, walker->access.team, meshes->items[walker->mesh].forbidden) : NONE;
+    return nf_link_mesh(meshes, &meshes->items[variant == NONE ? navmesh : variant]);
+}
+
 void nf_draw_waypoints(Canvas *canvas, const Content *content, uint32_t navmesh) {
     const State *state = &content->state;
-    const Meshes *meshes = &content->meshes;
-    const Mesh *link_mesh = navmesh < meshes->count ? nf_link_mesh(meshes, &meshes->items[navmesh]) : NULL;
     for (uint32_t i = 0; i < state->waypoints.groups.count; i++) {
         const PostGroup *group = &state->waypoints.groups.items[i];
-        if (group->count) draw_group(canvas, &state->waypoints.posts.items[group->first], group->count, link_mesh);
+        if (group->count == 0) continue;
+        const Post *posts = &state->waypoints.posts.items[group->first];
+        draw_group(canvas, posts, group->count, link_mesh_of(content, group, navmesh));
     }
     for (uint32_t slot = 0; slot < state->minds.by_slot.count; slot++) {
         const Mind *mind = &state->minds.by_slot.items[slot];

@@ -172,6 +172,40 @@ static void one_who_changes_team_in_the_air_lands(void **state) {
     nfk_world_destroy(world);
 }
 
+static bool link_is_drawn_open(nfk_world *world) {
+    const nfk_drawing *drawing;
+    assert_ok(nfk_world_draw(world, NFK_DRAW_WAYPOINTS, 0, &drawing));
+    assert_int_equal(drawing->line_count, 1);
+    uint32_t colour = drawing->lines[0].colour;
+    return (colour >> 16 & 0xff) > colour >> 24; // more green than red
+}
+
+static void waypoints_are_linked_through_the_door_of_their_patroller(void **state) {
+    const double radii[] = {0.5, 0.1}; // the second tests its links on the navmesh of the first
+    for (size_t i = 0; i < COUNT_OF(radii); i++) {
+        nfk_world *world = nfk_world_create(NULL, NULL);
+        assert_ok(nfk_level_set_floor(world, (nfk_vec3[]){xz(-10, -3), xz(10, -3), xz(10, 3), xz(-10, 3)}, 4));
+        assert_ok(nfk_navmesh_bake(world, radii[i]));
+        assert_ok(nfk_navmesh_bake(world, radii[0]));
+        assert_ok(nfk_waypoints_set(world, NULL, (nfk_vec3[]){xz(-8, 0), xz(8, 0)}, 2));
+        nfk_obstacle_def door = slab_at(world, xz(0, 0), 0.2, 6);
+        door.open_to = 1 << 1;
+        add_obstacle(world, door);
+        assert_false(link_is_drawn_open(world));
+
+        nfk_agent_def def = member_at(world, xz(-6, 0), 1);
+        def.radius = radii[i];
+        def.brain = "guard";
+        nfk_agent guard = add_agent(world, def);
+        assert_true(link_is_drawn_open(world));
+        assert_ok(nfk_agent_destroy(world, guard));
+        def.team = 2;
+        add_agent(world, def);
+        assert_false(link_is_drawn_open(world));
+        nfk_world_destroy(world);
+    }
+}
+
 static void a_door_opens_to_some_teams(void **state) {
     nfk_world *world = make_room(30, -10, -3, 10, 3);
     nfk_agent agents[2];
@@ -315,6 +349,7 @@ int main(void) {
         cmocka_unit_test(an_obstacle_pushes_nobody_through_a_wall),
         cmocka_unit_test(an_obstacle_pushes_nobody_through_a_shut_door),
         cmocka_unit_test(one_who_changes_team_in_the_air_lands),
+        cmocka_unit_test(waypoints_are_linked_through_the_door_of_their_patroller),
         cmocka_unit_test(a_door_opens_to_some_teams),
         cmocka_unit_test(forbidden_terrain_stops_some_kinds),
         cmocka_unit_test(a_wall_can_be_dug_through_and_seen_through),
