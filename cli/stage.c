@@ -8,7 +8,6 @@
 #include "navfolk/import.h"
 #include "number.h"
 #include "progress.h"
-#include "traffic.h"
 
 #define SAME_SIZE 1e-6 // metres
 
@@ -41,9 +40,18 @@ static void create_world(Stage *stage, const Options *options) {
     if (!stage->world) fail("navfolk: %s", error.message);
 }
 
-static void import(const Stage *stage, const Options *options, LoadPart part) {
+static void print_warning(void *stage, const char *message) {
+    ((Stage *)stage)->warnings++;
+    progress_clear();
+    fprintf(stderr, "%s\n", message);
+    progress_begin("Baking");
+}
+
+static void import(Stage *stage, const Options *options, LoadPart part) {
     nfk_bake_def bake = bake_def_from(stage, options);
     nfk_import_def def = nfk_import_defaults();
+    def.listener = (nfk_import_listener){.warn = print_warning, .context = stage};
+    def.check_places = part == LOAD_AND_CHECK;
     uint32_t kind = nfk_file_type(stage->file);
     if (kind != NFK_FILE_SAVE) {
         if (options->scale.given) def.scale = options->scale.value;
@@ -80,7 +88,6 @@ Stage stage_load(const Options *options, LoadPart part) {
     import(&stage, options, part);
     stage_require(&stage, nfk_world_get_def(stage.world, &stage.def, sizeof stage.def));
     if (nfk_file_type(stage.file) == NFK_FILE_SAVE) refuse_changes_to_save(&stage, options);
-    if (nfk_file_type(stage.file) == NFK_FILE_SCENE) traffic_warn(&stage);
     return stage;
 }
 
@@ -155,6 +162,8 @@ uint64_t stage_save(const Stage *stage, Output *output) {
 
 void stage_describe(const Stage *stage, FILE *stream) {
     fprintf(stream, "  agents   %u\n", nfk_agent_list(stage->world, NULL, 0));
+    uint32_t vehicles = nfk_vehicle_list(stage->world, NULL, 0);
+    if (vehicles) fprintf(stream, "  traffic  %u, pedestrians included\n", vehicles);
     nfk_navmesh_info infos[NFK_MAX_NAVMESHES];
     uint32_t count = list_navmeshes(stage, infos);
     double units = stage->def.units_per_metre;

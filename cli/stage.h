@@ -11,10 +11,12 @@ typedef struct {
     nfk_world *world;
     nfk_world_def def; // as loaded
     nfk_pool *pool;
+    uint32_t warnings; // that loading has printed
 } Stage;
 
 typedef enum {
     LOAD_EVERYTHING, // a scene's agents, and the navmeshes that they need
+    LOAD_AND_CHECK,  // the same, with warnings of things that lie where they are of no use
     LOAD_LEVEL       // a scene's level alone, baked for --radius and --height
 } LoadPart;
 
@@ -37,5 +39,5 @@ nfk_navmesh_info stage_navmesh(const Stage *stage, uint32_t index);
 // Returns how many bytes it wrote.
 uint64_t stage_save(const Stage *stage, Output *output);
 
-// A line for the agents and one for each navmesh.
+// A line for the agents, one for any traffic, and one for each navmesh.
 void stage_describe(const Stage *stage, FILE *stream);

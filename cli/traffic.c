@@ -95,12 +95,6 @@ bool traffic_describe_event(json_t *object, const Stage *stage, const nfk_event 
     return true;
 }
 
-void traffic_warn(const Stage *stage) {
-    uint32_t size = 0;
-    const char *list = nfk_blob_get(stage->world, NFK_UNMODELLED_TAG, &size);
-    if (list) fprintf(stderr, "%s: warning: not modelled from its SUMO files: %.*s\n", stage->file, (int)size, list);
-}
-
 size_t traffic_count(const Bodies *bodies) {
     size_t count = 0;
     for (size_t i = 0; i < bodies->count; i++) count += bodies->items[i].is_vehicle;

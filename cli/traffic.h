@@ -11,9 +11,6 @@ void traffic_add_bodies(Bodies *bodies, const Stage *stage);
 // If the event is traffic's, sets `who` and its own keys, and returns true.
 bool traffic_describe_event(json_t *object, const Stage *stage, const nfk_event *event);
 
-// Prints one warning if the scene's SUMO files hold anything that is not modelled.
-void traffic_warn(const Stage *stage);
-
 // How many vehicles and wagons there are among the rows.
 size_t traffic_count(const Bodies *bodies);
 

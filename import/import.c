@@ -3,10 +3,11 @@
 #include "navfolk/state.h"
 #include "navfolk/world.h"
 #include "scene/scene.h"
+#include "scratch.h"
 #include "tiled/file.h"
 
 // The sizes of the first release's definitions: the least that a program can have been compiled with.
-#define FIRST_IMPORT_SIZE (offsetof(nfk_import_def, level_only) + sizeof(uint32_t))
+#define FIRST_IMPORT_SIZE (offsetof(nfk_import_def, listener) + sizeof(nfk_import_listener))
 #define FIRST_BAKE_SIZE (offsetof(nfk_bake_def, progress) + sizeof(nfk_progress))
 
 static size_t least(size_t a, size_t b) {
@@ -80,26 +81,12 @@ static nfk_status fill(nfk_world *scratch, const Source *source, const nfk_impor
     }
 }
 
-static nfk_status move_content(nfk_world *from, nfk_world *to, const Source *source) {
-    uint64_t size = 0;
-    TRY(nf_source_blame(source, 0, from, nfk_world_save(from, NULL, 0, &size)));
-    void *bytes = malloc((size_t)size);
-    if (!bytes) return FAIL_NO_MEMORY(source);
-    nfk_status status = nf_source_blame(source, 0, from, nfk_world_save(from, bytes, size, &size));
-    if (status == NFK_OK) status = nf_source_blame(source, 0, to, nfk_world_load(to, bytes, size));
-    free(bytes);
-    return status;
-}
-
 // The work is done in another world, so that a failure half way leaves the host's as it was.
 static nfk_status load_whole(nfk_world *world, const Source *source, const nfk_import_def *def) {
-    nfk_world_def world_def = nfk_world_defaults();
-    TRY(nf_source_blame(source, 0, world, nfk_world_get_def(world, &world_def, sizeof world_def)));
-    nfk_error error = {0};
-    nfk_world *scratch = nfk_world_create(&world_def, &error);
-    if (!scratch) return FAIL_AT(source, 0, error.status, "%s", error.message);
+    nfk_world *scratch = NULL;
+    TRY(nf_import_create_scratch(world, source, &scratch));
     nfk_status status = fill(scratch, source, def);
-    if (status == NFK_OK) status = move_content(scratch, world, source);
+    if (status == NFK_OK) status = nf_import_copy_world(scratch, world, source);
     nfk_world_destroy(scratch);
     return status;
 }
@@ -108,6 +95,7 @@ static nfk_status import(nfk_world *world, Source *source, const nfk_import_def 
     nfk_import_def def = nfk_import_defaults();
     nfk_bake_def bake = nfk_bake_defaults(world);
     TRY(complete_def(source, given, &def, &bake));
+    source->listener = def.listener;
     uint32_t kind = nfk_file_type(source->path);
     if (kind == NFK_FILE_UNKNOWN) {
         return FAIL_AT(source, 0, NFK_BAD_DATA,

@@ -73,7 +73,7 @@ static bool read_buffer(Folder *folder, const char *uri, Source *buffer) {
     if (!name) return false;
     decode_uri(uri, name);
     char *path = nf_source_resolve(folder->main, name);
-    *buffer = (Source){.path = path, .error = &folder->failure};
+    *buffer = (Source){.path = path, .error = &folder->failure, .listener = folder->main->listener};
     bool is_read = path && nf_source_read(buffer, NFK_MAX_FILE_BYTES) == NFK_OK;
     buffer->path = NULL;
     free(path);

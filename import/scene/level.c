@@ -64,7 +64,7 @@ static nfk_status read_3d_options(Scene *scene, Field level, Placement *placemen
 static nfk_status load_file(const Scene *scene, const char *name, LevelReader *reader, const Placement *placement) {
     char *path = nf_source_resolve(scene->source, name);
     if (!path) return FAIL_NO_MEMORY(scene->source);
-    Source source = {.path = path, .error = scene->source->error};
+    Source source = nf_source_other(scene->source, path);
     nfk_status status = nf_source_read(&source, NFK_MAX_FILE_BYTES);
     if (status == NFK_OK) status = reader(scene->world, &source, placement);
     free(source.owned);

@@ -1,12 +1,18 @@
 // The section `links`.
 #include "navfolk/link.h"
 #include "scene/ground.h"
+#include "scene/places.h"
 #include "scene/traits.h"
 
 static nfk_status read_name(const Scene *scene, Field field, const char **name) {
     TRY(nf_field_name(field, name));
     if (!field.node || !nfk_link_find(scene->world, *name).id) return NFK_OK;
     return FAIL_FIELD(field, "duplicate link name \"%s\"", *name);
+}
+
+static nfk_status read_end(Scene *scene, Field end, PlaceType type, const char *name, nfk_vec3 *point) {
+    TRY(nf_scene_read_landmark(scene, end, point));
+    return nf_scene_note_place(scene, (Place){.type = type, .line = end.line, .name = name, .point = *point});
 }
 
 static nfk_status read_link(Scene *scene, Field link) {
@@ -17,8 +23,8 @@ static nfk_status read_link(Scene *scene, Field link) {
     nfk_link_def def = nfk_link_defaults();
     TRY(read_name(scene, nf_field_get(link, "name"), &def.name));
     TRY(nf_field_choice(nf_field_get(link, "type"), types, &def.type));
-    TRY(nf_scene_read_landmark(scene, nf_field_get(link, "from"), &def.from));
-    TRY(nf_scene_read_landmark(scene, nf_field_get(link, "to"), &def.to));
+    TRY(read_end(scene, nf_field_get(link, "from"), PLACE_LINK_START, def.name, &def.from));
+    TRY(read_end(scene, nf_field_get(link, "to"), PLACE_LINK_END, def.name, &def.to));
     TRY(nf_scene_read_length(scene, nf_field_get(link, "cost"), 0, NFK_MAX_LINK_COST, &def.cost));
     TRY(nf_field_number(nf_field_get(link, "time"), 0, NFK_MAX_LINK_SECONDS, &def.seconds));
     TRY(nf_scene_read_teams(nf_field_get(link, "open_to"), &def.open_to));

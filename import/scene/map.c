@@ -54,7 +54,7 @@ nfk_status nf_scene_load_map(Scene *scene, Field level, const Placement *placeme
     SceneMap *map = scene->map = calloc(1, sizeof *map);
     if (map) map->path = nf_source_resolve(scene->source, file.node->text);
     if (!map || !map->path) return FAIL_NO_MEMORY(scene->source);
-    map->source = (Source){.path = map->path, .error = scene->source->error};
+    map->source = nf_source_other(scene->source, map->path);
     map->level.placement = *placement;
     nfk_status status = nf_source_read(&map->source, NFK_MAX_FILE_BYTES);
     if (status == NFK_OK) status = nf_tiled_read(&map->source, &map->level.map);

@@ -1,7 +1,10 @@
 // The section `obstacles`.
+#include <math.h>
+
 #include "navfolk/obstacle.h"
 #include "navfolk/world.h"
 #include "scene/ground.h"
+#include "scene/places.h"
 #include "scene/traits.h"
 
 #define LEAST_SIDE 0.001 // metres
@@ -80,10 +83,22 @@ static nfk_status read_obstacle(Scene *scene, Field obstacle, List *points, nfk_
     return read_blocking(obstacle, def);
 }
 
+// Of a circle round its position that holds it.
+static double outer_radius(const nfk_obstacle_def *def) {
+    if (def->shape == NFK_SHAPE_CYLINDER) return def->radius;
+    if (def->shape == NFK_SHAPE_BOX) return hypot(def->length, def->width) / 2;
+    double radius = 0;
+    for (const nfk_vec3 *p = def->points; p < def->points + def->point_count; p++)
+        radius = fmax(radius, hypot(hypot(p->x, p->y), p->z));
+    return radius;
+}
+
 static nfk_status create_obstacle(Scene *scene, Field obstacle, const nfk_obstacle_def *def) {
     if (nfk_obstacle_find(scene->world, def->name).id) {
         return FAIL_FIELD(nf_field_get(obstacle, "name"), "duplicate obstacle name \"%s\"", def->name);
     }
+    Place place = {PLACE_OBSTACLE, obstacle.line, def->name, def->position, outer_radius(def), def->height};
+    TRY(nf_scene_note_place(scene, place));
     return nf_scene_blame(scene, obstacle, nfk_obstacle_create(scene->world, def, NULL));
 }
 

@@ -5,6 +5,7 @@
 #include "scene/classes.h"
 #include "scene/ground.h"
 #include "scene/map.h"
+#include "scene/places.h"
 #include "text/number.h"
 
 enum { FORMAT_VERSION = 1 };
@@ -85,12 +86,14 @@ nfk_status nf_import_scene(nfk_world *world, const Source *source, const nfk_imp
     Document document = {0};
     nfk_status status = nf_document_parse(source, &document);
     if (status == NFK_OK) status = read_sections(&scene, document.root);
+    if (status == NFK_OK) status = nf_scene_check_places(&scene);
     if (status == NFK_OK) status = nf_scene_index_level(&scene);
     nf_scene_free_sizes(&scene);
     nf_scene_free_map(&scene);
     nf_lookup_free(&scene.kinds_by_name);
     nf_lookup_free(&scene.patrol_groups);
     free(scene.kinds);
+    free(scene.places.items);
     nf_document_free(&document);
     return status;
 }

@@ -36,7 +36,8 @@ typedef struct Scene {
     uint32_t kind_count;
     Lookup kinds_by_name; // to Kind
 
-    List sizes; // BakedSize, in ground.c
+    List sizes;  // BakedSize, in ground.c
+    List places; // Place, in places.h
 } Scene;
 
 nfk_status nf_import_scene(nfk_world *world, const Source *source, const nfk_import_def *import);

@@ -44,6 +44,7 @@ static nfk_status read_file(Sumo *sumo, Field field, SumoReader *read) {
     TRY(nf_field_text(field, &name));
     char *path = nf_source_resolve(field.source, name);
     if (!path) return FAIL_NO_MEMORY(field.source);
+    nf_source_announce(field.source, path);
     nfk_status status = read(sumo, path);
     free(path);
     return status == NFK_IO ? FAIL_AT(field.source, field.line, status, "%s", sumo->error->message) : status;
@@ -82,6 +83,7 @@ static nfk_status read_section(Scene *scene, Sumo *sumo, Field traffic) {
     size_t size = strlen(sumo->unmodelled);
     if (size == 0) return NFK_OK;
     sumo->unmodelled[size - 1] = '\0'; // in place of the last comma
+    nf_source_warn(scene->source, 0, "not modelled from its SUMO files: %s", sumo->unmodelled + 1);
     return nf_scene_blame(scene, traffic,
                           nfk_blob_set(scene->world, NFK_UNMODELLED_TAG, sumo->unmodelled + 1, (uint32_t)size - 1));
 }

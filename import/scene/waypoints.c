@@ -2,6 +2,7 @@
 #include "navfolk/patrol.h"
 #include "scene/ground.h"
 #include "scene/map.h"
+#include "scene/places.h"
 
 nfk_status nf_scene_gather_patrol_groups(Scene *scene) {
     Field waypoints = nf_field_get(scene->root, "waypoints");
@@ -15,10 +16,17 @@ nfk_status nf_scene_gather_patrol_groups(Scene *scene) {
     return NFK_OK;
 }
 
+static nfk_status note_waypoint(Scene *scene, const char *group, Field field, nfk_vec3 point) {
+    return nf_scene_note_place(scene,
+                               (Place){.type = PLACE_WAYPOINT, .line = field.line, .name = group, .point = point});
+}
+
 static nfk_status set_group(Scene *scene, const char *name, Field group, nfk_vec3 *points) {
     uint32_t count = nf_field_count(group);
     for (uint32_t i = 0; i < count; i++) {
-        TRY(nf_scene_read_landmark(scene, nf_field_item(group, i, "a waypoint"), &points[i]));
+        Field waypoint = nf_field_item(group, i, "a waypoint");
+        TRY(nf_scene_read_landmark(scene, waypoint, &points[i]));
+        TRY(note_waypoint(scene, name, waypoint, points[i]));
     }
     return nf_scene_blame(scene, group, nfk_waypoints_set(scene->world, name, points, count));
 }
@@ -26,6 +34,8 @@ static nfk_status set_group(Scene *scene, const char *name, Field group, nfk_vec
 static nfk_status set_group_from_object(Scene *scene, const char *name, Field group) {
     List points = {0};
     nfk_status status = nf_scene_read_object_outline(scene, group, &points);
+    for (size_t i = 0; i < points.count && status == NFK_OK; i++)
+        status = note_waypoint(scene, name, group, ((const nfk_vec3 *)points.items)[i]);
     if (status == NFK_OK) {
         status =
             nf_scene_blame(scene, group, nfk_waypoints_set(scene->world, name, points.items, (uint32_t)points.count));

@@ -2,6 +2,7 @@
 #include "navfolk/combat.h"
 #include "scene/ground.h"
 #include "scene/map.h"
+#include "scene/places.h"
 #include "scene/traits.h"
 
 static nfk_status read_name(Field zones, uint32_t index, const char **name) {
@@ -28,6 +29,7 @@ static nfk_status read_zone(Scene *scene, Field zones, uint32_t index) {
     TRY(nf_scene_read_length(scene, nf_field_get(zone, "radius"), 0.01, 1000, &def.radius));
     TRY(nf_scene_read_team(nf_field_get(zone, "team"), &def.team));
     TRY(nf_field_number(nf_field_get(zone, "capture_time"), 0, MAX_SECONDS, &def.capture_seconds));
+    TRY(nf_scene_note_place(scene, (Place){PLACE_ZONE, zone.line, def.name, def.position, def.radius, 0}));
     return nf_scene_blame(scene, zone, nfk_zone_add(scene->world, &def));
 }
 

@@ -8,14 +8,49 @@
 
 #include "navfolk/world.h"
 
+enum { WARNING_SIZE = 2048 };
+
+Source nf_source_other(const Source *source, const char *path) {
+    return (Source){.path = path, .error = source->error, .listener = source->listener};
+}
+
+// Returns how many bytes it wrote.
+static int write_location(char *text, size_t size, const Source *source, uint32_t line, const char *label) {
+    return line ? snprintf(text, size, "%.600s:%u: %s", source->path, line, label)
+                : snprintf(text, size, "%.600s: %s", source->path, label);
+}
+
+// A name from a file must not break the message's line, or steer a terminal.
+static void mask_controls(char *message) {
+    for (; *message; message++) {
+        if ((uint8_t)*message < ' ') *message = '?';
+    }
+}
+
+void nf_source_warn(const Source *source, uint32_t line, const char *format, ...) {
+    if (!source->listener.warn) return;
+    char message[WARNING_SIZE];
+    int used = write_location(message, sizeof message, source, line, "warning: ");
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(message + used, sizeof message - (size_t)used, format, arguments);
+    va_end(arguments);
+    mask_controls(message);
+    source->listener.warn(source->listener.context, message);
+}
+
+void nf_source_announce(const Source *source, const char *path) {
+    if (source->listener.will_read) source->listener.will_read(source->listener.context, path);
+}
+
 void nf_source_error(const Source *source, uint32_t line, nfk_status status, const char *format, ...) {
     nfk_error error = {.status = status}; // a copy, since the old message may be one of the arguments
-    int used = line ? snprintf(error.message, sizeof error.message, "%.600s:%u: ", source->path, line)
-                    : snprintf(error.message, sizeof error.message, "%.600s: ", source->path);
+    int used = write_location(error.message, sizeof error.message, source, line, "");
     va_list arguments;
     va_start(arguments, format);
     (void)vsnprintf(error.message + used, sizeof error.message - (size_t)used, format, arguments);
     va_end(arguments);
+    mask_controls(error.message);
     *source->error = error;
 }
 
@@ -45,6 +80,7 @@ static nfk_status read_whole(Source *source, FILE *file, uint64_t max_bytes) {
 
 nfk_status nf_source_read(Source *source, uint64_t max_bytes) {
     if (source->content.bytes) return check_size(source, source->content.size, max_bytes);
+    nf_source_announce(source, source->path);
     FILE *file = fopen(source->path, "rb");
     if (!file) return refuse_unreadable(source);
     nfk_status status = read_whole(source, file, max_bytes);

@@ -4,7 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "navfolk/base.h"
+#include "navfolk/import.h"
 
 #ifdef __GNUC__
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, format_at, (format_at) + 1)))
@@ -30,7 +30,17 @@ typedef struct Source {
     Text content;
     char *owned; // the content, unless it is the host's
     nfk_error *error;
+    nfk_import_listener listener;
 } Source;
+
+// Another file of the same import, not yet read.
+Source nf_source_other(const Source *source, const char *path);
+
+// Tells the listener "path:line: warning: message".
+PRINTF_LIKE(3) void nf_source_warn(const Source *source, uint32_t line, const char *format, ...);
+
+// Tells the listener of a file that is about to be opened. nf_source_read does so itself.
+void nf_source_announce(const Source *source, const char *path);
 
 // Records "path:line: message". Line 0 stands for the whole file.
 PRINTF_LIKE(4) void nf_source_error(const Source *source, uint32_t line, nfk_status status, const char *format, ...);

@@ -36,7 +36,7 @@ static External *add_file(TiledMap *map, char *path, ExternalReader *read) {
         free(path);
         return NULL;
     }
-    *file = (External){.path = path, .source = {.path = path, .error = map->source->error}, .read = read};
+    *file = (External){.path = path, .source = nf_source_other(map->source, path), .read = read};
     LookupEntry *entry = nf_lookup_enter(&map->files_by_path, path);
     if (entry) entry->value = file;
     return entry ? file : NULL;

@@ -22,7 +22,8 @@ typedef struct Building {
     double lowest;
     Cover closed;       // its cells are those that cannot be walked
     double wall_height; // of those being added
-    List points;        // nfk_vec3
+    bool has_walls;
+    List points; // nfk_vec3
 } Building;
 
 Pair nf_tiled_cell_size(const TiledLevel *level) {
@@ -110,6 +111,7 @@ static nfk_status add_wall(void *context, const Pair *places, size_t count, Fiel
     nfk_world *world = building->world;
     TRY(nf_tiled_to_world(building->level, world, places, count, &building->points));
     double height = nfk_world_from_metres(world, (nfk_vec3){building->wall_height, 0, 0}).x;
+    building->has_walls = true;
     nfk_status status = nfk_level_add_wall(world, building->points.items, (uint32_t)count, height);
     return nf_source_blame(origin.source, origin.line, world, status);
 }
@@ -147,6 +149,21 @@ static nfk_status set_floor(Building *building) {
     return nf_cover_each_polygon(&building->closed, add_wall, building);
 }
 
+// `blocking: []` says that open ground is meant.
+static void warn_if_all_open(const Building *building, Field blocking) {
+    const TiledMap *map = &building->level->map;
+    if (building->has_walls || memchr(building->closed.cells, 1, cell_count(map->bounds))) return;
+    if (!blocking.node) {
+        nf_source_warn(map->source, 0,
+                       "the map is all open ground: nothing on it has a collision shape, or a layer name, class or "
+                       "property such as \"walls\" or \"solid\". Name what blocks in a scene's level, as in "
+                       "\"blocking: [Trees]\", or write \"blocking: []\" if nothing does");
+    } else if (nf_field_is(blocking, NODE_TEXT) || nf_field_count(blocking) > 0) {
+        nf_source_warn(blocking.source, blocking.line,
+                       "the map is all open ground: blocking selects no tile or shape that is placed on it");
+    }
+}
+
 static nfk_status build(Building *building, Field rules) {
     TiledLevel *level = building->level;
     TRY(read_rules(building, nf_field_get(rules, "blocking")));
@@ -162,6 +179,7 @@ static nfk_status build(Building *building, Field rules) {
         nf_cover_free(&cover);
         TRY(status);
     }
+    warn_if_all_open(building, nf_field_get(rules, "blocking"));
     Pair cell = nf_tiled_cell_size(level);
     return cell.x == cell.y ? set_grid(building) : set_floor(building);
 }

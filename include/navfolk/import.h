@@ -12,6 +12,14 @@
 #define NFK_MIN_IMPORT_SCALE 1e-6
 #define NFK_MAX_IMPORT_SCALE 1e6
 
+// Told of an import as it goes, on the calling thread. Either function may be null, and neither may use the world.
+// A text lasts only for the call. A warning reads "file:line: warning: cause", with no line if it is of a whole file.
+typedef struct nfk_import_listener {
+    void (*warn)(void *context, const char *message);   // of what loads, but may not be meant
+    void (*will_read)(void *context, const char *path); // before each file is opened, even one that is missing
+    void *context;
+} nfk_import_listener;
+
 typedef struct nfk_import_def {
     uint32_t size;
     uint32_t z_up;     // 1 if a 3D file has Z up; default 0
@@ -22,6 +30,8 @@ typedef struct nfk_import_def {
     // of what a scene's agents need, and the scene gives only its level.
     const nfk_bake_def *bake; // default null: nfk_bake_defaults
     uint32_t level_only;      // default 0: a level file is not baked, and a scene bakes what its kinds and agents need
+    uint32_t check_places;    // 1 to warn of misplaced links, waypoints, obstacles and zones, which is slow; default 0
+    nfk_import_listener listener; // default none
 } nfk_import_def;
 
 NFK_API void nfk_import_def_init(nfk_import_def *def, uint32_t size);

@@ -55,6 +55,24 @@ static void check_reports_a_scene_or_its_mistake(void **state) {
     refuse("navfolk check gone.yaml", 1, "gone.yaml");
 }
 
+static void check_warns_and_still_succeeds(void **state) {
+    (void)state;
+    Result result = shell("echo 'waypoints: [[-9, 2]]' | cat yard.yaml - >far.yaml; navfolk check far.yaml");
+    assert_int_equal(result.status, 0);
+    assert_contains(result.out, "far.yaml: ok, with 1 warning\n");
+    assert_contains(result.err, ": warning: the waypoint at (-9, 0, 2) is too far from the navmesh");
+    assert_string_equal(shell("navfolk run far.yaml --seconds 0").err, "");
+}
+
+static void the_shipped_scenes_have_no_warnings(void **state) {
+    (void)state;
+    Result result =
+        shell("for s in capture city ford guardian obstacle_course patrol; do navfolk check scenes/$s.yaml; done");
+    assert_string_equal(result.err, "");
+    assert_int_equal(count_of(result.out, ": ok\n"), 6);
+    assert_int_equal(count_of(result.out, "  traffic  "), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(help_and_version_go_to_stdout),
@@ -62,6 +80,8 @@ int main(void) {
         CLI_TEST(bad_values_are_named),
         CLI_TEST(options_may_come_first_or_use_equals),
         CLI_TEST(check_reports_a_scene_or_its_mistake),
+        CLI_TEST(check_warns_and_still_succeeds),
+        CLI_TEST(the_shipped_scenes_have_no_warnings),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -18,6 +18,22 @@ namespace Navfolk
         Save = 3,
     }
 
+    /// <summary>
+    /// Told of an import as it goes, on the calling thread. Either function may be null, and neither may use the world.
+    /// A text lasts only for the call. A warning reads "file:line: warning: cause", with no line if it is of a whole file.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct NfkImportListener
+    {
+        /// <summary>of what loads, but may not be meant</summary>
+        public IntPtr Warn;
+
+        /// <summary>before each file is opened, even one that is missing</summary>
+        public IntPtr WillRead;
+
+        public IntPtr Context;
+    }
+
     public sealed unsafe class NfkImportDef
     {
         /// <summary>1 if a 3D file has Z up; default 0</summary>
@@ -34,6 +50,12 @@ namespace Navfolk
 
         /// <summary>default 0: a level file is not baked, and a scene bakes what its kinds and agents need</summary>
         public uint LevelOnly;
+
+        /// <summary>1 to warn of misplaced links, waypoints, obstacles and zones, which is slow; default 0</summary>
+        public uint CheckPlaces;
+
+        /// <summary>default none</summary>
+        public NfkImportListener Listener;
 
         /// <summary>The defaults.</summary>
         public NfkImportDef()
@@ -53,6 +75,8 @@ namespace Navfolk
             public ulong ByteCount;
             public NfkBakeDef.Native* Bake;
             public uint LevelOnly;
+            public uint CheckPlaces;
+            public NfkImportListener Listener;
         }
 
         NfkImportDef(Native* native) { Read(native); }
@@ -63,6 +87,8 @@ namespace Navfolk
             ZUp = native->ZUp;
             Scale = native->Scale;
             LevelOnly = native->LevelOnly;
+            CheckPlaces = native->CheckPlaces;
+            Listener = native->Listener;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -75,6 +101,8 @@ namespace Navfolk
             native.ByteCount = NfkMarshal.Length(Bytes);
             native.Bake = Bake == null ? null : NfkBakeDef.Pin(new[] { Bake }, pins);
             native.LevelOnly = LevelOnly;
+            native.CheckPlaces = CheckPlaces;
+            native.Listener = Listener;
             return native;
         }
 
