@@ -1,6 +1,5 @@
 #include "text/suggestion.h"
 
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
@@ -35,6 +34,32 @@ static size_t edit_distance(const char *a, const char *b) {
     return edits[rows][columns];
 }
 
+// U+0300 to U+036F, in UTF-8.
+static bool is_accent(const char *text) {
+    return (uint8_t)text[0] == 0xcc || ((uint8_t)text[0] == 0xcd && (uint8_t)text[1] < 0xb0);
+}
+
+// The bytes of the first letter, with the accents that follow it.
+static size_t letter_size(const char *text, bool *has_accents) {
+    size_t size = 1;
+    for (*has_accents = false; ((uint8_t)text[size] & 0xc0) == 0x80 || is_accent(text + size); size++)
+        *has_accents |= is_accent(text + size);
+    return size;
+}
+
+// Whether they differ only where one has a letter and an accent, as macOS names files, and the other has one character.
+static bool is_respelt(const char *a, const char *b) {
+    while (*a && *b) {
+        bool a_has_accents = false, b_has_accents = false;
+        size_t a_size = letter_size(a, &a_has_accents), b_size = letter_size(b, &b_has_accents);
+        bool is_same = a_size == b_size && memcmp(a, b, a_size) == 0;
+        if (!is_same && (a_has_accents == b_has_accents || least(a_size, b_size) == 1)) return false;
+        a += a_size;
+        b += b_size;
+    }
+    return *a == *b;
+}
+
 static void list_choice(Suggestion *suggestion, const char *word) {
     size_t used = suggestion->choices_length;
     if (used >= sizeof suggestion->choices) return;
@@ -44,16 +69,19 @@ static void list_choice(Suggestion *suggestion, const char *word) {
 
 void nf_suggestion_offer(Suggestion *suggestion, const char *word) {
     list_choice(suggestion, word);
-    size_t distance = edit_distance(suggestion->unknown, word);
+    bool looks_the_same = strcmp(suggestion->unknown, word) != 0 && is_respelt(suggestion->unknown, word);
+    size_t distance = looks_the_same ? 0 : edit_distance(suggestion->unknown, word);
     if (distance > 1 + strlen(suggestion->unknown) / 7) return;
     if (suggestion->nearest && distance >= suggestion->distance) return;
     suggestion->nearest = word;
     suggestion->distance = distance;
+    suggestion->looks_the_same = looks_the_same;
 }
 
 const char *nf_suggestion_advice(Suggestion *suggestion) {
     if (suggestion->nearest) {
-        (void)snprintf(suggestion->advice, sizeof suggestion->advice, "; did you mean \"%s\"?", suggestion->nearest);
+        (void)snprintf(suggestion->advice, sizeof suggestion->advice, "; did you mean \"%s\"?%s", suggestion->nearest,
+                       suggestion->looks_the_same ? " Its accents are encoded differently: copy and paste it" : "");
     } else if (suggestion->choices_length > 0 && suggestion->choices_length < sizeof suggestion->choices) {
         (void)snprintf(suggestion->advice, sizeof suggestion->advice, "; the choices are: %s", suggestion->choices);
     }
