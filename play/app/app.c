@@ -89,6 +89,10 @@ void app_show_scene(App *app, const char *name, void *save, size_t size) {
     if (!is_reload) camera_jump(&app->stage->camera, app->stage->home);
 }
 
+void app_show_warning(App *app, const char *message) {
+    if (app->scene.warning_count++ == 0) snprintf(app->scene.warning, sizeof app->scene.warning, "%s", message);
+}
+
 void app_show_error(App *app, const char *message) {
     snprintf(app->scene.error, sizeof app->scene.error, "%s", message);
 }

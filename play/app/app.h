@@ -20,7 +20,9 @@ typedef struct {
     void *save;
     size_t size;
     uint32_t loads;
-    char error[1024]; // why the file no longer loads, or empty
+    char error[1024];   // why the file no longer loads, or empty
+    char warning[1024]; // the first that loading it gave, or empty
+    uint32_t warning_count;
 } UserScene;
 
 typedef struct {
@@ -52,6 +54,9 @@ void app_open(App *app, const Page *page);
 
 // Shows a scene in the viewer, in place of any before it. It takes the save, which is from malloc.
 void app_show_scene(App *app, const char *name, void *save, size_t size);
+
+// Adds a warning about the scene that was last shown.
+void app_show_warning(App *app, const char *message);
 
 // Says why the scene's file did not load this time.
 void app_show_error(App *app, const char *message);

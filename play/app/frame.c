@@ -2,7 +2,9 @@
 #include <string.h>
 
 #include "app/screens.h"
+#include "pages/editor.h"
 
+#define WARNING_SECONDS 10 // of the world's time, so a pause holds it
 #define BAR 46.0f
 #define SIDE 280.0f
 #define KEYS_ROW 26.0f
@@ -115,14 +117,27 @@ static void show_banner(Ui *ui, Rect *rest, const char *text, Colour back, Colou
     ui_paragraph(ui, rect_within(banner, width, height, 0.5f, 0.5f), style, text);
 }
 
+// An error stays until it is mended. A warning may be of something that is meant, so it goes.
+static void show_scene_faults(App *app, Rect *rest) {
+    const UserScene *scene = &app->scene;
+    char text[sizeof scene->error + 64];
+    if (scene->error[0]) {
+        snprintf(text, sizeof text, "%s\nThis is the last scene that loaded.", scene->error);
+        show_banner(app->ui, rest, text, 0xa8322ef4U, WHITE);
+    } else if (scene->warning_count > 0 && nfk_world_time(app->stage->world) < WARNING_SECONDS) {
+        snprintf(text, sizeof text, "%s\n\"navfolk check\" lists all %u.", scene->warning, scene->warning_count);
+        show_banner(app->ui, rest, scene->warning_count > 1 ? text : scene->warning, PANEL, ACCENT);
+    }
+}
+
 // They start below the top of the area, where a game keeps its score.
 static void show_messages(App *app, Rect area) {
     const Stage *stage = app->stage;
-    cut_top(&area, stage->page == &viewer_page ? 0 : 74);
-    if (stage->page == &viewer_page && app->scene.error[0]) {
-        char text[sizeof app->scene.error + 64];
-        snprintf(text, sizeof text, "%s\nThis is the last scene that loaded.", app->scene.error);
-        show_banner(app->ui, &area, text, 0xa8322ef4U, WHITE);
+    if (stage->page == &viewer_page) {
+        cut_left(&area, PALETTE_WIDTH + UI_GAP);
+        show_scene_faults(app, &area);
+    } else {
+        cut_top(&area, 74);
     }
     if (stage->paused && !app->shows_tools) show_banner(app->ui, &area, "Paused", PANEL, ACCENT);
     float opacity = fminf(stage->notice_left * 3, 1);

@@ -62,6 +62,7 @@ void app_report(const App *app, FILE *file) {
     report_value(report, "tools", "%d", app->shows_tools);
     report_value(report, "loads", "%u", app->scene.loads);
     report_value(report, "error", "%s", app->scene.error);
+    report_value(report, "warning", "%s", app->scene.warning);
     report_value(report, "shapes", "%u", app->draw->flats.count / 3);
     FOR_EACH(const Control, control, app->ui->controls) {
         Rect rect = control->rect;

@@ -3,7 +3,6 @@
 
 #include "scenery/fixtures.h"
 
-#define PALETTE_WIDTH 150.0f
 #define PALETTE_ROW 32.0f
 #define MOST_REPORTED 32
 

@@ -4,6 +4,8 @@
 
 #include "stage/stage.h"
 
+#define PALETTE_WIDTH 150.0f
+
 typedef enum { TOOL_INSPECT, TOOL_WALKER, TOOL_CRATE, TOOL_DOOR, TOOL_LINK, TOOL_MUD, TOOL_DIG, TOOL_COUNT } Tool;
 
 typedef struct {

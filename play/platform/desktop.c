@@ -44,7 +44,7 @@ static void write_report(const App *app, const char *path) {
 }
 
 static void run_offscreen(const Options *options) {
-    SceneFile file;
+    SceneFile file = {0};
     App *app = start(options, V2((float)options->width, (float)options->height), &file);
     if (options->screenshot) {
         offscreen_screenshot(app, options->width, options->height, options->screenshot);
@@ -52,11 +52,12 @@ static void run_offscreen(const Options *options) {
         offscreen_benchmark(app, options->width, options->height, options->scene ? &viewer_page : options->page);
     }
     if (options->report) write_report(app, options->report);
+    scene_file_close(&file);
     app_destroy(app);
 }
 
 static void run_window(const Options *options) {
-    SceneFile file;
+    SceneFile file = {0};
     App *app = start(options, V2((float)options->width, (float)options->height), &file);
     Window *window = window_open(options->width, options->height);
     if (!window) fail("cannot open a window (%s); --screenshot FILE.png needs none", window_error());
@@ -70,6 +71,7 @@ static void run_window(const Options *options) {
         began = clock_seconds();
     }
     window_close(window);
+    scene_file_close(&file);
     app_destroy(app);
 }
 

@@ -133,6 +133,21 @@ static void a_changed_file_reloads_and_a_bad_one_leaves_the_last(void **state) {
     assert_shown("error", "");
 }
 
+static void a_changed_level_reloads_its_scene(void **state) {
+    (void)state;
+    write_file("cave.map", "type octile\nheight 2\nwidth 5\nmap\n.....\n.....\n");
+    open_yard("navfolk: 1\nlevel: {file: cave.map, cell_size: 4}\nagents: [{at: [2, 2]}]\nwaypoints: [[18, 2]]\n");
+    assert_shown("warning", "");
+    write_file("cave.map", "type octile\nheight 2\nwidth 5\nmap\n....@\n.....\n");
+    await_part("warning", "yard.yaml:4: warning: the waypoint at (18, 0, 2)");
+
+    assert_int_equal(remove("cave.map"), 0);
+    await_part("error", "cave.map: cannot be read");
+    write_file("cave.map", "type octile\nheight 1\nwidth 5\nmap\n.....\n");
+    await("error", "");
+    assert_shown("warning", "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(the_camera_orbits_pans_and_zooms),
@@ -140,6 +155,7 @@ int main(void) {
         WINDOW_TEST(a_click_inspects_and_a_right_click_sends),
         WINDOW_TEST(overlays_come_and_go),
         WINDOW_TEST(a_changed_file_reloads_and_a_bad_one_leaves_the_last),
+        WINDOW_TEST(a_changed_level_reloads_its_scene),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
