@@ -9,10 +9,9 @@
 #define PHASE_ROW 18.0f
 
 const Overlay overlays[] = {
-    {"Navmesh", NFK_DRAW_NAVMESH},     {"Waypoints", NFK_DRAW_WAYPOINTS},
-    {"Paths", NFK_DRAW_PATHS},         {"Senses", NFK_DRAW_SENSES},
-    {"Combat", NFK_DRAW_COMBAT},       {"Lanes", NFK_DRAW_ROADS | NFK_DRAW_SIGNALS},
-    {"Reservations", NFK_DRAW_CLAIMS}, {0},
+    {"Navmesh", NFK_DRAW_NAVMESH},     {"Waypoints", NFK_DRAW_WAYPOINTS}, {"Paths", NFK_DRAW_PATHS},
+    {"Senses", NFK_DRAW_SENSES},       {"Combat", NFK_DRAW_COMBAT},       {"Lanes", NFK_DRAW_ROADS | NFK_DRAW_SIGNALS},
+    {"Reservations", NFK_DRAW_CLAIMS}, {"Index", NFK_DRAW_INDEX},         {0},
 };
 
 void rewind_by(App *app, double seconds) {
@@ -61,6 +60,15 @@ static void show_track(Ui *ui, Stage *stage, Rect row) {
     ui_circle(ui, V2(past.x + past.width, past.y + 4), touch.hovered || touch.held ? 9 : 8, TEXT);
 }
 
+static bool has_index(const Stage *stage) {
+    nfk_navmesh_info infos[NFK_MAX_NAVMESHES];
+    uint32_t count = nfk_navmesh_list(stage->world, infos, NFK_MAX_NAVMESHES, sizeof *infos);
+    for (uint32_t i = 0; i < count; i++) {
+        if (infos[i].index_bytes) return true;
+    }
+    return false;
+}
+
 static void show_overlays(Ui *ui, Stage *stage, Rect row) {
     size_t count = COUNT_OF(overlays) - 1;
     float spare = row.width - 6 * (float)(count - 1);
@@ -72,6 +80,8 @@ static void show_overlays(Ui *ui, Stage *stage, Rect row) {
         bool on = stage->overlays & overlay->layers;
         if (!ui_toggle(ui, rect, overlay->label, '1' + (int)i, &on)) continue;
         stage->overlays = on ? stage->overlays | overlay->layers : stage->overlays & ~overlay->layers;
+        if (on && overlay->layers == NFK_DRAW_INDEX && !has_index(stage))
+            stage_say(stage, "There is no path index. A scene's level gets one from \"index: true\".");
     }
 }
 

@@ -148,6 +148,18 @@ static void a_changed_level_reloads_its_scene(void **state) {
     assert_shown("warning", "");
 }
 
+static void the_index_shows_or_says_that_there_is_none(void **state) {
+    (void)state;
+    open_yard(LEVEL);
+    press("8");
+    await_part("notice", "no path index");
+    write_file("yard.yaml", "navfolk: 1\nlevel: {index: true, floor: [[0, 0], [30, 0], [30, 20], [15, 8], [0, 20]]}\n");
+    await("figures", "0");
+    double with_index = shown_number("shapes");
+    click_button("Index");
+    assert_true(shown_number("shapes") < with_index);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(the_camera_orbits_pans_and_zooms),
@@ -156,6 +168,7 @@ int main(void) {
         WINDOW_TEST(overlays_come_and_go),
         WINDOW_TEST(a_changed_file_reloads_and_a_bad_one_leaves_the_last),
         WINDOW_TEST(a_changed_level_reloads_its_scene),
+        WINDOW_TEST(the_index_shows_or_says_that_there_is_none),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
