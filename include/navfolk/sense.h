@@ -43,7 +43,7 @@ typedef struct nfk_sighting {
     double angle;           // now, between its gaze and the target
     nfk_vec3 blocked_at;    // where its gaze meets the wall or obstacle
     double last_time;       // when it last saw, heard or was hit by the target; -1 if it does not remember
-    nfk_vec3 last_position; // where the target was then
+    nfk_vec3 last_position; // where the target was then, to 1/64 m
 } nfk_sighting;
 
 NFK_API nfk_status nfk_agent_get_sighting(nfk_world *world, nfk_agent observer, nfk_agent target,

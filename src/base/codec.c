@@ -44,6 +44,11 @@ void nf_code_bool(Codec *codec, bool *value) {
     if (code_bits(codec, &bits, 1) && nf_code_require(codec, bits <= 1)) *value = bits;
 }
 
+void nf_code_u16(Codec *codec, uint16_t *value, uint16_t most) {
+    uint64_t bits = *value;
+    if (code_bits(codec, &bits, 2) && nf_code_require(codec, bits <= most)) *value = (uint16_t)bits;
+}
+
 void nf_code_u32(Codec *codec, uint32_t *value, uint32_t most) {
     uint64_t bits = *value;
     if (code_bits(codec, &bits, 4) && nf_code_require(codec, bits <= most)) *value = (uint32_t)bits;
@@ -82,6 +87,11 @@ void nf_code_double(Codec *codec, double *value, double least, double most) {
 void nf_code_vec2(Codec *codec, Vec2 *value, double most) {
     nf_code_double(codec, &value->x, -most, most);
     nf_code_double(codec, &value->z, -most, most);
+}
+
+void nf_code_vec2f(Codec *codec, Vec2f *value, double most) {
+    nf_code_float(codec, &value->x, -most, most);
+    nf_code_float(codec, &value->z, -most, most);
 }
 
 void nf_code_vec3(Codec *codec, Vec3 *value, double most) {

@@ -36,12 +36,14 @@ bool nf_code_allocated(Codec *codec, bool allocated);
 
 void nf_code_u8(Codec *codec, uint8_t *value, uint8_t most);
 void nf_code_bool(Codec *codec, bool *value);
+void nf_code_u16(Codec *codec, uint16_t *value, uint16_t most);
 void nf_code_u32(Codec *codec, uint32_t *value, uint32_t most);
 void nf_code_u64(Codec *codec, uint64_t *value);
 void nf_code_i32(Codec *codec, int32_t *value, int32_t least, int32_t most);
 void nf_code_float(Codec *codec, float *value, double least, double most);
 void nf_code_double(Codec *codec, double *value, double least, double most);
 void nf_code_vec2(Codec *codec, Vec2 *value, double most);
+void nf_code_vec2f(Codec *codec, Vec2f *value, double most);
 void nf_code_vec3(Codec *codec, Vec3 *value, double most);
 void nf_code_point(Codec *codec, Point *value);
 void nf_code_point3(Codec *codec, Point3 *value);

@@ -63,6 +63,10 @@ static inline bool same_point(Point a, Point b) {
     return a.x == b.x && a.z == b.z;
 }
 
+static inline bool same_point3(Point3 a, Point3 b) {
+    return same_point(a.at, b.at) && a.y == b.y;
+}
+
 // By x, then by z.
 static inline int compare_points(Point a, Point b) {
     return a.x != b.x ? COMPARE(a.x, b.x) : COMPARE(a.z, b.z);

@@ -29,9 +29,10 @@ void nf_release(const Memory *memory, void *block, size_t bytes) {
     if (block) memory->release(memory->context, block, bytes);
 }
 
-static bool grow(const Memory *memory, RawArray *array, size_t item_size, uint64_t capacity, uint32_t least_growth) {
+bool nf_array_grow(const Memory *memory, RawArray *array, size_t item_size, uint64_t capacity) {
     if (capacity <= array->capacity) return true;
-    uint64_t roomy = (uint64_t)array->capacity + least_growth + 8;
+    bool is_large = array->capacity * item_size >= LARGE_BYTES;
+    uint64_t roomy = (uint64_t)array->capacity + array->capacity / (is_large ? 16 : 2) + 8;
     if (capacity < roomy) capacity = roomy;
     if (capacity >= NONE || capacity > SIZE_MAX / item_size) return false;
     void *items = memory->allocate(memory->context, capacity * item_size);
@@ -41,15 +42,6 @@ static bool grow(const Memory *memory, RawArray *array, size_t item_size, uint64
     array->items = items;
     array->capacity = (uint32_t)capacity;
     return true;
-}
-
-bool nf_array_grow(const Memory *memory, RawArray *array, size_t item_size, uint64_t capacity) {
-    bool is_large = array->capacity * item_size >= LARGE_BYTES;
-    return grow(memory, array, item_size, capacity, array->capacity / (is_large ? 12 : 2));
-}
-
-bool nf_array_grow_snugly(const Memory *memory, RawArray *array, size_t item_size, uint64_t capacity) {
-    return grow(memory, array, item_size, capacity, array->capacity / 8);
 }
 
 bool nf_array_resize(const Memory *memory, RawArray *array, size_t item_size, uint64_t count) {

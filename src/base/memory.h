@@ -33,7 +33,6 @@ typedef struct {
 // NOLINTEND(bugprone-macro-parentheses)
 
 bool nf_array_grow(const Memory *memory, RawArray *array, size_t item_size, uint64_t capacity);
-bool nf_array_grow_snugly(const Memory *memory, RawArray *array, size_t item_size, uint64_t capacity);
 bool nf_array_resize(const Memory *memory, RawArray *array, size_t item_size, uint64_t count);
 bool nf_array_append(const Memory *memory, RawArray *array, size_t item_size, const void *items, uint32_t count);
 void nf_array_free(const Memory *memory, RawArray *array, size_t item_size);
@@ -41,9 +40,6 @@ void nf_array_sort(RawArray *array, size_t item_size, int (*compare)(const void 
 
 #define ARRAY_RESERVE(memory, array, wanted) \
     ((uint64_t)(wanted) <= (array)->capacity || nf_array_grow(memory, &(array)->raw, sizeof *(array)->items, wanted))
-// Leaves at most an eighth spare, where the others leave a half: for arrays that are most of a world's memory.
-#define ARRAY_RESERVE_SNUGLY(memory, array, wanted) \
-    nf_array_grow_snugly(memory, &(array)->raw, sizeof *(array)->items, wanted)
 #define ARRAY_MAKE_ROOM(memory, array, more) ARRAY_RESERVE(memory, array, (uint64_t)(array)->count + (more))
 #define ARRAY_PUSH(memory, array, ...) \
     (ARRAY_MAKE_ROOM(memory, array, 1) && ((array)->items[(array)->count] = (__VA_ARGS__), ++(array)->count))

@@ -19,6 +19,23 @@ typedef struct {
     double x, z;
 } Vec2;
 
+// One that is kept for every agent, where single precision will do.
+typedef struct {
+    float x, z;
+} Vec2f;
+
+static inline Vec2f narrow(Vec2 v) {
+    return (Vec2f){(float)v.x, (float)v.z};
+}
+
+static inline Vec2 widen(Vec2f v) {
+    return (Vec2){v.x, v.z};
+}
+
+static inline bool is_zero(Vec2f v) {
+    return v.x == 0 && v.z == 0;
+}
+
 // fmin and fmax disagree across platforms about signed zeros.
 static inline double lesser(double a, double b) {
     return a < b ? a : b;

@@ -4,7 +4,7 @@ void nf_post_news(Moment *moment, uint32_t slot, News news) {
     if (slot != NONE) {
         news.who = handle_of(moment->bodies, slot);
         news.position = moment->bodies->slots.items[slot].pose.position;
-        news.user = moment->bodies->slots.items[slot].user;
+        news.user = moment->bodies->lives.items[slot].user;
     }
     moment->out_of_memory |= !ARRAY_PUSH(moment->memory, moment->news, news);
 }

@@ -7,7 +7,7 @@
 #include "navfolk/tasks.h"
 
 #define LONGEST_TIME 1e15 // seconds; only a bound for reading
-#define NEVER (-1.0)      // as the time at which something last happened
+#define NEVER (-1.0)      // as a time that the host gives or gets
 #define SOON 1e-6         // seconds of slack, so that rounding never puts off a timer by a step
 
 // An event that waits for the end of the step. Its fields are those of nfk_event.
@@ -34,6 +34,7 @@ typedef struct {
     double seconds; // of one step
     double now;     // the time at the end of this step
     uint64_t number;
+    Tick tick;          // of that time
     bool out_of_memory; // something was dropped for want of it
 } Moment;
 
@@ -44,6 +45,11 @@ void nf_news_code(Codec *codec, NewsList *list);
 
 static inline void nf_code_time(Codec *codec, double *time) {
     nf_code_double(codec, time, -LONGEST_TIME, LONGEST_TIME);
+}
+
+// In seconds; infinite if it never happened.
+static inline double age_of(const Moment *moment, Tick tick) {
+    return tick ? (moment->tick - tick) * moment->seconds : HUGE_VAL;
 }
 
 // Whether it is the turn of one of many who each act once in `period` steps.

@@ -24,7 +24,7 @@ static Outcome run_face(Thinker *thinker, const Node *node, uint32_t *word) {
     if (!nf_place(thinker, node, 0, &place)) return FAILED;
     Vec2 way = unit_or(sub(ground_of(place), ground_of(pose->position)), pose->facing);
     if (dot(way, pose->facing) >= COS_FACING) return SUCCEEDED;
-    thinker->walker->look = way;
+    thinker->walker->look = narrow(way);
     return RUNNING;
 }
 
@@ -33,21 +33,21 @@ static Outcome run_look_around(Thinker *thinker, const Node *node, uint32_t *wor
     double seconds = nf_number(thinker, node, 0);
     if (count_step(thinker, word) >= seconds) return SUCCEEDED;
     double angle = lesser(2 * PI * thinker->moment->seconds / seconds, PI / 2);
-    thinker->walker->look = rotate(thinker->body->pose.facing, nf_direction(angle));
+    thinker->walker->look = narrow(rotate(thinker->body->pose.facing, nf_direction(angle)));
     return RUNNING;
 }
 
 // About the way it walks, or standing, about the way it faced at home.
 static Outcome run_scan(Thinker *thinker, const Node *node, uint32_t *word) {
-    Vec2 velocity = thinker->walker->velocity;
-    Vec2 ahead = thinker->moment->bodies->lives.items[thinker->slot].home.facing;
+    Vec2 velocity = widen(thinker->walker->velocity);
+    Vec2 ahead = unit_of(thinker->moment->bodies->lives.items[thinker->slot].home_facing);
     if (is_under_way(thinker->walker))
         ahead = length(velocity) > STROLLING ? unit_or(velocity, ahead) : thinker->body->pose.facing;
     double turns = count_step(thinker, word) / SWEEP_SECONDS;
     double swing = nf_direction(2 * PI * (turns - floor(turns))).z;
     bool is_starting = is_under_way(thinker->walker) && length(velocity) <= STROLLING;
     double angle = is_starting ? 0 : swing * lesser(nf_number(thinker, node, 0), 360) * (PI / 360);
-    thinker->walker->look = rotate(ahead, nf_direction(angle));
+    thinker->walker->look = narrow(rotate(ahead, nf_direction(angle)));
     return RUNNING;
 }
 

@@ -18,8 +18,8 @@ static double target_cost(const Thinker *thinker, nfk_agent who) {
     double cost = distance3(thinker->body->pose.position, other->pose.position);
     const Fighter *fighter = thinker->fighter;
     if (!fighter) return cost;
-    if (!hurts_class(fighter->weapon.hurts, bodies, slot)) return HUGE_VAL;
-    if (!is_in_range(&fighter->weapon, thinker->body, other)) return cost + OUT_OF_RANGE;
+    if (!hurts_class(thinker->weapon->hurts, bodies, slot)) return HUGE_VAL;
+    if (!is_in_range(thinker->weapon, thinker->body, other)) return cost + OUT_OF_RANGE;
     if (who.id != thinker->mind->target.id) return cost;
     if (fighter->blocked) return cost + NO_LINE;
     return fighter->winding_up ? 0 : cost * LOYALTY;
@@ -42,11 +42,11 @@ void nf_attend(Thinker *thinker) {
     Mind *mind = thinker->mind;
     Observer *observer = thinker->observer;
     const Stimulus *hit = &observer->stimuli[STIMULUS_HIT];
-    bool holds_grudge = hit->who.id && thinker->moment->now - hit->when <= GRUDGE_SECONDS;
-    if (!observer->sees_enemy && !holds_grudge && !mind->target.id) return;
+    bool holds_grudge = hit->who.id && age_of(thinker->moment, hit->when) <= GRUDGE_SECONDS + SOON;
+    if (!observer->spotted && !holds_grudge && !mind->target.id) return;
     const Contact *best = NULL;
     double least = HUGE_VAL;
-    const Contact *present = nf_contact_with(observer, mind->target);
+    const Contact *present = contact_with(observer, mind->target);
     double to_beat = present && present->spotted && thinker->fighter ? target_cost(thinker, mind->target) : HUGE_VAL;
     bool is_settled =
         to_beat < OUT_OF_RANGE && !has_turn(thinker->moment, observer->phase, look_period(thinker->moment));
@@ -100,7 +100,7 @@ const Zone *nf_objective(Thinker *thinker) {
         if (!can_enter(thinker, &zones[i])) cost += COMRADE_METRES * NFK_MAX_AGENTS;
         if (cost >= least) continue;
         least = cost;
-        mind->objective = i + 1;
+        mind->objective = (uint16_t)(i + 1);
     }
     ++*assigned_to(thinker->step, mind->objective - 1, team);
     return &zones[mind->objective - 1];

@@ -55,7 +55,7 @@ static bool place_of_body(const Thinker *thinker, nfk_agent agent, Vec3 *place) 
 
 static bool was_disturbed(const Observer *observer) {
     bool disturbed = false;
-    for (int i = 0; i < STIMULUS_KINDS; i++) disturbed |= observer->stimuli[i].when != NEVER;
+    for (int i = 0; i < STIMULUS_KINDS; i++) disturbed |= observer->stimuli[i].when != 0;
     return disturbed;
 }
 
@@ -63,10 +63,12 @@ static bool named_place(Thinker *thinker, Place name, Vec3 *place) {
     const Zone *zone = name == PLACE_ZONE ? nf_objective(thinker) : NULL;
     *place = thinker->body->pose.position;
     switch (name) {
-    case PLACE_HOME: *place = thinker->moment->bodies->lives.items[thinker->slot].home.position; return true;
+    case PLACE_HOME: *place = metres_of3(thinker->moment->bodies->lives.items[thinker->slot].home); return true;
     case PLACE_TARGET: return place_of_body(thinker, thinker->mind->target, place);
-    case PLACE_LAST_SEEN: *place = metres_of3(thinker->mind->last_seen); return thinker->mind->has_seen;
-    case PLACE_NOISE: *place = metres_of3(thinker->observer->disturbance); return was_disturbed(thinker->observer);
+    case PLACE_LAST_SEEN: *place = metres_of3(point3_at(thinker->mind->last_seen)); return thinker->mind->has_seen;
+    case PLACE_NOISE:
+        *place = metres_of3(point3_at(thinker->observer->disturbance));
+        return was_disturbed(thinker->observer);
     case PLACE_ZONE:
         if (zone) *place = zone->position;
         return zone != NULL;

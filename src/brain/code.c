@@ -3,29 +3,27 @@
 static void code_attention(Codec *codec, Mind *mind) {
     nf_code_bool(codec, &mind->dormant);
     nf_code_u8(codec, &mind->outcome, FAILED);
-    nf_code_time(codec, &mind->since);
+    nf_code_u32(codec, &mind->since, UINT32_MAX);
     nf_code_u32(codec, &mind->target.id, UINT32_MAX);
     nf_code_bool(codec, &mind->saw_death);
     nf_code_bool(codec, &mind->has_seen);
-    nf_code_point3(codec, &mind->last_seen);
-    nf_code_u32(codec, &mind->objective, NFK_MAX_ZONES);
+    code_whereabouts(codec, &mind->last_seen);
+    nf_code_u16(codec, &mind->objective, NFK_MAX_ZONES);
     nf_code_u32(codec, &mind->group, UINT32_MAX);
-    nf_code_u32(codec, &mind->post, UINT32_MAX);
+    nf_code_u16(codec, &mind->post, UINT16_MAX);
     nf_code_u32(codec, &mind->failure, UINT32_MAX);
     nf_code_u32(codec, &mind->last_ticket, UINT32_MAX);
     for (int i = 0; i < MOST_SIGNALS; i++) nf_code_u32(codec, &mind->signals[i], UINT32_MAX);
     for (Change *change = mind->changes; change < mind->changes + NFK_MAX_TRANSITIONS; change++) {
-        nf_code_time(codec, &change->when);
-        nf_code_u32(codec, &change->from, UINT32_MAX);
-        nf_code_u32(codec, &change->to, UINT32_MAX);
-        nf_code_u32(codec, &change->cause, UINT32_MAX);
+        nf_code_u32(codec, &change->when, UINT32_MAX);
+        nf_code_u32(codec, &change->what, UINT32_MAX);
     }
 }
 
 static void code_words(Codec *codec, Minds *minds, Mind *mind) {
     nf_code_u8(codec, &mind->route_mode, NFK_ROUTE_ONCE);
-    nf_code_u32(codec, &mind->leg_count, NFK_MAX_LEGS + 1);
-    nf_code_u32(codec, &mind->leg, mind->leg_count);
+    nf_code_u16(codec, &mind->leg_count, NFK_MAX_LEGS + 1);
+    nf_code_u16(codec, &mind->leg, mind->leg_count);
     nf_code_bool(codec, &mind->goes_back);
     uint32_t size = brain_of(minds, mind)->word_count + LEG_WORDS * mind->leg_count;
     if (is_reading(codec)) {
@@ -38,7 +36,7 @@ static void code_words(Codec *codec, Minds *minds, Mind *mind) {
 }
 
 static void code_mind(Codec *codec, Minds *minds, Mind *mind) {
-    nf_code_u32(codec, &mind->brain, minds->library.brains.count - 1);
+    nf_code_u8(codec, &mind->brain, (uint8_t)(minds->library.brains.count - 1));
     const Brain *brain = brain_of(minds, mind);
     uint32_t state = is_reading(codec) ? 0 : mind->state - brain->first_state;
     nf_code_u32(codec, &state, brain->state_count - 1);

@@ -104,7 +104,7 @@ static nfk_status check_children(Compiler *compiler, const Node *node, uint32_t 
 static nfk_status compile_node(Compiler *compiler, uint32_t depth, bool must_test) {
     const Line *line = &compiler->outline.lines[compiler->at];
     uint32_t index = compiler->library->nodes.count;
-    Node node = {.line = compiler->at, .word = index - compiler->root};
+    Node node = {.line = compiler->at};
     if (line->depth != depth)
         return REFUSE(compiler, "a node of depth %u stands where one of %u should", line->depth, depth);
     if (depth > NFK_MAX_TREE_DEPTH)
@@ -112,6 +112,7 @@ static nfk_status compile_node(Compiler *compiler, uint32_t depth, bool must_tes
     TRY(take_node_type(compiler, line->name, &node.type));
     const NodeType *type = nf_node_type(node.type);
     if (must_test && !type->test) return REFUSE(compiler, "\"%s\" is no condition, and one is needed here", type->name);
+    if (type->run) node.word = compiler->words++;
     if (type->uses & USES_LASTING_WORD) node.lasting_word = compiler->brain.tree_word++;
     TRY(nf_compile_arguments(compiler, &node));
     TRY(STORE(compiler, nodes, node));
@@ -141,13 +142,12 @@ static nfk_status compile_state(Compiler *compiler) {
     BrainState *state =
         &library->states.items[nf_find_state(library, &compiler->brain, compiler->outline.lines[compiler->at].name)];
     compiler->at++;
-    compiler->root = library->nodes.count;
+    compiler->words = 0;
     if (is_at(compiler, NFK_LINE_NODE)) {
-        state->root = compiler->root;
+        state->root = library->nodes.count;
         TRY(compile_node(compiler, 0, false));
     }
-    uint32_t size = library->nodes.count - compiler->root;
-    if (size > compiler->largest_tree) compiler->largest_tree = size;
+    if (compiler->words > compiler->most_words) compiler->most_words = compiler->words;
     while (is_at(compiler, NFK_LINE_GO)) TRY(compile_transition(compiler, state));
     return NFK_OK;
 }
@@ -182,7 +182,7 @@ static nfk_status compile(Compiler *compiler) {
     for (uint32_t i = brain->first_node; i < library->nodes.count; i++)
         library->nodes.items[i].word += brain->tree_word;
     brain->node_count = library->nodes.count - brain->first_node;
-    brain->word_count = brain->tree_word + compiler->largest_tree;
+    brain->word_count = brain->tree_word + compiler->most_words;
     for (uint32_t i = 0; i < brain->line_count; i++) TRY(STORE(compiler, lines, compiler->outline.lines[i]));
     return STORE(compiler, brains, *brain);
 }

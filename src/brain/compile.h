@@ -10,9 +10,9 @@ typedef struct {
     Outline outline;
     const Workshop *workshop;
     Brain brain;
-    uint32_t at;   // the line being read, which a failure blames
-    uint32_t root; // the first node of the state being read
-    uint32_t largest_tree;
+    uint32_t at;    // the line being read, which a failure blames
+    uint32_t words; // of memory for the tree of the state being read: one for each node that is no test
+    uint32_t most_words;
 } Compiler;
 
 #define REFUSE(compiler, ...) FAIL((compiler)->workshop->error, NFK_INVALID, __VA_ARGS__)

@@ -5,7 +5,7 @@
 static bool sees_enemy(Thinker *thinker, const Node *node) {
     const Bodies *bodies = thinker->moment->bodies;
     double reach = nf_number(thinker, node, 0);
-    for (int i = 0; i < NFK_MAX_CONTACTS && thinker->observer->sees_enemy; i++) {
+    for (int i = 0; thinker->observer->spotted >> i; i++) {
         const Contact *contact = &thinker->observer->contacts[i];
         uint32_t slot = contact->spotted ? slot_of(bodies, contact->who) : NONE;
         if (slot == NONE || !is_threat(bodies, thinker->slot, slot)) continue;
@@ -17,16 +17,15 @@ static bool sees_enemy(Thinker *thinker, const Node *node) {
 
 static bool sees_target(Thinker *thinker, const Node *node) {
     (void)node;
-    const Contact *contact = nf_contact_with(thinker->observer, thinker->mind->target);
+    const Contact *contact = contact_with(thinker->observer, thinker->mind->target);
     return contact && contact->spotted;
 }
 
 static bool has_target(Thinker *thinker, const Node *node) {
     (void)node;
     uint32_t slot = target_slot(thinker);
-    const Fighter *fighter = thinker->fighter;
-    return slot != NONE &&
-           (!fighter || is_in_range(&fighter->weapon, thinker->body, &thinker->moment->bodies->slots.items[slot]));
+    return slot != NONE && (!thinker->weapon ||
+                            is_in_range(thinker->weapon, thinker->body, &thinker->moment->bodies->slots.items[slot]));
 }
 
 static bool target_dead(Thinker *thinker, const Node *node) {
@@ -40,9 +39,8 @@ static bool shot_blocked(Thinker *thinker, const Node *node) {
 }
 
 static bool has_stimulus(const Thinker *thinker, const Node *node, StimulusKind kind) {
-    double when = thinker->observer->stimuli[kind].when;
-    return thinker->observer->fresh >> kind & 1 ||
-           (when != NEVER && thinker->moment->now - when < nf_number(thinker, node, 0));
+    double age = age_of(thinker->moment, thinker->observer->stimuli[kind].when);
+    return thinker->observer->fresh >> kind & 1 || age + SOON < nf_number(thinker, node, 0);
 }
 
 static bool heard_noise(Thinker *thinker, const Node *node) {
@@ -76,7 +74,7 @@ static bool strayed(Thinker *thinker, const Node *node) {
     Vec3 here = thinker->body->pose.position;
     double reach = nf_number(thinker, node, 0);
     if (!group || group->count == 0)
-        return distance3(here, thinker->moment->bodies->lives.items[thinker->slot].home.position) > reach;
+        return distance3(here, metres_of3(thinker->moment->bodies->lives.items[thinker->slot].home)) > reach;
     for (uint32_t i = 0; i < group->count; i++) {
         if (distance3(here, metres_of3(waypoints->posts.items[group->first + i].place)) <= reach) return false;
     }
@@ -85,7 +83,8 @@ static bool strayed(Thinker *thinker, const Node *node) {
 
 static bool health_below(Thinker *thinker, const Node *node) {
     const Life *life = &thinker->moment->bodies->lives.items[thinker->slot];
-    return life->health < nf_number(thinker, node, 0) * life->presence.full_health;
+    return life->health <
+           nf_number(thinker, node, 0) * presence_of(thinker->moment->bodies, thinker->slot)->full_health;
 }
 
 // An agent counts only while it lives.
@@ -105,7 +104,7 @@ static bool is_above(Thinker *thinker, const Node *node) {
 }
 
 static bool is_after(Thinker *thinker, const Node *node) {
-    return thinker->moment->now - thinker->mind->since + SOON >= nf_number(thinker, node, 0);
+    return age_of(thinker->moment, thinker->mind->since) + SOON >= nf_number(thinker, node, 0);
 }
 
 static bool has_signal(Thinker *thinker, const Node *node) {

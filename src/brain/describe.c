@@ -44,7 +44,7 @@ static void put_running(Writer *writer, const Node *node) {
     const char *joint = " > ";
     put_node(writer, node);
     FOR_EACH_CHILD(child, writer, node) {
-        if (!writer->words[child->word]) continue;
+        if (!is_running(child, writer->words)) continue;
         put(writer, joint);
         put_running(writer, child);
         joint = ", ";
@@ -72,7 +72,7 @@ static void put_condition(Writer *writer, const Node *node, bool bracketed) {
 void nf_describe_running(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size) {
     Writer writer = writer_for(minds, mind, symbols, text, size);
     uint32_t root = minds->library.states.items[mind->state].root;
-    if (root != NONE && writer.words[writer.nodes[root].word]) put_running(&writer, &writer.nodes[root]);
+    if (root != NONE && is_running(&writer.nodes[root], writer.words)) put_running(&writer, &writer.nodes[root]);
 }
 
 void nf_describe_failure(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size) {
@@ -81,13 +81,30 @@ void nf_describe_failure(const Minds *minds, const Mind *mind, const Symbols *sy
     if (mind->failure - 1 < brain->node_count) put_node(&writer, &writer.nodes[brain->first_node + mind->failure - 1]);
 }
 
-void nf_describe_cause(const Minds *minds, const Mind *mind, uint32_t cause, const Symbols *symbols, char *text,
-                       size_t size) {
-    Writer writer = writer_for(minds, mind, symbols, text, size);
+// Names the states on either side of the transition whose condition holds a node.
+static void find_transition(const Library *library, const Brain *brain, uint32_t node, nfk_transition *found) {
+    const BrainState *states = library->states.items;
+    for (uint32_t from = brain->first_state; from < brain->first_state + brain->state_count; from++) {
+        for (uint32_t i = 0; i < states[from].transition_count; i++) {
+            const Transition *transition = &library->transitions.items[states[from].first_transition + i];
+            if (node < transition->condition || node >= library->nodes.items[transition->condition].end) continue;
+            found->from = states[from].name;
+            found->to = states[transition->to].name;
+        }
+    }
+}
+
+void nf_describe_change(const Minds *minds, const Mind *mind, Change change, const Symbols *symbols,
+                        nfk_transition *transition) {
+    Writer writer = writer_for(minds, mind, symbols, transition->cause, sizeof transition->cause);
     const Brain *brain = brain_of(minds, mind);
-    if (cause < brain->node_count) {
-        put_condition(&writer, &writer.nodes[brain->first_node + cause], false);
-    } else {
-        put(&writer, cause == CAUSE_RESPAWNED ? "respawned" : "the brain was replaced");
+    uint32_t subject = change.what >> CHANGE_CAUSE_BITS;
+    if (cause_of(change) != CHANGED_BY_CONDITION) {
+        transition->from = subject;
+        transition->to = minds->library.states.items[brain->start].name;
+        put(&writer, cause_of(change) == CHANGED_BY_RESPAWN ? "respawned" : "the brain was replaced");
+    } else if (subject < brain->node_count) {
+        find_transition(&minds->library, brain, brain->first_node + subject, transition);
+        put_condition(&writer, &writer.nodes[brain->first_node + subject], false);
     }
 }

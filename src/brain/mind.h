@@ -10,38 +10,42 @@
 
 typedef enum { RUNNING, SUCCEEDED, FAILED } Outcome;
 
-// A transition that was taken.
-typedef struct {
-    double when;
-    nfk_symbol from, to;
-    uint32_t cause; // a node, counted from the brain's first; or one of those below
-} Change;
+typedef enum { CHANGED_NEVER, CHANGED_BY_CONDITION, CHANGED_BY_RESPAWN, CHANGED_BY_NEW_BRAIN } ChangeCause;
 
-#define CAUSE_RESPAWNED (NONE - 1)
-#define CAUSE_REPLACED NONE
+#define CHANGE_CAUSE_BITS 2
+
+// A change of state. Above its cause, `what` has the node of the condition that held, counted from the brain's first,
+// which tells both states. Any other change leads to the start, and has the name of the state that it left.
+typedef struct {
+    Tick when;
+    uint32_t what;
+} Change;
 
 typedef struct {
     bool active;
     bool dormant;    // its body is dead, and its tree has been cancelled
     bool saw_death;  // of its last target
+    bool has_seen;   // a target, at `last_seen`
     bool goes_back;  // along its route
     uint8_t outcome; // of its tree in the last step
     uint8_t route_mode;
-    uint32_t brain, state;
+    uint8_t brain;
+    uint32_t state;
     uint32_t first_word; // of its memory in the pool, which its route's legs follow
-    uint32_t leg_count, leg;
     nfk_agent target;
-    Point3 last_seen;
-    bool has_seen;
-    uint32_t objective; // a zone, plus one
-    uint32_t post;      // the waypoint it walks to, plus one
+    nfk_symbol signals[MOST_SIGNALS];
+    Whereabouts last_seen;
+    Tick since; // in this state
+    uint16_t leg_count, leg;
+    uint16_t objective; // a zone, plus one
+    uint16_t post;      // the waypoint it walks to, plus one
     nfk_symbol group;
     uint32_t failure; // the action that last failed, counted from 1 at the brain's first node; or 0
     uint32_t last_ticket;
-    double since; // in this state
-    nfk_symbol signals[MOST_SIGNALS];
     Change changes[NFK_MAX_TRANSITIONS]; // the latest first
 } Mind;
+
+_Static_assert(NFK_MAX_BRAINS <= UINT8_MAX + 1 && NFK_MAX_LEGS < UINT16_MAX, "a mind's numbers must fit their fields");
 
 typedef struct {
     Library library;
@@ -84,6 +88,14 @@ static inline uint32_t *leg_words(const Minds *minds, const Mind *mind, uint32_t
     return words_of(minds, mind) + brain_of(minds, mind)->word_count + (size_t)LEG_WORDS * leg;
 }
 
+static inline Change make_change(const Moment *moment, ChangeCause cause, uint32_t subject) {
+    return (Change){moment->tick, subject << CHANGE_CAUSE_BITS | cause};
+}
+
+static inline ChangeCause cause_of(Change change) {
+    return (ChangeCause)(change.what % (1U << CHANGE_CAUSE_BITS));
+}
+
 // A variable's value, in metres.
 nfk_value nf_read_variable(const uint32_t *words, const Variable *variable);
 void nf_write_variable(uint32_t *words, const Variable *variable, const nfk_value *value);
@@ -112,11 +124,13 @@ bool nf_mind_finish_action(const Minds *minds, const Mind *mind, uint32_t ticket
 void nf_minds_think(const BrainStep *step);
 void nf_minds_mourn(const BrainStep *step);
 
-// The texts of nfk_thought and nfk_transition.
+// The texts of nfk_thought.
 void nf_describe_running(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size);
 void nf_describe_failure(const Minds *minds, const Mind *mind, const Symbols *symbols, char *text, size_t size);
-void nf_describe_cause(const Minds *minds, const Mind *mind, uint32_t cause, const Symbols *symbols, char *text,
-                       size_t size);
+
+// Fills in all of a transition but its time.
+void nf_describe_change(const Minds *minds, const Mind *mind, Change change, const Symbols *symbols,
+                        nfk_transition *transition);
 
 // The library is coded before this.
 void nf_minds_code(Codec *codec, Minds *minds, const Senses *senses);

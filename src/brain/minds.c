@@ -52,7 +52,7 @@ void nf_mind_resize_route(const BrainStep *step, uint32_t slot, uint32_t leg_cou
     uint32_t kept = brain_of(minds, mind)->word_count;
     const uint32_t *old = take_block(minds, mind, block_size(minds, mind), kept + LEG_WORDS * leg_count);
     memcpy(words_of(minds, mind), old, kept * sizeof *old);
-    mind->leg_count = leg_count;
+    mind->leg_count = (uint16_t)leg_count;
     mind->leg = 0;
     mind->goes_back = false;
 }
@@ -79,13 +79,13 @@ void nf_mind_start(const BrainStep *step, uint32_t slot, uint32_t brain) {
     cancel_work(step, slot);
     refit(minds, mind, &minds->library, &minds->library.brains.items[brain]);
     *mind = (Mind){.active = true,
-                   .brain = brain,
+                   .brain = (uint8_t)brain,
                    .state = minds->library.brains.items[brain].start,
                    .first_word = mind->first_word,
                    .leg_count = mind->leg_count,
                    .route_mode = mind->route_mode,
                    .last_ticket = mind->last_ticket,
-                   .since = step->combat.moment->now};
+                   .since = step->combat.moment->tick};
 }
 
 void nf_mind_remove(const BrainStep *step, uint32_t slot) {
@@ -123,10 +123,10 @@ static void move_to_library(const BrainStep *step, uint32_t slot, const Library 
     mind->state = nf_find_state(library, brain, name);
     if (mind->state != NONE) return;
     mind->state = brain->start;
-    mind->since = step->combat.moment->now;
-    mind->changes[0] = (Change){mind->since, name, library->states.items[brain->start].name, CAUSE_REPLACED};
+    mind->since = step->combat.moment->tick;
+    mind->changes[0] = make_change(step->combat.moment, CHANGED_BY_NEW_BRAIN, name);
     nf_post_news(step->combat.moment, slot,
-                 (News){.type = NFK_EVENT_STATE, .name = mind->changes[0].to, .former = name});
+                 (News){.type = NFK_EVENT_STATE, .name = library->states.items[brain->start].name, .former = name});
 }
 
 bool nf_minds_take_library(const BrainStep *step, Library *library, uint32_t brain) {

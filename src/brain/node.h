@@ -13,7 +13,8 @@ typedef struct {
     const Body *body;
     Walker *walker;
     Observer *observer;
-    Fighter *fighter;                // null without a weapon
+    Fighter *fighter; // these two are null without a weapon
+    const Weapon *weapon;
     nfk_symbol raised[MOST_SIGNALS]; // for the next step
 } Thinker;
 
@@ -63,6 +64,10 @@ static inline const NodeType *nf_node_type(uint32_t type) {
     return &lists[type >> 8][type & 0xff];
 }
 
+static inline bool is_running(const Node *node, const uint32_t *words) {
+    return nf_node_type(node->type)->run && words[node->word];
+}
+
 #define FOR_EACH_CHILD(child, thinker, node) \
     for (const Node *(child) = (node) + 1; (child) < &(thinker)->nodes[(node)->end]; \
          (child) = &(thinker)->nodes[(child)->end])
@@ -73,9 +78,6 @@ Outcome nf_tick(Thinker *thinker, const Node *node);
 // Stops a node and those under it, if it is running.
 void nf_cancel(Thinker *thinker, const Node *node);
 void nf_cancel_state(Thinker *thinker);
-
-// Cancels the state's tree, and then enters another.
-void nf_change_state(Thinker *thinker, uint32_t state, uint32_t cause);
 
 double nf_number(const Thinker *thinker, const Node *node, int parameter);
 

@@ -74,7 +74,7 @@ bool nf_find_firing_spot(Thinker *thinker, const Zone *within_zone, Vec3 *spot) 
         Vec3 aim;
         *spot = there.pose.position = position_of(mesh, end);
         if (within_zone && distance3(*spot, within_zone->position) > within_zone->radius - there.radius) continue;
-        if (!is_in_range(&thinker->fighter->weapon, &there, target)) continue;
+        if (!is_in_range(thinker->weapon, &there, target)) continue;
         if (nf_find_aim(combat, thinker->slot, *spot, target_slot(thinker), &aim)) return true;
     }
     return false;

@@ -7,9 +7,10 @@
 
 #define SLOTS_AHEAD 4
 
-Thinker nf_thinker(const BrainStep *step, uint32_t slot) {
+static inline Thinker thinker_at(const BrainStep *step, uint32_t slot) {
     const CombatStep *combat = &step->combat;
     Mind *mind = &step->minds->by_slot.items[slot];
+    Fighter *fighter = fighter_at(combat->combat, slot);
     return (Thinker){
         .step = step,
         .moment = combat->moment,
@@ -20,8 +21,13 @@ Thinker nf_thinker(const BrainStep *step, uint32_t slot) {
         .body = &combat->moment->bodies->slots.items[slot],
         .walker = &combat->crowd->walkers.items[slot],
         .observer = &combat->senses->observers.items[slot],
-        .fighter = fighter_at(combat->combat, slot),
+        .fighter = fighter,
+        .weapon = fighter ? weapon_of(combat->combat, fighter) : NULL,
     };
+}
+
+Thinker nf_thinker(const BrainStep *step, uint32_t slot) {
+    return thinker_at(step, slot);
 }
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than NFK_MAX_TREE_DEPTH
@@ -29,7 +35,7 @@ static void release(Thinker *thinker, const Node *node) {
     uint8_t uses = nf_node_type(node->type)->uses;
     FOR_EACH_CHILD(child, thinker, node) nf_cancel(thinker, child);
     if (uses & USES_LEGS) nf_crowd_stop(thinker->step->combat.crowd, thinker->slot);
-    if (uses & USES_GAZE) thinker->walker->look = (Vec2){0};
+    if (uses & USES_GAZE) thinker->walker->look = (Vec2f){0};
     if (uses & USES_STANCE) thinker->walker->rooted = false;
     if (uses & USES_WEAPON && thinker->fighter)
         nf_fighter_set_target(thinker->fighter, thinker->walker, (nfk_agent){0});
@@ -37,10 +43,9 @@ static void release(Thinker *thinker, const Node *node) {
 }
 
 void nf_cancel(Thinker *thinker, const Node *node) {
-    const NodeType *type = nf_node_type(node->type);
-    uint32_t word = type->run ? thinker->words[node->word] : 0;
-    if (word == 0) return;
-    if (type->uses & USES_HOST && word % (1 << ANSWER_BITS) == RUNNING) {
+    if (!is_running(node, thinker->words)) return;
+    uint32_t word = thinker->words[node->word];
+    if (nf_node_type(node->type)->uses & USES_HOST && word % (1 << ANSWER_BITS) == RUNNING) {
         News news = {.type = NFK_EVENT_CANCELLED, .name = node->arguments[0].index, .ticket = word >> ANSWER_BITS};
         nf_post_news(thinker->moment, thinker->slot, news);
     }
@@ -72,18 +77,17 @@ void nf_cancel_state(Thinker *thinker) {
     thinker->mind->outcome = RUNNING;
 }
 
-void nf_change_state(Thinker *thinker, uint32_t state, uint32_t cause) {
+static void change_state(Thinker *thinker, uint32_t state, Change change) {
     Mind *mind = thinker->mind;
-    Change change = {.when = thinker->moment->now, .from = state_of(thinker)->name, .cause = cause};
+    nfk_symbol former = state_of(thinker)->name;
     nf_cancel_state(thinker);
     mind->state = state;
     mind->since = change.when;
-    change.to = state_of(thinker)->name;
-    if (change.to == change.from) return; // it only starts again
+    if (state_of(thinker)->name == former) return; // it only starts again
     memmove(&mind->changes[1], &mind->changes[0], sizeof mind->changes - sizeof change);
     mind->changes[0] = change;
     nf_post_news(thinker->moment, thinker->slot,
-                 (News){.type = NFK_EVENT_STATE, .name = change.to, .former = change.from});
+                 (News){.type = NFK_EVENT_STATE, .name = state_of(thinker)->name, .former = former});
 }
 
 // Of alternatives, the one that held.
@@ -108,8 +112,9 @@ static void take_transition(Thinker *thinker) {
         const Transition *transition = &minds->library.transitions.items[state->first_transition + i];
         const Node *condition = &thinker->nodes[transition->condition];
         if (nf_tick(thinker, condition) != SUCCEEDED) continue;
-        uint32_t cause = (uint32_t)(deciding_node(thinker, condition) - thinker->nodes);
-        nf_change_state(thinker, transition->to, cause - brain_of(minds, thinker->mind)->first_node);
+        uint32_t cause =
+            (uint32_t)(deciding_node(thinker, condition) - thinker->nodes) - brain_of(minds, thinker->mind)->first_node;
+        change_state(thinker, transition->to, make_change(thinker->moment, CHANGED_BY_CONDITION, cause));
         drop_passing_news(thinker);
         return;
     }
@@ -128,8 +133,9 @@ static void fall_dormant(Thinker *thinker) {
 static void wake(Thinker *thinker) {
     uint32_t start = brain_of(thinker->step->minds, thinker->mind)->start;
     thinker->mind->dormant = false;
-    thinker->mind->since = thinker->moment->now;
-    if (thinker->mind->state != start) nf_change_state(thinker, start, CAUSE_RESPAWNED);
+    thinker->mind->since = thinker->moment->tick;
+    if (thinker->mind->state == start) return;
+    change_state(thinker, start, make_change(thinker->moment, CHANGED_BY_RESPAWN, state_of(thinker)->name));
 }
 
 static void think(Thinker *thinker) {
@@ -162,16 +168,14 @@ static void prefetch_thoughts(const BrainStep *step, uint32_t slot) {
     uint32_t soon = slot + SLOTS_AHEAD;
     uint32_t later = soon + SLOTS_AHEAD;
     if (later >= step->minds->by_slot.count || later >= combat->senses->observers.count) return;
-    prefetch(&step->minds->by_slot.items[later], offsetof(Mind, changes));
-    prefetch(&combat->senses->observers.items[later], offsetof(Observer, sensing));
-    prefetch(&combat->crowd->walkers.items[later], offsetof(Walker, ticket));
+    prefetch(&step->minds->by_slot.items[later], offsetof(Mind, group));
+    prefetch(&combat->senses->observers.items[later], offsetof(Observer, disturbance));
+    prefetch(&combat->crowd->walkers.items[later], offsetof(Walker, mesh));
     PREFETCH(&bodies->slots.items[later]);
     uint32_t target = step->minds->by_slot.items[soon].target.id & ((1U << SLOT_BITS) - 1);
     if (target == 0 || target >= bodies->slots.count) return;
     PREFETCH(&combat->senses->observers.items[soon].contacts);
-    PREFETCH(&bodies->lives.items[soon].presence);
     PREFETCH(&bodies->slots.items[target]);
-    PREFETCH(&bodies->lives.items[target].presence);
 }
 
 void nf_minds_think(const BrainStep *step) {
@@ -179,7 +183,7 @@ void nf_minds_think(const BrainStep *step) {
     for (uint32_t slot = 0; slot < step->minds->by_slot.count; slot++) {
         prefetch_thoughts(step, slot);
         if (mind_at(step->minds, slot) && !step->combat.moment->bodies->slots.items[slot].dead) {
-            Thinker thinker = nf_thinker(step, slot);
+            Thinker thinker = thinker_at(step, slot);
             think(&thinker);
         }
     }

@@ -31,7 +31,7 @@ Spot nf_nearest_reachable(const Thinker *thinker, Vec3 place) {
 
 static void set_off(Thinker *thinker, Vec3 goal, double speed, bool passes) {
     nf_crowd_order(thinker->step->combat.crowd, thinker->slot, goal, (nfk_agent){0});
-    thinker->walker->errand = (Errand){true, passes, (float)lesser(speed, NFK_MAX_SPEED)};
+    thinker->walker->errand = (Errand){(float)lesser(speed, NFK_MAX_SPEED), true, passes};
 }
 
 static Outcome progress(const Thinker *thinker) {
@@ -54,7 +54,7 @@ static bool has_passed(const Thinker *thinker) {
 static Outcome pursue(Thinker *thinker, Vec3 place, double speed, uint32_t *word) {
     const Walker *walker = thinker->walker;
     double drift = greater(GOAL_DRIFT, 0.1 * distance3(place, thinker->body->pose.position));
-    if (*word == 0 || walker->activity == NFK_ACTIVITY_IDLE || distance3(place, walker->goal) > drift) {
+    if (*word == 0 || walker->activity == NFK_ACTIVITY_IDLE || distance3(place, metres_of3(walker->goal)) > drift) {
         set_off(thinker, place, speed, false);
     }
     *word = 1;
@@ -82,14 +82,15 @@ static Outcome run_chase(Thinker *thinker, const Node *node, uint32_t *word) {
     const Body *other = &thinker->moment->bodies->slots.items[target];
     const Walker *walker = thinker->walker;
     double keep = nf_number(thinker, node, 0);
-    if (thinker->fighter) keep = lesser(keep, RANGE_SHARE * thinker->fighter->weapon.range + other->radius);
+    if (thinker->fighter) keep = lesser(keep, RANGE_SHARE * thinker->weapon->range + other->radius);
     keep = greater(keep, thinker->body->radius + other->radius + 0.1);
     Vec2 way = unit_or(sub(ground_of(other->pose.position), ground_of(thinker->body->pose.position)), (Vec2){0});
-    double speed = greater(length(walker->velocity) - greater(dot(other->velocity, way), 0), 0);
-    double braking = speed * speed / (2 * acceleration_of(&walker->gait)) + speed * thinker->moment->seconds;
+    double speed = greater(length(widen(walker->velocity)) - greater(dot(widen(other->velocity), way), 0), 0);
+    double acceleration = acceleration_of(gait_of(thinker->step->combat.crowd, walker));
+    double braking = speed * speed / (2 * acceleration) + speed * thinker->moment->seconds;
     double slack = *word ? 0 : lesser(0.1 * keep, GOAL_DRIFT); // or it would creep up, a step at a time
     double enough = keep + braking + slack;
-    if (thinker->fighter) enough = lesser(enough, thinker->fighter->weapon.range + other->radius);
+    if (thinker->fighter) enough = lesser(enough, thinker->weapon->range + other->radius);
     if (distance3(thinker->body->pose.position, other->pose.position) <= enough) return SUCCEEDED;
     return pursue(thinker, other->pose.position, nf_number(thinker, node, 1), word);
 }
@@ -114,10 +115,11 @@ static Outcome run_wander(Thinker *thinker, const Node *node, uint32_t *word) {
     double radius = lesser(nf_number(thinker, node, 1), NFK_MAX_COORDINATE);
     if (around->kind == ARGUMENT_PLACE && around->index == PLACE_ZONE)
         radius = ZONE_SHARE * nf_objective(thinker)->radius;
-    if (*word && (in_place || distance3(anchor, thinker->walker->goal) <= 1.5 * radius + 3)) return progress(thinker);
+    if (*word && (in_place || distance3(anchor, metres_of3(thinker->walker->goal)) <= 1.5 * radius + 3))
+        return progress(thinker);
     const Mesh *mesh = mesh_of(thinker);
     Spot centre = in_place ? thinker->walker->spot : nf_nearest_reachable(thinker, anchor);
-    if (*word && distance3(position_of(mesh, centre), thinker->walker->goal) <= 1.5 * radius + 3)
+    if (*word && distance3(position_of(mesh, centre), metres_of3(thinker->walker->goal)) <= 1.5 * radius + 3)
         return progress(thinker);
     Spot end = nf_random_spot(mesh, centre, radius, thinker->moment->random);
     set_off(thinker, position_of(mesh, end), nf_number(thinker, node, 2), false);
@@ -149,11 +151,11 @@ static Outcome run_patrol(Thinker *thinker, const Node *node, uint32_t *word) {
     const Mesh *mesh = mesh_of(thinker);
     Patroller patroller = {ways_of(thinker), thinker->step->atlas, nf_link_mesh(thinker->step->combat.meshes, mesh),
                            thinker->walker->spot, thinker->body->pose.facing};
-    bool goes_on = *word && mind->post - 1 < group->count;
-    uint32_t next = goes_on ? nf_next_post(waypoints, group, &patroller, mind->post - 1)
+    bool goes_on = *word && mind->post - 1U < group->count;
+    uint32_t next = goes_on ? nf_next_post(waypoints, group, &patroller, mind->post - 1U)
                             : nf_nearest_post(waypoints, group, &patroller);
     if (next == NONE) return goes_on ? SUCCEEDED : FAILED;
-    mind->post = next + 1;
+    mind->post = (uint16_t)(next + 1);
     set_off(thinker, metres_of3(waypoints->posts.items[group->first + next].place), nf_number(thinker, node, 0), true);
     *word = 1;
     return RUNNING;
@@ -166,7 +168,7 @@ static void next_leg(Mind *mind) {
         if (mind->leg_count == 1) return;
         mind->goes_back = !mind->goes_back;
     }
-    mind->leg = mind->goes_back ? mind->leg - 1 : mind->leg + 1;
+    mind->leg = (uint16_t)(mind->goes_back ? mind->leg - 1 : mind->leg + 1);
     if (mind->route_mode == NFK_ROUTE_LOOP) mind->leg %= mind->leg_count;
 }
 

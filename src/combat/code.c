@@ -18,7 +18,7 @@ static void code_fighter(Codec *codec, Fighter *fighter) {
     nf_code_time(codec, &fighter->strikes_at);
     nf_code_time(codec, &fighter->ready_at);
     nf_code_bool(codec, &fighter->has_order);
-    if (fighter->has_order) nf_code_vec3(codec, &fighter->point, LATTICE_REACH);
+    if (fighter->has_order) nf_code_point3(codec, &fighter->point);
 }
 
 static void code_shot(Codec *codec, Shot *shot) {

@@ -17,15 +17,15 @@ typedef struct {
 } Weapon;
 
 typedef struct {
-    Weapon weapon; // a range of 0 is none
+    uint32_t weapon; // 0 if it has none
     nfk_agent target;
     bool winding_up;
-    bool released;     // by the host
-    bool blocked;      // its line was not clear when it last tried
-    bool has_order;    // to fire at `point`
+    bool released;  // by the host
+    bool blocked;   // its line was not clear when it last tried
+    bool has_order; // to fire at `point`
+    Point3 point;
     double strikes_at; // when the wind-up ends; if blocked, when it tries again
     double ready_at;   // when the interval does
-    Vec3 point;
 } Fighter;
 
 typedef struct {
@@ -62,6 +62,7 @@ typedef struct {
 typedef struct {
     Rules rules;
     ARRAY(Fighter) fighters; // by slot, as far as the last that has a weapon
+    SHARED(Weapon) weapons;
     ARRAY(Shot) shots;
     ARRAY(Blow) blows;
     ARRAY(nfk_agent) fallen; // in the order that they died
@@ -71,7 +72,8 @@ typedef struct {
 } Combat;
 
 #define COMBAT_ARRAYS(EACH) \
-    EACH(combat.fighters) EACH(combat.shots) EACH(combat.blows) EACH(combat.fallen) EACH(combat.zones)
+    EACH(combat.fighters) \
+    SHARED_ARRAYS(EACH, combat.weapons) EACH(combat.shots) EACH(combat.blows) EACH(combat.fallen) EACH(combat.zones)
 
 typedef struct {
     Moment *moment;
@@ -83,12 +85,16 @@ typedef struct {
 } CombatStep;
 
 static inline Fighter *fighter_at(const Combat *combat, uint32_t slot) {
-    bool armed = slot < combat->fighters.count && combat->fighters.items[slot].weapon.range > 0;
+    bool armed = slot < combat->fighters.count && combat->fighters.items[slot].weapon;
     return armed ? &combat->fighters.items[slot] : NULL;
 }
 
+static inline const Weapon *weapon_of(const Combat *combat, const Fighter *fighter) {
+    return &combat->weapons.records.items[fighter->weapon];
+}
+
 static inline bool hurts_class(uint32_t hurts, const Bodies *bodies, uint32_t slot) {
-    return hurts >> bodies->lives.items[slot].presence.unit_class & 1;
+    return hurts >> presence_of(bodies, slot)->unit_class & 1;
 }
 
 static inline bool is_in_zone(const Zone *zone, const Body *body) {

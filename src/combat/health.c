@@ -12,7 +12,7 @@ static void land(const CombatStep *step, Blow blow, uint32_t slot) {
     uint32_t by = slot_of(moment->bodies, blow.by);
     Vec3 from = moment->bodies->slots.items[by == NONE ? slot : by].pose.position;
     bool by_enemy = by != NONE && is_threat(moment->bodies, slot, by);
-    nf_observer_sense(observer, STIMULUS_HIT, by_enemy ? blow.by : (nfk_agent){0}, point3_of(from), moment->now);
+    nf_observer_sense(moment, observer, STIMULUS_HIT, by_enemy ? blow.by : (nfk_agent){0}, point3_of(from));
 }
 
 static void die(const CombatStep *step, uint32_t slot, nfk_agent by) {
@@ -22,8 +22,9 @@ static void die(const CombatStep *step, uint32_t slot, nfk_agent by) {
     Fighter *fighter = fighter_at(step->combat, slot);
     Observer *observer = observer_at(step->senses, slot);
     body->dead = true;
-    body->velocity = walker->velocity = (Vec2){0};
-    moment->bodies->lives.items[slot].died_at = moment->now;
+    body->velocity = (Vec2f){0};
+    walker->velocity = (Vec2f){0};
+    moment->bodies->lives.items[slot].died = moment->tick;
     nf_crowd_stop(step->crowd, slot);
     if (fighter) nf_fighter_set_target(fighter, walker, (nfk_agent){0});
     for (int i = 0; observer && i < NFK_MAX_CONTACTS; i++) {
@@ -48,7 +49,7 @@ void nf_combat_land_blows(const CombatStep *step) {
         uint32_t slot = slot_of(bodies, blow.who);
         if (slot == NONE || bodies->slots.items[slot].dead) continue;
         Life *life = &bodies->lives.items[slot];
-        life->health = clamp(life->health, 0, life->presence.full_health);
+        life->health = clamp(life->health, 0, presence_of(bodies, slot)->full_health);
         if (life->health == 0 && blow.amount > 0) die(step, slot, blow.by);
     }
 }
@@ -57,7 +58,7 @@ static void revive(const CombatStep *step, uint32_t slot) {
     Body *body = &step->moment->bodies->slots.items[slot];
     Life *life = &step->moment->bodies->lives.items[slot];
     Walker *walker = &step->crowd->walkers.items[slot];
-    Pose pose = life->home;
+    Pose pose = {metres_of3(life->home), unit_or(unit_of(life->home_facing), (Vec2){1, 0})};
     if (walker->mesh != NONE) {
         const Mesh *mesh = &step->meshes->items[walker->mesh];
         Spot spot = walker->spot;
@@ -65,10 +66,11 @@ static void revive(const CombatStep *step, uint32_t slot) {
         nf_crowd_relocate(step->crowd, slot, walker->mesh, spot);
         pose.position = position_of(mesh, spot);
     }
-    body->pose = body->last_pose = pose;
+    body->pose = pose;
+    body->stride = (PoseChange){0};
     body->dead = false;
-    walker->facing = pose.facing;
-    life->health = life->presence.full_health;
+    walker->facing = narrow(pose.facing);
+    life->health = presence_of(step->moment->bodies, slot)->full_health;
     nf_post_news(step->moment, slot, (News){.type = NFK_EVENT_RESPAWNED});
 }
 
@@ -79,9 +81,8 @@ void nf_combat_respawn(const CombatStep *step) {
     for (uint32_t i = 0; i < combat->fallen.count; i++) {
         uint32_t slot = slot_of(bodies, combat->fallen.items[i]);
         if (slot == NONE) continue;
-        double died_at = bodies->lives.items[slot].died_at;
-        bool is_due = combat->rules.respawn >= 0 && step->moment->now + SOON >= died_at + combat->rules.respawn;
-        if (is_due || died_at == NEVER) {
+        Tick died = bodies->lives.items[slot].died;
+        if (!died || (combat->rules.respawn >= 0 && age_of(step->moment, died) + SOON >= combat->rules.respawn)) {
             revive(step, slot);
         } else {
             combat->fallen.items[kept++] = combat->fallen.items[i];

@@ -8,7 +8,7 @@ void nf_fighter_set_target(Fighter *fighter, Walker *walker, nfk_agent target) {
     if (fighter->target.id == target.id) return;
     fighter->target = target;
     fighter->winding_up = fighter->released = fighter->blocked = false;
-    walker->look = (Vec2){0};
+    walker->look = (Vec2f){0};
 }
 
 // A hand that pokes through a wall would shoot from its far side, so it is drawn back to the body.
@@ -24,7 +24,7 @@ bool nf_find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t targ
     static const double heights[] = {0.55, 0.9};
     const Body *other = &step->moment->bodies->slots.items[target];
     Vec2 facing = unit_or(sub(ground_of(other->pose.position), ground_of(feet)), (Vec2){1, 0});
-    Vec3 muzzle = muzzle_of(step, &step->combat->fighters.items[slot].weapon, feet, facing);
+    Vec3 muzzle = muzzle_of(step, weapon_of(step->combat, &step->combat->fighters.items[slot]), feet, facing);
     for (size_t i = 0; i < COUNT_OF(heights); i++) {
         *aim = raised_by(other->pose.position, heights[i] * other->height);
         ShotEnd end = nf_trace_shot(step, slot, muzzle, *aim);
@@ -67,23 +67,24 @@ static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, 
 // In steady fire, the part of a step by which a shot is late is taken off the wait for the next.
 static void fire(const CombatStep *step, uint32_t slot, Fighter *fighter, Vec3 aim, nfk_agent target) {
     Moment *moment = step->moment;
+    const Weapon *weapon = weapon_of(step->combat, fighter);
     bool on_time = moment->now - fighter->ready_at < moment->seconds && fighter->ready_at > 0;
-    fighter->ready_at = (on_time ? fighter->ready_at : moment->now) + fighter->weapon.interval;
+    fighter->ready_at = (on_time ? fighter->ready_at : moment->now) + weapon->interval;
     fighter->winding_up = fighter->released = fighter->has_order = false;
     bool by_host = step->combat->rules.host_combat;
     nf_post_news(moment, slot, (News){.type = by_host ? NFK_EVENT_WANTS_TO_FIRE : NFK_EVENT_FIRED, .other = target});
     if (by_host) return;
-    launch(step, slot, &fighter->weapon, aim);
-    Noise bang = {moment->bodies->slots.items[slot].pose.position, fighter->weapon.noise_range,
+    launch(step, slot, weapon, aim);
+    Noise bang = {moment->bodies->slots.items[slot].pose.position, weapon->noise_range,
                   .source = handle_of(moment->bodies, slot)};
     nf_sense_make_noise(moment, step->senses, bang);
 }
 
 // The wind-up runs in the tail of the interval, and starts in the last step that lets it end on time.
-static bool is_time_to_act(const Moment *moment, const Fighter *fighter) {
+static bool is_time_to_act(const Moment *moment, const Fighter *fighter, const Weapon *weapon) {
     if (fighter->blocked) return moment->now + SOON >= fighter->strikes_at;
-    if (!fighter->winding_up) return moment->now + fighter->weapon.wind_up + moment->seconds > fighter->ready_at + SOON;
-    bool wound_up = fighter->weapon.host_release ? fighter->released : moment->now + SOON >= fighter->strikes_at;
+    if (!fighter->winding_up) return moment->now + weapon->wind_up + moment->seconds > fighter->ready_at + SOON;
+    bool wound_up = weapon->host_release ? fighter->released : moment->now + SOON >= fighter->strikes_at;
     return wound_up && moment->now + SOON >= fighter->ready_at;
 }
 
@@ -91,17 +92,18 @@ static void attack(const CombatStep *step, uint32_t slot, Fighter *fighter, uint
     Moment *moment = step->moment;
     const Body *body = &moment->bodies->slots.items[slot];
     const Body *other = &moment->bodies->slots.items[target];
+    const Weapon *weapon = weapon_of(step->combat, fighter);
     Vec2 way = unit_or(sub(ground_of(other->pose.position), ground_of(body->pose.position)), body->pose.facing);
     Walker *walker = &step->crowd->walkers.items[slot];
     // It turned to where the target was a step ago; that counts if this step's turn makes up the rest.
-    bool tracks =
-        dot(walker->look, body->pose.facing) >= COS_AIMED && dot(way, body->pose.facing) >= walker->turn_limit.x;
-    walker->look = way;
-    if (!is_in_range(&fighter->weapon, body, other)) {
+    bool tracks = dot(widen(walker->look), body->pose.facing) >= COS_AIMED &&
+                  dot(way, body->pose.facing) >= gait_of(step->crowd, walker)->turn_limit.x;
+    walker->look = narrow(way);
+    if (!is_in_range(weapon, body, other)) {
         fighter->winding_up = fighter->released = fighter->blocked = false;
         return;
     }
-    if ((!tracks && dot(way, body->pose.facing) < COS_AIMED) || !is_time_to_act(moment, fighter)) return;
+    if ((!tracks && dot(way, body->pose.facing) < COS_AIMED) || !is_time_to_act(moment, fighter, weapon)) return;
     Vec3 aim;
     fighter->blocked = !nf_find_aim(step, slot, body->pose.position, target, &aim);
     if (fighter->blocked) {
@@ -111,19 +113,19 @@ static void attack(const CombatStep *step, uint32_t slot, Fighter *fighter, uint
     }
     if (!fighter->winding_up) {
         fighter->winding_up = true;
-        double last_shot = fighter->ready_at - fighter->weapon.interval;
+        double last_shot = fighter->ready_at - weapon->interval;
         bool steady = fighter->ready_at > 0 && moment->now - last_shot < 2 * moment->seconds;
-        fighter->strikes_at = (steady ? last_shot : moment->now) + fighter->weapon.wind_up;
+        fighter->strikes_at = (steady ? last_shot : moment->now) + weapon->wind_up;
         nf_post_news(moment, slot, (News){.type = NFK_EVENT_WIND_UP, .other = fighter->target});
     }
-    if (is_time_to_act(moment, fighter)) fire(step, slot, fighter, aim, fighter->target);
+    if (is_time_to_act(moment, fighter, weapon)) fire(step, slot, fighter, aim, fighter->target);
 }
 
 void nf_combat_use_weapons(const CombatStep *step) {
     const Bodies *bodies = step->moment->bodies;
     for (uint32_t slot = 0; slot < step->combat->fighters.count; slot++) {
         Fighter *fighter = &step->combat->fighters.items[slot];
-        if (fighter->has_order) fire(step, slot, fighter, fighter->point, (nfk_agent){0});
+        if (fighter->has_order) fire(step, slot, fighter, metres_of3(fighter->point), (nfk_agent){0});
         if (!fighter->target.id) continue;
         uint32_t target = slot_of(bodies, fighter->target);
         if (target == NONE || bodies->slots.items[target].dead) {

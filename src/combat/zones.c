@@ -9,7 +9,7 @@ static uint32_t sole_team_in(const Moment *moment, Zone *zone) {
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
         uint32_t slot = moment->nearby->slots.items[rank];
         const Body *body = &moment->bodies->slots.items[slot];
-        const Presence *presence = &moment->bodies->lives.items[slot].presence;
+        const Presence *presence = presence_of(moment->bodies, slot);
         if (body->dead || !presence->team || !presence->captures || !is_in_zone(zone, body)) continue;
         zone->contested |= are_rivals(team, presence->team);
         team = presence->team;

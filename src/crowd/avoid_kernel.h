@@ -5,7 +5,6 @@
 // Standing still always obeys the last, so agents never overlap, however dense the crowd.
 #pragma once
 
-#include "base/prefetch.h"
 #include "crowd/programme.h"
 
 #define COMFORT 0.04F         // metres that foresight leaves between agents
@@ -160,17 +159,13 @@ static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t c
 
 static inline void store_choices(const CrowdStep *step, const Agents *agents, Vectors velocity, Floats headway,
                                  Shove shove) {
-    const uint32_t *slots = &step->nearby->slots.items[agents->batch.first];
+    Stance *stances = &step->scratch->fields.stances.items[agents->batch.first];
     for (uint32_t i = 0; i < agents->batch.count; i++) {
-        step->scratch->fields.choices.items[slots[i]] = (Choice){
-            .velocity_x = LANE(velocity.x, i),
-            .velocity_z = LANE(velocity.z, i),
-            .wish_x = LANE(OWN(agents, wish_x), i),
-            .wish_z = LANE(OWN(agents, wish_z), i),
+        stances[i].choice = (Choice){
+            .velocity = {LANE(velocity.x, i), LANE(velocity.z, i)},
             .headway = LANE(headway, i),
             .heeded = LANE(agents->heeded, i),
-            .shove_x = LANE(shove.force.x, i),
-            .shove_z = LANE(shove.force.z, i),
+            .shove = {LANE(shove.force.x, i), LANE(shove.force.z, i)},
             .shove_authority = LANE(shove.authority, i),
         };
     }
@@ -179,7 +174,6 @@ static inline void store_choices(const CrowdStep *step, const Agents *agents, Ve
 static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t count) {
     const Fields *fields = &step->scratch->fields;
     Agents agents;
-    for (uint32_t i = 0; i < count; i++) PREFETCH(&fields->choices.items[step->nearby->slots.items[first + i]]);
     load_agents(step, first, count, &agents);
     Vectors own_wish = {OWN(&agents, wish_x), OWN(&agents, wish_z)};
     Shove shove = feel_shove(&agents, fields);

@@ -21,9 +21,9 @@ static void move_to_landing(Crowd *crowd, Walker *walker, const Waypoint *exit, 
     walker->passage = PASSAGE_CROSSING;
     walker->spot = landing;
     walker->lost_sight = true;
-    walker->velocity = (Vec2){0};
+    walker->velocity = (Vec2f){0};
     walker->activity = NFK_ACTIVITY_WALKING;
-    walker->least_left = route_left(&walker->route, metres_of(landing.at));
+    walker->least_left = (float)route_left(&walker->route, metres_of(landing.at));
     walker->stalled_steps = 0;
 }
 
@@ -103,7 +103,7 @@ bool nf_crowd_admit(const CrowdStep *step, Moment *moment) {
         crossing->seen = body->pose;
         crossing->seen_velocity = body->velocity;
         body->pose.position = crossing->motion.to;
-        body->velocity = (Vec2){0};
+        body->velocity = (Vec2f){0};
     }
     return crowd->crossings.count > 0;
 }
@@ -112,10 +112,11 @@ static void follow_motion(const CrowdStep *step, const Crossing *crossing, Walke
     Pose *pose = &body->pose;
     Vec2 was_at = ground_of(pose->position);
     pose->position = nf_motion_position(&crossing->motion, share_crossed(crossing));
-    pose->facing = turn_towards(pose->facing, nf_motion_facing(&crossing->motion, pose->facing), walker->turn_limit);
-    walker->facing = pose->facing;
+    Vec2 turn_limit = widen(gait_of(step->crowd, walker)->turn_limit);
+    pose->facing = turn_towards(pose->facing, nf_motion_facing(&crossing->motion, pose->facing), turn_limit);
+    walker->facing = narrow(pose->facing);
     Vec2 move = crossing->motion.type == NFK_LINK_TELEPORTER ? (Vec2){0} : sub(ground_of(pose->position), was_at);
-    body->velocity = shorten_to(scale(move, 1 / step->seconds), NFK_MAX_SPEED);
+    body->velocity = narrow(shorten_to(scale(move, 1 / step->seconds), NFK_MAX_SPEED));
 }
 
 // Returns whether it has landed. Holding an agent stops it anywhere but in the air.
@@ -124,16 +125,19 @@ static bool carry(const CrowdStep *step, Crossing *crossing) {
     Walker *walker = &step->crowd->walkers.items[slot];
     Body *body = &step->bodies->slots.items[slot];
     bool pauses = walker->held && crossing->motion.type != NFK_LINK_JUMP;
-    body->pose = body->last_pose = crossing->seen;
+    body->pose = crossing->seen;
     body->velocity = crossing->seen_velocity;
     if (!pauses) crossing->elapsed = lesser(crossing->elapsed + step->seconds, crossing->seconds);
     if (!crossing->host_animates) follow_motion(step, crossing, walker, body);
-    if (!crossing->finished && (crossing->host_animates || share_crossed(crossing) < 1)) return false;
-    body->pose.position = crossing->motion.to;
-    if (crossing->motion.type == NFK_LINK_TELEPORTER) body->last_pose = body->pose;
+    bool lands = crossing->finished || (!crossing->host_animates && share_crossed(crossing) >= 1);
+    if (lands) body->pose.position = crossing->motion.to;
+    bool leaps = lands && crossing->motion.type == NFK_LINK_TELEPORTER;
+    body->stride = leaps ? (PoseChange){0} : stride_between(crossing->seen, body->pose);
+    if (!lands) return false;
     walker->passage = PASSAGE_NONE;
     bool runs_on = crossing->motion.type == NFK_LINK_JUMP && !crossing->finished && is_under_way(walker);
-    body->velocity = walker->velocity = runs_on ? shorten_to(body->velocity, walker->gait.speed / 2) : (Vec2){0};
+    body->velocity = runs_on ? narrow(shorten_to(widen(body->velocity), walker->speed / 2)) : (Vec2f){0};
+    walker->velocity = body->velocity;
     return true;
 }
 

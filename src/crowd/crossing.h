@@ -21,7 +21,7 @@ typedef struct {
     bool host_animates;
     bool finished; // by the host's word
     Pose seen;     // within a step: where the body really is, while it stands in at the landing
-    Vec2 seen_velocity;
+    Vec2f seen_velocity;
 } Crossing;
 
 typedef ARRAY(Crossing) Crossings;

@@ -16,11 +16,11 @@ static void forget_route(Crowd *crowd, uint32_t slot) {
 void nf_crowd_order(Crowd *crowd, uint32_t slot, Vec3 goal, nfk_agent leader) {
     Walker *walker = &crowd->walkers.items[slot];
     if (walker->station.status != STATION_NONE) forget_route(crowd, slot);
-    bool same_goal = leader.id == walker->leader.id && (leader.id || distance3(goal, walker->goal) == 0);
+    bool same_goal = leader.id == walker->leader.id && (leader.id || same_point3(point3_of(goal), walker->goal));
     bool pursued = walker->route.ahead != NONE || walker->activity == NFK_ACTIVITY_PLANNING;
     walker->errand = (Errand){0};
     if (same_goal && pursued) return;
-    walker->goal = goal;
+    walker->goal = point3_of(goal);
     walker->leader = leader;
     walker->need = NEED_PATH;
     walker->falls_short = false;
@@ -84,11 +84,19 @@ static void code_request(Codec *codec, Crowd *crowd, const Bodies *bodies, const
     nf_code_u64(codec, &request->work);
 }
 
+static void code_gait(Codec *codec, Crowd *crowd, Walker *walker, double step_seconds) {
+    Gait gait = is_reading(codec) ? (Gait){0} : *gait_of(crowd, walker);
+    nf_gait_code(codec, &gait);
+    if (is_reading(codec) && nf_code_allocated(codec, SHARED_RESERVE(codec->memory, &crowd->gaits)))
+        nf_walker_set_gait(walker, &crowd->gaits, gait, step_seconds);
+}
+
 void nf_crowd_code(Codec *codec, Crowd *crowd, const Bodies *bodies, const Meshes *meshes, double step_seconds) {
     if (is_reading(codec)) nf_code_allocated(codec, ARRAY_RESIZE(codec->memory, &crowd->walkers, bodies->slots.count));
     for (uint32_t slot = 0; slot < bodies->slots.count && codec->status == NFK_OK; slot++) {
         if (!bodies->slots.items[slot].exists) continue;
-        nf_walker_code(codec, &crowd->walkers.items[slot], &crowd->routes, meshes, step_seconds);
+        code_gait(codec, crowd, &crowd->walkers.items[slot], step_seconds);
+        nf_walker_code(codec, &crowd->walkers.items[slot], &crowd->routes, meshes);
     }
     code_request(codec, crowd, bodies, meshes);
     nf_shunned_code(codec, &crowd->shunned);

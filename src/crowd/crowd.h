@@ -21,11 +21,16 @@ typedef struct {
 // What is saved and rolled back.
 typedef struct {
     ARRAY(Walker) walkers; // by slot
+    Gaits gaits;
     Routes routes;
     Request request;
     Shunned shunned;
     Crossings crossings;
 } Crowd;
+
+static inline const Gait *gait_of(const Crowd *crowd, const Walker *walker) {
+    return &crowd->gaits.records.items[walker->gait];
+}
 
 // What is rebuilt as needed.
 typedef struct {
@@ -53,6 +58,10 @@ typedef struct {
     uint32_t look_period; // steps between a walker's looks at its way
 } CrowdStep;
 
+static inline Stance *stance_of(const CrowdStep *step, uint32_t slot) {
+    return &step->scratch->fields.stances.items[step->nearby->ranks.items[slot]];
+}
+
 // Walkers take turns, by slot, to look at what need not be checked in every step.
 static inline bool has_turn_to_look(const CrowdStep *step, uint32_t slot) {
     return ((uint32_t)step->number + slot) % step->look_period == 0;
@@ -62,7 +71,7 @@ static inline bool has_turn_to_look(const CrowdStep *step, uint32_t slot) {
 static inline bool stands_firm(const CrowdStep *step, uint32_t slot) {
     const Walker *walker = &step->crowd->walkers.items[slot];
     const Body *body = &step->bodies->slots.items[slot];
-    bool is_unmoved = is_fixed(walker) || walker->gait.mover == NFK_MOVER_PLAYER || walker->gait.speed == 0;
+    bool is_unmoved = is_fixed(walker) || walker->mover == NFK_MOVER_PLAYER || walker->speed == 0;
     return is_unmoved && !body->dead && is_at_rest(body);
 }
 

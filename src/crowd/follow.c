@@ -45,8 +45,8 @@ static const Body *watch_leader(const CrowdStep *step, Walker *walker) {
     }
     const Body *leader = &step->bodies->slots.items[slot];
     double left = route_left(&walker->route, metres_of(walker->spot.at));
-    if (distance3(leader->pose.position, walker->goal) > greater(LEADER_DRIFT, 0.1 * left)) {
-        walker->goal = leader->pose.position;
+    if (distance3(leader->pose.position, metres_of3(walker->goal)) > greater(LEADER_DRIFT, 0.1 * left)) {
+        walker->goal = point3_of(leader->pose.position);
         walker->station.status = STATION_NONE;
         walker->need = NEED_PATH;
     }
@@ -78,7 +78,7 @@ static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker, cons
     if (has_turn || (ticket->scouted == UNSCOUTED && ticket->status != TICKET_NONE)) nf_crowd_scout(step, walker, body);
     if (!walker->lost_sight && !has_turn) return;
     walker->lost_sight = false;
-    double reach = greater(2, walker->gait.speed * LOOK_SECONDS);
+    double reach = greater(2, walker->speed * LOOK_SECONDS);
     if (ticket->queues) reach = greater(reach, nf_crowd_notice(walker, body->radius));
     if (ticket->status != TICKET_NONE)
         reach =
@@ -88,14 +88,14 @@ static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker, cons
 }
 
 // On its last leg a follower heads for where the leader is now, not where it was when the path was planned.
-static Aim take_aim(const Walker *walker, const Body *body, const Body *leader) {
+static Aim take_aim(const Gait *gait, const Walker *walker, const Body *body, const Body *leader) {
     const Waypoint *point = &walker->route.point;
     Vec2 target = leader && point->next == NONE ? ground_of(leader->pose.position) : metres_of(point->place.at);
     Vec2 way = sub(target, metres_of(walker->spot.at));
     Aim aim = {.leader = leader, .ahead = length(way)};
     aim.direction = aim.ahead > 0 ? scale(way, 1 / aim.ahead) : way;
     aim.left = aim.ahead + point->left;
-    aim.room = aim.left - (walker->errand.active || is_returning(walker) ? 0 : walker->gait.stop_distance) -
+    aim.room = aim.left - (walker->errand.active || is_returning(walker) ? 0 : gait->stop_distance) -
                (leader ? leader->radius + body->radius + FOLLOWING_GAP : 0);
     return aim;
 }
@@ -107,14 +107,14 @@ static double braking_speed(double room, double braking, double seconds) {
 }
 
 static double pace_for(const CrowdStep *step, const Walker *walker, const Aim *aim) {
-    double top = walker->errand.speed > 0 ? lesser(walker->errand.speed, walker->gait.speed) : walker->gait.speed;
+    double top = walker->errand.speed > 0 ? lesser(walker->errand.speed, walker->speed) : walker->speed;
     double room = greater(aim->room, 0);
     double runout = lesser(room, aim->ahead + walker->route.point.runout);
     if (walker->errand.passes && walker->route.point.next == NONE) runout += PASSING_RUNOUT;
-    double braking = BRAKING_SHARE * acceleration_of(&walker->gait);
+    double braking = BRAKING_SHARE * acceleration_of(gait_of(step->crowd, walker));
     if (braking * (runout - top * step->seconds) > top * top / 2) return top;
     double speed = lesser(braking_speed(runout, braking, step->seconds), runout / step->seconds);
-    if (aim->leader && room > 0) speed += greater(dot(aim->leader->velocity, aim->direction), 0);
+    if (aim->leader && room > 0) speed += greater(dot(widen(aim->leader->velocity), aim->direction), 0);
     return lesser(speed, top);
 }
 
@@ -154,16 +154,16 @@ Wish nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
     if (is_under_way(walker)) {
         pass_corners(&step->crowd->routes, &walker->route, walker->spot.at);
         check_way(step, slot, walker, body);
-        Aim aim = take_aim(walker, body, leader);
+        Aim aim = take_aim(gait_of(step->crowd, walker), walker, body, leader);
         nf_crowd_judge(step, slot, &aim);
         wish = wish_for(step, walker, body, &aim);
     } else if (walker->route.ahead == NONE) {
         nf_crowd_keep_station(step, slot, walker);
     }
-    if (walker->gait.mover != NFK_MOVER_HOST || is_fixed(walker) || body->dead) return wish;
+    if (walker->mover != NFK_MOVER_HOST || is_fixed(walker) || body->dead) return wish;
     Vec2 back = sub(metres_of(walker->spot.at), ground_of(body->pose.position));
     if (length(back) > OFF_MESH) {
-        wish.velocity = shorten_to(add(wish.velocity, scale(back, 1 / RETURN_SECONDS)), walker->gait.speed);
+        wish.velocity = shorten_to(add(wish.velocity, scale(back, 1 / RETURN_SECONDS)), walker->speed);
     }
     return wish;
 }

@@ -24,12 +24,11 @@ static inline const Waypoint *next_link_entry(const Routes *routes, const Route 
 }
 
 static inline double crossing_seconds(const Link *link, const Motion *motion, const Walker *walker) {
-    return link->seconds > 0 ? link->seconds
-                             : lesser(nf_motion_seconds(motion, walker->gait.speed), NFK_MAX_LINK_SECONDS);
+    return link->seconds > 0 ? link->seconds : lesser(nf_motion_seconds(motion, walker->speed), NFK_MAX_LINK_SECONDS);
 }
 
 static inline bool is_crossed_by_host(const Link *link, const Walker *walker) {
-    return link->host_animates || walker->gait.mover == NFK_MOVER_HOST;
+    return link->host_animates || walker->mover == NFK_MOVER_HOST;
 }
 
 // Parts of admitting.

@@ -1,18 +1,20 @@
 // Each walker takes the velocity that avoidance chose: it turns, and unless the host moves it, walks the mesh.
+#include "base/prefetch.h"
 #include "base/tasks.h"
 #include "crowd/crowd.h"
 
 #define TEMPER_SECONDS 0.4 // over which frustration rises and falls
 #define SHOVE_SECONDS 0.15 // over which a shove is taken up and dies away, so that nobody vibrates
 #define SLIDE_ATTEMPTS 3
+#define SLOTS_AHEAD 6
 #define AT_REST 1e-3  // m/s
 #define ROUNDING 2e-5 // metres: neighbours are seen on the lattice
 
 // The share of a move that uses at most half of the gap to every other body: what avoidance ensures for the nearest.
 static double clear_share(const CrowdStep *step, uint32_t slot, Vec2 move) {
     const Fields *fields = &step->scratch->fields;
-    const Stance *own = &fields->stances.items[step->nearby->ranks.items[slot]];
-    Point here = step->nearby->points.items[slot];
+    const Stance *own = stance_of(step, slot);
+    Point here = {own->x, own->z};
     double reach = 2 * length(move) + own->radius + step->nearby->largest_radius;
     double share = 1;
     NearbyScan scan = scan_nearby(step->nearby, box_around(metres_of(here), reach));
@@ -43,11 +45,11 @@ static Spot slide_or_stop(const CrowdStep *step, uint32_t slot, const Walker *wa
 
 static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *body) {
     const Mesh *mesh = &step->meshes->items[walker->mesh];
-    Vec2 move = scale(walker->velocity, step->seconds);
-    double heeded = step->scratch->fields.choices.items[slot].heeded;
+    Vec2 move = scale(widen(walker->velocity), step->seconds);
+    double heeded = stance_of(step, slot)->choice.heeded;
     if (4 * dot(move, move) > heeded * heeded) {
-        walker->velocity = scale(walker->velocity, clear_share(step, slot, move));
-        move = scale(walker->velocity, step->seconds);
+        move = scale(move, clear_share(step, slot, move));
+        walker->velocity = narrow(scale(move, 1 / step->seconds));
     }
     Vec2 from = ground_of(body->pose.position);
     Vec2 to = add(from, move); // finer than the lattice, so that the slowest walk still adds up
@@ -61,61 +63,70 @@ static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *bod
     }
     if (!same_point(spot.at, target)) {
         to = metres_of(spot.at);
-        walker->velocity = shorten_to(scale(sub(to, from), 1 / step->seconds), walker->gait.speed);
+        walker->velocity = narrow(shorten_to(scale(sub(to, from), 1 / step->seconds), walker->speed));
     }
     walker->spot = spot;
     body->pose.position = at_height(to, height_of(mesh, spot));
 }
 
 // It looks between where it goes and where it wants to go, so that jostling does not spin it.
-static Vec2 next_facing(const Choice *choice, const Walker *walker, Vec2 facing) {
-    if (is_looking(walker)) return turn_towards(facing, walker->look, walker->turn_limit);
-    Vec2 wish = {choice->wish_x, choice->wish_z};
-    Vec2 heading = add(walker->velocity, scale(wish, 1.5 + 3 * walker->frustration));
+static Vec2 next_facing(const Stance *stance, const Walker *walker, Vec2 facing, Vec2 turn_limit) {
+    if (is_looking(walker)) return turn_towards(facing, widen(walker->look), turn_limit);
+    Vec2 wish = {stance->wish_x, stance->wish_z};
+    Vec2 heading = add(widen(walker->velocity), scale(wish, 1.5 + 3 * walker->frustration));
     bool stands_by =
         !is_under_way(walker) || is_waiting(&walker->ticket) || (walker->is_blocked && wish.x == 0 && wish.z == 0);
-    if (stands_by) heading = walker->velocity;
-    double least = (stands_by ? 0.5 * walker->gait.speed : 0) + AT_REST;
+    if (stands_by) heading = widen(walker->velocity);
+    double least = (stands_by ? 0.5 * walker->speed : 0) + AT_REST;
     if (dot(heading, heading) < least * least) return facing;
-    return turn_towards(facing, unit_or(heading, facing), walker->turn_limit);
+    return turn_towards(facing, unit_or(heading, facing), turn_limit);
 }
 
-static void take_choice(const CrowdStep *step, uint32_t slot, Walker *walker) {
-    const Choice *choice = &step->scratch->fields.choices.items[slot];
-    Vec2 chosen = {choice->velocity_x, choice->velocity_z};
-    walker->velocity = dot(chosen, chosen) < AT_REST * AT_REST ? (Vec2){0} : chosen;
+static void take_choice(const CrowdStep *step, const Choice *choice, Walker *walker) {
+    Vec2 chosen = widen(choice->velocity);
+    walker->velocity = dot(chosen, chosen) < AT_REST * AT_REST ? (Vec2f){0} : choice->velocity;
     double hindrance = clamp(1 - choice->headway, 0, 1);
     double frustration = walker->frustration;
     frustration += (hindrance - frustration) * lesser(step->seconds * (1 / TEMPER_SECONDS), 1);
     walker->frustration = frustration < 1e-4 ? 0 : (float)frustration;
-    float share = (float)lesser(step->seconds / SHOVE_SECONDS, 1);
-    walker->shove_x += (choice->shove_x - walker->shove_x) * share;
-    walker->shove_z += (choice->shove_z - walker->shove_z) * share;
+    Vec2 shove = mix(widen(walker->shove), widen(choice->shove), lesser(step->seconds * (1 / SHOVE_SECONDS), 1));
+    walker->shove = narrow(shove);
     if (choice->shove_authority > 0) {
         walker->shove_authority = choice->shove_authority;
-    } else if (walker->shove_x * walker->shove_x + walker->shove_z * walker->shove_z < 0.01F) {
-        walker->shove_x = walker->shove_z = 0;
-        walker->shove_authority = 0;
+        walker->calm_steps = 0;
+        return;
     }
-    walker->calm_steps = choice->shove_authority > 0 ? 0 : walker->calm_steps + (walker->calm_steps < LONG_CALM);
+    if (walker->calm_steps < LONG_CALM) walker->calm_steps++;
+    if (dot(shove, shove) >= 0.01) return;
+    walker->shove = (Vec2f){0};
+    walker->shove_authority = 0;
 }
 
 static void move(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
     Body *body = &step->bodies->slots.items[slot];
-    body->last_pose = body->pose;
-    if (walker->gait.mover == NFK_MOVER_PLAYER || body->dead) return;
-    take_choice(step, slot, walker);
-    walker->facing = next_facing(&step->scratch->fields.choices.items[slot], walker, body->pose.facing);
-    if (walker->gait.mover != NFK_MOVER_NAVFOLK) return;
-    if (walker->velocity.x != 0 || walker->velocity.z != 0) walk(step, slot, walker, body);
+    const Stance *stance = stance_of(step, slot);
+    Pose before = body->pose;
+    body->stride = (PoseChange){0};
+    if (walker->mover == NFK_MOVER_PLAYER || body->dead) return;
+    take_choice(step, &stance->choice, walker);
+    Vec2 facing = next_facing(stance, walker, before.facing, widen(gait_of(step->crowd, walker)->turn_limit));
+    walker->facing = narrow(facing);
+    if (walker->mover != NFK_MOVER_NAVFOLK) return;
+    if (!is_zero(walker->velocity)) walk(step, slot, walker, body);
     body->velocity = walker->velocity;
-    body->pose.facing = walker->facing;
+    body->pose.facing = facing;
+    body->stride = stride_between(before, body->pose);
 }
 
 static void move_slots(void *data, uint32_t begin, uint32_t end) {
     const CrowdStep *step = data;
     for (uint32_t slot = begin; slot < end; slot++) {
+        if (slot + SLOTS_AHEAD < end) {
+            prefetch(&step->crowd->walkers.items[slot + SLOTS_AHEAD], offsetof(Walker, station));
+            PREFETCH(&step->bodies->slots.items[slot + SLOTS_AHEAD]);
+            PREFETCH(stance_of(step, slot + SLOTS_AHEAD));
+        }
         if (step->bodies->slots.items[slot].exists) move(step, slot);
     }
 }

@@ -12,7 +12,7 @@
 // order, so minimum and maximum sort keys, and ties fall the same way whichever agents share a batch.
 #define GAP_STEPS 2000
 #define LEAST_STEP 16 // keeps a key a normal float
-#define NO_KEY ((LEAST_STEP + GAP_STEPS + 1) << SLOT_BITS)
+#define NO_KEY ((LEAST_STEP + GAP_STEPS) << SLOT_BITS)
 
 #define RANGE_SECONDS 1.5F // of walking within which others are heeded
 #define LONGEST_RANGE 8    // metres
@@ -20,7 +20,7 @@
 // A field of the stances that were loaded into `words`.
 #define WORD(words, field) (words)[offsetof(Stance, field) / sizeof(float)]
 
-// Agents of consecutive ranks in one row. Lanes past `count` hold others, whose results are dropped.
+// Agents of consecutive ranks in one row. Lanes past `count` repeat the first, and their results are dropped.
 typedef struct {
     uint32_t first, count;
     Ints rank, x, z;
@@ -44,7 +44,8 @@ static inline void load_batch(const CrowdStep *step, uint32_t first, uint32_t co
     const float *stances = (const float *)(const void *)step->scratch->fields.stances.items;
     batch->first = first;
     batch->count = count;
-    batch->rank = load_ints(lane_numbers) + (int32_t)first;
+    Ints lanes = load_ints(lane_numbers);
+    batch->rank = as_ints(choose(lanes < (int32_t)count, as_floats(lanes), all(0))) + (int32_t)first;
     for (size_t word = 0; word < COUNT_OF(batch->words); word += BLOCK_WORDS)
         load_blocks(stances + word, sizeof(Stance), batch->rank, &batch->words[word]);
     batch->x = as_ints(WORD(batch->words, x));
@@ -72,14 +73,14 @@ static inline Vectors offset_to(const Batch *batch, Ints x, Ints z) {
     return times((Vectors){to_floats(x - batch->x), to_floats(z - batch->z)}, all((float)to_metres(1)));
 }
 
+// NO_KEY or more for one that is out of range, on another storey, or itself.
 static inline Floats key_of(const Fields *fields, const Batch *batch, uint32_t rank, Floats steps) {
     const Stance *other = &fields->stances.items[rank];
-    Vectors away = offset_to(batch, (Ints){0} + other->x, (Ints){0} + other->z);
-    Floats gap = root(dots(away, away)) - batch->radius - other->radius;
-    Ints counts = (gap < batch->range) & (batch->rank != (int32_t)rank) & (batch->bottom < other->top) &
-                  (batch->top > other->bottom);
-    Ints step = truncated(least(most(gap * steps, all(0)), all(GAP_STEPS))) + LEAST_STEP;
-    return choose(counts, as_floats(step << SLOT_BITS | (int32_t)rank), as_floats((Ints){0} + NO_KEY));
+    Vectors away = {to_floats(other->x - batch->x), to_floats(other->z - batch->z)};
+    Floats gap = root(dots(away, away)) * (float)to_metres(1) - batch->radius - other->radius;
+    Ints is_ignored = (batch->rank == (int32_t)rank) | (batch->bottom >= other->top) | (batch->top <= other->bottom);
+    Ints step = truncated(least(most(gap * steps, choose(is_ignored, all(GAP_STEPS), all(0))), all(GAP_STEPS)));
+    return as_floats((step << SLOT_BITS) + (int32_t)((LEAST_STEP << SLOT_BITS) + rank));
 }
 
 // Sorted from the nearest.

@@ -47,21 +47,22 @@ static Ways ways_for(const CrowdStep *step) {
 static nfk_status find_goal_spot(const CrowdStep *step, Walker *walker, Spot *spot, uint64_t *work) {
     Atlas *atlas = &step->scratch->journey.atlas;
     Ways ways = ways_for(step);
-    bool on_mesh = nf_locate(ways.mesh, walker->goal, snap_reach(ways.mesh->radius), spot);
+    bool on_mesh = nf_locate(ways.mesh, metres_of3(walker->goal), snap_reach(ways.mesh->radius), spot);
     nfk_status status = on_mesh ? nf_atlas_reaches(atlas, &ways, walker->spot, *spot, work) : NFK_OFF_MESH;
     if (status == NFK_OK) walker->falls_short = false;
     if (status == NFK_OK || status == NFK_NO_MEMORY) return status;
     report_no_path(walker, on_mesh ? NFK_CAUSE_UNREACHABLE : NFK_CAUSE_OFF_MESH);
-    if (!walker->gait.or_nearest && !walker->errand.active) return status;
-    return nf_atlas_nearest(atlas, &ways, walker->spot, walker->goal, spot, work) ? NFK_OK : NFK_NO_MEMORY;
+    if (!gait_of(step->crowd, walker)->or_nearest && !walker->errand.active) return status;
+    return nf_atlas_nearest(atlas, &ways, walker->spot, metres_of3(walker->goal), spot, work) ? NFK_OK : NFK_NO_MEMORY;
 }
 
 // It has no order, so failing is no news.
 static void open_return(const CrowdStep *step, Walker *walker, const Mesh *mesh) {
     Request *request = &step->crowd->request;
     *request = (Request){.slot = request->slot, .start = walker->spot};
-    request->active = nf_locate(mesh, metres_of3(walker->station.place), snap_reach(mesh->radius), &request->goal) &&
-                      island_of(mesh, request->goal) == island_of(mesh, walker->spot);
+    request->active =
+        nf_locate(mesh, metres_of3(point3_at(walker->station.place)), snap_reach(mesh->radius), &request->goal) &&
+        island_of(mesh, request->goal) == island_of(mesh, walker->spot);
     walker->need = NEED_NOTHING;
     step->scratch->search_is_current = false;
     if (!request->active) announce(walker, NFK_EVENT_ARRIVED, NFK_CAUSE_NONE);
@@ -137,7 +138,7 @@ static bool take_path(const CrowdStep *step, Walker *walker, const Mesh *mesh) {
     double was_left = route_left(&walker->route, here);
     if (!nf_route_replace(step->memory, routes, &walker->route, mesh, &step->scratch->journey, rejoin)) return false;
     double left = route_left(&walker->route, here);
-    walker->least_left = request->is_detour ? walker->least_left + left - was_left : left;
+    walker->least_left = (float)(request->is_detour ? walker->least_left + left - was_left : left);
     walker->lost_sight = !same_point(request->start.at, walker->spot.at);
     walker->ticket.scouted = UNSCOUTED;
     if (request->is_barred) walker->shuns = step->crowd->shunned.count > 0;

@@ -14,20 +14,31 @@
 #define RETURN_PATIENCE 3 // seconds
 #define HEADWAY 0.25      // metres nearer that count as progress, or a second's walk if that is less
 
-// Whether someone stands on the goal, and those nearer to it than this body would, closely packed, reach out to it.
-static bool is_crowded_out(const CrowdStep *step, const Body *body, Vec2 goal) {
-    double away = distance(goal, ground_of(body->pose.position));
-    double squared_radii = 0;
-    bool taken = false;
-    NearbyScan scan = scan_nearby(step->nearby, box_around(goal, away));
+// Of those who are nearer to a goal than some body is.
+typedef struct {
+    double squared_radii;
+    bool is_taken; // one of them stands where the body would
+} Huddle;
+
+static Huddle huddle_within(const CrowdStep *step, const Body *body, Point goal, double metres) {
+    Huddle huddle = {0};
+    NearbyScan scan = scan_nearby(step->nearby, box_around(metres_of(goal), metres));
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
+        double away = to_metres(units_between(goal, point_at_rank(step->nearby, rank)));
+        if (away >= metres) continue;
         const Body *other = &step->bodies->slots.items[step->nearby->slots.items[rank]];
-        double others_away = distance(goal, ground_of(other->pose.position));
-        if (others_away >= away || !share_storey(body, other) || other->dead) continue;
-        squared_radii += other->radius * other->radius;
-        taken |= others_away < body->radius + other->radius && is_at_rest(other);
+        if (other == body || !share_storey(body, other) || other->dead) continue;
+        huddle.squared_radii += other->radius * other->radius;
+        huddle.is_taken |= away < body->radius + other->radius && is_at_rest(other);
     }
-    return taken && away <= 1.6 * body->radius + 1.4 * sqrt(squared_radii);
+    return huddle;
+}
+
+// Whether someone stands on the goal, and those nearer to it than this body would, closely packed, reach out to it.
+static bool is_crowded_out(const CrowdStep *step, const Body *body, Point goal) {
+    double away = distance(metres_of(goal), ground_of(body->pose.position));
+    return huddle_within(step, body, goal, lesser(away, body->radius + step->nearby->largest_radius)).is_taken &&
+           away <= 1.6 * body->radius + 1.4 * sqrt(huddle_within(step, body, goal, away).squared_radii);
 }
 
 static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body *body, const Aim *aim) {
@@ -37,12 +48,12 @@ static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body 
     bool is_close = aim->room <= (hindered || walker->stalled_steps * step->seconds > 1 ? NEAR_GOAL : AT_GOAL);
     if ((!is_close && !may_settle) || (aim->leader && !is_at_rest(aim->leader))) return false;
     if (distance(ground_of(body->pose.position), metres_of(walker->spot.at)) > snap_reach(body->radius)) return false;
-    return (is_close || is_crowded_out(step, body, metres_of(walker->route.point.place.at))) &&
+    return (is_close || is_crowded_out(step, body, walker->route.point.place.at)) &&
            nf_crowd_sees_way(step, walker, 2 * NFK_MAX_COORDINATE);
 }
 
 static bool makes_headway(const Walker *walker, const Aim *aim) {
-    return aim->left <= walker->least_left - lesser(HEADWAY, walker->gait.speed);
+    return aim->left <= walker->least_left - lesser(HEADWAY, walker->speed);
 }
 
 // The nearest body that is close in front of it and will not move for it, or NONE.
@@ -69,7 +80,7 @@ static bool is_flowing_near(const CrowdStep *step, const Body *body, double spee
     NearbyScan scan = scan_nearby(step->nearby, box_around(ground_of(body->pose.position), FLOW_RADII * body->radius));
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
         const Body *other = &step->bodies->slots.items[step->nearby->slots.items[rank]];
-        if (other != body && dot(other->velocity, other->pose.facing) > speed / 2 && share_storey(body, other))
+        if (other != body && dot(widen(other->velocity), other->pose.facing) > speed / 2 && share_storey(body, other))
             return true;
     }
     return false;
@@ -82,14 +93,14 @@ static uint8_t cause_of_being_stuck(const CrowdStep *step, const Walker *walker)
     if (stalled < STUCK_SECONDS) return NFK_CAUSE_NONE;
     if (walker->is_blocked && pent >= STUCK_SECONDS) return NFK_CAUSE_BLOCKED;
     bool is_free = walker->frustration < HINDERED && !is_waiting(&walker->ticket) && walker->shove_authority == 0;
-    if (walker->gait.mover == NFK_MOVER_HOST && is_free && pent >= STUCK_SECONDS) return NFK_CAUSE_HOST;
+    if (walker->mover == NFK_MOVER_HOST && is_free && pent >= STUCK_SECONDS) return NFK_CAUSE_HOST;
     return pent >= JAMMED_SECONDS || stalled >= LOST_SECONDS ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE;
 }
 
 // It tries for a way round less and less often, and never round one who stands at its goal.
 static void look_for_cause(const CrowdStep *step, Walker *walker, const Body *body, const Aim *aim) {
     bool is_long_pent = walker->pent_steps * step->seconds > 0.75 * JAMMED_SECONDS;
-    if (is_long_pent && is_flowing_near(step, body, walker->gait.speed)) walker->pent_steps /= 2;
+    if (is_long_pent && is_flowing_near(step, body, walker->speed)) walker->pent_steps /= 2;
     uint32_t known = nf_crowd_shunned_ahead(step, walker, body);
     uint32_t blocker = known != NONE ? known : find_blocker(step, body, aim->direction);
     walker->is_blocked = blocker != NONE;

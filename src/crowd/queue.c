@@ -31,8 +31,8 @@ static const Body *body_of(const CrowdStep *step, const Comer *comer) {
 
 // Metres in which it would stop.
 static double runout_of(const CrowdStep *step, const Walker *walker) {
-    double speed = length(walker->velocity);
-    return speed * speed / (2 * acceleration_of(&walker->gait)) + speed * step->seconds;
+    double speed = length(widen(walker->velocity));
+    return speed * speed / (2 * acceleration_of(gait_of(step->crowd, walker))) + speed * step->seconds;
 }
 
 static uint8_t end_nearest(const Link *link, Point3 place) {
@@ -79,7 +79,7 @@ static double standoff_for(const CrowdStep *step, const Comer *comer) {
 
 static bool is_ready(const CrowdStep *step, const Comer *comer) {
     const Walker *walker = walker_of(step, comer);
-    return comer->away <= standoff_for(step, comer) + runout_of(step, walker) + READY_SECONDS * walker->gait.speed;
+    return comer->away <= standoff_for(step, comer) + runout_of(step, walker) + READY_SECONDS * walker->speed;
 }
 
 // After a batch it yields, unless its next is already at the entry, where nobody could land.
@@ -156,7 +156,7 @@ static void line_up(const CrowdStep *step, const Comer *comer) {
     if (is_opposed(&walker->ticket)) return; // it must first leave a narrow place to those who come off the link
     if (comer->away > standoff_for(step, comer) + runout && !is_behind_another(step, comer, runout)) return;
     walker->passage = PASSAGE_QUEUED;
-    walker->least_left = route_left(&walker->route, metres_of(walker->spot.at)); // waiting is not being stuck
+    walker->least_left = (float)route_left(&walker->route, metres_of(walker->spot.at)); // waiting is not being stuck
     walker->stalled_steps = 0;
     if (walker->activity == NFK_ACTIVITY_STUCK) walker->activity = NFK_ACTIVITY_WALKING;
 }

@@ -49,7 +49,7 @@ static bool may_gain(const CrowdStep *step, const Link *link, const Nearness *ne
         Vec3 entry = metres_of3(link->ends[end]);
         Vec3 exit = metres_of3(link->ends[1 - end]);
         double before = lesser(distance(here, ground_of(entry)), nearness->to[end]);
-        double after = lesser(distance(ground_of(exit), ground_of(walker->goal)), nearness->to[1 - end]);
+        double after = lesser(distance(ground_of(exit), metres_of(walker->goal.at)), nearness->to[1 - end]);
         if (before + link_cost(link, entry, exit) + after < most) return true;
     }
     return false;

@@ -57,8 +57,7 @@ static void put_mouth(const Scout *scout, Chord chord, Ticket *ticket) {
     Vec2 inward = length(across) > 1e-2 ? left_of(unit_or(across, scout->heading)) : scout->heading;
     if (dot(inward, scout->heading) < 0) inward = scale(inward, -1);
     ticket->mouth = point3_of(at_height(mix(chord.a, chord.b, 0.5), height_of(scout->mesh, scout->spot)));
-    ticket->inward_x = (float)inward.x;
-    ticket->inward_z = (float)inward.z;
+    ticket->inward = heading_of(inward);
     ticket->entry = (float)scout->left;
 }
 
@@ -130,7 +129,7 @@ void nf_crowd_warn(Ticket *ticket, double lookout) {
 }
 
 double nf_crowd_notice(const Walker *walker, double radius) {
-    return (walker->ticket.queues ? QUEUE_RADII : NOTICE_RADII) * radius + NOTICE_SECONDS * walker->gait.speed;
+    return (walker->ticket.queues ? QUEUE_RADII : NOTICE_RADII) * radius + NOTICE_SECONDS * walker->speed;
 }
 
 void nf_crowd_scout(const CrowdStep *step, Walker *walker, const Body *body) {
@@ -166,8 +165,7 @@ void nf_ticket_code(Codec *codec, Ticket *ticket) {
     nf_code_float(codec, &ticket->gap, 0, 4 * JAM_WIDTHS * NFK_MAX_RADIUS);
     nf_code_float(codec, &ticket->hold_off, 0, UNSCOUTED);
     nf_code_point3(codec, &ticket->mouth);
-    nf_code_float(codec, &ticket->inward_x, -1.001, 1.001);
-    nf_code_float(codec, &ticket->inward_z, -1.001, 1.001);
+    code_heading(codec, &ticket->inward);
     nf_code_u32(codec, &ticket->since, NONE);
     nf_code_u32(codec, &ticket->turn_start, NONE);
 }

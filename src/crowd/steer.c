@@ -22,7 +22,7 @@ static void describe_walls(const CrowdStep *step, uint32_t slot, const Walker *w
         stance->walls[i].z = 0;
         stance->walls[i].limit = NO_WALL;
     }
-    bool is_still = !is_under_way(walker) && walker->velocity.x == 0 && walker->velocity.z == 0;
+    bool is_still = !is_under_way(walker) && is_zero(walker->velocity);
     if (stance->speed == 0 || (is_still && walker->shove_authority == 0)) return;
     double seconds = greater(WALL_SECONDS, step->seconds);
     double reach = greater(stance->speed * seconds, walker->shove_authority ? 0.6 * stance->radius : 0);
@@ -42,7 +42,7 @@ static void describe_walls(const CrowdStep *step, uint32_t slot, const Walker *w
 // which only grows for the one who wins; then by slot.
 static int32_t own_authority(uint32_t slot, const Walker *walker, Wish wish) {
     const Ticket *ticket = &walker->ticket;
-    int32_t authority = (walker->gait.priority + MOST_PRIORITY) << 20;
+    int32_t authority = (walker->priority + MOST_PRIORITY) << 20;
     if (!is_under_way(walker) || wish.defers) return authority;
     bool has_right = ticket->status == TICKET_GRANTED || keeps_side(ticket);
     double nearness = has_right ? 1 + 64 / (64 + greater(wish.left - ticket->exit + 8, 0)) : 256 / (256 + wish.left);
@@ -65,7 +65,7 @@ static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker
     bool yields = walker->shove_authority > stance->authority && stance->speed > 0;
     stance->yields = yields ? 1.0F : 0.0F;
     if (yields) {
-        urge = shorten_to((Vec2){walker->shove_x, walker->shove_z}, 1);
+        urge = shorten_to(widen(walker->shove), 1);
         if (stance->walls[0].limit < NO_WALL) urge = nf_crowd_retreat(step, walker, &step->bodies->slots.items[slot]);
         stance->authority = walker->shove_authority;
     } else {
@@ -80,7 +80,7 @@ static void describe_pressure(const CrowdStep *step, uint32_t slot, const Walker
 // What lies beyond its goal is no danger, and one that has been getting nowhere must dare more.
 static double urgency_of(const CrowdStep *step, const Walker *walker, Wish wish) {
     double horizon = HORIZON_SECONDS;
-    if (is_under_way(walker) && wish.left < horizon * walker->gait.speed) horizon = wish.left / walker->gait.speed;
+    if (is_under_way(walker) && wish.left < horizon * walker->speed) horizon = wish.left / walker->speed;
     if (walker->ticket.status == TICKET_GRANTED || walker->ticket.status == TICKET_LANE) horizon *= CLOSE_ORDER;
     double daring = (1 + 2 * walker->frustration) * greater(1, walker->stalled_steps * step->seconds);
     return daring / greater(horizon, daring * greater(SHORTEST_HORIZON, step->seconds));
@@ -89,29 +89,30 @@ static double urgency_of(const CrowdStep *step, const Walker *walker, Wish wish)
 // Walkers go round those who stand, and those who stand wait to be shoved. One who waits its turn is the less.
 static double standing_of(const Walker *walker, double speed) {
     if (speed == 0 || !is_under_way(walker)) return MOST_PRIORITY + 1;
-    return walker->gait.priority - (is_waiting(&walker->ticket) ? 0.5 : 0);
+    return walker->priority - (is_waiting(&walker->ticket) ? 0.5 : 0);
 }
 
 static void steer(const CrowdStep *step, uint32_t slot) {
     const Walker *walker = &step->crowd->walkers.items[slot];
     const Body *body = &step->bodies->slots.items[slot];
-    Stance *stance = &step->scratch->fields.stances.items[step->nearby->ranks.items[slot]];
-    bool is_player = walker->gait.mover == NFK_MOVER_PLAYER;
-    double speed = is_player || is_fixed(walker) || body->dead ? 0 : walker->gait.speed;
-    Vec2 velocity = is_player ? body->velocity : walker->velocity;
+    Stance *stance = stance_of(step, slot);
+    bool is_player = walker->mover == NFK_MOVER_PLAYER;
+    double speed = is_player || is_fixed(walker) || body->dead ? 0 : walker->speed;
+    Vec2f velocity = is_player ? body->velocity : walker->velocity;
     Wish wish = nf_crowd_follow(step, slot);
 
-    stance->x = step->nearby->points.items[slot].x;
-    stance->z = step->nearby->points.items[slot].z;
+    Point at = point_of(ground_of(body->pose.position));
+    stance->x = at.x;
+    stance->z = at.z;
     stance->bottom = (float)(body->dead ? OUT_OF_THE_WAY : body->pose.position.y);
     stance->top = (float)(body->dead ? -OUT_OF_THE_WAY : body->pose.position.y + body->height);
     stance->radius = (float)body->radius;
-    stance->velocity_x = (float)velocity.x;
-    stance->velocity_z = (float)velocity.z;
+    stance->velocity_x = velocity.x;
+    stance->velocity_z = velocity.z;
     stance->wish_x = (float)wish.velocity.x;
     stance->wish_z = (float)wish.velocity.z;
     stance->speed = (float)speed;
-    stance->agility = (float)(acceleration_of(&walker->gait) * step->seconds);
+    stance->agility = (float)(acceleration_of(gait_of(step->crowd, walker)) * step->seconds);
     stance->urgency = (float)urgency_of(step, walker, wish);
     stance->standing = (float)standing_of(walker, speed);
     describe_walls(step, slot, walker, wish.velocity, stance);
@@ -124,7 +125,7 @@ static void steer_slots(void *data, uint32_t begin, uint32_t end) {
         if (slot + SLOTS_AHEAD < end) {
             PREFETCH(&step->crowd->walkers.items[slot + SLOTS_AHEAD]);
             PREFETCH(&step->bodies->slots.items[slot + SLOTS_AHEAD]);
-            PREFETCH(&step->scratch->fields.stances.items[step->nearby->ranks.items[slot + SLOTS_AHEAD]]);
+            PREFETCH(stance_of(step, slot + SLOTS_AHEAD));
         }
         if (step->bodies->slots.items[slot].exists) steer(step, slot);
     }

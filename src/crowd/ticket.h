@@ -2,7 +2,7 @@
 // they fall as it walks. Nothing here names the mesh, which may change: a new route is simply scouted again.
 #pragma once
 
-#include "base/codec.h"
+#include "base/compact.h"
 
 typedef enum {
     TICKET_NONE,
@@ -27,7 +27,7 @@ typedef struct {
     float gap;      // between the walls, where they are nearest
     float hold_off; // how far from the entry it waits
     Point3 mouth;   // the middle of the entry
-    float inward_x, inward_z;
+    Heading inward;
     uint32_t since;      // the step in which it was granted, or fell due
     uint32_t turn_start; // the step in which the first of its convoy was granted
 } Ticket;
@@ -49,7 +49,7 @@ static inline bool keeps_side(const Ticket *ticket) {
 }
 
 static inline Vec2 inward_of(const Ticket *ticket) {
-    return (Vec2){ticket->inward_x, ticket->inward_z};
+    return unit_of(ticket->inward);
 }
 
 // Metres round the mouth that are kept clear for those who come out.

@@ -54,7 +54,7 @@ static uint32_t order_of(const CrowdStep *step, const Walker *walker, const Body
     double measure = left - (precedence == NEW_INSIDE ? ticket->exit : ticket->entry);
     if (precedence == IS_DUE) measure = -seconds_since(step, ticket->since);
     uint32_t fine = (uint32_t)clamp(measure * 100 + (1 << 17), 0, (1 << 18) - 1);
-    return (uint32_t)precedence << 29 | (uint32_t)(MOST_PRIORITY - walker->gait.priority) << 18 | fine;
+    return (uint32_t)precedence << 29 | (uint32_t)(MOST_PRIORITY - walker->priority) << 18 | fine;
 }
 
 static Mark mouth_of(const Claim *claim) {
@@ -161,15 +161,15 @@ static bool is_overdue(const Claim *claim, uint32_t oncoming) {
     const Walker *walker = claim->walker;
     const Walker *other = &claim->step->crowd->walkers.items[oncoming];
     double walked = seconds_since(claim->step, other->ticket.turn_start) - TURN_SECONDS;
-    return walker->gait.priority > other->gait.priority ||
-           walked * other->gait.speed > 2 * (walker->ticket.entry - walker->ticket.exit);
+    return walker->priority > other->priority ||
+           walked * other->speed > 2 * (walker->ticket.entry - walker->ticket.exit);
 }
 
 static TicketStatus decide(const Claim *claim, Findings found, const Mark *queue) {
     const Ticket *ticket = &claim->walker->ticket;
     double radius = claim->body->radius;
     double away = claim->left - ticket->entry;
-    bool is_near = away <= forecourt_of(ticket, radius) + 4 * radius + claim->walker->gait.speed;
+    bool is_near = away <= forecourt_of(ticket, radius) + 4 * radius + claim->walker->speed;
     bool stays_due = ticket->status == TICKET_DUE && is_near;
     if (found.oncoming != NONE)
         return stays_due || (is_near && is_overdue(claim, found.oncoming)) ? TICKET_DUE : TICKET_REFUSED;
@@ -248,7 +248,7 @@ static uint32_t list_claims(const CrowdStep *step, uint64_t *entries) {
 
 bool nf_crowd_take_turns(const CrowdStep *step) {
     if (step->number % ((uint32_t)(ROUND_SECONDS / step->seconds - 0.01) + 1) != 0) return true;
-    uint64_t *entries = step->nearby->sorting.items; // free again once the bodies are sorted
+    uint64_t *entries = spare_room(&step->scratch->fields);
     uint32_t count = list_claims(step, entries);
     if (count == 0) return true;
     Marks *marks = &step->scratch->marks;

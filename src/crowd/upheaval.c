@@ -97,7 +97,7 @@ static void set_down(const CrowdStep *step, const Furniture *furniture, Box cove
     if (nf_locate(mesh, lift->place, UNMOVED, &walker->spot)) return;
     walker->spot = way_out((Evictee){mesh, &furniture->obstacles, covering, .place = lift->place});
     walker->lost_sight = true;
-    if (walker->gait.mover == NFK_MOVER_NAVFOLK && walker->passage != PASSAGE_CROSSING)
+    if (walker->mover == NFK_MOVER_NAVFOLK && walker->passage != PASSAGE_CROSSING)
         body->pose.position = position_of(mesh, walker->spot);
     if (walker->route.ahead != NONE) walker->need = NEED_PATH;
 }
@@ -176,7 +176,7 @@ static double least_way(Vec2 point, Box box, const Shortcuts *shortcuts, double 
 // Whether a way through the box could beat the route. What is left of one that takes a link does not tell its cost.
 static bool could_gain(const Walker *walker, Box box, double ratio, const Shortcuts *shortcuts, double slack) {
     Vec2 here = metres_of(walker->spot.at);
-    Vec2 goal = ground_of(walker->goal);
+    Vec2 goal = metres_of(walker->goal.at);
     double left = route_left(&walker->route, here);
     if (walker->route.point.link.id) return true;
     if (ratio == 1 && shortcuts->gap == HUGE_VAL && fabs(left - distance(here, goal)) < LEAST_GAIN) return false;

@@ -7,9 +7,12 @@
 
 #define TRACKING_REACH 4 // metres within which a body that has left the mesh is found again
 
-void nf_walker_set_gait(Walker *walker, const Gait *gait, double step_seconds) {
-    walker->gait = *gait;
-    walker->turn_limit = nf_direction(lesser(gait->turn_rate * step_seconds, PI));
+void nf_walker_set_gait(Walker *walker, Gaits *gaits, Gait gait, double step_seconds) {
+    gait.turn_limit = narrow(nf_direction(lesser(gait.turn_rate * step_seconds, PI)));
+    SHARED_REPLACE(gaits, &walker->gait, &gait);
+    walker->speed = gait.speed;
+    walker->priority = (int16_t)gait.priority;
+    walker->mover = (uint8_t)gait.mover;
 }
 
 // Walking there keeps it on its storey and its side of a wall. Only when it is clearly somewhere else, having been
@@ -36,8 +39,8 @@ void nf_gait_code(Codec *codec, Gait *gait) {
     nf_code_double(codec, &gait->turn_rate, 0, MOST_TURN_RATE);
     nf_code_double(codec, &gait->stop_distance, 0, NFK_MAX_COORDINATE);
     nf_code_i32(codec, &gait->priority, -MOST_PRIORITY, MOST_PRIORITY);
-    nf_code_u8(codec, &gait->mover, NFK_MOVER_PLAYER);
-    nf_code_bool(codec, &gait->or_nearest);
+    nf_code_u16(codec, &gait->mover, NFK_MOVER_PLAYER);
+    nf_code_u16(codec, &gait->or_nearest, true);
 }
 
 // The polygon's home is only a hint, which settles a point on an edge: another release may number them differently.
@@ -55,7 +58,7 @@ void nf_spot_code(Codec *codec, const Mesh *mesh, Spot *spot) {
 }
 
 static void code_order(Codec *codec, Walker *walker) {
-    nf_code_vec3(codec, &walker->goal, LATTICE_REACH);
+    nf_code_point3(codec, &walker->goal);
     nf_code_u32(codec, &walker->leader.id, NONE);
     nf_code_u8(codec, &walker->activity, NFK_ACTIVITY_NO_PATH);
     nf_code_u8(codec, &walker->need, NEED_PATH);
@@ -65,20 +68,19 @@ static void code_order(Codec *codec, Walker *walker) {
     nf_code_bool(codec, &walker->errand.active);
     nf_code_bool(codec, &walker->errand.passes);
     nf_code_float(codec, &walker->errand.speed, 0, NFK_MAX_SPEED);
-    nf_code_vec2(codec, &walker->look, 1.001);
+    nf_code_vec2f(codec, &walker->look, 1.001);
     nf_code_bool(codec, &walker->falls_short);
     nf_code_bool(codec, &walker->lost_sight);
 }
 
 static void code_progress(Codec *codec, Walker *walker) {
-    nf_code_vec2(codec, &walker->velocity, 2 * NFK_MAX_SPEED);
-    nf_code_vec2(codec, &walker->facing, 1.001);
+    nf_code_vec2f(codec, &walker->velocity, 2 * NFK_MAX_SPEED);
+    nf_code_vec2f(codec, &walker->facing, 1.001);
     nf_code_float(codec, &walker->frustration, 0, 1);
-    nf_code_float(codec, &walker->shove_x, -2, 2);
-    nf_code_float(codec, &walker->shove_z, -2, 2);
+    nf_code_vec2f(codec, &walker->shove, 2);
     nf_code_i32(codec, &walker->shove_authority, 0, INT32_MAX);
     nf_code_u32(codec, &walker->stalled_steps, NONE);
-    nf_code_double(codec, &walker->least_left, -1e12, 1e12);
+    nf_code_float(codec, &walker->least_left, -1e12, 1e12);
 }
 
 // Which variants exist depends on the edits so far, so the mesh is named by what it is for.
@@ -95,28 +97,25 @@ static void code_mesh(Codec *codec, Walker *walker, const Meshes *meshes) {
 
 static void code_giving_way(Codec *codec, Walker *walker) {
     nf_ticket_code(codec, &walker->ticket);
-    nf_code_point3(codec, &walker->station.place);
+    code_whereabouts(codec, &walker->station.place);
     nf_code_u8(codec, &walker->station.tries, MOST_RETURNS);
     nf_code_u8(codec, &walker->station.status, STATION_RETURNING);
     nf_code_u32(codec, &walker->awaited.id, NONE);
     nf_code_bool(codec, &walker->is_blocked);
     nf_code_bool(codec, &walker->shuns);
     nf_code_u8(codec, &walker->bypasses, UINT8_MAX);
-    nf_code_u32(codec, &walker->calm_steps, LONG_CALM);
+    nf_code_u16(codec, &walker->calm_steps, LONG_CALM);
     nf_code_u32(codec, &walker->pent_steps, NONE);
     nf_code_point(codec, &walker->pen);
 }
 
-void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *meshes, double step_seconds) {
-    Gait gait = walker->gait;
-    nf_gait_code(codec, &gait);
-    if (is_reading(codec)) nf_walker_set_gait(walker, &gait, step_seconds);
+void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *meshes) {
     code_order(codec, walker);
     code_progress(codec, walker);
     code_giving_way(codec, walker);
     nf_route_code(codec, routes, &walker->route);
     code_mesh(codec, walker, meshes);
-    if (gait.mover == NFK_MOVER_PLAYER) {
+    if (walker->mover == NFK_MOVER_PLAYER) {
         nf_code_require(codec, walker->passage == PASSAGE_NONE);
         nf_code_require(codec,
                         walker->mesh == NONE && walker->route.ahead == NONE && !walker->need && !walker->leader.id);

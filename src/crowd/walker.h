@@ -15,69 +15,74 @@
 
 #define HINDERED 0.4 // frustration
 #define MOST_RETURNS 4
-#define LONG_CALM 100000 // steps
+#define LONG_CALM 60000 // steps
 
 // As in nfk_agent_def, in metres.
 typedef struct {
     double speed, acceleration, turn_rate, stop_distance;
     int32_t priority;
-    uint8_t mover;
-    bool or_nearest;
+    uint16_t mover, or_nearest;
+    Vec2f turn_limit; // derived: the turn of one step, as by nf_direction
 } Gait;
+
+typedef SHARED(Gait) Gaits;
 
 typedef enum { NEED_NOTHING, NEED_DETOUR, NEED_BYPASS, NEED_PATH } Need;
 
 // How a brain wants its order carried out. It goes as near as it can, and tells the host nothing.
 typedef struct {
+    float speed; // 0 for its top speed
     bool active;
     bool passes; // it will be sent on, so it need not stop
-    float speed; // 0 for its top speed
 } Errand;
 
 typedef enum { STATION_NONE, STATION_LEFT, STATION_RETURNING } StationStatus;
 
 // Where a walker without a route stood before it made way.
 typedef struct {
-    Point3 place;
+    Whereabouts place;
     uint8_t tries; // to go back
     uint8_t status;
 } Station;
 
+// What most phases ask about comes first, and what few steps need comes last.
 typedef struct {
-    Gait gait;
-    Vec2 turn_limit; // in one step, as by nf_direction; derived from the gait
-    uint32_t mesh;   // NONE for a player
-    Spot spot;       // the host may have moved the body off it
-
-    Route route;
-    nfk_agent leader;
-    Access access;
     uint8_t activity;
     uint8_t need;
     uint8_t passage;
     uint8_t news, cause; // an event that waits to be published
-    Errand errand;
-    bool held, rooted; // by the host, and by its brain
-    bool falls_short;  // the goal cannot be reached, and it has said so
-    bool is_blocked;   // by `awaited`, who will not move for it
-    bool shuns;        // its paths keep clear of those who are known to stop up passages
-    uint8_t bypasses;  // that it has tried since it last got nearer
-    bool lost_sight;   // it must check its way at once
+    bool held, rooted;   // by the host, and by its brain
+    bool lost_sight;     // it must check its way at once
+    Route route;
+    float frustration; // from 0 to 1: the share of its speed that others have lately cost it
+    Spot spot;         // the host may have moved the body off it
+    uint32_t mesh;     // NONE for a player
 
-    Vec2 velocity, facing;  // that it asks for
-    Vec2 look;              // the way it is to face, wherever it walks; zero for the way it goes
-    float frustration;      // from 0 to 1: the share of its speed that others have lately cost it
-    float shove_x, shove_z; // how it was last pushed aside, which it passes on; length 1 is full force
+    uint32_t gait;
+    int16_t priority; // these three repeat its gait, since others ask for them so often
+    uint8_t mover;
+    double speed;
+    Vec2f velocity, facing; // that it asks for
+    Vec2f look;             // the way it is to face, wherever it walks; zero for the way it goes
+    Vec2f shove;            // how it was last pushed aside, which it passes on; length 1 is full force
     int32_t shove_authority;
-    uint32_t calm_steps;    // since it was last shoved
     uint32_t stalled_steps; // since it last got nearer
     uint32_t pent_steps;    // of those, the ones since it was last far from `pen`
     Point pen;
-    double least_left; // metres
-    Ticket ticket;
+    float least_left; // metres
+    nfk_agent leader;
+    Errand errand;
+    uint16_t calm_steps; // since it was last shoved
+    Access access;
+    bool falls_short; // the goal cannot be reached, and it has said so
+    bool is_blocked;  // by `awaited`, who will not move for it
+    bool shuns;       // its paths keep clear of those who are known to stop up passages
+    uint8_t bypasses; // that it has tried since it last got nearer
+
     Station station;
+    Ticket ticket;
     nfk_agent awaited; // for whom it waits, if it does
-    Vec3 goal;
+    Point3 goal;
 } Walker;
 
 static inline double acceleration_of(const Gait *gait) {
@@ -89,7 +94,7 @@ static inline bool is_fixed(const Walker *walker) {
 }
 
 static inline bool is_looking(const Walker *walker) {
-    return walker->look.x != 0 || walker->look.z != 0;
+    return !is_zero(walker->look);
 }
 
 static inline bool is_under_way(const Walker *walker) {
@@ -107,7 +112,7 @@ static inline uint32_t awaited_slot(const Bodies *bodies, const Walker *walker) 
 }
 
 static inline void note_headway(Walker *walker, double left) {
-    walker->least_left = left;
+    walker->least_left = (float)left;
     walker->stalled_steps = 0;
     walker->is_blocked = false;
     walker->bypasses = 0;
@@ -118,11 +123,13 @@ static inline void announce(Walker *walker, uint8_t event, uint8_t cause) {
     walker->cause = cause;
 }
 
-void nf_walker_set_gait(Walker *walker, const Gait *gait, double step_seconds);
+// Needs room among the gaits.
+void nf_walker_set_gait(Walker *walker, Gaits *gaits, Gait gait, double step_seconds);
 
 // Keeps the spot under a body that the host has moved.
 void nf_walker_track(Walker *walker, const Mesh *mesh, Vec3 position);
 
 void nf_gait_code(Codec *codec, Gait *gait);
 void nf_spot_code(Codec *codec, const Mesh *mesh, Spot *spot);
-void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *meshes, double step_seconds);
+// Its gait is coded before this.
+void nf_walker_code(Codec *codec, Walker *walker, Routes *routes, const Meshes *meshes);

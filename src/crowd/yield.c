@@ -35,7 +35,7 @@ Vec2 nf_crowd_wait(const Walker *walker, const Body *body, const Aim *aim, doubl
     if (is_opposed(ticket) && away < 2 * LANE_FORECOURTS * forecourt_of(ticket, body->radius))
         move = add(move, scale(way_out_of_lane(ticket, metres_of(walker->spot.at), body->radius), 1 / EASING_SECONDS));
     double speed = length(move) - SLACK * body->radius / EASING_SECONDS;
-    return scale(unit_or(move, (Vec2){0}), clamp(speed, 0, walker->gait.speed));
+    return scale(unit_or(move, (Vec2){0}), clamp(speed, 0, walker->speed));
 }
 
 // How far the walls let it go when it tries to go this way.
@@ -50,7 +50,7 @@ static Vec2 room_towards(const Mesh *mesh, Spot from, Vec2 way) {
 Vec2 nf_crowd_retreat(const CrowdStep *step, const Walker *walker, const Body *body) {
     static const Vec2 turns[] = {{0.7071, 0.7071}, {0.7071, -0.7071}, {0, 1}, {0, -1}};
     const Mesh *mesh = &step->meshes->items[walker->mesh];
-    Vec2 shove = {walker->shove_x, walker->shove_z};
+    Vec2 shove = widen(walker->shove);
     Vec2 away = unit_or(shove, (Vec2){0});
     double stride = RETREAT_RADII * body->radius;
     Vec2 best = room_towards(mesh, walker->spot, scale(away, stride));
@@ -76,17 +76,30 @@ static bool is_place_free(const CrowdStep *step, const Body *body, Vec2 place, b
     return true;
 }
 
+// Among others who were sent to the same goal, one place is as good as another, and going back would keep all astir.
+static bool shares_goal(const CrowdStep *step, const Walker *walker, double radius) {
+    if (walker->activity != NFK_ACTIVITY_ARRIVED) return false;
+    Vec2 place = metres_of(point3_at(walker->station.place).at);
+    NearbyScan scan = scan_nearby(step->nearby, box_around(place, PASSER_RADII * radius));
+    for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
+        const Walker *other = &step->crowd->walkers.items[step->nearby->slots.items[rank]];
+        if (other == walker || other->leader.id) continue; // another thread may be moving a follower's goal
+        if (same_point3(other->goal, walker->goal)) return true;
+    }
+    return false;
+}
+
 void nf_crowd_keep_station(const CrowdStep *step, uint32_t slot, Walker *walker) {
     Station *station = &walker->station;
     const Body *body = &step->bodies->slots.items[slot];
     if (walker->shove_authority > 0 && station->status == STATION_NONE && walker->activity != NFK_ACTIVITY_PLANNING)
-        *station = (Station){.place = point3_of(body->pose.position), .status = STATION_LEFT};
+        *station = (Station){.place = whereabouts_of(point3_of(body->pose.position)), .status = STATION_LEFT};
     if (station->status != STATION_LEFT || is_fixed(walker) || body->dead) return;
     if (walker->calm_steps * step->seconds < CALM_SECONDS || !has_turn_to_look(step, slot)) return;
-    double away = distance(metres_of(station->place.at), metres_of(walker->spot.at));
-    if (away < DISPLACED || station->tries == MOST_RETURNS) {
+    double away = distance(metres_of(point3_at(station->place).at), metres_of(walker->spot.at));
+    if (away < DISPLACED || station->tries == MOST_RETURNS || shares_goal(step, walker, body->radius)) {
         station->status = STATION_NONE;
-    } else if (is_place_free(step, body, metres_of(station->place.at), away > FAR_RADII * body->radius)) {
+    } else if (is_place_free(step, body, metres_of(point3_at(station->place).at), away > FAR_RADII * body->radius)) {
         station->status = STATION_RETURNING;
         station->tries++;
         walker->need = NEED_PATH;

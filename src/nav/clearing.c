@@ -2,7 +2,7 @@
 
 #define SURE 0.999F // of a distance, that rounding cannot have added
 #define WAIT_BY_WALL 6
-#define LOOKING_ON 1.5 // metres beyond its reach at which walls are looked for
+#define LOOKING_ON 1.0 // metres beyond its reach at which walls are looked for
 
 // Lattice units to the polygon's nearest edge; negative outside it.
 static float inset_of(const Mesh *mesh, uint32_t polygon, Point at) {
@@ -16,10 +16,18 @@ static float inset_of(const Mesh *mesh, uint32_t polygon, Point at) {
     return least;
 }
 
+// A walk within the open disc stays on its storey, so the disc holds for whichever polygon that ends in.
+static bool walk_across(Clearing *clearing, const Mesh *mesh, Spot *spot, Point to) {
+    bool stays_in_open = disc_holds(clearing->open, spot->at, 0) && disc_holds(clearing->open, to, 0);
+    bool arrives = nf_walk(mesh, spot, to);
+    if (stays_in_open) clearing->polygon = spot->polygon;
+    return arrives;
+}
+
 bool nf_clearing_walk(Clearing *clearing, const Mesh *mesh, Spot *spot, Point to) {
     if (!disc_holds(clearing->inside, to, 0)) {
         clearing->inside = (Disc){to, SURE * inset_of(mesh, spot->polygon, to)};
-        if (clearing->inside.radius <= 0) return nf_walk(mesh, spot, to);
+        if (clearing->inside.radius <= 0) return walk_across(clearing, mesh, spot, to);
     }
     spot->at = to;
     return true;
@@ -35,6 +43,7 @@ bool nf_clearing_walls(Clearing *clearing, const Mesh *mesh, Spot spot, double r
         if (clearing->open.radius > margin) return false;
     }
     bool found = nf_near_walls(mesh, spot, reach, walls);
-    clearing->wait = found ? WAIT_BY_WALL : clearing->wait - (clearing->wait > 0);
+    if (clearing->wait > 0) clearing->wait--;
+    if (found) clearing->wait = WAIT_BY_WALL;
     return found;
 }

@@ -13,8 +13,9 @@ typedef struct {
 typedef struct {
     Disc inside; // lies in the polygon
     Disc open;   // has no wall in it
-    uint32_t mesh, polygon;
-    uint32_t wait; // calls until a wide look is worth trying again
+    uint32_t polygon;
+    uint32_t mesh : 24;
+    uint32_t wait : 8; // calls until a wide look is worth trying again
 } Clearing;
 
 // Whether all within `margin` lattice units of a point is in the disc.
@@ -27,7 +28,7 @@ static inline bool disc_holds(Disc disc, Point at, float margin) {
 // Call it before those below, with where the walker is. `mesh` is any number that tells its meshes apart.
 static inline void clearing_move_to(Clearing *clearing, uint32_t mesh, Spot spot) {
     if (clearing->mesh != mesh || clearing->polygon != spot.polygon)
-        *clearing = (Clearing){.mesh = mesh, .polygon = spot.polygon, .wait = clearing->wait};
+        *clearing = (Clearing){.mesh = mesh & 0xffffff, .polygon = spot.polygon, .wait = clearing->wait};
 }
 
 // As nf_walk and nf_near_walls. The latter returns whether it found any.

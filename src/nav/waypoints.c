@@ -7,21 +7,35 @@
 
 #define LEAST_CAPSULE 0.25 // metres of radius
 
+static uint32_t groups_before(const Waypoints *waypoints, nfk_symbol name) {
+    const PostGroup *groups = waypoints->groups.items;
+    uint32_t at = 0;
+    uint32_t size = waypoints->groups.count;
+    for (; size > 1; size -= size / 2) at += groups[at + size / 2 - 1].name < name ? size / 2 : 0;
+    return at + (size == 1 && groups[at].name < name);
+}
+
 PostGroup *nf_post_group(const Waypoints *waypoints, nfk_symbol name) {
-    for (uint32_t i = 0; i < waypoints->groups.count; i++) {
-        if (waypoints->groups.items[i].name == name) return &waypoints->groups.items[i];
-    }
-    return NULL;
+    uint32_t at = groups_before(waypoints, name);
+    return at < waypoints->groups.count && waypoints->groups.items[at].name == name ? &waypoints->groups.items[at]
+                                                                                    : NULL;
+}
+
+// Needs room for it.
+static PostGroup *add_group(Waypoints *waypoints, nfk_symbol name) {
+    uint32_t at = groups_before(waypoints, name);
+    PostGroup *group = &waypoints->groups.items[at];
+    uint32_t first = at < waypoints->groups.count ? group->first : waypoints->posts.count;
+    memmove(group + 1, group, (waypoints->groups.count++ - at) * sizeof *group);
+    *group = (PostGroup){.name = name, .first = first};
+    return group;
 }
 
 bool nf_waypoints_set(const Memory *memory, Waypoints *waypoints, nfk_symbol name, const Post *posts, uint32_t count) {
     if (!ARRAY_MAKE_ROOM(memory, &waypoints->groups, 1) || !ARRAY_MAKE_ROOM(memory, &waypoints->posts, count + 1))
         return false;
     PostGroup *group = nf_post_group(waypoints, name);
-    if (!group) {
-        group = &waypoints->groups.items[waypoints->groups.count++];
-        *group = (PostGroup){.name = name, .first = waypoints->posts.count};
-    }
+    if (!group) group = add_group(waypoints, name);
     Post *first = &waypoints->posts.items[group->first];
     memmove(first + count, first + group->count,
             (waypoints->posts.count - group->first - group->count) * sizeof *first);
@@ -128,6 +142,7 @@ void nf_waypoints_code(Codec *codec, Waypoints *waypoints) {
         PostGroup *group = &waypoints->groups.items[i];
         if (is_reading(codec)) group->first = used;
         nf_code_u32(codec, &group->name, UINT32_MAX);
+        nf_code_require(codec, i == 0 || group[-1].name < group->name);
         nf_code_u32(codec, &group->count, waypoints->posts.count - used);
         nf_code_u32(codec, &group->visits, UINT32_MAX);
         used += group->count;

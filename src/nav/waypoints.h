@@ -18,8 +18,8 @@ typedef struct {
 } PostGroup;
 
 typedef struct {
-    ARRAY(PostGroup) groups;
-    ARRAY(Post) posts; // group after group
+    ARRAY(PostGroup) groups; // in the order of their symbols
+    ARRAY(Post) posts;       // group after group
 } Waypoints;
 
 #define WAYPOINT_ARRAYS(EACH) EACH(waypoints.groups) EACH(waypoints.posts)

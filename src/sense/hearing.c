@@ -49,10 +49,10 @@ static bool would_heed(const SenseStep *step, const Noise *noise, uint32_t slot,
     const Bodies *bodies = step->moment->bodies;
     uint32_t source = slot_of(bodies, noise->source);
     const Stimulus *last = &observer->stimuli[STIMULUS_NOISE];
-    bool just_heard = last->when != NEVER && step->moment->now - last->when < ECHO_SECONDS;
+    bool just_heard = age_of(step->moment, last->when) + SOON < ECHO_SECONDS;
     bool is_echo = noise->kind == NOISE_FOOTSTEP && last->who.id == noise->source.id;
     if (slot == source || bodies->slots.items[slot].dead) return false;
-    if (just_heard && (is_echo || observer->sees_enemy)) return false;
+    if (just_heard && (is_echo || observer->spotted)) return false;
     if (noise->kind == NOISE_PLAIN) return true;
     if (source == NONE) return false;
     uint32_t team = team_of(bodies, slot);
@@ -65,8 +65,8 @@ static void hear(const SenseStep *step, const Noise *noise, uint32_t slot, Obser
     nfk_agent who = is_alert ? noise->about : noise->source;
     uint32_t other = slot_of(moment->bodies, who);
     if (other == NONE || !is_threat(moment->bodies, slot, other)) who = (nfk_agent){0};
-    nf_observer_sense(observer, STIMULUS_NOISE, who, is_alert ? noise->about_place : point3_of(noise->position),
-                      moment->now);
+    nf_observer_sense(moment, observer, STIMULUS_NOISE, who,
+                      is_alert ? noise->about_place : point3_of(noise->position));
     observer->stimuli[STIMULUS_NOISE].who = noise->source;
     nf_post_news(moment, slot, (News){.type = NFK_EVENT_HEARD, .other = noise->source});
 }
@@ -83,7 +83,7 @@ static void spread(Air *air, const Noise *noise) {
         double away = distance(ground_of(noise->position), metres_of(point_at_rank(nearby, rank)));
         Observer *observer = away < noise->range * air->keenest ? observer_at(step->senses, slot) : NULL;
         if (!observer) continue;
-        double range = noise->range * observer->sensing.hearing;
+        double range = noise->range * sensing_of(step->senses, observer)->hearing;
         if (away >= range) continue;
         air->work += LISTENER_WORK;
         if (would_heed(step, noise, slot, observer) && (air->mesh == NONE || carries(air, from, slot, range))) {
@@ -97,8 +97,8 @@ static void make_footsteps(const SenseStep *step) {
     uint32_t period = (uint32_t)greater(STRIDE_SECONDS / moment->seconds + SOON, 1);
     for (uint32_t slot = (uint32_t)(moment->number % period); slot < moment->bodies->slots.count; slot += period) {
         const Body *body = &moment->bodies->slots.items[slot];
-        double range = moment->bodies->lives.items[slot].presence.footstep_range;
-        if (range == 0 || !body->exists || body->dead || length(body->velocity) < QUIET_SPEED) continue;
+        double range = presence_of(moment->bodies, slot)->footstep_range;
+        if (range == 0 || !body->exists || body->dead || length(widen(body->velocity)) < QUIET_SPEED) continue;
         Noise noise = {body->pose.position, range, .source = handle_of(moment->bodies, slot), .kind = NOISE_FOOTSTEP};
         nf_sense_make_noise(moment, step->senses, noise);
     }
@@ -109,13 +109,14 @@ void nf_sense_hear(const SenseStep *step, uint64_t budget) {
     if (senses->observers.count > 0) make_footsteps(step);
     if (senses->noises.count == 0) return;
     Air air = {.step = step, .mesh = finest_mesh(step->meshes)};
-    for (uint32_t slot = 0; slot < senses->observers.count; slot++) {
-        air.keenest = greater(air.keenest, senses->observers.items[slot].sensing.hearing);
+    for (uint32_t i = 0; i < senses->sensings.records.count; i++) {
+        if (senses->sensings.sharing.shares.items[i].users > 0)
+            air.keenest = greater(air.keenest, senses->sensings.records.items[i].hearing);
     }
     Noise *noises = senses->noises.items;
     uint32_t done = 0;
     for (; done < senses->noises.count && air.work < budget; done++) {
-        if (step->moment->now - noises[done].when <= ECHO_SECONDS + SOON) spread(&air, &noises[done]);
+        if (age_of(step->moment, noises[done].when) <= ECHO_SECONDS + SOON) spread(&air, &noises[done]);
     }
     senses->noises.count -= done;
     memmove(noises, noises + done, senses->noises.count * sizeof *noises);

@@ -50,9 +50,10 @@ static double meet_triangle(const Occluder *triangle, Vec3 from, Vec3 along) {
 
 static double meet_scenery(const Scenery *scenery, Vec3 from, Vec3 along) {
     const Slab slabs[3] = {slab_of(from.x, along.x), slab_of(from.y, along.y), slab_of(from.z, along.z)};
-    uint32_t stack[DEEPEST] = {0};
+    uint32_t stack[DEEPEST];
+    stack[0] = 0;
     double nearest = 1;
-    for (uint32_t depth = scenery->branches.count > 0; depth > 0;) {
+    for (uint32_t depth = 1; depth > 0;) {
         const Branch *branch = &scenery->branches.items[stack[--depth]];
         Stretch stretch = {0, nearest};
         for (int axis = 0; axis < 3; axis++)
@@ -69,20 +70,22 @@ static double meet_scenery(const Scenery *scenery, Vec3 from, Vec3 along) {
     return nearest;
 }
 
-// Whether a wall runs along a line of the grid, where a ray crosses it `other` cells along.
-static bool is_wall_on_line(const Grid *grid, bool of_x, int64_t line, double other) {
+// Whether a wall runs along a line of the grid, at the cell that is `other` along it.
+static inline bool is_wall_on_line(const Grid *grid, bool of_x, int64_t line, int64_t other) {
+    return of_x ? is_walkable_cell(grid, line - 1, other) != is_walkable_cell(grid, line, other)
+                : is_walkable_cell(grid, other, line - 1) != is_walkable_cell(grid, other, line);
+}
+
+// A ray that crosses the line at the corner of two cells meets the walls of both.
+static inline bool meets_wall_on_line(const Grid *grid, bool of_x, int64_t line, double other) {
     if (other < -1) return false;
-    for (int64_t cell = (int64_t)(other - SEAM + 2) - 2; cell <= (int64_t)(other + SEAM + 2) - 2; cell++) {
-        if (of_x ? is_walkable_cell(grid, line - 1, cell) != is_walkable_cell(grid, line, cell)
-                 : is_walkable_cell(grid, cell, line - 1) != is_walkable_cell(grid, cell, line)) {
-            return true;
-        }
-    }
-    return false;
+    int64_t first = (int64_t)(other + (2 - SEAM)) - 2;
+    int64_t last = (int64_t)(other + (2 + SEAM)) - 2;
+    return is_wall_on_line(grid, of_x, line, first) || (last != first && is_wall_on_line(grid, of_x, line, last));
 }
 
 // Lowers `nearest` to where the ray meets a wall on the grid's lines of constant x, or of constant z.
-static double meet_grid(const Level *level, bool of_x, Vec3 from, Vec3 along, double nearest) {
+static inline double meet_grid(const Level *level, bool of_x, Vec3 from, Vec3 along, double nearest) {
     const Grid *grid = &level->grid;
     Vec2 start = scale(sub(ground_of(from), grid->origin), 1 / grid->cell_size);
     Vec2 way = scale(ground_of(along), 1 / grid->cell_size);
@@ -96,7 +99,7 @@ static double meet_grid(const Level *level, bool of_x, Vec3 from, Vec3 along, do
     for (; line >= 0 && line <= last; line += way.x > 0 ? 1 : -1) {
         double share = ((double)line - start.x) / way.x;
         if (share >= nearest) break;
-        if (!is_wall_on_line(grid, of_x, line, start.z + way.z * share)) continue;
+        if (!meets_wall_on_line(grid, of_x, line, start.z + way.z * share)) continue;
         if (within(from.y + along.y * share - to_metres(level->ground_y), -1, to_metres(grid->wall_height)))
             return fabs(share);
     }
@@ -131,7 +134,7 @@ static double meet_obstacle(const Obstacle *obstacle, Vec3 from, Vec3 along) {
 RayEnd nf_cast_ray(Obstructions obstructions, RayKind kind, Vec3 from, Vec3 to) {
     const Level *level = obstructions.scenery->level;
     Vec3 along = sub3(to, from);
-    RayEnd end = {meet_scenery(obstructions.scenery, from, along), 0};
+    RayEnd end = {obstructions.scenery->branches.count ? meet_scenery(obstructions.scenery, from, along) : 1, 0};
     if (level && level->grid.walkable.count > 0 && level->grid.wall_height > 0) {
         end.share = meet_grid(level, false, from, along, meet_grid(level, true, from, along, end.share));
     }

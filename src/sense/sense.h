@@ -10,51 +10,61 @@ typedef struct {
     double range, fov, eye_height;
     double notice_seconds, fade_seconds, memory_seconds;
     double hearing, alert_range;
+    double cos_half_fov; // derived
 } Sensing;
 
 // What a look has made of a contact, until that is taken in. Only the host says VIEW_BLOCKED.
 typedef enum { VIEW_NONE, VIEW_ASKED, VIEW_CLEAR, VIEW_BLOCKED } View;
 
+#define FULLY_AWARE UINT16_MAX
+#define LOOK_PHASES 240 // which the usual periods of looks divide
+
 // Someone that an observer has in mind. An unused one has a null handle.
 typedef struct {
     nfk_agent who;
-    Point3 place; // where it was last sensed
-    double when;
-    float awareness;
+    Whereabouts place; // where it was last sensed
+    Tick when;
+    uint16_t awareness;
     uint8_t view;
-    uint8_t news;        // an event that waits to be posted
-    bool hidden_by_host; // at its last answer
-    bool spotted;        // as a living enemy
-    bool dismissed;      // as a corpse or a prop: it has been noticed, and is no news
+    bool hidden_by_host : 1; // at its last answer
+    bool spotted : 1;        // as a living enemy
+    bool dismissed : 1;      // as a corpse or a prop: it has been noticed, and is no news
+    bool just_found : 1;     // these two are events that wait to be posted
+    bool just_lost : 1;
 } Contact;
 
 typedef enum { STIMULUS_NOISE, STIMULUS_HIT, STIMULUS_FIND, STIMULUS_KINDS } StimulusKind;
 
 typedef struct {
-    double when;
+    Tick when;
     nfk_agent who;
 } Stimulus;
 
 typedef struct {
-    bool active;
-    bool has_eye_pose;
+    uint32_t sensing; // 0 if the agent has no senses
+    uint8_t phase;    // of its looks; drawn by lot, so that its place in a list is no advantage
+    uint8_t fresh;    // a bit for each kind of stimulus that the brain has not yet had
+    uint8_t spotted;  // derived: a bit for each contact that is
     bool awaits_rays;
-    bool sees_enemy;     // derived: one of its contacts is spotted
-    uint8_t fresh;       // a bit for each kind of stimulus that the brain has not yet had
-    uint32_t phase;      // of its looks; drawn by lot, so that its place in a list is no advantage
-    double cos_half_fov; // derived
     Stimulus stimuli[STIMULUS_KINDS];
-    Sensing sensing;
+    Whereabouts disturbance; // where the latest of those came from
     Contact contacts[NFK_MAX_CONTACTS];
-    Point3 disturbance; // where the latest of those came from
-    Vec3 eye_offset, eye_direction;
 } Observer;
+
+_Static_assert(NFK_MAX_CONTACTS <= 8, "an observer has a bit for each contact");
+
+// Where the host has put an agent's eyes.
+typedef struct {
+    Vec3 offset, direction;
+    bool is_set;
+} EyePose;
 
 typedef enum { NOISE_PLAIN, NOISE_FOOTSTEP, NOISE_ALERT } NoiseKind;
 
 typedef struct {
     Vec3 position;
-    double range, when;
+    double range;
+    Tick when;
     nfk_agent source;
     uint8_t kind;
     nfk_agent about; // of an alert: the enemy, and where it was
@@ -63,16 +73,18 @@ typedef struct {
 
 typedef struct {
     ARRAY(Observer) observers; // by slot, as far as the last that has one
-    ARRAY(Noise) noises;       // not yet heard
+    ARRAY(EyePose) eye_poses;  // likewise
+    SHARED(Sensing) sensings;
+    ARRAY(Noise) noises; // not yet heard
 } Senses;
 
-#define SENSE_ARRAYS(EACH) EACH(senses.observers) EACH(senses.noises)
+#define SENSE_ARRAYS(EACH) \
+    EACH(senses.observers) EACH(senses.eye_poses) SHARED_ARRAYS(EACH, senses.sensings) EACH(senses.noises)
 
 typedef struct {
     Scenery scenery;
-    Bytes marks;    // by rank: why a body might be looked at
-    Bytes has_news; // by slot
-    Search search;  // for hearing, and lent to brains
+    Nearby strangers; // those who are of interest to the largest team
+    Search search;    // for hearing, and lent to brains
 } SenseScratch;
 
 typedef struct {
@@ -86,8 +98,12 @@ typedef struct {
 } SenseStep;
 
 static inline Observer *observer_at(const Senses *senses, uint32_t slot) {
-    return slot < senses->observers.count && senses->observers.items[slot].active ? &senses->observers.items[slot]
-                                                                                  : NULL;
+    bool has_one = slot < senses->observers.count && senses->observers.items[slot].sensing;
+    return has_one ? &senses->observers.items[slot] : NULL;
+}
+
+static inline const Sensing *sensing_of(const Senses *senses, const Observer *observer) {
+    return &senses->sensings.records.items[observer->sensing];
 }
 
 // The steps between an observer's looks: 0.2 s at most.
@@ -104,32 +120,66 @@ static inline Vec3 head_of(const Body *body) {
     return raised_by(body->pose.position, 0.9 * body->height);
 }
 
-static inline Vec3 eyes_of(const Observer *observer, const Body *body) {
-    if (observer->has_eye_pose) return add3(body->pose.position, observer->eye_offset);
-    double height = observer->sensing.eye_height;
+// An observer, with all that it looks by.
+typedef struct {
+    uint32_t slot;
+    const Body *body;
+    Observer *observer;
+    const Sensing *sensing;
+    const EyePose *eye_pose; // null if it looks the way it faces
+} Watcher;
+
+// The slot must have an observer.
+static inline Watcher watcher_at(const Senses *senses, const Bodies *bodies, uint32_t slot) {
+    Observer *observer = &senses->observers.items[slot];
+    bool is_posed = slot < senses->eye_poses.count && senses->eye_poses.items[slot].is_set;
+    return (Watcher){slot, &bodies->slots.items[slot], observer, sensing_of(senses, observer),
+                     is_posed ? &senses->eye_poses.items[slot] : NULL};
+}
+
+static inline Vec3 eyes_of(const Watcher *watcher) {
+    const Body *body = watcher->body;
+    if (watcher->eye_pose) return add3(body->pose.position, watcher->eye_pose->offset);
+    double height = watcher->sensing->eye_height;
     return height > 0 ? raised_by(body->pose.position, height) : head_of(body);
 }
 
+static inline double awareness_of(const Contact *contact) {
+    return contact->awareness / (double)FULLY_AWARE;
+}
+
+static inline bool has_news(const Contact *contact) {
+    return contact->just_found || contact->just_lost;
+}
+
+static inline Contact *contact_with(Observer *observer, nfk_agent who) {
+    for (int i = 0; i < NFK_MAX_CONTACTS && who.id; i++) {
+        if (observer->contacts[i].who.id == who.id) return &observer->contacts[i];
+    }
+    return NULL;
+}
+
 // The cosine of the angle between its gaze and a target.
-double nf_gaze_cosine(const Observer *observer, const Body *body, const Body *target);
+double nf_gaze_cosine(const Watcher *watcher, const Body *target);
 
-// NFK_SIGHT_CLEAR, or the first reason short of a ray why one slot does not see another.
-uint32_t nf_view_reason(const Observer *observer, const Bodies *bodies, uint32_t slot, uint32_t target);
-
-Contact *nf_contact_with(Observer *observer, nfk_agent who);
+// NFK_SIGHT_CLEAR, or the first reason short of a ray why it does not see a slot.
+uint32_t nf_view_reason(const Watcher *watcher, const Bodies *bodies, uint32_t target);
 
 // A fresh contact in place of the stalest that is out of sight, or null if all are in sight.
-Contact *nf_new_contact(Observer *observer, nfk_agent who);
+Contact *nf_new_contact(const Moment *moment, Observer *observer, nfk_agent who);
 
 // Makes it fully aware of someone unseen, unless `who` is null, and tells its brain.
-void nf_observer_sense(Observer *observer, StimulusKind kind, nfk_agent who, Point3 place, double now);
+void nf_observer_sense(const Moment *moment, Observer *observer, StimulusKind kind, nfk_agent who, Point3 place);
 
-void nf_observer_set_sensing(Observer *observer, const Sensing *sensing);
+// Needs room among the sensings. Null takes its senses away.
+void nf_senses_fit(Senses *senses, uint32_t slot, const Sensing *sensing);
 void nf_observer_forget(Observer *observer);
+void nf_observer_note_spotted(Observer *observer);
 void nf_sense_make_noise(Moment *moment, Senses *senses, Noise noise);
 
-// The phases, in order.
-void nf_sense_look(SenseStep *step);
+// The phases, in order. `room` is LOOKING_BYTES for each slot, which looking overwrites.
+#define LOOKING_BYTES (sizeof(uint32_t) + 1)
+void nf_sense_look(const SenseStep *step, void *room);
 void nf_sense_hear(const SenseStep *step, uint64_t budget);
 
 // Observers' traits are coded with their agents, before this.

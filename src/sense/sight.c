@@ -4,10 +4,13 @@
 #include "sense/sense.h"
 
 #define MOST_CANDIDATES 24 // the nearest in view; those behind them go unseen
-#define SLOTS_AHEAD 16
-#define SLACK 1e-3       // metres by which the lattice may misplace a body
-#define AT_ONCE 0.25     // the share of its range within which it needs no time to notice
-#define ANYONE UINT8_MAX // the mark of a corpse or a prop; a living body's mark is its team
+#define LOOKERS_AHEAD 2
+#define LOOKERS_A_TASK 64
+#define SLACK 1e-3                // metres by which the lattice may misplace a body
+#define AT_ONCE 0.25              // the share of its range within which it needs no time to notice
+#define ANYONE (NFK_MAX_TEAM + 1) // the mark of a corpse or a prop; a living body's mark is its team
+#define MARKS (ANYONE + 1)
+#define HAS_NEWS (1U << 31) // beside a looker's slot
 
 typedef struct {
     uint32_t slots[MOST_CANDIDATES];
@@ -15,34 +18,43 @@ typedef struct {
     uint32_t count;
 } Candidates;
 
-static uint8_t mark_of(const Bodies *bodies, uint32_t slot) {
-    const Presence *presence = &bodies->lives.items[slot].presence;
-    return bodies->slots.items[slot].dead || presence->conspicuous ? ANYONE : (uint8_t)presence->team;
+typedef struct {
+    const SenseStep *step;
+    uint32_t period;   // in steps
+    uint8_t *marks;    // by rank: why a body might be looked at
+    uint32_t *lookers; // the slots that have something to do with their eyes in this step
+    uint32_t looker_count;
+    uint32_t natives; // the team that need only look among the strangers; NONE if they could not be listed
+} Looking;
+
+static uint8_t mark_of(const Body *body) {
+    return body->dead || body->conspicuous ? ANYONE : body->team;
 }
 
 static bool is_of_interest(uint32_t team, uint8_t mark) {
     return mark == ANYONE || are_rivals(team, mark);
 }
 
-double nf_gaze_cosine(const Observer *observer, const Body *body, const Body *target) {
-    if (!observer->has_eye_pose) {
-        Vec2 way = sub(ground_of(target->pose.position), ground_of(body->pose.position));
-        return dot(body->pose.facing, unit_or(way, body->pose.facing));
+double nf_gaze_cosine(const Watcher *watcher, const Body *target) {
+    const Pose *pose = &watcher->body->pose;
+    if (!watcher->eye_pose) {
+        Vec2 way = sub(ground_of(target->pose.position), ground_of(pose->position));
+        return dot(pose->facing, unit_or(way, pose->facing));
     }
-    Vec3 way = sub3(head_of(target), eyes_of(observer, body));
-    return dot3(observer->eye_direction, way) / greater(length3(way), 1e-9);
+    Vec3 way = sub3(head_of(target), eyes_of(watcher));
+    return dot3(watcher->eye_pose->direction, way) / greater(length3(way), 1e-9);
 }
 
-uint32_t nf_view_reason(const Observer *observer, const Bodies *bodies, uint32_t slot, uint32_t target) {
-    const Body *body = &bodies->slots.items[slot];
+uint32_t nf_view_reason(const Watcher *watcher, const Bodies *bodies, uint32_t target) {
+    const Body *body = watcher->body;
     const Body *other = &bodies->slots.items[target];
-    if (!observer || observer->sensing.range == 0 || body->dead) return NFK_SIGHT_BLIND;
-    if (slot == target || !is_of_interest(team_of(bodies, slot), mark_of(bodies, target))) return NFK_SIGHT_NO_INTEREST;
+    double range = watcher->sensing->range;
+    if (range == 0 || body->dead) return NFK_SIGHT_BLIND;
+    if (other == body || !is_of_interest(body->team, mark_of(other))) return NFK_SIGHT_NO_INTEREST;
     double away = distance3(body->pose.position, other->pose.position);
-    if (away > observer->sensing.range) return NFK_SIGHT_TOO_FAR;
-    if (away >= observer->sensing.range * bodies->lives.items[target].presence.visibility + SOON)
-        return NFK_SIGHT_TOO_DIM;
-    return nf_gaze_cosine(observer, body, other) < observer->cos_half_fov ? NFK_SIGHT_OUT_OF_VIEW : NFK_SIGHT_CLEAR;
+    if (away > range) return NFK_SIGHT_TOO_FAR;
+    if (away >= range * presence_of(bodies, target)->visibility + SOON) return NFK_SIGHT_TOO_DIM;
+    return nf_gaze_cosine(watcher, other) < watcher->sensing->cos_half_fov ? NFK_SIGHT_OUT_OF_VIEW : NFK_SIGHT_CLEAR;
 }
 
 static void add_candidate(Candidates *candidates, uint32_t slot, double order) {
@@ -66,33 +78,33 @@ static double extent_of_view(double cosine, double cos_half_fov) {
     return greater(cosine * cos_half_fov + sines, 0) + 1e-3;
 }
 
-static Box box_in_view(const Observer *observer, const Body *body) {
-    Vec2 here = ground_of(body->pose.position);
-    Vec2 gaze = body->pose.facing;
-    double edge = observer->has_eye_pose ? -2 : observer->cos_half_fov;
+static Box box_in_view(const Watcher *watcher) {
+    Vec2 here = ground_of(watcher->body->pose.position);
+    Vec2 gaze = watcher->body->pose.facing;
+    double edge = watcher->eye_pose ? -2 : watcher->sensing->cos_half_fov;
     Vec2 low = {extent_of_view(-gaze.x, edge), extent_of_view(-gaze.z, edge)};
     Vec2 high = {extent_of_view(gaze.x, edge), extent_of_view(gaze.z, edge)};
-    double range = observer->sensing.range;
+    double range = watcher->sensing->range;
     return (Box){point_of(sub(here, scale(low, range))), point_of(add(here, scale(high, range)))};
 }
 
 // Living enemies first, and the nearest first.
-static void find_candidates(const SenseStep *step, uint32_t slot, const Observer *observer, Candidates *candidates) {
+static void find_candidates(const Looking *looking, const Watcher *watcher, Candidates *candidates) {
+    const SenseStep *step = looking->step;
     const Bodies *bodies = step->moment->bodies;
-    const Nearby *nearby = step->moment->nearby;
-    Vec3 here = bodies->slots.items[slot].pose.position;
-    uint32_t team = team_of(bodies, slot);
-    double range = observer->sensing.range;
-    candidates->count = 0;
-    NearbyScan scan = scan_nearby(nearby, box_in_view(observer, &bodies->slots.items[slot]));
+    bool is_native = watcher->body->team == looking->natives;
+    const Nearby *nearby = is_native ? &step->scratch->strangers : step->moment->nearby;
+    Vec3 here = watcher->body->pose.position;
+    double range = watcher->sensing->range;
+    NearbyScan scan = scan_nearby(nearby, box_in_view(watcher));
     for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) {
-        if (!is_of_interest(team, step->scratch->marks.items[rank])) continue;
+        if (!is_native && !is_of_interest(watcher->body->team, looking->marks[rank])) continue;
         Vec2 way = sub(metres_of(point_at_rank(nearby, rank)), ground_of(here));
         if (dot(way, way) > (range + SLACK) * (range + SLACK)) continue; // known without reading its body
         uint32_t other = nearby->slots.items[rank];
-        if (nf_view_reason(observer, bodies, slot, other) != NFK_SIGHT_CLEAR) continue;
+        if (nf_view_reason(watcher, bodies, other) != NFK_SIGHT_CLEAR) continue;
         double away = distance3(here, bodies->slots.items[other].pose.position);
-        add_candidate(candidates, other, is_threat(bodies, slot, other) ? away : away + range);
+        add_candidate(candidates, other, is_threat(bodies, watcher->slot, other) ? away : away + range);
     }
 }
 
@@ -104,137 +116,183 @@ static bool has_free_contact(const Observer *observer) {
 
 // A corpse or a prop displaces nobody, or a row of them would be noticed over and over.
 // A newcomer that finds no free contact still counts, so the farthest is lost and makes room for the next look.
-static void view_candidates(const SenseStep *step, uint32_t slot, Observer *observer, const Candidates *candidates) {
+static void view_candidates(const SenseStep *step, const Watcher *watcher, const Candidates *candidates) {
     const Bodies *bodies = step->moment->bodies;
-    Vec3 eyes = eyes_of(observer, &bodies->slots.items[slot]);
+    Observer *observer = watcher->observer;
+    Vec3 eyes = eyes_of(watcher);
     for (uint32_t i = 0, seen = 0; i < candidates->count && seen < NFK_MAX_CONTACTS; i++) {
         Vec3 head = head_of(&bodies->slots.items[candidates->slots[i]]);
         if (!step->host_rays && nf_cast_ray(obstructions_of(step), RAY_SIGHT, eyes, head).share < 1) continue;
         nfk_agent who = handle_of(bodies, candidates->slots[i]);
-        Contact *contact = nf_contact_with(observer, who);
-        bool may_enter = is_threat(bodies, slot, candidates->slots[i]) || has_free_contact(observer);
-        if (!contact && may_enter) contact = nf_new_contact(observer, who);
+        Contact *contact = contact_with(observer, who);
+        if (!contact && (is_threat(bodies, watcher->slot, candidates->slots[i]) || has_free_contact(observer)))
+            contact = nf_new_contact(step->moment, observer, who);
         if (contact) contact->view = step->host_rays ? VIEW_ASKED : VIEW_CLEAR;
         seen++;
     }
 }
 
-static void lose_sight(const Observer *observer, Contact *contact, double seconds) {
-    if (contact->spotted) contact->news = NFK_EVENT_LOST;
-    contact->spotted = false;
-    contact->awareness =
-        (float)greater(contact->awareness - seconds / greater(observer->sensing.fade_seconds, SOON), 0);
+static void change_awareness(Contact *contact, double share) {
+    contact->awareness = (uint16_t)clamp(contact->awareness + share * FULLY_AWARE, 0, FULLY_AWARE);
 }
 
-static void keep_in_sight(const SenseStep *step, uint32_t slot, const Observer *observer, Contact *contact,
-                          uint32_t target) {
-    const Bodies *bodies = step->moment->bodies;
-    Vec3 place = bodies->slots.items[target].pose.position;
-    double reach = observer->sensing.range * bodies->lives.items[target].presence.visibility;
-    double share = distance3(bodies->slots.items[slot].pose.position, place) / greater(reach, SOON);
-    double needed = observer->sensing.notice_seconds * (share - AT_ONCE) / (1 - AT_ONCE);
-    double gain = look_period(step->moment) * step->moment->seconds / greater(needed, SOON);
-    contact->awareness = (float)lesser(contact->awareness + gain + SOON, 1);
-    contact->place = point3_of(place);
-    contact->when = step->moment->now;
-    bool threat = is_threat(bodies, slot, target);
-    if (contact->spotted && !threat) { // it died in plain sight
-        contact->news = NFK_EVENT_LOST;
-    } else if (contact->awareness == 1 && (threat ? !contact->spotted : !contact->dismissed)) {
-        contact->news = threat ? NFK_EVENT_SPOTTED : NFK_EVENT_NOTICED;
+static void lose_sight(const Watcher *watcher, Contact *contact, double seconds) {
+    contact->just_lost = contact->spotted;
+    contact->spotted = false;
+    if (contact->awareness) change_awareness(contact, -seconds / greater(watcher->sensing->fade_seconds, SOON));
+}
+
+static void keep_in_sight(const Moment *moment, const Watcher *watcher, Contact *contact, uint32_t target,
+                          double seconds) {
+    Vec3 place = moment->bodies->slots.items[target].pose.position;
+    if (contact->awareness < FULLY_AWARE) {
+        double reach = watcher->sensing->range * presence_of(moment->bodies, target)->visibility;
+        double share = distance3(watcher->body->pose.position, place) / greater(reach, SOON);
+        double needed = watcher->sensing->notice_seconds * (share - AT_ONCE) / (1 - AT_ONCE);
+        change_awareness(contact, seconds / greater(needed, SOON) + 1.0 / FULLY_AWARE); // rounded up
     }
-    if (contact->awareness < 1) return;
+    contact->place = whereabouts_of(point3_of(place));
+    contact->when = moment->tick;
+    bool threat = is_threat(moment->bodies, watcher->slot, target);
+    bool is_aware = contact->awareness == FULLY_AWARE;
+    contact->just_lost = contact->spotted && !threat; // it died in plain sight
+    contact->just_found = is_aware && !contact->spotted && (threat || !contact->dismissed);
+    if (!is_aware) return;
     contact->spotted = threat;
     contact->dismissed = !threat;
 }
 
 // Takes in what is no longer open. After a look, that is every contact but those that the host was asked about.
-static void take_in_views(const SenseStep *step, uint32_t slot, Observer *observer, bool after_look) {
-    const Moment *moment = step->moment;
+// Returns whether there is news.
+static bool take_in_views(const Looking *looking, const Watcher *watcher, bool after_look) {
+    const Moment *moment = looking->step->moment;
+    Observer *observer = watcher->observer;
+    double seconds = looking->period * moment->seconds;
+    bool any_news = false;
     observer->awaits_rays = false;
     for (Contact *contact = observer->contacts; contact < observer->contacts + NFK_MAX_CONTACTS; contact++) {
         observer->awaits_rays |= contact->view == VIEW_ASKED;
         if (!contact->who.id || contact->view == VIEW_ASKED || (!after_look && contact->view == VIEW_NONE)) continue;
+        if (has_news(contact)) continue; // the host's answer has just been taken in
         uint32_t target = slot_of(moment->bodies, contact->who);
         if (contact->view == VIEW_CLEAR && target != NONE) {
-            keep_in_sight(step, slot, observer, contact, target);
+            keep_in_sight(moment, watcher, contact, target, seconds);
         } else {
-            lose_sight(observer, contact, look_period(moment) * moment->seconds);
+            lose_sight(watcher, contact, seconds);
         }
         contact->hidden_by_host = contact->view == VIEW_BLOCKED;
         contact->view = VIEW_NONE;
-        step->scratch->has_news.items[slot] |= contact->news != 0;
-        bool faded = contact->when == NEVER || moment->now - contact->when > observer->sensing.memory_seconds;
+        any_news |= has_news(contact);
+        bool faded = age_of(moment, contact->when) > watcher->sensing->memory_seconds + SOON;
         bool forgotten = target == NONE || (faded && !contact->hidden_by_host);
-        if (forgotten && !contact->news) *contact = (Contact){0};
+        if (forgotten && !has_news(contact)) *contact = (Contact){0};
     }
-    observer->sees_enemy = false;
-    for (int i = 0; i < NFK_MAX_CONTACTS; i++) observer->sees_enemy |= observer->contacts[i].spotted;
+    nf_observer_note_spotted(observer);
+    return any_news;
 }
 
-static void look(const SenseStep *step, uint32_t slot, Observer *observer) {
-    Candidates candidates;
-    PREFETCH(observer);
-    for (int i = 0; i < NFK_MAX_CONTACTS; i++) {
-        if (observer->contacts[i].view == VIEW_ASKED) observer->contacts[i].view = VIEW_NONE; // never answered
+static bool look(const Looking *looking, const Watcher *watcher) {
+    Contact *contacts = watcher->observer->contacts;
+    for (int i = 0; i < NFK_MAX_CONTACTS && watcher->observer->awaits_rays; i++) {
+        if (contacts[i].view == VIEW_ASKED) contacts[i].view = VIEW_NONE; // never answered
     }
-    find_candidates(step, slot, observer, &candidates);
-    view_candidates(step, slot, observer, &candidates);
-    take_in_views(step, slot, observer, true);
+    if (watcher->sensing->range > 0) {
+        Candidates candidates;
+        candidates.count = 0;
+        find_candidates(looking, watcher, &candidates);
+        view_candidates(looking->step, watcher, &candidates);
+    }
+    return take_in_views(looking, watcher, true);
 }
 
-static void look_slots(void *data, uint32_t begin, uint32_t end) {
-    const SenseStep *step = data;
-    uint32_t period = look_period(step->moment);
-    for (uint32_t slot = begin; slot < end; slot++) {
-        if (slot + SLOTS_AHEAD < end) prefetch(&step->senses->observers.items[slot + SLOTS_AHEAD], 1);
-        Observer *observer = observer_at(step->senses, slot);
-        step->scratch->has_news.items[slot] = false;
-        if (!observer || step->moment->bodies->slots.items[slot].dead) continue;
-        if (observer->awaits_rays) take_in_views(step, slot, observer, false);
-        if (has_turn(step->moment, observer->phase, period) || step->moment->number == 0) look(step, slot, observer);
-    }
+static bool is_due(const Looking *looking, const Observer *observer) {
+    return has_turn(looking->step->moment, observer->phase, looking->period) || looking->step->moment->number == 0;
 }
 
-static void mark_bodies(void *data, uint32_t begin, uint32_t end) {
-    const SenseStep *step = data;
+static void look_in_turn(void *data, uint32_t begin, uint32_t end) {
+    const Looking *looking = data;
+    const SenseStep *step = looking->step;
     const Bodies *bodies = step->moment->bodies;
-    for (uint32_t slot = begin; slot < end; slot++) {
-        if (!bodies->slots.items[slot].exists) continue;
-        step->scratch->marks.items[step->moment->nearby->ranks.items[slot]] = mark_of(bodies, slot);
+    uint32_t *lookers = looking->lookers;
+    for (uint32_t i = begin; i < end; i++) {
+        if (i + LOOKERS_AHEAD < end) {
+            PREFETCH(&step->senses->observers.items[lookers[i + LOOKERS_AHEAD]]);
+            PREFETCH(&bodies->slots.items[lookers[i + LOOKERS_AHEAD]]);
+        }
+        Watcher watcher = watcher_at(step->senses, bodies, lookers[i]);
+        if (watcher.observer->awaits_rays && take_in_views(looking, &watcher, false)) lookers[i] |= HAS_NEWS;
+        if (is_due(looking, watcher.observer) && look(looking, &watcher)) lookers[i] |= HAS_NEWS;
     }
 }
 
-static void post_contact_news(const SenseStep *step, uint32_t slot, Observer *observer, Contact *contact) {
+// Marks every body, and lists the lookers. Returns the team that has the most of those.
+static uint32_t call_roll(Looking *looking) {
+    const SenseStep *step = looking->step;
+    const Bodies *bodies = step->moment->bodies;
+    uint32_t counts[NFK_MAX_TEAM + 1] = {0};
+    uint32_t count = 0;
+    for (uint32_t slot = 0; slot < bodies->slots.count; slot++) {
+        const Body *body = &bodies->slots.items[slot];
+        if (!body->exists) continue;
+        looking->marks[step->moment->nearby->ranks.items[slot]] = mark_of(body);
+        const Observer *observer = observer_at(step->senses, slot);
+        if (!observer || body->dead) continue;
+        bool looks = observer->awaits_rays | is_due(looking, observer);
+        looking->lookers[count] = slot;
+        count += looks;
+        counts[body->team]++;
+    }
+    looking->looker_count = count;
+    uint32_t largest = 0;
+    for (uint32_t team = 1; team <= NFK_MAX_TEAM; team++) largest = counts[team] > counts[largest] ? team : largest;
+    return largest;
+}
+
+static bool list_strangers(const Looking *looking) {
+    const SenseStep *step = looking->step;
+    bool is_wanted[MARKS];
+    for (uint8_t mark = 0; mark < MARKS; mark++) is_wanted[mark] = is_of_interest(looking->natives, mark);
+    return nf_nearby_select(step->moment->memory, &step->scratch->strangers, step->moment->nearby, looking->marks,
+                            is_wanted);
+}
+
+static void raise_alert(const SenseStep *step, const Watcher *watcher, const Contact *contact) {
+    Noise alert = {.position = watcher->body->pose.position,
+                   .range = watcher->sensing->alert_range,
+                   .source = handle_of(step->moment->bodies, watcher->slot),
+                   .kind = NOISE_ALERT,
+                   .about = contact->who,
+                   .about_place = point3_at(contact->place)};
+    nf_sense_make_noise(step->moment, step->senses, alert);
+}
+
+static void post_contact_news(const SenseStep *step, const Watcher *watcher, Contact *contact) {
     Moment *moment = step->moment;
-    uint32_t other = slot_of(moment->bodies, contact->who);
-    nf_post_news(moment, slot, (News){.type = contact->news, .other = contact->who});
-    if (contact->news == NFK_EVENT_SPOTTED) {
-        Noise alert = {.position = moment->bodies->slots.items[slot].pose.position,
-                       .range = observer->sensing.alert_range,
-                       .source = handle_of(moment->bodies, slot),
-                       .kind = NOISE_ALERT,
-                       .about = contact->who,
-                       .about_place = contact->place};
-        nf_sense_make_noise(moment, step->senses, alert);
-    }
+    uint32_t type = contact->just_lost ? NFK_EVENT_LOST : contact->spotted ? NFK_EVENT_SPOTTED : NFK_EVENT_NOTICED;
+    nf_post_news(moment, watcher->slot, (News){.type = type, .other = contact->who});
+    if (type == NFK_EVENT_SPOTTED) raise_alert(step, watcher, contact);
     // A dead enemy is no cause for alarm.
-    if (contact->news == NFK_EVENT_NOTICED &&
-        !are_rivals(team_of(moment->bodies, slot), team_of(moment->bodies, other))) {
-        nf_observer_sense(observer, STIMULUS_FIND, contact->who, contact->place, moment->now);
+    if (type == NFK_EVENT_NOTICED &&
+        !are_rivals(watcher->body->team, team_of(moment->bodies, slot_of(moment->bodies, contact->who)))) {
+        nf_observer_sense(moment, watcher->observer, STIMULUS_FIND, contact->who, point3_at(contact->place));
     }
-    contact->news = 0;
+    contact->just_found = contact->just_lost = false;
 }
 
-void nf_sense_look(SenseStep *step) {
-    uint32_t count = step->senses->observers.count;
-    if (count == 0) return;
-    nf_parallel_for(step->moment->tasks, step->moment->bodies->slots.count, 16 * AGENTS_A_TASK, mark_bodies, step);
-    nf_parallel_for(step->moment->tasks, count, AGENTS_A_TASK, look_slots, step);
-    for (uint32_t slot = 0; slot < count; slot++) {
-        Observer *observer = &step->senses->observers.items[slot];
-        for (int i = 0; step->scratch->has_news.items[slot] && i < NFK_MAX_CONTACTS; i++) {
-            if (observer->contacts[i].news) post_contact_news(step, slot, observer, &observer->contacts[i]);
+void nf_sense_look(const SenseStep *step, void *room) {
+    if (step->senses->observers.count == 0) return;
+    uint32_t *lookers = room;
+    Looking looking = {.step = step, .period = look_period(step->moment), .lookers = lookers};
+    looking.marks = (uint8_t *)(lookers + step->moment->bodies->slots.count);
+    looking.natives = call_roll(&looking);
+    if (!list_strangers(&looking)) looking.natives = NONE;
+    nf_parallel_for(step->moment->tasks, looking.looker_count, LOOKERS_A_TASK, look_in_turn, &looking);
+    for (uint32_t i = 0; i < looking.looker_count; i++) {
+        if (!(lookers[i] & HAS_NEWS)) continue;
+        Watcher watcher = watcher_at(step->senses, step->moment->bodies, lookers[i] - HAS_NEWS);
+        for (int k = 0; k < NFK_MAX_CONTACTS; k++) {
+            if (has_news(&watcher.observer->contacts[k]))
+                post_contact_news(step, &watcher, &watcher.observer->contacts[k]);
         }
     }
 }

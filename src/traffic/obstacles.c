@@ -84,8 +84,8 @@ bool nf_obstacles_gather(City *city) {
         marking.radius = body->radius;
         marking.obstacle = (Obstruction){.who = handle_of(bodies, slot).id, .is_agent = true};
         mark_disc(&marking, body->pose.position);
-        if (length(body->velocity) > 0)
-            mark_disc(&marking, moved(body->pose.position, scale(body->velocity, FORESIGHT)));
+        if (length(widen(body->velocity)) > 0)
+            mark_disc(&marking, moved(body->pose.position, scale(widen(body->velocity), FORESIGHT)));
     }
     return !marking.out_of_memory;
 }

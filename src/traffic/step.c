@@ -62,14 +62,13 @@ bool nf_traffic_reserve(City *city, uint32_t *most_news) {
     if (is_unused(city)) return true;
     uint32_t present = most_present(city);
     *most_news = most_news_of(city, present);
-    bool has_room = nf_traffic_reserve_search(city) && ARRAY_RESERVE(memory, &traffic->present, present) &&
-                    ARRAY_RESERVE_SNUGLY(memory, &scratch->speeds, present) &&
-                    ARRAY_RESERVE_SNUGLY(memory, &scratch->requests, present) &&
-                    ARRAY_RESERVE_SNUGLY(memory, &scratch->tally, present + 1) &&
-                    ARRAY_RESERVE_SNUGLY(memory, &scratch->news, *most_news) &&
-                    ARRAY_RESERVE(memory, &traffic->claims,
-                                  traffic->claims.count - traffic->free_claims + claims_allowed(traffic)) &&
-                    (traffic->density.count == 0 || nf_reserve_vehicle(city, 0));
+    bool has_room =
+        nf_traffic_reserve_search(city) && ARRAY_RESERVE(memory, &traffic->present, present) &&
+        ARRAY_RESERVE(memory, &scratch->speeds, present) && ARRAY_RESERVE(memory, &scratch->requests, present) &&
+        ARRAY_RESERVE(memory, &scratch->tally, present + 1) && ARRAY_RESERVE(memory, &scratch->news, *most_news) &&
+        ARRAY_RESERVE(memory, &traffic->claims,
+                      traffic->claims.count - traffic->free_claims + claims_allowed(traffic)) &&
+        (traffic->density.count == 0 || nf_reserve_vehicle(city, 0));
     scratch->stamp++;
     return has_room && nf_obstacles_gather(city);
 }

@@ -55,7 +55,7 @@ Span nf_store_words(City *city, const uint32_t *words, uint32_t count) {
 bool nf_reserve_vehicle(City *city, uint32_t point_count) {
     Traffic *traffic = city->traffic;
     const Memory *memory = city->memory;
-    return ARRAY_RESERVE_SNUGLY(memory, &traffic->vehicles, traffic->vehicles.count + 1) &&
+    return ARRAY_RESERVE(memory, &traffic->vehicles, traffic->vehicles.count + 1) &&
            ARRAY_MAKE_ROOM(memory, &traffic->homes, 1) && ARRAY_MAKE_ROOM(memory, &traffic->present, 1) &&
            ARRAY_MAKE_ROOM(memory, &traffic->waiting, 1) && ARRAY_MAKE_ROOM(memory, &traffic->flights, 1) &&
            make_room_in(city, &traffic->names.raw, 1, NFK_MAX_NAME + 1) &&

@@ -163,13 +163,14 @@ void nf_pedestrian_step(City *city, Vehicle *walker) {
         nf_vehicle_lift(city, walker);
         hold_back(walker, NFK_WAIT_DEAD, 0);
         walker->speed = 0;
-        body->velocity = (Vec2){0};
+        body->velocity = (Vec2f){0};
         return;
     }
     walk(city, walker);
     if (!body) return;
     Placing placing = nf_placing(city, walker, 0, 0);
-    body->last_pose = body->pose;
-    body->pose = (Pose){placing.position, placing.facing};
-    body->velocity = scale(placing.facing, walker->speed);
+    Pose pose = {placing.position, placing.facing};
+    body->stride = stride_between(body->pose, pose);
+    body->pose = pose;
+    body->velocity = narrow(scale(placing.facing, walker->speed));
 }

@@ -73,14 +73,18 @@ nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agen
     TRY(nf_adopt_names(world, &whole, &traits));
 
     pose.position = footing.position;
-    Body body = {.pose = pose, .last_pose = pose, .radius = traits.radius, .height = traits.height, .user = whole.user};
-    Walker walker = {
-        .mesh = footing.mesh, .spot = footing.spot, .route = NO_ROUTE, .calm_steps = LONG_CALM, .facing = pose.facing};
-    nf_walker_set_gait(&walker, &traits.gait, step_seconds(&world->content.settings));
+    Body body = {.pose = pose, .radius = traits.radius, .height = traits.height};
+    Walker walker = {.mesh = footing.mesh,
+                     .spot = footing.spot,
+                     .route = NO_ROUTE,
+                     .goal = point3_of(pose.position),
+                     .calm_steps = LONG_CALM,
+                     .facing = narrow(pose.facing)};
     uint32_t slot;
     if (!nf_reserve_parts(world, nf_bodies_next_slot(&world->content.state.bodies), &traits))
         return FAIL_NO_MEMORY(&world->error);
     TRY(add_agent(world, &body, &walker, name, &slot));
+    world->content.state.bodies.lives.items[slot].user = whole.user;
     nf_fit_parts(world, slot, &traits);
     if (agent) *agent = handle_of(&world->content.state.bodies, slot);
     return NFK_OK;
@@ -89,7 +93,7 @@ nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agen
 nfk_status nfk_agent_destroy(nfk_world *world, nfk_agent agent) {
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
-    nf_fit_parts(world, slot, &(Traits){0});
+    nf_remove_parts(world, slot);
     nf_crowd_stop(&world->content.state.crowd, slot);
     nf_bodies_remove(&world->memory, &world->content.state.bodies, slot);
     return NFK_OK;
@@ -104,7 +108,7 @@ nfk_status nfk_agent_get_def(nfk_world *world, nfk_agent agent, nfk_agent_def *d
     Traits traits = nf_traits_at(state, slot);
     nfk_agent_def whole = nf_def_of_traits(frame_of(world), &state->symbols, &state->furniture, &traits);
     whole.name = name_of(&state->bodies, slot);
-    whole.user = body->user;
+    whole.user = state->bodies.lives.items[slot].user;
     whole.position = point_out(frame_of(world), body->pose.position);
     whole.facing = direction_out(frame_of(world), at_height(body->pose.facing, 0));
     nf_give_def(def, size, &whole, sizeof whole);
@@ -119,7 +123,7 @@ static nfk_status put_down(nfk_world *world, uint32_t slot, const Traits *traits
     if (footing.mesh == NONE) nf_crowd_stop(&state->crowd, slot);
     nf_crowd_relocate(&state->crowd, slot, footing.mesh, footing.spot);
     body->pose.position = footing.position;
-    body->last_pose = body->pose;
+    body->stride = (PoseChange){0};
     return NFK_OK;
 }
 
@@ -147,16 +151,15 @@ nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_
     TRY(nf_take_traits(world, &whole, &traits));
     Body *body = &world->content.state.bodies.slots.items[slot];
     Walker *walker = &world->content.state.crowd.walkers.items[slot];
-    bool moves = !keeps_mesh(&world->content.meshes, walker, &traits) || traits.gait.mover != walker->gait.mover;
+    bool moves = !keeps_mesh(&world->content.meshes, walker, &traits) || traits.gait.mover != walker->mover;
     if (moves) TRY(find_footing(world, &traits, foothold_of(world, walker, body), &(Footing){0}));
     TRY(nf_adopt_names(world, &whole, &traits));
     if (!nf_reserve_parts(world, slot, &traits)) return FAIL_NO_MEMORY(&world->error);
     if (moves) TRY(put_down(world, slot, &traits, foothold_of(world, walker, body)));
     body->radius = traits.radius;
     body->height = traits.height;
-    body->user = whole.user;
+    world->content.state.bodies.lives.items[slot].user = whole.user;
     nf_fit_parts(world, slot, &traits);
-    nf_walker_set_gait(walker, &traits.gait, step_seconds(&world->content.settings));
     return NFK_OK;
 }
 
@@ -167,7 +170,8 @@ nfk_status nfk_agent_teleport(nfk_world *world, nfk_agent agent, nfk_vec3 positi
     State *state = &world->content.state;
     Traits traits = nf_traits_at(state, slot);
     TRY(put_down(world, slot, &traits, position));
-    state->bodies.slots.items[slot].velocity = state->crowd.walkers.items[slot].velocity = (Vec2){0};
+    state->bodies.slots.items[slot].velocity = (Vec2f){0};
+    state->crowd.walkers.items[slot].velocity = (Vec2f){0};
     return NFK_OK;
 }
 

@@ -9,6 +9,12 @@ uint64_t nf_path_budget(const Content *content) {
     return given ? given : BASE_BUDGET + (uint64_t)BUDGET_AN_AGENT * content->state.bodies.count;
 }
 
+double nf_time_of(const nfk_world *world, Tick tick) {
+    uint64_t steps = world->content.state.steps;
+    Tick steps_ago = (Tick)(steps + 1) - tick;
+    return tick ? ((double)steps - steps_ago) / world->content.settings.step_rate : NEVER;
+}
+
 Moment nf_moment_between_steps(nfk_world *world) {
     State *state = &world->content.state;
     return (Moment){
@@ -21,6 +27,7 @@ Moment nf_moment_between_steps(nfk_world *world) {
         .seconds = step_seconds(&world->content.settings),
         .now = nfk_world_time(world),
         .number = state->steps,
+        .tick = (Tick)(state->steps + 1),
     };
 }
 

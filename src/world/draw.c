@@ -41,12 +41,12 @@ static void draw_agent(Canvas *canvas, const Body *body, const Walker *walker) {
         [NFK_ACTIVITY_STUCK] = 0xf0762affU, [NFK_ACTIVITY_ARRIVED] = 0x36b26bffU,  [NFK_ACTIVITY_NO_PATH] = 0xd93a3affU,
     };
     Vec3 feet = body->pose.position;
-    bool is_player = walker->gait.mover == NFK_MOVER_PLAYER;
+    bool is_player = walker->mover == NFK_MOVER_PLAYER;
     uint32_t colour = is_player ? PLAYER_COLOUR : activity_colours[walker->activity];
     if (is_waiting(&walker->ticket) && walker->activity == NFK_ACTIVITY_WALKING) colour = WAITING_COLOUR;
     nf_draw_disc(canvas, feet, body->radius, body->dead ? CORPSE_COLOUR : colour);
     if (body->dead) return;
-    nf_draw_line(canvas, feet, beside(feet, scale(body->velocity, 0.5)), VELOCITY_COLOUR);
+    nf_draw_line(canvas, feet, beside(feet, scale(widen(body->velocity), 0.5)), VELOCITY_COLOUR);
     nf_draw_line(canvas, feet, beside(feet, scale(body->pose.facing, body->radius)), FACING_COLOUR);
 }
 
@@ -57,7 +57,7 @@ static void draw_giving_way(Canvas *canvas, const Bodies *bodies, const Body *bo
     uint32_t awaited = awaited_slot(bodies, walker);
     if (awaited != NONE) nf_draw_line(canvas, feet, bodies->slots.items[awaited].pose.position, WAITING_COLOUR);
     if (walker->station.status != STATION_NONE)
-        nf_draw_line(canvas, feet, metres_of3(walker->station.place), STATION_COLOUR);
+        nf_draw_line(canvas, feet, metres_of3(point3_at(walker->station.place)), STATION_COLOUR);
     if (ticket->status == TICKET_NONE || !is_under_way(walker)) return;
     Vec3 mouth = metres_of3(ticket->mouth);
     Vec2 half = scale(left_of(inward_of(ticket)), ticket->gap / 2);

@@ -22,36 +22,37 @@ static uint32_t team_colour(uint32_t team, uint32_t alpha) {
     return (nfk_team_colour(team) & ~0xffU) | alpha;
 }
 
-static void draw_cone(Canvas *canvas, const Observer *observer, const Body *body, uint32_t team) {
-    Vec3 eyes = eyes_of(observer, body);
+static void draw_cone(Canvas *canvas, const Watcher *watcher) {
+    const Body *body = watcher->body;
+    Vec3 eyes = eyes_of(watcher);
     Vec2 gaze =
-        observer->has_eye_pose ? unit_or(ground_of(observer->eye_direction), body->pose.facing) : body->pose.facing;
-    int rays = 2 + (int)(CONE_RAYS * observer->sensing.fov / (2 * PI));
-    double area = observer->sensing.fov * observer->sensing.range * observer->sensing.range / 2;
+        watcher->eye_pose ? unit_or(ground_of(watcher->eye_pose->direction), body->pose.facing) : body->pose.facing;
+    int rays = 2 + (int)(CONE_RAYS * watcher->sensing->fov / (2 * PI));
+    double area = watcher->sensing->fov * watcher->sensing->range * watcher->sensing->range / 2;
     uint32_t alpha = (uint32_t)clamp(CONE_INK / (area + 1), 4, 40);
     Vec3 last = {0};
     for (int i = 0; i <= rays; i++) {
-        Vec2 way = rotate(gaze, nf_direction(observer->sensing.fov * ((double)i / rays - 0.5)));
-        Vec3 along = at_height(scale(way, observer->sensing.range), 0);
+        Vec2 way = rotate(gaze, nf_direction(watcher->sensing->fov * ((double)i / rays - 0.5)));
+        Vec3 along = at_height(scale(way, watcher->sensing->range), 0);
         double share = nf_cast_ray(obstructions_in(canvas->world), RAY_SIGHT, eyes, add3(eyes, along)).share;
         Vec3 end = add3(body->pose.position, scale3(along, share));
-        if (i > 0) nf_draw_triangle(canvas, body->pose.position, last, end, team_colour(team, alpha));
+        if (i > 0) nf_draw_triangle(canvas, body->pose.position, last, end, team_colour(body->team, alpha));
         last = end;
     }
 }
 
 void nf_draw_senses(Canvas *canvas, const State *state) {
     for (uint32_t slot = 0; slot < state->senses.observers.count; slot++) {
-        const Observer *observer = observer_at(&state->senses, slot);
-        const Body *body = observer ? &state->bodies.slots.items[slot] : NULL;
-        if (!body || body->dead) continue;
+        if (!observer_at(&state->senses, slot) || state->bodies.slots.items[slot].dead) continue;
         canvas->out_of_memory |= !nf_world_build_scenery(canvas->world);
         if (canvas->out_of_memory) return;
-        if (observer->sensing.range > 0) draw_cone(canvas, observer, body, team_of(&state->bodies, slot));
-        for (const Contact *contact = observer->contacts; contact < observer->contacts + NFK_MAX_CONTACTS; contact++) {
+        Watcher watcher = watcher_at(&state->senses, &state->bodies, slot);
+        if (watcher.sensing->range > 0) draw_cone(canvas, &watcher);
+        for (int i = 0; i < NFK_MAX_CONTACTS; i++) {
+            const Contact *contact = &watcher.observer->contacts[i];
             if (contact->awareness == 0 || contact->dismissed) continue;
-            Vec3 eyes = eyes_of(observer, body);
-            Vec3 end = add3(eyes, scale3(sub3(metres_of3(contact->place), eyes), contact->awareness));
+            Vec3 eyes = eyes_of(&watcher);
+            Vec3 end = add3(eyes, scale3(sub3(metres_of3(point3_at(contact->place)), eyes), awareness_of(contact)));
             nf_draw_line(canvas, eyes, end, contact->spotted ? SPOTTED_COLOUR : AWARE_COLOUR);
         }
     }

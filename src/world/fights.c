@@ -48,7 +48,7 @@ nfk_status nfk_agent_fire_at(nfk_world *world, nfk_agent agent, nfk_vec3 point) 
         return FAIL(&world->error, NFK_BLOCKED, "the weapon is not ready");
     }
     fighter->has_order = true;
-    fighter->point = point;
+    fighter->point = point3_of(point);
     return NFK_OK;
 }
 
@@ -75,7 +75,7 @@ nfk_status nfk_agent_respawn(nfk_world *world, nfk_agent agent) {
     TRY(nf_take_agent(world, agent, &slot));
     Bodies *bodies = &world->content.state.bodies;
     if (!bodies->slots.items[slot].dead) return FAIL(&world->error, NFK_INVALID, "the agent is alive");
-    bodies->lives.items[slot].died_at = NEVER;
+    bodies->lives.items[slot].died = 0;
     return NFK_OK;
 }
 

@@ -83,8 +83,8 @@ nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought 
         whole.brain = brain_of(&state->minds, mind)->name;
         whole.state = state->minds.library.states.items[mind->state].name;
         whole.target = mind->target;
-        whole.since = mind->since;
-        if (mind->objective - 1 < state->combat.zones.count)
+        whole.since = nf_time_of(world, mind->since);
+        if (mind->objective - 1U < state->combat.zones.count)
             whole.zone = state->combat.zones.items[mind->objective - 1].name;
         nf_describe_running(&state->minds, mind, &state->symbols, whole.running, sizeof whole.running);
         nf_describe_failure(&state->minds, mind, &state->symbols, whole.failed, sizeof whole.failed);
@@ -101,11 +101,11 @@ nfk_status nfk_agent_get_transitions(nfk_world *world, nfk_agent agent, nfk_tran
     TRY(CHECK_STRIDE(&world->error, transitions, stride));
     const State *state = &world->content.state;
     const Mind *mind = mind_at(&state->minds, slot);
-    for (*count = 0; mind && *count < NFK_MAX_TRANSITIONS && mind->changes[*count].to; ++*count) {
-        const Change *change = &mind->changes[*count];
+    for (*count = 0; mind && *count < NFK_MAX_TRANSITIONS && cause_of(mind->changes[*count]) != CHANGED_NEVER;
+         ++*count) {
         if (!transitions || *count >= capacity) continue;
-        nfk_transition whole = {.time = change->when, .from = change->from, .to = change->to};
-        nf_describe_cause(&state->minds, mind, change->cause, &state->symbols, whole.cause, sizeof whole.cause);
+        nfk_transition whole = {.time = nf_time_of(world, mind->changes[*count].when)};
+        nf_describe_change(&state->minds, mind, mind->changes[*count], &state->symbols, &whole);
         nf_give(item_at(transitions, *count, stride), stride, &whole, sizeof whole);
     }
     return NFK_OK;

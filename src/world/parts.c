@@ -1,16 +1,22 @@
 // An agent's optional parts: senses, a weapon and a brain. Each exists only while its definition asks for it.
 #include "world/world.h"
 
+static void copy_shared_traits(const State *state, uint32_t slot, Traits *traits) {
+    const Observer *observer = observer_at(&state->senses, slot);
+    const Fighter *fighter = fighter_at(&state->combat, slot);
+    traits->presence = *presence_of(&state->bodies, slot);
+    if (observer) traits->sensing = *sensing_of(&state->senses, observer);
+    if (fighter) traits->weapon = *weapon_of(&state->combat, fighter);
+}
+
 Traits nf_traits_at(const State *state, uint32_t slot) {
     Traits traits = nf_usual_traits();
     const Mind *mind = mind_at(&state->minds, slot);
     traits.radius = state->bodies.slots.items[slot].radius;
     traits.height = state->bodies.slots.items[slot].height;
-    traits.gait = state->crowd.walkers.items[slot].gait;
+    traits.gait = *gait_of(&state->crowd, &state->crowd.walkers.items[slot]);
     traits.profile = state->crowd.walkers.items[slot].access.profile;
-    traits.presence = state->bodies.lives.items[slot].presence;
-    if (observer_at(&state->senses, slot)) traits.sensing = observer_at(&state->senses, slot)->sensing;
-    if (fighter_at(&state->combat, slot)) traits.weapon = fighter_at(&state->combat, slot)->weapon;
+    copy_shared_traits(state, slot, &traits);
     traits.brain = mind ? brain_of(&state->minds, mind)->name : 0;
     traits.group = mind ? mind->group : 0;
     return traits;
@@ -20,14 +26,25 @@ static bool has_senses(const Traits *traits) {
     return traits->sensing.range > 0 || traits->brain;
 }
 
+static bool reserve_senses(const Memory *memory, Senses *senses, uint32_t slot) {
+    return SHARED_RESERVE(memory, &senses->sensings) &&
+           (slot < senses->observers.count || ARRAY_RESIZE(memory, &senses->observers, slot + 1));
+}
+
+static bool reserve_weapon(const Memory *memory, Combat *combat, uint32_t slot) {
+    return SHARED_RESERVE(memory, &combat->weapons) &&
+           (slot < combat->fighters.count || ARRAY_RESIZE(memory, &combat->fighters, slot + 1));
+}
+
 static bool reserve_parts(const Memory *memory, State *state, uint32_t slot, bool senses, bool weapon) {
-    return (!senses || slot < state->senses.observers.count ||
-            ARRAY_RESIZE(memory, &state->senses.observers, slot + 1)) &&
-           (!weapon || slot < state->combat.fighters.count || ARRAY_RESIZE(memory, &state->combat.fighters, slot + 1));
+    return SHARED_RESERVE(memory, &state->bodies.presences) &&
+           (!senses || reserve_senses(memory, &state->senses, slot)) &&
+           (!weapon || reserve_weapon(memory, &state->combat, slot));
 }
 
 bool nf_reserve_parts(nfk_world *world, uint32_t slot, const Traits *traits) {
     State *state = &world->content.state;
+    if (!SHARED_RESERVE(&world->memory, &state->crowd.gaits)) return false;
     if (!reserve_parts(&world->memory, state, slot, has_senses(traits), traits->weapon.range > 0)) return false;
     if (!traits->brain) return true;
     const Library *library = &state->minds.library;
@@ -49,22 +66,18 @@ static void fit_brain(nfk_world *world, uint32_t slot, const Traits *traits) {
     minds->by_slot.items[slot].group = traits->group;
 }
 
-static void fit_senses(State *state, uint32_t slot, const Traits *traits) {
+static void fit_senses(State *state, uint32_t slot, const Sensing *sensing) {
     if (slot >= state->senses.observers.count) return;
     Observer *observer = &state->senses.observers.items[slot];
-    if (!has_senses(traits)) {
-        *observer = (Observer){0};
-        return;
-    }
-    if (!observer->active) observer->phase = (uint32_t)random_bits(&state->random);
-    nf_observer_set_sensing(observer, &traits->sensing);
+    if (sensing && !observer->sensing) observer->phase = (uint8_t)random_below(&state->random, LOOK_PHASES);
+    nf_senses_fit(&state->senses, slot, sensing);
 }
 
 static void fit_weapon(State *state, uint32_t slot, const Weapon *weapon) {
     if (slot >= state->combat.fighters.count) return;
     Fighter *fighter = &state->combat.fighters.items[slot];
-    fighter->weapon = *weapon;
-    if (weapon->range > 0) return;
+    SHARED_REPLACE(&state->combat.weapons, &fighter->weapon, weapon);
+    if (weapon) return;
     nf_fighter_set_target(fighter, &state->crowd.walkers.items[slot], (nfk_agent){0});
     *fighter = (Fighter){0};
 }
@@ -72,24 +85,31 @@ static void fit_weapon(State *state, uint32_t slot, const Weapon *weapon) {
 void nf_fit_parts(nfk_world *world, uint32_t slot, const Traits *traits) {
     State *state = &world->content.state;
     Life *life = &state->bodies.lives.items[slot];
-    double share = life->presence.full_health > 0 ? life->health / life->presence.full_health : 1;
-    if (life->presence.full_health != traits->presence.full_health) life->health = share * traits->presence.full_health;
-    life->presence = traits->presence;
-    state->crowd.walkers.items[slot].access = access_of(traits);
+    double was_full = presence_of(&state->bodies, slot)->full_health;
+    double share = was_full > 0 ? life->health / was_full : 1;
+    if (was_full != traits->presence.full_health) life->health = share * traits->presence.full_health;
+    nf_bodies_set_presence(&state->bodies, slot, &traits->presence);
+    Walker *walker = &state->crowd.walkers.items[slot];
+    walker->access = access_of(traits);
+    nf_walker_set_gait(walker, &state->crowd.gaits, traits->gait, step_seconds(&world->content.settings));
     fit_brain(world, slot, traits); // first, since cancelling its work may use the other two
-    fit_senses(state, slot, traits);
-    fit_weapon(state, slot, &traits->weapon);
+    fit_senses(state, slot, has_senses(traits) ? &traits->sensing : NULL);
+    fit_weapon(state, slot, traits->weapon.range > 0 ? &traits->weapon : NULL);
+}
+
+void nf_remove_parts(nfk_world *world, uint32_t slot) {
+    Crowd *crowd = &world->content.state.crowd;
+    SHARED_REPLACE(&crowd->gaits, &crowd->walkers.items[slot].gait, NULL);
+    fit_brain(world, slot, &(Traits){0});
+    fit_senses(&world->content.state, slot, NULL);
+    fit_weapon(&world->content.state, slot, NULL);
 }
 
 static void code_parts_at(Codec *codec, State *state, uint32_t slot) {
-    Life *life = &state->bodies.lives.items[slot];
-    Observer *observer = observer_at(&state->senses, slot);
-    Fighter *fighter = fighter_at(&state->combat, slot);
-    bool senses = observer != NULL;
-    bool armed = fighter != NULL;
-    Traits traits = {.presence = life->presence};
-    if (observer) traits.sensing = observer->sensing;
-    if (fighter) traits.weapon = fighter->weapon;
+    bool senses = observer_at(&state->senses, slot) != NULL;
+    bool armed = fighter_at(&state->combat, slot) != NULL;
+    Traits traits = {0};
+    if (!is_reading(codec)) copy_shared_traits(state, slot, &traits);
     nf_code_trait_group(codec, TRAITS_PRESENCE, &traits);
     nf_code_bool(codec, &senses);
     if (senses) nf_code_trait_group(codec, TRAITS_SENSING, &traits);
@@ -99,9 +119,10 @@ static void code_parts_at(Codec *codec, State *state, uint32_t slot) {
         return;
     Access access = state->crowd.walkers.items[slot].access;
     nf_code_require(codec, access.team == traits.presence.team && access.profile <= state->furniture.profiles.count);
-    life->presence = traits.presence;
-    if (senses) nf_observer_set_sensing(&state->senses.observers.items[slot], &traits.sensing);
-    if (armed) state->combat.fighters.items[slot].weapon = traits.weapon;
+    nf_code_require(codec, !armed || traits.weapon.range > 0);
+    nf_bodies_set_presence(&state->bodies, slot, &traits.presence);
+    if (senses) nf_senses_fit(&state->senses, slot, &traits.sensing);
+    if (armed) fit_weapon(state, slot, &traits.weapon);
 }
 
 void nf_code_parts(Codec *codec, Content *content) {

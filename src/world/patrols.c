@@ -45,7 +45,7 @@ static nfk_status take_legs(nfk_world *world, uint32_t slot, const nfk_route_def
         bool is_relative;
         nf_take_item(def->legs, i, def->leg_stride, &leg, sizeof leg);
         Vec3 from = i ? legs->items[legs->count - 1].point : start;
-        TRY(take_leg(world, &leg, from, state->crowd.walkers.items[slot].gait.speed, &is_relative));
+        TRY(take_leg(world, &leg, from, state->crowd.walkers.items[slot].speed, &is_relative));
         if (is_relative) put_on_ground(&world->content, slot, &leg.point);
         starts_here |= i == 0 && is_relative;
         if (i == 0 && is_relative) legs->items[legs->count++] = (nfk_leg){.point = start};

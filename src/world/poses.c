@@ -14,15 +14,6 @@ nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t co
     return NFK_OK;
 }
 
-// `share` runs from 0 at the last pose to 1 at the present one.
-static Pose pose_between(const Body *body, double share) {
-    if (share == 1) return body->pose;
-    Vec3 from = body->last_pose.position;
-    Vec3 to = body->pose.position;
-    return (Pose){at_height(mix(ground_of(from), ground_of(to), share), from.y + (to.y - from.y) * share),
-                  unit_or(mix(body->last_pose.facing, body->pose.facing, share), body->pose.facing)};
-}
-
 static nfk_status get_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_pose *poses, uint32_t stride,
                             bool smooth) {
     TRY(nf_check_batch(world, agents, count, poses));
@@ -31,9 +22,9 @@ static nfk_status get_poses(nfk_world *world, const nfk_agent *agents, uint32_t 
     Frame frame = frame_of(world);
     for (uint32_t i = 0; i < count; i++) {
         const Body *body = &bodies->slots.items[slot_of(bodies, agents[i])];
-        Pose pose = pose_between(body, smooth ? world->steps_owed : 1);
+        Pose pose = smooth ? pose_before(body, 1 - world->steps_owed) : body->pose;
         nfk_pose whole = {point_out(frame, pose.position), direction_out(frame, at_height(pose.facing, 0)),
-                          point_out(frame, at_height(body->velocity, 0))};
+                          point_out(frame, at_height(widen(body->velocity), 0))};
         nf_give(item_at(poses, i, stride), stride, &whole, sizeof whole);
     }
     return NFK_OK;
@@ -57,14 +48,14 @@ static nfk_status take_pose(nfk_world *world, uint32_t slot, const void *given, 
     memcpy(&pose, given, stride < sizeof pose ? stride : sizeof pose);
     *body = state->bodies.slots.items[slot];
     const Crossing *crossing = nf_crossing_of(&state->crowd, &state->bodies, slot);
-    if (state->crowd.walkers.items[slot].gait.mover == NFK_MOVER_NAVFOLK && !(crossing && crossing->host_animates)) {
+    if (state->crowd.walkers.items[slot].mover == NFK_MOVER_NAVFOLK && !(crossing && crossing->host_animates)) {
         return FAIL(&world->error, NFK_INVALID, "navfolk moves this agent; teleport it, or change its mover");
     }
     TRY(nf_take_point(gate_of(world), "the position", pose.position, &body->pose.position));
     TRY(nf_take_facing(gate_of(world), pose.facing, &body->pose.facing));
     TRY(nf_take_any_point(gate_of(world), "the velocity", pose.velocity, &velocity));
-    body->velocity = shorten_to(ground_of(velocity), NFK_MAX_SPEED);
-    body->last_pose = body->pose;
+    body->velocity = narrow(shorten_to(ground_of(velocity), NFK_MAX_SPEED));
+    body->stride = (PoseChange){0};
     return NFK_OK;
 }
 
@@ -102,8 +93,8 @@ nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uin
     for (uint32_t i = 0; i < count; i++) {
         const Walker *walker = &state->crowd.walkers.items[slot_of(&state->bodies, agents[i])];
         nfk_steering whole = {
-            .desired_velocity = point_out(frame, at_height(walker->velocity, 0)),
-            .desired_facing = direction_out(frame, at_height(walker->facing, 0)),
+            .desired_velocity = point_out(frame, at_height(widen(walker->velocity), 0)),
+            .desired_facing = direction_out(frame, at_height(widen(walker->facing), 0)),
             .distance_left = length_out(frame, route_left(&walker->route, metres_of(walker->spot.at))),
             .activity = activity_of(walker),
             .delay = nf_crowd_delay(walker, step_seconds(&world->content.settings)),

@@ -4,13 +4,14 @@
 nfk_status nfk_agent_set_eyes(nfk_world *world, nfk_agent agent, nfk_vec3 offset, nfk_vec3 direction) {
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
-    Observer *observer = observer_at(&world->content.state.senses, slot);
-    if (!observer) return FAIL(&world->error, NFK_INVALID, "the agent has no senses");
+    Senses *senses = &world->content.state.senses;
+    if (!observer_at(senses, slot)) return FAIL(&world->error, NFK_INVALID, "the agent has no senses");
     TRY(nf_take_point(gate_of(world), "the offset", offset, &offset));
     TRY(nf_take_any_point(gate_of(world), "the direction", direction, &direction));
-    observer->has_eye_pose = length3(direction) > 1e-12;
-    observer->eye_offset = offset;
-    if (observer->has_eye_pose) observer->eye_direction = scale3(direction, 1 / length3(direction));
+    if (slot >= senses->eye_poses.count && !ARRAY_RESIZE(&world->memory, &senses->eye_poses, slot + 1))
+        return FAIL_NO_MEMORY(&world->error);
+    double size = length3(direction);
+    senses->eye_poses.items[slot] = size > 1e-12 ? (EyePose){offset, scale3(direction, 1 / size), true} : (EyePose){0};
     return NFK_OK;
 }
 
@@ -30,24 +31,24 @@ static nfk_sighting sighting_of(const nfk_world *world, uint32_t slot, uint32_t 
     const Bodies *bodies = &world->content.state.bodies;
     const Body *body = &bodies->slots.items[slot];
     const Body *other = &bodies->slots.items[target];
-    Observer *observer = observer_at(&world->content.state.senses, slot);
     nfk_sighting sighting = {
         .target = handle_of(bodies, target),
-        .reason = nf_view_reason(observer, bodies, slot, target),
+        .reason = NFK_SIGHT_BLIND,
         .distance = length_out(frame_of(world), distance3(body->pose.position, other->pose.position)),
         .last_time = NEVER,
     };
-    if (!observer) return sighting;
-    double cosine = clamp(nf_gaze_cosine(observer, body, other), -1, 1);
+    if (!observer_at(&world->content.state.senses, slot)) return sighting;
+    Watcher watcher = watcher_at(&world->content.state.senses, bodies, slot);
+    sighting.reason = nf_view_reason(&watcher, bodies, target);
+    double cosine = clamp(nf_gaze_cosine(&watcher, other), -1, 1);
     sighting.angle = nf_angle((Vec2){cosine, sqrt(1 - cosine * cosine)});
-    const Contact *contact = nf_contact_with(observer, sighting.target);
-    if (sighting.reason == NFK_SIGHT_CLEAR)
-        trace_gaze(world, eyes_of(observer, body), head_of(other), contact, &sighting);
+    const Contact *contact = contact_with(watcher.observer, sighting.target);
+    if (sighting.reason == NFK_SIGHT_CLEAR) trace_gaze(world, eyes_of(&watcher), head_of(other), contact, &sighting);
     if (!contact) return sighting;
     sighting.spotted = contact->spotted;
-    sighting.awareness = contact->awareness;
-    sighting.last_time = contact->when;
-    sighting.last_position = point_out(frame_of(world), metres_of3(contact->place));
+    sighting.awareness = awareness_of(contact);
+    sighting.last_time = nf_time_of(world, contact->when);
+    sighting.last_position = point_out(frame_of(world), metres_of3(point3_at(contact->place)));
     return sighting;
 }
 
@@ -74,7 +75,7 @@ nfk_status nfk_agent_get_sightings(nfk_world *world, nfk_agent observer, nfk_sig
     *count = 0;
     for (int i = 0; senses && i < NFK_MAX_CONTACTS; i++) {
         nfk_agent who = senses->contacts[i].who;
-        if (slot_of(&world->content.state.bodies, who) == NONE || senses->contacts[i].when == NEVER) continue;
+        if (slot_of(&world->content.state.bodies, who) == NONE || !senses->contacts[i].when) continue;
         if (sightings && *count < capacity)
             TRY(nfk_agent_get_sighting(world, observer, who, item_at(sightings, *count, stride), stride));
         ++*count;
@@ -113,7 +114,8 @@ uint32_t nfk_ray_list(const nfk_world *world, nfk_ray *rays, uint32_t capacity, 
     uint32_t count = 0;
     for (const Contact *contact = next_asked(&asking); contact; contact = next_asked(&asking), count++) {
         if (!rays || count >= capacity) continue;
-        Vec3 eyes = eyes_of(&state->senses.observers.items[asking.slot], &bodies[asking.slot]);
+        Watcher watcher = watcher_at(&state->senses, &state->bodies, asking.slot);
+        Vec3 eyes = eyes_of(&watcher);
         Vec3 head = head_of(&bodies[slot_of(&state->bodies, contact->who)]);
         nfk_ray ray = {point_out(frame_of(world), eyes), point_out(frame_of(world), head),
                        handle_of(&state->bodies, asking.slot), contact->who};

@@ -2,6 +2,10 @@
 #include "crowd/links.h"
 #include "world/traffic.h"
 
+#define USUAL_EVENTS 64 // that there is room for from the start
+
+_Static_assert(sizeof(Stance) >= LOOKING_BYTES, "looking borrows the stances' memory");
+
 typedef struct {
     nfk_world *world;
     double last; // the clock's reading when the phase before ended
@@ -19,24 +23,24 @@ static void end_phase(Stopwatch *watch, Phase phase) {
 
 static bool make_room_for_play(nfk_world *world) {
     const State *state = &world->content.state;
-    SenseScratch *scratch = &world->sense_scratch;
     bool senses = state->senses.observers.count > 0;
     bool casts_rays =
         senses || state->combat.fighters.count > 0 || state->combat.shots.count > 0 || world->has_sight_queries;
-    uint32_t marks = senses ? state->bodies.slots.count : 0;
-    return (!casts_rays || nf_world_build_scenery(world)) && ARRAY_RESERVE(&world->memory, &scratch->has_news, marks) &&
-           ARRAY_RESERVE(&world->memory, &scratch->marks, marks) &&
+    return (!casts_rays || nf_world_build_scenery(world)) &&
            ARRAY_RESERVE(&world->memory, &world->assigned, state->combat.zones.count * (NFK_MAX_TEAM + 1));
 }
 
 // The parallel phases then run without allocating, and a step that starts also ends.
-static bool make_room(nfk_world *world) {
+static bool make_room(nfk_world *world, uint32_t *traffic_events) {
     const Bodies *bodies = &world->content.state.bodies;
-    uint32_t traffic_events = 0;
-    return nf_world_traffic_reserve(world, &traffic_events) && make_room_for_play(world) &&
+    return nf_world_traffic_reserve(world, traffic_events) && make_room_for_play(world) &&
            nf_nearby_reserve(&world->memory, &world->nearby, bodies->slots.count) &&
            nf_fields_reserve(&world->memory, &world->crowd_scratch.fields, bodies->slots.count) &&
-           ARRAY_MAKE_ROOM(&world->memory, &world->events, (uint64_t)bodies->count + traffic_events);
+           ARRAY_MAKE_ROOM(&world->memory, &world->events, (uint64_t)USUAL_EVENTS + *traffic_events);
+}
+
+static void sort_bodies(nfk_world *world) {
+    nf_nearby_sort(&world->nearby, &world->content.state.bodies, spare_room(&world->crowd_scratch.fields));
 }
 
 // Brains may have used up to half, in searches of their own.
@@ -46,7 +50,7 @@ static uint64_t plan_budget(const nfk_world *world) {
     return budget - (used < budget / 2 ? used : budget / 2);
 }
 
-// Last, since the others count on the room that was made for them. Without memory, it waits for the next step.
+// Without memory, it waits for the next step.
 static bool publish_news(nfk_world *world) {
     NewsList *list = &world->content.state.news;
     if (!ARRAY_MAKE_ROOM(&world->memory, &world->events, list->count)) return false;
@@ -72,39 +76,44 @@ static bool publish_news(nfk_world *world) {
     return true;
 }
 
-static void publish_walkers(nfk_world *world) {
+// Leaves room for the events of traffic, which cannot wait. Without memory, the walkers' own do.
+static bool publish_walkers(nfk_world *world, uint32_t traffic_events) {
     State *state = &world->content.state;
     for (uint32_t slot = 0; slot < state->crowd.walkers.count; slot++) {
         const Walker *walker = &state->crowd.walkers.items[slot];
         if (!walker->news) continue;
-        const Body *body = &state->bodies.slots.items[slot];
+        if (!ARRAY_MAKE_ROOM(&world->memory, &world->events, 1 + (uint64_t)traffic_events)) return false;
         nfk_event event = {
             .type = walker->news,
             .cause = walker->cause,
             .time = nfk_world_time(world),
-            .user = body->user,
+            .user = state->bodies.lives.items[slot].user,
             .who = handle_of(&state->bodies, slot),
             .other = walker->cause == NFK_CAUSE_BLOCKED ? walker->awaited : walker->leader,
-            .position = point_out(frame_of(world), body->pose.position),
+            .position = point_out(frame_of(world), state->bodies.slots.items[slot].pose.position),
         };
         if (nf_crowd_settle_news(&state->crowd, slot)) world->events.items[world->events.count++] = event;
     }
+    return true;
 }
 
 static nfk_status step(nfk_world *world) {
-    if (!make_room(world)) return FAIL(&world->error, NFK_NO_MEMORY, "out of memory; the step did not run");
+    uint32_t traffic_events = 0;
+    if (!make_room(world, &traffic_events))
+        return FAIL(&world->error, NFK_NO_MEMORY, "out of memory; the step did not run");
     Stopwatch watch = {world, read_clock(world)};
     Moment moment = nf_moment_between_steps(world);
     moment.now = (double)(moment.number + 1) / world->content.settings.step_rate;
+    moment.tick++;
     SenseStep sense = nf_sense_step(world, &moment);
     BrainStep brains = nf_brain_step(world, &moment);
     CrowdStep crowd = nf_crowd_step(world);
 
     nf_combat_respawn(&brains.combat);
-    nf_nearby_sort(&world->nearby, moment.bodies);
+    sort_bodies(world);
     end_phase(&watch, PHASE_SORT);
 
-    nf_sense_look(&sense);
+    nf_sense_look(&sense, spare_room(&world->crowd_scratch.fields));
     nf_sense_hear(&sense, nf_path_budget(&world->content));
     end_phase(&watch, PHASE_SENSE);
 
@@ -121,7 +130,7 @@ static nfk_status step(nfk_world *world) {
     world->phases[PHASE_PLAN].work = 0;
     moment.out_of_memory |= !nf_crowd_take_turns(&crowd);
     moment.out_of_memory |= nf_crowd_plan(&crowd, plan_budget(world), &world->phases[PHASE_PLAN].work) != NFK_OK;
-    if (nf_crowd_admit(&crowd, &moment)) nf_nearby_sort(&world->nearby, moment.bodies);
+    if (nf_crowd_admit(&crowd, &moment)) sort_bodies(world);
     end_phase(&watch, PHASE_PLAN);
 
     nf_crowd_steer(&crowd);
@@ -138,7 +147,7 @@ static nfk_status step(nfk_world *world) {
     end_phase(&watch, PHASE_DRIVE);
 
     world->content.state.steps++;
-    publish_walkers(world);
+    moment.out_of_memory |= !publish_walkers(world, traffic_events);
     nf_world_traffic_publish(world);
     moment.out_of_memory |= !publish_news(world);
     end_phase(&watch, PHASE_PUBLISH);

@@ -40,7 +40,7 @@ void nf_world_traffic_begin(nfk_world *world) {
 bool nf_world_traffic_reserve(nfk_world *world, uint32_t *most_events) {
     City city = nf_city_of(world);
     return nf_traffic_reserve(&city, most_events) &&
-           ARRAY_RESERVE_SNUGLY(&world->memory, &world->events, (uint64_t)world->events.count + *most_events);
+           ARRAY_RESERVE(&world->memory, &world->events, (uint64_t)world->events.count + *most_events);
 }
 
 void nf_world_traffic_step(nfk_world *world) {

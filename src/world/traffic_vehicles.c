@@ -229,7 +229,7 @@ static void place_pedestrian(City *city, Vehicle *walker) {
     if (!walker->body.id) return;
     Placing placing = nf_placing(city, walker, 0, 0);
     Body *body = &city->bodies->slots.items[slot_of(city->bodies, walker->body)];
-    body->pose = body->last_pose = (Pose){placing.position, placing.facing};
+    body->pose = (Pose){placing.position, placing.facing};
 }
 
 static void put_in_world(City *city, Vehicle *vehicle, double depart) {

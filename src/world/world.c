@@ -77,8 +77,7 @@ void nfk_world_destroy(nfk_world *world) {
     nf_traffic_scratch_free(&memory, &world->traffic_scratch);
     nf_scenery_free(&memory, &world->sense_scratch.scenery);
     nf_search_free(&world->sense_scratch.search);
-    ARRAY_FREE(&memory, &world->sense_scratch.has_news);
-    ARRAY_FREE(&memory, &world->sense_scratch.marks);
+    nf_nearby_free(&memory, &world->sense_scratch.strangers);
     ARRAY_FREE(&memory, &world->assigned);
     ARRAY_FREE(&memory, &world->events);
     ARRAY_FREE(&memory, &world->lines);

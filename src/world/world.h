@@ -42,13 +42,12 @@ typedef struct {
 
 #define STATE_ARRAYS(EACH) \
     FURNITURE_ARRAYS(EACH) \
-    EACH(bodies.slots) \
-    EACH(bodies.names) \
+    BODY_ARRAYS(EACH) \
     EACH(crowd.walkers) \
+    SHARED_ARRAYS(EACH, crowd.gaits) \
     EACH(crowd.routes.points) \
     EACH(crowd.crossings) \
     EACH(links.slots) \
-    EACH(bodies.lives) \
     SENSE_ARRAYS(EACH) \
     COMBAT_ARRAYS(EACH) \
     MIND_ARRAYS(EACH) \
@@ -164,9 +163,11 @@ nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t co
 Traits nf_traits_at(const State *state, uint32_t slot);
 bool nf_reserve_parts(nfk_world *world, uint32_t slot, const Traits *traits);
 void nf_fit_parts(nfk_world *world, uint32_t slot, const Traits *traits);
+void nf_remove_parts(nfk_world *world, uint32_t slot);
 void nf_code_parts(Codec *codec, Content *content);
 
-uint64_t nf_path_budget(const Content *content); // polygons a step
+uint64_t nf_path_budget(const Content *content);      // polygons a step
+double nf_time_of(const nfk_world *world, Tick tick); // NEVER for 0
 Moment nf_moment_between_steps(nfk_world *world);
 CrowdStep nf_crowd_step(nfk_world *world);
 SenseStep nf_sense_step(nfk_world *world, Moment *moment);

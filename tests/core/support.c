@@ -170,10 +170,10 @@ static void audit_agent(const nfk_world *world, uint32_t slot, Tally *tally) {
     const Walker *walker = &content->state.crowd.walkers.items[slot];
     if (!body->exists || body->dead || walker->passage == PASSAGE_CROSSING) return;
     Vec2 here = ground_of(body->pose.position);
-    if (walker->gait.mover == NFK_MOVER_NAVFOLK) {
+    if (walker->mover == NFK_MOVER_NAVFOLK) {
         double longest =
-            has_landed(world, slot) ? HUGE_VAL : 1.001 * walker->gait.speed / content->settings.step_rate + 2e-4;
-        assert_between(distance(here, ground_of(body->last_pose.position)), 0, longest);
+            has_landed(world, slot) ? HUGE_VAL : 1.001 * walker->speed / content->settings.step_rate + 2e-4;
+        assert_between(length(widen(body->stride.way)), 0, longest);
         assert_true(polygon_holds(&content->meshes.items[walker->mesh], walker->spot.polygon, point_of(here)));
     }
     for (const Body *other = content->state.bodies.slots.items; other < body; other++) {

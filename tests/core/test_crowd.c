@@ -81,7 +81,7 @@ static void thirty_with_one_goal_arrive_and_stand_still(void **state) {
     nfk_world *world = make_room(30, -25, -25, 25, 25);
     nfk_agent agents[30];
     for (int i = 0; i < 30; i++) agents[i] = send_walker(world, xz(-20 + 2 * (i % 5), 2 * (i % 6) - 5), xz(0, 0), 1.5);
-    assert_int_equal(run_for(world, 45).events[NFK_EVENT_ARRIVED], 30);
+    assert_int_equal(run_for(world, 27).events[NFK_EVENT_ARRIVED], 30);
     nfk_pose before[30];
     assert_ok(nfk_agent_get_poses(world, agents, 30, before, sizeof *before));
     run_for(world, 5);

@@ -298,7 +298,7 @@ static void nobody_vibrates_or_spins_at_a_door(void **state) {
         for (int i = 0; i < COUNT; i++) {
             Vec2 facing = bodies[i].pose.facing;
             turned += fabs(atan2(cross(before[i].pose.facing, facing), dot(before[i].pose.facing, facing)));
-            reversals += dot(before[i].velocity, bodies[i].velocity) < -0.02;
+            reversals += dot(widen(before[i].velocity), widen(bodies[i].velocity)) < -0.02;
         }
     }
     assert_between(turned / COUNT, 0, 2.5 * 2 * PI);

@@ -69,10 +69,12 @@ static void a_steady_war_allocates_nothing(void **state) {
     nfk_world_destroy(world);
 }
 
-// The most that an agent costs at any count from 1,500 to 2,400, routes and level aside.
+// The most that an agent costs at any count from 1,500 to 2,400, routes and level aside. The first brings in what
+// all share, such as the brain.
 static double bytes_an_agent(bool are_guards) {
     Ledger ledger = {0};
     nfk_world *world = make_counted(&ledger);
+    add_agent(world, are_guards ? armed_at(world, xz(30, 2), 1, "guard") : walker_at(world, xz(30, 2), 3));
     assert_ok(nfk_world_step(world));
     int64_t before = ledger.bytes_held;
     double most = 0;
@@ -91,9 +93,9 @@ static double bytes_an_agent(bool are_guards) {
     return most;
 }
 
-static void a_walker_takes_a_kilobyte_at_most_and_a_guard_two(void **state) {
+static void a_walker_or_a_guard_takes_a_kilobyte_at_most(void **state) {
     assert_between(bytes_an_agent(false), 0, 1024);
-    assert_between(bytes_an_agent(true), 0, 2048);
+    assert_between(bytes_an_agent(true), 0, 1024);
 }
 
 static void use_everything(nfk_world *world) {
@@ -162,7 +164,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_steady_step_allocates_nothing),
         cmocka_unit_test(a_steady_war_allocates_nothing),
-        cmocka_unit_test(a_walker_takes_a_kilobyte_at_most_and_a_guard_two),
+        cmocka_unit_test(a_walker_or_a_guard_takes_a_kilobyte_at_most),
         cmocka_unit_test(any_one_allocation_may_be_refused),
         cmocka_unit_test(a_war_survives_any_one_refusal),
     };

@@ -59,7 +59,8 @@ static void awareness_builds_and_fades_and_memory_outlasts_it(void **state) {
     assert_near(sighting_of(world, watcher, thief).awareness, 0.45, 0.06);
     run_for(world, 20);
     nfk_sighting memory = sighting_of(world, watcher, thief);
-    assert_true(memory.awareness == 0 && memory.last_time < 1.1 && distance3(memory.last_position, xz(14.9, 0)) < 1e-3);
+    assert_true(memory.awareness == 0 && memory.last_time < 1.1);
+    assert_near(distance3(memory.last_position, xz(14.9, 0)), 0, 1.0 / 128);
     run_for(world, 10);
     assert_true(sighting_of(world, watcher, thief).last_time == -1);
     assert_ok(nfk_agent_teleport(world, thief, xz(3, 0)));

@@ -54,7 +54,7 @@ namespace Navfolk
         /// <summary>when it last saw, heard or was hit by the target; -1 if it does not remember</summary>
         public double LastTime;
 
-        /// <summary>where the target was then</summary>
+        /// <summary>where the target was then, to 1/64 m</summary>
         public NfkVec3 LastPosition;
     }
 

@@ -1,0 +1,94 @@
+// The stores under every area, each against a plain one: shared records, who is near whom, and remembered places.
+#include "support.h"
+
+enum { HOLDERS = 700, VALUES = 600, MOST_BODIES = 400 };
+
+typedef struct {
+    uint64_t value;
+} Record;
+
+// There are more values than buckets, so chains form and are cut.
+static void shared_records_keep_each_value_once(void **state) {
+    Memory memory = nf_memory_default();
+    for (uint64_t seed = 1; seed <= seed_count(); seed++) {
+        Random random = {seed};
+        SHARED(Record) shared = {0};
+        uint32_t numbers[HOLDERS] = {0};
+        Record held[HOLDERS] = {0};
+        for (int change = 0; change < 20 * HOLDERS; change++) {
+            uint32_t holder = random_below(&random, HOLDERS);
+            held[holder].value = random_below(&random, 5) ? 1 + random_below(&random, VALUES) : 0;
+            assert_true(SHARED_RESERVE(&memory, &shared));
+            SHARED_REPLACE(&shared, &numbers[holder], held[holder].value ? &held[holder] : NULL);
+        }
+        for (uint32_t i = 0; i < HOLDERS; i++) {
+            assert_int_equal(shared.records.items[numbers[i]].value, held[i].value);
+            for (uint32_t k = 0; k < i; k++)
+                assert_true((numbers[i] == numbers[k]) == (held[i].value == held[k].value));
+        }
+        assert_in_range(shared.records.count, 1, VALUES + 1);
+        ARRAY_FREE(&memory, &shared.records);
+        ARRAY_FREE(&memory, &shared.sharing.shares);
+    }
+}
+
+// Mostly in a knot, some in a field, and a few at the ends of the world.
+static Vec2 random_place(Random *random) {
+    static const double reaches[] = {0.1, 2, 2, 40, 40, 40, 40, 40, 300, LATTICE_REACH};
+    double reach = reaches[random_below(random, COUNT_OF(reaches))];
+    return (Vec2){random_between(random, -reach, reach), random_between(random, -reach, reach)};
+}
+
+static void check_scan(const Nearby *nearby, const Bodies *bodies, Box box) {
+    uint32_t visits[MOST_BODIES] = {0};
+    NearbyScan scan = scan_nearby(nearby, box);
+    for (uint32_t rank = next_rank(&scan); rank != NONE; rank = next_rank(&scan)) visits[nearby->slots.items[rank]]++;
+    Box loose = {{box.low.x - (1 << COLUMN_BITS), box.low.z}, {box.high.x + (1 << COLUMN_BITS), box.high.z}};
+    for (uint32_t slot = 0; slot < bodies->slots.count; slot++) {
+        Point at = point_of(ground_of(bodies->slots.items[slot].pose.position));
+        assert_in_range(visits[slot], boxes_touch(box, (Box){at, at}), boxes_touch(loose, (Box){at, at}));
+    }
+}
+
+static void a_scan_visits_those_in_its_box_once(void **state) {
+    static uint64_t room[MOST_BODIES * SORTING_BYTES / sizeof(uint64_t)];
+    static Body slots[MOST_BODIES];
+    Memory memory = nf_memory_default();
+    for (uint64_t seed = 1; seed <= 10 * seed_count(); seed++) {
+        Random random = {seed};
+        Nearby nearby = {0};
+        Bodies bodies = {0};
+        bodies.slots.items = slots;
+        bodies.slots.count = random_below(&random, seed % 2 ? MOST_BODIES : 5);
+        for (uint32_t slot = 0; slot < bodies.slots.count; slot++) {
+            Vec2 place = shorten_to(random_place(&random), seed % 3 ? 30 : LATTICE_REACH);
+            slots[slot] = (Body){.pose.position = at_height(place, 0), .exists = true};
+        }
+        assert_true(nf_nearby_reserve(&memory, &nearby, bodies.slots.count));
+        nf_nearby_sort(&nearby, &bodies, room);
+        for (int i = 0; i < 100; i++)
+            check_scan(&nearby, &bodies, box_around(random_place(&random), length(random_place(&random))));
+        nf_nearby_free(&memory, &nearby);
+    }
+}
+
+static void a_remembered_place_is_within_a_centimetre(void **state) {
+    Random random = {1};
+    for (uint64_t i = 0; i < 1000 * seed_count(); i++) {
+        Vec3 place =
+            at_height(random_place(&random), i % 4 ? random_place(&random).x : LATTICE_REACH * (i % 8 ? 1 : -1));
+        Point3 kept = point3_at(whereabouts_of(point3_of(place)));
+        Vec3 error = sub3(metres_of3(kept), place);
+        assert_between(greater(fabs(error.x), greater(fabs(error.y), fabs(error.z))), 0, 0.008);
+        assert_true(same_point3(point3_at(whereabouts_of(kept)), kept));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(shared_records_keep_each_value_once),
+        cmocka_unit_test(a_scan_visits_those_in_its_box_once),
+        cmocka_unit_test(a_remembered_place_is_within_a_centimetre),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
