@@ -1,5 +1,6 @@
 // Puts a draft's tiles in the mesh.
 #include "nav/draft.h"
+#include "nav/landmarks.h"
 
 static const Corner DEAD_CORNER = {.twin = NONE, .polygon = NONE, .pivot = NONE};
 
@@ -147,6 +148,7 @@ void nf_mesh_draft_commit(MeshDraft *draft) {
     for (const DraftTile *tile = draft->tiles.items; tile < end; tile++) {
         mark_pivots(mesh, mesh->tiles.items[tile->index].corners);
         mark_dead_ends(mesh, mesh->tiles.items[tile->index].corners);
+        nf_landmarks_match_tile(mesh, tile->index);
     }
     nf_islands_settle(draft);
 }

@@ -24,15 +24,14 @@ typedef struct {
     uint64_t work;
 } Surveyor;
 
-static bool number_vertices(const Memory *memory, const Mesh *mesh, Landmarks *landmarks) {
-    if (!ARRAY_RESIZE(memory, &landmarks->vertex_of_corner, mesh->corners.count)) return false;
-    uint32_t *vertices = landmarks->vertex_of_corner.items;
+static bool number_vertices(const Memory *memory, Mesh *mesh, Landmarks *landmarks) {
+    Corner *corners = mesh->corners.items;
     uint32_t count = 0;
-    for (uint32_t corner = 0; corner < mesh->corners.count; corner++) vertices[corner] = NONE;
+    for (uint32_t corner = 0; corner < mesh->corners.count; corner++) corners[corner].vertex = NONE;
     for (uint32_t corner = 0; corner < mesh->corners.count; corner++) {
-        if (vertices[corner] != NONE) continue;
+        if (corners[corner].vertex != NONE) continue;
         uint32_t first = nf_fan_first(mesh, corner);
-        for (uint32_t at = first; at != NONE; at = fan_next(mesh, first, at)) vertices[at] = count;
+        for (uint32_t at = first; at != NONE; at = fan_next(mesh, first, at)) corners[at].vertex = count;
         count++;
     }
     return ARRAY_RESIZE(memory, &landmarks->vertices, count);
@@ -58,7 +57,7 @@ static nfk_status measure(Surveyor *surveyor) {
         if (surveyor->work >= MOST_WORK) return NFK_OUT_OF_BUDGET;
     }
     for (uint32_t corner = 0; corner < mesh->corners.count; corner++) {
-        double *newest = &surveyor->newest.items[surveyor->landmarks->vertex_of_corner.items[corner]];
+        double *newest = &surveyor->newest.items[mesh->corners.items[corner].vertex];
         *newest = lesser(*newest, surveyor->reached.items[corner]);
     }
     return NFK_OK;
@@ -66,11 +65,11 @@ static nfk_status measure(Surveyor *surveyor) {
 
 // Returns the greatest of the distances, which are by vertex.
 static double find_remotest(Surveyor *surveyor, const double *distances) {
-    const Indices *vertices = &surveyor->landmarks->vertex_of_corner;
+    const Mesh *mesh = surveyor->mesh;
     double greatest = 0;
     for (uint32_t i = 0; i < surveyor->islands.count; i++) surveyor->islands.items[i].distance = 0;
-    for (uint32_t corner = 0; corner < vertices->count; corner++) {
-        double away = distances[vertices->items[corner]];
+    for (uint32_t corner = 0; corner < mesh->corners.count; corner++) {
+        double away = distances[mesh->corners.items[corner].vertex];
         Remotest *remotest = island_at(surveyor, corner);
         if (away > remotest->distance) *remotest = (Remotest){away, corner};
         greatest = greater(greatest, away);
@@ -106,7 +105,7 @@ static nfk_status survey(Surveyor *surveyor) {
     return placed > 0 ? NFK_OK : NFK_OUT_OF_BUDGET;
 }
 
-static nfk_status fill(const Memory *memory, const Mesh *mesh, Landmarks *landmarks) {
+static nfk_status fill(const Memory *memory, Mesh *mesh, Landmarks *landmarks) {
     Surveyor surveyor = {.mesh = mesh, .landmarks = landmarks, .search.memory = memory};
     bool ready = number_vertices(memory, mesh, landmarks) &&
                  ARRAY_RESIZE(memory, &surveyor.reached, mesh->corners.count) &&
@@ -158,7 +157,6 @@ void nf_landmarks_code(Codec *codec, Mesh *baked) {
 
 void nf_landmarks_free(const Memory *memory, Mesh *mesh) {
     if (!mesh->landmarks) return;
-    ARRAY_FREE(memory, &mesh->landmarks->vertex_of_corner);
     ARRAY_FREE(memory, &mesh->landmarks->vertices);
     nf_release(memory, mesh->landmarks, sizeof *mesh->landmarks);
     mesh->landmarks = NULL;
@@ -171,7 +169,7 @@ static Bearings bearings_of(const Mesh *baked, Spot spot) {
     Bearings bearings = {0};
     for (int i = 0; i < LANDMARK_COUNT; i++) bearings.most.to[i] = MOST_PACES;
     for (uint32_t corner = polygon->first_corner; corner < polygon->first_corner + polygon->corner_count; corner++) {
-        const int16_t *to = landmarks->vertices.items[landmarks->vertex_of_corner.items[corner]].to;
+        const int16_t *to = landmarks->vertices.items[baked->corners.items[corner].vertex].to;
         double way = units_between(spot.at, baked->corners.items[corner].at) / landmarks->pace;
         int16_t paces = (int16_t)(lesser(way, MOST_PACES) + 1);
         for (int i = 0; i < LANDMARK_COUNT; i++) {
@@ -205,15 +203,47 @@ double nf_least_distance(const Mesh *mesh, Spot a, Spot b) {
     return greater(straight, least_between(baked_mesh(mesh)->landmarks, &from, &to));
 }
 
-// A baked vertex gets the very bound that it had before any carving, so that undoing that leaves no trace.
-double nf_least_from_live_corner(const Mesh *mesh, uint32_t corner, const Bearings *goal) {
+double nf_least_from_new_corner(const Mesh *mesh, const Corner *corner, const Bearings *goal) {
+    Bearings bearings;
+    if (!nf_take_bearings(mesh, (Spot){corner->at, corner->polygon}, &bearings)) return 0;
+    return least_between(baked_mesh(mesh)->landmarks, &bearings, goal);
+}
+
+// Whether an edge from a corner's point would run along the corner's own edge, or into its polygon.
+static bool opens_towards(const Mesh *mesh, const Corner *corner, Point to) {
+    Point way = offset(corner->at, to);
+    Point along = offset(corner->at, edge_end(mesh, corner));
+    if (exact_cross(along, way) == 0) return exact_dot(along, way) > 0;
+    return exact_cross(along, way) > 0 && side(mesh->corners.items[corner->previous].at, corner->at, to) > 0;
+}
+
+// The surface tells storeys apart, and the corner's edge the two sides of a pinch.
+static uint32_t vertex_in_baked_polygon(const Mesh *mesh, const Corner *live, uint32_t polygon) {
     const Mesh *baked = mesh->baked;
-    Spot spot = {mesh->corners.items[corner].at, mesh->corners.items[corner].polygon};
-    if (!nf_baked_spot(mesh, spot, &spot)) return 0;
-    for (const Corner *at = corners_of(baked, spot.polygon); at < corners_end(baked, spot.polygon); at++) {
-        if (!same_point(at->at, spot.at)) continue;
-        return least_from_baked_corner(baked->landmarks, (uint32_t)(at - baked->corners.items), goal);
+    Surface one = mesh->polygons.items[live->polygon].surface;
+    Surface other = baked->polygons.items[polygon].surface;
+    if (one.y != other.y || one.first_triangle != other.first_triangle || one.triangle_count != other.triangle_count)
+        return NONE;
+    for (const Corner *corner = corners_of(baked, polygon); corner < corners_end(baked, polygon); corner++) {
+        if (same_point(corner->at, live->at) && opens_towards(baked, corner, edge_end(mesh, live)))
+            return corner->vertex;
     }
-    Bearings bearings = bearings_of(baked, spot);
-    return least_between(baked->landmarks, &bearings, goal);
+    return NONE;
+}
+
+// Most polygons are the baked ones in their old order, so each look starts where the last succeeded.
+void nf_landmarks_match_tile(Mesh *mesh, uint32_t tile) {
+    const Mesh *baked = mesh->baked;
+    if (!baked || !baked->landmarks) return;
+    Range corners = mesh->tiles.items[tile].corners;
+    Range polygons = baked->tiles.items[tile].polygons;
+    uint32_t rank = 0;
+    for (Corner *live = &mesh->corners.items[corners.first]; corners.count-- > 0; live++) {
+        live->vertex = NONE;
+        for (uint32_t tried = 0; tried < polygons.count; tried++, rank = rank + 1 < polygons.count ? rank + 1 : 0) {
+            if (!boxes_touch(baked->boxes.items[polygons.first + rank], (Box){live->at, live->at})) continue;
+            live->vertex = vertex_in_baked_polygon(mesh, live, polygons.first + rank);
+            if (live->vertex != NONE) break;
+        }
+    }
 }

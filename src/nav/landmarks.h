@@ -15,7 +15,6 @@ typedef struct {
 
 struct Landmarks {
     double pace; // lattice units
-    Indices vertex_of_corner;
     ARRAY(Distances) vertices; // rounded down
 };
 
@@ -31,16 +30,19 @@ bool nf_landmarks_place(const Memory *memory, Mesh *mesh);
 void nf_landmarks_code(Codec *codec, Mesh *baked);
 void nf_landmarks_free(const Memory *memory, Mesh *mesh);
 
+// Gives the corners of a tile that has been replaced their baked vertices.
+void nf_landmarks_match_tile(Mesh *mesh, uint32_t tile);
+
 // Returns false if the mesh has no landmarks, or they do not hold for it because ground was dug.
 bool nf_take_bearings(const Mesh *mesh, Spot spot, Bearings *bearings);
 
 // In lattice units, at most the length of any path between two spots of one island.
 double nf_least_distance(const Mesh *mesh, Spot a, Spot b);
 
-// These give the same by landmarks alone, from a corner of a baked mesh, of one that has been carved, and of either.
+// These give the same by landmarks alone: from a baked vertex, from a corner that carving has made, and from any.
 
-static inline double least_from_baked_corner(const Landmarks *landmarks, uint32_t corner, const Bearings *goal) {
-    const int16_t *to = landmarks->vertices.items[landmarks->vertex_of_corner.items[corner]].to;
+static inline double least_from_vertex(const Landmarks *landmarks, uint32_t vertex, const Bearings *goal) {
+    const int16_t *to = landmarks->vertices.items[vertex].to;
     int16_t paces = 0;
     for (int i = 0; i < LANDMARK_COUNT; i++) {
         int16_t away = (int16_t)(goal->least.to[i] - to[i] - 1);
@@ -51,9 +53,9 @@ static inline double least_from_baked_corner(const Landmarks *landmarks, uint32_
     return paces * landmarks->pace;
 }
 
-double nf_least_from_live_corner(const Mesh *mesh, uint32_t corner, const Bearings *goal);
+double nf_least_from_new_corner(const Mesh *mesh, const Corner *corner, const Bearings *goal);
 
-static inline double least_from_corner(const Mesh *mesh, uint32_t corner, const Bearings *goal) {
-    if (mesh->baked) return nf_least_from_live_corner(mesh, corner, goal);
-    return least_from_baked_corner(mesh->landmarks, corner, goal);
+static inline double least_from_corner(const Mesh *mesh, const Corner *corner, const Bearings *goal) {
+    if (corner->vertex == NONE) return nf_least_from_new_corner(mesh, corner, goal);
+    return least_from_vertex(baked_mesh(mesh)->landmarks, corner->vertex, goal);
 }

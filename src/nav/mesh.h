@@ -13,6 +13,7 @@ typedef struct {
     uint32_t twin; // the same edge in the polygon across it; NONE at a wall
     uint32_t polygon;
     uint32_t pivot;   // if paths can bend here, names the vertex alike in all its polygons; otherwise NONE
+    uint32_t vertex;  // its row in the landmarks' table, if there is one; NONE where carving has made a new vertex
     float length;     // of the edge, in lattice units
     bool to_dead_end; // the polygon across the edge has no other exit
     bool is_newel;    // the ground winds more than a full turn round its pivot, as on a spiral stair

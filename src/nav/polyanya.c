@@ -61,11 +61,11 @@ static inline bool leads_on(const Search *search, const Corner *edge) {
 }
 
 // The landmarks' bound for a path through an edge. At best it crosses at the end, and is the edge's length nearer the
-// goal there than at the start. In a carved tile this would take longer to find than it saves.
+// goal there than at the start. From a new vertex this would take longer to find than it saves.
 static inline double least_through(const Search *search, const Root *root, const Corner *edge) {
     const Mesh *mesh = search->mesh;
-    if (!search->has_bearings || (mesh->carved_tiles > 0 && tile_of(mesh, edge->polygon)->carved)) return 0;
-    double rest = least_from_corner(mesh, (uint32_t)(edge - mesh->corners.items), &search->bearings);
+    if (!search->has_bearings || edge->vertex == NONE) return 0;
+    double rest = least_from_vertex(baked_mesh(mesh)->landmarks, edge->vertex, &search->bearings);
     return root->cost + units_between(root->at, edge_end(mesh, edge)) + rest - (edge->length + LENGTH_ROUNDING);
 }
 
@@ -135,7 +135,7 @@ static void add_root(Search *search, const Corner *corner, Cone cone, Move move)
     double straight = search->reached ? cost : cost + units_between(corner->at, search->goal);
     double least = search->portals ? cost + nf_portals_bound(search->portals, corner->at) : straight;
     if (search->has_bearings) {
-        least = greater(least, cost + least_from_corner(search->mesh, index, &search->bearings));
+        least = greater(least, cost + least_from_corner(search->mesh, corner, &search->bearings));
     }
     Root root = {corner->at, index, cone.root, corner->pivot, false, cost, least, straight};
     *best = cone.root = search->roots.count;
