@@ -123,11 +123,40 @@ static void mark_pivots(Mesh *mesh, Range range) {
     }
 }
 
-static void mark_dead_ends(Mesh *mesh, Range range) {
+// The one exit of a polygon that does not lead into a dead end of its own tile, or null unless there is just one.
+static const Corner *only_way_out(const Mesh *mesh, const Tile *tile, uint32_t polygon) {
+    const Corner *found = NULL;
+    for (const Corner *edge = corners_of(mesh, polygon); edge < corners_end(mesh, polygon); edge++) {
+        if (edge->twin == NONE || (edge->to_dead_end && range_holds(tile->corners, edge->twin))) continue;
+        if (found) return NULL;
+        found = edge;
+    }
+    return found;
+}
+
+// Marks the edges that lead into a tile's dead ends, from the leaves up. No other tile has a say in this, so the marks
+// are the same whatever the order of edits.
+static void mark_dead_ends(Mesh *mesh, const Tile *tile) {
+    for (uint32_t leaf = tile->polygons.first; range_holds(tile->polygons, leaf); leaf++) {
+        if (mesh->polygons.items[leaf].exits != 1) continue;
+        for (uint32_t polygon = leaf; range_holds(tile->polygons, polygon);) {
+            const Corner *way_out = only_way_out(mesh, tile, polygon);
+            if (!way_out) break;
+            mesh->corners.items[way_out->twin].to_dead_end = true;
+            polygon = polygon_across(mesh, way_out);
+        }
+    }
+}
+
+// Marks the edges that lead out of a new tile into a dead end of an old one.
+static void mark_old_dead_ends(Mesh *mesh, Range range) {
     for (Corner *edge = &mesh->corners.items[range.first]; range.count-- > 0; edge++) {
         if (edge->twin == NONE) continue;
-        edge->to_dead_end = mesh->polygons.items[polygon_across(mesh, edge)].exits == 1;
-        mesh->corners.items[edge->twin].to_dead_end = mesh->polygons.items[edge->polygon].exits == 1;
+        uint32_t across = polygon_across(mesh, edge);
+        const Tile *other = tile_of(mesh, across);
+        if (other->drafted) continue;
+        mesh->corners.items[edge->twin].to_dead_end = false;
+        edge->to_dead_end = only_way_out(mesh, other, across) != NULL;
     }
 }
 
@@ -147,7 +176,8 @@ void nf_mesh_draft_commit(MeshDraft *draft) {
     }
     for (const DraftTile *tile = draft->tiles.items; tile < end; tile++) {
         mark_pivots(mesh, mesh->tiles.items[tile->index].corners);
-        mark_dead_ends(mesh, mesh->tiles.items[tile->index].corners);
+        mark_old_dead_ends(mesh, mesh->tiles.items[tile->index].corners);
+        mark_dead_ends(mesh, &mesh->tiles.items[tile->index]);
         nf_landmarks_match_tile(mesh, tile->index);
     }
     nf_islands_settle(draft);

@@ -15,7 +15,7 @@ typedef struct {
     uint32_t pivot;   // if paths can bend here, names the vertex alike in all its polygons; otherwise NONE
     uint32_t vertex;  // its row in the landmarks' table, if there is one; NONE where carving has made a new vertex
     float length;     // of the edge, in lattice units
-    bool to_dead_end; // the polygon across the edge has no other exit
+    bool to_dead_end; // the ground across the edge has no other exit, and lies in one tile
     bool is_newel;    // the ground winds more than a full turn round its pivot, as on a spiral stair
 } Corner;
 
@@ -88,6 +88,10 @@ void nf_mesh_free(const Memory *memory, Mesh *mesh);
 
 // The index of the lowest-ceilinged original that serves this size, or NONE.
 uint32_t nf_mesh_for(const Meshes *meshes, double radius, double height);
+
+static inline bool range_holds(Range range, uint32_t index) {
+    return index - range.first < range.count;
+}
 
 static inline uint32_t tile_index(const Mesh *mesh, int32_t column, int32_t row) {
     const Box *span = &mesh->tile_span;

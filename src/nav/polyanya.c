@@ -49,15 +49,17 @@ static bool is_near_root(const Search *search, const Root *root, const Corner *e
     return search->reached || 4 * (double)exact_dot(out, out) < spare * spare;
 }
 
-static bool is_worth_entering(const Search *search, uint32_t dead_end) {
-    return search->reached || holds_goal(search, dead_end) || holds_portal(search->portals, dead_end);
+// Links are listed by polygon, so a search that may take them passes by only the dead ends that are one polygon.
+static bool is_worth_entering(const Search *search, uint32_t mouth) {
+    if (search->reached || lists_index(&search->goal_mouths, mouth)) return true;
+    uint32_t polygon = search->mesh->corners.items[mouth].polygon;
+    return search->portals && (search->mesh->polygons.items[polygon].exits > 1 || holds_portal(search->portals, polygon));
 }
 
 // Whether an edge is neither a wall nor the mouth of a dead end with nothing in it.
 static inline bool leads_on(const Search *search, const Corner *edge) {
-    if (!search->heeds_dead_ends) return (edge->twin != NONE) & !edge->to_dead_end;
-    if (edge->twin == NONE) return false;
-    return !edge->to_dead_end || is_worth_entering(search, polygon_across(search->mesh, edge));
+    if (!range_holds(search->heeded_mouths, edge->twin)) return (edge->twin != NONE) & !edge->to_dead_end;
+    return !edge->to_dead_end || is_worth_entering(search, edge->twin);
 }
 
 // The landmarks' bound for a path through an edge. At best it crosses at the end, and is the edge's length nearer the
@@ -193,7 +195,7 @@ static void bend_right(Search *search, Cone cone) {
     Point right = offset(corner->at, split->at);
     if (leads_on(search, split) && exact_cross(right, cone.right) > 0)
         shine_through(search, split, cone.root, right, cone.right);
-    while (corner->twin != NONE) {
+    while (leads_on(search, corner)) {
         corner = &corners[corners[corner->twin].next];
         light_polygon(search, cone.root, corner->polygon);
     }
@@ -210,7 +212,7 @@ static void bend_left(Search *search, Cone cone) {
     Point left = offset(corner->at, after->at);
     if (leads_on(search, split) && exact_cross(cone.left, left) > 0)
         shine_through(search, split, cone.root, cone.left, left);
-    while (corners[corner->previous].twin != NONE) {
+    while (leads_on(search, &corners[corner->previous])) {
         corner = &corners[corners[corner->previous].twin];
         light_polygon(search, cone.root, corner->polygon);
     }
@@ -269,6 +271,35 @@ void nf_polyanya_shine(Search *search, uint32_t root) {
     queue_lead(search, search->roots.items[root].least, (Cone){.root = root}, SHINE_ALL_ROUND);
 }
 
+// The edge of a polygon by which it is entered as a dead end, or NONE.
+static uint32_t mouth_of(const Mesh *mesh, uint32_t polygon) {
+    for (const Corner *edge = corners_of(mesh, polygon); edge < corners_end(mesh, polygon); edge++) {
+        if (edge->twin != NONE && mesh->corners.items[edge->twin].to_dead_end)
+            return (uint32_t)(edge - mesh->corners.items);
+    }
+    return NONE;
+}
+
+static void find_goal_mouths(Search *search) {
+    const Mesh *mesh = search->mesh;
+    uint32_t first = NONE;
+    uint32_t end = 0;
+    search->goal_mouths.count = 0;
+    for (uint32_t i = 0; i < search->goal_polygons.count; i++) {
+        uint32_t polygon = search->goal_polygons.items[i];
+        for (Range tile = tile_of(mesh, polygon)->polygons; range_holds(tile, polygon);) {
+            uint32_t mouth = mouth_of(mesh, polygon);
+            if (mouth == NONE) break;
+            search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->goal_mouths, mouth);
+            if (mouth < first) first = mouth;
+            if (mouth >= end) end = mouth + 1;
+            polygon = polygon_across(mesh, &mesh->corners.items[mouth]);
+        }
+    }
+    search->heeded_mouths = (Range){.first = first, .count = end > first ? end - first : 0};
+    if (search->reached || search->portals) search->heeded_mouths = (Range){.count = mesh->corners.count};
+}
+
 void nf_polyanya_begin(Search *search) {
     const Mesh *mesh = search->mesh;
     double straight = units_between(search->start.at, search->goal);
@@ -276,10 +307,7 @@ void nf_polyanya_begin(Search *search) {
     Root start = {search->start.at, NONE, NONE, NONE, false, 0, least, straight};
     search->roots.count = search->leads.count = search->open.count = search->ready.count = 0;
     search->last_root = NONE;
-    search->heeds_dead_ends = search->reached || search->portals;
-    for (uint32_t i = 0; i < search->goal_polygons.count; i++) {
-        search->heeds_dead_ends |= mesh->polygons.items[search->goal_polygons.items[i]].exits == 1;
-    }
+    find_goal_mouths(search);
     bool fits = search->best_root.count >= mesh->corners.count ||
                 ARRAY_RESIZE(search->memory, &search->best_root, mesh->corners.count);
     search->out_of_memory |= !fits || !ARRAY_PUSH(search->memory, &search->roots, start);

@@ -108,6 +108,7 @@ nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit) 
 
 void nf_search_free(Search *search) {
     ARRAY_FREE(search->memory, &search->goal_polygons);
+    ARRAY_FREE(search->memory, &search->goal_mouths);
     ARRAY_FREE(search->memory, &search->touched);
     ARRAY_FREE(search->memory, &search->roots);
     ARRAY_FREE(search->memory, &search->best_root);

@@ -45,7 +45,8 @@ typedef struct {
     Indices touched;
     const Barrier *barriers; // may be set after beginning
     uint32_t barrier_count;
-    bool heeds_dead_ends; // one may hold something
+    Indices goal_mouths; // the edges by which cones enter the dead ends that hold the goal
+    Range heeded_mouths; // corners: a dead end that is entered by any other holds nothing
     bool has_bearings;
     Bearings bearings; // of the goal
     double *reached;   // by corner, when flooding
