@@ -43,13 +43,13 @@ static bool carry_over(Search *search) {
             spot->polygon = polygon_at_home(mesh, mesh->baked->homes.items[spot->polygon]);
         }
     }
-    *last = (Spot){search->goal, search->goal_polygons.items[0]};
+    *last = goal_spot(search);
     return mesh->carved_tiles == 0 || walks_to(mesh, last[-1], last->at, &search->goal_polygons);
 }
 
 nfk_status nf_search_by_index(Search *search) {
     Spot start;
-    Spot goal = {search->goal, search->goal_polygons.items[0]};
+    Spot goal = goal_spot(search);
     search->work++;
     if (!nf_baked_spot(search->mesh, search->start, &start) || !nf_baked_spot(search->mesh, goal, &goal)) {
         return NFK_BLOCKED;

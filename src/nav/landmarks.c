@@ -7,6 +7,7 @@
 #define MOST_PACES 32000
 #define LEAST_PACE 16.0 // lattice units: more than carving can bend a wall by
 #define MOST_PACE 1e9
+#define MOST_GLANCES 16 // polygons looked into from a goal; more would gain little
 
 typedef struct {
     double distance; // from the nearest landmark
@@ -23,6 +24,16 @@ typedef struct {
     ARRAY(Remotest) islands; // where each has its next landmark
     uint64_t work;
 } Surveyor;
+
+typedef struct {
+    Point right, left; // the directions of its sides
+    uint32_t entry;    // the edge by which it enters a polygon
+} Glance;
+
+typedef struct {
+    Glance items[MOST_GLANCES];
+    uint32_t count;
+} Glances;
 
 static bool number_vertices(const Memory *memory, Mesh *mesh, Landmarks *landmarks) {
     Corner *corners = mesh->corners.items;
@@ -162,22 +173,57 @@ void nf_landmarks_free(const Memory *memory, Mesh *mesh) {
     mesh->landmarks = NULL;
 }
 
-// A spot sees every corner of its polygon, so its distances differ from theirs by no more than the way there.
+// A spot's distances differ from those of a corner that it sees by no more than the way there.
+static void sight_corner(const Landmarks *landmarks, Point from, const Corner *corner, Bearings *bearings) {
+    Distances known = landmarks->vertices.items[corner->vertex];
+    int16_t paces = (int16_t)(lesser(units_between(from, corner->at) / landmarks->pace, MOST_PACES) + 1);
+    KEEP_ROLLED
+    for (int i = 0; i < LANDMARK_COUNT; i++) {
+        int16_t least = (int16_t)(known.to[i] - paces);
+        uint16_t most = (uint16_t)(known.to[i] + 1 + paces);
+        bearings->least.to[i] = (int16_t)(least > bearings->least.to[i] ? least : bearings->least.to[i]);
+        bearings->most.to[i] = (int16_t)(most < (uint16_t)bearings->most.to[i] ? most : (uint16_t)bearings->most.to[i]);
+    }
+}
+
 static Bearings bearings_of(const Mesh *baked, Spot spot) {
-    const Landmarks *landmarks = baked->landmarks;
-    const Polygon *polygon = &baked->polygons.items[spot.polygon];
     Bearings bearings = {0};
     for (int i = 0; i < LANDMARK_COUNT; i++) bearings.most.to[i] = MOST_PACES;
-    for (uint32_t corner = polygon->first_corner; corner < polygon->first_corner + polygon->corner_count; corner++) {
-        const int16_t *to = landmarks->vertices.items[baked->corners.items[corner].vertex].to;
-        double way = units_between(spot.at, baked->corners.items[corner].at) / landmarks->pace;
-        int16_t paces = (int16_t)(lesser(way, MOST_PACES) + 1);
-        for (int i = 0; i < LANDMARK_COUNT; i++) {
-            if (to[i] - paces > bearings.least.to[i]) bearings.least.to[i] = (int16_t)(to[i] - paces);
-            if (to[i] + 1 + paces < bearings.most.to[i]) bearings.most.to[i] = (int16_t)(to[i] + 1 + paces);
-        }
+    for (const Corner *corner = corners_of(baked, spot.polygon); corner < corners_end(baked, spot.polygon); corner++) {
+        sight_corner(baked->landmarks, spot.at, corner, &bearings);
     }
     return bearings;
+}
+
+// Lists what can be seen of an edge from a point, within an earlier glance. One with sides of no length holds all.
+static void glance_through(const Mesh *baked, Point from, const Corner *edge, Glance within, Glances *glances) {
+    if (edge->twin == NONE || edge->to_dead_end || glances->count == MOST_GLANCES) return;
+    Glance glance = {offset(from, edge->at), offset(from, edge_end(baked, edge)), edge->twin};
+    if (exact_cross(glance.right, glance.left) <= 0) return;
+    if (exact_cross(within.right, glance.right) < 0) glance.right = within.right;
+    if (exact_cross(within.left, glance.left) > 0) glance.left = within.left;
+    if (exact_cross(glance.right, glance.left) > 0) glances->items[glances->count++] = glance;
+}
+
+// The more corners are in sight, the more nearly one is in line with each landmark.
+uint32_t nf_sharpen_bearings(const Mesh *mesh, Spot spot, Bearings *bearings) {
+    const Mesh *baked = baked_mesh(mesh);
+    const Corner *corners = baked->corners.items;
+    Glances glances = {0};
+    if (!nf_baked_spot(mesh, spot, &spot)) return 0;
+    for (const Corner *edge = corners_of(baked, spot.polygon); edge < corners_end(baked, spot.polygon); edge++) {
+        glance_through(baked, spot.at, edge, (Glance){0}, &glances);
+    }
+    for (uint32_t i = 0; i < glances.count; i++) {
+        Glance glance = glances.items[i];
+        for (uint32_t at = corners[glance.entry].next; at != glance.entry; at = corners[at].next) {
+            Point way = offset(spot.at, corners[at].at);
+            if (exact_cross(glance.right, way) > 0 && exact_cross(way, glance.left) > 0)
+                sight_corner(baked->landmarks, spot.at, &corners[at], bearings);
+            glance_through(baked, spot.at, &corners[at], glance, &glances);
+        }
+    }
+    return glances.count;
 }
 
 static double least_between(const Landmarks *landmarks, const Bearings *a, const Bearings *b) {

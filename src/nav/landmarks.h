@@ -8,6 +8,13 @@
 
 #define LANDMARK_COUNT 16
 
+// Goes before a loop over the landmarks, which GCC would unroll too early to vectorise it.
+#if defined(__GNUC__) && !defined(__clang__)
+#define KEEP_ROLLED _Pragma("GCC unroll 1")
+#else
+#define KEEP_ROLLED
+#endif
+
 // To each landmark of the island, in whole paces.
 typedef struct {
     int16_t to[LANDMARK_COUNT];
@@ -36,6 +43,9 @@ void nf_landmarks_match_tile(Mesh *mesh, uint32_t tile);
 // Returns false if the mesh has no landmarks, or they do not hold for it because ground was dug.
 bool nf_take_bearings(const Mesh *mesh, Spot spot, Bearings *bearings);
 
+// Narrows the bearings that were taken of a spot, by looking round from it. Returns how many polygons it visited.
+uint32_t nf_sharpen_bearings(const Mesh *mesh, Spot spot, Bearings *bearings);
+
 // In lattice units, at most the length of any path between two spots of one island.
 double nf_least_distance(const Mesh *mesh, Spot a, Spot b);
 
@@ -44,6 +54,7 @@ double nf_least_distance(const Mesh *mesh, Spot a, Spot b);
 static inline double least_from_vertex(const Landmarks *landmarks, uint32_t vertex, const Bearings *goal) {
     const int16_t *to = landmarks->vertices.items[vertex].to;
     int16_t paces = 0;
+    KEEP_ROLLED
     for (int i = 0; i < LANDMARK_COUNT; i++) {
         int16_t away = (int16_t)(goal->least.to[i] - to[i] - 1);
         int16_t towards = (int16_t)(to[i] - goal->most.to[i]);

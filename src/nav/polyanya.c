@@ -8,6 +8,11 @@
 
 #define SAME_COST 1e-4      // lattice units: two routes this close in length are a tie
 #define LENGTH_ROUNDING 2.0 // lattice units: more than a float loses of an edge's length
+#define BRIEF_WORK 32       // a search that ends within this would not gain by sharper bearings
+
+// The landmarks' bound loses part of an edge's length, and the straight line's loses none. So the straight line is
+// tried too, until it lags behind the search by this share of the edge.
+#define LANDMARKS_LEAD 0.25
 
 static void queue_lead(Search *search, double least, Cone cone, Move move) {
     if (least >= search->best_cost) return;
@@ -62,21 +67,41 @@ static inline bool leads_on(const Search *search, const Corner *edge) {
     return !edge->to_dead_end || is_worth_entering(search, edge->twin);
 }
 
-// The landmarks' bound for a path through an edge. At best it crosses at the end, and is the edge's length nearer the
-// goal there than at the start. From a new vertex this would take longer to find than it saves.
-static inline double least_through(const Search *search, const Root *root, const Corner *edge) {
-    const Mesh *mesh = search->mesh;
-    if (!search->has_bearings || edge->vertex == NONE) return 0;
-    double rest = least_from_vertex(baked_mesh(mesh)->landmarks, edge->vertex, &search->bearings);
-    return root->cost + units_between(root->at, edge_end(mesh, edge)) + rest - (edge->length + LENGTH_ROUNDING);
+// Where a ray from a root meets an edge, as a share of the edge. `near` leads from the root to the edge's start.
+static inline double share_at(Point ray, Point near, Point along) {
+    return (double)exact_cross(near, ray) / (double)exact_cross(ray, along);
+}
+
+// The landmarks' bound for a path through the lit part of an edge. The rest of the way from there is at least that from
+// either end, less the way to that end. The whole is least where the two agree, or as near there as is lit.
+static inline double least_through(const Search *search, const Corner *edge, Cone cone) {
+    const Landmarks *landmarks = baked_mesh(search->mesh)->landmarks;
+    const Root *root = &search->roots.items[cone.root];
+    const Corner *next = &search->mesh->corners.items[edge->next];
+    double by_start = least_from_vertex(landmarks, edge->vertex, &search->bearings);
+    double by_end = least_from_vertex(landmarks, next->vertex, &search->bearings) - edge->length;
+    Point near = offset(root->at, edge->at);
+    Point along = offset(edge->at, next->at);
+    double even = (by_start - by_end) / (2.0 * edge->length);
+    double share = clamp(even, share_at(cone.right, near, along), share_at(cone.left, near, along));
+    double rest = greater(by_start - share * edge->length, by_end + share * edge->length);
+    return root->cost + length(add(units_of(near), scale(units_of(along), share))) + rest - LENGTH_ROUNDING;
+}
+
+// No path through a cone is shorter than this. It is only as tight as it takes to tell whether the cone must wait.
+static inline double least_for(const Search *search, const Corner *edge, Cone cone) {
+    const Root *root = &search->roots.items[cone.root];
+    if (search->has_bearings && edge->vertex != NONE && search->mesh->corners.items[edge->next].vertex != NONE) {
+        double least = least_through(search, edge, cone);
+        if (least > search->level || search->level - root->straight > LANDMARKS_LEAD * edge->length) return least;
+    }
+    return is_near_root(search, root, edge) ? 0 : estimate(search, cone);
 }
 
 // Lights the polygon across an edge.
 static inline void shine_through(Search *search, const Corner *edge, uint32_t root, Point right, Point left) {
     Cone cone = {right, left, edge->twin, root};
-    const Root *from = &search->roots.items[root];
-    double least = least_through(search, from, edge);
-    if (least <= search->level && !is_near_root(search, from, edge)) least = estimate(search, cone);
+    double least = least_for(search, edge, cone);
     if (least > search->level) {
         queue_lead(search, least, cone, CROSS_POLYGON);
     } else {
@@ -96,8 +121,7 @@ bool nf_is_barred(const Search *search, uint32_t root, Spot to) {
 
 static void reach_goal(Search *search, uint32_t root) {
     if (search->roots.items[root].straight >= search->best_cost) return;
-    if (search->barrier_count && nf_is_barred(search, root, (Spot){search->goal, search->goal_polygons.items[0]}))
-        return;
+    if (search->barrier_count && nf_is_barred(search, root, goal_spot(search))) return;
     search->best_cost = search->roots.items[root].straight;
     search->last_root = root;
 }
@@ -254,11 +278,17 @@ static void cross_polygon(Search *search, Cone cone) {
     }
 }
 
+static void sharpen_bearings(Search *search) {
+    search->work += nf_sharpen_bearings(search->mesh, goal_spot(search), &search->bearings);
+    search->has_sharp_bearings = true;
+}
+
 static void follow_best_lead(Search *search) {
     Queued best = queue_pop(&search->open);
     Lead lead = search->leads.items[best.index];
     if (search->roots.items[lead.cone.root].outdone) return;
     search->level = best.key;
+    if (search->has_bearings && !search->has_sharp_bearings && search->work > BRIEF_WORK) sharpen_bearings(search);
     switch (lead.move) {
     case CROSS_POLYGON: search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->ready, lead.cone); break;
     case BEND_RIGHT: bend_right(search, lead.cone); break;

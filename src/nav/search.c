@@ -39,7 +39,7 @@ static bool trace_roots(Search *search) {
     for (uint32_t root = search->last_root; root != 0; root = roots[root].parent) count++;
     if (!ARRAY_RESIZE(search->memory, &search->path, count)) return false;
     Spot *spot = &search->path.items[count - 1];
-    *spot = (Spot){search->goal, search->goal_polygons.items[0]};
+    *spot = goal_spot(search);
     for (uint32_t root = search->last_root; root != 0; root = roots[root].parent) {
         *--spot = (Spot){roots[root].at, search->mesh->corners.items[roots[root].corner].polygon};
     }
@@ -51,7 +51,7 @@ static void reset(Search *search, const Mesh *mesh, Spot start) {
     search->mesh = mesh;
     search->start = start;
     search->goal_polygons.count = search->path.count = 0;
-    search->has_bearings = search->asks_index = search->out_of_memory = false;
+    search->has_bearings = search->has_sharp_bearings = search->asks_index = search->out_of_memory = false;
     search->reached = NULL;
     search->portals = NULL;
     search->barrier_count = 0;
@@ -96,7 +96,7 @@ nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit) 
         if (status == NFK_OK) drop_straight_bends(&search->path);
         if (status != NFK_BLOCKED) return status;
         search->path.count = 0;
-        begin_searching(search, (Spot){search->goal, search->goal_polygons.items[0]});
+        begin_searching(search, goal_spot(search));
     }
     if (!nf_polyanya_run(search, work_limit)) return NFK_OUT_OF_BUDGET;
     if (search->out_of_memory) return NFK_NO_MEMORY;

@@ -47,7 +47,7 @@ typedef struct {
     uint32_t barrier_count;
     Indices goal_mouths; // the edges by which cones enter the dead ends that hold the goal
     Range heeded_mouths; // corners: a dead end that is entered by any other holds nothing
-    bool has_bearings;
+    bool has_bearings, has_sharp_bearings;
     Bearings bearings; // of the goal
     double *reached;   // by corner, when flooding
     Portals *portals;  // null unless the search may take links
@@ -115,6 +115,10 @@ static inline bool lists_index(const Indices *list, uint32_t index) {
         if (list->items[i] == index) return true;
     }
     return false;
+}
+
+static inline Spot goal_spot(const Search *search) {
+    return (Spot){search->goal, search->goal_polygons.items[0]};
 }
 
 static inline bool holds_goal(const Search *search, uint32_t polygon) {
