@@ -12,12 +12,12 @@
 //   index_hubs.c    chooses hubs, and has index_trees.c grow the tree of the shortest ways to each
 //   index_labels.c  turns trees into labels
 //   index.c         bakes and saves
-//   index_lookup.c  answers, and index_search.c carries the answer over to the live mesh
+//   index_lookup.c  answers, and index_search.c carries answers over to the live mesh, or bounds its search by them
 #pragma once
 
 #include <stdlib.h>
 
-#include "nav/mesh.h"
+#include "nav/index_lookup.h"
 
 // Angles are measured along a diamond, not a circle, which keeps their order and their opposites.
 #define FULL_TURN (1U << 31)
@@ -33,8 +33,6 @@
 #define PIVOT_BITS 18
 _Static_assert(NFK_MAX_INDEX_CORNERS <= 1 << PIVOT_BITS, "a pivot's number must fit its field");
 
-#define NO_WAY (1U << 31) // paces: over twice the longest way from any point to a hub
-
 // A "turn" is an angle at a pivot, leftwards from its first wall. A span holds the coarse turns between its ends.
 typedef struct {
     int16_t after, before;
@@ -43,6 +41,7 @@ typedef struct {
 typedef struct {
     Spot spot;
     uint32_t corner;      // the first of its fan
+    uint32_t vertex;      // that corner's
     uint32_t wall;        // the angle of that corner's edge
     uint32_t first_label; // which leads to itself; the rest follow by turn
     TurnSpan unlabelled;  // a way in from here has no label to go on by

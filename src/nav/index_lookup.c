@@ -4,12 +4,7 @@
 #include "nav/walk.h"
 
 #define UNREACHED ((uint64_t)NO_WAY << 32)
-
-// The labels at which the ways from both ends meet.
-typedef struct {
-    uint32_t paces;
-    uint32_t start_label, goal_label;
-} Meeting;
+#define ROUNDED_PACES 2 // a path has four parts, each rounded to the nearest pace
 
 static uint32_t paces_between(const PathIndex *index, Point a, Point b) {
     return (uint32_t)(units_between(a, b) * index->paces_per_unit + 0.5);
@@ -27,6 +22,7 @@ static bool find_views(const Memory *memory, const PathIndex *index, Point at, L
             Window window = index->windows.items[w];
             const Pivot *pivot = &pivots[window.pivot];
             uint32_t into = (turn_at(pivot, offset(pivot->spot.at, at)) - window.turn) % FULL_TURN;
+            if (same_point(pivot->spot.at, at)) into = 0; // every window of a pivot holds the pivot itself
             end->views.items[count].pivot = window.pivot;
             end->views.items[count].turn = (window.turn + into) >> COARSE_BITS;
             count += into <= window.width;
@@ -72,41 +68,43 @@ static void measure_runs(const PathIndex *index, LookupEnd *end, uint64_t *reads
     }
 }
 
-static void note_way(uint64_t *to_hub, uint32_t paces, uint32_t label) {
+static void note_way(uint64_t *to_hubs, uint32_t hub, uint32_t paces, uint32_t label) {
     uint64_t way = (uint64_t)paces << 32 | label;
-    *to_hub = way < *to_hub ? way : *to_hub;
+    to_hubs[hub] = way < to_hubs[hub] ? way : to_hubs[hub];
 }
 
-static void note_ways(const PathIndex *index, const LookupEnd *end, uint64_t *to_hubs) {
+// `reached_hubs` must have room for all.
+static void note_ways(const PathIndex *index, IndexLookup *lookup) {
     const Label *labels = index->labels.items;
+    const LookupEnd *end = &lookup->goal;
+    uint64_t *to_hubs = lookup->to_hubs.items;
+    uint32_t *reached = lookup->reached_hubs.items;
+    uint32_t count = 0;
     for (uint32_t i = 0; i < end->views.count; i++) {
         PivotView view = end->views.items[i];
-        note_way(&to_hubs[view.pivot], view.paces, index->pivots.items[view.pivot].first_label);
+        note_way(to_hubs, view.pivot, view.paces, index->pivots.items[view.pivot].first_label);
+        reached[count++] = view.pivot;
     }
     for (uint32_t i = 0; i < end->runs.count; i++) {
         LabelRun run = end->runs.items[i];
         uint32_t paces = end->views.items[run.view].paces;
-        for (uint32_t at = run.first; at < run.end; at++)
-            note_way(&to_hubs[labels[at].hub], paces + labels[at].paces, at);
+        for (uint32_t at = run.first; at < run.end; at++) {
+            Label label = labels[at];
+            note_way(to_hubs, label.hub, paces + label.paces, at);
+            reached[count++] = label.hub;
+        }
     }
-}
-
-static void forget_ways(const PathIndex *index, const LookupEnd *end, uint64_t *to_hubs) {
-    for (uint32_t i = 0; i < end->views.count; i++) to_hubs[end->views.items[i].pivot] = UNREACHED;
-    for (uint32_t i = 0; i < end->runs.count; i++) {
-        LabelRun run = end->runs.items[i];
-        for (uint32_t at = run.first; at < run.end; at++) to_hubs[index->labels.items[at].hub] = UNREACHED;
-    }
+    lookup->reached_hubs.count = count;
 }
 
 static void try_way(uint64_t to_hub, uint32_t paces, uint32_t label, Meeting *best) {
     uint32_t whole = (uint32_t)(to_hub >> 32) + paces;
-    if (whole < best->paces) *best = (Meeting){whole, (uint32_t)to_hub, label};
+    if (whole < best->paces) *best = (Meeting){whole, label, (uint32_t)to_hub};
 }
 
 static Meeting meet(const PathIndex *index, const LookupEnd *end, const uint64_t *to_hubs) {
     const Label *labels = index->labels.items;
-    Meeting best = {NO_WAY, NONE, NONE};
+    Meeting best = NO_MEETING;
     for (uint32_t i = 0; i < end->views.count; i++) {
         PivotView view = end->views.items[i];
         try_way(to_hubs[view.pivot], view.paces, index->pivots.items[view.pivot].first_label, &best);
@@ -145,9 +143,31 @@ static void try_windowless(const Mesh *baked, const LookupEnd *end, Spot other, 
     }
 }
 
-static bool look_from(const Memory *memory, const PathIndex *index, Point at, LookupEnd *end, uint64_t *reads) {
-    if (!find_views(memory, index, at, end, reads) || !find_runs(memory, index, at, end)) return false;
+static bool look_from(const Memory *memory, const PathIndex *index, LookupEnd *end, uint64_t *reads) {
+    if (!find_views(memory, index, end->spot.at, end, reads) || !find_runs(memory, index, end->spot.at, end))
+        return false;
     measure_runs(index, end, reads);
+    return true;
+}
+
+// This reads no index, since the last goal's may be gone.
+void nf_index_forget_goal(IndexLookup *lookup) {
+    Indices *hubs = &lookup->reached_hubs;
+    Indices *pivots = &lookup->measured_pivots;
+    for (uint32_t i = 0; i < hubs->count; i++) lookup->to_hubs.items[hubs->items[i]] = UNREACHED;
+    for (uint32_t i = 0; i < pivots->count; i++) lookup->onward.items[pivots->items[i]].is_measured = false;
+    hubs->count = pivots->count = 0;
+    lookup->knows_goal = false;
+}
+
+static bool learn_goal(const Memory *memory, const PathIndex *index, IndexLookup *lookup) {
+    if (lookup->knows_goal) return true;
+    if (!ARRAY_RESERVE(memory, &lookup->to_hubs, index->pivots.count)) return false;
+    while (lookup->to_hubs.count < index->pivots.count) lookup->to_hubs.items[lookup->to_hubs.count++] = UNREACHED;
+    if (!look_from(memory, index, &lookup->goal, &lookup->reads)) return false;
+    if (!ARRAY_RESERVE(memory, &lookup->reached_hubs, lookup->reads)) return false;
+    note_ways(index, lookup);
+    lookup->knows_goal = true;
     return true;
 }
 
@@ -168,8 +188,9 @@ static void reverse(Spot *first, Spot *last) {
     }
 }
 
-static bool trace(const Memory *memory, const Mesh *baked, Meeting meeting, Spot start, Spot goal, Spots *path) {
+bool nf_index_trace(const Memory *memory, const Mesh *baked, Meeting meeting, Spot start, Spot goal, Spots *path) {
     path->count = 0;
+    if (meeting.start_label == NONE) return ARRAY_APPEND(memory, path, ((Spot[]){start, goal}), 2);
     if (!ARRAY_PUSH(memory, path, start) || !follow_label(memory, baked, meeting.start_label, path)) return false;
     uint32_t hub = --path->count; // both halves end with it
     if (!ARRAY_PUSH(memory, path, goal) || !follow_label(memory, baked, meeting.goal_label, path)) return false;
@@ -177,23 +198,97 @@ static bool trace(const Memory *memory, const Mesh *baked, Meeting meeting, Spot
     return true;
 }
 
-nfk_status nf_index_look_up(const Memory *memory, IndexLookup *lookup, const Mesh *baked, Spot start, Spot goal,
-                            Spots *path) {
+double nf_index_least_length(const Mesh *baked, Meeting meeting) {
+    return ((double)meeting.paces - ROUNDED_PACES) / baked->index->paces_per_unit;
+}
+
+static nfk_status conclude(IndexLookup *lookup, const Mesh *baked, Meeting by_labels) {
+    lookup->meeting = by_labels;
+    try_windowless(baked, &lookup->start, lookup->goal.spot, &lookup->meeting);
+    try_windowless(baked, &lookup->goal, lookup->start.spot, &lookup->meeting);
+    return lookup->meeting.paces == NO_WAY ? NFK_UNREACHABLE : NFK_OK;
+}
+
+nfk_status nf_index_look_up(const Memory *memory, IndexLookup *lookup, const Mesh *baked) {
     const PathIndex *index = baked->index;
-    if (!ARRAY_RESERVE(memory, &lookup->to_hubs, index->pivots.count)) return NFK_NO_MEMORY;
-    while (lookup->to_hubs.count < index->pivots.count) lookup->to_hubs.items[lookup->to_hubs.count++] = UNREACHED;
     lookup->reads = 0;
-    if (!look_from(memory, index, start.at, &lookup->start, &lookup->reads) ||
-        !look_from(memory, index, goal.at, &lookup->goal, &lookup->reads)) {
+    if (!learn_goal(memory, index, lookup) || !look_from(memory, index, &lookup->start, &lookup->reads))
         return NFK_NO_MEMORY;
+    return conclude(lookup, baked, meet(index, &lookup->start, lookup->to_hubs.items));
+}
+
+// By all of a pivot's labels, taut or not, so that the answer serves every start that sees it.
+static void measure_onward(const PathIndex *index, IndexLookup *lookup, uint32_t pivot) {
+    const Label *labels = index->labels.items;
+    const uint64_t *to_hubs = lookup->to_hubs.items;
+    uint32_t first = index->pivots.items[pivot].first_label;
+    uint32_t end = index->pivots.items[pivot + 1].first_label;
+    Meeting best = NO_MEETING;
+    for (uint32_t at = first; at < end; at++) try_way(to_hubs[labels[at].hub], labels[at].paces, at, &best);
+    lookup->reads += end - first;
+    lookup->onward.items[pivot] = (Onward){best, true};
+    lookup->measured_pivots.items[lookup->measured_pivots.count++] = pivot;
+}
+
+static void try_onward(const IndexLookup *lookup, PivotView view, Meeting *best) {
+    Meeting way = lookup->onward.items[view.pivot].meeting;
+    way.paces += view.paces;
+    if (way.paces < best->paces) *best = way;
+}
+
+// In paces, at most the length of a path that starts with this view.
+static double least_by(const Mesh *baked, PivotView view, Point goal, const Bearings *bearings) {
+    const Pivot *pivot = &baked->index->pivots.items[view.pivot];
+    double rest = units_between(pivot->spot.at, goal);
+    if (bearings) rest = greater(rest, least_from_vertex(baked->landmarks, pivot->vertex, bearings));
+    return view.paces + rest * baked->index->paces_per_unit;
+}
+
+// The pivots that have been measured go first, since the shorter the best way, the fewer others are worth measuring.
+static Meeting meet_again(const Mesh *baked, IndexLookup *lookup, const Bearings *bearings) {
+    const LookupEnd *end = &lookup->start;
+    Meeting best = NO_MEETING;
+    for (uint32_t i = 0; i < end->views.count; i++) {
+        PivotView *view = &end->views.items[i];
+        view->paces = paces_between(baked->index, baked->index->pivots.items[view->pivot].spot.at, end->spot.at);
+        if (lookup->onward.items[view->pivot].is_measured) try_onward(lookup, *view, &best);
     }
-    note_ways(index, &lookup->start, lookup->to_hubs.items);
-    Meeting meeting = meet(index, &lookup->goal, lookup->to_hubs.items);
-    forget_ways(index, &lookup->start, lookup->to_hubs.items);
-    try_windowless(baked, &lookup->start, goal, &meeting);
-    try_windowless(baked, &lookup->goal, start, &meeting);
-    if (meeting.paces == NO_WAY) return NFK_UNREACHABLE;
-    return trace(memory, baked, meeting, start, goal, path) ? NFK_OK : NFK_NO_MEMORY;
+    for (uint32_t i = 0; i < end->views.count; i++) {
+        PivotView view = end->views.items[i];
+        if (lookup->onward.items[view.pivot].is_measured) continue;
+        if (least_by(baked, view, lookup->goal.spot.at, bearings) >= best.paces) continue;
+        measure_onward(baked->index, lookup, view.pivot);
+        try_onward(lookup, view, &best);
+    }
+    return best;
+}
+
+// One of the start's polygons is enough: its windows serve the points just inside it, and hold their own edges.
+nfk_status nf_index_look_up_again(const Memory *memory, IndexLookup *lookup, const Mesh *baked, Spot start,
+                                  const Bearings *bearings) {
+    const PathIndex *index = baked->index;
+    LookupEnd *end = &lookup->start;
+    lookup->reads = end->polygons.count = 0;
+    end->spot = start;
+    bool fits =
+        learn_goal(memory, index, lookup) && ARRAY_PUSH(memory, &end->polygons, start.polygon) &&
+        find_views(memory, index, start.at, end, &lookup->reads) &&
+        ARRAY_MAKE_ROOM(memory, &lookup->measured_pivots, end->views.count) &&
+        (lookup->onward.count >= index->pivots.count || ARRAY_RESIZE(memory, &lookup->onward, index->pivots.count));
+    return fits ? conclude(lookup, baked, meet_again(baked, lookup, bearings)) : NFK_NO_MEMORY;
+}
+
+static uint32_t window_count(const Mesh *baked, uint32_t corner) {
+    const uint32_t *firsts = &baked->index->first_window.items[baked->corners.items[corner].polygon];
+    return firsts[1] - firsts[0];
+}
+
+Spot nf_index_quickest_spot(const Mesh *baked, uint32_t first) {
+    uint32_t best = first;
+    for (uint32_t at = first; at != NONE; at = fan_next(baked, first, at)) {
+        if (window_count(baked, at) < window_count(baked, best)) best = at;
+    }
+    return (Spot){baked->corners.items[best].at, baked->corners.items[best].polygon};
 }
 
 static void free_end(const Memory *memory, LookupEnd *end) {
@@ -206,4 +301,7 @@ void nf_index_lookup_free(const Memory *memory, IndexLookup *lookup) {
     free_end(memory, &lookup->start);
     free_end(memory, &lookup->goal);
     ARRAY_FREE(memory, &lookup->to_hubs);
+    ARRAY_FREE(memory, &lookup->reached_hubs);
+    ARRAY_FREE(memory, &lookup->onward);
+    ARRAY_FREE(memory, &lookup->measured_pivots);
 }

@@ -53,7 +53,7 @@ nfk_status nf_index_find_pivots(const Memory *memory, const Mesh *baked) {
         if (corner->is_newel) return NFK_INVALID;
         if (index->pivots.count == NFK_MAX_INDEX_CORNERS) return NFK_LIMIT;
         uint32_t wall = angle_of(offset(corner->at, edge_end(baked, corner)));
-        Pivot pivot = {.spot = {corner->at, corner->polygon}, .corner = i, .wall = wall};
+        Pivot pivot = {.spot = {corner->at, corner->polygon}, .corner = i, .vertex = corner->vertex, .wall = wall};
         if (!ARRAY_PUSH(memory, &index->pivots, pivot)) return NFK_NO_MEMORY;
     }
     return ARRAY_PUSH(memory, &index->pivots, (Pivot){0}) ? NFK_OK : NFK_NO_MEMORY;

@@ -37,15 +37,15 @@ typedef struct {
 
 static bool number_vertices(const Memory *memory, Mesh *mesh, Landmarks *landmarks) {
     Corner *corners = mesh->corners.items;
-    uint32_t count = 0;
+    Indices *firsts = &landmarks->first_corners;
     for (uint32_t corner = 0; corner < mesh->corners.count; corner++) corners[corner].vertex = NONE;
     for (uint32_t corner = 0; corner < mesh->corners.count; corner++) {
         if (corners[corner].vertex != NONE) continue;
         uint32_t first = nf_fan_first(mesh, corner);
-        for (uint32_t at = first; at != NONE; at = fan_next(mesh, first, at)) corners[at].vertex = count;
-        count++;
+        for (uint32_t at = first; at != NONE; at = fan_next(mesh, first, at)) corners[at].vertex = firsts->count;
+        if (!ARRAY_PUSH(memory, firsts, first)) return false;
     }
-    return ARRAY_RESIZE(memory, &landmarks->vertices, count);
+    return ARRAY_RESIZE(memory, &landmarks->vertices, firsts->count);
 }
 
 static Remotest *island_at(const Surveyor *surveyor, uint32_t corner) {
@@ -169,6 +169,7 @@ void nf_landmarks_code(Codec *codec, Mesh *baked) {
 void nf_landmarks_free(const Memory *memory, Mesh *mesh) {
     if (!mesh->landmarks) return;
     ARRAY_FREE(memory, &mesh->landmarks->vertices);
+    ARRAY_FREE(memory, &mesh->landmarks->first_corners);
     nf_release(memory, mesh->landmarks, sizeof *mesh->landmarks);
     mesh->landmarks = NULL;
 }
@@ -286,6 +287,7 @@ void nf_landmarks_match_tile(Mesh *mesh, uint32_t tile) {
     uint32_t rank = 0;
     for (Corner *live = &mesh->corners.items[corners.first]; corners.count-- > 0; live++) {
         live->vertex = NONE;
+        if (!mesh->tiles.items[tile].carved) rank = mesh->homes.items[live->polygon].rank;
         for (uint32_t tried = 0; tried < polygons.count; tried++, rank = rank + 1 < polygons.count ? rank + 1 : 0) {
             if (!boxes_touch(baked->boxes.items[polygons.first + rank], (Box){live->at, live->at})) continue;
             live->vertex = vertex_in_baked_polygon(mesh, live, polygons.first + rank);

@@ -21,8 +21,9 @@ typedef struct {
 } Distances;
 
 struct Landmarks {
-    double pace; // lattice units
+    double pace;               // lattice units
     ARRAY(Distances) vertices; // rounded down
+    Indices first_corners;     // of each vertex's fan
 };
 
 // Where a spot's distances lie.

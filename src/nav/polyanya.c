@@ -3,11 +3,13 @@
 // The search shines cones of light from the start across the polygons. Where a cone's side touches a jutting corner,
 // that corner becomes a new root and lights the shadow behind it. Unlike the paper, a cone is kept as two directions
 // to vertices, not as the points where they meet an edge, so every test of a side is exact. Roots and cones wait their
-// turn by the landmarks' bound or the straight line's, and a cone that is due at once skips the queue.
+// turn by the landmarks' bound or the straight line's, and a cone that is due at once skips the queue. Where an index
+// knows better, a root is put to it when its turn comes.
 #include "nav/portals.h"
 
 #define SAME_COST 1e-4      // lattice units: two routes this close in length are a tie
 #define LENGTH_ROUNDING 2.0 // lattice units: more than a float loses of an edge's length
+#define USUAL_MOUTHS 64     // room is kept for so many, lest the first goal in a dead end allocate in a steady step
 #define BRIEF_WORK 32       // a search that ends within this would not gain by sharper bearings
 
 // The landmarks' bound loses part of an edge's length, and the straight line's loses none. So the straight line is
@@ -58,7 +60,8 @@ static bool is_near_root(const Search *search, const Root *root, const Corner *e
 static bool is_worth_entering(const Search *search, uint32_t mouth) {
     if (search->reached || lists_index(&search->goal_mouths, mouth)) return true;
     uint32_t polygon = search->mesh->corners.items[mouth].polygon;
-    return search->portals && (search->mesh->polygons.items[polygon].exits > 1 || holds_portal(search->portals, polygon));
+    return search->portals &&
+           (search->mesh->polygons.items[polygon].exits > 1 || holds_portal(search->portals, polygon));
 }
 
 // Whether an edge is neither a wall nor the mouth of a dead end with nothing in it.
@@ -110,8 +113,7 @@ static inline void shine_through(Search *search, const Corner *edge, uint32_t ro
 }
 
 bool nf_is_barred(const Search *search, uint32_t root, Spot to) {
-    const Root *from = &search->roots.items[root];
-    Spot start = root == 0 ? search->start : (Spot){from->at, search->mesh->corners.items[from->corner].polygon};
+    Spot start = root_spot(search, root);
     for (uint32_t i = 0; i < search->barrier_count; i++) {
         if (barrier_bars(&search->barriers[i], position_of(search->mesh, start), position_of(search->mesh, to)))
             return true;
@@ -124,6 +126,7 @@ static void reach_goal(Search *search, uint32_t root) {
     if (search->barrier_count && nf_is_barred(search, root, goal_spot(search))) return;
     search->best_cost = search->roots.items[root].straight;
     search->last_root = root;
+    search->path.count = 0;
 }
 
 // Notes the ways to the corners of a polygon that lie in a cone. One with sides of no length holds them all.
@@ -163,7 +166,7 @@ static void add_root(Search *search, const Corner *corner, Cone cone, Move move)
     if (search->has_bearings) {
         least = greater(least, cost + least_from_corner(search->mesh, corner, &search->bearings));
     }
-    Root root = {corner->at, index, cone.root, corner->pivot, false, cost, least, straight};
+    Root root = {corner->at, index, cone.root, corner->pivot, .cost = cost, .least = least, .straight = straight};
     *best = cone.root = search->roots.count;
     search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->roots, root);
     queue_lead(search, least, cone, corner->is_newel ? SHINE_ALL_ROUND : move); // a newel has shadow on both sides
@@ -192,9 +195,7 @@ static void light_polygon(Search *search, uint32_t root, uint32_t polygon) {
 }
 
 static void light_all_round(Search *search, uint32_t root) {
-    const Root *from = &search->roots.items[root];
-    Spot spot = root == 0 ? search->start : (Spot){from->at, search->mesh->corners.items[from->corner].polygon};
-    nf_find_touched(search, spot, &search->touched);
+    nf_find_touched(search, root_spot(search, root), &search->touched);
     for (uint32_t i = 0; i < search->touched.count; i++) light_polygon(search, root, search->touched.items[i]);
 }
 
@@ -287,8 +288,13 @@ static void follow_best_lead(Search *search) {
     Queued best = queue_pop(&search->open);
     Lead lead = search->leads.items[best.index];
     if (search->roots.items[lead.cone.root].outdone) return;
-    search->level = best.key;
+    search->level = greater(best.key, search->level);
     if (search->has_bearings && !search->has_sharp_bearings && search->work > BRIEF_WORK) sharpen_bearings(search);
+    if (search->consults_index && lead.move != CROSS_POLYGON && lead.cone.root != 0) {
+        Advice advice = nf_search_consult_index(search, lead.cone.root);
+        if (advice == WAIT) queue_lead(search, search->roots.items[lead.cone.root].least, lead.cone, lead.move);
+        if (advice != GO_ON) return;
+    }
     switch (lead.move) {
     case CROSS_POLYGON: search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->ready, lead.cone); break;
     case BEND_RIGHT: bend_right(search, lead.cone); break;
@@ -315,6 +321,7 @@ static void find_goal_mouths(Search *search) {
     uint32_t first = NONE;
     uint32_t end = 0;
     search->goal_mouths.count = 0;
+    search->out_of_memory |= !ARRAY_RESERVE(search->memory, &search->goal_mouths, USUAL_MOUTHS);
     for (uint32_t i = 0; i < search->goal_polygons.count; i++) {
         uint32_t polygon = search->goal_polygons.items[i];
         for (Range tile = tile_of(mesh, polygon)->polygons; range_holds(tile, polygon);) {
@@ -333,10 +340,12 @@ static void find_goal_mouths(Search *search) {
 void nf_polyanya_begin(Search *search) {
     const Mesh *mesh = search->mesh;
     double straight = units_between(search->start.at, search->goal);
-    double least = search->portals ? nf_portals_bound(search->portals, search->start.at) : straight;
-    Root start = {search->start.at, NONE, NONE, NONE, false, 0, least, straight};
+    double least =
+        search->portals ? nf_portals_bound(search->portals, search->start.at) : greater(straight, search->baked_length);
+    Root start = {search->start.at, NONE, NONE, NONE, .least = least, .straight = straight};
     search->roots.count = search->leads.count = search->open.count = search->ready.count = 0;
     search->last_root = NONE;
+    search->level = 0;
     find_goal_mouths(search);
     bool fits = search->best_root.count >= mesh->corners.count ||
                 ARRAY_RESIZE(search->memory, &search->best_root, mesh->corners.count);

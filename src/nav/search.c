@@ -1,5 +1,7 @@
 #include "nav/search.h"
 
+#include <string.h>
+
 #define STRAIGHT_UNITS 3.0 // a smaller bend is only rounding, as where a slanted wall crosses the seam of a tile
 
 bool nf_polygons_at(const Memory *memory, const Mesh *mesh, Spot spot, Indices *polygons) {
@@ -33,16 +35,18 @@ static void drop_straight_bends(Spots *path) {
     path->count = kept + 1;
 }
 
+// Puts the start and the roots before the rest of the way.
 static bool trace_roots(Search *search) {
     const Root *roots = search->roots.items;
-    uint32_t count = 2;
-    for (uint32_t root = search->last_root; root != 0; root = roots[root].parent) count++;
-    if (!ARRAY_RESIZE(search->memory, &search->path, count)) return false;
-    Spot *spot = &search->path.items[count - 1];
-    *spot = goal_spot(search);
-    for (uint32_t root = search->last_root; root != 0; root = roots[root].parent) {
-        *--spot = (Spot){roots[root].at, search->mesh->corners.items[roots[root].corner].polygon};
-    }
+    Spots *path = &search->path;
+    if (path->count == 0 && !ARRAY_RESIZE(search->memory, path, 2)) return false;
+    uint32_t rest = path->count - 1;
+    uint32_t before = 1;
+    for (uint32_t root = search->last_root; root != 0; root = roots[root].parent) before++;
+    if (!ARRAY_RESIZE(search->memory, path, before + rest)) return false;
+    Spot *spot = memmove(&path->items[before], &path->items[1], rest * sizeof *spot);
+    spot[rest - 1] = goal_spot(search);
+    for (uint32_t root = search->last_root; root != 0; root = roots[root].parent) *--spot = root_spot(search, root);
     *--spot = search->start;
     return true;
 }
@@ -51,11 +55,13 @@ static void reset(Search *search, const Mesh *mesh, Spot start) {
     search->mesh = mesh;
     search->start = start;
     search->goal_polygons.count = search->path.count = 0;
-    search->has_bearings = search->has_sharp_bearings = search->asks_index = search->out_of_memory = false;
+    search->has_bearings = search->has_sharp_bearings = false;
+    search->asks_index = search->consults_index = search->out_of_memory = false;
     search->reached = NULL;
     search->portals = NULL;
     search->barrier_count = 0;
     search->best_cost = HUGE_VAL;
+    search->baked_length = 0;
     search->work = 0;
 }
 
@@ -95,7 +101,6 @@ nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit) 
         nfk_status status = search->barrier_count ? NFK_BLOCKED : nf_search_by_index(search);
         if (status == NFK_OK) drop_straight_bends(&search->path);
         if (status != NFK_BLOCKED) return status;
-        search->path.count = 0;
         begin_searching(search, goal_spot(search));
     }
     if (!nf_polyanya_run(search, work_limit)) return NFK_OUT_OF_BUDGET;
@@ -115,6 +120,7 @@ void nf_search_free(Search *search) {
     ARRAY_FREE(search->memory, &search->leads);
     ARRAY_FREE(search->memory, &search->open);
     ARRAY_FREE(search->memory, &search->ready);
+    ARRAY_FREE(search->memory, &search->trial);
     ARRAY_FREE(search->memory, &search->path);
     nf_index_lookup_free(search->memory, &search->lookup);
 }

@@ -1,5 +1,5 @@
-// The shortest path on a mesh, at any angle. The mesh's index is asked first, if it has one. Otherwise polyanya.c
-// searches, guided by the mesh's landmarks.
+// The shortest path on a mesh, at any angle. The mesh's index is asked first, if it has one. If there is none,
+// or its path is blocked, polyanya.c searches, guided by the landmarks and the index.
 #pragma once
 
 #include "base/queue.h"
@@ -10,10 +10,12 @@
 // Where a path starts or bends.
 typedef struct {
     Point at;
-    uint32_t corner; // NONE at the start
-    uint32_t parent; // NONE at the start
-    uint32_t pivot;  // NONE at the start
-    bool outdone;    // a shorter way here has been found since
+    uint32_t corner;   // NONE at the start
+    uint32_t parent;   // NONE at the start
+    uint32_t pivot;    // NONE at the start
+    bool outdone;      // a shorter way here has been found since
+    bool is_looked_up; // in the index, which gave `way_on`
+    Meeting way_on;
     double cost;     // from the start, in lattice units
     double least;    // no path through it is shorter
     double straight; // the length of a path that went on from here straight to the goal
@@ -56,17 +58,22 @@ typedef struct {
     Indices best_root; // by pivot; an entry counts only if that root names the pivot back
     ARRAY(Lead) leads;
     Queue open;         // leads, by the least length of a path through them
-    double level;       // the key last taken from `open`
+    double level;       // the greatest key taken from `open`
     ARRAY(Cone) ready;  // a stack of cones within that level, which need not queue
     uint32_t last_root; // of the best path so far, or NONE
     double best_cost;
 
     IndexLookup lookup;
-    bool asks_index; // before it searches
+    bool asks_index;                // the index is asked before any search
+    bool consults_index;            // and then about each root, if its path was blocked
+    double baked_length;            // of that path, rounded down; otherwise 0
+    Spots trial;                    // the last path that it gave, unless that was clear
+    Point blocked_from, blocked_to; // the leg last found blocked
 
     uint64_t work; // polygons visited, or as much as takes as long
     bool out_of_memory;
-    Spots path; // when found: the start, each bend and the goal
+    // When found: the start, each bend and the goal. Until then, the way on from `last_root` if the index gave that.
+    Spots path;
 } Search;
 
 // Both spots must be on one island.
@@ -121,9 +128,23 @@ static inline Spot goal_spot(const Search *search) {
     return (Spot){search->goal, search->goal_polygons.items[0]};
 }
 
+static inline Spot root_spot(const Search *search, uint32_t root) {
+    const Root *at = &search->roots.items[root];
+    return root == 0 ? search->start : (Spot){at->at, search->mesh->corners.items[at->corner].polygon};
+}
+
 static inline bool holds_goal(const Search *search, uint32_t polygon) {
     return lists_index(&search->goal_polygons, polygon);
 }
 
 // Fills `path` from the index. Returns what nf_search_run does, or NFK_BLOCKED if it takes a search after all.
 nfk_status nf_search_by_index(Search *search);
+
+typedef enum {
+    GO_ON,
+    WAIT,    // its `least` has risen above the level
+    SETTLED, // the best path through it is known, and has been kept if it is the best so far
+} Advice;
+
+// For polyanya.c: what to do with a root that is due.
+Advice nf_search_consult_index(Search *search, uint32_t root);

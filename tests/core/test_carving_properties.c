@@ -160,6 +160,7 @@ static void assert_same_corners(const Mesh *a, uint32_t in_a, const Mesh *b, uin
         assert_true(same_point(edge->at, other->at) &&
                     side(a->corners.items[edge->previous].at, edge->at, edge_end(a, edge)) >= 0);
         assert_true((edge->pivot == NONE) == (other->pivot == NONE) && (edge->twin == NONE) == (other->twin == NONE));
+        assert_true(edge->vertex == other->vertex && edge->to_dead_end == other->to_dead_end);
         if (edge->pivot != NONE) assert_true(same_point(a->corners.items[edge->pivot].at, edge->at));
         if (edge->twin == NONE) continue;
         assert_ptr_equal(&a->corners.items[a->corners.items[edge->twin].twin], edge);

@@ -199,6 +199,64 @@ static void obstacles_come_and_go(void **state) {
     assert_true(looked_up > seed_count() && searched > seed_count());
 }
 
+typedef struct {
+    double work;  // of all trips
+    double roots; // of those whose indexed paths are blocked
+} Effort;
+
+static void add_effort(Effort *effort, const Search *search, bool is_blocked) {
+    effort->work += (double)search->work;
+    effort->roots += is_blocked ? search->roots.count : 0;
+}
+
+// A search that has been made in one go must do the same again in many.
+static void check_in_instalments(Search *search, const Mesh *mesh, Spot start, Spot goal) {
+    uint64_t work = search->work;
+    double cost = search->best_cost;
+    nfk_status status = NFK_OUT_OF_BUDGET;
+    nf_search_begin(search, mesh, start, goal);
+    for (uint64_t limit = 1; status == NFK_OUT_OF_BUDGET; limit += 7) status = nf_search_run(search, mesh, limit);
+    assert_ok(status);
+    assert_int_equal(search->work, work);
+    assert_true(search->best_cost == cost);
+}
+
+// The efforts are by world.
+static void race_among_crates(Rivals *rivals, Random *random, Effort *efforts) {
+    const Mesh *guided = mesh_of(rivals->worlds[GUIDED]);
+    const Mesh *indexed = mesh_of(rivals->worlds[INDEXED]);
+    Search without = {.memory = &rivals->worlds[GUIDED]->memory};
+    Search with = {.memory = &rivals->worlds[INDEXED]->memory};
+    for (int trip = 0; trip < 100; trip++) {
+        Spot start = awkward_spot(guided, random);
+        Spot goal = awkward_spot(guided, random);
+        if (island_of(guided, start) != island_of(guided, goal)) continue;
+        double shortest = searched_length(&without, guided, start, goal);
+        start = same_spot(guided, start, indexed);
+        goal = same_spot(guided, goal, indexed);
+        assert_near(searched_length(&with, indexed, start, goal), shortest, 3e-4);
+        add_effort(&efforts[GUIDED], &without, with.consults_index);
+        add_effort(&efforts[INDEXED], &with, with.consults_index);
+        if (with.consults_index) check_in_instalments(&with, indexed, start, goal);
+    }
+    nf_search_free(&without);
+    nf_search_free(&with);
+}
+
+static void the_index_shortens_the_search_round_an_obstacle(void **state) {
+    Effort efforts[WORLDS] = {0};
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Random random = {seed};
+        double radius = 0.4 * (double)(seed % 2);
+        Rivals rivals = rivals_from(baked(make_random_grid(&random, seed % 2 ? 30 : 50, 0.3, 3), radius));
+        for (int i = 0; i < 8; i++) add_crate(&rivals, &random);
+        race_among_crates(&rivals, &random, efforts);
+        rivals_free(&rivals);
+    }
+    assert_between(efforts[INDEXED].roots / efforts[GUIDED].roots, 0, 0.65);
+    assert_between(efforts[INDEXED].work / efforts[GUIDED].work, 0, 0.85);
+}
+
 static void dug_cells_give_short_cuts(void **state) {
     static const uint8_t trench[24] = {1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1};
     Random random = {2};
@@ -343,6 +401,7 @@ int main(void) {
         cmocka_unit_test(rounded_walls_far_from_the_origin_agree),
         cmocka_unit_test(storeys_and_ledges_agree),
         cmocka_unit_test(obstacles_come_and_go),
+        cmocka_unit_test(the_index_shortens_the_search_round_an_obstacle),
         cmocka_unit_test(dug_cells_give_short_cuts),
         cmocka_unit_test(a_level_without_corners_has_an_empty_index),
         cmocka_unit_test(landmarks_and_the_index_each_save_work),

@@ -143,6 +143,32 @@ static void any_one_allocation_may_be_refused(void **state) {
     assert_true(ledger.refused_call > 100);
 }
 
+// The crate blocks the indexed path, so the search goes on with the index as its guide.
+static void a_guided_search_survives_any_one_refusal_and_then_allocates_nothing(void **state) {
+    Ledger ledger = {0};
+    nfk_world *world = make_counted(&ledger);
+    nfk_obstacle_def crate = nfk_obstacle_defaults(world);
+    crate.position = xz(10, 7);
+    crate.length = crate.width = 3;
+    assert_ok(nfk_navmesh_bake_index(world, 0));
+    assert_ok(nfk_obstacle_create(world, &crate, NULL));
+    for (uint64_t refused = 1; ledger.calls >= ledger.refused_call; refused++) {
+        nfk_query *query;
+        const nfk_path *path;
+        assert_ok(nfk_query_create(world, NULL, &query));
+        ledger.refused_call = ledger.calls + refused;
+        RETRY(nfk_query_path(query, xz(2, 2), xz(38, 2), NULL, &path));
+        double metres = path->length;
+        uint64_t calls = ledger.calls;
+        if (calls < ledger.refused_call) ledger.refused_call = UINT64_MAX;
+        assert_near(path_length(query, xz(2, 2), xz(38, 2)), metres, 0);
+        assert_int_equal(ledger.calls, calls);
+        nfk_query_destroy(query);
+    }
+    nfk_world_destroy(world);
+    assert_int_equal(ledger.bytes_held, 0);
+}
+
 static void a_war_survives_any_one_refusal(void **state) {
     static uint8_t bytes[65536];
     Ledger ledger = {0};
@@ -166,6 +192,7 @@ int main(void) {
         cmocka_unit_test(a_steady_war_allocates_nothing),
         cmocka_unit_test(a_walker_or_a_guard_takes_a_kilobyte_at_most),
         cmocka_unit_test(any_one_allocation_may_be_refused),
+        cmocka_unit_test(a_guided_search_survives_any_one_refusal_and_then_allocates_nothing),
         cmocka_unit_test(a_war_survives_any_one_refusal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
