@@ -170,14 +170,15 @@ static bool finishes_from(Search *search, uint32_t index) {
     return true;
 }
 
-Advice nf_search_consult_index(Search *search, uint32_t index) {
-    Root *root = &search->roots.items[index];
-    if (!root->is_looked_up) {
-        // A root that merely follows the path last found blocked would be given the rest of that path.
-        if (trial_passes(search, root->at) && trial_passes(search, search->roots.items[root->parent].at)) return GO_ON;
-        root->is_looked_up = look_up_root(search, index);
-        if (!root->is_looked_up) return GO_ON;
-    }
-    if (root->least > search->level + ROUNDING) return WAIT;
-    return finishes_from(search, index) ? SETTLED : GO_ON;
+// Whether a root only follows the path last found blocked, so that a lookup would give the rest of that path.
+static bool follows_trial(const Search *search, const Root *root) {
+    return trial_passes(search, root->at) && trial_passes(search, search->roots.items[root->parent].at);
+}
+
+Advice nf_search_consult_index(Search *search, uint32_t root) {
+    Root *due = &search->roots.items[root];
+    due->is_looked_up = due->is_looked_up || (!follows_trial(search, due) && look_up_root(search, root));
+    if (!due->is_looked_up) return GO_ON;
+    if (due->least > search->level + ROUNDING) return WAIT;
+    return finishes_from(search, root) ? SETTLED : GO_ON;
 }
