@@ -101,10 +101,19 @@ static bool stop_at_wall(const Mesh *mesh, const Corner *edge, Spot *spot, Point
     return false;
 }
 
+// Where a wall meets a seam, the two tiles may round it a unit apart, which leaves a tiny wall along the seam. Returns
+// the other end of such a wall from this point, or NONE.
+static uint32_t past_tiny_wall(const Mesh *mesh, const Corner *edge, Point at) {
+    if (edge->twin != NONE || edge->length > GRAZE_UNITS) return NONE;
+    if (same_point(edge->at, at)) return edge->next;
+    return same_point(edge_end(mesh, edge), at) ? (uint32_t)(edge - mesh->corners.items) : NONE;
+}
+
 // `toll` may be null.
 static inline bool walk(const Mesh *mesh, Spot *spot, Point to, Toll *toll) {
     Point from = spot->at;
     int64_t progress = -1;
+    int64_t sidestepped_at = -1; // a sidestep makes no progress, so there is one at most from each vertex
     for (;;) {
         bool through_vertex = false;
         const Corner *edge = exit_edge(mesh, spot->polygon, spot->at, to, &through_vertex);
@@ -118,6 +127,10 @@ static inline bool walk(const Mesh *mesh, Spot *spot, Point to, Toll *toll) {
             continue;
         }
         uint32_t vertex = grazed_corner(mesh, spot->polygon, from, to, &progress);
+        if (vertex == NONE && sidestepped_at != progress) {
+            vertex = past_tiny_wall(mesh, edge, spot->at);
+            sidestepped_at = progress;
+        }
         if (vertex == NONE) return stop_at_wall(mesh, edge, spot, to);
         if (toll) pay(mesh, spot->polygon, units_of(mesh->corners.items[vertex].at), toll);
         *spot = (Spot){mesh->corners.items[vertex].at, polygon_facing(mesh, vertex, to)};

@@ -199,6 +199,17 @@ static void obstacles_come_and_go(void **state) {
     assert_true(looked_up > seed_count() && searched > seed_count());
 }
 
+// With this seed, two tiles round a wall a unit apart at their seam, and shortest paths skim that wall.
+static void a_path_is_walkable_past_a_step_in_a_wall_at_a_seam(void **state) {
+    Random random = {115};
+    Rivals rivals = rivals_from(make_any_level(115, &random));
+    for (int round = 0; round < 2; round++) {
+        for (int i = 0; i < 5; i++) add_crate(&rivals, &random);
+        check_trips(&rivals, 60, 3e-4, &random);
+    }
+    rivals_free(&rivals);
+}
+
 typedef struct {
     double work;  // of all trips
     double roots; // of those whose indexed paths are blocked
@@ -401,6 +412,7 @@ int main(void) {
         cmocka_unit_test(rounded_walls_far_from_the_origin_agree),
         cmocka_unit_test(storeys_and_ledges_agree),
         cmocka_unit_test(obstacles_come_and_go),
+        cmocka_unit_test(a_path_is_walkable_past_a_step_in_a_wall_at_a_seam),
         cmocka_unit_test(the_index_shortens_the_search_round_an_obstacle),
         cmocka_unit_test(dug_cells_give_short_cuts),
         cmocka_unit_test(a_level_without_corners_has_an_empty_index),
