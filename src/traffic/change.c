@@ -7,8 +7,6 @@
 #define LEAST_DRIFT_TIME 1.2
 #define BRAKING_ASKED 0.4 // of the driver's braking that a change may force on it or on the car behind
 
-#define MERGING 50.0        // metres before its stop line from which a car in the wrong lane asks to be let in
-#define MERGING_TIME 6.0    // and seconds
 #define WORTH_PASSING 2.0   // metres a second
 #define WORTH_QUEUEING 14.0 // metres of a shorter queue
 #define SLOWEST_DRIFT 0.7   // metres a second
@@ -16,7 +14,8 @@
 
 static bool can_follow(const City *city, const Vehicle *car, const Vehicle *leader, double gap) {
     double slowed = car->speed - BRAKING_ASKED * car->braking;
-    return gap >= lesser(car->gap, 1) + 0.2 * car->speed && following_speed(city, car, leader, gap) >= slowed;
+    return gap >= lesser(car->gap, 1) + 0.2 * car->speed &&
+           following_speed(city, car, leader, gap, greater(slowed, 0)) >= slowed;
 }
 
 // Cars with a ticket for this lane come up behind; any other can stop at its own line.
@@ -76,11 +75,17 @@ bool nf_gap_is_safe(const City *city, const Vehicle *car, uint32_t lane, double 
     return follower->berth == lane && !follower->finishing;
 }
 
-// The lane to that side, if the car may use it; otherwise NONE.
+// The lane to that side of another, if it is for such as the car; otherwise NONE.
+static uint32_t usable_beside(const City *city, const Vehicle *car, uint32_t own, int shift) {
+    uint32_t lane = shift > 0 ? own + 1 : own - 1;
+    if (lane >= city->network->lanes.count || lane_of(city, lane)->road != lane_of(city, own)->road) return NONE;
+    return lane_of(city, lane)->users & car->users ? lane : NONE;
+}
+
+// The same beside the car, if it is also open.
 static uint32_t lane_beside(const City *city, const Vehicle *car, int shift) {
-    uint32_t lane = shift > 0 ? car->lane + 1 : car->lane - 1;
-    if (lane >= city->network->lanes.count || lane_of(city, lane)->road != lane_of(city, car->lane)->road) return NONE;
-    return lane_of(city, lane)->users & car->users && !use_of(city, lane)->closed ? lane : NONE;
+    uint32_t lane = usable_beside(city, car, car->lane, shift);
+    return lane != NONE && !use_of(city, lane)->closed ? lane : NONE;
 }
 
 // Most tries fail for this plain reason, which needs no geometry. Two lanes of a road are level with each other to
@@ -159,15 +164,14 @@ static void try_overtaking(City *city, Vehicle *car) {
     }
 }
 
-uint32_t nf_lane_needed(const City *city, const Vehicle *car) {
+void nf_note_merge_lane(const City *city, Vehicle *car) {
     const Driver *driver = &car->driver;
-    if (!driver->shift || car->claims != NONE || driver->exit == NONE) return NONE;
-    bool is_near = driver->lane_length - car->at < MERGING + MERGING_TIME * car->speed;
-    return is_near && lane_of(city, driver->exit)->kind == LINK_SWERVE ? lane_beside(city, car, driver->shift) : NONE;
+    bool would_swerve = driver->shift && driver->exit != NONE && lane_of(city, driver->exit)->kind == LINK_SWERVE;
+    car->merge_lane = would_swerve ? usable_beside(city, car, driver->berth, driver->shift) : NONE;
 }
 
 static void ask_to_merge(City *city, const Vehicle *car) {
-    uint32_t lane = nf_lane_needed(city, car);
+    uint32_t lane = lane_needed(city, car);
     if (lane == NONE) return;
     Merger *merger = &city->scratch->mergers.items[lane];
     if (merger->stamp == city->scratch->stamp && vehicle_at(city, merger->slot)->at > car->at) return;
@@ -195,7 +199,7 @@ void nf_lane_change(City *city, Vehicle *car) {
 // It is across by the end of the lane, if need be by a sharper move.
 void nf_drift(City *city, Vehicle *car) {
     Driver *driver = &car->driver;
-    double left = greater(lane_of(city, car->lane)->length - car->at, 1), away = fabs(driver->aside);
+    double left = greater(driver->lane_length - car->at, 1), away = fabs(driver->aside);
     double speed = greater(clamp(0.3 * car->speed, SLOWEST_DRIFT, FASTEST_DRIFT), away * car->speed / left);
     away -= speed * city->seconds;
     driver->aside = away <= 0 ? 0 : copysign(away, driver->aside);

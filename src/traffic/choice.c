@@ -34,14 +34,14 @@ static void allow_changes(const City *city, const Vehicle *car, Span lanes, doub
 // The cheapest exit of a lane onto `road`, whose lanes cost `onward` to enter.
 static double best_exit(const City *city, const Vehicle *car, uint32_t lane, uint32_t road, const double *onward,
                         uint32_t *exit) {
-    Span exits = lane_of(city, lane)->exits;
+    Span exits = lane_of(city, lane)->exits, lanes = city->network->roads.items[road].lanes;
     double least = NO_WAY, least_loaded = INFINITY;
     *exit = NONE;
     for (uint32_t i = 0; i < exits.count; i++) {
         uint32_t index = link_in(city->network, exits, i);
         const Lane *link = lane_of(city, index), *to = lane_of(city, link->to);
-        if (to->road != road || !nf_link_is_open(city, index, car->users)) continue;
-        double cost = onward[link->to - city->network->roads.items[road].lanes.first];
+        if (link->to - lanes.first >= lanes.count || !nf_link_is_open(city, index, car->users)) continue;
+        double cost = onward[link->to - lanes.first];
         if (link->kind == LINK_SWERVE) cost += SWERVE_COST;
         double loaded = cost + SPREADING * lesser(use_of(city, link->to)->booked / (100 * to->length + 1), 1);
         least = lesser(least, cost);
@@ -88,6 +88,7 @@ void nf_choose(const City *city, Vehicle *car) {
     Span lanes = lanes_at_leg(city, car, car->leg);
     driver->exit = nf_choose_exit(city, car, driver->berth, car->leg);
     driver->shift = 0;
+    car->merge_lane = NONE;
     uint32_t own = driver->berth - lanes.first;
     if (lanes.count == 1 || own >= lanes.count) return;
     double costs[NFK_MAX_ROAD_LANES] = {0};
@@ -99,4 +100,5 @@ void nf_choose(const City *city, Vehicle *car) {
         least = cost;
         driver->shift = i > own ? 1 : -1;
     }
+    nf_note_merge_lane(city, car);
 }

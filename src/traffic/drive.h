@@ -7,22 +7,23 @@
 #define STOP_SHORT 0.5          // metres before a stop line
 #define OBSTACLE_GAP 1.5        // metres before an obstacle
 #define OVERTAKING_INTERVAL 1.5 // seconds between a held car's looks at the lanes beside
+#define MERGING 50.0            // metres before its stop line from which a car in the wrong lane asks to be let in
+#define MERGING_TIME 6.0        // and seconds
 #define LEAST_JOURNEY 90.0      // metres to a roaming destination
-
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address)
-#else
-#define PREFETCH(address) ((void)(address))
-#endif
 
 static inline double reaction_of(const City *city) {
     return greater(HEADWAY, city->seconds);
 }
 
-// The fastest at which a car can follow another, `gap` metres from bumper to bumper (Gipps, 1981; Krauss, 1998).
-static inline double following_speed(const City *city, const Vehicle *car, const Vehicle *leader, double gap) {
-    double leaders = stopping_distance(leader->speed, greater(car->braking, leader->braking));
-    return safe_speed(gap - car->gap + leaders, car->braking, reaction_of(city));
+// The fastest at which a car can follow another, `gap` metres from bumper to bumper (Gipps, 1981; Krauss, 1998), or
+// `most` if that is less.
+static inline double following_speed(const City *city, const Vehicle *car, const Vehicle *leader, double gap,
+                                     double most) {
+    double braking = car->braking, delay = braking * reaction_of(city);
+    double leaders = leader->speed * leader->speed; // its stopping distance, times twice the car's braking
+    if (leader->braking > car->braking) leaders *= braking / leader->braking;
+    double room = greater(2 * braking * (gap - car->gap) + leaders, 0);
+    return room < most * (most + 2 * delay) ? sqrt(delay * delay + room) - delay : most;
 }
 
 // Metres before its stop line at which a car asks for a ticket: a little before it would have to brake.
@@ -38,30 +39,20 @@ static inline bool is_driving_car(const Vehicle *vehicle) {
 // it stays in registers while they are written to.
 typedef struct {
     Vehicle *vehicles;
-    const Claim *claims;
     const uint32_t *homes, *present;
     uint32_t count;
 } Fleet;
 
 static inline Fleet fleet_of(const City *city) {
     const Traffic *traffic = city->traffic;
-    return (Fleet){traffic->vehicles.items, traffic->claims.items, traffic->homes.items, traffic->present.items,
-                   traffic->present.count};
+    return (Fleet){traffic->vehicles.items, traffic->homes.items, traffic->present.items, traffic->present.count};
 }
 
 static inline Vehicle *in_slot(Fleet fleet, uint32_t slot) {
     return &fleet.vehicles[fleet.homes[slot]];
 }
 
-// The vehicle at a place in `present`. Memory is slow to answer, so this also sends for those that come later.
-static inline Vehicle *next_in(Fleet fleet, uint32_t place) {
-    enum { CLAIMS_AHEAD = 8, CARS_AHEAD = 20, CACHE_LINE = 64 };
-    if (place + CARS_AHEAD < fleet.count) {
-        const char *later = (const char *)in_slot(fleet, fleet.present[place + CARS_AHEAD]);
-        for (int line = 0; line < 3; line++) PREFETCH(later + line * CACHE_LINE);
-        uint32_t claim = in_slot(fleet, fleet.present[place + CLAIMS_AHEAD])->claims;
-        PREFETCH(&fleet.claims[claim == NONE ? 0 : claim]);
-    }
+static inline Vehicle *in_place(Fleet fleet, uint32_t place) {
     return in_slot(fleet, fleet.present[place]);
 }
 
@@ -151,8 +142,16 @@ void nf_junction_grant(City *city);
 // Whether a car could be put on a lane with its front at `along`, at its speed, without troubling anyone.
 bool nf_gap_is_safe(const City *city, const Vehicle *car, uint32_t lane, double along);
 
+// Derives `merge_lane` from its berth, exit and shift.
+void nf_note_merge_lane(const City *city, Vehicle *car);
+
 // The lane beside that it must soon be in for its route, or NONE.
-uint32_t nf_lane_needed(const City *city, const Vehicle *car);
+static inline uint32_t lane_needed(const City *city, const Vehicle *car) {
+    if (car->merge_lane == NONE || car->claims != NONE) return NONE;
+    bool is_near = car->driver.lane_length - car->at < MERGING + MERGING_TIME * car->speed;
+    return is_near && !(city->traffic->closed_lanes && use_of(city, car->merge_lane)->closed) ? car->merge_lane : NONE;
+}
+
 void nf_lane_change(City *city, Vehicle *car);
 void nf_drift(City *city, Vehicle *car);
 

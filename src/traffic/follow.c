@@ -5,7 +5,6 @@
 #define COURTESY 0.4      // the share of its braking that a car uses to make a gap
 #define ZONE_MARGIN 0.2   // metres before a conflict
 #define CLEARING_TIME 0.5 // seconds between one leaving a conflict and the next arriving
-#define BATCH 32          // cars that are not plain, and are taken together
 
 typedef struct {
     const City *city;
@@ -28,13 +27,25 @@ static double stopping_speed(const Outlook *outlook, double metres) {
 static inline void follow(Outlook *outlook, const Vehicle *leader, double front) {
     double gap = front - leader->length;
     if (gap < outlook->horizon)
-        bound(outlook, following_speed(outlook->city, outlook->car, leader, gap), NFK_WAIT_FOLLOWING, leader);
+        bound(outlook, following_speed(outlook->city, outlook->car, leader, gap, outlook->speed), NFK_WAIT_FOLLOWING,
+              leader);
 }
 
 static void slow_to(Outlook *outlook, double speed, double metres) {
     if (speed >= outlook->speed) return;
     double ahead = greater(metres - outlook->speed * outlook->city->seconds, 0);
     bound(outlook, sqrt(speed * speed + outlook->car->braking * ahead), NFK_WAIT_NONE, NULL); // at half its braking
+}
+
+// As nf_lane_segment, but it is mostly the same as a step ago, or the next.
+static const Vertex *segment_at(Outlook *outlook, const Lane *lane, double along) {
+    const Vertex *first = &outlook->city->network->vertices.items[lane->shape.first];
+    uint32_t guess = outlook->car->driver.segment;
+    bool holds = guess + 2 < lane->shape.count && first[guess].along <= along && along < first[guess + 2].along;
+    const Vertex *found = holds ? &first[guess + (first[guess + 1].along <= along)]
+                                : nf_lane_segment(outlook->city->network, lane, along);
+    outlook->car->driver.segment = (uint16_t)(found - first);
+    return found;
 }
 
 // In what follows, `start` is the metres from the car's front to the start of the lane: negative once it is on it.
@@ -45,7 +56,7 @@ static void mind_limits(Outlook *outlook, const Lane *lane, double start) {
     }
     bound(outlook, lane->speed, NFK_WAIT_NONE, NULL);
     if (!lane->has_bends) return;
-    const Vertex *next = nf_lane_segment(outlook->city->network, lane, -start) + 1;
+    const Vertex *next = segment_at(outlook, lane, -start) + 1;
     slow_to(outlook, next->speed, next->along + start);
 }
 
@@ -119,7 +130,7 @@ static void mind_foe(Outlook *outlook, double start, const Conflict *conflict, c
     if (conflict->kind == CONFLICT_MERGE && other->type == NFK_VEHICLE_CAR) {
         double lead = start + conflict->end - (conflict->foe_end - progress_of(city, foe));
         if (lead > other->length)
-            speed = greater(speed, following_speed(city, outlook->car, other, lead - other->length));
+            speed = greater(speed, following_speed(city, outlook->car, other, lead - other->length, outlook->speed));
     } else if (will_have_cleared(outlook, other, left, metres)) {
         return;
     }
@@ -198,10 +209,10 @@ static double mind_way_ahead(Outlook *outlook) {
     return end;
 }
 
-static void ease_behind(Outlook *outlook, const Vehicle *other, double front) {
+static inline void ease_behind(Outlook *outlook, const Vehicle *other, double front) {
     const Vehicle *car = outlook->car;
     double gentle = car->speed - COURTESY * car->braking * outlook->city->seconds;
-    double speed = following_speed(outlook->city, car, other, front - other->length);
+    double speed = following_speed(outlook->city, car, other, front - other->length, outlook->speed);
     bound(outlook, greater(speed, gentle), NFK_WAIT_FOLLOWING, other);
 }
 
@@ -209,16 +220,21 @@ static bool has_merger(const City *city, uint32_t lane) {
     return city->scratch->mergers.items[lane].stamp == city->scratch->stamp;
 }
 
+static inline void let_merger_in(Outlook *outlook) {
+    const City *city = outlook->city;
+    const Vehicle *car = outlook->car;
+    if (!has_merger(city, car->lane) || car->driver.berth != car->lane) return;
+    const Vehicle *merger = vehicle_at(city, city->scratch->mergers.items[car->lane].slot);
+    double front = car->driver.lane_length - car->at - (merger->driver.lane_length - merger->at);
+    if (front > merger->length + 1) ease_behind(outlook, merger, front);
+}
+
 // A car that must change lane falls in behind one there, and the next there lets it in.
 static void mind_mergers(Outlook *outlook) {
     const City *city = outlook->city;
     const Vehicle *car = outlook->car;
-    if (has_merger(city, car->lane) && car->driver.berth == car->lane) {
-        const Vehicle *merger = vehicle_at(city, city->scratch->mergers.items[car->lane].slot);
-        double front = car->driver.lane_length - car->at - (merger->driver.lane_length - merger->at);
-        if (front > merger->length + 1) ease_behind(outlook, merger, front);
-    }
-    uint32_t wanted = nf_lane_needed(city, car);
+    let_merger_in(outlook);
+    uint32_t wanted = lane_needed(city, car);
     if (wanted == NONE) return;
     double along = car->at + lane_of(city, wanted)->length - lane_of(city, car->lane)->length;
     uint32_t ahead = nf_lane_gap(city, wanted, along).ahead;
@@ -232,9 +248,9 @@ static double free_speed(const Vehicle *car, double seconds) {
 
 // The last bound is its stop line, `end` metres on. No bound makes it brake harder than it can.
 static inline double final_speed(Vehicle *car, double speed, double end, double seconds) {
-    double stopping = safe_speed(end - STOP_SHORT, car->braking, seconds);
-    if (stopping < speed && !car->driver.finishing) {
-        speed = stopping;
+    bool overruns = speed * speed > 2 * car->braking * (end - STOP_SHORT - speed * seconds);
+    if (overruns && speed > 0 && !car->driver.finishing) {
+        speed = safe_speed(end - STOP_SHORT, car->braking, seconds);
         hold_back(car, car->refusal, car->refuser);
     }
     return greater(speed, car->speed - greater(HARD_BRAKING, car->braking) * seconds);
@@ -263,66 +279,37 @@ static double speed_of_any_car(const City *city, Vehicle *car) {
     return final_speed(car, outlook.speed, end, city->seconds);
 }
 
-// Most cars have only the limit, the car ahead and the stop line to mind.
+// Most cars have only the limit, the car ahead, a merger and the stop line to mind.
 static inline bool is_plain(const City *city, const Vehicle *car) {
     const Driver *driver = &car->driver;
-    if (car->claims != NONE || driver->shift || driver->shadow_lane != NONE || driver->lane_speed == 0) return false;
+    if (car->claims != NONE || lane_needed(city, car) != NONE || driver->shadow_lane != NONE || driver->lane_speed == 0)
+        return false;
     if (driver->nodes[0].ahead == NONE && use_of(city, car->lane)->tails) return false;
-    return !has_merger(city, car->lane) && !nf_obstacle_ahead(city, car, car->lane, car->at);
+    return !nf_obstacle_ahead(city, car, car->lane, car->at);
 }
 
 static inline double speed_of_plain_car(const City *city, Fleet fleet, Vehicle *car) {
-    double speed = lesser(free_speed(car, city->seconds), car->driver.lane_speed);
+    Outlook outlook = {city, car, .speed = lesser(free_speed(car, city->seconds), car->driver.lane_speed)};
     uint32_t ahead = car->driver.nodes[0].ahead;
-    const Vehicle *leader = ahead == NONE ? NULL : in_slot(fleet, ahead / 2);
-    double following = speed;
-    if (leader) {
+    hold_back(car, NFK_WAIT_NONE, 0);
+    if (ahead != NONE) {
+        const Vehicle *leader = in_slot(fleet, ahead / 2);
         double front = ahead % 2 ? leader->at + leader->driver.shadow_lead : leader->at;
-        following = following_speed(city, car, leader, front - car->at - leader->length);
+        double gap = front - car->at - leader->length;
+        bound(&outlook, following_speed(city, car, leader, gap, outlook.speed), NFK_WAIT_FOLLOWING, leader);
     }
-    bool follows = leader && following < speed;
-    hold_back(car, follows ? NFK_WAIT_FOLLOWING : NFK_WAIT_NONE, follows ? id_of(leader) : 0);
-    return final_speed(car, lesser(following, speed), car->driver.lane_length - car->at, city->seconds);
+    let_merger_in(&outlook);
+    return final_speed(car, outlook.speed, car->driver.lane_length - car->at, city->seconds);
 }
 
-// Cars with claims read much that lies far apart. Sending for it a level at a time lets the waits for memory overlap.
-static void fetch_for_claims(const City *city, Vehicle *const *cars, uint32_t count) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (cars[i]->claims == NONE) continue;
-        uint32_t link = claim_at(city, cars[i]->claims)->lane;
-        PREFETCH(lane_of(city, link));
-        PREFETCH(use_of(city, link));
-        PREFETCH(lane_of(city, cars[i]->driver.berth));
-        PREFETCH(use_of(city, cars[i]->driver.berth));
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (cars[i]->claims == NONE) continue;
-        const Claim *claim = claim_at(city, cars[i]->claims);
-        const Lane *link = lane_of(city, claim->lane);
-        uint32_t last = use_of(city, cars[i]->driver.berth)->last;
-        if (last != NONE) PREFETCH(node_car(city, last));
-        if (claim->contested && link->conflicts.count) PREFETCH(&city->network->conflicts.items[link->conflicts.first]);
-    }
-}
-
+// Backwards, so that it starts with what the loop before left in the cache, and leaves what the next one starts with.
 void nf_choose_speeds(void *context, uint32_t begin, uint32_t end) {
     const City city = *(const City *)context; // a copy, which no write to a car can change
     Fleet fleet = fleet_of(&city);
     double *speeds = city.scratch->speeds.items;
-    for (uint32_t place = begin; place < end;) {
-        Vehicle *busy[BATCH];
-        uint32_t places[BATCH], count = 0;
-        for (; place < end && count < BATCH; place++) {
-            Vehicle *car = next_in(fleet, place);
-            if (!is_driving_car(car)) continue;
-            if (is_plain(&city, car)) {
-                speeds[place] = speed_of_plain_car(&city, fleet, car);
-                continue;
-            }
-            places[count] = place;
-            busy[count++] = car;
-        }
-        fetch_for_claims(context, busy, count);
-        for (uint32_t i = 0; i < count; i++) speeds[places[i]] = speed_of_any_car(context, busy[i]);
+    for (uint32_t place = end; place-- > begin;) {
+        Vehicle *car = in_place(fleet, place);
+        if (!is_driving_car(car)) continue;
+        speeds[place] = is_plain(&city, car) ? speed_of_plain_car(&city, fleet, car) : speed_of_any_car(context, car);
     }
 }

@@ -117,7 +117,16 @@ static void show_approach(City *city, const Vehicle *car, double metres) {
     LaneNote *note = &city->scratch->lanes.items[car->driver.exit];
     note->approach_stamp = city->scratch->stamp;
     note->approacher = car->slot;
-    note->arrival = (float)seconds_for(car, metres, lane_of(city, car->driver.berth)->speed);
+    bool knows_limit = car->driver.berth == car->lane && car->driver.lane_speed > 0;
+    note->arrival =
+        (float)seconds_for(car, metres, knows_limit ? car->driver.lane_speed : lane_of(city, car->driver.berth)->speed);
+}
+
+// Room on a short lane is soon used up, unless those with a clear way give it up early.
+static bool asks_early(const City *city, const Vehicle *car) {
+    if (berth_length(city, car) >= SHORT_LANE || car->driver.shift) return false;
+    const Lane *exit = lane_of(city, car->driver.exit);
+    return exit->signal == NONE && exit->rule == NFK_RULE_PRIORITY && exit->kind == LINK_TURN;
 }
 
 void nf_junction_approach(City *city, Vehicle *car) {
@@ -142,11 +151,7 @@ void nf_junction_approach(City *city, Vehicle *car) {
     // Nobody gives way to a car that is itself held, or four at a crossroads would wait for each other.
     bool is_held = car->stood > 0 && car->refusal != NFK_WAIT_NONE && car->refusal != NFK_WAIT_SIGNAL;
     if (!is_held && car->refusal != NFK_WAIT_NO_ROOM) show_approach(city, car, metres);
-    // Room on a short lane is soon used up, unless those with a clear way give it up early.
-    const Lane *exit = lane_of(city, driver->exit);
-    bool is_clear =
-        exit->signal == NONE && exit->rule == NFK_RULE_PRIORITY && exit->kind == LINK_TURN && !driver->shift;
-    if (metres > asking + (is_clear && lane_of(city, driver->berth)->length < SHORT_LANE ? SHORT_LANE / 2 : 0)) return;
+    if (metres > asking && (metres > asking + SHORT_LANE / 2 || !asks_early(city, car))) return;
     city->scratch->requests.items[city->scratch->requests.count++] = (Keyed){-(int64_t)car->stood, car->slot};
 }
 

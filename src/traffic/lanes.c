@@ -26,6 +26,7 @@ void nf_lane_leave(City *city, uint32_t lane, uint32_t node) {
 void nf_car_join(City *city, Vehicle *car, uint32_t lane) {
     const Lane *joined = lane_of(city, lane);
     car->lane = lane;
+    car->driver.segment = 0;
     car->driver.lane_length = joined->length;
     car->driver.lane_speed = is_link(joined) || joined->has_bends ? 0 : joined->speed;
     if (!is_link(joined)) nf_lane_enter(city, lane, 2 * car->slot);
@@ -89,7 +90,7 @@ void nf_vehicle_lift(City *city, Vehicle *vehicle) {
 }
 
 double nf_to_berth_end(const City *city, const Vehicle *car) {
-    double berth = car->driver.berth == car->lane ? car->driver.lane_length : lane_of(city, car->driver.berth)->length;
+    double berth = berth_length(city, car);
     const Claim *last = claim_at(city, car->claims);
     while (last && last->next != NONE) last = claim_at(city, last->next);
     bool is_there = !last || (car->lane == car->driver.berth && last->start <= car->odometer);

@@ -57,13 +57,17 @@ void nf_claim_drop(City *city, uint32_t *link);
 // Takes a vehicle off the network, with all that it holds.
 void nf_vehicle_lift(City *city, Vehicle *vehicle);
 
+static inline double berth_length(const City *city, const Vehicle *car) {
+    return car->driver.berth == car->lane ? car->driver.lane_length : lane_of(city, car->driver.berth)->length;
+}
+
 // Metres from a car's front to the end of its berth.
 double nf_to_berth_end(const City *city, const Vehicle *car);
 
 // The fastest from which it can stop within a distance, after driving on for its reaction time.
 static inline double safe_speed(double metres, double braking, double reaction) {
     double delay = braking * reaction;
-    return metres > 0 ? sqrt(delay * delay + 2 * braking * metres) - delay : 0;
+    return sqrt(delay * delay + 2 * braking * greater(metres, 0)) - delay;
 }
 
 static inline double stopping_distance(double speed, double braking) {

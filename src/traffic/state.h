@@ -24,9 +24,10 @@ typedef struct {
 } Adjacent;
 
 typedef struct {
-    uint32_t berth; // the lane where its claims end
-    int8_t shift;   // the lane beside that it would rather be in: -1, 0 or 1
-    bool finishing; // it may leave the world at its berth's end, so it books no room
+    uint32_t berth;   // the lane where its claims end
+    int8_t shift;     // the lane beside that it would rather be in: -1, 0 or 1
+    bool finishing;   // it may leave the world at its berth's end, so it books no room
+    uint16_t segment; // a guess at the one of its lane that it is on, which changes no result
     Adjacent nodes[2];
     uint32_t exit;        // the link that it means to take from its berth; NONE if it has none
     uint32_t shadow_lane; // NONE unless it is changing lane
@@ -51,9 +52,10 @@ typedef struct {
     float length, braking;
     uint16_t generation;
     uint8_t type, stage;
-    uint32_t slot;   // which names it, wherever it is stored
-    uint32_t claims; // its first, in the order that it passes them
-    double odometer; // metres
+    uint32_t slot;       // which names it, wherever it is stored
+    uint32_t claims;     // its first, in the order that it passes them
+    uint32_t merge_lane; // derived: the lane beside its berth, if it must change to that for its route; or NONE
+    double odometer;     // metres
     Driver driver;
     uint32_t lane;
     float width, top_speed, acceleration, gap;

@@ -132,11 +132,24 @@ static void report_collision(City *city, Vehicle *car) {
     car->has_hit = hits;
 }
 
-static void move_car(City *city, Vehicle *car, double speed) {
-    car->is_braking = speed < greater(car->speed - BRAKE_LIGHTS * city->seconds, STANDING);
+static inline void count_standing(Vehicle *vehicle) {
+    vehicle->stood = (vehicle->stood + 1) * (vehicle->speed < STANDING); // with no branch to mispredict
+}
+
+// Returns whether that was all of its move, as it mostly is.
+static inline bool roll(Vehicle *car, double speed, double seconds) {
+    const Driver *driver = &car->driver;
+    car->is_braking = speed < greater(car->speed - BRAKE_LIGHTS * seconds, STANDING);
     car->speed = speed;
-    car->at += speed * city->seconds;
-    car->odometer += speed * city->seconds;
+    car->at += speed * seconds;
+    car->odometer += speed * seconds;
+    count_standing(car);
+    bool keeps_lane =
+        car->claims == NONE && driver->shadow_lane == NONE && driver->aside == 0 && car->at <= driver->lane_length;
+    return keeps_lane && car->wait != NFK_WAIT_OBSTACLE && !car->has_hit && !car->is_new;
+}
+
+static void finish_move(City *city, Vehicle *car) {
     if (car->driver.aside != 0 || car->driver.shadow_lane != NONE) nf_drift(city, car);
     bool is_at_line = false;
     while (car->at > car->driver.lane_length && !is_at_line) is_at_line = !cross_lane_end(city, car);
@@ -152,17 +165,27 @@ static void move_car(City *city, Vehicle *car, double speed) {
     if (!car->is_new) report_collision(city, car);
 }
 
-static void move(City *city, Vehicle *vehicle, uint32_t place) {
+static void move(City *city, Vehicle *vehicle) {
     if (vehicle->stage != STAGE_DRIVING) return;
     if (vehicle->is_new) nf_announce(city, vehicle, NFK_EVENT_DEPARTED, NFK_CAUSE_NONE, 0);
     switch (vehicle->type) {
-    case NFK_VEHICLE_CAR: move_car(city, vehicle, city->scratch->speeds.items[place]); break;
+    case NFK_VEHICLE_CAR: finish_move(city, vehicle); break;
     case NFK_VEHICLE_PEDESTRIAN: nf_pedestrian_step(city, vehicle); break;
     case NFK_VEHICLE_TRAIN: nf_train_step(city, vehicle); break;
     default: nf_craft_step(city, vehicle);
     }
     vehicle->is_new = false;
-    vehicle->stood = (vehicle->stood + 1) * (vehicle->speed < STANDING); // with no branch to mispredict
+    if (vehicle->type != NFK_VEHICLE_CAR) count_standing(vehicle);
+}
+
+static void move_all(City *city) {
+    Fleet fleet = fleet_of(city);
+    const double *speeds = city->scratch->speeds.items;
+    double seconds = city->seconds;
+    for (uint32_t i = 0; i < fleet.count; i++) {
+        Vehicle *vehicle = in_place(fleet, i);
+        if (!is_driving_car(vehicle) || !roll(vehicle, speeds[i], seconds)) move(city, vehicle);
+    }
 }
 
 // A car on its way somewhere has no job to do while its route is open.
@@ -188,7 +211,7 @@ static void decide(City *city) {
     uint32_t overtaking = steps_in(city, OVERTAKING_INTERVAL);
     Fleet fleet = fleet_of(city);
     for (uint32_t i = 0; i < fleet.count; i++) {
-        Vehicle *car = next_in(fleet, i);
+        Vehicle *car = in_place(fleet, i);
         if (!is_driving_car(car)) continue;
         if (!is_under_way(city, car)) nf_job_step(city, car);
         if (car->wait == NFK_WAIT_NO_ROOM) nf_gridlock_break(city, car);
@@ -211,7 +234,6 @@ void nf_traffic_step(City *city) {
     decide(city);
     nf_junction_grant(city);
     nf_parallel_for(city->tasks, traffic->present.count, CARS_A_TASK, nf_choose_speeds, city);
-    Fleet fleet = fleet_of(city);
-    for (uint32_t i = 0; i < fleet.count; i++) move(city, next_in(fleet, i), i);
+    move_all(city);
     if (traffic->gone != gone) nf_sweep_gone(city);
 }

@@ -87,7 +87,8 @@ Vehicle *nf_vehicle_add(City *city, const Vehicle *vehicle, const char *name, co
     added->slot = slot;
     added->generation = (uint16_t)(generation + 1);
     added->stage = STAGE_WAITING;
-    added->claims = added->flight = added->driver.berth = added->driver.exit = added->driver.shadow_lane = NONE;
+    added->claims = added->merge_lane = added->flight = added->driver.berth = added->driver.exit =
+        added->driver.shadow_lane = NONE;
     added->name = name[0] ? traffic->names.count : NONE;
     added->points = (Span){traffic->places.count, point_count};
     if (name[0]) ARRAY_APPEND(city->memory, &traffic->names, name, (uint32_t)strlen(name) + 1);

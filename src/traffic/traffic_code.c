@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "traffic/audit.h"
+#include "traffic/drive.h"
 
 #define FAR 1e15 // metres, for an odometer
 
@@ -124,6 +125,7 @@ static void code_claims(Codec *codec, City *city, Vehicle *vehicle) {
 static void put_on_lanes(City *city, Vehicle *car) {
     uint32_t node = 2 * car->slot;
     nf_car_join(city, car, car->lane);
+    nf_note_merge_lane(city, car);
     if (car->driver.shadow_lane != NONE) nf_lane_enter(city, car->driver.shadow_lane, node + 1);
     if (!car->driver.finishing) use_of(city, car->driver.berth)->booked += room_for(car);
 }
