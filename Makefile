@@ -35,11 +35,12 @@ matrix:
 	@scripts/install-packages build test package matrix
 	@for part in $(PARTS); do echo "== $$part"; tests/matrix/$$part.sh || exit; done
 
-# Writes all that mirrors include/, and the save of format 1.
+# Writes all that mirrors include/, the save of format 1, and the chart of docs/performance.md.
 generate:
 	@scripts/install-packages build generate
 	python3 -B -m tools.mirror write
 	tests/promises/write-save
+	python3 -B tools/chart.py
 
 bench: all
 	@scripts/install-packages bench
