@@ -89,7 +89,8 @@ static void write_polygon(const MeshDraft *draft, uint32_t index, uint32_t id) {
     mesh->boxes.items[id] = face_box(&draft->soup, face);
 }
 
-typedef enum { FAN_NOOK, FAN_JUTTING, FAN_WINDING } FanSpan; // at most half a turn, at most a whole one, or more
+// At most half a turn, less than a whole one, exactly a whole one, or more.
+typedef enum { FAN_NOOK, FAN_JUTTING, FAN_WHOLE, FAN_WINDING } FanSpan;
 
 // Of a fan that starts at a wall.
 static FanSpan span_of_fan(const Mesh *mesh, uint32_t first) {
@@ -100,9 +101,11 @@ static FanSpan span_of_fan(const Mesh *mesh, uint32_t first) {
     for (uint32_t corner = first; corner != NONE; corner = fan_next(mesh, first, corner)) {
         Point spoke = offset(at, corners[corners[corner].previous].at);
         int64_t turn = exact_cross(along_wall, spoke);
-        if (turn < 0 || (turn == 0 && exact_dot(along_wall, spoke) > 0)) {
+        if (turn < 0) {
             span = FAN_JUTTING;
-        } else if (span == FAN_JUTTING) {
+        } else if (turn == 0 && exact_dot(along_wall, spoke) > 0) {
+            span = FAN_WHOLE;
+        } else if (span != FAN_NOOK) {
             return FAN_WINDING;
         }
     }
@@ -119,6 +122,7 @@ static void mark_pivots(Mesh *mesh, Range range) {
         for (uint32_t corner = first; corner != NONE; corner = fan_next(mesh, first, corner)) {
             corners[corner].pivot = span == FAN_NOOK ? NONE : first;
             corners[corner].is_newel = span == FAN_WINDING;
+            corners[corner].is_tip = span == FAN_WHOLE;
         }
     }
 }

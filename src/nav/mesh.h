@@ -12,11 +12,12 @@ typedef struct {
     uint32_t next, previous;
     uint32_t twin; // the same edge in the polygon across it; NONE at a wall
     uint32_t polygon;
-    uint32_t pivot;   // if paths can bend here, names the vertex alike in all its polygons; otherwise NONE
+    uint32_t pivot;   // if paths can bend here, the first corner of the vertex's fan; otherwise NONE
     uint32_t vertex;  // its row in the landmarks' table, if there is one; NONE where carving has made a new vertex
     float length;     // of the edge, in lattice units
     bool to_dead_end; // the ground across the edge has no other exit, and lies in one tile
     bool is_newel;    // the ground winds more than a full turn round its pivot, as on a spiral stair
+    bool is_tip;      // it winds exactly a full turn: the pivot ends a wall with no thickness, such as a ledge
 } Corner;
 
 typedef struct {

@@ -149,6 +149,15 @@ static void reach_all(Search *search, uint32_t root, uint32_t polygon) {
     if (search->portals) nf_portals_light(search, (Cone){.root = root}, polygon);
 }
 
+// A pivot keeps one root, which must light every way on. A path may go either way round a newel, and along either face
+// of a wall with no thickness that it meets end on.
+static bool has_ways_on_both_sides(const Mesh *mesh, const Corner *corner, Point from) {
+    if (!corner->is_tip) return corner->is_newel;
+    Point ray = offset(from, corner->at);
+    Point wall = offset(corner->at, edge_end(mesh, &mesh->corners.items[corner->pivot]));
+    return exact_cross(ray, wall) == 0 && exact_dot(ray, wall) > 0;
+}
+
 // Makes a root of a corner that the cone touches, unless paths cannot bend there or one as short has been there.
 static void add_root(Search *search, const Corner *corner, Cone cone, Move move) {
     if (corner->pivot == NONE) return;
@@ -166,10 +175,11 @@ static void add_root(Search *search, const Corner *corner, Cone cone, Move move)
     if (search->has_bearings) {
         least = greater(least, cost + least_from_corner(search->mesh, corner, &search->bearings));
     }
+    if (has_ways_on_both_sides(search->mesh, corner, roots[cone.root].at)) move = SHINE_ALL_ROUND;
     Root root = {corner->at, index, cone.root, corner->pivot, .cost = cost, .least = least, .straight = straight};
     *best = cone.root = search->roots.count;
     search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->roots, root);
-    queue_lead(search, least, cone, corner->is_newel ? SHINE_ALL_ROUND : move); // a newel has shadow on both sides
+    queue_lead(search, least, cone, move);
 }
 
 // Lights a whole edge of a polygon that the root is in. If the edge is seen end on, the way through it is by a bend

@@ -118,31 +118,76 @@ static void rounded_walls_far_from_the_origin_agree(void **state) {
     }
 }
 
-// Square slabs, two over each cell, at random heights. They join where the step is low enough; so ways spiral over
-// each other, and a ledge is a wall with no thickness.
-static nfk_world *make_terraces(Random *random) {
-    enum { SIDE = 10, SLABS = 2 * SIDE * SIDE };
-    static nfk_vec3 vertices[4 * SLABS];
-    static uint32_t indices[4 * SLABS], sizes[SLABS];
-    for (uint32_t slab = 0; slab < SLABS; slab++) {
-        uint32_t column = slab / 2 % SIDE;
-        uint32_t row = slab / 2 / SIDE;
-        double y = 0.3 * random_below(random, 3) + (slab % 2 ? 1.5 : 0) + (row < SIDE / 2 ? 0 : 0.3 * (column % 6));
-        for (uint32_t i = 0; i < 4; i++) {
-            vertices[4 * slab + i] = (nfk_vec3){5.0 * (column + (i == 1 || i == 2)), y, 5.0 * (row + (i >= 2))};
-            indices[4 * slab + i] = 4 * slab + i;
-        }
-        sizes[slab] = 4;
+enum { TERRACE_SIDE = 10, MOST_SLABS = 2 * TERRACE_SIDE * TERRACE_SIDE };
+
+// A level rectangle.
+typedef struct {
+    Vec2 low, high;
+    double y;
+} Slab;
+
+// Slabs join where the step is low enough. Elsewhere there is a ledge, which is a wall with no thickness.
+static nfk_world *make_slabs(const Slab *slabs, uint32_t count) {
+    static nfk_vec3 vertices[4 * MOST_SLABS];
+    static uint32_t indices[4 * MOST_SLABS], sizes[MOST_SLABS];
+    for (uint32_t i = 0; i < 4 * count; i++) {
+        Slab slab = slabs[i / 4];
+        double x = i % 4 == 1 || i % 4 == 2 ? slab.high.x : slab.low.x;
+        vertices[i] = (nfk_vec3){x, slab.y, i % 4 >= 2 ? slab.high.z : slab.low.z};
+        indices[i] = i;
+        sizes[i / 4] = 4;
     }
     nfk_world *world = nfk_world_create(NULL, NULL);
     nfk_navmesh_def def = nfk_navmesh_defaults(world);
     def.vertices = vertices;
-    def.vertex_count = COUNT_OF(vertices);
+    def.vertex_count = 4 * count;
     def.indices = indices;
     def.polygon_sizes = sizes;
-    def.polygon_count = SLABS;
+    def.polygon_count = count;
     assert_ok(nfk_navmesh_add(world, &def));
     return world;
+}
+
+// Square slabs, two over each cell, at random heights, so that ways spiral over each other.
+static nfk_world *make_terraces(Random *random) {
+    Slab slabs[MOST_SLABS];
+    for (uint32_t i = 0; i < MOST_SLABS; i++) {
+        uint32_t column = i / 2 % TERRACE_SIDE;
+        uint32_t row = i / 2 / TERRACE_SIDE;
+        double y = 0.3 * random_below(random, 3) + (i % 2 ? 1.5 : 0);
+        y += row < TERRACE_SIDE / 2 ? 0 : 0.3 * (column % 6);
+        slabs[i] = (Slab){{5.0 * column, 5.0 * row}, {5.0 * (column + 1), 5.0 * (row + 1)}, y};
+    }
+    return make_slabs(slabs, MOST_SLABS);
+}
+
+// The way from S to G runs along the foot of the platform P, though its line also runs along the top.
+//
+//   +-------+---+---+
+//   |       |   |   |
+//   +---+===+---+-S-+
+//   | G # P |   |   |
+//   +---+---+---+---+
+//       |       |      <- so that P is no dead end
+//       +-------+
+static void check_path_along_ledge(bool is_mirrored) {
+    Slab slabs[] = {
+        {{1, 10}, {9, 14}, 0},  {{9, 10}, {13, 14}, 0},  {{13, 10}, {17, 14}, 0},  {{1, 6}, {5, 10}, 0},
+        {{5, 6}, {9, 10}, 0.6}, {{9, 6}, {13, 10}, 0.3}, {{13, 6}, {17, 10}, 0.3}, {{5, 2}, {13, 6}, 0.6},
+    };
+    for (Slab *slab = slabs; is_mirrored && slab < slabs + COUNT_OF(slabs); slab++) {
+        *slab = (Slab){{slab->low.x, 20 - slab->high.z}, {slab->high.x, 20 - slab->low.z}, slab->y};
+    }
+    nfk_world *world = make_slabs(slabs, COUNT_OF(slabs));
+    nfk_query *query = make_query(world, mesh_of(world)->radius);
+    assert_near(path_length(query, xz(15, 10), xz(3, is_mirrored ? 12 : 8)), 10 + sqrt(8), 1e-4);
+    nfk_query_destroy(query);
+    nfk_world_destroy(world);
+}
+
+static void a_ledge_met_end_on_is_passed_on_either_side(void **state) {
+    check_path_along_ledge(false);
+    check_path_along_ledge(true);
 }
 
 static void storeys_and_ledges_agree(void **state) {
@@ -410,6 +455,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(large_grids_agree),
         cmocka_unit_test(rounded_walls_far_from_the_origin_agree),
+        cmocka_unit_test(a_ledge_met_end_on_is_passed_on_either_side),
         cmocka_unit_test(storeys_and_ledges_agree),
         cmocka_unit_test(obstacles_come_and_go),
         cmocka_unit_test(a_path_is_walkable_past_a_step_in_a_wall_at_a_seam),
