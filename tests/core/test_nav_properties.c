@@ -82,7 +82,7 @@ static void check_path(nfk_query *query, const Oracle *oracle, Point from, Point
     nfk_status status = nfk_query_path(query, at_height(metres_of(from), 0), at_height(metres_of(to), 0), NULL, &path);
     assert_int_equal(status, expected < HUGE_VAL ? NFK_OK : NFK_UNREACHABLE);
     if (status != NFK_OK) return;
-    assert_near(path->length, expected, 1e-6);
+    assert_between(path->length, expected - 1e-4, expected + 1e-6); // a bend of 3 lattice units or less is dropped
     for (uint32_t i = 1; i < path->point_count; i++) {
         assert_ok(nfk_query_line(query, path->points[i - 1], path->points[i], NULL));
     }
