@@ -64,21 +64,31 @@ static double weight_in(const Mesh *mesh, uint32_t polygon, const Toll *toll) {
     return toll->weights[mesh->polygons.items[polygon].terrain];
 }
 
-// For the part of a walk that lies in one polygon and ends at `at`.
+static void charge(Toll *toll, double weight, double units) {
+    if (units > SLIVER_UNITS) toll->dearest = greater(toll->dearest, weight);
+    toll->cost += weight * units;
+}
+
+// For how many lattice units a walk runs along an edge. It may go on past the edge's end, along the next.
+static double length_along(const Mesh *mesh, const Corner *edge, Vec2 from, Vec2 to) {
+    Point end = edge_end(mesh, edge);
+    if (!grazes_line(edge, end, from) || !grazes_line(edge, end, to)) return 0;
+    Vec2 a = units_of(edge->at);
+    return fabs(nearest_share(to, a, units_of(end)) - nearest_share(from, a, units_of(end))) * edge->length;
+}
+
+// For the part of a walk that lies in one polygon and ends at `at`. Along a border it pays for the cheaper side.
 static void pay(const Mesh *mesh, uint32_t polygon, Vec2 at, Toll *toll) {
     double weight = weight_in(mesh, polygon, toll);
+    double unpaid = distance(toll->paid_to, at);
     for (const Corner *edge = corners_of(mesh, polygon); edge < corners_end(mesh, polygon); edge++) {
-        if (edge->twin == NONE) continue;
-        double across = weight_in(mesh, polygon_across(mesh, edge), toll);
-        Point end = edge_end(mesh, edge);
-        if (across < weight && grazes_line(edge, end, toll->paid_to) && grazes_line(edge, end, at) &&
-            within(nearest_share(mix(toll->paid_to, at, 0.5), units_of(edge->at), units_of(end)), 1e-9, 1 - 1e-9)) {
-            weight = across;
-        }
+        double across = edge->twin == NONE ? weight : weight_in(mesh, polygon_across(mesh, edge), toll);
+        if (across >= weight) continue;
+        double along = lesser(length_along(mesh, edge, toll->paid_to, at), unpaid);
+        charge(toll, across, along);
+        unpaid -= along;
     }
-    double span = distance(toll->paid_to, at);
-    if (span > SLIVER_UNITS) toll->dearest = greater(toll->dearest, weight);
-    toll->cost += weight * span;
+    charge(toll, weight, unpaid);
     toll->paid_to = at;
     toll->polygons++;
 }

@@ -237,6 +237,18 @@ static void paths_cost_little_more_than_on_a_fine_grid(void **state) {
     assert_between(errors.worst, -0.03, 0.03 + cell_size / 2); // a coarse grid misplaces borders
 }
 
+// With this seed, a leg runs along the edge of a road and on past its end, all in one polygon.
+static void a_leg_pays_in_full_past_the_end_of_a_road(void **state) {
+    Random random = {87};
+    nfk_world *world = make_random_plan(&random, 12, (Vec2){0, 0});
+    nfk_query *query = make_query(world, 0.5);
+    add_random_areas(world, &random, 4);
+    const nfk_path *path = path_between(query, xz(6.875, 7.125), xz(35.875, 17.375));
+    assert_near(sampled_cost(query, world, path, (Sampling){0.005, 2e-4}), path->cost, 0.05);
+    nfk_query_destroy(query);
+    nfk_world_destroy(world);
+}
+
 // Edits leave a mesh numbered otherwise than a load does.
 static void a_path_owes_nothing_to_the_order_of_edits(void **state) {
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
@@ -296,6 +308,7 @@ int main(void) {
         cmocka_unit_test(an_agent_knocked_into_mud_steps_out_again),
         cmocka_unit_test(a_stopped_door_is_gone_round_over_terrain_too),
         cmocka_unit_test(paths_cost_little_more_than_on_a_fine_grid),
+        cmocka_unit_test(a_leg_pays_in_full_past_the_end_of_a_road),
         cmocka_unit_test(a_path_owes_nothing_to_the_order_of_edits),
         cmocka_unit_test(agents_walk_random_terrain_for_about_the_cost_of_their_paths),
     };
