@@ -157,7 +157,7 @@ Wish nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
         Aim aim = take_aim(gait_of(step->crowd, walker), walker, body, leader);
         nf_crowd_judge(step, slot, &aim);
         wish = wish_for(step, walker, body, &aim);
-    } else if (walker->route.ahead == NONE) {
+    } else if (walker->route.ahead == NONE && walker->mover != NFK_MOVER_PLAYER) {
         nf_crowd_keep_station(step, slot, walker);
     }
     if (walker->mover != NFK_MOVER_HOST || is_fixed(walker) || body->dead) return wish;

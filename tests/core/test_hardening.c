@@ -39,6 +39,18 @@ static void a_player_on_a_link_and_a_clock_past_all_time_are_refused(void **stat
     nfk_world_destroy(world);
 }
 
+static void a_player_never_plans_a_way_back(void **state) {
+    nfk_world *world = make_room(30, 0, 0, 20, 20);
+    nfk_agent_def def = walker_at(world, xz(5, 5), 3);
+    def.mover = NFK_MOVER_PLAYER;
+    nfk_agent player = add_agent(world, def);
+    world->content.state.crowd.walkers.items[0].station.status = STATION_LEFT;
+    world->content.state.crowd.walkers.items[0].station.place = whereabouts_of(point3_of(xz(15, 15)));
+    run_for(world, 2);
+    assert_int_not_equal(steering_of(world, player).delay, NFK_DELAY_RETURNING);
+    nfk_world_destroy(world);
+}
+
 // Each field is within its range, but they contradict each other.
 static void traffic_that_no_step_could_make_is_refused(void **state) {
     nfk_world *world = nfk_world_create(NULL, NULL);
@@ -69,6 +81,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_refused_agent_leaves_no_brain_or_name_behind),
         cmocka_unit_test(a_player_on_a_link_and_a_clock_past_all_time_are_refused),
+        cmocka_unit_test(a_player_never_plans_a_way_back),
         cmocka_unit_test(traffic_that_no_step_could_make_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
