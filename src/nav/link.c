@@ -77,7 +77,7 @@ static Vec3 in_flight(const Motion *motion, double share) {
     double up = root_of_fall(motion, motion->from);
     double from_top = share * (up + root_of_fall(motion, motion->to)) - up;
     return at_height(mix(ground_of(motion->from), ground_of(motion->to), share),
-                     motion->from.y + up * up - from_top * from_top);
+                     lesser(motion->from.y + up * up - from_top * from_top, LATTICE_REACH));
 }
 
 static Vec3 on_ladder(const Motion *motion, double share) {

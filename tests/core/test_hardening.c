@@ -51,6 +51,12 @@ static void a_player_never_plans_a_way_back(void **state) {
     nfk_world_destroy(world);
 }
 
+static void the_longest_jump_stays_where_a_save_can_hold_it(void **state) {
+    Motion jump = {
+        {-NFK_MAX_COORDINATE, NFK_MAX_COORDINATE, 0}, {NFK_MAX_COORDINATE, NFK_MAX_COORDINATE, 0}, NFK_LINK_JUMP};
+    assert_between(nf_motion_position(&jump, 0.5).y, NFK_MAX_COORDINATE, LATTICE_REACH);
+}
+
 // Each field is within its range, but they contradict each other.
 static void traffic_that_no_step_could_make_is_refused(void **state) {
     nfk_world *world = nfk_world_create(NULL, NULL);
@@ -82,6 +88,7 @@ int main(void) {
         cmocka_unit_test(a_refused_agent_leaves_no_brain_or_name_behind),
         cmocka_unit_test(a_player_on_a_link_and_a_clock_past_all_time_are_refused),
         cmocka_unit_test(a_player_never_plans_a_way_back),
+        cmocka_unit_test(the_longest_jump_stays_where_a_save_can_hold_it),
         cmocka_unit_test(traffic_that_no_step_could_make_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
