@@ -84,12 +84,21 @@ static bool lists_are_sound(const City *city, uint32_t *listings) {
     return true;
 }
 
+// A new ticket must be later than all that are held.
+static bool tickets_are_sound(const Traffic *traffic) {
+    for (uint32_t i = 0; i < traffic->claims.count; i++) {
+        if (traffic->claims.items[i].ticket > traffic->tickets) return false;
+    }
+    return traffic->tickets < INT64_MAX;
+}
+
 void nf_traffic_audit(Codec *codec, const City *city) {
     Indices listings = {0};
     uint32_t count = city->traffic->vehicles.count;
     if (nf_code_allocated(codec, ARRAY_RESIZE(codec->memory, &listings, count)) && count > 0)
         nf_code_require(codec, lists_are_sound(city, listings.items));
     ARRAY_FREE(codec->memory, &listings);
+    nf_code_require(codec, tickets_are_sound(city->traffic));
     for (uint32_t slot = 0; slot < count && codec->status == NFK_OK; slot++) {
         const Vehicle *vehicle = vehicle_at(city, slot);
         nf_code_require(codec, vehicle->stage == STAGE_FREE || vehicle_is_sound(city, vehicle));

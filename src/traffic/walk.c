@@ -169,7 +169,7 @@ void nf_pedestrian_step(City *city, Vehicle *walker) {
     walk(city, walker);
     if (!body) return;
     Placing placing = nf_placing(city, walker, 0, 0);
-    Pose pose = {placing.position, placing.facing};
+    Pose pose = {metres_of3(point3_of(placing.position)), placing.facing}; // only the lattice's reach can be saved
     body->stride = stride_between(body->pose, pose);
     body->pose = pose;
     body->velocity = narrow(scale(placing.facing, walker->speed));
