@@ -10,9 +10,10 @@ typedef struct {
     void (*run)(const char *folder);
 } Topic;
 
+// Traffic runs first: a child's peak memory starts at its parent's, so after the others SUMO's would be hidden.
 static const Topic TOPICS[] = {
-    {"crowd", bench_crowd}, {"scale", bench_scale},     {"spikes", bench_spikes}, {"carve", bench_carve},
-    {"links", bench_links}, {"traffic", bench_traffic}, {"paths", bench_paths},
+    {"traffic", bench_traffic}, {"crowd", bench_crowd}, {"scale", bench_scale}, {"spikes", bench_spikes},
+    {"carve", bench_carve},     {"links", bench_links}, {"paths", bench_paths},
 };
 
 enum { TOPIC_COUNT = sizeof TOPICS / sizeof *TOPICS };
