@@ -150,6 +150,12 @@ static void walk(City *city, Vehicle *walker) {
     advance(city, walker, walker->speed * city->seconds);
 }
 
+// A pavement by the world's edge may lie beyond what a save holds of a body.
+static Vec3 within_reach(Vec3 at) {
+    return (Vec3){clamp(at.x, -LATTICE_REACH, LATTICE_REACH), clamp(at.y, -LATTICE_REACH, LATTICE_REACH),
+                  clamp(at.z, -LATTICE_REACH, LATTICE_REACH)};
+}
+
 void nf_pedestrian_step(City *city, Vehicle *walker) {
     uint32_t slot = slot_of(city->bodies, walker->body);
     if (walker->body.id && slot == NONE) {
@@ -169,7 +175,7 @@ void nf_pedestrian_step(City *city, Vehicle *walker) {
     walk(city, walker);
     if (!body) return;
     Placing placing = nf_placing(city, walker, 0, 0);
-    Pose pose = {metres_of3(point3_of(placing.position)), placing.facing}; // only the lattice's reach can be saved
+    Pose pose = {within_reach(placing.position), placing.facing};
     body->stride = stride_between(body->pose, pose);
     body->pose = pose;
     body->velocity = narrow(scale(placing.facing, walker->speed));
