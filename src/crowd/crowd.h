@@ -38,8 +38,9 @@ typedef struct {
     Comers comers;
     Marks marks;
     Journey journey;
-    bool search_is_current; // it is the request's, and has done that much work
-    uint32_t lanes;         // the SIMD width of avoidance
+    bool search_is_current;  // it is the request's, and has done that much work
+    uint32_t lanes;          // the SIMD width of avoidance
+    uint32_t cached_corners; // the most that the meshes may have and still stay in the cache: see visit.h
 } CrowdScratch;
 
 // All that the crowd's phases see of the world.
@@ -160,4 +161,5 @@ void nf_crowd_code(Codec *codec, Crowd *crowd, const Bodies *bodies, const Meshe
 
 #define LOOK_SECONDS_APART 0.4
 #define AGENTS_A_TASK 256
+#define CACHED_CORNERS 120000      // about 6 MB of mesh
 #define LEAST_SCOUTING_RADIUS 0.02 // metres; anything smaller is as good as a point

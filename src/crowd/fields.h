@@ -1,6 +1,5 @@
-// What passes between the crowd's phases. Walkers are visited by slot, in the order that they lie in memory, and each
-// writes a Stance at its rank, so that avoidance finds neighbours side by side. It answers each with a Choice, in
-// place. Lengths are metres and speeds metres a second.
+// What passes between the crowd's phases. Each walker writes a Stance at its rank, so that avoidance finds neighbours
+// side by side. It answers each with a Choice, in place. Lengths are metres and speeds metres a second.
 #pragma once
 
 #include "body/nearby.h"

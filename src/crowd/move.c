@@ -1,12 +1,9 @@
 // Each walker takes the velocity that avoidance chose: it turns, and unless the host moves it, walks the mesh.
-#include "base/prefetch.h"
-#include "base/tasks.h"
-#include "crowd/crowd.h"
+#include "crowd/visit.h"
 
 #define TEMPER_SECONDS 0.4 // over which frustration rises and falls
 #define SHOVE_SECONDS 0.15 // over which a shove is taken up and dies away, so that nobody vibrates
 #define SLIDE_ATTEMPTS 3
-#define SLOTS_AHEAD 6
 #define AT_REST 1e-3  // m/s
 #define ROUNDING 2e-5 // metres: neighbours are seen on the lattice
 
@@ -119,18 +116,10 @@ static void move(const CrowdStep *step, uint32_t slot) {
     body->stride = stride_between(before, body->pose);
 }
 
-static void move_slots(void *data, uint32_t begin, uint32_t end) {
-    const CrowdStep *step = data;
-    for (uint32_t slot = begin; slot < end; slot++) {
-        if (slot + SLOTS_AHEAD < end) {
-            prefetch(&step->crowd->walkers.items[slot + SLOTS_AHEAD], offsetof(Walker, station));
-            PREFETCH(&step->bodies->slots.items[slot + SLOTS_AHEAD]);
-            PREFETCH(stance_of(step, slot + SLOTS_AHEAD));
-        }
-        if (step->bodies->slots.items[slot].exists) move(step, slot);
-    }
+static void move_share(void *data, uint32_t begin, uint32_t end) {
+    visit_walkers(data, begin, end, offsetof(Walker, station), move);
 }
 
 void nf_crowd_move(CrowdStep *step) {
-    nf_parallel_for(step->tasks, step->bodies->slots.count, AGENTS_A_TASK, move_slots, step);
+    nf_parallel_for(step->tasks, visit_count(step), AGENTS_A_TASK, move_share, step);
 }

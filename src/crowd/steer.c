@@ -1,7 +1,5 @@
 // Each walker tells avoidance what it wishes, what it is like, and where its walls are.
-#include "base/prefetch.h"
-#include "base/tasks.h"
-#include "crowd/crowd.h"
+#include "crowd/visit.h"
 
 #define HORIZON_SECONDS 1.2 // for which a course is kept clear
 #define SHORTEST_HORIZON 0.25
@@ -11,8 +9,7 @@
 #define PRESSING 0.4       // the frustration at which a walker starts to shove
 #define OUT_OF_THE_WAY 1e9 // a height that puts the dead on nobody's storey
 #define SETTLING_RADII 12  // from its goal, where it is slower to, since it may have to settle short of that
-#define SLOTS_AHEAD 4
-#define FAINT_URGE 5e-5 // times its wish: it moves nobody, but shows the way that it wants to go
+#define FAINT_URGE 5e-5    // times its wish: it moves nobody, but shows the way that it wants to go
 #define NO_WALL 1e9F
 
 // The route is known to be walkable, so no wall may forbid the wish itself: that would halt it at every corner.
@@ -119,18 +116,10 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     describe_pressure(step, slot, walker, wish, stance);
 }
 
-static void steer_slots(void *data, uint32_t begin, uint32_t end) {
-    const CrowdStep *step = data;
-    for (uint32_t slot = begin; slot < end; slot++) {
-        if (slot + SLOTS_AHEAD < end) {
-            PREFETCH(&step->crowd->walkers.items[slot + SLOTS_AHEAD]);
-            PREFETCH(&step->bodies->slots.items[slot + SLOTS_AHEAD]);
-            PREFETCH(stance_of(step, slot + SLOTS_AHEAD));
-        }
-        if (step->bodies->slots.items[slot].exists) steer(step, slot);
-    }
+static void steer_share(void *data, uint32_t begin, uint32_t end) {
+    visit_walkers(data, begin, end, sizeof(Walker), steer);
 }
 
 void nf_crowd_steer(CrowdStep *step) {
-    nf_parallel_for(step->tasks, step->bodies->slots.count, AGENTS_A_TASK, steer_slots, step);
+    nf_parallel_for(step->tasks, visit_count(step), AGENTS_A_TASK, steer_share, step);
 }

@@ -251,7 +251,7 @@ static uint32_t call_roll(Looking *looking) {
 static bool list_strangers(const Looking *looking) {
     const SenseStep *step = looking->step;
     bool is_wanted[MARKS];
-    for (uint8_t mark = 0; mark < MARKS; mark++) is_wanted[mark] = is_of_interest(looking->natives, mark);
+    for (int mark = 0; mark < MARKS; mark++) is_wanted[mark] = is_of_interest(looking->natives, (uint8_t)mark);
     return nf_nearby_select(step->moment->memory, &step->scratch->strangers, step->moment->nearby, looking->marks,
                             is_wanted);
 }

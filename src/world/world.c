@@ -41,6 +41,7 @@ nfk_world *nfk_world_create(const nfk_world_def *def, nfk_error *error) {
     world->refit.carver.region.memory = world->sense_scratch.search.memory = &world->memory;
     nf_journey_init(&world->crowd_scratch.journey, &world->memory);
     world->crowd_scratch.lanes = nf_crowd_widest_lanes();
+    world->crowd_scratch.cached_corners = CACHED_CORNERS;
     return world;
 }
 

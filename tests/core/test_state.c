@@ -53,6 +53,17 @@ static void every_simd_width_gives_the_same_bits(void **state) {
     }
 }
 
+static void either_order_of_visits_gives_the_same_bits(void **state) {
+    nfk_world *worlds[] = {make_bustle(150), make_bustle(150)};
+    worlds[1]->crowd_scratch.cached_corners = 0;
+    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+        nfk_agent first[3];
+        nfk_agent_list(worlds[i], first, 3);
+        assert_ok(nfk_agent_destroy(worlds[i], first[2])); // so that slots outnumber ranks
+    }
+    assert_int_equal(final_hash(worlds[0], 200), final_hash(worlds[1], 200));
+}
+
 static void run_backwards(void *context, nfk_task *task, void *data, uint32_t count) {
     ++*(int *)context;
     while (count-- > 0) task(data, count);
@@ -234,6 +245,7 @@ static void a_damaged_war_is_refused_or_safe_to_run(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_simd_width_gives_the_same_bits),
+        cmocka_unit_test(either_order_of_visits_gives_the_same_bits),
         cmocka_unit_test(any_job_system_gives_the_same_bits),
         cmocka_unit_test(the_hosts_rounding_mode_changes_nothing_and_is_kept),
         cmocka_unit_test(a_restore_replays_the_same_steps_and_events),
