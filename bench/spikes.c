@@ -60,8 +60,9 @@ static void time_new_goals(void) {
     run_steps(world, 1, NULL);
     tally_since(&busy, start);
     run_steps(world, PATH_SECONDS * STEP_RATE - 1, &busy);
-    PRINT_HEADING("new goals for all at once", "usual ms", "mean ms", "worst ms", "worst / usual", "% in 2 s");
-    PRINT_ROW("10,000 walkers", tally_mean(&ordinary), tally_mean(&busy), busy.worst,
+    PRINT_HEADING("new goals for all at once", "usual ms", "mean ms", "worst ms", "worst / mean", "worst / usual",
+                  "% in 2 s");
+    PRINT_ROW("10,000 walkers", tally_mean(&ordinary), tally_mean(&busy), busy.worst, busy.worst / tally_mean(&busy),
               busy.worst / tally_mean(&ordinary), 100 * share_with_paths(world, agents));
     nfk_world_destroy(world);
 }
