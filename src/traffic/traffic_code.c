@@ -116,8 +116,8 @@ static void code_claims(Codec *codec, City *city, Vehicle *vehicle) {
         if (held) {
             held = claim_at(city, held->next);
         } else if (nf_code_allocated(codec, ARRAY_MAKE_ROOM(codec->memory, &city->traffic->claims, 1))) {
-            nf_code_require(codec, vehicle->type != NFK_VEHICLE_CAR || is_link(lane_of(city, claim.lane)));
-            nf_claim_add(city, vehicle, claim);
+            bool can_claim = vehicle->type != NFK_VEHICLE_CAR || is_link(lane_of(city, claim.lane));
+            if (nf_code_require(codec, can_claim)) nf_claim_add(city, vehicle, claim);
         }
     }
 }

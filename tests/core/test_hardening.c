@@ -73,6 +73,12 @@ static void traffic_that_no_step_could_make_is_refused(void **state) {
     traffic->claims.items[traffic->vehicles.items[0].claims].ticket -= 1000;
 
     Vehicle *car = &traffic->vehicles.items[0], sound = *car;
+    Claim *claim = &traffic->claims.items[car->claims], granted = *claim;
+    claim->lane = car->lane; // no turn, so it has no lane before it for the car's tail
+    claim->start = car->odometer - 1;
+    assert_int_equal(reload_status(world), NFK_BAD_DATA);
+    *claim = granted;
+
     car->claims = NONE;
     assert_int_equal(reload_status(world), NFK_BAD_DATA);
     *car = sound;
