@@ -31,29 +31,40 @@ static void allow_changes(const City *city, const Vehicle *car, Span lanes, doub
     }
 }
 
-// The cheapest exit of a lane onto `road`, whose lanes cost `onward` to enter.
-static double best_exit(const City *city, const Vehicle *car, uint32_t lane, uint32_t road, const double *onward,
-                        uint32_t *exit) {
-    Span exits = lane_of(city, lane)->exits, lanes = city->network->roads.items[road].lanes;
-    double least = NO_WAY, least_loaded = INFINITY;
-    *exit = NONE;
-    for (uint32_t i = 0; i < exits.count; i++) {
-        uint32_t index = link_in(city->network, exits, i);
-        const Lane *link = lane_of(city, index), *to = lane_of(city, link->to);
-        if (link->to - lanes.first >= lanes.count || !nf_link_is_open(city, index, car->users)) continue;
-        double cost = onward[link->to - lanes.first];
-        if (link->kind == LINK_SWERVE) cost += SWERVE_COST;
-        double loaded = cost + SPREADING * lesser(use_of(city, link->to)->booked / (100 * to->length + 1), 1);
-        least = lesser(least, cost);
-        if (loaded >= least_loaded) continue;
-        least_loaded = loaded;
-        *exit = index;
-    }
+// What it costs to take a link to one of `lanes`, which cost `onward` to enter. Infinite if it leads elsewhere or is shut.
+static inline double exit_cost(const City *city, const Vehicle *car, uint32_t index, Span lanes, const double *onward) {
+    const Lane *link = lane_of(city, index);
+    if (link->to - lanes.first >= lanes.count || !nf_link_is_open(city, index, car->users)) return INFINITY;
+    return onward[link->to - lanes.first] + (link->kind == LINK_SWERVE ? SWERVE_COST : 0);
+}
+
+static double least_exit_cost(const City *city, const Vehicle *car, uint32_t lane, Span lanes, const double *onward) {
+    Span exits = lane_of(city, lane)->exits;
+    double least = NO_WAY;
+    for (uint32_t i = 0; i < exits.count; i++)
+        least = lesser(least, exit_cost(city, car, link_in(city->network, exits, i), lanes, onward));
     return least;
 }
 
+// NONE if no exit leads to those lanes.
+static uint32_t best_exit(const City *city, const Vehicle *car, uint32_t lane, Span lanes, const double *onward) {
+    Span exits = lane_of(city, lane)->exits;
+    double least = INFINITY;
+    uint32_t best = NONE;
+    for (uint32_t i = 0; i < exits.count; i++) {
+        uint32_t index = link_in(city->network, exits, i), to = lane_of(city, index)->to;
+        double cost = exit_cost(city, car, index, lanes, onward);
+        if (cost >= least) continue;
+        cost += SPREADING * lesser(use_of(city, to)->booked / (100 * lane_of(city, to)->length + 1), 1);
+        if (cost >= least) continue;
+        least = cost;
+        best = index;
+    }
+    return best;
+}
+
 void nf_lane_costs(const City *city, const Vehicle *car, uint32_t leg, double costs[NFK_MAX_ROAD_LANES]) {
-    uint32_t last = leg, exit;
+    uint32_t last = leg;
     for (double ahead = 0; last + 1 < car->route.count && last < leg + MOST_ROADS_AHEAD && ahead < LOOK_AHEAD;) {
         ahead += lane_of(city, lanes_at_leg(city, car, ++last).first)->length;
     }
@@ -62,7 +73,7 @@ void nf_lane_costs(const City *city, const Vehicle *car, uint32_t leg, double co
         Span lanes = lanes_at_leg(city, car, at);
         memset(costs, 0, sizeof onward);
         for (uint32_t i = 0; i < lanes.count; i++) {
-            if (at < last) costs[i] = best_exit(city, car, lanes.first + i, route_at(city, car, at + 1), onward, &exit);
+            if (at < last) costs[i] = least_exit_cost(city, car, lanes.first + i, lanes_at_leg(city, car, at + 1), onward);
             if (!is_usable(city, car, lanes.first + i)) costs[i] += NO_WAY;
         }
         memcpy(onward, costs, sizeof onward);
@@ -78,9 +89,7 @@ uint32_t nf_choose_exit(const City *city, const Vehicle *car, uint32_t lane, uin
         nf_lane_costs(city, car, leg + 1, onward);
         allow_changes(city, car, lanes, onward);
     }
-    uint32_t exit;
-    best_exit(city, car, lane, route_at(city, car, leg + 1), onward, &exit);
-    return exit;
+    return best_exit(city, car, lane, lanes, onward);
 }
 
 void nf_choose(const City *city, Vehicle *car) {
