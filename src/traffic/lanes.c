@@ -61,6 +61,7 @@ void nf_claim_add(City *city, Vehicle *vehicle, Claim claim) {
     claim.contested = UINT32_MAX;
     claim.length = lane_of(city, claim.lane)->length;
     claim.has_tail = false;
+    vehicle->claims_due = -INFINITY;
     if (vehicle->type == NFK_VEHICLE_CAR) mind_tail(city, vehicle, &claim);
     traffic->claims.items[index] = claim;
     *link = index;

@@ -56,6 +56,7 @@ typedef struct {
     uint32_t claims;     // its first, in the order that it passes them
     uint32_t merge_lane; // derived: the lane beside its berth, if it must change to that for its route; or NONE
     double odometer;     // metres
+    double claims_due;   // derived: the odometer before which a car's move changes none of its claims; it may be early
     Driver driver;
     uint32_t lane;
     float width, top_speed, acceleration, gap;

@@ -145,8 +145,19 @@ static inline bool roll(Vehicle *car, double speed, double seconds) {
     car->odometer += speed * seconds;
     count_standing(car);
     bool keeps_lane =
-        car->claims == NONE && driver->shadow_lane == NONE && driver->aside == 0 && car->at <= driver->lane_length;
+        car->odometer < car->claims_due && driver->shadow_lane == NONE && driver->aside == 0 && car->at <= driver->lane_length;
     return keeps_lane && car->wait != NFK_WAIT_OBSTACLE && !car->has_hit && !car->is_new;
+}
+
+// When its front or tail next passes the start of a claim, or its tail the end. A little early, against rounding.
+static double claims_due(const City *city, const Vehicle *car) {
+    double due = INFINITY;
+    for (const Claim *claim = claim_at(city, car->claims); claim; claim = claim_at(city, claim->next)) {
+        double progress = car->odometer - claim->start;
+        double ahead = progress <= 0 ? 0 : car->length + (claim->has_tail ? 0 : claim->length);
+        due = lesser(due, claim->start + ahead - 1e-12 * (fabs(claim->start) + ahead));
+    }
+    return due;
 }
 
 static void finish_move(City *city, Vehicle *car) {
@@ -162,6 +173,7 @@ static void finish_move(City *city, Vehicle *car) {
         if (car->odometer - claim->start < claim->length + car->length) break;
         nf_claim_drop(city, &car->claims);
     }
+    car->claims_due = claims_due(city, car);
     if (!car->is_new) report_collision(city, car);
 }
 
