@@ -1,9 +1,6 @@
 #include "barracks.h"
 
 #include <stdio.h>
-#include <stdlib.h>
-
-#include "bench.h"
 
 bool barracks_is_open(int column, int row) {
     int x = column % ROOM_SIDE;
@@ -33,30 +30,6 @@ Trip barracks_trip(int across, int walker) {
     int goal_x = x + (x < across / 2 ? east : -east);
     int goal_z = z + (z < across / 2 ? 5 - east : east - 5);
     return (Trip){place(across, room, walker / rooms), place(across, goal_z * across + goal_x, walker / rooms)};
-}
-
-static void build_level(nfk_world *world, int across) {
-    int side = ROOM_SIDE * across;
-    uint8_t *cells = malloc((size_t)side * (size_t)side);
-    if (!cells) exit(1);
-    for (int i = 0; i < side * side; i++) cells[i] = barracks_is_open(i % side, i / side);
-    nfk_grid_def grid = nfk_grid_defaults(world);
-    grid.columns = grid.rows = (uint32_t)side;
-    grid.walkable = cells;
-    require_ok(world, nfk_level_set_grid(world, &grid));
-    free(cells);
-    require_ok(world, nfk_navmesh_bake(world, 0.5));
-}
-
-static void add_walkers(nfk_world *world, int across) {
-    nfk_agent_def def = nfk_agent_defaults(world);
-    def.speed = WALKING_SPEED;
-    for (int i = 0; i < AGENTS_A_ROOM * across * across; i++) {
-        nfk_agent agent;
-        def.position = barracks_trip(across, i).start;
-        require_ok(world, nfk_agent_create(world, &def, &agent));
-        require_ok(world, nfk_agent_go_to(world, agent, barracks_trip(across, i).goal));
-    }
 }
 
 static void add_guards(nfk_world *world, int across, const char *brain) {
@@ -97,17 +70,15 @@ static void add_enemies(nfk_world *world, int across) {
 }
 
 nfk_world *barracks_create(const nfk_world_def *def, int across) {
-    nfk_world *world = nfk_world_create(def, NULL);
-    if (!world) exit(1);
-    build_level(world, across);
-    return world;
+    return grid_world_create(def, ROOM_SIDE * across, barracks_is_open);
 }
 
 void barracks_fill(nfk_world *world, int across, Cast cast) {
     static const nfk_brain_line watchman[] = {NFK_BRAIN_START("patrol"), NFK_BRAIN_STATE("patrol"),
                                               NFK_BRAIN_NODE(0, "patrol")};
     if (cast == CAST_WALKERS) {
-        add_walkers(world, across);
+        for (int i = 0; i < AGENTS_A_ROOM * across * across; i++)
+            add_walker(world, barracks_trip(across, i), WALKING_SPEED);
         return;
     }
     require_ok(world, nfk_brain_set(world, "watchman", watchman, 3, sizeof *watchman, NULL));

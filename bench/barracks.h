@@ -1,9 +1,7 @@
 // The benchmark's level: a square of rooms, each with a pillar and a door in every wall.
 #pragma once
 
-#include <stdbool.h>
-
-#include "navfolk/navfolk.h"
+#include "walkers.h"
 
 enum { ROOM_SIDE = 20, AGENTS_A_ROOM = 25, GUARDS_AN_ENEMY = 10 };
 
@@ -11,11 +9,6 @@ enum { ROOM_SIDE = 20, AGENTS_A_ROOM = 25, GUARDS_AN_ENEMY = 10 };
 enum { ROOMS_ACROSS = 20, LEVEL_SIDE = ROOM_SIDE * ROOMS_ACROSS, GUARDS = AGENTS_A_ROOM * ROOMS_ACROSS * ROOMS_ACROSS };
 
 #define WALKING_SPEED 3.0 // m/s
-#define STEP_RATE 30
-
-typedef struct {
-    nfk_vec3 start, goal;
-} Trip;
 
 typedef enum {
     CAST_WALKERS,  // no brains: each walks its trip, as the peer's agents do
@@ -23,7 +16,6 @@ typedef enum {
     CAST_GUARDS    // the stock guard, who chases and shoots at enemies that never die
 } Cast;
 
-// Cells are a metre wide.
 NFK_API bool barracks_is_open(int column, int row);
 
 // From a place in the walker's own room to one five rooms away, in a level of at least 10 rooms across.

@@ -1,9 +1,8 @@
 // Times navfolk's walkers and guards beside DetourCrowd's walkers, on one thread and one level.
 // The four take turns, a simulated second at a time, so that a busy machine slows them alike.
-#include <math.h>
 #include <stddef.h>
 
-#include "bench.h"
+#include "barracks.h"
 #include "detour_peer.h"
 
 enum { WARM_UP_SECONDS = 4, TIMED_SECONDS = 6, CASTS = 3, MOST_PHASES = 16 };
@@ -38,14 +37,10 @@ static void run_second(Runner *runner, bool is_timed) {
     }
 }
 
-static double mean_speed(nfk_world *world) {
-    static nfk_agent agents[GUARDS];
-    static nfk_pose poses[GUARDS];
-    nfk_agent_list(world, agents, GUARDS);
-    nfk_agent_get_poses(world, agents, GUARDS, poses, sizeof *poses);
-    double sum = 0;
-    for (int i = 0; i < GUARDS; i++) sum += hypot(poses[i].velocity.x, poses[i].velocity.z);
-    return sum / GUARDS;
+static Peer *make_peer(void) {
+    static Trip trips[RACERS];
+    for (int i = 0; i < RACERS; i++) trips[i] = barracks_trip(ROOMS_ACROSS, i);
+    return peer_create(LEVEL_SIDE, barracks_is_open, trips, WALKING_SPEED);
 }
 
 static void print_phases(const Runner *runners) {
@@ -67,14 +62,10 @@ void bench_crowd(const char *folder) {
     Runner runners[CASTS] = {0};
     Tally peers = {0};
     for (int cast = 0; cast < CASTS; cast++) begin(&runners[cast], (Cast)cast);
-    Peer *peer = peer_create();
+    Peer *peer = make_peer();
     for (int second = -WARM_UP_SECONDS; second < TIMED_SECONDS; second++) {
         for (int cast = 0; cast < CASTS; cast++) run_second(&runners[cast], second >= 0);
-        for (int step = 0; step < STEP_RATE; step++) {
-            double start = cpu_milliseconds();
-            peer_step(peer);
-            if (second >= 0) tally_since(&peers, start);
-        }
+        peer_run_steps(peer, STEP_RATE, second >= 0 ? &peers : NULL);
     }
 
     PRINT_HEADING("10,000 agents", "ms a step", "worst ms", "times peer", "mean m/s", "bytes each");

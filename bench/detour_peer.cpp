@@ -4,6 +4,7 @@
 #include <DetourCommon.h>
 #include <DetourCrowd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <utility>
@@ -44,12 +45,12 @@ dtPolyRef locate(const dtNavMeshQuery &query, const dtQueryFilter &filter, nfk_v
 }
 
 // dtCrowd's own queue plans only a few paths a step, so its agents are handed theirs.
-void add_walker(dtCrowd &crowd, const dtNavMeshQuery &query, Trip trip) {
+void add_agent(dtCrowd &crowd, const dtNavMeshQuery &query, Trip trip, float speed) {
     dtCrowdAgentParams walker{};
     walker.radius = VOXEL;
     walker.height = 1.8F;
-    walker.maxSpeed = WALKING_SPEED;
-    walker.maxAcceleration = 12;
+    walker.maxSpeed = speed;
+    walker.maxAcceleration = std::max(8.0F, 4 * speed); // navfolk's default
     walker.collisionQueryRange = 12 * walker.radius;
     walker.pathOptimizationRange = 30 * walker.radius;
     walker.updateFlags =
@@ -69,31 +70,35 @@ void add_walker(dtCrowd &crowd, const dtNavMeshQuery &query, Trip trip) {
 
 } // namespace
 
-Peer *peer_create() {
+Peer *peer_create(int side, CellTest *is_open, const Trip *trips, double speed) {
     auto *peer = new Peer;
-    require(bake_detour_mesh({LEVEL_SIDE, LEVEL_SIDE, barracks_is_open, 1, LONGEST_WALL}, peer->mesh) > 0, "bake");
+    require(bake_detour_mesh({side, side, is_open, 1, LONGEST_WALL}, peer->mesh) > 0, "bake");
     dtNavMeshQuery query;
     require(dtStatusSucceed(query.init(&peer->mesh, 8192)), "start");
     dtAllocSetCustom(allocate_counted, std::free);
-    require(peer->crowd.init(GUARDS, VOXEL, &peer->mesh), "make a crowd");
+    require(peer->crowd.init(RACERS, VOXEL, &peer->mesh), "make a crowd");
     dtAllocSetCustom(nullptr, nullptr);
     peer->crowd_bytes = std::exchange(bytes_allocated, 0);
-    for (int i = 0; i < GUARDS; i++) add_walker(peer->crowd, query, barracks_trip(ROOMS_ACROSS, i));
+    for (int i = 0; i < RACERS; i++) add_agent(peer->crowd, query, trips[i], static_cast<float>(speed));
     return peer;
 }
 
-void peer_step(Peer *peer) {
-    peer->crowd.update(1.0F / STEP_RATE, nullptr);
+void peer_run_steps(Peer *peer, int count, Tally *tally) {
+    for (int step = 0; step < count; step++) {
+        double start = cpu_milliseconds();
+        peer->crowd.update(1.0F / static_cast<float>(STEP_RATE), nullptr);
+        if (tally) tally_since(tally, start);
+    }
 }
 
 double peer_mean_speed(Peer *peer) {
     double sum = 0;
-    for (int i = 0; i < GUARDS; i++) sum += dtVlen(peer->crowd.getAgent(i)->vel);
-    return sum / static_cast<double>(GUARDS);
+    for (int i = 0; i < RACERS; i++) sum += dtVlen(peer->crowd.getAgent(i)->vel);
+    return sum / static_cast<double>(RACERS);
 }
 
 double peer_bytes(const Peer *peer) {
-    return static_cast<double>(peer->crowd_bytes) / static_cast<double>(GUARDS);
+    return static_cast<double>(peer->crowd_bytes) / static_cast<double>(RACERS);
 }
 
 void peer_destroy(Peer *peer) {

@@ -1,13 +1,15 @@
-// DetourCrowd, walking the barracks' trips.
+// DetourCrowd, walking the same trips as navfolk's crowd.
 #pragma once
 
-#include "barracks.h"
+#include "walkers.h"
 
 typedef struct Peer Peer;
 
-// Every agent has its whole path before the first step. Exits on failure.
-NFK_API Peer *peer_create(void);
-NFK_API void peer_step(Peer *peer);
+// An agent for each of RACERS trips, with its whole path before the first step. Exits on failure.
+NFK_API Peer *peer_create(int side, CellTest *is_open, const Trip *trips, double speed);
+
+// As run_steps.
+NFK_API void peer_run_steps(Peer *peer, int count, Tally *tally);
 
 // In metres a second: the mean over its agents, to show that they do walk.
 NFK_API double peer_mean_speed(Peer *peer);

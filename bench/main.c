@@ -12,8 +12,8 @@ typedef struct {
 
 // Traffic runs first: a child's peak memory starts at its parent's, so after the others SUMO's would be hidden.
 static const Topic TOPICS[] = {
-    {"traffic", bench_traffic}, {"crowd", bench_crowd}, {"scale", bench_scale}, {"spikes", bench_spikes},
-    {"carve", bench_carve},     {"links", bench_links}, {"paths", bench_paths},
+    {"traffic", bench_traffic}, {"pillars", bench_pillars}, {"crowd", bench_crowd}, {"scale", bench_scale},
+    {"spikes", bench_spikes},   {"carve", bench_carve},     {"links", bench_links}, {"paths", bench_paths},
 };
 
 enum { TOPIC_COUNT = sizeof TOPICS / sizeof *TOPICS };

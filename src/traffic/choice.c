@@ -31,7 +31,8 @@ static void allow_changes(const City *city, const Vehicle *car, Span lanes, doub
     }
 }
 
-// What it costs to take a link to one of `lanes`, which cost `onward` to enter. Infinite if it leads elsewhere or is shut.
+// What it costs to take a link to one of `lanes`, which cost `onward` to enter. Infinite if it leads elsewhere or is
+// shut.
 static inline double exit_cost(const City *city, const Vehicle *car, uint32_t index, Span lanes, const double *onward) {
     const Lane *link = lane_of(city, index);
     if (link->to - lanes.first >= lanes.count || !nf_link_is_open(city, index, car->users)) return INFINITY;
@@ -73,7 +74,8 @@ void nf_lane_costs(const City *city, const Vehicle *car, uint32_t leg, double co
         Span lanes = lanes_at_leg(city, car, at);
         memset(costs, 0, sizeof onward);
         for (uint32_t i = 0; i < lanes.count; i++) {
-            if (at < last) costs[i] = least_exit_cost(city, car, lanes.first + i, lanes_at_leg(city, car, at + 1), onward);
+            if (at < last)
+                costs[i] = least_exit_cost(city, car, lanes.first + i, lanes_at_leg(city, car, at + 1), onward);
             if (!is_usable(city, car, lanes.first + i)) costs[i] += NO_WAY;
         }
         memcpy(onward, costs, sizeof onward);

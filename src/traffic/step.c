@@ -144,8 +144,8 @@ static inline bool roll(Vehicle *car, double speed, double seconds) {
     car->at += speed * seconds;
     car->odometer += speed * seconds;
     count_standing(car);
-    bool keeps_lane =
-        car->odometer < car->claims_due && driver->shadow_lane == NONE && driver->aside == 0 && car->at <= driver->lane_length;
+    bool keeps_lane = car->odometer < car->claims_due && driver->shadow_lane == NONE && driver->aside == 0 &&
+                      car->at <= driver->lane_length;
     return keeps_lane && car->wait != NFK_WAIT_OBSTACLE && !car->has_hit && !car->is_new;
 }
 
