@@ -19,11 +19,14 @@ double cpu_milliseconds(void) {
     return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
 }
 
-void tally_since(Tally *tally, double start) {
-    double spent = cpu_milliseconds() - start;
+void tally_add(Tally *tally, double spent) {
     tally->total += spent;
     tally->worst = fmax(tally->worst, spent);
     tally->count++;
+}
+
+void tally_since(Tally *tally, double start) {
+    tally_add(tally, cpu_milliseconds() - start);
 }
 
 void run_steps(nfk_world *world, int count, Tally *tally) {

@@ -30,6 +30,8 @@ typedef struct {
 // Steps a world, adding each step to the tally unless that is null.
 NFK_API void run_steps(nfk_world *world, int count, Tally *tally);
 
+NFK_API void tally_add(Tally *tally, double spent);
+
 // Adds the time since `start`, a reading of cpu_milliseconds.
 NFK_API void tally_since(Tally *tally, double start);
 NFK_API double tally_mean(const Tally *tally);

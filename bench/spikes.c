@@ -6,6 +6,7 @@
 #include "bench.h"
 
 enum { WARM_UP_SECONDS = 4, REPEATS = 90, SMALL_ACROSS = 6, PATH_SECONDS = 2 };
+enum { REPLAYS = 3, TIMED_STEPS = (1 + PATH_SECONDS) * STEP_RATE };
 
 // As in a game with rollback, a step comes between each two, and takes its share of the caches.
 static void time_rollback(const char *name, Cast cast) {
@@ -42,24 +43,43 @@ static double share_with_paths(nfk_world *world, const nfk_agent *agents) {
     return served / GUARDS;
 }
 
-// Each is sent to the goal of another who began in its room. The orders are timed with the step that follows them.
-static void time_new_goals(void) {
-    static nfk_agent agents[GUARDS];
-    nfk_world *world = barracks_create(NULL, ROOMS_ACROSS);
-    Tally ordinary = {0};
-    Tally busy = {0};
-    barracks_fill(world, ROOMS_ACROSS, CAST_WALKERS);
-    nfk_agent_list(world, agents, GUARDS);
-    run_steps(world, (WARM_UP_SECONDS - 1) * STEP_RATE, NULL);
-    run_steps(world, STEP_RATE, &ordinary);
-    double start = cpu_milliseconds();
+// Each is sent to the goal of another who began in its room.
+static void give_new_goals(nfk_world *world, const nfk_agent *agents) {
     for (int i = 0; i < GUARDS; i++) {
         Trip trip = barracks_trip(ROOMS_ACROSS, (i + 3 * ROOMS_ACROSS * ROOMS_ACROSS) % GUARDS);
         require_ok(world, nfk_agent_go_to(world, agents[i], trip.goal));
     }
-    run_steps(world, 1, NULL);
-    tally_since(&busy, start);
-    run_steps(world, PATH_SECONDS * STEP_RATE - 1, &busy);
+}
+
+// A second of ordinary steps, and then the orders, which are timed with the step that follows them. Every replay does
+// the same work, so each step counts at its best, and the worst is not just the one that the machine interrupted.
+static void replay_new_goals(nfk_world *world, const nfk_agent *agents, double best[TIMED_STEPS]) {
+    nfk_checkpoint *checkpoint;
+    require_ok(world, nfk_checkpoint_create(world, &checkpoint));
+    require_ok(world, nfk_checkpoint_take(checkpoint));
+    for (int replay = 0; replay < REPLAYS; replay++) {
+        require_ok(world, nfk_checkpoint_restore(checkpoint));
+        for (int step = 0; step < TIMED_STEPS; step++) {
+            double start = cpu_milliseconds();
+            if (step == STEP_RATE) give_new_goals(world, agents);
+            run_steps(world, 1, NULL);
+            best[step] = fmin(cpu_milliseconds() - start, replay ? best[step] : INFINITY);
+        }
+    }
+    nfk_checkpoint_destroy(checkpoint);
+}
+
+static void time_new_goals(void) {
+    static nfk_agent agents[GUARDS];
+    double best[TIMED_STEPS];
+    nfk_world *world = barracks_create(NULL, ROOMS_ACROSS);
+    barracks_fill(world, ROOMS_ACROSS, CAST_WALKERS);
+    nfk_agent_list(world, agents, GUARDS);
+    run_steps(world, (WARM_UP_SECONDS - 1) * STEP_RATE, NULL);
+    replay_new_goals(world, agents, best);
+    Tally ordinary = {0};
+    Tally busy = {0};
+    for (int step = 0; step < TIMED_STEPS; step++) tally_add(step < STEP_RATE ? &ordinary : &busy, best[step]);
     PRINT_HEADING("new goals for all at once", "usual ms", "mean ms", "worst ms", "worst / mean", "worst / usual",
                   "% in 2 s");
     PRINT_ROW("10,000 walkers", tally_mean(&ordinary), tally_mean(&busy), busy.worst, busy.worst / tally_mean(&busy),
