@@ -50,6 +50,7 @@ static void set_thought(json_t *object, const Stage *stage, const nfk_thought *t
         set_text(object, "brain", nfk_symbol_text(stage->world, thought->brain));
         set_rounded(object, "since", thought->since, TIME_DECIMALS);
         set_text(object, "running", thought->running);
+        if (thought->paused) json_object_set_new(object, "paused", json_true());
         if (thought->failed[0]) set_text(object, "failed", thought->failed);
     }
     if (thought->zone) set_text(object, "zone", nfk_symbol_text(stage->world, thought->zone));

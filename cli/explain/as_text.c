@@ -14,7 +14,8 @@ static void print_point(nfk_vec3 point, FILE *stream) {
 static void print_thought(const Explanation *explanation, FILE *stream) {
     const nfk_world *world = explanation->stage->world;
     const nfk_thought *thought = &explanation->thought;
-    fprintf(stream, "  brain    %s\n", thought->brain ? nfk_symbol_text(world, thought->brain) : "none");
+    fprintf(stream, "  brain    %s%s\n", thought->brain ? nfk_symbol_text(world, thought->brain) : "none",
+            thought->paused ? ", paused" : "");
     fprintf(stream, "  state    %s", explanation->state);
     if (thought->brain && explanation->vitals.alive)
         fprintf(stream, ", for %.2f s", nfk_world_time(world) - thought->since);

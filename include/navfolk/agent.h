@@ -16,7 +16,7 @@ typedef struct nfk_agent_def {
     uint32_t mover;       // default NFK_MOVER_NAVFOLK
     const char *name;     // copied; default none
     uint64_t user;        // the host's own value, carried by events and saves but never hashed; default 0
-    nfk_vec3 position;    // of its feet; snaps to the navmesh from up to 1 m away, or its radius if that is more
+    nfk_vec3 position;    // of its feet; default the origin. Snaps to the navmesh from 1 m, or its radius if more
     nfk_vec3 facing;      // a direction along the ground; default +X
     double radius;        // default 0.5 m
     double height;        // default 1.8 m
@@ -64,7 +64,7 @@ typedef struct nfk_agent_def {
 
     // Its brain: see brain.h and patrol.h.
     const char *brain;        // a stock one, or one that nfk_brain_set has defined; default none
-    const char *patrol_group; // of waypoints; default the unnamed one
+    const char *patrol_group; // of waypoints, which may be set later; default the unnamed one
 
     const char *cost_profile; // what terrain costs it: see terrain.h; default none, for the usual costs
 } nfk_agent_def;
@@ -85,7 +85,8 @@ NFK_API nfk_status nfk_agent_destroy(nfk_world *world, nfk_agent agent);
 NFK_API nfk_status nfk_agent_get_def(nfk_world *world, nfk_agent agent, nfk_agent_def *def, uint32_t size);
 
 // Changes an agent: get its definition, edit it and set it. Its name, position and facing stay as they are.
-// An agent without senses, or without a weapon, keeps none of their other fields.
+// An agent without senses, or without a weapon, keeps none of their other fields. Another brain starts with
+// fresh variables, and no brain also drops the route: to keep both, see nfk_agent_pause_brain.
 NFK_API nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_def *def);
 
 // Copies up to `capacity` handles. Returns how many agents there are.
@@ -104,7 +105,8 @@ NFK_API nfk_status nfk_kind_get(nfk_world *world, const char *name, nfk_agent_de
 // The name of the kind at `index`, counted from 0, or null past the last. Good until the world next changes.
 NFK_API const char *nfk_kind_name(const nfk_world *world, uint32_t index);
 
-// Orders. Each replaces the one before. The outcome is an event: see event.h.
+// Orders. Each replaces the one before. The outcome is an event: see event.h. A brain that walks or stands
+// may overrule them, with no event, unless it is paused.
 NFK_API nfk_status nfk_agent_go_to(nfk_world *world, nfk_agent agent, nfk_vec3 goal);
 NFK_API nfk_status nfk_agent_follow(nfk_world *world, nfk_agent agent, nfk_agent leader);
 NFK_API nfk_status nfk_agent_stop(nfk_world *world, nfk_agent agent);

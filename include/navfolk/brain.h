@@ -97,6 +97,10 @@ NFK_API nfk_status nfk_agent_signal(nfk_world *world, nfk_agent agent, const cha
 // Answers an `action` event, by its ticket. NFK_STALE if the action has been cancelled or answered.
 NFK_API nfk_status nfk_agent_finish_action(nfk_world *world, nfk_agent agent, uint32_t ticket, uint32_t succeeded);
 
+// While its brain is paused, an agent takes the game's orders, as in a cutscene. Its running nodes are cancelled, and
+// it misses signals and noises. With 0 its state's tree starts again, with the same variables and route.
+NFK_API nfk_status nfk_agent_pause_brain(nfk_world *world, nfk_agent agent, uint32_t paused);
+
 // What an agent's brain is doing. Without one, it is all zeros.
 typedef struct nfk_thought {
     nfk_symbol brain, state;
@@ -105,6 +109,7 @@ typedef struct nfk_thought {
     double since;      // the time at which it entered the state
     char running[256]; // its running nodes, such as "parallel > attack, repeat > chase"
     char failed[256];  // the action that last failed, such as "move_to bell"; empty if none has
+    uint32_t paused;   // 1 while nfk_agent_pause_brain has it so
 } nfk_thought;
 
 NFK_API nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought *thought, uint32_t size);

@@ -65,7 +65,7 @@ static void add_brain(Facts *facts, const Stage *stage, nfk_agent agent) {
     nfk_world *world = stage->world;
     nfk_thought thought;
     if (nfk_agent_get_thought(world, agent, &thought, sizeof thought) != NFK_OK || !thought.brain) return;
-    add(facts, "Brain", "%s", nfk_symbol_text(world, thought.brain));
+    add(facts, "Brain", "%s%s", nfk_symbol_text(world, thought.brain), thought.paused ? ", paused" : "");
     add(facts, "State", "%s, for %.0f s", nfk_symbol_text(world, thought.state), nfk_world_time(world) - thought.since);
     nfk_transition last;
     uint32_t count = 0;

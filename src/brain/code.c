@@ -41,6 +41,9 @@ static void code_mind(Codec *codec, Minds *minds, Mind *mind) {
     uint32_t state = is_reading(codec) ? 0 : mind->state - brain->first_state;
     nf_code_u32(codec, &state, brain->state_count - 1);
     if (is_reading(codec)) mind->state = brain->first_state + state;
+    bool paused = mind->paused;
+    nf_code_bool(codec, &paused);
+    if (is_reading(codec)) mind->paused = paused;
     code_attention(codec, mind);
     code_words(codec, minds, mind);
 }

@@ -22,7 +22,8 @@ typedef struct {
 } Change;
 
 typedef struct {
-    bool active;
+    bool active : 1;
+    bool paused : 1; // by the host
     bool dormant;    // its body is dead, and its tree has been cancelled
     bool saw_death;  // of its last target
     bool has_seen;   // a target, at `last_seen`
@@ -109,6 +110,7 @@ bool nf_minds_reserve(const Memory *memory, Minds *minds, uint32_t slot, uint64_
 void nf_mind_start(const BrainStep *step, uint32_t slot, uint32_t brain);
 void nf_mind_resize_route(const BrainStep *step, uint32_t slot, uint32_t leg_count);
 
+void nf_mind_pause(const BrainStep *step, uint32_t slot, bool paused);
 void nf_mind_remove(const BrainStep *step, uint32_t slot);
 
 // Takes over the library, in which `brain` is new or has changed. Without memory, returns false and changes nothing.

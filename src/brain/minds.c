@@ -79,6 +79,7 @@ void nf_mind_start(const BrainStep *step, uint32_t slot, uint32_t brain) {
     cancel_work(step, slot);
     refit(minds, mind, &minds->library, &minds->library.brains.items[brain]);
     *mind = (Mind){.active = true,
+                   .paused = mind->paused,
                    .brain = (uint8_t)brain,
                    .state = minds->library.brains.items[brain].start,
                    .first_word = mind->first_word,
@@ -86,6 +87,15 @@ void nf_mind_start(const BrainStep *step, uint32_t slot, uint32_t brain) {
                    .route_mode = mind->route_mode,
                    .last_ticket = mind->last_ticket,
                    .since = step->combat.moment->tick};
+}
+
+void nf_mind_pause(const BrainStep *step, uint32_t slot, bool paused) {
+    Mind *mind = &step->minds->by_slot.items[slot];
+    if (paused) {
+        cancel_work(step, slot);
+        mind->target = (nfk_agent){0};
+    }
+    mind->paused = paused;
 }
 
 void nf_mind_remove(const BrainStep *step, uint32_t slot) {

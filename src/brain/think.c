@@ -141,6 +141,10 @@ static void wake(Thinker *thinker) {
 static void think(Thinker *thinker) {
     Mind *mind = thinker->mind;
     if (mind->dormant) wake(thinker);
+    if (mind->paused) {
+        drop_passing_news(thinker);
+        return;
+    }
     nf_attend(thinker);
     take_transition(thinker);
     uint32_t root = state_of(thinker)->root;

@@ -72,6 +72,16 @@ nfk_status nfk_agent_finish_action(nfk_world *world, nfk_agent agent, uint32_t t
     return FAIL(&world->error, NFK_STALE, "action %u is not running", ticket);
 }
 
+nfk_status nfk_agent_pause_brain(nfk_world *world, nfk_agent agent, uint32_t paused) {
+    uint32_t slot;
+    Mind *mind;
+    TRY(nf_take_mind(world, agent, &slot, &mind));
+    Moment moment = nf_moment_between_steps(world);
+    BrainStep step = nf_brain_step(world, &moment);
+    nf_mind_pause(&step, slot, paused != 0);
+    return NFK_OK;
+}
+
 nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought *thought, uint32_t size) {
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
@@ -82,6 +92,7 @@ nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought 
     if (mind) {
         whole.brain = brain_of(&state->minds, mind)->name;
         whole.state = state->minds.library.states.items[mind->state].name;
+        whole.paused = mind->paused;
         whole.target = mind->target;
         whole.since = nf_time_of(world, mind->since);
         if (mind->objective - 1U < state->combat.zones.count)

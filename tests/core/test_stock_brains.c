@@ -66,6 +66,44 @@ static void a_route_goes_on_from_the_same_leg_after_the_hosts_order(void **state
     nfk_world_destroy(world);
 }
 
+static void a_paused_brain_lets_the_host_give_orders_and_then_goes_on(void **state) {
+    const nfk_leg legs[] = {{.point = RECTANGLE[0]}, {.point = RECTANGLE[1]}, {.point = RECTANGLE[2]}};
+    nfk_world *world = make_room(30, -5, -5, 20, 15);
+    nfk_agent goblin = add_router(world, legs, 3, NFK_ROUTE_ONCE);
+    run_for(world, 1);
+    assert_ok(nfk_agent_pause_brain(world, goblin, 1));
+    assert_int_equal(steering_of(world, goblin).activity, NFK_ACTIVITY_IDLE);
+    assert_ok(nfk_agent_go_to(world, goblin, RECTANGLE[3]));
+    assert_int_equal(run_for(world, 10).events[NFK_EVENT_ARRIVED], 1);
+
+    nfk_world *copy = reload(world);
+    nfk_thought thought;
+    assert_string_equal(visits(copy, goblin, RECTANGLE, 4, 10), "d");
+    assert_ok(nfk_agent_get_thought(copy, goblin, &thought, sizeof thought));
+    assert_true(thought.paused);
+    assert_ok(nfk_agent_pause_brain(copy, goblin, 0));
+    assert_string_equal(visits(copy, goblin, RECTANGLE, 4, 20), "dbc");
+    assert_int_equal(nfk_agent_pause_brain(copy, add_agent(copy, walker_at(copy, xz(5, 5), 1)), 1), NFK_INVALID);
+    nfk_world_destroy(copy);
+    nfk_world_destroy(world);
+}
+
+static void a_paused_guard_holds_its_fire_and_pausing_rolls_back(void **state) {
+    nfk_world *world = make_room(30, -5, -5, 20, 15);
+    nfk_agent guard = add_agent(world, armed_at(world, xz(0, 0), 1, "guard"));
+    add_agent(world, member_at(world, xz(8, 0), 2));
+    nfk_checkpoint *checkpoint;
+    assert_ok(nfk_checkpoint_create(world, &checkpoint));
+    assert_int_equal(await_event(world, NFK_EVENT_WIND_UP, 5).type, NFK_EVENT_WIND_UP);
+    assert_ok(nfk_checkpoint_take(checkpoint));
+    assert_ok(nfk_agent_pause_brain(world, guard, 1));
+    assert_int_equal(run_for(world, 5).events[NFK_EVENT_FIRED], 0);
+    assert_ok(nfk_checkpoint_restore(checkpoint));
+    assert_true(run_for(world, 5).events[NFK_EVENT_FIRED] > 0);
+    nfk_checkpoint_destroy(checkpoint);
+    nfk_world_destroy(world);
+}
+
 static void a_guard_leaves_no_waypoint_of_its_group_waiting(void **state) {
     for (uint64_t seed = 0; seed < 6; seed++) {
         Random random = {seed};
@@ -249,6 +287,8 @@ int main(void) {
         cmocka_unit_test(a_route_of_directions_is_the_same_rectangle_at_any_rate),
         cmocka_unit_test(a_route_goes_back_and_forth_or_once_and_waits),
         cmocka_unit_test(a_route_goes_on_from_the_same_leg_after_the_hosts_order),
+        cmocka_unit_test(a_paused_brain_lets_the_host_give_orders_and_then_goes_on),
+        cmocka_unit_test(a_paused_guard_holds_its_fire_and_pausing_rolls_back),
         cmocka_unit_test(a_guard_leaves_no_waypoint_of_its_group_waiting),
         cmocka_unit_test(a_guard_moves_on_when_its_target_dies_or_is_removed),
         cmocka_unit_test(a_guard_investigates_a_noise_and_returns),

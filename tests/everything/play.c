@@ -131,14 +131,26 @@ static void take_the_wheel(nfk_world *world) {
     MUST(world, nfk_traffic_keep_density(world, ground(0, 0), 30, 150, 4));
 }
 
+static void call_keeper_away(nfk_world *world) {
+    MUST(world, nfk_agent_pause_brain(world, named(world, "keeper"), 1));
+    MUST(world, nfk_agent_go_to(world, named(world, "keeper"), ground(10, 10)));
+}
+
+static void release_keeper(nfk_world *world) {
+    MUST(world, nfk_agent_pause_brain(world, named(world, "keeper"), 0));
+}
+
 static const struct {
     uint64_t step;
     void (*edit)(nfk_world *world);
 } EDITS[] = {
-    {3, make_noise},       {6, replace_walker},   {9, cause_trouble}, {12, close_road},      {15, move_obstacles},
-    {18, shut_jump},       {21, move_jump},       {24, drain_pond},   {200, make_noise},     {250, move_obstacles},
-    {449, open_door},      {600, clear_up},       {448, shut_jump},   {300, take_the_wheel}, {400, send_walker_nowhere},
-    {450, move_obstacles}, {500, replace_walker},
+    {3, make_noise},       {6, replace_walker},   {9, cause_trouble},
+    {12, close_road},      {15, move_obstacles},  {18, shut_jump},
+    {21, move_jump},       {24, drain_pond},      {200, make_noise},
+    {250, move_obstacles}, {449, open_door},      {600, clear_up},
+    {448, shut_jump},      {300, take_the_wheel}, {400, send_walker_nowhere},
+    {450, move_obstacles}, {500, replace_walker}, {310, call_keeper_away},
+    {380, release_keeper},
 };
 
 void play_everything(nfk_world *world) {

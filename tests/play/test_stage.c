@@ -50,7 +50,7 @@ static void one_who_is_sent_keeps_its_brain_and_variables(void **state) {
     nfk_value before, after;
     assert_int_equal(nfk_agent_get_variable(stage->world, guardian, "ward", &before), NFK_OK);
     assert_true(errand_send(stage, guardian, V3(60, 0, 30)));
-    for (int i = 0; i < 900 && stage->errands.items[0].agent.id; i++) stage_step(stage);
+    for (int i = 0; i < 900 && stage->errands.agents[0].id; i++) stage_step(stage);
     assert_true(glms_vec3_distance(stage_figure(stage, (Subject){.agent = guardian})->at, V3(60, 0, 30)) < 1);
     assert_int_equal(nfk_agent_get_variable(stage->world, guardian, "ward", &after), NFK_OK);
     assert_int_equal(after.agent.id, before.agent.id);

@@ -28,7 +28,9 @@ static void show_mind(nfk_world *world, nfk_agent agent) {
     nfk_thought thought;
     nfk_transition transition;
     uint32_t count;
-    if (nfk_agent_get_thought(world, agent, &thought, sizeof thought) == NFK_OK) SHOW(thought, brain, since);
+    MUST(world, nfk_agent_get_thought(world, agent, &thought, sizeof thought));
+    SHOW(thought, brain, since);
+    SHOW(thought, paused, paused);
     MUST(world, nfk_agent_get_transitions(world, agent, &transition, 1, sizeof transition, &count));
     if (count > 0) SHOW(transition, time, to);
     nfk_sighting sighting;

@@ -86,7 +86,7 @@ static void a_click_inspects_and_a_right_click_sends(void **state) {
     assert_shown("Brain", "sentry");
     await_part("State", "watch");
     click_at(beside_ann, RIGHT);
-    await_part("State", "sent");
+    await("Brain", "sentry, paused");
     await_part("Path", " m, ");
     for (int i = 0; i < 3; i++) press("equal");
     await("Brain", "sentry");
