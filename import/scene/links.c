@@ -16,7 +16,7 @@ static nfk_status read_end(Scene *scene, Field end, PlaceType type, const char *
 }
 
 static nfk_status read_link(Scene *scene, Field link) {
-    static const char *const keys[] = {"name",    "type",    "from",          "to", "cost", "time", "open_to",
+    static const char *const keys[] = {"name",    "type",    "from",          "to", "cost", "seconds", "open_to",
                                        "two_way", "enabled", "host_animates", NULL};
     static const char *const types[] = {"jump", "ladder", "lift", "teleporter", NULL};
     TRY(nf_field_record(link, keys, NULL));
@@ -26,7 +26,7 @@ static nfk_status read_link(Scene *scene, Field link) {
     TRY(read_end(scene, nf_field_get(link, "from"), PLACE_LINK_START, def.name, &def.from));
     TRY(read_end(scene, nf_field_get(link, "to"), PLACE_LINK_END, def.name, &def.to));
     TRY(nf_scene_read_length(scene, nf_field_get(link, "cost"), 0, NFK_MAX_LINK_COST, &def.cost));
-    TRY(nf_field_number(nf_field_get(link, "time"), 0, NFK_MAX_LINK_SECONDS, &def.seconds));
+    TRY(nf_field_number(nf_field_get(link, "seconds"), 0, NFK_MAX_LINK_SECONDS, &def.seconds));
     TRY(nf_scene_read_teams(nf_field_get(link, "open_to"), &def.open_to));
     TRY(nf_field_flag(nf_field_get(link, "two_way"), &def.two_way));
     TRY(nf_field_flag(nf_field_get(link, "enabled"), &def.enabled));

@@ -18,7 +18,7 @@ static nfk_status read_name(Field zones, uint32_t index, const char **name) {
 }
 
 static nfk_status read_zone(Scene *scene, Field zones, uint32_t index) {
-    static const char *const keys[] = {"name", "at", "radius", "team", "capture_time", NULL};
+    static const char *const keys[] = {"name", "at", "radius", "team", "capture_seconds", NULL};
     Field zone = nf_field_item(zones, index, "a zone");
     TRY(nf_field_record(zone, keys, NULL));
     nfk_zone_def def = nfk_zone_defaults(scene->world);
@@ -28,7 +28,7 @@ static nfk_status read_zone(Scene *scene, Field zones, uint32_t index) {
                                       : nf_scene_read_landmark(scene, at, &def.position));
     TRY(nf_scene_read_length(scene, nf_field_get(zone, "radius"), 0.01, 1000, &def.radius));
     TRY(nf_scene_read_team(nf_field_get(zone, "team"), &def.team));
-    TRY(nf_field_number(nf_field_get(zone, "capture_time"), 0, MAX_SECONDS, &def.capture_seconds));
+    TRY(nf_field_number(nf_field_get(zone, "capture_seconds"), 0, MAX_SECONDS, &def.capture_seconds));
     TRY(nf_scene_note_place(scene, (Place){PLACE_ZONE, zone.line, def.name, def.position, def.radius, 0}));
     return nf_scene_blame(scene, zone, nfk_zone_add(scene->world, &def));
 }

@@ -84,7 +84,7 @@ bool nf_sumo_class(const Sumo *sumo, const char *name, nfk_vehicle_def *def) {
     const VehicleClass *found = class_named((Text){name, strlen(name)});
     if (!found) return false;
     *def = nfk_vehicle_defaults(sumo->world, NFK_VEHICLE_CAR);
-    def->users = strcmp(name, "ignoring") == 0 ? EVERYONE : found->users;
+    def->lane_users = strcmp(name, "ignoring") == 0 ? EVERYONE : found->users;
     def->length = found->length * sumo->metre;
     def->width = found->width * sumo->metre;
     def->gap = found->gap * sumo->metre;

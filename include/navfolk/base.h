@@ -3,14 +3,17 @@
 // Lengths are in the world's units and points follow its axes (see nfk_world_def). Defaults and limits are written
 // in metres and scale with `units_per_metre`. Times are seconds and angles are radians.
 //
-// A definition struct (`nfk_..._def`) comes from its `nfk_..._defaults` function, which records the size that the
-// program was compiled with. Structs only ever grow at the end, so arrays of them cross the API with a stride:
-// `sizeof` one item, as the program knows it. Any other stride is refused: with NFK_INVALID, or by returning a count of
-// 0. A null array needs none. A `size` beside a single output is its `sizeof` too, and no more is written.
+// A definition struct (`nfk_..._def`) comes from its `nfk_..._defaults` function or from a getter, which records the
+// size that the program was compiled with. A null definition stands for the defaults, where those are enough.
+// Structs only ever grow at the end, so arrays of them cross the API with a stride: `sizeof` one item, as the program
+// knows it. Any other stride is refused: with NFK_INVALID, or by returning a count of 0. A null array needs none. A
+// `size` beside a single output is its `sizeof` too, and no more is written. A binding that calls `nfk_..._def_init`
+// itself must set the definition's strides.
 //
 // Things with a handle are made by `_create` and ended by `_destroy`; those without are added for good by `_add`, or
 // replaced whole by `_set`. A `_list` copies up to `capacity` items and returns how many there are. A call that can
-// fail returns a status and records why, so it takes a world that is not const even if it only reads.
+// fail returns a status and records why, so it takes a world that is not const even if it only reads. One that takes
+// an array of handles fails as a whole if any is stale.
 #ifndef NAVFOLK_BASE_H
 #define NAVFOLK_BASE_H
 
@@ -77,10 +80,10 @@ typedef struct nfk_link {
 typedef int32_t nfk_status;
 enum {
     NFK_OK = 0,
-    NFK_INVALID = 1,        // an argument is null, not finite or out of range
+    NFK_INVALID = 1,        // an argument is null, not finite, below its range, or at odds with another
     NFK_STALE = 2,          // the handle, ticket, search or checkpoint is of something that is gone
     NFK_NO_MEMORY = 3,      // the allocator refused; the world is still usable
-    NFK_LIMIT = 4,          // past one of the NFK_MAX limits, or a buffer is too small
+    NFK_LIMIT = 4,          // a number is above its range or an NFK_MAX limit, or a buffer is too small
     NFK_NOT_FOUND = 5,      // nothing has that name or index
     NFK_BAD_DATA = 6,       // a file or save is malformed
     NFK_IO = 7,             // a file cannot be read

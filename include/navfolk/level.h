@@ -1,7 +1,7 @@
 // The level, and the navmeshes baked from it: one for each agent size.
 //
 // A level is flat (a floor polygon or a grid, with walls on it) or it is 3D triangles. Changing it discards the
-// navmeshes, and is refused while the world has agents. What can change in play is a grid's cells, obstacles
+// navmeshes, and is NFK_BLOCKED while the world has agents. What can change in play is a grid's cells, obstacles
 // (obstacle.h), areas (terrain.h) and links (link.h). Every call copies what it is given.
 #ifndef NAVFOLK_LEVEL_H
 #define NAVFOLK_LEVEL_H

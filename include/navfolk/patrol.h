@@ -31,6 +31,7 @@ NFK_API void nfk_route_def_init(nfk_route_def *def, uint32_t size);
 static inline nfk_route_def nfk_route_defaults(void) {
     nfk_route_def def;
     nfk_route_def_init(&def, sizeof def);
+    def.leg_stride = sizeof(nfk_leg);
     return def;
 }
 

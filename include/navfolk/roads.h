@@ -64,9 +64,11 @@ typedef struct nfk_roads_def {
     uint32_t size;
     uint32_t left_hand; // 1: traffic keeps left
     const nfk_road_def *roads;
-    uint32_t road_count, road_stride;
+    uint32_t road_count;
+    uint32_t road_stride; // default sizeof(nfk_road_def)
     const nfk_junction_def *junctions;
-    uint32_t junction_count, junction_stride;
+    uint32_t junction_count;
+    uint32_t junction_stride; // default sizeof(nfk_junction_def)
     // Further roads as rows of text, one under another: # road, = rail, + both, B a bridge that carries the row over
     // the column, and . or space for nothing. Tile (column, row) is centred on (column, row) times the tile size, in
     // the (x, z) of files.
@@ -82,10 +84,12 @@ NFK_API void nfk_roads_def_init(nfk_roads_def *def, uint32_t size);
 static inline nfk_roads_def nfk_roads_defaults(void) {
     nfk_roads_def def;
     nfk_roads_def_init(&def, sizeof def);
+    def.road_stride = sizeof(nfk_road_def);
+    def.junction_stride = sizeof(nfk_junction_def);
     return def;
 }
 
-// Replaces the network. The world must have no cars, pedestrians or trains. On failure nothing changes.
+// Replaces the network. NFK_BLOCKED while there are cars, pedestrians or trains. On failure nothing changes.
 // Each stretch between junctions becomes a road named "name#0", "name#1" ..., and "-name#0" the other way.
 NFK_API nfk_status nfk_roads_set(nfk_world *world, const nfk_roads_def *def);
 
@@ -147,13 +151,17 @@ typedef struct nfk_network_def {
     uint32_t size;
     uint32_t left_hand; // 1: traffic keeps left
     const nfk_lane_def *lanes;
-    uint32_t lane_count, lane_stride;
+    uint32_t lane_count;
+    uint32_t lane_stride; // default sizeof(nfk_lane_def)
     const nfk_turn_def *turns;
-    uint32_t turn_count, turn_stride;
+    uint32_t turn_count;
+    uint32_t turn_stride; // default sizeof(nfk_turn_def)
     const nfk_footpath_def *footpaths;
-    uint32_t footpath_count, footpath_stride;
+    uint32_t footpath_count;
+    uint32_t footpath_stride; // default sizeof(nfk_footpath_def)
     const nfk_signal_def *signals;
-    uint32_t signal_count, signal_stride;
+    uint32_t signal_count;
+    uint32_t signal_stride; // default sizeof(nfk_signal_def)
 } nfk_network_def;
 
 NFK_API void nfk_network_def_init(nfk_network_def *def, uint32_t size);
@@ -161,6 +169,10 @@ NFK_API void nfk_network_def_init(nfk_network_def *def, uint32_t size);
 static inline nfk_network_def nfk_network_defaults(void) {
     nfk_network_def def;
     nfk_network_def_init(&def, sizeof def);
+    def.lane_stride = sizeof(nfk_lane_def);
+    def.turn_stride = sizeof(nfk_turn_def);
+    def.footpath_stride = sizeof(nfk_footpath_def);
+    def.signal_stride = sizeof(nfk_signal_def);
     return def;
 }
 

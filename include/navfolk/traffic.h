@@ -7,8 +7,8 @@
 #define NFK_MAX_VEHICLES 1000000 // with those that wait to depart
 #define NFK_MAX_VEHICLE_SIZE 500 // metres
 #define NFK_MAX_WAGONS 64
-#define NFK_MAX_CHECKPOINTS 10000  // or points of a trajectory
-#define NFK_MAX_ROUTE_ROADS 100000 // roads
+#define NFK_MAX_VEHICLE_POINTS 10000 // in its checkpoints or trajectory
+#define NFK_MAX_ROUTE_ROADS 100000   // roads
 
 // After importing SUMO files, the blob of this tag lists what they hold that is not modelled, as terminated text.
 #define NFK_UNMODELLED_TAG "navfolk.unmodelled"
@@ -37,15 +37,15 @@ typedef struct nfk_vehicle_def {
     const char *name;             // copied; default none
     uint64_t user;                // the host's own value, carried by events and saves but never hashed
     uint32_t job;                 // default NFK_JOB_ROAM
-    uint32_t users;               // it keeps to lanes that allow one of these; default NFK_USER_CAR for a car
+    uint32_t lane_users;          // it keeps to lanes that allow one of these; default NFK_USER_CAR for a car
     double length, width;         // these, down to `tilt`, default by type
-    double speed;                 // top speed, a second
-    double acceleration, braking; // of speed, a second
+    double speed;                 // top speed, in length a second
+    double acceleration, braking; // in length a second squared
     double gap;                   // that it leaves to the car ahead at rest, or between wagons
     double tilt;                  // radians: the most that a ship heels or a plane banks
     uint32_t placed;        // 1: a car or pedestrian starts on the lane nearest to `position`; default 0: anywhere
-    nfk_vec3 position;      // of its middle
-    const nfk_vec3 *points; // copied; checkpoints, or a trajectory
+    nfk_vec3 position;      // of its middle; needs `placed`
+    const nfk_vec3 *points; // copied; checkpoints, or a trajectory. A car or pedestrian needs a job that uses them
     uint32_t point_count;
     const char *const *roads; // copied; their names, for a trip or a route
     uint32_t road_count;
@@ -85,7 +85,7 @@ enum { NFK_LIGHT_BRAKE = 1 << 0, NFK_LIGHT_LEFT = 1 << 1, NFK_LIGHT_RIGHT = 1 <<
 typedef struct nfk_vehicle_pose {
     nfk_vec3 position; // the middle of its footprint
     nfk_vec3 facing;   // a unit direction along the ground
-    double speed;      // a second
+    double speed;      // in length a second
     double pitch;      // nose up
     double roll;       // right side down
     double steering;   // of the front wheels, to the right

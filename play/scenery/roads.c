@@ -15,9 +15,9 @@ static void read_points(Stage *stage, Points *to, const nfk_vec3 *points, uint32
 }
 
 static void read_courses(Scenery *scenery, Stage *stage) {
-    nfk_vec3 *points = allocate_zeroed(NFK_MAX_CHECKPOINTS, sizeof *points);
+    nfk_vec3 *points = allocate_zeroed(NFK_MAX_VEHICLE_POINTS, sizeof *points);
     FOR_EACH(const Figure, figure, stage->figures) {
-        uint32_t count = nfk_vehicle_get_trajectory(stage->world, figure->vehicle, points, NFK_MAX_CHECKPOINTS);
+        uint32_t count = nfk_vehicle_get_trajectory(stage->world, figure->vehicle, points, NFK_MAX_VEHICLE_POINTS);
         if (!count) continue;
         Course course = {figure->type, figure->length, figure->width, {0}};
         read_points(stage, &course.points, points, count);

@@ -24,10 +24,10 @@ static bool crosses_itself(const Point *points, uint32_t count) {
 
 const char *nf_tidy_ring(Points *ring) {
     drop_repeats(ring);
-    if (ring->count < 3) return "needs at least 3 different points";
+    if (ring->count < 3) return "needs at least 3 points that differ when seen from above";
     if (crosses_itself(ring->items, ring->count)) return "crosses itself";
     double area = ring_area(ring->items, ring->count);
-    if (area == 0) return "has no area";
+    if (area == 0) return "has no area when seen from above";
     for (uint32_t i = 0, j = ring->count - 1; area < 0 && i < j; i++, j--) {
         Point swapped = ring->items[i];
         ring->items[i] = ring->items[j];

@@ -4,7 +4,7 @@
 static nfk_status check_editable(nfk_world *world) {
     REQUIRE_WORLD(world);
     if (world->content.state.bodies.count == 0) return NFK_OK;
-    return FAIL(&world->error, NFK_INVALID, "the level cannot change while the world has agents");
+    return FAIL(&world->error, NFK_BLOCKED, "the level cannot change while the world has agents");
 }
 
 static void discard_meshes(nfk_world *world) {

@@ -75,7 +75,7 @@ static nfk_status give_route(nfk_world *world, uint32_t slot, uint32_t mode, con
 }
 
 void nfk_route_def_init(nfk_route_def *def, uint32_t size) {
-    nfk_route_def whole = {.mode = NFK_ROUTE_LOOP, .leg_stride = sizeof(nfk_leg)};
+    nfk_route_def whole = {.mode = NFK_ROUTE_LOOP};
     nf_give_def(def, size, &whole, sizeof whole);
 }
 

@@ -15,7 +15,7 @@ nfk_status nf_world_adopt_network(nfk_world *world, Draft *draft) {
     for (uint32_t slot = 0; slot < city.traffic->vehicles.count; slot++) {
         const Vehicle *vehicle = vehicle_at(&city, slot);
         if (vehicle->stage == STAGE_FREE || vehicle->stage == STAGE_GONE || !is_on_network(vehicle)) continue;
-        return FAIL(&world->error, NFK_INVALID, "the network cannot change while cars, pedestrians or trains use it");
+        return FAIL(&world->error, NFK_BLOCKED, "the network cannot change while cars, pedestrians or trains use it");
     }
     if (!nf_draft_finish(draft)) return FAIL_NO_MEMORY(&world->error);
     if (!nf_network_fits(&draft->network)) {
@@ -36,12 +36,7 @@ nfk_status nf_world_adopt_network(nfk_world *world, Draft *draft) {
 }
 
 void nfk_network_def_init(nfk_network_def *def, uint32_t size) {
-    nfk_network_def whole = {
-        .lane_stride = sizeof(nfk_lane_def),
-        .turn_stride = sizeof(nfk_turn_def),
-        .footpath_stride = sizeof(nfk_footpath_def),
-        .signal_stride = sizeof(nfk_signal_def),
-    };
+    nfk_network_def whole = {0};
     nf_give_def(def, size, &whole, sizeof whole);
 }
 

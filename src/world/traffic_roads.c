@@ -12,7 +12,7 @@
 #define LEAST_ROUNDABOUT 10
 
 void nfk_roads_def_init(nfk_roads_def *def, uint32_t size) {
-    nfk_roads_def whole = {.road_stride = sizeof(nfk_road_def), .junction_stride = sizeof(nfk_junction_def)};
+    nfk_roads_def whole = {0};
     nf_give_def(def, size, &whole, sizeof whole);
 }
 

@@ -1,4 +1,5 @@
 // The API for making and destroying vehicles.
+#include <stdio.h>
 #include <string.h>
 
 #include "base/tasks.h"
@@ -13,7 +14,7 @@ void nfk_vehicle_def_init(const nfk_world *world, uint32_t type, nfk_vehicle_def
     Vehicle model = nf_default_vehicle(type <= NFK_VEHICLE_PLANE ? type : NFK_VEHICLE_CAR);
     nfk_vehicle_def whole = {
         .type = type,
-        .users = model.users,
+        .lane_users = model.users,
         .length = length_out(frame, model.length),
         .width = length_out(frame, model.width),
         .speed = length_out(frame, model.top_speed),
@@ -46,6 +47,21 @@ static nfk_status take_trait(nfk_world *world, const char *what, double given, d
     return NFK_OK;
 }
 
+static bool uses_points(const nfk_vehicle_def *def) {
+    return def->type >= NFK_VEHICLE_TRAIN || def->job == NFK_JOB_SHUTTLE || def->job == NFK_JOB_CIRCUIT;
+}
+
+// These are set in pairs, and whoever forgets the second would see the first ignored.
+static nfk_status check_nothing_is_ignored(nfk_error *error, const nfk_vehicle_def *def) {
+    if (def->point_count > 0 && !uses_points(def))
+        return FAIL(error, NFK_INVALID, "it has points, so its job must be NFK_JOB_SHUTTLE or NFK_JOB_CIRCUIT");
+    if (def->road_count > 0 && def->job < NFK_JOB_TRIP)
+        return FAIL(error, NFK_INVALID, "it has roads, so it must be a car with NFK_JOB_TRIP or NFK_JOB_ROUTE");
+    if (!def->placed && (def->position.x != 0 || def->position.y != 0 || def->position.z != 0))
+        return FAIL(error, NFK_INVALID, "it has a position, so `placed` must be 1");
+    return NFK_OK;
+}
+
 static nfk_status take_traits(nfk_world *world, const nfk_vehicle_def *def, Vehicle *model) {
     TRY(nf_check_range(&world->error, "type", def->type, 0, NFK_VEHICLE_PLANE));
     TRY(nf_check_range(&world->error, "job", def->job, 0,
@@ -56,7 +72,7 @@ static nfk_status take_traits(nfk_world *world, const nfk_vehicle_def *def, Vehi
     model->job = (uint8_t)def->job;
     model->user = def->user;
     model->tilt = (float)def->tilt;
-    if (def->type == NFK_VEHICLE_CAR) model->users = def->users & ~(uint32_t)NFK_USER_PEDESTRIAN;
+    if (def->type == NFK_VEHICLE_CAR) model->users = def->lane_users & ~(uint32_t)NFK_USER_PEDESTRIAN;
     TRY(take_trait(world, "length", def->length, LEAST_TRAIT, NFK_MAX_VEHICLE_SIZE, &model->length));
     TRY(take_trait(world, "width", def->width, LEAST_TRAIT, NFK_MAX_VEHICLE_SIZE, &model->width));
     TRY(take_trait(world, "speed", def->speed, LEAST_TRAIT, NFK_MAX_SPEED, &model->top_speed));
@@ -70,10 +86,10 @@ static nfk_status take_points(Newcomer *newcomer) {
     const nfk_vehicle_def *def = &newcomer->def;
     bool is_craft = !is_on_network(&newcomer->model);
     const char *what = is_craft ? "trajectory point" : "checkpoint";
-    if (def->type < NFK_VEHICLE_TRAIN && def->job != NFK_JOB_SHUTTLE && def->job != NFK_JOB_CIRCUIT) return NFK_OK;
+    if (!uses_points(def)) return NFK_OK;
     if (def->point_count < 2)
         return FAIL(error, NFK_INVALID, "it needs two %ss at least, not %u", what, def->point_count);
-    TRY(nf_check_range(error, "the number of points", def->point_count, 2, NFK_MAX_CHECKPOINTS));
+    TRY(nf_check_range(error, "the number of points", def->point_count, 2, NFK_MAX_VEHICLE_POINTS));
     TRY(nf_take_road_points(newcomer->world, "a point", def->points, def->point_count, &newcomer->points));
     for (uint32_t i = 0; i < def->point_count; i++) {
         Vec3 point = newcomer->points.items[i];
@@ -101,6 +117,13 @@ static bool leads_to(const City *city, uint32_t from, uint32_t to, uint32_t user
     return false;
 }
 
+static nfk_status refuse_road(nfk_error *error, const Network *network, const char *name) {
+    char stretch[NFK_MAX_NAME + sizeof "#0"];
+    (void)snprintf(stretch, sizeof stretch, "%s#0", name);
+    if (nf_road_find(network, stretch) == NONE) return FAIL(error, NFK_NOT_FOUND, "there is no road \"%s\"", name);
+    return FAIL(error, NFK_NOT_FOUND, "there is no road \"%s\"; name a stretch of it, such as \"%s\"", name, stretch);
+}
+
 static nfk_status take_roads(Newcomer *newcomer) {
     nfk_error *error = &newcomer->world->error;
     const nfk_vehicle_def *def = &newcomer->def;
@@ -112,7 +135,7 @@ static nfk_status take_roads(Newcomer *newcomer) {
     for (uint32_t i = 0; i < def->road_count; i++) {
         TRY(nf_check_name(error, "a road's name", def->roads[i]));
         route[i] = nf_road_find(city->network, def->roads[i]);
-        if (route[i] == NONE) return FAIL(error, NFK_NOT_FOUND, "there is no road \"%s\"", def->roads[i]);
+        if (route[i] == NONE) return refuse_road(error, city->network, def->roads[i]);
         if (!leads_to(city, route[i], NONE, newcomer->model.users)) {
             return FAIL(error, NFK_UNREACHABLE, "road \"%s\" has no lane for this vehicle", def->roads[i]);
         }
@@ -254,6 +277,7 @@ static nfk_status admit(Newcomer *newcomer, nfk_vehicle *handle) {
     nfk_error *error = &newcomer->world->error;
     Vehicle *model = &newcomer->model;
     TRY(take_traits(newcomer->world, &newcomer->def, model));
+    TRY(check_nothing_is_ignored(error, &newcomer->def));
     TRY(take_points(newcomer));
     if (!nf_traffic_reserve_search(city)) return FAIL_NO_MEMORY(error);
     TRY(take_way(newcomer));

@@ -18,7 +18,7 @@ static void path_names_its_legs_and_keeps_to_a_teams_links(void **state) {
 static void a_run_plays_the_hosts_part_and_resumes_in_mid_crossing(void **state) {
     (void)state;
     write_file("a.yaml",
-               SPLIT_YARD "links: [{name: stile, from: [18, 10], to: [22, 10], time: 4, host_animates: true}]\n");
+               SPLIT_YARD "links: [{name: stile, from: [18, 10], to: [22, 10], seconds: 4, host_animates: true}]\n");
     const char *report = succeed("navfolk run a.yaml --seconds 3 --explain ann --save a.nfk --events first.jsonl");
     assert_contains(report, "link     the jump stile from (17.8, 0.0, 10.0) to (22.0, 0.0, 10.0): 4");
     assert_contains(read_file("first.jsonl"), "\"cause\": \"host\", \"link\": \"stile\", \"type\": \"jump\"");

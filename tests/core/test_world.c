@@ -108,7 +108,7 @@ static void bad_agents_are_refused_with_their_cause(void **state) {
     assert_refused(world, nfk_agent_create(world, &(nfk_agent_def){0}, NULL), NFK_INVALID, "defaults");
     assert_refused(world, nfk_agent_go_to(world, agent, xz(NAN, 0)), NFK_INVALID, "not finite");
     assert_refused(world, nfk_agent_follow(world, agent, agent), NFK_INVALID, "itself");
-    assert_refused(world, nfk_level_clear(world), NFK_INVALID, "has agents");
+    assert_refused(world, nfk_level_clear(world), NFK_BLOCKED, "has agents");
     assert_refused(world, nfk_agent_set_poses(world, &agent, 1, &(nfk_pose){0}, sizeof(nfk_pose)), NFK_INVALID,
                    "mover");
     def.speed = -1;
@@ -145,7 +145,10 @@ static void a_size_or_stride_that_no_release_had_is_refused(void **state) {
     nfk_roads_def roads = nfk_roads_defaults();
     roads.roads = &(nfk_road_def){.points = (nfk_vec3[]){xz(0, 0), xz(90, 0)}, .point_count = 2};
     roads.road_count = 1;
-    roads.road_stride = 0;
+    nfk_roads_def bare; // only the program knows how large its items are, so the library must not guess
+    nfk_roads_def_init(&bare, sizeof bare);
+    assert_int_equal(roads.road_stride, sizeof(nfk_road_def));
+    roads.road_stride = bare.road_stride;
     assert_refused(world, nfk_roads_set(world, &roads), NFK_INVALID, "stride");
     nfk_world_destroy(world);
 }

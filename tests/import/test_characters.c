@@ -131,7 +131,7 @@ static void landmarks_lie_on_a_3d_level(void **state) {
 static void zones_and_the_match_are_set(void **state) {
     (void)state;
     nfk_world *world =
-        world_from("yard.yaml", YARD "zones: [{name: hill, at: [9, 8], radius: 3, team: 2, capture_time: 1}]\n"
+        world_from("yard.yaml", YARD "zones: [{name: hill, at: [9, 8], radius: 3, team: 2, capture_seconds: 1}]\n"
                                      "match: {respawn: 4, score: 50, friendly_fire: true}\n"
                                      "agents: [{at: [9, 8], team: 1}]");
     nfk_zone_info zone;

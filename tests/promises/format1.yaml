@@ -58,7 +58,7 @@ links:
 waypoints:
   yard: [[8, 20], [30, 20], [30, 36], [8, 36]]
 zones:
-  - {name: hill, at: [22, 30], radius: 4, team: 0, capture_time: 2}
+  - {name: hill, at: [22, 30], radius: 4, team: 0, capture_seconds: 2}
 match: {respawn: 4, score: 10, friendly_fire: false}
 obstacles:
   - {at: [35, 26], facing: [0, 1], length: 3, width: 0.2, height: 2, blocks_sight: true, blocks_shots: false}

@@ -170,8 +170,38 @@ static void test_a_missed_waypoint_is_left_behind(void **state) {
     nfk_world_destroy(world);
 }
 
+static void expect_unmade(nfk_world *world, nfk_vehicle_def def, nfk_status status, const char *words) {
+    assert_int_equal(nfk_vehicle_create(world, &def, NULL), status);
+    assert_non_null(strstr(nfk_world_error(world), words));
+}
+
+static void test_half_a_setting_is_refused_not_ignored(void **state) {
+    (void)state;
+    nfk_world *world = make_town("{roads: [{name: high, points: [[0, 0], [300, 0]]}]}");
+    nfk_vehicle_def plain = nfk_vehicle_defaults(world, NFK_VEHICLE_CAR), def = plain;
+    def.position = XZ(100, 0);
+    expect_unmade(world, def, NFK_INVALID, "placed");
+    def = plain;
+    def.points = (nfk_vec3[]){XZ(20, 0), XZ(200, 0)};
+    def.point_count = 2;
+    expect_unmade(world, def, NFK_INVALID, "NFK_JOB_SHUTTLE");
+    def = plain;
+    def.roads = (const char *[]){"high"};
+    def.road_count = 1;
+    expect_unmade(world, def, NFK_INVALID, "NFK_JOB_TRIP");
+    def.job = NFK_JOB_TRIP;
+    expect_unmade(world, def, NFK_NOT_FOUND, "high#0");
+
+    add_vehicle(world, plain);
+    nfk_roads_def roads = nfk_roads_defaults();
+    roads.tiles = "###";
+    assert_int_equal(nfk_roads_set(world, &roads), NFK_BLOCKED);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_half_a_setting_is_refused_not_ignored),
         cmocka_unit_test(test_a_closed_lane_sends_cars_round),
         cmocka_unit_test(test_the_host_takes_a_car_and_gives_it_back),
         cmocka_unit_test(test_what_appears_too_near_is_hit_and_reported),

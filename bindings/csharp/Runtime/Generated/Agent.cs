@@ -65,7 +65,7 @@ namespace Navfolk
         /// <summary>the host's own value, carried by events and saves but never hashed; default 0</summary>
         public ulong User;
 
-        /// <summary>of its feet; snaps to the navmesh from up to 1 m away, or its radius if that is more</summary>
+        /// <summary>of its feet; default the origin. Snaps to the navmesh from 1 m, or its radius if more</summary>
         public NfkVec3 Position;
 
         /// <summary>a direction along the ground; default +X</summary>
@@ -182,7 +182,7 @@ namespace Navfolk
         /// <summary>a stock one, or one that nfk_brain_set has defined; default none</summary>
         public string Brain;
 
-        /// <summary>of waypoints; default the unnamed one</summary>
+        /// <summary>of waypoints, which may be set later; default the unnamed one</summary>
         public string PatrolGroup;
 
         /// <summary>what terrain costs it: see terrain.h; default none, for the usual costs</summary>
@@ -524,7 +524,8 @@ namespace Navfolk
 
         /// <summary>
         /// Changes an agent: get its definition, edit it and set it. Its name, position and facing stay as they are.
-        /// An agent without senses, or without a weapon, keeps none of their other fields.
+        /// An agent without senses, or without a weapon, keeps none of their other fields. Another brain starts with
+        /// fresh variables, and no brain also drops the route: to keep both, see nfk_agent_pause_brain.
         /// </summary>
         public void AgentSetDef(NfkAgent agent, NfkAgentDef def)
         {
@@ -533,7 +534,8 @@ namespace Navfolk
 
         /// <summary>
         /// Changes an agent: get its definition, edit it and set it. Its name, position and facing stay as they are.
-        /// An agent without senses, or without a weapon, keeps none of their other fields.
+        /// An agent without senses, or without a weapon, keeps none of their other fields. Another brain starts with
+        /// fresh variables, and no brain also drops the route: to keep both, see nfk_agent_pause_brain.
         /// </summary>
         public NfkStatus TryAgentSetDef(NfkAgent agent, NfkAgentDef def)
         {
@@ -608,37 +610,55 @@ namespace Navfolk
             return NfkMarshal.Text(NfkNative.nfk_kind_name(Handle, index));
         }
 
-        /// <summary>Orders. Each replaces the one before. The outcome is an event: see event.h.</summary>
+        /// <summary>
+        /// Orders. Each replaces the one before. The outcome is an event: see event.h. A brain that walks or stands
+        /// may overrule them, with no event, unless it is paused.
+        /// </summary>
         public void AgentGoTo(NfkAgent agent, NfkVec3 goal)
         {
             Check(TryAgentGoTo(agent, goal));
         }
 
-        /// <summary>Orders. Each replaces the one before. The outcome is an event: see event.h.</summary>
+        /// <summary>
+        /// Orders. Each replaces the one before. The outcome is an event: see event.h. A brain that walks or stands
+        /// may overrule them, with no event, unless it is paused.
+        /// </summary>
         public NfkStatus TryAgentGoTo(NfkAgent agent, NfkVec3 goal)
         {
             return NfkNative.nfk_agent_go_to(Handle, agent, goal);
         }
 
-        /// <summary>Orders. Each replaces the one before. The outcome is an event: see event.h.</summary>
+        /// <summary>
+        /// Orders. Each replaces the one before. The outcome is an event: see event.h. A brain that walks or stands
+        /// may overrule them, with no event, unless it is paused.
+        /// </summary>
         public void AgentFollow(NfkAgent agent, NfkAgent leader)
         {
             Check(TryAgentFollow(agent, leader));
         }
 
-        /// <summary>Orders. Each replaces the one before. The outcome is an event: see event.h.</summary>
+        /// <summary>
+        /// Orders. Each replaces the one before. The outcome is an event: see event.h. A brain that walks or stands
+        /// may overrule them, with no event, unless it is paused.
+        /// </summary>
         public NfkStatus TryAgentFollow(NfkAgent agent, NfkAgent leader)
         {
             return NfkNative.nfk_agent_follow(Handle, agent, leader);
         }
 
-        /// <summary>Orders. Each replaces the one before. The outcome is an event: see event.h.</summary>
+        /// <summary>
+        /// Orders. Each replaces the one before. The outcome is an event: see event.h. A brain that walks or stands
+        /// may overrule them, with no event, unless it is paused.
+        /// </summary>
         public void AgentStop(NfkAgent agent)
         {
             Check(TryAgentStop(agent));
         }
 
-        /// <summary>Orders. Each replaces the one before. The outcome is an event: see event.h.</summary>
+        /// <summary>
+        /// Orders. Each replaces the one before. The outcome is an event: see event.h. A brain that walks or stands
+        /// may overrule them, with no event, unless it is paused.
+        /// </summary>
         public NfkStatus TryAgentStop(NfkAgent agent)
         {
             return NfkNative.nfk_agent_stop(Handle, agent);

@@ -9,13 +9,13 @@ namespace Navfolk
     public enum NfkStatus : int
     {
         Ok = 0,
-        /// <summary>an argument is null, not finite or out of range</summary>
+        /// <summary>an argument is null, not finite, below its range, or at odds with another</summary>
         Invalid = 1,
         /// <summary>the handle, ticket, search or checkpoint is of something that is gone</summary>
         Stale = 2,
         /// <summary>the allocator refused; the world is still usable</summary>
         NoMemory = 3,
-        /// <summary>past one of the NFK_MAX limits, or a buffer is too small</summary>
+        /// <summary>a number is above its range or an NFK_MAX limit, or a buffer is too small</summary>
         Limit = 4,
         /// <summary>nothing has that name or index</summary>
         NotFound = 5,

@@ -159,6 +159,9 @@ namespace Navfolk
         /// <summary>the action that last failed, such as "move_to bell"; empty if none has</summary>
         public string Failed;
 
+        /// <summary>1 while nfk_agent_pause_brain has it so</summary>
+        public uint Paused;
+
         public NfkThought() { }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -171,6 +174,7 @@ namespace Navfolk
             public double Since;
             public fixed byte Running[256];
             public fixed byte Failed[256];
+            public uint Paused;
         }
 
         NfkThought(Native* native) { Read(native); }
@@ -185,6 +189,7 @@ namespace Navfolk
             Since = native->Since;
             Running = NfkMarshal.Text(native->Running);
             Failed = NfkMarshal.Text(native->Failed);
+            Paused = native->Paused;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -195,6 +200,7 @@ namespace Navfolk
             native.Target = Target;
             native.Zone = Zone;
             native.Since = Since;
+            native.Paused = Paused;
             return native;
         }
 
@@ -268,6 +274,9 @@ namespace Navfolk
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_finish_action(IntPtr world, NfkAgent agent, uint ticket, uint succeeded);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_agent_pause_brain(IntPtr world, NfkAgent agent, uint paused);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_get_thought(IntPtr world, NfkAgent agent, NfkThought.Native* thought, uint size);
@@ -400,6 +409,24 @@ namespace Navfolk
         public NfkStatus TryAgentFinishAction(NfkAgent agent, uint ticket, uint succeeded)
         {
             return NfkNative.nfk_agent_finish_action(Handle, agent, ticket, succeeded);
+        }
+
+        /// <summary>
+        /// While its brain is paused, an agent takes the game's orders, as in a cutscene. Its running nodes are cancelled, and
+        /// it misses signals and noises. With 0 its state's tree starts again, with the same variables and route.
+        /// </summary>
+        public void AgentPauseBrain(NfkAgent agent, uint paused)
+        {
+            Check(TryAgentPauseBrain(agent, paused));
+        }
+
+        /// <summary>
+        /// While its brain is paused, an agent takes the game's orders, as in a cutscene. Its running nodes are cancelled, and
+        /// it misses signals and noises. With 0 its state's tree starts again, with the same variables and route.
+        /// </summary>
+        public NfkStatus TryAgentPauseBrain(NfkAgent agent, uint paused)
+        {
+            return NfkNative.nfk_agent_pause_brain(Handle, agent, paused);
         }
 
         public NfkThought AgentGetThought(NfkAgent agent)

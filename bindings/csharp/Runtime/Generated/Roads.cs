@@ -743,7 +743,7 @@ namespace Navfolk
     public sealed unsafe partial class NfkWorld
     {
         /// <summary>
-        /// Replaces the network. The world must have no cars, pedestrians or trains. On failure nothing changes.
+        /// Replaces the network. NFK_BLOCKED while there are cars, pedestrians or trains. On failure nothing changes.
         /// Each stretch between junctions becomes a road named "name#0", "name#1" ..., and "-name#0" the other way.
         /// </summary>
         public void RoadsSet(NfkRoadsDef def)
@@ -752,7 +752,7 @@ namespace Navfolk
         }
 
         /// <summary>
-        /// Replaces the network. The world must have no cars, pedestrians or trains. On failure nothing changes.
+        /// Replaces the network. NFK_BLOCKED while there are cars, pedestrians or trains. On failure nothing changes.
         /// Each stretch between junctions becomes a road named "name#0", "name#1" ..., and "-name#0" the other way.
         /// </summary>
         public NfkStatus TryRoadsSet(NfkRoadsDef def)

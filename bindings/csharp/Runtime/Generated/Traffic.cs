@@ -82,7 +82,7 @@ namespace Navfolk
         public NfkJob Job;
 
         /// <summary>it keeps to lanes that allow one of these; default NFK_USER_CAR for a car</summary>
-        public NfkUser Users;
+        public uint LaneUsers;
 
         /// <summary>these, down to `tilt`, default by type</summary>
         public double Length;
@@ -90,13 +90,13 @@ namespace Navfolk
         /// <summary>these, down to `tilt`, default by type</summary>
         public double Width;
 
-        /// <summary>top speed, a second</summary>
+        /// <summary>top speed, in length a second</summary>
         public double Speed;
 
-        /// <summary>of speed, a second</summary>
+        /// <summary>in length a second squared</summary>
         public double Acceleration;
 
-        /// <summary>of speed, a second</summary>
+        /// <summary>in length a second squared</summary>
         public double Braking;
 
         /// <summary>that it leaves to the car ahead at rest, or between wagons</summary>
@@ -108,10 +108,10 @@ namespace Navfolk
         /// <summary>1: a car or pedestrian starts on the lane nearest to `position`; default 0: anywhere</summary>
         public uint Placed;
 
-        /// <summary>of its middle</summary>
+        /// <summary>of its middle; needs `placed`</summary>
         public NfkVec3 Position;
 
-        /// <summary>copied; checkpoints, or a trajectory</summary>
+        /// <summary>copied; checkpoints, or a trajectory. A car or pedestrian needs a job that uses them</summary>
         public NfkVec3[] Points;
 
         /// <summary>copied; their names, for a trip or a route</summary>
@@ -147,7 +147,7 @@ namespace Navfolk
             public byte* Name;
             public ulong User;
             public NfkJob Job;
-            public NfkUser Users;
+            public uint LaneUsers;
             public double Length;
             public double Width;
             public double Speed;
@@ -177,7 +177,7 @@ namespace Navfolk
             Name = NfkMarshal.Text(native->Name);
             User = native->User;
             Job = native->Job;
-            Users = native->Users;
+            LaneUsers = native->LaneUsers;
             Length = native->Length;
             Width = native->Width;
             Speed = native->Speed;
@@ -202,7 +202,7 @@ namespace Navfolk
             native.Name = pins.Text(Name);
             native.User = User;
             native.Job = Job;
-            native.Users = Users;
+            native.LaneUsers = LaneUsers;
             native.Length = Length;
             native.Width = Width;
             native.Speed = Speed;
@@ -237,7 +237,7 @@ namespace Navfolk
         /// <summary>a unit direction along the ground</summary>
         public NfkVec3 Facing;
 
-        /// <summary>a second</summary>
+        /// <summary>in length a second</summary>
         public double Speed;
 
         /// <summary>nose up</summary>
@@ -388,8 +388,8 @@ namespace Navfolk
 
         public const int MaxWagons = 64;
 
-        /// <summary>or points of a trajectory</summary>
-        public const int MaxCheckpoints = 10000;
+        /// <summary>in its checkpoints or trajectory</summary>
+        public const int MaxVehiclePoints = 10000;
 
         /// <summary>roads</summary>
         public const int MaxRouteRoads = 100000;
