@@ -24,6 +24,10 @@ endif()
 if(PROJECT_IS_TOP_LEVEL AND MINGW)
     add_compile_options(-Wno-float-conversion) # its isfinite macro trips that
 endif()
+if(EMSCRIPTEN)
+    # Clang 14 may move a load that it has made into a splat past a store to the same place. Our own SIMD stays on.
+    add_compile_options(-fno-slp-vectorize -fno-vectorize)
+endif()
 if(NAVFOLK_SANITIZE)
     set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
     add_compile_options(${sanitizers} -fno-omit-frame-pointer)
