@@ -160,6 +160,6 @@ void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, Spot spot);
 void nf_crowd_code(Codec *codec, Crowd *crowd, const Bodies *bodies, const Meshes *meshes, double step_seconds);
 
 #define LOOK_SECONDS_APART 0.4
-#define AGENTS_A_TASK 256
+#define AGENTS_A_TASK 128
 #define CACHED_CORNERS 120000      // about 6 MB of mesh
 #define LEAST_SCOUTING_RADIUS 0.02 // metres; anything smaller is as good as a point

@@ -1,7 +1,8 @@
 // The order in which steering and moving visit the walkers. No result depends on it.
 //
 // By slot, the walkers are read in the order that they lie in memory, but the mesh at random. By rank it is the other
-// way round, and that is the better once the mesh is too large to stay in the processor's cache.
+// way round, and that is the better once the mesh is too large to stay in the processor's cache. So it is on several
+// threads: each then keeps to one part of the level, as in avoiding, and little passes between their caches.
 #pragma once
 
 #include "base/prefetch.h"
@@ -13,6 +14,7 @@
 typedef void Visit(const CrowdStep *step, uint32_t slot);
 
 static inline bool goes_by_rank(const CrowdStep *step) {
+    if (step->tasks->run) return true;
     uint64_t corners = 0;
     for (uint32_t i = 0; i < step->meshes->count; i++) corners += step->meshes->items[i].corners.count;
     return corners > step->scratch->cached_corners;

@@ -83,6 +83,24 @@ static void any_job_system_gives_the_same_bits(void **state) {
     nfk_pool_destroy(pool);
 }
 
+static void count_call(void *data, uint32_t index) {
+    ((int *)data)[index]++;
+}
+
+static void a_pool_runs_each_task_once_however_they_divide(void **state) {
+    enum { MOST_TASKS = 40 };
+    for (uint32_t threads = 2; threads <= 5; threads++) {
+        nfk_pool *pool = nfk_pool_create(threads);
+        nfk_tasks tasks = nfk_pool_tasks(pool);
+        for (uint32_t count = 0; count < MOST_TASKS; count++) {
+            int calls[MOST_TASKS] = {0};
+            tasks.run(tasks.context, count_call, calls, count);
+            for (uint32_t i = 0; i < MOST_TASKS; i++) assert_int_equal(calls[i], i < count);
+        }
+        nfk_pool_destroy(pool);
+    }
+}
+
 static void the_hosts_rounding_mode_changes_nothing_and_is_kept(void **state) {
     uint64_t usual = final_hash(make_bustle(60), 100);
     nfk_world *world = make_bustle(60);
@@ -247,6 +265,7 @@ int main(void) {
         cmocka_unit_test(every_simd_width_gives_the_same_bits),
         cmocka_unit_test(either_order_of_visits_gives_the_same_bits),
         cmocka_unit_test(any_job_system_gives_the_same_bits),
+        cmocka_unit_test(a_pool_runs_each_task_once_however_they_divide),
         cmocka_unit_test(the_hosts_rounding_mode_changes_nothing_and_is_kept),
         cmocka_unit_test(a_restore_replays_the_same_steps_and_events),
         cmocka_unit_test(a_save_at_any_step_goes_on_the_same),
