@@ -5,8 +5,15 @@
 
 #include "barracks.h"
 #include "bench.h"
+#include "hall.h"
 
-enum { WARM_UP_SECONDS = 4, TIMED_SECONDS = 4, RUNNERS = 3, LARGE_ACROSS = 64 };
+enum { ROOMS_WARM_UP_SECONDS = 4, ROOMS_TIMED_SECONDS = 4, LARGE_ACROSS = 64 };
+
+typedef struct {
+    const char *name;
+    nfk_world *world;
+    double milliseconds; // a step
+} Runner;
 
 static double wall_milliseconds(void) {
     struct timespec now;
@@ -14,35 +21,41 @@ static double wall_milliseconds(void) {
     return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
 }
 
-static nfk_world *make_walkers(int across, nfk_pool *pool) {
-    nfk_world_def def = nfk_world_defaults();
-    def.tasks = nfk_pool_tasks(pool);
-    nfk_world *world = barracks_create(&def, across);
+static nfk_world *make_rooms(const nfk_world_def *def, int across) {
+    nfk_world *world = barracks_create(def, across);
     barracks_fill(world, across, CAST_WALKERS);
-    run_steps(world, WARM_UP_SECONDS * STEP_RATE, NULL);
     return world;
 }
 
-void bench_scale(const char *folder) {
-    static const char *const names[RUNNERS] = {"10,000 on one thread", "10,000 on two", "102,400 on one"};
-    (void)folder;
-    nfk_pool *pool = nfk_pool_create(2);
-    nfk_world *worlds[RUNNERS] = {make_walkers(ROOMS_ACROSS, NULL), make_walkers(ROOMS_ACROSS, pool),
-                                  make_walkers(LARGE_ACROSS, NULL)};
-    double spent[RUNNERS] = {0};
-    for (int second = 0; second < TIMED_SECONDS; second++) {
-        for (int i = 0; i < RUNNERS; i++) {
+// They take turns a simulated second at a time, and are compared with the first. It destroys their worlds.
+static void race(const char *title, Runner *runners, int count, int warm_up_seconds, int timed_seconds) {
+    for (int i = 0; i < count; i++) run_steps(runners[i].world, warm_up_seconds * STEP_RATE, NULL);
+    for (int second = 0; second < timed_seconds; second++) {
+        for (int i = 0; i < count; i++) {
             double start = wall_milliseconds();
-            run_steps(worlds[i], STEP_RATE, NULL);
-            spent[i] += (wall_milliseconds() - start) / (TIMED_SECONDS * STEP_RATE);
+            run_steps(runners[i].world, STEP_RATE, NULL);
+            runners[i].milliseconds += (wall_milliseconds() - start) / (timed_seconds * STEP_RATE);
         }
     }
-    PRINT_HEADING("walkers, by the clock", "ms a step", "ns an agent", "cost", "speed");
-    for (int i = 0; i < RUNNERS; i++) {
-        double each = spent[i] / nfk_agent_list(worlds[i], NULL, 0);
-        double first = spent[0] / GUARDS;
-        PRINT_ROW(names[i], spent[i], 1e6 * each, each / first, first / each);
-        nfk_world_destroy(worlds[i]);
+    PRINT_HEADING(title, "ms a step", "ns an agent", "cost", "speed");
+    double first = runners[0].milliseconds / nfk_agent_list(runners[0].world, NULL, 0);
+    for (int i = 0; i < count; i++) {
+        double each = runners[i].milliseconds / nfk_agent_list(runners[i].world, NULL, 0);
+        PRINT_ROW(runners[i].name, runners[i].milliseconds, 1e6 * each, each / first, first / each);
+        nfk_world_destroy(runners[i].world);
     }
+}
+
+void bench_scale(const char *folder) {
+    (void)folder;
+    nfk_pool *pool = nfk_pool_create(2);
+    nfk_world_def threaded = nfk_world_defaults();
+    threaded.tasks = nfk_pool_tasks(pool);
+    Runner hall[] = {{"10,000 on one thread", hall_create(NULL), 0}, {"10,000 on two", hall_create(&threaded), 0}};
+    race("among pillars, by the clock", hall, 2, HALL_WARM_UP_SECONDS, HALL_TIMED_SECONDS);
+    Runner rooms[] = {{"10,000 on one thread", make_rooms(NULL, ROOMS_ACROSS), 0},
+                      {"10,000 on two", make_rooms(&threaded, ROOMS_ACROSS), 0},
+                      {"102,400 on one", make_rooms(NULL, LARGE_ACROSS), 0}};
+    race("in rooms, by the clock", rooms, 3, ROOMS_WARM_UP_SECONDS, ROOMS_TIMED_SECONDS);
     nfk_pool_destroy(pool);
 }
