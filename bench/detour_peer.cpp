@@ -87,7 +87,7 @@ void peer_run_steps(Peer *peer, int count, Tally *tally) {
     for (int step = 0; step < count; step++) {
         double start = cpu_milliseconds();
         peer->crowd.update(1.0F / static_cast<float>(STEP_RATE), nullptr);
-        if (tally) tally_since(tally, start);
+        if (tally != nullptr) tally_since(tally, start);
     }
 }
 

@@ -56,7 +56,7 @@ static void every_simd_width_gives_the_same_bits(void **state) {
 static void either_order_of_visits_gives_the_same_bits(void **state) {
     nfk_world *worlds[] = {make_bustle(150), make_bustle(150)};
     worlds[1]->crowd_scratch.cached_corners = 0;
-    for (size_t i = 0; i < COUNT_OF(worlds); i++) {
+    for (int i = 0; i < 2; i++) {
         nfk_agent first[3];
         nfk_agent_list(worlds[i], first, 3);
         assert_ok(nfk_agent_destroy(worlds[i], first[2])); // so that slots outnumber ranks
