@@ -42,9 +42,7 @@ void hall_draw_trips(Trip *trips) {
     }
 }
 
-nfk_world *hall_create(const nfk_world_def *def) {
-    static Trip trips[RACERS];
-    hall_draw_trips(trips);
+nfk_world *hall_create(const nfk_world_def *def, const Trip *trips) {
     nfk_world *world = grid_world_create(def, HALL_SIDE, hall_is_open);
     for (int i = 0; i < RACERS; i++) add_walker(world, trips[i], STROLLING_SPEED);
     return world;

@@ -13,5 +13,5 @@ NFK_API bool hall_is_open(int column, int row);
 // Fills in RACERS of them, the same ones each time.
 NFK_API void hall_draw_trips(Trip *trips);
 
-// With its walkers. It exits if navfolk refuses anything.
-NFK_API nfk_world *hall_create(const nfk_world_def *def);
+// With a walker for each of those trips. It exits if navfolk refuses anything.
+NFK_API nfk_world *hall_create(const nfk_world_def *def, const Trip *trips);

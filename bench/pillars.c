@@ -9,7 +9,7 @@ void bench_pillars(const char *folder) {
     (void)folder;
     hall_draw_trips(trips);
     Peer *peer = peer_create(HALL_SIDE, hall_is_open, trips, STROLLING_SPEED);
-    nfk_world *world = hall_create(NULL);
+    nfk_world *world = hall_create(NULL, trips);
 
     Tally ours = {0};
     Tally theirs = {0};

@@ -47,11 +47,14 @@ static void race(const char *title, Runner *runners, int count, int warm_up_seco
 }
 
 void bench_scale(const char *folder) {
+    static Trip trips[RACERS];
     (void)folder;
+    hall_draw_trips(trips);
     nfk_pool *pool = nfk_pool_create(2);
     nfk_world_def threaded = nfk_world_defaults();
     threaded.tasks = nfk_pool_tasks(pool);
-    Runner hall[] = {{"10,000 on one thread", hall_create(NULL), 0}, {"10,000 on two", hall_create(&threaded), 0}};
+    Runner hall[] = {{"10,000 on one thread", hall_create(NULL, trips), 0},
+                     {"10,000 on two", hall_create(&threaded, trips), 0}};
     race("among pillars, by the clock", hall, 2, HALL_WARM_UP_SECONDS, HALL_TIMED_SECONDS);
     Runner rooms[] = {{"10,000 on one thread", make_rooms(NULL, ROOMS_ACROSS), 0},
                       {"10,000 on two", make_rooms(&threaded, ROOMS_ACROSS), 0},
