@@ -82,9 +82,8 @@ nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agen
     Walker walker = {.mesh = placement.mesh,
                      .location = placement.location,
                      .route = NO_ROUTE,
-                     .goal = point3_of(pose.position),
-                     .calm_steps = LONG_CALM,
-                     .facing = narrow(pose.facing)};
+                     .order.goal = point3_of(pose.position),
+                     .avoidance = {.facing = narrow(pose.facing), .calm_steps = LONG_CALM}};
     uint32_t slot;
     if (!nf_crowd_prepare_planning(world) ||
         !nf_reserve_components(world, nf_entity_next_slot(nf_entities_of(world), ENTITY_AGENT), &traits))
@@ -176,6 +175,6 @@ nfk_status nfk_agent_teleport(nfk_world *world, nfk_agent agent, nfk_vec3 positi
     Traits traits = nf_traits_at(world, slot);
     TRY(relocate(world, slot, &traits, position));
     nf_entities_of(world)->bodies.items[slot].velocity = (Vec2f){0};
-    nf_crowd_of(world)->walkers.items[slot].velocity = (Vec2f){0};
+    nf_crowd_halt(nf_crowd_of(world), slot, nf_entities_of(world)->bodies.items[slot].pose.facing);
     return NFK_OK;
 }

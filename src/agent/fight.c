@@ -13,7 +13,7 @@ FightStep nf_fight_step(nfk_world *world, StepContext *context) {
 
 void nf_fight_set_target(const FightStep *step, uint32_t slot, nfk_agent target) {
     Fighter *fighter = fighter_at(step->combat.combat, slot);
-    if (fighter && nf_fighter_set_target(fighter, target)) step->crowd->walkers.items[slot].look = (Vec2f){0};
+    if (fighter && nf_fighter_set_target(fighter, target)) nf_crowd_look(step->crowd, slot, (Vec2){0});
 }
 
 nfk_status nfk_agent_attack(nfk_world *world, nfk_agent agent, nfk_agent target) {
@@ -32,7 +32,7 @@ nfk_status nfk_agent_attack(nfk_world *world, nfk_agent agent, nfk_agent target)
 // The agent's size or the level may have changed since it started, so its home is found on the navmesh afresh.
 static void respawn(const FightStep *step, uint32_t slot) {
     const Life *life = &step->combat.context->entities->lives.items[slot];
-    Walker *walker = &step->crowd->walkers.items[slot];
+    const Walker *walker = &step->crowd->walkers.items[slot];
     Pose pose = {metres_of3(life->home), unit_or(unit_of(life->home_facing), (Vec2){1, 0})};
     if (walker->mesh != NONE) {
         const Mesh *mesh = &step->meshes->items[walker->mesh];
@@ -41,8 +41,8 @@ static void respawn(const FightStep *step, uint32_t slot) {
         nf_crowd_relocate(step->crowd, slot, walker->mesh, location);
         pose.position = position_of(mesh, location);
     }
-    if (is_stranded(walker)) walker->need = NEED_PATH; // planning looks for ground at its feet
-    walker->facing = narrow(pose.facing);
+    nf_crowd_seek_ground(step->crowd, slot);
+    nf_crowd_halt(step->crowd, slot, pose.facing);
     nf_combat_revive(&step->combat, slot, pose);
 }
 
@@ -56,9 +56,9 @@ void nf_fight_respawn(const FightStep *step) {
 }
 
 static void use_weapon(const FightStep *step, uint32_t slot) {
-    Walker *walker = &step->crowd->walkers.items[slot];
+    const Walker *walker = &step->crowd->walkers.items[slot];
     Turning turning = {walker->look, move_settings_of(step->crowd, walker)->turn_limit.x};
-    walker->look = nf_combat_use_weapon(&step->combat, slot, turning);
+    nf_crowd_look(step->crowd, slot, widen(nf_combat_use_weapon(&step->combat, slot, turning)));
 }
 
 static void make_gunshot(const FightStep *step, nfk_agent shooter) {
@@ -87,7 +87,7 @@ void nf_fight_shoot(const FightStep *step) {
 static void die(const FightStep *step, Blow fatal) {
     StepContext *context = step->combat.context;
     uint32_t slot = slot_of(context->entities, fatal.who);
-    step->crowd->walkers.items[slot].velocity = (Vec2f){0};
+    nf_crowd_halt(step->crowd, slot, context->entities->bodies.items[slot].pose.facing);
     nf_crowd_stop(step->crowd, slot);
     nf_fight_set_target(step, slot, (nfk_agent){0});
     nf_sense_forget_all(context, step->senses, slot);

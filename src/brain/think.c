@@ -39,10 +39,10 @@ static void release(AgentContext *agent, const Node *node) {
     uint8_t uses = nf_node_type(node->type)->uses;
     FOR_EACH_CHILD(child, agent, node) cancel(agent, child);
     if (uses & USES_ORDER) nf_crowd_stop(agent->step->crowd, agent->slot);
-    if (uses & USES_LOOK) agent->walker->look = (Vec2f){0};
-    if (uses & USES_ROOTING) agent->walker->rooted = false;
+    if (uses & USES_LOOK) nf_crowd_look(agent->step->crowd, agent->slot, (Vec2){0});
+    if (uses & USES_ROOTING) nf_crowd_root(agent->step->crowd, agent->slot, false);
     if (uses & USES_WEAPON && agent->fighter && nf_fighter_set_target(agent->fighter, (nfk_agent){0}))
-        agent->walker->look = (Vec2f){0};
+        nf_crowd_look(agent->step->crowd, agent->slot, (Vec2){0});
     agent->cells[node->cell] = 0;
 }
 

@@ -9,10 +9,10 @@
 
 #include "base/canvas.h"
 #include "crowd/avoid/buffers.h"
+#include "crowd/commands.h"
 #include "crowd/passage/reservations.h"
 #include "crowd/plan/bypass.h"
 #include "crowd/plan/planner.h"
-#include "crowd/walker.h"
 #include "entity/step_context.h"
 #include "nav/level/level.h"
 
@@ -20,7 +20,7 @@
 #define AGENTS_A_TASK 128
 
 // The crowd's state, which is saved, hashed and rolled back.
-typedef struct {
+struct Crowd {
     ARRAY(Walker) walkers; // by slot
     SharedMoveSettings shared_move_settings;
     Routes routes;
@@ -28,7 +28,7 @@ typedef struct {
     uint32_t next_in_round[2]; // the slots at which the planners' rounds of needs and of doubts go on
     KnownBlockers blockers;
     Crossings crossings;
-} Crowd;
+};
 
 #define CROWD_ARRAYS(EACH) \
     EACH(crowd.walkers) \
@@ -95,13 +95,6 @@ static inline Vec3 place_to_follow(const CrowdStep *step, uint32_t leader) {
         return step->context.entities->bodies.items[leader].pose.position;
     return position_of(&step->meshes->items[walker->mesh], walker->location);
 }
-
-// Orders. `leader` is null to go to a point.
-void nf_crowd_order(Crowd *crowd, uint32_t slot, Vec3 goal, nfk_agent leader);
-void nf_crowd_stop(Crowd *crowd, uint32_t slot);
-
-// Moves a walker to another location, perhaps on another mesh, and has its order planned again.
-void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, NavLocation location);
 
 // The phases of a step, in order. A phase that runs out of memory notes that in the context, and leaves its work for
 // the next step.

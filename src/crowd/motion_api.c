@@ -60,7 +60,7 @@ nfk_status nfk_agent_set_poses(nfk_world *world, const nfk_agent *agents, uint32
         step.context.entities->bodies.items[slot] = body;
         if (walker->mesh != NONE && walker->link_state != LINK_STATE_CROSSING)
             nf_walker_track(walker, &step.meshes->items[walker->mesh], body.pose.position);
-        if (is_stranded(walker)) walker->need = NEED_PATH; // planning looks for ground at its feet
+        nf_crowd_seek_ground(step.crowd, slot);
     }
     note_moves(step.context.entities, ENTITY_AGENT);
     return NFK_OK;
@@ -83,13 +83,13 @@ nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uin
     for (uint32_t i = 0; i < count; i++) {
         const Walker *walker = &step.crowd->walkers.items[slot_of(step.context.entities, agents[i])];
         nfk_steering whole = {
-            .desired_velocity = point_out(frame, at_height(widen(walker->velocity), 0)),
-            .desired_facing = direction_out(frame, at_height(widen(walker->facing), 0)),
-            .distance_left = length_out(frame, route_left(&walker->route, metres_of(walker->location.at))),
+            .desired_velocity = point_out(frame, at_height(widen(walker->avoidance.velocity), 0)),
+            .desired_facing = direction_out(frame, at_height(widen(walker->avoidance.facing), 0)),
+            .distance_left = length_out(frame, distance_left(walker)),
             .activity = activity_of(walker),
             .delay = nf_crowd_delay(walker, step.context.seconds),
         };
-        if (awaited_slot(step.context.entities, walker) != NONE) whole.awaited = walker->awaited;
+        if (awaited_slot(step.context.entities, walker) != NONE) whole.awaited = walker->progress.awaited;
         steering[i] = whole;
     }
     return NFK_OK;

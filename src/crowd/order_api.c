@@ -12,7 +12,7 @@ nfk_status nfk_agent_go_to(nfk_world *world, nfk_agent agent, nfk_vec3 goal) {
     uint32_t slot;
     TRY(take_orderable(world, agent, &slot));
     TRY(nf_take_point(nf_api(world), "the goal", goal, &goal));
-    nf_crowd_order(nf_crowd_of(world), slot, goal, (nfk_agent){0});
+    nf_crowd_send(nf_crowd_of(world), slot, (Command){.goal = goal});
     return NFK_OK;
 }
 
@@ -22,7 +22,8 @@ nfk_status nfk_agent_follow(nfk_world *world, nfk_agent agent, nfk_agent leader)
     TRY(take_orderable(world, agent, &slot));
     TRY(nf_take_agent(world, leader, &leader_slot));
     if (slot == leader_slot) return FAIL(nf_error_of(world), NFK_INVALID, "an agent cannot follow itself");
-    nf_crowd_order(nf_crowd_of(world), slot, nf_entities_of(world)->bodies.items[leader_slot].pose.position, leader);
+    Vec3 place = nf_entities_of(world)->bodies.items[leader_slot].pose.position;
+    nf_crowd_send(nf_crowd_of(world), slot, (Command){.goal = place, .leader = leader});
     return NFK_OK;
 }
 

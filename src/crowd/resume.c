@@ -17,32 +17,32 @@ static void serialise_location(Archive *archive, const Mesh *mesh, NavLocation *
 }
 
 static void serialise_progress(Archive *archive, Walker *walker) {
-    nf_serialise_u8(archive, &walker->need, NEED_PATH);
-    nf_serialise_u8(archive, &walker->doubt, DOUBT_OUTDATED);
-    nf_serialise_bool(archive, &walker->need_is_hard);
-    nf_serialise_bool(archive, &walker->doubt_is_hard);
+    nf_serialise_u8(archive, &walker->planning.need, NEED_PATH);
+    nf_serialise_u8(archive, &walker->planning.doubt, DOUBT_OUTDATED);
+    nf_serialise_bool(archive, &walker->planning.need_is_hard);
+    nf_serialise_bool(archive, &walker->planning.doubt_is_hard);
     nf_serialise_u8(archive, &walker->event, UINT8_MAX);
     nf_serialise_u8(archive, &walker->cause, UINT8_MAX);
     nf_serialise_bool(archive, &walker->lost_sight);
-    nf_serialise_float(archive, &walker->frustration, 0, 1);
-    nf_serialise_float(archive, &walker->least_left, -LONGEST_ROUTE, LONGEST_ROUTE);
-    nf_serialise_float(archive, &walker->sketch_left, 0, LONGEST_ROUTE);
-    nf_serialise_u32(archive, &walker->stalled_steps, NONE);
-    nf_serialise_u32(archive, &walker->confined_steps, NONE);
-    nf_serialise_point(archive, &walker->stall_centre);
+    nf_serialise_float(archive, &walker->avoidance.frustration, 0, 1);
+    nf_serialise_float(archive, &walker->progress.least_left, -LONGEST_ROUTE, LONGEST_ROUTE);
+    nf_serialise_float(archive, &walker->planning.sketch_left, 0, LONGEST_ROUTE);
+    nf_serialise_u32(archive, &walker->progress.stalled_steps, NONE);
+    nf_serialise_u32(archive, &walker->progress.confined_steps, NONE);
+    nf_serialise_point(archive, &walker->progress.stall_centre);
 }
 
 static void serialise_giving_way(Archive *archive, Walker *walker) {
     nf_passage_claim_serialise(archive, &walker->claim);
-    nf_serialise_vec2f(archive, &walker->shove, 2);
-    nf_serialise_i32(archive, &walker->shove_authority, 0, INT32_MAX);
-    nf_serialise_u16(archive, &walker->calm_steps, LONG_CALM);
+    nf_serialise_vec2f(archive, &walker->avoidance.shove, 2);
+    nf_serialise_i32(archive, &walker->avoidance.shove_authority, 0, INT32_MAX);
+    nf_serialise_u16(archive, &walker->avoidance.calm_steps, LONG_CALM);
     nf_serialise_u8(archive, &walker->rest.tries, MAX_RETURNS);
     nf_serialise_u8(archive, &walker->rest.status, REST_RETURNING);
-    nf_serialise_u32(archive, &walker->awaited.id, NONE);
-    nf_serialise_bool(archive, &walker->is_blocked);
-    nf_serialise_bool(archive, &walker->avoids_blockers);
-    nf_serialise_u8(archive, &walker->bypasses, UINT8_MAX);
+    nf_serialise_u32(archive, &walker->progress.awaited.id, NONE);
+    nf_serialise_bool(archive, &walker->progress.is_blocked);
+    nf_serialise_bool(archive, &walker->planning.avoids_blockers);
+    nf_serialise_u8(archive, &walker->progress.bypasses, UINT8_MAX);
 }
 
 static void serialise_request(Archive *archive, const CrowdStep *step) {
@@ -82,10 +82,10 @@ void nf_crowd_resume(Archive *archive, nfk_world *world) {
 // A stuck agent must still beat its best distance before it counts as walking, or it would say `stuck` again.
 static nfk_status restore_route(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
-    bool keeps_best = walker->activity == NFK_ACTIVITY_STUCK && walker->need != NEED_PATH;
-    float best = walker->least_left;
+    bool keeps_best = walker->activity == NFK_ACTIVITY_STUCK && walker->planning.need != NEED_PATH;
+    float best = walker->progress.least_left;
     TRY(nf_crowd_plan_now(step, slot));
-    if (keeps_best) walker->least_left = (float)min_of(walker->least_left, best);
+    if (keeps_best) walker->progress.least_left = (float)min_of(walker->progress.least_left, best);
     return NFK_OK;
 }
 
@@ -107,7 +107,7 @@ nfk_status nf_crowd_restart(nfk_world *world) {
     for (uint32_t slot = 0; slot < step.crowd->walkers.count; slot++) {
         Walker *walker = &step.crowd->walkers.items[slot];
         put_on_foothold(&step, walker, &step.context.entities->bodies.items[slot]);
-        if (walker->activity == NFK_ACTIVITY_PLANNING) walker->need = NEED_PATH;
+        if (walker->activity == NFK_ACTIVITY_PLANNING) walker->planning.need = NEED_PATH;
         if (walker->activity == NFK_ACTIVITY_WALKING || walker->activity == NFK_ACTIVITY_STUCK) {
             TRY(restore_route(&step, slot));
         }

@@ -28,19 +28,19 @@ static void serialise_move_settings(Archive *archive, const CrowdStep *step, Wal
 static bool is_path_pending(const Crowd *crowd, uint32_t slot) {
     const Walker *walker = &crowd->walkers.items[slot];
     bool is_searching = crowd->request.active && crowd->request.slot == slot && !crowd->request.is_detour;
-    bool is_pending =
-        needs_path(walker) || walker->doubt == DOUBT_OUTDATED || (is_searching && crowd->request.doubt != DOUBT_ROUGH);
+    bool is_pending = needs_path(walker) || walker->planning.doubt == DOUBT_OUTDATED ||
+                      (is_searching && crowd->request.doubt != DOUBT_ROUGH);
     return is_pending && !is_returning(walker);
 }
 
 static void serialise_order(Archive *archive, Crowd *crowd, uint32_t slot) {
     Walker *walker = &crowd->walkers.items[slot];
     bool path_pending = is_path_pending(crowd, slot);
-    nf_named_point3(archive, "goal", &walker->goal);
-    nf_named_u32(archive, "leader", &walker->leader.id, UINT32_MAX);
+    nf_named_point3(archive, "goal", &walker->order.goal);
+    nf_named_u32(archive, "leader", &walker->order.leader.id, UINT32_MAX);
     nf_named_bool(archive, "held", &walker->held);
     nf_named_bool(archive, "path_pending", &path_pending);
-    if (is_reading(archive) && path_pending) walker->need = NEED_PATH;
+    if (is_reading(archive) && path_pending) walker->planning.need = NEED_PATH;
 }
 
 // The API shows "queueing" or "crossing" in place of the activity, which goes on underneath. The activity `stuck` also
@@ -51,24 +51,25 @@ static void serialise_activity(Archive *archive, Walker *walker) {
     nf_named_u8(archive, "activity", &walker->activity, NFK_ACTIVITY_NO_PATH);
     nf_named_bool(archive, "queueing", &queueing);
     nf_named_bool(archive, "crossing", &crossing);
-    bool said_no_path = walker->falls_short == SHORT_OF_GOAL;
+    bool said_no_path = walker->order.falls_short == SHORT_OF_GOAL;
     bool waits = awaits_ground(walker);
     nf_named_bool(archive, "said_no_path", &said_no_path);
     nf_named_bool(archive, "awaits_ground", &waits);
-    if (is_reading(archive) && (said_no_path || waits)) walker->falls_short = waits ? SHORT_OF_TILES : SHORT_OF_GOAL;
+    if (is_reading(archive) && (said_no_path || waits))
+        walker->order.falls_short = waits ? SHORT_OF_TILES : SHORT_OF_GOAL;
     if (walker->activity == NFK_ACTIVITY_STUCK) {
-        nf_named_float(archive, "least_distance_left", &walker->least_left, -LONGEST_ROUTE, LONGEST_ROUTE);
+        nf_named_float(archive, "least_distance_left", &walker->progress.least_left, -LONGEST_ROUTE, LONGEST_ROUTE);
     }
     if (is_reading(archive) && queueing) walker->link_state = LINK_STATE_QUEUED;
     if (is_reading(archive) && crossing) walker->link_state = LINK_STATE_CROSSING;
 }
 
 static void serialise_brain_requests(Archive *archive, Walker *walker) {
-    BrainOrder *order = &walker->brain_order;
+    Order *order = &walker->order;
     nf_named_bool(archive, "rooted", &walker->rooted);
     nf_named_vec2f(archive, "look", &walker->look, UNIT);
-    if (!nf_begin_field(archive, "brain_order", order->active)) return;
-    if (is_reading(archive)) order->active = true;
+    if (!nf_begin_field(archive, "brain_order", order->is_quiet)) return;
+    if (is_reading(archive)) order->is_quiet = true;
     nf_named_float(archive, "speed", &order->speed, 0, NFK_MAX_SPEED);
     nf_named_bool(archive, "passes", &order->passes);
     nf_end_field(archive);
@@ -80,7 +81,7 @@ static void serialise_pending_event(Archive *archive, Walker *walker) {
     if (!nf_begin_field(archive, "event", walker->event && !ends_return)) return;
     nf_named_u8(archive, "type", &walker->event, UINT8_MAX);
     nf_named_u8(archive, "cause", &walker->cause, UINT8_MAX);
-    nf_named_u32(archive, "awaited", &walker->awaited.id, UINT32_MAX);
+    nf_named_u32(archive, "awaited", &walker->progress.awaited.id, UINT32_MAX);
     nf_end_field(archive);
 }
 
@@ -111,15 +112,15 @@ static void serialise_foothold(Archive *archive, const CrowdStep *step, Walker *
 
 static void serialise_walker(Archive *archive, const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
-    if (is_reading(archive)) *walker = (Walker){.mesh = NONE, .route = NO_ROUTE, .calm_steps = LONG_CALM};
+    if (is_reading(archive)) *walker = (Walker){.mesh = NONE, .route = NO_ROUTE, .avoidance.calm_steps = LONG_CALM};
     serialise_move_settings(archive, step, walker);
     serialise_order(archive, step->crowd, slot);
     serialise_activity(archive, walker);
     serialise_brain_requests(archive, walker);
     serialise_pending_event(archive, walker);
     serialise_rest_place(archive, &walker->rest);
-    nf_named_vec2f(archive, "desired_velocity", &walker->velocity, 2 * NFK_MAX_SPEED);
-    nf_named_vec2f(archive, "desired_facing", &walker->facing, UNIT);
+    nf_named_vec2f(archive, "desired_velocity", &walker->avoidance.velocity, 2 * NFK_MAX_SPEED);
+    nf_named_vec2f(archive, "desired_facing", &walker->avoidance.facing, UNIT);
     nf_named_u8(archive, "team", &walker->access.team, NFK_MAX_TEAM);
     nf_named_u8(archive, "cost_profile", &walker->access.profile, (uint8_t)step->dynamic->profiles.count);
     nf_named_u8(archive, "stranded_by", &walker->stranded_by, NFK_CAUSE_COVERED);

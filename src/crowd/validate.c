@@ -51,8 +51,8 @@ static Flaw validate_routes(const CrowdStep *step) {
 
 static Flaw validate_player(const Walker *walker) {
     NF_EXPECT(walker->mesh == NONE && walker->link_state == LINK_STATE_NONE && !is_stranded(walker));
-    NF_EXPECT(walker->activity == NFK_ACTIVITY_IDLE && !walker->leader.id && !walker->event);
-    NF_EXPECT(walker->route.ahead == NONE && walker->need == NEED_NOTHING);
+    NF_EXPECT(walker->activity == NFK_ACTIVITY_IDLE && !walker->order.leader.id && !walker->event);
+    NF_EXPECT(walker->route.ahead == NONE && walker->planning.need == NEED_NOTHING);
     return NULL;
 }
 
@@ -72,7 +72,7 @@ static Flaw validate_walker(const CrowdStep *step, const Walker *walker, const B
     NF_EXPECT(!walker->event || walker->event == NFK_EVENT_ARRIVED || walker->event == NFK_EVENT_NO_PATH ||
               walker->event == NFK_EVENT_STUCK);
     NF_EXPECT(walker->event || walker->cause == NFK_CAUSE_NONE);
-    NF_EXPECT(walker->doubt == DOUBT_NONE || walker->route.ahead != NONE);
+    NF_EXPECT(walker->planning.doubt == DOUBT_NONE || walker->route.ahead != NONE);
     if (walker->mover == NFK_MOVER_PLAYER) return validate_player(walker);
     if (is_stranded(walker)) return validate_stranded(walker);
     NF_EXPECT(walker->mesh < step->meshes->count);

@@ -27,7 +27,7 @@ void nf_walker_track(Walker *walker, const Mesh *mesh, Vec3 position) {
     NavLocation found;
     if (away > slack && nf_locate(mesh, position, min_of(away - slack, TRACKING_REACH), &found)) {
         bool has_order = walker->route.ahead != NONE || walker->activity == NFK_ACTIVITY_NO_PATH;
-        if (has_order && island_of(mesh, found) != island_of(mesh, location)) walker->need = NEED_PATH;
+        if (has_order && island_of(mesh, found) != island_of(mesh, location)) walker->planning.need = NEED_PATH;
         location = found;
         walker->lost_sight = true;
     }

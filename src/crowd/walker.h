@@ -42,16 +42,45 @@ typedef enum {
     DOUBT_OUTDATED // an edit may have opened a better way
 } Doubt;
 
-// How a brain wants its order carried out. The agent goes as near as it can, and the only event that it posts is
-// `stuck`.
+// What an agent asks of planning. plan/ answers it.
 typedef struct {
-    float speed; // 0 for its top speed
-    bool active;
-    bool passes; // the brain will send it on from the goal, so it need not stop there
-} BrainOrder;
+    uint8_t need, doubt;
+    bool need_is_hard, doubt_is_hard; // too hard for a planner, so it waits for the long search
+    bool avoids_blockers;             // its paths keep clear of the known blockers
+    float sketch_left; // the last this many metres of its route are a sketch, which detours fill in as it nears them
+} Planning;
 
 // Whether an agent's goal is out of reach. Then it has said `no_path`, or else waits for tiles to be loaded.
 typedef enum { SHORT_OF_NOTHING, SHORT_OF_GOAL, SHORT_OF_TILES } Shortfall;
+
+// Where an agent has been sent, and how. See commands.h.
+typedef struct {
+    Point3 goal;
+    nfk_agent leader;
+    float speed;
+    bool is_quiet, passes;
+    uint8_t falls_short; // a Shortfall
+} Order;
+
+// How an agent is getting on along its route. follow/progress.c keeps it.
+typedef struct {
+    uint32_t stalled_steps;  // since it last got nearer
+    uint32_t confined_steps; // of those, the steps that it has spent near `stall_centre`
+    Point stall_centre;
+    float least_left;  // the shortest that its route has been, in metres
+    nfk_agent awaited; // the agent that it waits for, or is blocked by
+    bool is_blocked;   // by `awaited`, which will not move for it
+    uint8_t bypasses;  // that it has tried since it last got nearer
+} Progress;
+
+// What avoidance has made of an agent's preferred velocity. follow/move.c keeps it.
+typedef struct {
+    Vec2f velocity, facing; // the desired ones
+    float frustration;      // from 0 to 1: the share of its speed that others have lately cost it
+    Vec2f shove;            // how it was last pushed aside; length 1 is full force
+    int32_t shove_authority;
+    uint16_t calm_steps; // since it was last shoved
+} Avoidance;
 
 typedef enum { REST_NONE, REST_DISPLACED, REST_RETURNING } RestStatus;
 
@@ -65,45 +94,28 @@ typedef struct {
 // The fields that most phases read come first, so that they share cache lines.
 typedef struct {
     uint8_t activity;
-    uint8_t need, doubt;
     uint8_t link_state;
-    uint8_t event;     // an event that waits to be posted, or 0
-    bool held, rooted; // kept in place by the host, and by its brain
-    bool lost_sight;   // a wall may hide its next point, so it checks in the next step
+    uint8_t event, cause; // an event that waits to be posted, or 0
+    bool held, rooted;    // kept in place by the host, and by its brain
+    bool lost_sight;      // a wall may hide its next point, so it checks in the next step
+    uint8_t stranded_by;  // the cause that it has no ground, or 0
+    Planning planning;
     Route route;
-    float frustration;    // from 0 to 1: the share of its speed that others have lately cost it
     NavLocation location; // its place on the mesh; the host may have moved the body off it
     uint32_t mesh;        // NONE for a player, and while it is stranded
 
     uint32_t move_settings;
     int16_t priority; // these three repeat its move settings, which saves hot loops a lookup
     uint8_t mover;
-    uint8_t stranded_by; // the cause that it has no ground, or 0
-    double speed;
-    Vec2f velocity, facing; // the desired ones, after avoidance
-    Vec2f look;             // the direction to face, wherever it walks; zero to face the way it goes
-    Vec2f shove;            // how it was last pushed aside; length 1 is full force
-    int32_t shove_authority;
-    uint32_t stalled_steps;  // since it last got nearer
-    uint32_t confined_steps; // of those, the steps that it has spent near `stall_centre`
-    Point stall_centre;
-    float least_left;  // the shortest that its route has been, in metres
-    float sketch_left; // the last this many metres of its route are a sketch, which detours fill in as it nears them
-    nfk_agent leader;
-    BrainOrder brain_order;
-    uint16_t calm_steps; // since it was last shoved
     Access access;
-    uint8_t falls_short;              // a Shortfall
-    bool is_blocked;                  // by `awaited`, which will not move for it
-    bool avoids_blockers;             // its paths keep clear of the known blockers
-    uint8_t bypasses;                 // that it has tried since it last got nearer
-    bool need_is_hard, doubt_is_hard; // too hard for a planner, so it waits for the long search
-    uint8_t cause;                    // of `event`
+    double speed;
+    Vec2f look; // the direction to face, wherever it walks; zero to face the way it goes
+    Avoidance avoidance;
+    Progress progress;
+    Order order;
 
     RestPlace rest;
     PassageClaim claim;
-    nfk_agent awaited; // the agent that it waits for, or is blocked by
-    Point3 goal;
 } Walker;
 
 static inline double acceleration_of(const MoveSettings *move_settings) {
@@ -115,7 +127,7 @@ static inline bool is_stranded(const Walker *walker) {
 }
 
 static inline bool awaits_ground(const Walker *walker) {
-    return walker->falls_short == SHORT_OF_TILES;
+    return walker->order.falls_short == SHORT_OF_TILES;
 }
 
 static inline bool is_fixed(const Walker *walker) {
@@ -135,39 +147,41 @@ static inline bool is_returning(const Walker *walker) {
 }
 
 static inline bool needs_path(const Walker *walker) {
-    return walker->need >= NEED_REPAIR;
+    return walker->planning.need >= NEED_REPAIR;
 }
 
 // Asks for a way to the walker's goal, which has just changed.
 static inline void note_new_goal(Walker *walker) {
-    bool has_sound_route = walker->route.ahead != NONE && (walker->need == NEED_NOTHING || walker->need == NEED_REPAIR);
-    walker->need = has_sound_route ? NEED_REPAIR : NEED_PATH;
+    bool has_sound_route =
+        walker->route.ahead != NONE && (walker->planning.need == NEED_NOTHING || walker->planning.need == NEED_REPAIR);
+    walker->planning.need = has_sound_route ? NEED_REPAIR : NEED_PATH;
 }
 
 // Whether the walker is about to come to where its route is only a sketch, with no link before that.
 static inline bool nears_sketch(const Walker *walker) {
     const RoutePoint *point = &walker->route.point;
-    if (walker->sketch_left == 0 || (point->link.id && point->left - point->to_link > walker->sketch_left - 1))
+    if (walker->planning.sketch_left == 0 ||
+        (point->link.id && point->left - point->to_link > walker->planning.sketch_left - 1))
         return false;
-    double traced = route_left(&walker->route, metres_of(walker->location.at)) - walker->sketch_left;
+    double traced = route_left(&walker->route, metres_of(walker->location.at)) - walker->planning.sketch_left;
     return traced < SKETCH_NOTICE + walker->speed;
 }
 
 static inline void raise_doubt(Walker *walker, uint8_t doubt) {
-    if (doubt > walker->doubt) walker->doubt = doubt;
+    if (doubt > walker->planning.doubt) walker->planning.doubt = doubt;
 }
 
 // The slot of the agent that this one waits for, or NONE.
 static inline uint32_t awaited_slot(const Entities *entities, const Walker *walker) {
-    bool waits = is_under_way(walker) && (walker->is_blocked || is_waiting(&walker->claim));
-    return waits ? slot_of(entities, walker->awaited) : NONE;
+    bool waits = is_under_way(walker) && (walker->progress.is_blocked || is_waiting(&walker->claim));
+    return waits ? slot_of(entities, walker->progress.awaited) : NONE;
 }
 
 static inline void note_progress(Walker *walker, double left) {
-    walker->least_left = (float)left;
-    walker->stalled_steps = 0;
-    walker->is_blocked = false;
-    walker->bypasses = 0;
+    walker->progress.least_left = (float)left;
+    walker->progress.stalled_steps = 0;
+    walker->progress.is_blocked = false;
+    walker->progress.bypasses = 0;
 }
 
 static inline void set_pending_event(Walker *walker, uint8_t event, uint8_t cause) {

@@ -130,13 +130,13 @@ static void switching_a_link_replans_only_those_affected(void **state) {
     for (uint32_t enabled = 0; enabled <= 1; enabled++) {
         run_for(world, 0.5);
         assert_ok(switch_link(world, near, enabled));
-        assert_true(enabled ? walkers[0].doubt == DOUBT_OUTDATED : walkers[0].need == NEED_PATH);
-        assert_true(walkers[1].need == NEED_NOTHING && walkers[1].doubt == DOUBT_NONE);
+        assert_true(enabled ? walkers[0].planning.doubt == DOUBT_OUTDATED : walkers[0].planning.need == NEED_PATH);
+        assert_true(walkers[1].planning.need == NEED_NOTHING && walkers[1].planning.doubt == DOUBT_NONE);
         run_for(world, 0.1);
         assert_int_equal(crossing_of(world, agent).link.id, enabled ? near.id : far.id);
     }
     assert_ok(switch_link(world, far, 0));
-    assert_int_equal(walkers[0].need, NEED_NOTHING);
+    assert_int_equal(walkers[0].planning.need, NEED_NOTHING);
     assert_ok(switch_link(world, near, 0));
     assert_int_equal(await_event(world, NFK_EVENT_NO_PATH, 0.1).cause, NFK_CAUSE_UNREACHABLE);
     assert_ok(switch_link(world, far, 1));

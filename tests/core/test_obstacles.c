@@ -40,7 +40,7 @@ static nfk_status path_status(nfk_query *query, nfk_vec3 from, nfk_vec3 to) {
 
 static bool plans_again(nfk_world *world, nfk_agent agent) {
     const Walker *walker = &world->content.state.crowd.walkers.items[slot_of(&world->content.state.entities, agent)];
-    return walker->need != NEED_NOTHING || walker->doubt != DOUBT_NONE;
+    return walker->planning.need != NEED_NOTHING || walker->planning.doubt != DOUBT_NONE;
 }
 
 static void the_next_query_sees_each_edit(void **state) {

@@ -168,7 +168,7 @@ static void all_arrive_on_rough_routes_without_going_far_round(void **state) {
         for (int step = 0; step < 30 * 80 && arrivals < field.count; step++) {
             for (uint32_t i = 0; i < field.count; i++) {
                 Walker *walker = &field.world->content.state.crowd.walkers.items[i];
-                walker->doubt = DOUBT_NONE;
+                walker->planning.doubt = DOUBT_NONE;
                 walked += length3(pose_of(field.world, field.agents[i]).velocity) / 30;
             }
             field.world->content.state.crowd.request.active = false;
@@ -214,7 +214,7 @@ static void the_exact_path_comes_without_turning_anyone_back(void **state) {
                 if (walker->route.ahead == NONE || length(heading) < 4) heading = (Vec2){0};
                 assert_true(dot(heading, headings[i]) >= 0);
                 headings[i] = heading;
-                doubts += walker->doubt != DOUBT_NONE;
+                doubts += walker->planning.doubt != DOUBT_NONE;
             }
         }
         assert_in_range(doubts, 0, 2);

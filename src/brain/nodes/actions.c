@@ -13,7 +13,7 @@ static Outcome run_wait(AgentContext *agent, const Node *node, uint32_t *progres
 static Outcome run_stand(AgentContext *agent, const Node *node, uint32_t *progress) {
     (void)node;
     if (*progress == 0) nf_crowd_stop(agent->step->crowd, agent->slot);
-    agent->walker->rooted = true;
+    nf_crowd_root(agent->step->crowd, agent->slot, true);
     return RUNNING;
 }
 
@@ -24,7 +24,7 @@ static Outcome run_face(AgentContext *agent, const Node *node, uint32_t *progres
     if (!nf_place(agent, node, 0, &place)) return FAILED;
     Vec2 way = unit_or(sub(ground_of(place), ground_of(pose->position)), pose->facing);
     if (dot(way, pose->facing) >= COS_FACING) return SUCCEEDED;
-    agent->walker->look = narrow(way);
+    nf_crowd_look(agent->step->crowd, agent->slot, way);
     return RUNNING;
 }
 
@@ -33,13 +33,13 @@ static Outcome run_look_around(AgentContext *agent, const Node *node, uint32_t *
     double seconds = nf_number(agent, node, 0);
     if (count_step(agent, progress) >= seconds) return SUCCEEDED;
     double angle = min_of(2 * PI * agent->context->seconds / seconds, PI / 2);
-    agent->walker->look = narrow(rotate(agent->body->pose.facing, nf_direction(angle)));
+    nf_crowd_look(agent->step->crowd, agent->slot, rotate(agent->body->pose.facing, nf_direction(angle)));
     return RUNNING;
 }
 
 // The sweep is centred on the agent's velocity. If the agent stands, it is centred on the way that it faced at home.
 static Outcome run_scan(AgentContext *agent, const Node *node, uint32_t *progress) {
-    Vec2 velocity = widen(agent->walker->velocity);
+    Vec2 velocity = desired_velocity(agent->walker);
     Vec2 ahead = unit_of(agent->context->entities->lives.items[agent->slot].home_facing);
     if (is_under_way(agent->walker))
         ahead = length(velocity) > MIN_SCAN_SPEED ? unit_or(velocity, ahead) : agent->body->pose.facing;
@@ -47,7 +47,7 @@ static Outcome run_scan(AgentContext *agent, const Node *node, uint32_t *progres
     double swing = nf_direction(2 * PI * (turns - floor(turns))).z;
     bool is_starting = is_under_way(agent->walker) && length(velocity) <= MIN_SCAN_SPEED;
     double angle = is_starting ? 0 : swing * min_of(nf_number(agent, node, 0), 360) * (PI / 360);
-    agent->walker->look = narrow(rotate(ahead, nf_direction(angle)));
+    nf_crowd_look(agent->step->crowd, agent->slot, rotate(ahead, nf_direction(angle)));
     return RUNNING;
 }
 
@@ -55,7 +55,8 @@ static Outcome run_attack(AgentContext *agent, const Node *node, uint32_t *progr
     (void)node;
     if (!agent->fighter) return FAILED;
     if (!agent->instance->target.id) return *progress ? SUCCEEDED : FAILED;
-    if (nf_fighter_set_target(agent->fighter, agent->instance->target)) agent->walker->look = (Vec2f){0};
+    if (nf_fighter_set_target(agent->fighter, agent->instance->target))
+        nf_crowd_look(agent->step->crowd, agent->slot, (Vec2){0});
     return RUNNING;
 }
 

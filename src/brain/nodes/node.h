@@ -15,7 +15,7 @@ typedef struct {
     BrainInstance *instance;
     uint32_t *cells;
     const Body *body;
-    Walker *walker;
+    const Walker *walker;
     Observer *observer;
     Fighter *fighter; // these two are null without a weapon
     const Weapon *weapon;

@@ -12,8 +12,8 @@
 // `passes` says that another goal will follow, so the agent need not slow down for this one.
 static void start_walking(AgentContext *agent, Vec3 goal, double speed, bool passes) {
     NF_ASSERT(can_walk(agent) && speed >= 0);
-    nf_crowd_order(agent->step->crowd, agent->slot, goal, (nfk_agent){0});
-    agent->walker->brain_order = (BrainOrder){(float)min_of(speed, NFK_MAX_SPEED), true, passes};
+    Command command = {.goal = goal, .speed = (float)min_of(speed, NFK_MAX_SPEED), .is_quiet = true, .passes = passes};
+    nf_crowd_send(agent->step->crowd, agent->slot, command);
 }
 
 static Outcome order_outcome(const AgentContext *agent) {
@@ -31,15 +31,15 @@ static bool has_passed(const AgentContext *agent) {
     const Walker *walker = agent->walker;
     if (walker->activity != NFK_ACTIVITY_WALKING || walker->route.ahead == NONE) return order_outcome(agent) != RUNNING;
     if (awaits_ground(walker)) return false;
-    double reach = max_of(PASSING_SHARE * agent->body->radius, 0.05) * (walker->frustration > 0.5 ? 3 : 1);
-    return route_left(&walker->route, metres_of(walker->location.at)) <= reach;
+    double reach = max_of(PASSING_SHARE * agent->body->radius, 0.05) * (is_hindered(walker) ? 3 : 1);
+    return distance_left(walker) <= reach;
 }
 
 // Keeps walking to a place that may move.
 static Outcome pursue(AgentContext *agent, Vec3 place, double speed, uint32_t *progress) {
     const Walker *walker = agent->walker;
     double drift = max_of(GOAL_DRIFT, 0.1 * distance3(place, agent->body->pose.position));
-    if (*progress == 0 || walker->activity == NFK_ACTIVITY_IDLE || distance3(place, metres_of3(walker->goal)) > drift) {
+    if (*progress == 0 || walker->activity == NFK_ACTIVITY_IDLE || distance3(place, goal_of(walker)) > drift) {
         start_walking(agent, place, speed, false);
     }
     *progress = 1;
@@ -71,7 +71,7 @@ static Outcome run_chase(AgentContext *agent, const Node *node, uint32_t *progre
     if (agent->fighter) keep = min_of(keep, RANGE_SHARE * agent->weapon->range + other->radius);
     keep = max_of(keep, agent->body->radius + other->radius + 0.1);
     Vec2 way = unit_or(sub(ground_of(other->pose.position), ground_of(agent->body->pose.position)), (Vec2){0});
-    double speed = max_of(length(widen(walker->velocity)) - max_of(dot(widen(other->velocity), way), 0), 0);
+    double speed = max_of(length(desired_velocity(walker)) - max_of(dot(widen(other->velocity), way), 0), 0);
     double acceleration = acceleration_of(move_settings_of(agent->step->crowd, walker));
     double braking = speed * speed / (2 * acceleration) + speed * agent->context->seconds;
     // Without slack, a chase that is repeated would creep up on the target a step at a time.
@@ -102,11 +102,11 @@ static Outcome run_wander(AgentContext *agent, const Node *node, uint32_t *progr
     double radius = min_of(nf_number(agent, node, 1), NFK_MAX_COORDINATE);
     if (around->kind == ARGUMENT_PLACE && around->index == PLACE_ZONE)
         radius = ZONE_SHARE * nf_objective(agent)->radius;
-    if (*progress && (in_place || distance3(anchor, metres_of3(agent->walker->goal)) <= 1.5 * radius + 3))
+    if (*progress && (in_place || distance3(anchor, goal_of(agent->walker)) <= 1.5 * radius + 3))
         return order_outcome(agent);
     const Mesh *mesh = navmesh_of(agent);
     NavLocation centre = in_place ? agent->walker->location : nf_nearest_reachable(agent, anchor);
-    if (*progress && distance3(position_of(mesh, centre), metres_of3(agent->walker->goal)) <= 1.5 * radius + 3)
+    if (*progress && distance3(position_of(mesh, centre), goal_of(agent->walker)) <= 1.5 * radius + 3)
         return order_outcome(agent);
     NavLocation end = nf_random_location(mesh, centre, NULL, radius, agent->context->random);
     start_walking(agent, position_of(mesh, end), nf_number(agent, node, 2), false);
@@ -176,10 +176,10 @@ static Outcome run_follow_route(AgentContext *agent, const Node *node, uint32_t 
     const Walker *walker = agent->walker;
     if (!can_walk(agent) || instance->leg_count == 0) return FAILED;
     if (instance->leg >= instance->leg_count) return SUCCEEDED;
-    bool sent_away = *progress && !walker->brain_order.active;
+    bool sent_away = *progress && !walker->order.is_quiet;
     if (sent_away && order_outcome(agent) == RUNNING) return RUNNING;
     if (*progress && !sent_away && walker->activity != NFK_ACTIVITY_IDLE) {
-        bool reached = walker->brain_order.passes ? has_passed(agent) : order_outcome(agent) != RUNNING;
+        bool reached = walker->order.passes ? has_passed(agent) : order_outcome(agent) != RUNNING;
         if (!reached || walker->activity == NFK_ACTIVITY_STUCK) return RUNNING;
         if (count_step(agent, progress) - agent->context->seconds < present_leg(agent).wait) return RUNNING;
         next_leg(instance);

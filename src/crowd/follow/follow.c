@@ -41,21 +41,21 @@ bool nf_crowd_sees_way(const CrowdStep *step, const Walker *walker, double reach
 // Asks for a new path when the leader has moved far enough. Returns the leader's body, or null if there is none to aim
 // at.
 static const Body *watch_leader(const CrowdStep *step, Walker *walker) {
-    if (!walker->leader.id) return NULL;
-    uint32_t slot = slot_of(step->context.entities, walker->leader);
+    if (!walker->order.leader.id) return NULL;
+    uint32_t slot = slot_of(step->context.entities, walker->order.leader);
     if (slot == NONE) {
         set_pending_event(walker, NFK_EVENT_NO_PATH, NFK_CAUSE_LEADER_GONE);
         return NULL;
     }
     const Body *leader = &step->context.entities->bodies.items[slot];
-    double left = route_left(&walker->route, metres_of(walker->location.at));
+    double left = distance_left(walker);
     Vec3 place = place_to_follow(step, slot);
-    if (distance3(place, metres_of3(walker->goal)) > max_of(LEADER_DRIFT, 0.1 * left)) {
-        walker->goal = point3_of(place);
+    if (distance3(place, metres_of3(walker->order.goal)) > max_of(LEADER_DRIFT, 0.1 * left)) {
+        walker->order.goal = point3_of(place);
         walker->rest.status = REST_NONE;
         note_new_goal(walker);
     }
-    return walker->falls_short || is_returning(walker) ? NULL : leader;
+    return walker->order.falls_short || is_returning(walker) ? NULL : leader;
 }
 
 static bool is_dearer_than_route(const Mesh *mesh, const Walker *walker, NavLocation location) {
@@ -85,12 +85,10 @@ static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker, cons
     walker->lost_sight = false;
     double reach = max_of(2, walker->speed * CHECK_AHEAD_SECONDS);
     if (claim->queues) reach = max_of(reach, nf_crowd_scout_range(walker, body->radius));
-    if (claim->status != CLAIM_NONE)
-        reach =
-            max_of(reach, route_left(&walker->route, metres_of(walker->location.at)) - claim->exit + 2 * body->radius);
-    if (walker->need != NEED_NOTHING) return;
+    if (claim->status != CLAIM_NONE) reach = max_of(reach, distance_left(walker) - claim->exit + 2 * body->radius);
+    if (walker->planning.need != NEED_NOTHING) return;
     if (!nf_crowd_sees_way(step, walker, reach) || has_strayed(step, walker) || nears_sketch(walker))
-        walker->need = NEED_DETOUR;
+        walker->planning.need = NEED_DETOUR;
 }
 
 // On its last leg a follower heads for where the leader is now, not where it was when the path was planned.
@@ -101,7 +99,7 @@ static Aim take_aim(const MoveSettings *move_settings, const Walker *walker, con
     Aim aim = {.leader = leader, .ahead = length(way)};
     aim.direction = aim.ahead > 0 ? scale(way, 1 / aim.ahead) : way;
     aim.left = aim.ahead + point->left;
-    aim.room = aim.left - (walker->brain_order.active || is_returning(walker) ? 0 : move_settings->stop_distance) -
+    aim.room = aim.left - (walker->order.is_quiet || is_returning(walker) ? 0 : move_settings->stop_distance) -
                (leader ? leader->radius + body->radius + FOLLOWING_GAP : 0);
     return aim;
 }
@@ -114,10 +112,10 @@ static double braking_speed(double room, double braking, double seconds) {
 }
 
 static double pace_for(const CrowdStep *step, const Walker *walker, const Aim *aim) {
-    double top = walker->brain_order.speed > 0 ? min_of(walker->brain_order.speed, walker->speed) : walker->speed;
+    double top = walker->order.speed > 0 ? min_of(walker->order.speed, walker->speed) : walker->speed;
     double room = max_of(aim->room, 0);
     double runout = min_of(room, aim->ahead + walker->route.point.runout);
-    if (walker->brain_order.passes && walker->route.point.next == NONE) runout += PASSING_RUNOUT;
+    if (walker->order.passes && walker->route.point.next == NONE) runout += PASSING_RUNOUT;
     double braking = BRAKING_SHARE * acceleration_of(move_settings_of(step->crowd, walker));
     if (braking * (runout - top * step->context.seconds) > top * top / 2) return top;
     double speed = min_of(braking_speed(runout, braking, step->context.seconds), runout / step->context.seconds);
@@ -128,7 +126,7 @@ static double pace_for(const CrowdStep *step, const Walker *walker, const Aim *a
 // Every shortest path touches the same corner, so a crowd would queue for that one point. A hindered agent aims wide of
 // it.
 static Vec2 heading_for(const Walker *walker, const Body *body, const Aim *aim) {
-    double margin = WIDEST_MARGIN * body->radius * walker->frustration * -walker->route.point.turn;
+    double margin = WIDEST_MARGIN * body->radius * walker->avoidance.frustration * -walker->route.point.turn;
     if (margin == 0) return aim->direction;
     return unit_or(add(scale(aim->direction, aim->ahead + fabs(margin)), scale(left_of(aim->direction), margin)),
                    aim->direction);
@@ -136,9 +134,10 @@ static Vec2 heading_for(const Walker *walker, const Body *body, const Aim *aim) 
 
 // A blocked agent with no way round stands still. It tries again now and then, and at once if its blocker leaves.
 static bool is_at_dead_end(const CrowdStep *step, const Walker *walker) {
-    if (walker->activity != NFK_ACTIVITY_STUCK || !walker->is_blocked) return false;
-    if (walker->confined_steps * step->context.seconds < 2 * TRY_SECONDS) return false; // it may be on a bypass
-    return ((uint32_t)(walker->stalled_steps * step->context.seconds / TRY_SECONDS) + 1) % TRY_PERIODS != 0;
+    if (walker->activity != NFK_ACTIVITY_STUCK || !walker->progress.is_blocked) return false;
+    if (walker->progress.confined_steps * step->context.seconds < 2 * TRY_SECONDS)
+        return false; // it may be on a bypass
+    return ((uint32_t)(walker->progress.stalled_steps * step->context.seconds / TRY_SECONDS) + 1) % TRY_PERIODS != 0;
 }
 
 static PreferredVelocity preferred_velocity(const CrowdStep *step, const Walker *walker, const Body *body,
@@ -151,7 +150,8 @@ static PreferredVelocity preferred_velocity(const CrowdStep *step, const Walker 
     Course course =
         is_keeping_side ? nf_crowd_keep_side(step, walker, body, aim) : (Course){heading_for(walker, body, aim), false};
     double alignment = is_looking(walker) ? 1 : clamp(0.5 + 0.6 * dot(body->pose.facing, aim->direction), 0.1, 1);
-    bool defers = course.intrudes || is_returning(walker) || (walker->is_blocked && walker->bypasses > 1);
+    bool defers =
+        course.intrudes || is_returning(walker) || (walker->progress.is_blocked && walker->progress.bypasses > 1);
     return (PreferredVelocity){scale(course.heading, pace * alignment), aim->left, defers};
 }
 

@@ -45,11 +45,11 @@ static NavLocation slide_or_stop(const CrowdStep *step, uint32_t slot, const Wal
 static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *body) {
     NF_ASSERT(walker->mover == NFK_MOVER_NAVFOLK && !body->dead);
     const Mesh *mesh = &step->meshes->items[walker->mesh];
-    Vec2 move = scale(widen(walker->velocity), step->context.seconds);
+    Vec2 move = scale(widen(walker->avoidance.velocity), step->context.seconds);
     double checked_gap = avoidance_input_of(step, slot)->result.checked_gap;
     if (4 * dot(move, move) > checked_gap * checked_gap) {
         move = scale(move, clear_share(step, slot, move));
-        walker->velocity = narrow(scale(move, 1 / step->context.seconds));
+        walker->avoidance.velocity = narrow(scale(move, 1 / step->context.seconds));
     }
     Vec2 from = ground_of(body->pose.position);
     Vec2 to = add(from, move); // finer than the lattice, so that the slowest walk still adds up
@@ -63,7 +63,7 @@ static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *bod
     }
     if (!same_point(location.at, target)) {
         to = metres_of(location.at);
-        walker->velocity = narrow(shorten_to(scale(sub(to, from), 1 / step->context.seconds), walker->speed));
+        walker->avoidance.velocity = narrow(shorten_to(scale(sub(to, from), 1 / step->context.seconds), walker->speed));
     }
     NF_ASSERT(polygon_holds(mesh, location.polygon, location.at));
     walker->location = location;
@@ -74,10 +74,10 @@ static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *bod
 static Vec2 next_facing(const AvoidanceInput *input, const Walker *walker, Vec2 facing, Vec2 turn_limit) {
     if (is_looking(walker)) return turn_towards(facing, widen(walker->look), turn_limit);
     Vec2 preferred = {input->preferred_x, input->preferred_z};
-    Vec2 heading = add(widen(walker->velocity), scale(preferred, 1.5 + 3 * walker->frustration));
+    Vec2 heading = add(widen(walker->avoidance.velocity), scale(preferred, 1.5 + 3 * walker->avoidance.frustration));
     bool stands_by = !is_under_way(walker) || is_waiting(&walker->claim) ||
-                     (walker->is_blocked && preferred.x == 0 && preferred.z == 0);
-    if (stands_by) heading = widen(walker->velocity);
+                     (walker->progress.is_blocked && preferred.x == 0 && preferred.z == 0);
+    if (stands_by) heading = widen(walker->avoidance.velocity);
     double least_speed = (stands_by ? 0.5 * walker->speed : 0) + AT_REST;
     if (dot(heading, heading) < least_speed * least_speed) return facing;
     return turn_towards(facing, unit_or(heading, facing), turn_limit);
@@ -85,23 +85,23 @@ static Vec2 next_facing(const AvoidanceInput *input, const Walker *walker, Vec2 
 
 static void take_result(const CrowdStep *step, const AvoidanceResult *result, Walker *walker) {
     Vec2 chosen = widen(result->velocity);
-    walker->velocity = dot(chosen, chosen) < AT_REST * AT_REST ? (Vec2f){0} : result->velocity;
+    walker->avoidance.velocity = dot(chosen, chosen) < AT_REST * AT_REST ? (Vec2f){0} : result->velocity;
     double hindrance = clamp(1 - result->speed_share, 0, 1);
-    double frustration = walker->frustration;
+    double frustration = walker->avoidance.frustration;
     frustration += (hindrance - frustration) * min_of(step->context.seconds * (1 / FRUSTRATION_SECONDS), 1);
-    walker->frustration = frustration < 1e-4 ? 0 : (float)frustration;
-    Vec2 shove =
-        mix(widen(walker->shove), widen(result->shove), min_of(step->context.seconds * (1 / SHOVE_SECONDS), 1));
-    walker->shove = narrow(shove);
+    walker->avoidance.frustration = frustration < 1e-4 ? 0 : (float)frustration;
+    Vec2 shove = mix(widen(walker->avoidance.shove), widen(result->shove),
+                     min_of(step->context.seconds * (1 / SHOVE_SECONDS), 1));
+    walker->avoidance.shove = narrow(shove);
     if (result->shove_authority > 0) {
-        walker->shove_authority = result->shove_authority;
-        walker->calm_steps = 0;
+        walker->avoidance.shove_authority = result->shove_authority;
+        walker->avoidance.calm_steps = 0;
         return;
     }
-    if (walker->calm_steps < LONG_CALM) walker->calm_steps++;
+    if (walker->avoidance.calm_steps < LONG_CALM) walker->avoidance.calm_steps++;
     if (dot(shove, shove) >= 0.01) return;
-    walker->shove = (Vec2f){0};
-    walker->shove_authority = 0;
+    walker->avoidance.shove = (Vec2f){0};
+    walker->avoidance.shove_authority = 0;
 }
 
 static void move(const CrowdStep *step, uint32_t slot) {
@@ -113,10 +113,10 @@ static void move(const CrowdStep *step, uint32_t slot) {
     if (walker->mesh == NONE || body->dead) return;
     take_result(step, &input->result, walker);
     Vec2 facing = next_facing(input, walker, before.facing, widen(move_settings_of(step->crowd, walker)->turn_limit));
-    walker->facing = narrow(facing);
+    walker->avoidance.facing = narrow(facing);
     if (walker->mover != NFK_MOVER_NAVFOLK) return;
-    if (!is_zero(walker->velocity)) walk(step, slot, walker, body);
-    body->velocity = walker->velocity;
+    if (!is_zero(walker->avoidance.velocity)) walk(step, slot, walker, body);
+    body->velocity = walker->avoidance.velocity;
     body->pose.facing = facing;
     body->stride = stride_between(before, body->pose);
 }

@@ -44,10 +44,11 @@ static bool is_crowded_out(const CrowdStep *step, const Body *body, Point goal) 
 }
 
 static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body *body, const Aim *aim) {
-    bool hindered = walker->frustration > HINDERED;
-    bool may_settle = hindered && !walker->brain_order.passes && walker->route.point.next == NONE &&
+    bool hindered = walker->avoidance.frustration > HINDERED;
+    bool may_settle = hindered && !walker->order.passes && walker->route.point.next == NONE &&
                       aim->room < FARTHEST_SETTLING * body->radius;
-    bool is_close = aim->room <= (hindered || walker->stalled_steps * step->context.seconds > 1 ? NEAR_GOAL : AT_GOAL);
+    bool is_close =
+        aim->room <= (hindered || walker->progress.stalled_steps * step->context.seconds > 1 ? NEAR_GOAL : AT_GOAL);
     if ((!is_close && !may_settle) || (aim->leader && !is_at_rest(aim->leader))) return false;
     if (distance(ground_of(body->pose.position), metres_of(walker->location.at)) > snap_reach(body->radius))
         return false;
@@ -56,7 +57,7 @@ static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body 
 }
 
 static bool makes_progress(const Walker *walker, const Aim *aim) {
-    return aim->left <= walker->least_left - min_of(MIN_PROGRESS, walker->speed);
+    return aim->left <= walker->progress.least_left - min_of(MIN_PROGRESS, walker->speed);
 }
 
 // The slot of the nearest firm body that is close in front of the agent, or NONE.
@@ -93,11 +94,12 @@ static bool is_flowing_near(const CrowdStep *step, const Body *body, double spee
 
 // An agent that a crowd carries about, or that is going round something, is not stuck yet.
 static uint8_t cause_of_being_stuck(const CrowdStep *step, const Walker *walker) {
-    double stalled = walker->stalled_steps * step->context.seconds;
-    double confined = walker->confined_steps * step->context.seconds;
+    double stalled = walker->progress.stalled_steps * step->context.seconds;
+    double confined = walker->progress.confined_steps * step->context.seconds;
     if (stalled < STUCK_SECONDS) return NFK_CAUSE_NONE;
-    if (walker->is_blocked && confined >= STUCK_SECONDS) return NFK_CAUSE_BLOCKED;
-    bool is_free = walker->frustration < HINDERED && !is_waiting(&walker->claim) && walker->shove_authority == 0;
+    if (walker->progress.is_blocked && confined >= STUCK_SECONDS) return NFK_CAUSE_BLOCKED;
+    bool is_free = walker->avoidance.frustration < HINDERED && !is_waiting(&walker->claim) &&
+                   walker->avoidance.shove_authority == 0;
     if (walker->mover == NFK_MOVER_HOST && is_free && confined >= STUCK_SECONDS) return NFK_CAUSE_HOST;
     return confined >= JAMMED_SECONDS || stalled >= LOST_SECONDS ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE;
 }
@@ -105,32 +107,32 @@ static uint8_t cause_of_being_stuck(const CrowdStep *step, const Walker *walker)
 // Finds the agent's blocker, if any, and asks for a bypass less and less often. There is no way round a blocker that
 // stands at the goal.
 static void look_for_cause(const CrowdStep *step, Walker *walker, const Body *body, const Aim *aim) {
-    bool is_long_confined = walker->confined_steps * step->context.seconds > 0.75 * JAMMED_SECONDS;
-    if (is_long_confined && is_flowing_near(step, body, walker->speed)) walker->confined_steps /= 2;
+    bool is_long_confined = walker->progress.confined_steps * step->context.seconds > 0.75 * JAMMED_SECONDS;
+    if (is_long_confined && is_flowing_near(step, body, walker->speed)) walker->progress.confined_steps /= 2;
     uint32_t known = nf_crowd_blocker_ahead(step, walker, body);
     uint32_t blocker = known != NONE ? known : find_blocker(step, body, aim->direction);
-    walker->is_blocked = blocker != NONE;
-    if (!walker->is_blocked) return;
-    walker->awaited = handle_of(step->context.entities, blocker);
-    double due = BYPASS_SECONDS * (1 + walker->bypasses * walker->bypasses);
+    walker->progress.is_blocked = blocker != NONE;
+    if (!walker->progress.is_blocked) return;
+    walker->progress.awaited = handle_of(step->context.entities, blocker);
+    double due = BYPASS_SECONDS * (1 + walker->progress.bypasses * walker->progress.bypasses);
     bool is_by_goal = aim->left < 2 * (body->radius + step->context.entities->bodies.items[blocker].radius);
-    if (walker->stalled_steps * step->context.seconds < due || is_by_goal) return;
-    if (known == NONE && walker->frustration < HINDERED && walker->activity != NFK_ACTIVITY_STUCK) return;
-    if (walker->need != NEED_NOTHING || walker->bypasses == UINT8_MAX) return;
-    walker->need = NEED_BYPASS;
-    walker->bypasses++;
+    if (walker->progress.stalled_steps * step->context.seconds < due || is_by_goal) return;
+    if (known == NONE && walker->avoidance.frustration < HINDERED && walker->activity != NFK_ACTIVITY_STUCK) return;
+    if (walker->planning.need != NEED_NOTHING || walker->progress.bypasses == UINT8_MAX) return;
+    walker->planning.need = NEED_BYPASS;
+    walker->progress.bypasses++;
 }
 
 static void stall(const CrowdStep *step, uint32_t slot, Walker *walker, const Aim *aim) {
     const Body *body = &step->context.entities->bodies.items[slot];
-    Vec2 from_centre = metres_of(offset(walker->stall_centre, walker->location.at));
+    Vec2 from_centre = metres_of(offset(walker->progress.stall_centre, walker->location.at));
     double confined_radius = CONFINED_RADII * body->radius + MIN_PROGRESS;
-    if (walker->stalled_steps++ == 0 || dot(from_centre, from_centre) > confined_radius * confined_radius) {
-        walker->stall_centre = walker->location.at;
-        walker->confined_steps = 0;
+    if (walker->progress.stalled_steps++ == 0 || dot(from_centre, from_centre) > confined_radius * confined_radius) {
+        walker->progress.stall_centre = walker->location.at;
+        walker->progress.confined_steps = 0;
     }
-    walker->confined_steps++;
-    if (walker->stalled_steps * step->context.seconds < 1) return;
+    walker->progress.confined_steps++;
+    if (walker->progress.stalled_steps * step->context.seconds < 1) return;
     if (is_due_to_check(step, slot)) look_for_cause(step, walker, body, aim);
     uint8_t cause = cause_of_being_stuck(step, walker);
     if (cause == NFK_CAUSE_NONE || walker->activity == NFK_ACTIVITY_STUCK) return;
@@ -140,7 +142,8 @@ static void stall(const CrowdStep *step, uint32_t slot, Walker *walker, const Ai
 
 static void watch_for_stalling(const CrowdStep *step, uint32_t slot, Walker *walker, const Aim *aim) {
     const Body *body = &step->context.entities->bodies.items[slot];
-    bool keeps_up = aim->leader && (aim->room < NEAR_GOAL || (!is_at_rest(body) && walker->frustration < HINDERED));
+    bool keeps_up =
+        aim->leader && (aim->room < NEAR_GOAL || (!is_at_rest(body) && walker->avoidance.frustration < HINDERED));
     if (keeps_up || makes_progress(walker, aim)) {
         note_progress(walker, aim->left);
         walker->activity = NFK_ACTIVITY_WALKING;
@@ -152,9 +155,9 @@ static void watch_for_stalling(const CrowdStep *step, uint32_t slot, Walker *wal
 // A returning agent has no order, so it gives up early, and its arrival is not passed on to the game.
 static void check_return(const CrowdStep *step, Walker *walker, const Aim *aim) {
     NF_ASSERT(is_returning(walker));
-    walker->stalled_steps++;
+    walker->progress.stalled_steps++;
     if (makes_progress(walker, aim)) note_progress(walker, aim->left);
-    if (aim->left <= AT_GOAL || walker->stalled_steps * step->context.seconds > RETURN_PATIENCE)
+    if (aim->left <= AT_GOAL || walker->progress.stalled_steps * step->context.seconds > RETURN_PATIENCE)
         set_pending_event(walker, NFK_EVENT_ARRIVED, NFK_CAUSE_NONE);
 }
 

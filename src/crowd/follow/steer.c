@@ -23,10 +23,10 @@ static void describe_walls(const CrowdStep *step, uint32_t slot, const Walker *w
         input->walls[i].z = 0;
         input->walls[i].limit = NO_WALL;
     }
-    bool is_still = !is_under_way(walker) && is_zero(walker->velocity);
-    if (input->speed == 0 || (is_still && walker->shove_authority == 0)) return;
+    bool is_still = !is_under_way(walker) && is_zero(walker->avoidance.velocity);
+    if (input->speed == 0 || (is_still && walker->avoidance.shove_authority == 0)) return;
     double seconds = max_of(WALL_SECONDS, step->context.seconds);
-    double reach = max_of(input->speed * seconds, walker->shove_authority ? 0.6 * input->radius : 0);
+    double reach = max_of(input->speed * seconds, walker->avoidance.shove_authority ? 0.6 * input->radius : 0);
     NearWall walls[NEAR_WALLS] = {{.distance = -1}, {.distance = -1}};
     Clearing *clearing = &step->scratch->avoidance.clearings.items[slot];
     clearing_move_to(clearing, walker->mesh, walker->location);
@@ -59,7 +59,7 @@ static double own_force(const Walker *walker, double radius, PreferredVelocity p
     if (preferred.defers) return 0;
     if (claim->status == CLAIM_GRANTED && preferred.left < claim->entry + claim->gap) return 1;
     bool may_settle = walker->route.point.next == NONE && preferred.left < SETTLING_RADII * radius;
-    return walker->frustration > (may_settle ? 2 * PUSHING : PUSHING) ? walker->frustration : 0;
+    return walker->avoidance.frustration > (may_settle ? 2 * PUSHING : PUSHING) ? walker->avoidance.frustration : 0;
 }
 
 // A shoved agent passes the shove on, with the authority of the agent that began it.
@@ -67,20 +67,20 @@ static void describe_push(const CrowdStep *step, uint32_t slot, const Walker *wa
                           AvoidanceInput *input) {
     Vec2 push;
     input->authority = own_authority(slot, walker, preferred);
-    bool yields = walker->shove_authority > input->authority && input->speed > 0;
+    bool yields = walker->avoidance.shove_authority > input->authority && input->speed > 0;
     input->yields = yields ? 1.0F : 0.0F;
     if (yields) {
-        push = shorten_to(widen(walker->shove), 1);
+        push = shorten_to(widen(walker->avoidance.shove), 1);
         if (input->walls[0].limit < NO_WALL)
             push = nf_crowd_retreat(step, walker, &step->context.entities->bodies.items[slot]);
-        input->authority = walker->shove_authority;
+        input->authority = walker->avoidance.shove_authority;
     } else {
         double force = own_force(walker, input->radius, preferred);
         push = force > 0 ? scale(unit_or(preferred.velocity, (Vec2){0}), force) : scale(preferred.velocity, FAINT_PUSH);
     }
     input->push_x = (float)push.x;
     input->push_z = (float)push.z;
-    input->sidestep = is_waiting(&walker->claim) ? 0 : (float)MAX_SIDESTEP * walker->frustration;
+    input->sidestep = is_waiting(&walker->claim) ? 0 : (float)MAX_SIDESTEP * walker->avoidance.frustration;
 }
 
 // The horizon ends at the agent's goal, since what lies beyond is no danger. It also shrinks while the agent gets
@@ -90,7 +90,8 @@ static double inverse_horizon_of(const CrowdStep *step, const Walker *walker, Pr
     if (is_under_way(walker) && preferred.left < horizon * walker->speed) horizon = preferred.left / walker->speed;
     if (walker->claim.status == CLAIM_GRANTED || walker->claim.status == CLAIM_KEEP_SIDE)
         horizon *= NARROW_HORIZON_SHARE;
-    double boldness = (1 + 2 * walker->frustration) * max_of(1, walker->stalled_steps * step->context.seconds);
+    double boldness =
+        (1 + 2 * walker->avoidance.frustration) * max_of(1, walker->progress.stalled_steps * step->context.seconds);
     return boldness / max_of(horizon, boldness * max_of(SHORTEST_HORIZON, step->context.seconds));
 }
 
@@ -107,7 +108,7 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     AvoidanceInput *input = avoidance_input_of(step, slot);
     bool is_player = walker->mover == NFK_MOVER_PLAYER;
     double speed = is_player || is_fixed(walker) || body->dead ? 0 : walker->speed;
-    Vec2f velocity = is_player ? body->velocity : walker->velocity;
+    Vec2f velocity = is_player ? body->velocity : walker->avoidance.velocity;
     PreferredVelocity preferred = nf_crowd_follow(step, slot);
 
     Point at = point_of(ground_of(body->pose.position));

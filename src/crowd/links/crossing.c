@@ -28,10 +28,10 @@ static void move_to_landing(Crowd *crowd, Walker *walker, const RoutePoint *exit
     walker->link_state = LINK_STATE_CROSSING;
     walker->location = landing;
     walker->lost_sight = true;
-    walker->velocity = (Vec2f){0};
+    walker->avoidance.velocity = (Vec2f){0};
     walker->activity = NFK_ACTIVITY_WALKING;
-    walker->least_left = (float)route_left(&walker->route, metres_of(landing.at));
-    walker->stalled_steps = 0;
+    walker->progress.least_left = (float)route_left(&walker->route, metres_of(landing.at));
+    walker->progress.stalled_steps = 0;
 }
 
 bool nf_crowd_start_crossing(CrowdStep *step, const LinkApproach *approach, Vec2 shift, bool lands_aside) {
@@ -43,7 +43,7 @@ bool nf_crowd_start_crossing(CrowdStep *step, const LinkApproach *approach, Vec2
     const RoutePoint *exit = &crowd->routes.points.items[walker->route.point.next];
     NavLocation location;
     if (!nf_locate(mesh, metres_of3(exit->place), EXIT_SLACK, &location)) {
-        walker->need = NEED_PATH;
+        walker->planning.need = NEED_PATH;
         return false;
     }
     if (length(shift) > 0) location = nf_crowd_step_aside(mesh, location, shift);
@@ -130,7 +130,7 @@ static void follow_motion(const CrowdStep *step, const Crossing *crossing, Walke
     pose->position = nf_motion_position(&crossing->motion, share_crossed(crossing));
     Vec2 turn_limit = widen(move_settings_of(step->crowd, walker)->turn_limit);
     pose->facing = turn_towards(pose->facing, nf_motion_facing(&crossing->motion, pose->facing), turn_limit);
-    walker->facing = narrow(pose->facing);
+    walker->avoidance.facing = narrow(pose->facing);
     Vec2 move = crossing->motion.type == NFK_LINK_TELEPORTER ? (Vec2){0} : sub(ground_of(pose->position), was_at);
     body->velocity = narrow(shorten_to(scale(move, 1 / step->context.seconds), NFK_MAX_SPEED));
 }
@@ -154,7 +154,7 @@ static bool advance_crossing(const CrowdStep *step, Crossing *crossing) {
     walker->link_state = LINK_STATE_NONE;
     bool runs_on = crossing->motion.type == NFK_LINK_JUMP && !crossing->finished && is_under_way(walker);
     body->velocity = runs_on ? narrow(shorten_to(widen(body->velocity), walker->speed / 2)) : (Vec2f){0};
-    walker->velocity = body->velocity;
+    walker->avoidance.velocity = body->velocity;
     return true;
 }
 

@@ -71,7 +71,7 @@ static bool list_approaches(const CrowdStep *step, LinkApproaches *approaches) {
         if (away > QUEUE_LENGTH + STANDOFF * step->context.entities->bodies.items[slot].radius) continue;
         uint32_t team = team_of(step->context.entities, slot);
         if (!names_link(step->links, point->link) || !link_admits(live_link(step->links, point->link), team)) {
-            walker->need = NEED_PATH;
+            walker->planning.need = NEED_PATH;
             continue;
         }
         const Link *link = live_link(step->links, point->link);
@@ -83,7 +83,7 @@ static bool list_approaches(const CrowdStep *step, LinkApproaches *approaches) {
 
 bool nf_crowd_is_at_entry(const CrowdStep *step, const LinkApproach *approach, bool must_reach) {
     const Walker *walker = walker_of(step, approach);
-    double radii = !must_reach && walker->stalled_steps * step->context.seconds > 1 ? STANDOFF : AT_ENTRY;
+    double radii = !must_reach && walker->progress.stalled_steps * step->context.seconds > 1 ? STANDOFF : AT_ENTRY;
     double near = max_of(radii * body_of(step, approach)->radius, 0.1);
     return is_link_entry(&walker->route.point) && approach->away <= near && nf_crowd_sees_way(step, walker, 2 * near);
 }
@@ -112,9 +112,8 @@ void nf_crowd_line_up(const CrowdStep *step, const LinkApproach *approach) {
     if (is_opposed(&walker->claim)) return; // it must first clear a passage for agents that come off the link
     if (approach->away > standoff_for(step, approach) + runout && !is_behind_another(step, approach, runout)) return;
     walker->link_state = LINK_STATE_QUEUED;
-    walker->least_left =
-        (float)route_left(&walker->route, metres_of(walker->location.at)); // waiting is not being stuck
-    walker->stalled_steps = 0;
+    walker->progress.least_left = (float)distance_left(walker); // waiting is not being stuck
+    walker->progress.stalled_steps = 0;
     if (walker->activity == NFK_ACTIVITY_STUCK) walker->activity = NFK_ACTIVITY_WALKING;
 }
 

@@ -23,7 +23,7 @@ static inline const Body *body_of(const CrowdStep *step, const LinkApproach *app
 
 // The agent's stopping distance, in metres.
 static inline double runout_of(const CrowdStep *step, const Walker *walker) {
-    double speed = length(widen(walker->velocity));
+    double speed = length(widen(walker->avoidance.velocity));
     return speed * speed / (2 * acceleration_of(move_settings_of(step->crowd, walker))) + speed * step->context.seconds;
 }
 
@@ -40,7 +40,7 @@ static inline bool is_ready(const CrowdStep *step, const LinkApproach *approach)
 static inline bool awaits_path(const Crowd *crowd, uint32_t slot) {
     const Walker *walker = &crowd->walkers.items[slot];
     bool is_searching = crowd->request.active && crowd->request.slot == slot && crowd->request.doubt != DOUBT_ROUGH;
-    return walker->need != NEED_NOTHING || walker->doubt == DOUBT_OUTDATED || is_searching;
+    return walker->planning.need != NEED_NOTHING || walker->planning.doubt == DOUBT_OUTDATED || is_searching;
 }
 
 // Whether the agent is near enough to its entry to start. Unless it `must_reach` the entry, an agent that has been

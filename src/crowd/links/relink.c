@@ -49,7 +49,7 @@ static bool may_gain(const CrowdStep *step, const Link *link, const Nearness *ne
         Vec3 entry = metres_of3(link->ends[end]);
         Vec3 exit = metres_of3(link->ends[1 - end]);
         double before = min_of(distance(here, ground_of(entry)), nearness->to[end]);
-        double after = min_of(distance(ground_of(exit), metres_of(walker->goal.at)), nearness->to[1 - end]);
+        double after = min_of(distance(ground_of(exit), metres_of(walker->order.goal.at)), nearness->to[1 - end]);
         if (before + link_cost(link, entry, exit) + after < cost_to_beat) return true;
     }
     return false;
@@ -80,10 +80,10 @@ void nf_crowd_link_changed(const CrowdStep *step, nfk_link handle, const Link *b
         if (!step->context.entities->bodies.items[slot].exists || serves_alike(before, after, walker->access.team))
             continue;
         bool opens = link_admits(after, walker->access.team);
-        bool lacks_way = walker->route.ahead == NONE || walker->falls_short;
+        bool lacks_way = walker->route.ahead == NONE || walker->order.falls_short;
         if (opens && (lacks_way || after->is_found || may_gain(step, after, &nearness, walker)))
             nf_walker_reconsider(walker);
-        if (route_takes(&crowd->routes, &walker->route, handle)) walker->need = NEED_PATH;
+        if (route_takes(&crowd->routes, &walker->route, handle)) walker->planning.need = NEED_PATH;
     }
     nf_crowd_release_queues(step);
     if (crowd->request.active) nf_crowd_restart_search(step, true);

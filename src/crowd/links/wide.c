@@ -84,7 +84,7 @@ static void move_route(const Chooser *chooser) {
     entry->place = point3_of(chooser->track.ends[0]);
     routes->points.items[entry->next].place = point3_of(chooser->track.ends[1]);
     aim_route_at(routes, &walker->route, walker->route.ahead);
-    walker->least_left += (float)max_of(route_left(&walker->route, here) - left_before, 0);
+    walker->progress.least_left += (float)max_of(route_left(&walker->route, here) - left_before, 0);
 }
 
 // Tries the tracks to both sides of the one nearest to the agent, from the inside out.
@@ -131,7 +131,7 @@ static uint32_t list_tracks_near(const Chooser *chooser) {
 }
 
 static bool is_impatient(const CrowdStep *step, const Walker *walker) {
-    return walker->stalled_steps * step->context.seconds >= IMPATIENCE;
+    return walker->progress.stalled_steps * step->context.seconds >= IMPATIENCE;
 }
 
 static bool find_track(Chooser *chooser, Want want) {
@@ -155,11 +155,11 @@ static void cross_when_free(CrowdStep *step, const Chooser *chooser) {
     if (!nf_crowd_is_at_entry(step, &approach, has_free_entry)) return;
     walker->link_state = LINK_STATE_QUEUED;
     if (!suits(chooser, &chooser->track, WANT_UNUSED)) return;
-    walker->stalled_steps++;
+    walker->progress.stalled_steps++;
     if (awaits_path(step->crowd, approach.slot) && !is_impatient(step, walker)) return;
-    bool lands_aside = walker->stalled_steps * step->context.seconds >= 2 * IMPATIENCE;
+    bool lands_aside = walker->progress.stalled_steps * step->context.seconds >= 2 * IMPATIENCE;
     if (!nf_crowd_start_crossing(step, &approach, (Vec2){0}, lands_aside))
-        nf_crowd_note_no_landing(step, &approach, walker->stalled_steps);
+        nf_crowd_note_no_landing(step, &approach, walker->progress.stalled_steps);
 }
 
 // Returns false if the route's jump has gone with its tile, or an obstacle is now in its way.
@@ -194,7 +194,7 @@ static bool admit(CrowdStep *step, const LinkApproach *approach) {
         .side_step = max_of(body->radius + TRACK_GAP / 2, MIN_SIDE_STEP),
     };
     if (!find_span(&chooser)) {
-        walker->need = NEED_PATH;
+        walker->planning.need = NEED_PATH;
         return false;
     }
     if (!choose_track(&chooser)) return false;

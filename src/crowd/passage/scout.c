@@ -139,15 +139,15 @@ void nf_crowd_scout(const CrowdStep *step, Walker *walker, const Body *body) {
     NF_ASSERT(is_under_way(walker));
     PassageClaim *claim = &walker->claim;
     if (body->radius < MIN_SCOUTING_RADIUS) return;
-    double left = route_left(&walker->route, metres_of(walker->location.at));
+    double left = distance_left(walker);
     if (claim->alert_checks > 0 && --claim->alert_checks == 0) {
         claim->queues = false;
         claim->side_rounds = 0;
     }
-    if (claim->status == CLAIM_NONE && walker->stalled_steps * step->context.seconds >= JAM_SECONDS)
+    if (claim->status == CLAIM_NONE && walker->progress.stalled_steps * step->context.seconds >= JAM_SECONDS)
         nf_crowd_alert(claim, JAM_WIDTHS * 2 * body->radius);
-    bool is_backing_out =
-        (is_waiting(claim) || keeps_side(claim)) && left < claim->entry + 2 * claim->gap && walker->shove_authority > 0;
+    bool is_backing_out = (is_waiting(claim) || keeps_side(claim)) && left < claim->entry + 2 * claim->gap &&
+                          walker->avoidance.shove_authority > 0;
     if (is_backing_out) claim->scouted = UNSCOUTED;
     if (claim->scouted != UNSCOUTED && left < claim->exit - CLEAR_RADII * body->radius) claim->status = CLAIM_NONE;
     double range = nf_crowd_scout_range(walker, body->radius);

@@ -70,7 +70,7 @@ static Precedence precedence_of(const CrowdStep *step, const Walker *walker, boo
     if (walker->link_state == LINK_STATE_QUEUED) return HAS_FORFEITED; // agents that come off the link cannot back out
     if (claim->status == CLAIM_NEXT) return IS_NEXT;
     if (claim->status != CLAIM_GRANTED) return claim->status == CLAIM_NEW && is_inside ? NEW_INSIDE : ASKS;
-    double idle = min_of(walker->stalled_steps * step->context.seconds, seconds_since(step, claim->since));
+    double idle = min_of(walker->progress.stalled_steps * step->context.seconds, seconds_since(step, claim->since));
     if (idle > FORFEIT_SECONDS) return HAS_FORFEITED;
     return is_inside ? HOLDS_INSIDE : HOLDS_OUTSIDE;
 }
@@ -79,7 +79,7 @@ static Precedence precedence_of(const CrowdStep *step, const Walker *walker, boo
 // waiting.
 static uint32_t sort_key_of(const CrowdStep *step, const Walker *walker, const Body *body) {
     const PassageClaim *claim = &walker->claim;
-    double left = route_left(&walker->route, metres_of(walker->location.at));
+    double left = distance_left(walker);
     Precedence precedence = precedence_of(step, walker, left <= claim->entry + body->radius);
     double measure = left - (precedence == NEW_INSIDE ? claim->exit : claim->entry);
     if (precedence == IS_NEXT) measure = -seconds_since(step, claim->since);
@@ -223,10 +223,12 @@ static void wait_for(const Claimant *claimant, uint32_t slot, Reservation *queue
     Walker *walker = claimant->walker;
     NF_ASSERT(is_waiting(&walker->claim) && queue->kind == RESERVATION_QUEUE);
     walker->claim.hold_off = (float)queue_depth(&walker->claim, claimant->body->radius, queue->waiting++);
-    if (!walker->is_blocked) walker->awaited = slot == NONE ? (nfk_agent){0} : handle_of(step->context.entities, slot);
-    if (slot == NONE || step->crowd->walkers.items[slot].stalled_steps * step->context.seconds >= MOVING_SECONDS)
+    if (!walker->progress.is_blocked)
+        walker->progress.awaited = slot == NONE ? (nfk_agent){0} : handle_of(step->context.entities, slot);
+    if (slot == NONE ||
+        step->crowd->walkers.items[slot].progress.stalled_steps * step->context.seconds >= MOVING_SECONDS)
         return;
-    if (!walker->is_blocked) note_progress(walker, claimant->left);
+    if (!walker->progress.is_blocked) note_progress(walker, claimant->left);
 }
 
 static bool decide_claim(Claimant *claimant) {

@@ -53,7 +53,7 @@ static Vec2 room_towards(const Mesh *mesh, NavLocation from, Vec2 way) {
 Vec2 nf_crowd_retreat(const CrowdStep *step, const Walker *walker, const Body *body) {
     static const Vec2 turns[] = {{0.7071, 0.7071}, {0.7071, -0.7071}, {0, 1}, {0, -1}};
     const Mesh *mesh = &step->meshes->items[walker->mesh];
-    Vec2 shove = widen(walker->shove);
+    Vec2 shove = widen(walker->avoidance.shove);
     Vec2 away = unit_or(shove, (Vec2){0});
     double stride = RETREAT_RADII * body->radius;
     Vec2 best = room_towards(mesh, walker->location, scale(away, stride));
@@ -87,8 +87,8 @@ static bool shares_goal(const CrowdStep *step, const Walker *walker, double radi
     SpatialScan scan = scan_box(step->context.spatial, box_around(place, PASSER_RADII * radius));
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
         const Walker *other = &step->crowd->walkers.items[step->context.spatial->slots.items[sorted]];
-        if (other == walker || other->leader.id) continue; // another thread may be moving a follower's goal
-        if (same_point3(other->goal, walker->goal)) return true;
+        if (other == walker || other->order.leader.id) continue; // another thread may be moving a follower's goal
+        if (same_point3(other->order.goal, walker->order.goal)) return true;
     }
     return false;
 }
@@ -97,29 +97,29 @@ void nf_crowd_keep_rest_place(const CrowdStep *step, uint32_t slot, Walker *walk
     NF_ASSERT(walker->route.ahead == NONE && walker->mesh != NONE);
     RestPlace *rest = &walker->rest;
     const Body *body = &step->context.entities->bodies.items[slot];
-    if (walker->shove_authority > 0 && rest->status == REST_NONE && walker->activity != NFK_ACTIVITY_PLANNING)
+    if (walker->avoidance.shove_authority > 0 && rest->status == REST_NONE && walker->activity != NFK_ACTIVITY_PLANNING)
         *rest = (RestPlace){.place = whereabouts_of(point3_of(body->pose.position)), .status = REST_DISPLACED};
     if (rest->status != REST_DISPLACED || is_fixed(walker) || body->dead) return;
-    if (walker->calm_steps * step->context.seconds < CALM_SECONDS || !is_due_to_check(step, slot)) return;
+    if (walker->avoidance.calm_steps * step->context.seconds < CALM_SECONDS || !is_due_to_check(step, slot)) return;
     double away = distance(metres_of(point3_at(rest->place).at), metres_of(walker->location.at));
     if (away < DISPLACED || rest->tries == MAX_RETURNS || shares_goal(step, walker, body->radius)) {
         rest->status = REST_NONE;
     } else if (is_place_free(step, body, metres_of(point3_at(rest->place).at), away > FAR_RADII * body->radius)) {
         rest->status = REST_RETURNING;
         rest->tries++;
-        walker->need = NEED_PATH;
+        walker->planning.need = NEED_PATH;
     }
 }
 
 uint32_t nf_crowd_delay(const Walker *walker, double step_seconds) {
     const PassageClaim *claim = &walker->claim;
-    bool was_shoved = walker->calm_steps * step_seconds < 0.5;
+    bool was_shoved = walker->avoidance.calm_steps * step_seconds < 0.5;
     if (is_fixed(walker)) return NFK_DELAY_NONE;
-    if (walker->is_blocked) return NFK_DELAY_BLOCKED;
+    if (walker->progress.is_blocked) return NFK_DELAY_BLOCKED;
     if (is_opposed(claim)) return NFK_DELAY_TURN;
     if (is_waiting(claim)) return NFK_DELAY_QUEUE;
     if (is_returning(walker)) return NFK_DELAY_RETURNING;
     if (was_shoved || walker->rest.status == REST_DISPLACED) return NFK_DELAY_GIVING_WAY;
     if (keeps_side(claim)) return NFK_DELAY_LANE;
-    return is_under_way(walker) && walker->frustration > HINDERED ? NFK_DELAY_CROWD : NFK_DELAY_NONE;
+    return is_under_way(walker) && walker->avoidance.frustration > HINDERED ? NFK_DELAY_CROWD : NFK_DELAY_NONE;
 }

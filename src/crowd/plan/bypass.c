@@ -24,7 +24,7 @@ static void join_row(Row *row, uint32_t slot) {
 
 static Row find_row(const CrowdStep *step, uint32_t slot) {
     const Body *bodies = step->context.entities->bodies.items;
-    uint32_t first = slot_of(step->context.entities, step->crowd->walkers.items[slot].awaited);
+    uint32_t first = slot_of(step->context.entities, step->crowd->walkers.items[slot].progress.awaited);
     Row row = {{first}, first != NONE && stands_firm(step, first)};
     for (uint32_t i = 0; i < row.count; i++) {
         const Body *member = &bodies[row.slots[i]];
@@ -143,7 +143,7 @@ void nf_crowd_raise_barriers(const CrowdStep *step, uint32_t slot) {
     for (uint32_t i = blockers->count; i-- > 0;) {
         if (still_blocking(step, i, body, &blockers->barriers[i]) == NONE) drop(blockers, i);
     }
-    Row row = walker->is_blocked ? find_row(step, slot) : (Row){0};
+    Row row = walker->progress.is_blocked ? find_row(step, slot) : (Row){0};
     for (uint32_t i = 0; i < row.count; i++) {
         const Body *member = &step->context.entities->bodies.items[row.slots[i]];
         Barrier barrier = {point3_of(member->pose.position), body->radius + member->radius,
@@ -154,7 +154,7 @@ void nf_crowd_raise_barriers(const CrowdStep *step, uint32_t slot) {
 
 uint32_t nf_crowd_blocker_ahead(const CrowdStep *step, const Walker *walker, const Body *body) {
     NF_ASSERT(walker->route.ahead != NONE);
-    double until = route_left(&walker->route, metres_of(walker->location.at)) - KNOWN_RADII * body->radius;
+    double until = distance_left(walker) - KNOWN_RADII * body->radius;
     for (uint32_t i = 0; i < step->crowd->blockers.count; i++) {
         Barrier barrier;
         uint32_t slot = still_blocking(step, i, body, &barrier);

@@ -27,7 +27,7 @@ static void set_down(CrowdStep *step, const Reprojection *agent, NavLocation loc
     if (was_stranded) nf_crowd_relocate(step->crowd, agent->slot, agent->mesh, location);
     walker->location = location;
     walker->lost_sight = true;
-    if (walker->route.ahead != NONE) walker->need = NEED_PATH;
+    if (walker->route.ahead != NONE) walker->planning.need = NEED_PATH;
     move_body(step, agent->slot, position);
     if (was_stranded) post(step, agent->slot, NFK_EVENT_RECOVERED, NFK_CAUSE_NONE);
     if (distance3(position, agent->place) > NOTICED && (!was_stranded || type == NFK_EVENT_FELL))
@@ -44,7 +44,7 @@ static void strand(CrowdStep *step, const Reprojection *agent, uint8_t cause) {
     if (was_crossing) move_body(step, agent->slot, agent->place);
     walker->stranded_by = cause;
     walker->location = (NavLocation){0};
-    walker->velocity = (Vec2f){0};
+    walker->avoidance.velocity = (Vec2f){0};
     if (walker->mover == NFK_MOVER_NAVFOLK) body->velocity = (Vec2f){0};
     post(step, agent->slot, NFK_EVENT_STRANDED, cause);
 }

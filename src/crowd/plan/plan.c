@@ -20,8 +20,8 @@ static nfk_status take_bypass(const CrowdStep *step, uint32_t slot) {
                           (Path){path, walks, .count = BYPASS_POINTS}, rejoin))
         return NFK_NO_MEMORY;
     walker->claim.scouted = UNSCOUTED;
-    walker->confined_steps = 0;
-    walker->need = NEED_NOTHING;
+    walker->progress.confined_steps = 0;
+    walker->planning.need = NEED_NOTHING;
     return NFK_OK;
 }
 
@@ -30,7 +30,7 @@ static void drop_request(Crowd *crowd) {
     Walker *walker = &crowd->walkers.items[crowd->request.slot];
     crowd->request.active = false;
     if (crowd->request.doubt == DOUBT_NONE) {
-        walker->need = NEED_PATH;
+        walker->planning.need = NEED_PATH;
     } else {
         raise_doubt(walker, crowd->request.doubt);
     }
@@ -42,7 +42,7 @@ nfk_status nf_crowd_open_search(const CrowdStep *step, uint32_t slot, uint64_t *
     NF_ASSERT(!crowd->request.active || crowd->request.doubt != DOUBT_NONE);
     if (crowd->request.active) drop_request(crowd);
     crowd->request.slot = slot;
-    if (walker->need == NEED_BYPASS && walker->bypasses % 2 && !is_returning(walker)) {
+    if (walker->planning.need == NEED_BYPASS && walker->progress.bypasses % 2 && !is_returning(walker)) {
         nfk_status status = take_bypass(step, slot);
         *work += status == NFK_OK ? REQUEST_WORK : 0;
         if (status != NFK_UNREACHABLE) return status;
@@ -90,7 +90,7 @@ void nf_crowd_restart_search(const CrowdStep *step, bool has_ends) {
 nfk_status nf_crowd_plan_now(const CrowdStep *step, uint32_t slot) {
     uint64_t work = 0;
     NF_ASSERT(!step->crowd->request.active);
-    step->crowd->walkers.items[slot].need = NEED_PATH;
+    step->crowd->walkers.items[slot].planning.need = NEED_PATH;
     TRY(nf_crowd_open_search(step, slot, &work));
     while (step->crowd->request.active) TRY(nf_crowd_advance_search(step, UINT32_MAX, &work));
     return NFK_OK;

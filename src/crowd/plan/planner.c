@@ -87,7 +87,7 @@ static bool try_repair(Job *job) {
     const Mesh *mesh = job->filter.mesh;
     Point before = {0};
     NavLocation start;
-    if (job->walker->need != NEED_REPAIR || job->walker->route.ahead == NONE) return false;
+    if (job->walker->planning.need != NEED_REPAIR || job->walker->route.ahead == NONE) return false;
     job->answer.from = find_last_kept(job, &before);
     if (job->answer.from == NONE) return false;
     const RoutePoint *corner = &job->step->crowd->routes.points.items[job->answer.from];
@@ -155,7 +155,7 @@ bool nf_planner_deliver(const Planner *planner, const CrowdStep *step, const Ans
     if (!request->is_detour && step->crowd->request.slot == request->slot) step->crowd->request.active = false;
     nf_request_accept(step, &answer->draft);
     if (answer->kind == ANSWER_NO_PATH) return true;
-    bool was_rough = request->is_detour && (walker->doubt != DOUBT_NONE || walker->sketch_left > 0);
+    bool was_rough = request->is_detour && (walker->planning.doubt != DOUBT_NONE || walker->planning.sketch_left > 0);
     if (answer->kind != ANSWER_BEST) raise_doubt(walker, was_rough ? DOUBT_ROUGH : DOUBT_FRESH);
     Path path = {&planner->points.items[answer->points.first], &planner->legs.items[answer->points.first],
                  answer->points.count, answer->sketched};

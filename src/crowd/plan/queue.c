@@ -37,17 +37,20 @@ static bool asks(const Round *round, uint32_t slot) {
     const Crowd *crowd = round->step->crowd;
     const Walker *walker = &crowd->walkers.items[slot];
     if (round->purpose == FOR_NEEDS)
-        return walker->need != NEED_NOTHING && !(is_searched_for(crowd, slot) && crowd->request.doubt == DOUBT_NONE);
-    bool stays = walker->doubt == DOUBT_ROUGH && walker->link_state != LINK_STATE_NONE;
-    return walker->doubt != DOUBT_NONE && walker->need == NEED_NOTHING && !stays && !is_searched_for(crowd, slot);
+        return walker->planning.need != NEED_NOTHING &&
+               !(is_searched_for(crowd, slot) && crowd->request.doubt == DOUBT_NONE);
+    bool stays = walker->planning.doubt == DOUBT_ROUGH && walker->link_state != LINK_STATE_NONE;
+    return walker->planning.doubt != DOUBT_NONE && walker->planning.need == NEED_NOTHING && !stays &&
+           !is_searched_for(crowd, slot);
 }
 
 // A search round blockers changes what the crowd knows of them, and finding ground for a stranded agent moves it.
 // So neither can run beside others.
 static bool is_for_long_search(const Round *round, const Walker *walker) {
-    bool is_barred = walker->need == NEED_BYPASS || (walker->avoids_blockers && walker->need != NEED_DETOUR);
+    bool is_barred = walker->planning.need == NEED_BYPASS ||
+                     (walker->planning.avoids_blockers && walker->planning.need != NEED_DETOUR);
     return is_barred || is_stranded(walker) ||
-           (round->purpose == FOR_NEEDS ? walker->need_is_hard : walker->doubt_is_hard);
+           (round->purpose == FOR_NEEDS ? walker->planning.need_is_hard : walker->planning.doubt_is_hard);
 }
 
 // The index of the first walker in the round whose slot is not below this one, or 0 if there is none.
@@ -61,7 +64,7 @@ static uint32_t first_from(const Round *round, uint32_t slot) {
 static nfk_status serve_stranded(CrowdStep *step, uint32_t slot, uint64_t *work) {
     if (!ARRAY_MAKE_ROOM(step->context.memory, step->context.events, MAX_FOOTING_EVENTS)) return NFK_NO_MEMORY;
     *work += REQUEST_WORK;
-    step->crowd->walkers.items[slot].need = NEED_NOTHING;
+    step->crowd->walkers.items[slot].planning.need = NEED_NOTHING;
     nf_regain_footing(step, slot, false);
     return NFK_OK;
 }
@@ -93,7 +96,8 @@ static nfk_status run_long_searches(Round *round, uint64_t most) {
 
 // Lower goes first: agents without a route that will do for now, and among equals those of raised priority.
 static uint32_t rank_of(const Walker *walker) {
-    bool can_wait = walker->need == NEED_REPAIR || (walker->need == NEED_NOTHING && walker->doubt != DOUBT_OUTDATED);
+    bool can_wait = walker->planning.need == NEED_REPAIR ||
+                    (walker->planning.need == NEED_NOTHING && walker->planning.doubt != DOUBT_OUTDATED);
     return 2U * can_wait + (walker->priority <= 0);
 }
 
@@ -102,14 +106,14 @@ static bool is_in_party(const Walker *walker) {
 }
 
 static bool share_goal(const Walker *a, const Walker *b) {
-    return same_point3(a->goal, b->goal) && a->mesh == b->mesh && a->access.team == b->access.team &&
+    return same_point3(a->order.goal, b->order.goal) && a->mesh == b->mesh && a->access.team == b->access.team &&
            a->access.profile == b->access.profile;
 }
 
 // Followers note where their leader is at different times. They can share a search only if they agree.
 static void look_for_leader(const CrowdStep *step, Walker *walker) {
-    uint32_t leader = walker->leader.id ? slot_of(step->context.entities, walker->leader) : NONE;
-    if (leader != NONE) walker->goal = point3_of(place_to_follow(step, leader));
+    uint32_t leader = walker->order.leader.id ? slot_of(step->context.entities, walker->order.leader) : NONE;
+    if (leader != NONE) walker->order.goal = point3_of(place_to_follow(step, leader));
 }
 
 // Copies a queue, so that each party stands together where its first member stood.
@@ -126,7 +130,7 @@ static void gather_parties(const CrowdStep *step, const uint32_t *slots, uint32_
         follows[i] = false;
         if (!is_in_party(walker)) continue;
         look_for_leader(step, walker);
-        uint64_t hash = scramble((uint64_t)(uint32_t)walker->goal.at.x << 32 | (uint32_t)walker->goal.at.z);
+        uint64_t hash = scramble((uint64_t)(uint32_t)walker->order.goal.at.x << 32 | (uint32_t)walker->order.goal.at.z);
         uint32_t at = (uint32_t)((hash >> 32) * size >> 32);
         while (lasts[at] != NONE && !share_goal(walker, &walkers[slots[lasts[at]]])) at = at + 1 < size ? at + 1 : 0;
         follows[i] = lasts[at] != NONE;
@@ -201,7 +205,7 @@ static nfk_status deliver_answers(Round *round, const Planner *planner, uint64_t
         if (fits && answer->kind != ANSWER_TOO_HARD) {
             if (!nf_planner_deliver(planner, step, answer)) return NFK_NO_MEMORY;
         } else if (!waits) {
-            *(round->purpose == FOR_NEEDS ? &walker->need_is_hard : &walker->doubt_is_hard) = true;
+            *(round->purpose == FOR_NEEDS ? &walker->planning.need_is_hard : &walker->planning.doubt_is_hard) = true;
         }
         if (is_fair_step(step) && planner->places[i].leads_party)
             step->crowd->next_in_round[round->purpose] = waits ? slot : slot + 1;
@@ -252,8 +256,8 @@ void nf_crowd_plan(CrowdStep *step, uint64_t budget) {
     Round round = {step, FOR_NEEDS, slots, .allowance = budget};
     for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
         Walker *walker = &step->crowd->walkers.items[slot];
-        if (walker->need == NEED_NOTHING && walker->doubt == DOUBT_NONE) continue;
-        if (walker->doubt == DOUBT_FRESH) walker->doubt = DOUBT_ROUGH;
+        if (walker->planning.need == NEED_NOTHING && walker->planning.doubt == DOUBT_NONE) continue;
+        if (walker->planning.doubt == DOUBT_FRESH) walker->planning.doubt = DOUBT_ROUGH;
         slots[round.count++] = slot;
     }
     nfk_status status = serve(&round);

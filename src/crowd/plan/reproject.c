@@ -178,7 +178,7 @@ static double least_way(Vec2 point, Box box, const Shortcuts *shortcuts, double 
 // not tell its cost.
 static bool could_gain(const Walker *walker, Box box, double ratio, const Shortcuts *shortcuts, double slack) {
     Vec2 here = metres_of(walker->location.at);
-    Vec2 goal = metres_of(walker->goal.at);
+    Vec2 goal = metres_of(walker->order.goal.at);
     double left = route_left(&walker->route, here);
     if (walker->route.point.link.id) return true;
     if (ratio == 1 && shortcuts->gap == HUGE_VAL && fabs(left - distance(here, goal)) < MIN_GAIN) return false;
@@ -186,12 +186,12 @@ static bool could_gain(const Walker *walker, Box box, double ratio, const Shortc
 }
 
 void nf_walker_reconsider(Walker *walker) {
-    bool gave_up = walker->activity == NFK_ACTIVITY_NO_PATH && !walker->brain_order.active;
+    bool gave_up = walker->activity == NFK_ACTIVITY_NO_PATH && !walker->order.is_quiet;
     if (gave_up) walker->rest = (RestPlace){0};
-    if (walker->route.ahead != NONE && !walker->falls_short) {
+    if (walker->route.ahead != NONE && !walker->order.falls_short) {
         raise_doubt(walker, DOUBT_OUTDATED);
     } else if (walker->route.ahead != NONE || gave_up || awaits_ground(walker)) {
-        walker->need = NEED_PATH;
+        walker->planning.need = NEED_PATH;
     }
 }
 
@@ -200,7 +200,7 @@ static void review_route(const CrowdStep *step, const DynamicLevel *dynamic, Wal
     const Mesh *mesh = &step->meshes->items[walker->mesh];
     bool frees = change->freed >> walker->access.team & 1;
     bool blocks = change->blocked >> walker->access.team & 1;
-    if (walker->route.ahead == NONE || (frees && walker->falls_short)) {
+    if (walker->route.ahead == NONE || (frees && walker->order.falls_short)) {
         if (frees) nf_walker_reconsider(walker);
         return;
     }
@@ -208,7 +208,7 @@ static void review_route(const CrowdStep *step, const DynamicLevel *dynamic, Wal
     double ratio = nf_cost_ratio(dynamic, walker->access.profile);
     if (change->reprices && ratio == 1 && !mesh->forbidden) return;
     if (frees && could_gain(walker, box, ratio, shortcuts, snap_reach(mesh->radius))) nf_walker_reconsider(walker);
-    if (blocks && is_blocked(&step->crowd->routes, walker, mesh, box)) walker->need = NEED_PATH;
+    if (blocks && is_blocked(&step->crowd->routes, walker, mesh, box)) walker->planning.need = NEED_PATH;
 }
 
 void nf_crowd_review_routes(const CrowdStep *step, const DynamicLevel *dynamic, const LevelChanges *changes) {
@@ -218,7 +218,7 @@ void nf_crowd_review_routes(const CrowdStep *step, const DynamicLevel *dynamic, 
         Shortcuts shortcuts = find_shortcuts(step->links, dynamic, change->box);
         for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
             Walker *walker = walker_on_mesh(step->crowd, step->context.entities, slot);
-            if (!walker || walker->need == NEED_PATH) continue;
+            if (!walker || walker->planning.need == NEED_PATH) continue;
             review_route(step, dynamic, walker, change, &shortcuts);
         }
     }

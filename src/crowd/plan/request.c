@@ -9,16 +9,16 @@
 #define WORTH_TURNING 0.8 // a path of less than this share of the route's length is taken even if it leads back
 
 static void report_no_path(Walker *walker, uint8_t cause) {
-    if (walker->falls_short != SHORT_OF_GOAL) set_pending_event(walker, NFK_EVENT_NO_PATH, cause);
-    walker->falls_short = SHORT_OF_GOAL;
+    if (walker->order.falls_short != SHORT_OF_GOAL) set_pending_event(walker, NFK_EVENT_NO_PATH, cause);
+    walker->order.falls_short = SHORT_OF_GOAL;
 }
 
 static void give_up(Crowd *crowd, Walker *walker) {
     nf_route_clear(&crowd->routes, &walker->route);
     walker->claim = (PassageClaim){0};
     walker->activity = NFK_ACTIVITY_NO_PATH;
-    walker->doubt = DOUBT_NONE;
-    walker->sketch_left = 0;
+    walker->planning.doubt = DOUBT_NONE;
+    walker->planning.sketch_left = 0;
 }
 
 bool nf_find_rejoining_location(const Routes *routes, const Walker *walker, const Mesh *mesh, NavLocation *location) {
@@ -26,7 +26,7 @@ bool nf_find_rejoining_location(const Routes *routes, const Walker *walker, cons
     const RoutePoint *point = &routes->points.items[walker->route.ahead];
     double until = point->left - DETOUR_LENGTH;
     if (nears_sketch(walker)) {
-        double left = route_left(&walker->route, metres_of(walker->location.at));
+        double left = distance_left(walker);
         until = min_of(until, left - TRACED_LENGTH - walker->speed);
     }
     while (!ends_walk(point) && point->left > until) point = &routes->points.items[point->next];
@@ -51,34 +51,36 @@ static bool find_goal(const CrowdStep *step, LinkConnectivity *connectivity, Req
     const Walker *walker = &step->crowd->walkers.items[draft->request.slot];
     QueryFilter filter = nf_request_filter(step, &draft->request);
     NavLocation *goal = &draft->request.goal;
-    bool on_mesh = nf_locate(filter.mesh, metres_of3(walker->goal), snap_reach(filter.mesh->radius), goal);
+    bool on_mesh = nf_locate(filter.mesh, metres_of3(walker->order.goal), snap_reach(filter.mesh->radius), goal);
     nfk_status status =
         on_mesh ? nf_connectivity_reaches(connectivity, &filter, walker->location, *goal, work) : NFK_OFF_MESH;
     draft->request.active = status == NFK_OK;
     if (status == NFK_OK || status == NFK_NO_MEMORY) return status == NFK_OK;
     draft->shortfall = on_mesh ? NFK_CAUSE_UNREACHABLE : NFK_CAUSE_OFF_MESH;
-    if (walker->falls_short != SHORT_OF_GOAL) {
-        status = nf_way_may_come(connectivity, &filter, walker->location, walker->goal.at, on_mesh ? goal : NULL, work);
+    if (walker->order.falls_short != SHORT_OF_GOAL) {
+        status = nf_way_may_come(connectivity, &filter, walker->location, walker->order.goal.at, on_mesh ? goal : NULL,
+                                 work);
         if (status == NFK_NO_MEMORY) return false;
         draft->awaits_tiles = status == NFK_OK;
     }
     draft->request.active =
-        draft->awaits_tiles || move_settings_of(step->crowd, walker)->or_nearest || walker->brain_order.active;
+        draft->awaits_tiles || move_settings_of(step->crowd, walker)->or_nearest || walker->order.is_quiet;
     if (draft->awaits_tiles)
-        return nf_find_waiting_place(connectivity, &filter, walker->location, metres_of3(walker->goal), goal, work);
+        return nf_find_waiting_place(connectivity, &filter, walker->location, metres_of3(walker->order.goal), goal,
+                                     work);
     return !draft->request.active ||
-           nf_connectivity_nearest(connectivity, &filter, walker->location, metres_of3(walker->goal), goal, work);
+           nf_connectivity_nearest(connectivity, &filter, walker->location, metres_of3(walker->order.goal), goal, work);
 }
 
 bool nf_request_draft(const CrowdStep *step, LinkConnectivity *connectivity, uint32_t slot, RequestDraft *draft,
                       uint64_t *work) {
     const Walker *walker = &step->crowd->walkers.items[slot];
-    NF_ASSERT(walker->mesh != NONE && (walker->need != NEED_NOTHING || walker->doubt != DOUBT_NONE));
+    NF_ASSERT(walker->mesh != NONE && (walker->planning.need != NEED_NOTHING || walker->planning.doubt != DOUBT_NONE));
     const Mesh *mesh = &step->meshes->items[walker->mesh];
     PathRequest *request = &draft->request;
     *draft = (RequestDraft){.request = {.slot = slot, .start = walker->location}};
     *work += REQUEST_WORK;
-    if (walker->need == NEED_NOTHING) request->doubt = walker->doubt;
+    if (walker->planning.need == NEED_NOTHING) request->doubt = walker->planning.doubt;
     if (is_returning(walker)) {
         Vec3 place = metres_of3(point3_at(walker->rest.place));
         request->active = nf_locate(mesh, place, snap_reach(mesh->radius), &request->goal) &&
@@ -86,19 +88,21 @@ bool nf_request_draft(const CrowdStep *step, LinkConnectivity *connectivity, uin
         return true;
     }
     request->active = request->is_detour =
-        walker->need == NEED_DETOUR && nf_find_rejoining_location(&step->crowd->routes, walker, mesh, &request->goal);
-    request->is_barred = !request->is_detour && (walker->need == NEED_BYPASS || walker->avoids_blockers);
+        walker->planning.need == NEED_DETOUR &&
+        nf_find_rejoining_location(&step->crowd->routes, walker, mesh, &request->goal);
+    request->is_barred =
+        !request->is_detour && (walker->planning.need == NEED_BYPASS || walker->planning.avoids_blockers);
     return request->is_detour || find_goal(step, connectivity, draft, work);
 }
 
 void nf_request_accept(const CrowdStep *step, const RequestDraft *draft) {
     Walker *walker = &step->crowd->walkers.items[draft->request.slot];
-    if (walker->need == NEED_BYPASS) walker->avoids_blockers = false;
-    walker->need = NEED_NOTHING;
-    walker->need_is_hard = false;
+    if (walker->planning.need == NEED_BYPASS) walker->planning.avoids_blockers = false;
+    walker->planning.need = NEED_NOTHING;
+    walker->planning.need_is_hard = false;
     if (draft->request.is_detour) return;
-    walker->doubt = DOUBT_NONE;
-    walker->doubt_is_hard = false;
+    walker->planning.doubt = DOUBT_NONE;
+    walker->planning.doubt_is_hard = false;
     if (is_returning(walker)) { // that is no order, so a failure just ends the return
         if (!draft->request.active) set_pending_event(walker, NFK_EVENT_ARRIVED, NFK_CAUSE_NONE);
         return;
@@ -106,7 +110,7 @@ void nf_request_accept(const CrowdStep *step, const RequestDraft *draft) {
     if (draft->shortfall && !draft->awaits_tiles) {
         report_no_path(walker, draft->shortfall);
     } else {
-        walker->falls_short = draft->awaits_tiles ? SHORT_OF_TILES : SHORT_OF_NOTHING;
+        walker->order.falls_short = draft->awaits_tiles ? SHORT_OF_TILES : SHORT_OF_NOTHING;
     }
     if (!draft->request.active) give_up(step->crowd, walker);
 }
@@ -114,8 +118,9 @@ void nf_request_accept(const CrowdStep *step, const RequestDraft *draft) {
 void nf_request_fail(const CrowdStep *step, const PathRequest *request) {
     Walker *walker = &step->crowd->walkers.items[request->slot];
     if (request->is_barred) {
-        if (walker->avoids_blockers) walker->need = NEED_PATH; // for an order, any path is better than none
-        walker->avoids_blockers = false;
+        if (walker->planning.avoids_blockers)
+            walker->planning.need = NEED_PATH; // for an order, any path is better than none
+        walker->planning.avoids_blockers = false;
     } else {
         report_no_path(walker, NFK_CAUSE_UNREACHABLE);
         give_up(step->crowd, walker);
@@ -170,9 +175,9 @@ static bool would_turn_back(const Routes *routes, const Mesh *mesh, const Walker
 }
 
 static void take_up_route(const PathRequest *request, Walker *walker, double was_left) {
-    double left = route_left(&walker->route, metres_of(walker->location.at));
+    double left = distance_left(walker);
     bool keeps_progress = request->is_detour || request->doubt == DOUBT_ROUGH;
-    walker->least_left = (float)(keeps_progress ? walker->least_left + left - was_left : left);
+    walker->progress.least_left = (float)(keeps_progress ? walker->progress.least_left + left - was_left : left);
     walker->claim.scouted = UNSCOUTED;
     if (request->is_detour || is_returning(walker) || needs_path(walker)) return;
     walker->rest = (RestPlace){0};
@@ -201,27 +206,28 @@ bool nf_request_take_path(const CrowdStep *step, const PathRequest *request, Pat
         raise_doubt(walker, DOUBT_ROUGH);
         return true;
     }
-    double was_left = route_left(&walker->route, metres_of(walker->location.at));
+    double was_left = distance_left(walker);
     float rejoin_left = rejoin == NONE ? 0 : routes->points.items[rejoin].left;
     if (!nf_route_replace(step->context.memory, routes, &walker->route, mesh, path, rejoin)) return false;
-    walker->sketch_left = request->is_detour ? (float)min_of(walker->sketch_left, rejoin_left)
-                                             : sketch_length(routes, &walker->route, path);
+    walker->planning.sketch_left = request->is_detour ? (float)min_of(walker->planning.sketch_left, rejoin_left)
+                                                      : sketch_length(routes, &walker->route, path);
     walker->lost_sight = !same_point(request->start.at, walker->location.at);
-    if (request->is_barred) walker->avoids_blockers = step->crowd->blockers.count > 0;
+    if (request->is_barred) walker->planning.avoids_blockers = step->crowd->blockers.count > 0;
     take_up_route(request, walker, was_left);
     return true;
 }
 
 bool nf_request_take_ending(const CrowdStep *step, const PathRequest *request, uint32_t from, Path path) {
     Walker *walker = &step->crowd->walkers.items[request->slot];
-    double was_left = route_left(&walker->route, metres_of(walker->location.at));
+    double was_left = distance_left(walker);
     float from_left = step->crowd->routes.points.items[from].left;
     if (!nf_route_replace_ending(step->context.memory, &step->crowd->routes, &walker->route,
                                  &step->meshes->items[walker->mesh], path, from, walker->location.at)) {
         return false;
     }
     float growth = step->crowd->routes.points.items[from].left - from_left;
-    walker->sketch_left = walker->sketch_left > from_left ? (float)max_of(walker->sketch_left + growth, 0) : 0;
+    walker->planning.sketch_left =
+        walker->planning.sketch_left > from_left ? (float)max_of(walker->planning.sketch_left + growth, 0) : 0;
     take_up_route(request, walker, was_left);
     return true;
 }
