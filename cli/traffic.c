@@ -90,8 +90,11 @@ bool traffic_describe_event(json_t *object, const Stage *stage, const nfk_event 
         set_text(object, "road", info.road);
     }
     if (event->type == NFK_EVENT_CHECKPOINT) set_value(object, "index", json_integer(event->index));
+    const char *role = event->type == NFK_EVENT_STUCK ? "for" : "with";
+    nfk_vehicle other = event->other_vehicle;
     if (event->other.id)
-        set_text(object, "with", name_or_label(nfk_agent_name(stage->world, event->other), event->other.id, label));
+        set_text(object, role, name_or_label(nfk_agent_name(stage->world, event->other), event->other.id, label));
+    if (other.id) set_text(object, role, name_or_label(nfk_vehicle_name(stage->world, other), other.id, label));
     return true;
 }
 

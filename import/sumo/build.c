@@ -7,22 +7,9 @@ typedef struct Building {
     Sumo *sumo;
     nfk_lane_def *lanes;
     nfk_turn_def *turns;
-    nfk_footpath_def *footpaths;
     nfk_signal_def *signals;
     nfk_network_def def;
-    bool has_walking_areas;
 } Building;
-
-static const nfk_vec3 *points_of(const Sumo *sumo, const SumoLane *lane) {
-    return (const nfk_vec3 *)sumo->points.items + lane->first_point;
-}
-
-// People keep off lanes that they would share with cars.
-static bool is_footpath(const SumoLane *lane) {
-    if (lane->edge->function == EDGE_CROSSING) return true;
-    uint32_t heavy = NFK_USER_CAR | NFK_USER_BUS | NFK_USER_TRUCK | NFK_USER_TRAM | NFK_USER_TRAIN;
-    return lane->edge->function == EDGE_NORMAL && lane->users & NFK_USER_PEDESTRIAN && !(lane->users & heavy);
-}
 
 static int compare_programs(const void *a, const void *b) {
     return strcmp(((const nfk_signal_def *)a)->name, ((const nfk_signal_def *)b)->name);
@@ -45,7 +32,7 @@ static void add_signals(Building *building) {
 }
 
 // A rail junction names a signal that has no program, and so has none.
-static uint32_t signal_of(const Sumo *sumo, const SumoConnection *connection) {
+uint32_t nf_sumo_signal_of(const Sumo *sumo, const SumoConnection *connection) {
     const SumoProgram *program = connection->signal ? nf_lookup_find(&sumo->programs, connection->signal) : NULL;
     return program ? program->number : 0;
 }
@@ -54,21 +41,11 @@ static void add_lanes(Building *building) {
     Sumo *sumo = building->sumo;
     for (uint32_t i = 0; i < sumo->lanes.count; i++) {
         SumoLane *lane = sumo_lane(sumo, i);
-        building->has_walking_areas = building->has_walking_areas || lane->edge->function == EDGE_WALKING_AREA;
         if (is_for_vehicles(lane)) {
             lane->index = building->def.lane_count;
             building->lanes[building->def.lane_count++] = (nfk_lane_def){
-                lane->edge->id, points_of(sumo, lane),     lane->point_count,
+                lane->edge->id, sumo_points(sumo, lane),   lane->point_count,
                 lane->users,    lane->width * sumo->metre, lane->speed * sumo->metre,
-            };
-        }
-        if (is_footpath(lane)) {
-            lane->footpath = building->def.footpath_count;
-            building->footpaths[building->def.footpath_count++] = (nfk_footpath_def){
-                points_of(sumo, lane),
-                lane->point_count,
-                lane->edge->function == EDGE_CROSSING,
-                .width = lane->width * sumo->metre,
             };
         }
     }
@@ -98,7 +75,7 @@ static bool join_parts(Sumo *sumo, uint32_t via, nfk_turn_def *turn) {
     turn->points = points;
     for (size_t i = 0; points && i < count; i++) {
         if (parts[i]->point_count)
-            memcpy(points + turn->point_count, points_of(sumo, parts[i]), parts[i]->point_count * sizeof *points);
+            memcpy(points + turn->point_count, sumo_points(sumo, parts[i]), parts[i]->point_count * sizeof *points);
         turn->point_count += parts[i]->point_count;
         turn->users &= parts[i]->users;
         if (i == 0 || parts[i]->speed * sumo->metre < turn->speed) turn->speed = parts[i]->speed * sumo->metre;
@@ -115,7 +92,7 @@ static bool add_turn(Building *building, const SumoConnection *connection) {
         .to = to->index,
         .users = connection->users & from->users & to->users & ~(uint32_t)NFK_USER_PEDESTRIAN,
         .rule = rule_of(sumo, connection),
-        .signal = signal_of(sumo, connection),
+        .signal = nf_sumo_signal_of(sumo, connection),
         .light = connection->light,
     };
     if (!join_parts(sumo, connection->via, &turn)) return false;
@@ -123,34 +100,18 @@ static bool add_turn(Building *building, const SumoConnection *connection) {
     return true;
 }
 
-// A walking area is a corner, numbered by its lane.
-static void join_footpaths(Building *building, const SumoConnection *connection) {
-    const Sumo *sumo = building->sumo;
-    const SumoLane *from = sumo_lane(sumo, connection->from), *to = sumo_lane(sumo, connection->to);
-    if (is_footpath(from) && to->edge->function == EDGE_WALKING_AREA)
-        building->footpaths[from->footpath].corners[1] = connection->to + 1;
-    if (!is_footpath(to) || from->edge->function != EDGE_WALKING_AREA) return;
-    nfk_footpath_def *footpath = &building->footpaths[to->footpath];
-    footpath->corners[0] = connection->from + 1;
-    if (!footpath->crosswalk) return;
-    footpath->signal = signal_of(sumo, connection);
-    footpath->light = connection->light;
-}
-
 static nfk_status build(Building *building, const Source *source) {
     Sumo *sumo = building->sumo;
     const SumoConnection *connections = sumo->connections.items;
     add_signals(building);
     add_lanes(building);
-    if (building->def.footpath_count && !building->has_walking_areas)
-        nf_sumo_unmodelled(sumo, "pavements without walking areas");
+    if (!nf_sumo_build_footpaths(sumo, &building->def)) return FAIL_NO_MEMORY(source);
     for (size_t i = 0; i < sumo->connections.count; i++) {
         const SumoLane *from = sumo_lane(sumo, connections[i].from);
         bool is_turn = is_for_vehicles(from) && is_for_vehicles(sumo_lane(sumo, connections[i].to));
         if (is_turn && (connections[i].state == 'M' || connections[i].state == 'O')) from->edge->has_priority = true;
     }
     for (size_t i = 0; i < sumo->connections.count; i++) {
-        join_footpaths(building, &connections[i]);
         if (!add_turn(building, &connections[i])) return FAIL_NO_MEMORY(source);
     }
     building->def.left_hand = sumo->left_hand;
@@ -163,10 +124,8 @@ nfk_status nf_sumo_build(Sumo *sumo, const char *path) {
     building.def.lanes = building.lanes = nf_sumo_allocate(sumo, (sumo->lanes.count + 1) * sizeof *building.lanes);
     building.def.turns = building.turns =
         nf_sumo_allocate(sumo, (sumo->connections.count + 1) * sizeof *building.turns);
-    building.def.footpaths = building.footpaths =
-        nf_sumo_allocate(sumo, (sumo->lanes.count + 1) * sizeof *building.footpaths);
     building.def.signals = building.signals =
         nf_sumo_allocate(sumo, (sumo->programs.count + 1) * sizeof *building.signals);
-    if (!building.lanes || !building.turns || !building.footpaths || !building.signals) return FAIL_NO_MEMORY(&source);
+    if (!building.lanes || !building.turns || !building.signals) return FAIL_NO_MEMORY(&source);
     return build(&building, &source);
 }

@@ -11,12 +11,28 @@ typedef struct NetReading {
     SumoProgram *program; // likewise
 } NetReading;
 
+// Edges name their junctions before those are defined.
+static nfk_status find_junction(Sumo *sumo, const Element *element, const char *key, SumoJunction **junction) {
+    const char *id = nf_xml_get(element, key);
+    *junction = id ? (SumoJunction *)nf_lookup_find(&sumo->junctions, id) : NULL;
+    if (!id || *junction) return NFK_OK;
+    TRY(nf_sumo_keep_attribute(sumo, element, key, &id));
+    *junction = nf_sumo_allocate(sumo, sizeof **junction);
+    LookupEntry *entry = *junction ? nf_lookup_enter(&sumo->junctions, id) : NULL;
+    if (!entry) return FAIL_NO_MEMORY(element->source);
+    (*junction)->number = (uint32_t)sumo->junctions.count;
+    entry->value = *junction;
+    return NFK_OK;
+}
+
 static nfk_status read_edge(NetReading *reading, const Element *element) {
     static const char *const functions[] = {"normal", "internal", "crossing", "walkingarea"};
     Sumo *sumo = reading->sumo;
     SumoEdge *edge = reading->edge = nf_sumo_allocate(sumo, sizeof *edge);
     if (!edge) return FAIL_NO_MEMORY(element->source);
     TRY(nf_sumo_keep_attribute(sumo, element, "id", &edge->id));
+    TRY(find_junction(sumo, element, "from", &edge->ends[0]));
+    TRY(find_junction(sumo, element, "to", &edge->ends[1]));
     edge->first_lane = (uint32_t)sumo->lanes.count;
     edge->function =
         nf_xml_get(element, "function") && !nf_xml_is(element, "function", "connector") ? EDGE_OTHER : EDGE_NORMAL;

@@ -35,7 +35,7 @@ void nf_sumo_free(Sumo *sumo) {
     for (size_t i = 0; i < sumo->kept.count; i++) free(((void **)sumo->kept.items)[i]);
     List *lists[] = {&sumo->kept, &sumo->points, &sumo->lanes, &sumo->connections, &sumo->phases, &sumo->distributions};
     for (size_t i = 0; i < COUNT_OF(lists); i++) free(lists[i]->items);
-    Lookup *lookups[] = {&sumo->edges, &sumo->programs, &sumo->lanes_by_id,
-                         &sumo->types, &sumo->routes,   &sumo->vehicles};
+    Lookup *lookups[] = {&sumo->junctions, &sumo->edges,  &sumo->programs, &sumo->lanes_by_id,
+                         &sumo->types,     &sumo->routes, &sumo->vehicles};
     for (size_t i = 0; i < COUNT_OF(lookups); i++) nf_lookup_free(lookups[i]);
 }

@@ -1,6 +1,8 @@
 // SUMO's networks, signal programs, vehicle types and demand (https://sumo.dlr.de/docs), as calls to the core.
 #pragma once
 
+#include <math.h>
+
 #include "navfolk/navfolk.h"
 #include "text/lookup.h"
 #include "text/xml.h"
@@ -10,8 +12,13 @@
 
 typedef enum EdgeFunction { EDGE_NORMAL, EDGE_INTERNAL, EDGE_CROSSING, EDGE_WALKING_AREA, EDGE_OTHER } EdgeFunction;
 
+typedef struct SumoJunction {
+    uint32_t number; // counted from 1
+} SumoJunction;
+
 typedef struct SumoEdge {
     const char *id;
+    SumoJunction *ends[2]; // null if the file names none
     EdgeFunction function;
     uint32_t first_lane, lane_count;
     bool has_priority; // some way out of it has
@@ -61,7 +68,7 @@ typedef struct Sumo {
     List lanes;  // SumoLane
     List connections;
     List phases; // nfk_signal_phase
-    Lookup edges, programs, lanes_by_id;
+    Lookup junctions, edges, programs, lanes_by_id;
     bool left_hand;
 
     Lookup types, routes, vehicles;
@@ -96,11 +103,25 @@ nfk_status nf_sumo_read_programs(Sumo *sumo, const char *path);
 // build.c
 nfk_status nf_sumo_build(Sumo *sumo, const char *path);
 
+// As the core counts signals; 0 for none.
+uint32_t nf_sumo_signal_of(const Sumo *sumo, const SumoConnection *connection);
+
+// footpaths.c. Returns false without memory.
+bool nf_sumo_build_footpaths(Sumo *sumo, nfk_network_def *def);
+
 // demand.c: types, routes and vehicles, from a file of either kind.
 nfk_status nf_sumo_read_demand(Sumo *sumo, const char *path);
 
 static inline SumoLane *sumo_lane(const Sumo *sumo, uint32_t index) {
     return (SumoLane *)sumo->lanes.items + index;
+}
+
+static inline nfk_vec3 *sumo_points(const Sumo *sumo, const SumoLane *lane) {
+    return (nfk_vec3 *)sumo->points.items + lane->first_point;
+}
+
+static inline double sumo_distance(nfk_vec3 a, nfk_vec3 b) {
+    return sqrt((a.x - b.x) * (a.x - b.x) + (a.y - b.y) * (a.y - b.y) + (a.z - b.z) * (a.z - b.z));
 }
 
 static inline bool is_for_vehicles(const SumoLane *lane) {

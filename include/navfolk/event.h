@@ -64,12 +64,13 @@ enum {
     NFK_CAUSE_COVERED = 11   // it is covered, and every way out leads through a wall
 };
 
-// Traffic's types. A vehicle also gets NFK_EVENT_ARRIVED at the end of a trip, and NFK_EVENT_NO_PATH.
+// Traffic's types. A vehicle also gets NFK_EVENT_ARRIVED at the end of a trip, and NFK_EVENT_NO_PATH. It gets
+// NFK_EVENT_STUCK once it has stood for 3 minutes against its will, waiting for `other` or `other_vehicle`.
 enum {
     NFK_EVENT_DEPARTED = 100,   // a vehicle entered the world
     NFK_EVENT_CHECKPOINT = 101, // a car or train reached checkpoint `index`
     NFK_EVENT_SIGNAL = 102,     // signal `index` changed phase
-    NFK_EVENT_COLLISION = 103,  // a car could not stop for the agent `other`, or for a car that the host drives
+    NFK_EVENT_COLLISION = 103,  // a car could not stop for the agent `other`, or for the host's car `other_vehicle`
     NFK_EVENT_REROUTED = 104,   // a car took another way
     NFK_EVENT_VANISHED = 105    // nfk_traffic_keep_density took a car away, or a pedestrian's body was destroyed
 };
@@ -79,6 +80,12 @@ enum {
     NFK_CAUSE_NO_DESTINATION = 100, // there is nowhere far enough away to roam to
     NFK_CAUSE_CLOSED = 101,         // its way is closed
     NFK_CAUSE_GRIDLOCK = 102        // it was in a circle of cars that wait for each other
+};
+
+// A vehicle is stuck for what holds up the head of its queue: this, NFK_CAUSE_GRIDLOCK, NFK_CAUSE_UNREACHABLE,
+// NFK_CAUSE_BLOCKED for something that stands in the road, or NFK_CAUSE_CROWD for traffic that moves.
+enum {
+    NFK_CAUSE_SIGNAL = 110 // a light stays red
 };
 
 typedef struct nfk_event {
@@ -95,6 +102,7 @@ typedef struct nfk_event {
     uint32_t team, ticket;
     double amount; // of damage
     nfk_link link;
+    nfk_vehicle other_vehicle; // in place of `other`
 } nfk_event;
 
 typedef struct nfk_events {

@@ -124,7 +124,8 @@ typedef struct nfk_turn_def {
     uint32_t light;  // its place in each phase of that signal, counted from 0
 } nfk_turn_def;
 
-// A pavement or crosswalk, walked both ways. Ends that have the same corner number are joined.
+// A pavement or crosswalk, walked both ways. Ends that have the same corner number are joined. People wait just before
+// a crosswalk, so let it reach the middle of the pavement.
 typedef struct nfk_footpath_def {
     const nfk_vec3 *points;
     uint32_t point_count;

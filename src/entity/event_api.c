@@ -70,6 +70,7 @@ const char *nfk_cause_name(uint32_t cause) {
         [NFK_CAUSE_NO_DESTINATION] = "no_destination",
         [NFK_CAUSE_CLOSED] = "closed",
         [NFK_CAUSE_GRIDLOCK] = "gridlock",
+        [NFK_CAUSE_SIGNAL] = "signal",
     };
     return cause < COUNT_OF(names) && names[cause] ? names[cause] : "unknown";
 }

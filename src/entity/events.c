@@ -64,6 +64,7 @@ static void serialise_event(Archive *archive, Event *event) {
     nf_named_u32(archive, "who", &event->who.id, UINT32_MAX);
     nf_named_u32(archive, "other", &event->other.id, UINT32_MAX);
     nf_named_u32(archive, "vehicle", &event->vehicle.id, UINT32_MAX);
+    nf_named_u32(archive, "other_vehicle", &event->other_vehicle.id, UINT32_MAX);
     nf_named_u32(archive, "link", &event->link.id, UINT32_MAX);
     nf_named_u32(archive, "index", &event->index, UINT32_MAX);
     nf_named_u32(archive, "name", &event->name, UINT32_MAX);

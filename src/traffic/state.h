@@ -3,7 +3,7 @@
 // A vehicle enters a turn, crosswalk or level crossing only with a claim on it. Each claim has a sequence number, and
 // where two lanes conflict the lower number goes first. A car claims a whole chain of turns under one number. It gets
 // that number only after the car ahead of it, and only with room booked on its destination lane, where the chain ends.
-// So no claim ever waits for a later one, and claims cannot deadlock.
+// junction/waits.c says why claims cannot deadlock.
 #pragma once
 
 #include "base/heap.h"

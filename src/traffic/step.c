@@ -271,6 +271,7 @@ void nf_traffic_step(nfk_world *world, StepContext *step) {
     nf_density_step(&context);
     nf_order_by_lane(&context);
     drive(&context);
+    nf_waits_step(&context);
     locate_events(&context, first_event);
     nf_free_gone(&context);
     step->out_of_memory = context.step.out_of_memory;

@@ -176,7 +176,8 @@ void nf_post_traffic_event(TrafficContext *context, const Vehicle *vehicle, uint
     if (vehicle) {
         event.vehicle.id = id_of(vehicle);
         event.user = user_of(context, vehicle);
-        event.other.id = type == NFK_EVENT_COLLISION && vehicle->blocker_is_agent ? vehicle->blocker : 0;
+        if (type == NFK_EVENT_COLLISION || type == NFK_EVENT_STUCK)
+            *(vehicle->blocker_is_agent ? &event.other.id : &event.other_vehicle.id) = vehicle->blocker;
     }
     nf_post_event(&context->step, NONE, event);
 }

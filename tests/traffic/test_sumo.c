@@ -74,7 +74,7 @@ static void test_flows_types_and_the_clock(void **state) {
     assert_int_equal(run_for(world, 100).events[NFK_EVENT_ARRIVED], 2);
     uint32_t size;
     assert_string_equal(nfk_blob_get(world, NFK_UNMODELLED_TAG, &size),
-                        "actuated signals (they run as static), pavements without walking areas, sigma, person");
+                        "actuated signals (they run as static), sigma, person");
     nfk_world_destroy(world);
 }
 

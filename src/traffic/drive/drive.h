@@ -91,8 +91,9 @@ void nf_choose_lane_and_exit(const TrafficContext *context, Vehicle *car);
 void nf_job_plan(TrafficContext *context, Vehicle *vehicle);
 void nf_job_step(TrafficContext *context, Vehicle *vehicle);
 
-// gridlock.c
+// waits.c
 void nf_gridlock_break(TrafficContext *context, Vehicle *car);
+void nf_waits_step(TrafficContext *context);
 
 // follow.c
 

@@ -1,131 +1,11 @@
-// Pedestrians. They walk footpaths, and cross roads and rails under claims, just as cars take junctions.
-#include "traffic/drive/drive.h"
+// A pedestrian's step along its footpaths, and the body that goes with it.
+#include "traffic/pedestrian/pedestrian.h"
 
-// Metres.
-#define ASKING 2.5   // before the kerb, at which a pedestrian asks for a claim
-#define KERB_GAP 0.9 // before the kerb, at which a pedestrian waits
-#define MAX_ASIDE 0.3
-#define ZONE_MARGIN 0.3
-
-#define MAX_AHEAD 8 // lanes that a pedestrian looks ahead over, and claims at once
-
-// A lane on a pedestrian's way.
-typedef struct {
-    uint32_t lane, leg;
-    double start; // metres from the pedestrian to the lane's start
-} LaneAhead;
-
-static bool next_lane_ahead(const TrafficContext *context, const Vehicle *pedestrian, LaneAhead *ahead) {
-    const Lane *lane = lane_of(context, ahead->lane);
-    uint32_t next = is_connector(lane) ? lane->to : nf_choose_exit(context, pedestrian, ahead->lane, ahead->leg);
-    if (next == NONE) return false;
-    *ahead = (LaneAhead){next, ahead->leg + !is_connector(lane), ahead->start + lane->length};
-    return true;
-}
-
-static bool needs_claim(const Lane *lane) {
-    return lane->conflicts.count > 0 || lane->signal != NONE;
-}
-
-static bool has_claim(const TrafficContext *context, const Vehicle *pedestrian, uint32_t lane) {
-    const Claim *claim = claim_at(context, pedestrian->claims);
-    while (claim && claim->lane != lane) claim = claim_at(context, claim->next);
-    return claim != NULL;
-}
-
-static const Vehicle *train_at(const TrafficContext *context, const Lane *lane) {
-    for (uint32_t i = 0; i < lane->conflicts.count; i++) {
-        const Claim *claim = claim_at(
-            context, lane_state(context, context->network->conflicts.items[lane->conflicts.first + i].foe)->claims);
-        if (claim && vehicle_at(context, claim->slot)->type == NFK_VEHICLE_TRAIN)
-            return vehicle_at(context, claim->slot);
-    }
-    return NULL;
-}
-
-// Claims a crosswalk and whatever must be crossed straight after it, up to the next signal.
-static bool try_claim(TrafficContext *context, Vehicle *pedestrian, LaneAhead ahead) {
-    LaneAhead claimed[MAX_AHEAD];
-    uint32_t count = 0, signals = 0;
-    do {
-        const Lane *lane = lane_of(context, ahead.lane);
-        const Vehicle *train = train_at(context, lane);
-        signals += lane->signal != NONE;
-        if (signals > 1) break;
-        if (train || is_stop_light(light_of(context, lane))) {
-            set_wait(pedestrian, train ? NFK_WAIT_TRAIN : NFK_WAIT_SIGNAL, train ? id_of(train) : 0);
-            return false;
-        }
-        claimed[count++] = ahead;
-    } while (count < MAX_AHEAD && next_lane_ahead(context, pedestrian, &ahead) &&
-             needs_claim(lane_of(context, ahead.lane)));
-    if (count > context->claims_left) return false;
-    context->claims_left -= count;
-    uint64_t sequence = ++context->traffic->last_sequence;
-    for (uint32_t i = 0; i < count; i++) {
-        nf_claim_add(
-            context, pedestrian,
-            (Claim){.start = pedestrian->odometer + claimed[i].start, .sequence = sequence, .lane = claimed[i].lane});
-    }
-    return true;
-}
-
-// Metres that a pedestrian may walk before its route ends, or before it needs a claim that it cannot get.
-static double room_to_kerb(TrafficContext *context, Vehicle *pedestrian, double reach) {
-    LaneAhead ahead = {pedestrian->lane, pedestrian->leg, -pedestrian->at};
-    // A pedestrian that was brought back to life on a crosswalk has lost its claim.
-    if (needs_claim(lane_of(context, ahead.lane)) && !has_claim(context, pedestrian, ahead.lane) &&
-        !try_claim(context, pedestrian, ahead))
-        return 0;
-    for (int i = 0; i < MAX_AHEAD; i++) {
-        double end = ahead.start + lane_of(context, ahead.lane)->length;
-        if (end > reach + ASKING) break;
-        if (!next_lane_ahead(context, pedestrian, &ahead)) {
-            if (pedestrian->has_failed) set_wait(pedestrian, NFK_WAIT_NO_ROUTE, 0);
-            return end;
-        }
-        if (!needs_claim(lane_of(context, ahead.lane)) || has_claim(context, pedestrian, ahead.lane)) continue;
-        if (!try_claim(context, pedestrian, ahead)) return end - KERB_GAP - fabs(pedestrian->driver.aside);
-    }
-    return INFINITY;
-}
-
-static double room_to_traffic(const TrafficContext *context, Vehicle *pedestrian, double room) {
-    for (const Claim *claim = claim_at(context, pedestrian->claims); claim; claim = claim_at(context, claim->next)) {
-        const Lane *lane = lane_of(context, claim->lane);
-        for (uint32_t i = 0; i < lane->conflicts.count; i++) {
-            const Conflict *conflict = &context->network->conflicts.items[lane->conflicts.first + i];
-            double metres =
-                conflict->begin - progress_of(context, claim) - (conflict->begin > 0 ? ZONE_MARGIN : KERB_GAP);
-            const Vehicle *holder = metres < room ? nf_conflict_blocker(context, conflict, claim->sequence) : NULL;
-            if (!holder) continue;
-            room = metres;
-            set_wait(pedestrian, nf_wait_for(holder), id_of(holder));
-        }
-    }
-    return room;
-}
-
-// Gives up the claims that the pedestrian has passed. It also gives up a crosswalk that turns red before it leaves the
-// kerb.
-static void release_claims(TrafficContext *context, Vehicle *pedestrian) {
-    while (pedestrian->claims != NONE) {
-        const Claim *claim = claim_at(context, pedestrian->claims);
-        if (progress_of(context, claim) < lane_of(context, claim->lane)->length + pedestrian->length) break;
-        nf_claim_drop(context, &pedestrian->claims);
-    }
-    for (uint32_t *cursor = &pedestrian->claims; *cursor != NONE; cursor = &claim_at(context, *cursor)->next) {
-        const Claim *claim = claim_at(context, *cursor);
-        if (progress_of(context, claim) > 0 || !is_stop_light(light_of(context, lane_of(context, claim->lane))))
-            continue;
-        while (*cursor != NONE) nf_claim_drop(context, cursor);
-        return;
-    }
-}
+#define MAX_ASIDE 0.3 // metres
 
 static void advance(const TrafficContext *context, Vehicle *pedestrian, double metres) {
     NF_ASSERT(metres >= 0);
-    LaneAhead ahead = {pedestrian->lane, pedestrian->leg, -pedestrian->at};
+    LaneAhead ahead = lane_underfoot(pedestrian);
     pedestrian->odometer += metres;
     pedestrian->at += metres;
     while (pedestrian->at > lane_of(context, pedestrian->lane)->length &&
@@ -152,9 +32,8 @@ static void walk(TrafficContext *context, Vehicle *pedestrian) {
     double speed = min_of(pedestrian->speed + pedestrian->acceleration * context->step.seconds, pedestrian->top_speed);
     double reach = speed * context->step.seconds;
     set_wait(pedestrian, NFK_WAIT_NONE, 0);
-    release_claims(context, pedestrian);
     nf_job_step(context, pedestrian);
-    double room = room_to_traffic(context, pedestrian, room_to_kerb(context, pedestrian, reach));
+    double room = nf_room_to_cross(context, pedestrian, reach);
     if (room >= reach) set_wait(pedestrian, NFK_WAIT_NONE, 0);
     pedestrian->speed = clamp(room / context->step.seconds, 0, speed);
     advance(context, pedestrian, pedestrian->speed * context->step.seconds);

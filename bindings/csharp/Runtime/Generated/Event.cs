@@ -62,7 +62,7 @@ namespace Navfolk
         Checkpoint = 101,
         /// <summary>signal `index` changed phase</summary>
         Signal = 102,
-        /// <summary>a car could not stop for the agent `other`, or for a car that the host drives</summary>
+        /// <summary>a car could not stop for the agent `other`, or for the host's car `other_vehicle`</summary>
         Collision = 103,
         /// <summary>a car took another way</summary>
         Rerouted = 104,
@@ -102,6 +102,8 @@ namespace Navfolk
         Closed = 101,
         /// <summary>it was in a circle of cars that wait for each other</summary>
         Gridlock = 102,
+        /// <summary>a light stays red</summary>
+        Signal = 110,
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -139,6 +141,9 @@ namespace Navfolk
         public double Amount;
 
         public NfkLink Link;
+
+        /// <summary>in place of `other`</summary>
+        public NfkVehicle OtherVehicle;
     }
 
     public sealed unsafe class NfkEvents

@@ -421,7 +421,10 @@ namespace Navfolk
             (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
-    /// <summary>A pavement or crosswalk, walked both ways. Ends that have the same corner number are joined.</summary>
+    /// <summary>
+    /// A pavement or crosswalk, walked both ways. Ends that have the same corner number are joined. People wait just before
+    /// a crosswalk, so let it reach the middle of the pavement.
+    /// </summary>
     public sealed unsafe class NfkFootpathDef
     {
         public NfkVec3[] Points;
