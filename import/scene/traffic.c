@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "sumo/sumo.h"
+#include "text/number.h"
 
 nfk_status nf_scene_read_road_point(const Scene *scene, Field field, nfk_vec3 *point) {
     uint32_t count = nf_field_count(field);
@@ -47,7 +48,7 @@ static nfk_status read_file(Sumo *sumo, Field field, SumoReader *read) {
     nf_source_announce(field.source, path);
     nfk_status status = read(sumo, path);
     free(path);
-    return status == NFK_IO ? FAIL_AT(field.source, field.line, status, "%s", sumo->error->message) : status;
+    return status == NFK_IO ? FAIL_AT(field.source, field.line, status, "%s", sumo->scene->error->message) : status;
 }
 
 // One file, or a list of them.
@@ -74,12 +75,21 @@ static nfk_status read_network(Scene *scene, Sumo *sumo, Field traffic) {
     return read_file(sumo, network, nf_sumo_build);
 }
 
+static nfk_status read_begin(Field field, double *seconds) {
+    const char *text = NULL;
+    if (nf_field_is(field, NODE_TEXT)) TRY(nf_field_text(field, &text));
+    if (!text || !strchr(text, ':')) return nf_field_number(field, 0, SUMO_SECONDS, seconds);
+    if (nf_clock_parse(text, seconds) && *seconds >= 0 && *seconds <= SUMO_SECONDS) return NFK_OK;
+    return FAIL_FIELD(field, "begin must be seconds, h:m:s or d:h:m:s, not \"%.60s\"", text);
+}
+
 static nfk_status read_section(Scene *scene, Sumo *sumo, Field traffic) {
-    TRY(nf_field_number(nf_field_get(traffic, "begin"), 0, SUMO_SECONDS, &sumo->begin));
+    TRY(read_begin(nf_field_get(traffic, "begin"), &sumo->begin));
     TRY(read_network(scene, sumo, traffic));
     TRY(nf_scene_read_vehicles(scene, traffic));
     TRY(read_files(sumo, nf_field_get(traffic, "additional"), nf_sumo_read_demand));
     TRY(read_files(sumo, nf_field_get(traffic, "trips"), nf_sumo_read_demand));
+    TRY(nf_sumo_create_vehicles(sumo));
     size_t size = strlen(sumo->unmodelled);
     if (size == 0) return NFK_OK;
     sumo->unmodelled[size - 1] = '\0'; // in place of the last comma
@@ -96,7 +106,7 @@ nfk_status nf_scene_read_traffic(Scene *scene, Field traffic) {
     if (nf_field_count(traffic) == 0) return NFK_OK;
     nfk_world_def def;
     TRY(nf_scene_blame(scene, traffic, nfk_world_get_def(scene->world, &def, sizeof def)));
-    Sumo sumo = {.world = scene->world, .error = scene->source->error, .metre = scene->metre, .draws = def.seed};
+    Sumo sumo = {.world = scene->world, .scene = scene->source, .metre = scene->metre, .draws = def.seed};
     nfk_status status = read_section(scene, &sumo, traffic);
     nf_sumo_free(&sumo);
     return status;

@@ -1,4 +1,4 @@
-// Turning what was read of a network into the core's lanes, turns, footpaths and signals.
+// Turning what was read of a network into the core's lanes and turns.
 #include "sumo/sumo.h"
 
 #define MOST_PARTS 8 // internal lanes in one turn
@@ -7,58 +7,62 @@ typedef struct Building {
     Sumo *sumo;
     nfk_lane_def *lanes;
     nfk_turn_def *turns;
-    nfk_signal_def *signals;
     nfk_network_def def;
 } Building;
 
-static int compare_programs(const void *a, const void *b) {
-    return strcmp(((const nfk_signal_def *)a)->name, ((const nfk_signal_def *)b)->name);
-}
-
-static void add_signals(Building *building) {
-    Sumo *sumo = building->sumo;
-    for (size_t i = 0; i < sumo->programs.capacity; i++) {
-        const SumoProgram *program = sumo->programs.slots[i].value;
-        if (!program) continue;
-        const nfk_signal_phase *phases =
-            program->phase_count ? (nfk_signal_phase *)sumo->phases.items + program->first_phase : NULL;
-        building->signals[building->def.signal_count++] =
-            (nfk_signal_def){program->id, phases, program->phase_count, program->offset - sumo->begin};
+// A class's limit replaces the lane's, and may be the higher. In the core a lane has the highest, and the rest are
+// lower.
+static bool add_limits(Sumo *sumo, const EdgeType *type, nfk_lane_def *lane) {
+    nfk_speed_limit *limits = nf_sumo_allocate(sumo, (type->limit_count + 1) * sizeof *limits);
+    if (!limits) return false;
+    nfk_speed_limit others = {UINT32_MAX, lane->speed};
+    for (uint32_t i = 0; i < type->limit_count; i++) {
+        limits[i] = (nfk_speed_limit){type->limits[i].users, type->limits[i].speed * sumo->metre};
+        others.users &= ~limits[i].users;
+        lane->speed = fmax(lane->speed, limits[i].speed);
     }
-    qsort(building->signals, building->def.signal_count, sizeof *building->signals, compare_programs);
-    for (uint32_t i = 0; i < building->def.signal_count; i++) {
-        ((SumoProgram *)nf_lookup_find(&sumo->programs, building->signals[i].name))->number = i + 1;
-    }
+    limits[type->limit_count] = others;
+    lane->limits = limits;
+    lane->limit_count = type->limit_count + (others.speed < lane->speed);
+    return true;
 }
 
-// A rail junction names a signal that has no program, and so has none.
-uint32_t nf_sumo_signal_of(const Sumo *sumo, const SumoConnection *connection) {
-    const SumoProgram *program = connection->signal ? nf_lookup_find(&sumo->programs, connection->signal) : NULL;
-    return program ? program->number : 0;
+// Of two edges that share a track, the later names the earlier, whose lanes have their numbers by then.
+static uint32_t opposite_of(const Sumo *sumo, const SumoEdge *edge) {
+    const SumoEdge *other = edge->opposite ? nf_lookup_find(&sumo->edges, edge->opposite) : NULL;
+    if (!other || other->lane_count == 0 || other->first_lane >= edge->first_lane) return 0;
+    return sumo_lane(sumo, other->first_lane + other->lane_count - 1)->index + 1; // NO_INDEX wraps round to 0
 }
 
-static void add_lanes(Building *building) {
+static bool add_lanes(Building *building) {
     Sumo *sumo = building->sumo;
     for (uint32_t i = 0; i < sumo->lanes.count; i++) {
         SumoLane *lane = sumo_lane(sumo, i);
-        if (is_for_vehicles(lane)) {
-            lane->index = building->def.lane_count;
-            building->lanes[building->def.lane_count++] = (nfk_lane_def){
-                lane->edge->id, sumo_points(sumo, lane),   lane->point_count,
-                lane->users,    lane->width * sumo->metre, lane->speed * sumo->metre,
-            };
-        }
+        if (!is_for_vehicles(lane)) continue;
+        lane->index = building->def.lane_count++;
+        building->lanes[lane->index] = (nfk_lane_def){
+            .road = lane->edge->name,
+            .points = sumo_points(sumo, lane),
+            .point_count = lane->point_count,
+            .users = lane->users,
+            .width = lane->width * sumo->metre,
+            .speed = lane->speed * sumo->metre,
+            .opposite = opposite_of(sumo, lane->edge),
+        };
+        if (lane->edge->type && !add_limits(sumo, lane->edge->type, &building->lanes[lane->index])) return false;
     }
+    return true;
 }
 
+// At a zipper merge, 'Z', nobody gives way, so cars go in the order that they come.
 static uint32_t rule_of(const Sumo *sumo, const SumoConnection *connection) {
     switch (connection->state) {
     case 'M':
+    case 'Z':
     case 'O': return NFK_RULE_PRIORITY;
     case 's':
     case 'w': return NFK_RULE_STOP;
-    case '=':
-    case 'Z': return NFK_RULE_GIVE_WAY;
+    case '=': return NFK_RULE_GIVE_WAY;
     default: return sumo_lane(sumo, connection->from)->edge->has_priority ? NFK_RULE_FILTER : NFK_RULE_GIVE_WAY;
     }
 }
@@ -94,6 +98,7 @@ static bool add_turn(Building *building, const SumoConnection *connection) {
         .rule = rule_of(sumo, connection),
         .signal = nf_sumo_signal_of(sumo, connection),
         .light = connection->light,
+        .far_side_first = from->edge->ends[1] && from->edge->ends[1]->is_left_before_right,
     };
     if (!join_parts(sumo, connection->via, &turn)) return false;
     if (turn.users) building->turns[building->def.turn_count++] = turn;
@@ -103,9 +108,9 @@ static bool add_turn(Building *building, const SumoConnection *connection) {
 static nfk_status build(Building *building, const Source *source) {
     Sumo *sumo = building->sumo;
     const SumoConnection *connections = sumo->connections.items;
-    add_signals(building);
-    add_lanes(building);
-    if (!nf_sumo_build_footpaths(sumo, &building->def)) return FAIL_NO_MEMORY(source);
+    if (!nf_sumo_build_signals(sumo, &building->def) || !add_lanes(building) ||
+        !nf_sumo_build_footpaths(sumo, &building->def))
+        return FAIL_NO_MEMORY(source);
     for (size_t i = 0; i < sumo->connections.count; i++) {
         const SumoLane *from = sumo_lane(sumo, connections[i].from);
         bool is_turn = is_for_vehicles(from) && is_for_vehicles(sumo_lane(sumo, connections[i].to));
@@ -119,13 +124,11 @@ static nfk_status build(Building *building, const Source *source) {
 }
 
 nfk_status nf_sumo_build(Sumo *sumo, const char *path) {
-    Source source = {.path = path, .error = sumo->error};
+    Source source = {.path = path, .error = sumo->scene->error};
     Building building = {.sumo = sumo, .def = nfk_network_defaults()};
     building.def.lanes = building.lanes = nf_sumo_allocate(sumo, (sumo->lanes.count + 1) * sizeof *building.lanes);
     building.def.turns = building.turns =
         nf_sumo_allocate(sumo, (sumo->connections.count + 1) * sizeof *building.turns);
-    building.def.signals = building.signals =
-        nf_sumo_allocate(sumo, (sumo->programs.count + 1) * sizeof *building.signals);
-    if (!building.lanes || !building.turns || !building.signals) return FAIL_NO_MEMORY(&source);
+    if (!building.lanes || !building.turns) return FAIL_NO_MEMORY(&source);
     return build(&building, &source);
 }

@@ -44,31 +44,45 @@ static const VehicleClass classes[] = {
     {"custom2", OWN(15), LIKE_A_CAR},
     {"scooter", OWN(16), 1.2, 0.5, 0.5, 1.2, 3, 25 * KMH},
     {"ignoring", OWN(17), LIKE_A_CAR},
+    {"container", 0, LIKE_A_CAR}, // this and the rest never drive on roads
+    {"cable_car", 0, LIKE_A_CAR},
+    {"aircraft", 0, LIKE_A_CAR},
+    {"wheelchair", 0, LIKE_A_CAR},
+    {"drone", 0, LIKE_A_CAR},
 };
 
-// Classes of later and earlier releases that never drive on roads, and so change no lane's use.
-static const char *const unused[] = {"container", "cable_car", "aircraft",  "wheelchair",
-                                     "drone",     "rail_slow", "lightrail", "cityrail"};
+// Older names, and what SUMO takes them for.
+static const char *const aliases[][2] = {
+    {"public_transport", "bus"},
+    {"public_emergency", "emergency"},
+    {"public_authority", "authority"},
+    {"public_army", "army"},
+    {"transport", "truck"},
+    {"lightrail", "tram"},
+    {"cityrail", "rail_urban"},
+    {"rail_slow", "rail"},
+};
 
 static bool is_word(Text word, const char *name) {
     return strlen(name) == word.size && memcmp(word.bytes, name, word.size) == 0;
 }
 
 static const VehicleClass *class_named(Text word) {
+    for (size_t i = 0; i < COUNT_OF(aliases); i++) {
+        if (is_word(word, aliases[i][0])) word = (Text){aliases[i][1], strlen(aliases[i][1])};
+    }
     for (size_t i = 0; i < COUNT_OF(classes); i++) {
         if (is_word(word, classes[i].name)) return &classes[i];
     }
     return NULL;
 }
 
-static uint32_t users_in(Sumo *sumo, const char *list) {
+uint32_t nf_sumo_users(Sumo *sumo, const char *classes) {
     uint32_t users = 0;
-    for (Text word; nf_xml_word(&list, &word);) {
+    for (Text word; nf_xml_word(&classes, &word);) {
         const VehicleClass *found = class_named(word);
-        bool is_known = found != NULL;
         if (is_word(word, "all")) return EVERYONE;
-        for (size_t i = 0; i < COUNT_OF(unused); i++) is_known = is_known || is_word(word, unused[i]);
-        if (!is_known) nf_sumo_unmodelled(sumo, "unknown vehicle classes");
+        if (!found) nf_sumo_unmodelled(sumo, "unknown vehicle classes");
         users |= found ? found->users : 0;
     }
     return users;
@@ -76,8 +90,8 @@ static uint32_t users_in(Sumo *sumo, const char *list) {
 
 uint32_t nf_sumo_permissions(Sumo *sumo, const Element *element) {
     const char *allow = nf_xml_get(element, "allow"), *disallow = nf_xml_get(element, "disallow");
-    if (allow && *allow) return users_in(sumo, allow);
-    return disallow ? EVERYONE & ~users_in(sumo, disallow) : EVERYONE;
+    if (allow && *allow) return nf_sumo_users(sumo, allow);
+    return disallow ? EVERYONE & ~nf_sumo_users(sumo, disallow) : EVERYONE;
 }
 
 bool nf_sumo_class(const Sumo *sumo, const char *name, nfk_vehicle_def *def) {

@@ -1,6 +1,4 @@
 // Pavements and crossings as the core's footpaths, and walking areas as the corners that join them.
-#include <math.h>
-
 #include "sumo/sumo.h"
 
 #define KERB_TO_MIDDLE 1.0 // metres, on SUMO's usual pavement
@@ -91,10 +89,9 @@ static void shape_corner(const Sumo *sumo, PathEnd *ends, size_t count) {
 }
 
 static void extend(const PathEnd *end) {
-    nfk_vec3 *point = end->point, from = end->next_point;
-    double length = sumo_distance(from, *point), share = length > 0 ? end->extension / length : 0;
-    *point = (nfk_vec3){point->x + share * (point->x - from.x), point->y + share * (point->y - from.y),
-                        point->z + share * (point->z - from.z)};
+    double length = sumo_distance(end->next_point, *end->point);
+    if (end->extension > 0 && length > 0)
+        *end->point = sumo_mix(*end->point, end->next_point, -end->extension / length);
 }
 
 bool nf_sumo_build_footpaths(Sumo *sumo, nfk_network_def *def) {

@@ -1,15 +1,50 @@
-// Reading a .net.xml: edges, lanes, connections and signal programs.
+// Reading a .net.xml: junctions, edges, lanes and connections.
 // Right of way comes from each connection's `state` and from the shapes, so `request` and its indices are not needed.
-#include <math.h>
+#include <stdio.h>
 
 #include "sumo/sumo.h"
 #include "text/number.h"
 
+// A lane's length is reported if it differs from its shape's by more than both of these.
+#define LENGTH_SLACK 25.0 // metres
+#define LENGTH_SHARE 0.25
+
 typedef struct NetReading {
     Sumo *sumo;
-    SumoEdge *edge;       // that is open
-    SumoProgram *program; // likewise
+    SumoEdge *edge;      // that is open
+    const char *type_id; // likewise
+    ProgramReading programs;
+    bool has_odd_length;
 } NetReading;
+
+bool nf_sumo_link_edge(Sumo *sumo, EdgeLink **list, SumoEdge *edge) {
+    EdgeLink *link = nf_sumo_allocate(sumo, sizeof *link);
+    if (!link) return false;
+    *link = (EdgeLink){edge, *list};
+    *list = link;
+    return true;
+}
+
+static nfk_status read_restriction(NetReading *reading, const Element *element) {
+    Sumo *sumo = reading->sumo;
+    const char *name, *given;
+    nfk_speed_limit limit;
+    TRY(nf_xml_require(element, "vClass", &name));
+    TRY(nf_xml_require(element, "speed", &given));
+    TRY(nf_xml_number(element, "speed", 0.01, NFK_MAX_SPEED, &limit.speed));
+    limit.users = nf_sumo_users(sumo, name);
+    LookupEntry *entry = nf_lookup_enter(&sumo->edge_types, reading->type_id);
+    if (entry && !entry->value) entry->value = nf_sumo_allocate(sumo, sizeof(EdgeType));
+    if (!entry || !entry->value) return FAIL_NO_MEMORY(element->source);
+    EdgeType *type = (EdgeType *)entry->value;
+    uint32_t place = 0;
+    while (place < type->limit_count && type->limits[place].users != limit.users) place++;
+    if (place == COUNT_OF(type->limits))
+        return FAIL_ELEMENT(element, "a type has more restrictions than there are classes");
+    type->limits[place] = limit;
+    type->limit_count += place == type->limit_count;
+    return NFK_OK;
+}
 
 // Edges name their junctions before those are defined.
 static nfk_status find_junction(Sumo *sumo, const Element *element, const char *key, SumoJunction **junction) {
@@ -25,14 +60,32 @@ static nfk_status find_junction(Sumo *sumo, const Element *element, const char *
     return NFK_OK;
 }
 
+static nfk_status read_junction(Sumo *sumo, const Element *element) {
+    SumoJunction *junction;
+    TRY(find_junction(sumo, element, "id", &junction));
+    if (junction) junction->is_left_before_right = nf_xml_is(element, "type", "left_before_right");
+    if (nf_xml_is(element, "type", "rail_signal")) nf_sumo_unmodelled(sumo, "rail signals (trains follow on sight)");
+    return NFK_OK;
+}
+
+static nfk_status join_ends(Sumo *sumo, const Element *element, SumoEdge *edge) {
+    TRY(find_junction(sumo, element, "from", &edge->ends[0]));
+    TRY(find_junction(sumo, element, "to", &edge->ends[1]));
+    bool has_room = (!edge->ends[0] || nf_sumo_link_edge(sumo, &edge->ends[0]->district.sources, edge)) &&
+                    (!edge->ends[1] || nf_sumo_link_edge(sumo, &edge->ends[1]->district.sinks, edge));
+    return has_room ? NFK_OK : FAIL_NO_MEMORY(element->source);
+}
+
 static nfk_status read_edge(NetReading *reading, const Element *element) {
     static const char *const functions[] = {"normal", "internal", "crossing", "walkingarea"};
     Sumo *sumo = reading->sumo;
     SumoEdge *edge = reading->edge = nf_sumo_allocate(sumo, sizeof *edge);
     if (!edge) return FAIL_NO_MEMORY(element->source);
     TRY(nf_sumo_keep_attribute(sumo, element, "id", &edge->id));
-    TRY(find_junction(sumo, element, "from", &edge->ends[0]));
-    TRY(find_junction(sumo, element, "to", &edge->ends[1]));
+    edge->name = nf_sumo_name(sumo, edge->id);
+    if (!edge->name) return FAIL_NO_MEMORY(element->source);
+    if (nf_xml_get(element, "bidi")) TRY(nf_sumo_keep_attribute(sumo, element, "bidi", &edge->opposite));
+    if (nf_xml_get(element, "type")) edge->type = nf_lookup_find(&sumo->edge_types, nf_xml_get(element, "type"));
     edge->first_lane = (uint32_t)sumo->lanes.count;
     edge->function =
         nf_xml_get(element, "function") && !nf_xml_is(element, "function", "connector") ? EDGE_OTHER : EDGE_NORMAL;
@@ -40,11 +93,8 @@ static nfk_status read_edge(NetReading *reading, const Element *element) {
         if (nf_xml_is(element, "function", functions[i])) edge->function = (EdgeFunction)i;
     }
     if (edge->function == EDGE_OTHER) return FAIL_ELEMENT(element, "edge \"%.100s\" has an unknown function", edge->id);
-    LookupEntry *entry = nf_lookup_enter(&sumo->edges, edge->id);
-    if (!entry) return FAIL_NO_MEMORY(element->source);
-    if (entry->value) return FAIL_ELEMENT(element, "duplicate edge \"%.100s\"", edge->id);
-    entry->value = edge;
-    return NFK_OK;
+    if (edge->function == EDGE_NORMAL) TRY(join_ends(sumo, element, edge));
+    return nf_sumo_define(sumo, element, &sumo->edges, edge);
 }
 
 // x,y or x,y,z
@@ -72,6 +122,8 @@ static nfk_status read_shape(Sumo *sumo, const Element *element, SumoLane *lane)
                                 NFK_MAX_ROAD_COORDINATE);
         }
         point = nfk_world_from_metres(sumo->world, point);
+        if (lane->point_count)
+            lane->length += sumo_distance(sumo_points(sumo, lane)[lane->point_count - 1], point) / sumo->metre;
         if (!list_append(&sumo->points, &point, 1, sizeof point)) return FAIL_NO_MEMORY(element->source);
     }
     if (sumo->points.count > NFK_MAX_LANE_POINTS || sumo->lanes.count >= NFK_MAX_LANES) {
@@ -82,6 +134,22 @@ static nfk_status read_shape(Sumo *sumo, const Element *element, SumoLane *lane)
         lane->point_count >= 2 || lane->edge->function == EDGE_INTERNAL || lane->edge->function == EDGE_WALKING_AREA;
     return is_drawn ? NFK_OK
                     : FAIL_ELEMENT(element, "a lane of edge \"%.100s\" needs two points at least", lane->edge->id);
+}
+
+// Only the first lane whose length is odd is named.
+static nfk_status read_length(NetReading *reading, const Element *element, SumoLane *lane) {
+    lane->stated_length = lane->length;
+    TRY(nf_xml_number(element, "length", 0, NFK_MAX_NETWORK_LENGTH, &lane->stated_length));
+    double odds = fabs(lane->stated_length - lane->length);
+    if (reading->has_odd_length || !is_for_vehicles(lane) || odds <= fmax(LENGTH_SLACK, LENGTH_SHARE * lane->length))
+        return NFK_OK;
+    char note[200];
+    (void)snprintf(note, sizeof note,
+                   "lengths that differ from shapes (edge \"%.60s\" is driven as %.0f m and not %.0f m)",
+                   lane->edge->id, lane->length, lane->stated_length);
+    nf_sumo_unmodelled(reading->sumo, note);
+    reading->has_odd_length = true;
+    return NFK_OK;
 }
 
 static nfk_status read_lane(NetReading *reading, const Element *element) {
@@ -95,9 +163,10 @@ static nfk_status read_lane(NetReading *reading, const Element *element) {
     TRY(nf_xml_number(element, "speed", 0, NFK_MAX_SPEED, &lane.speed));
     if (lane.width <= 0) lane.width = 3.2;
     TRY(read_shape(sumo, element, &lane));
+    TRY(read_length(reading, element, &lane));
     if (nf_xml_get(element, "changeLeft") || nf_xml_get(element, "changeRight"))
         nf_sumo_unmodelled(sumo, "bans on changing lane");
-    if (reading->edge->function == EDGE_INTERNAL) {
+    if (nf_xml_get(element, "id")) {
         const char *id;
         uint32_t *index = nf_sumo_allocate(sumo, sizeof *index);
         TRY(nf_sumo_keep_attribute(sumo, element, "id", &id));
@@ -143,98 +212,43 @@ static nfk_status read_connection(Sumo *sumo, const Element *element) {
         sumo_lane(sumo, connection.from)->onward = connection.via;
         return NFK_OK;
     }
+    SumoEdge *edge = sumo_lane(sumo, connection.from)->edge;
+    connection.next_of_edge = edge->last_connection;
+    edge->last_connection = (uint32_t)sumo->connections.count + 1;
     return list_append(&sumo->connections, &connection, 1, sizeof connection) ? NFK_OK
                                                                               : FAIL_NO_MEMORY(element->source);
 }
 
-// The last program of an id is the one that runs.
-static nfk_status read_program(NetReading *reading, const Element *element) {
-    Sumo *sumo = reading->sumo;
-    SumoProgram *program = reading->program = nf_sumo_allocate(sumo, sizeof *program);
-    if (!program) return FAIL_NO_MEMORY(element->source);
-    TRY(nf_sumo_keep_attribute(sumo, element, "id", &program->id));
-    program->offset = sumo->begin;
-    if (!nf_xml_is(element, "offset", "begin")) {
-        program->offset = 0;
-        TRY(nf_xml_time(element, "offset", -SUMO_SECONDS, &program->offset));
-    }
-    program->first_phase = (uint32_t)sumo->phases.count;
-    if (nf_xml_get(element, "type") && !nf_xml_is(element, "type", "static"))
-        nf_sumo_unmodelled(sumo, "actuated signals (they run as static)");
-    LookupEntry *entry = nf_lookup_enter(&sumo->programs, program->id);
-    if (!entry) return FAIL_NO_MEMORY(element->source);
-    const SumoProgram *old = entry->value;
-    if (old) {
-        // Kept if this one has no phases, and only moves the offset.
-        program->first_phase = old->first_phase;
-        program->phase_count = old->phase_count;
-        program->number = NO_INDEX;
-    }
-    entry->value = program;
-    return NFK_OK;
-}
-
-static nfk_status read_phase(NetReading *reading, const Element *element) {
-    Sumo *sumo = reading->sumo;
-    SumoProgram *program = reading->program;
-    nfk_signal_phase phase = {0};
-    const char *duration;
-    TRY(nf_xml_require(element, "duration", &duration));
-    TRY(nf_xml_time(element, "duration", 1e-3, &phase.seconds));
-    TRY(nf_sumo_keep_attribute(sumo, element, "state", &phase.lights));
-    for (char *old = strchr(phase.lights, 'Y'); old; old = strchr(old, 'Y')) *old = 'y'; // amber with priority
-    if (program->number == NO_INDEX)
-        *program = (SumoProgram){program->id, program->offset, .first_phase = (uint32_t)sumo->phases.count};
-    const nfk_signal_phase *first =
-        program->phase_count ? (nfk_signal_phase *)sumo->phases.items + program->first_phase : &phase;
-    if (strspn(phase.lights, "GgsyruoO") != strlen(phase.lights) || strlen(phase.lights) != strlen(first->lights)) {
-        return FAIL_ELEMENT(
-            element, "the states of signal \"%.100s\" must be equally long, and of the letters GgsyruoO", program->id);
-    }
-    if (nf_xml_get(element, "next")) nf_sumo_unmodelled(sumo, "a phase's next");
-    program->phase_count++;
-    return list_append(&sumo->phases, &phase, 1, sizeof phase) ? NFK_OK : FAIL_NO_MEMORY(element->source);
-}
-
-static nfk_status open_program_part(void *context, const Element *element) {
-    NetReading *reading = context;
-    if (element->depth == 1) reading->program = NULL;
-    if (element->depth == 1 && is_tag(element, "tlLogic")) return read_program(reading, element);
-    return reading->program && is_tag(element, "phase") ? read_phase(reading, element) : NFK_OK;
-}
-
 static nfk_status open_part(void *context, const Element *element) {
-    static const char *const harmless[] = {"location", "type",       "restriction", "junction", "request",
-                                           "param",    "roundabout", "tlLogic",     "phase"};
     NetReading *reading = context;
     Sumo *sumo = reading->sumo;
-    if (element->depth == 0) {
+    if (element->depth == 0 && sumo->include_depth == 0) {
         sumo->left_hand = nf_xml_is(element, "lefthand", "true") || nf_xml_is(element, "lefthand", "1");
         return is_tag(element, "net")
                    ? NFK_OK
                    : FAIL_ELEMENT(element, "a SUMO network starts with <net>, not <%.60s>; netconvert makes one",
                                   element->tag);
     }
-    if (element->depth == 1) reading->edge = NULL;
-    TRY(open_program_part(context, element));
-    if (element->depth == 1 && is_tag(element, "edge")) return read_edge(reading, element);
+    if (reading->programs.program || is_tag(element, "tlLogic"))
+        return nf_sumo_open_program_part(&reading->programs, element);
+    if (!reading->edge && is_tag(element, "edge")) return read_edge(reading, element);
     if (reading->edge && is_tag(element, "lane")) return read_lane(reading, element);
     if (is_tag(element, "connection")) return read_connection(sumo, element);
-    if (is_tag(element, "junction") && nf_xml_is(element, "type", "rail_signal"))
-        nf_sumo_unmodelled(sumo, "rail signals");
-    for (size_t i = 0; i < COUNT_OF(harmless); i++) {
-        if (is_tag(element, harmless[i])) return NFK_OK;
-    }
-    nf_sumo_unmodelled(sumo, element->tag);
+    if (is_tag(element, "junction")) return read_junction(sumo, element);
+    if (is_tag(element, "type")) return nf_sumo_keep_attribute(sumo, element, "id", &reading->type_id);
+    if (reading->type_id && is_tag(element, "restriction")) return read_restriction(reading, element);
+    if (element->depth > 0) nf_sumo_note_element(sumo, element);
     return NFK_OK;
 }
 
-nfk_status nf_sumo_read_network(Sumo *sumo, const char *path) {
-    NetReading reading = {.sumo = sumo};
-    return nf_xml_read(path, sumo->error, (XmlReader){.open = open_part, .context = &reading});
+static nfk_status close_part(void *context, const Element *element) {
+    NetReading *reading = context;
+    if (is_tag(element, "edge")) reading->edge = NULL;
+    if (is_tag(element, "type")) reading->type_id = NULL;
+    return nf_sumo_close_program_part(&reading->programs, element);
 }
 
-nfk_status nf_sumo_read_programs(Sumo *sumo, const char *path) {
-    NetReading reading = {.sumo = sumo};
-    return nf_xml_read(path, sumo->error, (XmlReader){.open = open_program_part, .context = &reading});
+nfk_status nf_sumo_read_network(Sumo *sumo, const char *path) {
+    NetReading reading = {.sumo = sumo, .programs.sumo = sumo};
+    return nf_sumo_read(sumo, path, (XmlReader){.open = open_part, .close = close_part, .context = &reading});
 }

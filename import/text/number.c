@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "text/list.h"
+
 enum { MAX_DIGITS = 100, MAX_EXPONENT = 100000 };
 
 static bool is_one_of(Text text, size_t at, const char *letters) {
@@ -55,4 +57,18 @@ const char *nf_number_advice(Text text) {
     double value = 0;
     bool has_comma = nf_number_take(&text, &value) && is_one_of(text, 0, ",") && count_digits(text, 1) > 0;
     return has_comma ? "; write decimals with a point, and no commas" : "";
+}
+
+bool nf_clock_parse(const char *text, double *seconds) {
+    static const double units[] = {1, 60, 3600, 86400};
+    double parts[COUNT_OF(units)];
+    size_t count = 0;
+    Text rest = {text, strlen(text)};
+    while (count < COUNT_OF(units) && nf_number_take(&rest, &parts[count]) && ++count && rest.size &&
+           *rest.bytes == ':') {
+        rest = (Text){rest.bytes + 1, rest.size - 1};
+    }
+    *seconds = 0;
+    for (size_t i = 0; i < count; i++) *seconds += parts[i] * units[count - 1 - i];
+    return count >= 3 && rest.size == 0;
 }

@@ -11,3 +11,6 @@ bool nf_number_parse(Text text, double *value);
 
 // What to add to a message about text that is not a number: advice on a decimal comma, or nothing.
 const char *nf_number_advice(Text text);
+
+// A time written as h:m:s or d:h:m:s.
+bool nf_clock_parse(const char *text, double *seconds);

@@ -140,18 +140,8 @@ nfk_status nf_xml_number(const Element *element, const char *name, double least,
 }
 
 nfk_status nf_xml_time(const Element *element, const char *name, double least, double *seconds) {
-    static const double units[] = {1, 60, 3600, 86400};
     const char *given = nf_xml_get(element, name);
     if (!given || !strchr(given, ':')) return nf_xml_number(element, name, least, MOST_SECONDS, seconds);
-    double parts[COUNT_OF(units)];
-    size_t count = 0;
-    Text rest = {given, strlen(given)};
-    while (count < COUNT_OF(units) && nf_number_take(&rest, &parts[count]) && ++count && rest.size &&
-           *rest.bytes == ':') {
-        rest = (Text){rest.bytes + 1, rest.size - 1};
-    }
-    *seconds = 0;
-    for (size_t i = 0; i < count; i++) *seconds += parts[i] * units[count - 1 - i];
-    if (count >= 3 && rest.size == 0 && *seconds >= least && *seconds <= MOST_SECONDS) return NFK_OK;
+    if (nf_clock_parse(given, seconds) && *seconds >= least && *seconds <= MOST_SECONDS) return NFK_OK;
     return FAIL_ELEMENT(element, "%s must be seconds, h:m:s or d:h:m:s, not \"%.60s\"", name, given);
 }

@@ -13,6 +13,7 @@
 #define NFK_MAX_ROAD_LANES 16            // side by side, one way
 #define NFK_MAX_ROAD_POINTS 20000        // in all centre lines, with their curves drawn out
 #define NFK_MAX_SIGNAL_LIGHTS 1024       // of one signal
+#define NFK_MAX_LANE_LIMITS 32           // speed limits of one lane
 
 // Who may use a lane, to be combined with |. The bits above these are the game's own.
 enum {
@@ -93,6 +94,12 @@ static inline nfk_roads_def nfk_roads_defaults(void) {
 // Each stretch between junctions becomes a road named "name#0", "name#1" ..., and "-name#0" the other way.
 NFK_API nfk_status nfk_roads_set(nfk_world *world, const nfk_roads_def *def);
 
+// A lower limit for some of a lane's users, such as trucks.
+typedef struct nfk_speed_limit {
+    uint32_t users;
+    double speed;
+} nfk_speed_limit;
+
 // One lane. Lanes in a row that have the same `road` lie side by side, from the kerb inwards.
 typedef struct nfk_lane_def {
     const char *road;
@@ -101,6 +108,9 @@ typedef struct nfk_lane_def {
     uint32_t users; // default NFK_USER_ROAD
     double width;   // default 3.2 m
     double speed;   // default 50 km/h
+    const nfk_speed_limit *limits;
+    uint32_t limit_count;
+    uint32_t opposite; // a lane, counted from 1, whose road runs the other way over the same ground; default none
 } nfk_lane_def;
 
 // Values of nfk_turn_def.rule, from the strongest. Between equal rules, a car that turns across oncoming traffic gives
@@ -120,8 +130,9 @@ typedef struct nfk_turn_def {
     uint32_t users; // default the users that both lanes allow
     double speed;   // default the higher of the two lanes' limits
     uint32_t rule;
-    uint32_t signal; // counted from 1; default none
-    uint32_t light;  // its place in each phase of that signal, counted from 0
+    uint32_t signal;         // counted from 1; default none
+    uint32_t light;          // its place in each phase of that signal, counted from 0
+    uint32_t far_side_first; // 1: between equal rules, the car that would usually give way goes first
 } nfk_turn_def;
 
 // A pavement or crosswalk, walked both ways. Ends that have the same corner number are joined. People wait just before
@@ -139,13 +150,18 @@ typedef struct nfk_footpath_def {
 typedef struct nfk_signal_phase {
     const char *lights;
     double seconds;
+    // An actuated phase lasts from the first of these to the second: it ends when no car has come up to its green
+    // lights for 3 s. Default `seconds`.
+    double min_seconds, max_seconds;
+    uint32_t next;         // the phase that follows, counted from 1; default the next in the list
+    uint64_t alternatives; // bit i: phase i, counted from 0, follows instead if a car has waited longer for it
 } nfk_signal_phase;
 
 typedef struct nfk_signal_def {
     const char *name;
     const nfk_signal_phase *phases;
     uint32_t phase_count;
-    double offset; // the plan stands at the world's time less this, modulo its cycle
+    double offset; // the plan stands at the world's time less this, modulo its cycle; an actuated one only starts so
 } nfk_signal_def;
 
 typedef struct nfk_network_def {

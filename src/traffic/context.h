@@ -137,7 +137,8 @@ bool nf_traffic_fit_network(const Memory *memory, Traffic *traffic, const Networ
 
 // signals.c
 
-uint32_t nf_planned_phase(const Network *network, uint32_t signal, double time);
+// The state in which its plan and offset put a signal at that time.
+SignalState nf_planned_state(const Network *network, uint32_t signal, double time);
 void nf_signals_step(TrafficContext *context);
 
 // The letter that a lane's light shows; 'O' without one.

@@ -191,6 +191,9 @@ static void serialise_signals(Archive *archive, const TrafficContext *context) {
         SignalState *signal = &context->traffic->signals.items[i];
         nf_named_u32(archive, "phase", &signal->phase, context->network->signals.items[i].phases.count - 1);
         nf_named_bool(archive, "held", &signal->held);
+        nf_named_double(archive, "began", &signal->began, -MAX_SECONDS, LONGEST_TIME);
+        nf_named_double(archive, "extended_until", &signal->extended_until, 0, 2 * LONGEST_TIME);
+        if (is_reading(archive)) signal->steady_until = 0;
     }
 }
 

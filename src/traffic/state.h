@@ -121,7 +121,9 @@ typedef struct {
 typedef struct {
     uint32_t phase;
     bool held;
-    bool is_shown; // the states of its lanes have this phase's lights
+    bool is_shown;                // the states of its lanes have this phase's lights
+    double began, extended_until; // of an actuated signal: the world's times for this phase
+    double steady_until;          // derived: a time before which a fixed plan cannot change
 } SignalState;
 
 typedef struct {

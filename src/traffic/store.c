@@ -194,7 +194,7 @@ bool nf_traffic_fit_network(const Memory *memory, Traffic *traffic, const Networ
         traffic->lanes.items[i] = (LaneState){.first = NONE, .last = NONE, .claims = NONE, .light = 'O'};
     }
     for (uint32_t i = 0; i < network->signals.count; i++) {
-        traffic->signals.items[i] = (SignalState){.phase = nf_planned_phase(network, i, time)};
+        traffic->signals.items[i] = nf_planned_state(network, i, time);
     }
     return true;
 }

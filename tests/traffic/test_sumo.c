@@ -14,7 +14,7 @@
     "<lane id=\"a_2\" allow=\"bus\" speed=\"9\" shape=\"500000,10.2 500100,10.2\"/></edge>\n" \
     "<edge id=\"b\"><lane id=\"b_0\" speed=\"9\" shape=\"500120,7,0 500200,7,5\"/></edge>\n" \
     "<edge id=\"c\"><lane id=\"c_0\" speed=\"9\" shape=\"500210,7,5 500300,7,5\"/></edge>\n" \
-    "<tlLogic id=\"j\" type=\"actuated\" offset=\"5\"><phase duration=\"40\" state=\"Gr\"/><phase duration=\"60\" " \
+    "<tlLogic id=\"j\" offset=\"5\"><phase duration=\"40\" state=\"Gr\"/><phase duration=\"60\" " \
     "state=\"rG\"/></tlLogic>\n" \
     "<connection from=\"a\" to=\"b\" fromLane=\"1\" toLane=\"0\" via=\":j_0_0\" tl=\"j\" linkIndex=\"1\" " \
     "state=\"O\"/>\n" \
@@ -23,7 +23,7 @@
     "</net>\n"
 #define SCENE "{network: sumo.net.xml, trips: [sumo.rou.xml]"
 #define ONE_CAR \
-    "<routes><vehicle id=\"v\" depart=\"0\" departLane=\"1\" departPos=\"20\"><route edges=\"a b " \
+    "<routes><vehicle id=\"v\" depart=\"0\" departLane=\"1\" departPos=\"0.6\"><route edges=\"a b " \
     "c\"/></vehicle></routes>"
 
 // zlib's mode "wT" writes plain text.
@@ -74,7 +74,8 @@ static void test_flows_types_and_the_clock(void **state) {
     assert_int_equal(run_for(world, 100).events[NFK_EVENT_ARRIVED], 2);
     uint32_t size;
     assert_string_equal(nfk_blob_get(world, NFK_UNMODELLED_TAG, &size),
-                        "actuated signals (they run as static), sigma, person");
+                        "lengths that differ from shapes (edge \"a\" is driven as 100 m and not 3 m), sigma (drivers "
+                        "do not dawdle), person (people and their rides are left out)");
     nfk_world_destroy(world);
 }
 

@@ -35,8 +35,8 @@ nfk_status nfk_signal_hold(nfk_world *world, uint32_t signal, int32_t phase) {
     TrafficContext context = nf_traffic_context(world);
     TRY(nf_check_range(nf_error_of(world), "phase", phase, -1,
                        context.network->signals.items[signal - 1].phases.count - 1));
-    uint32_t shown = phase < 0 ? nf_planned_phase(context.network, signal - 1, context.time) : (uint32_t)phase;
-    context.traffic->signals.items[signal - 1] = (SignalState){.phase = shown, .held = phase >= 0};
+    context.traffic->signals.items[signal - 1] = phase < 0 ? nf_planned_state(context.network, signal - 1, context.time)
+                                                           : (SignalState){.phase = (uint32_t)phase, .held = true};
     return NFK_OK;
 }
 

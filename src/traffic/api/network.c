@@ -53,6 +53,20 @@ static nfk_status allocated(const NetworkInput *input, bool has_room) {
     return has_room ? NFK_OK : FAIL_NO_MEMORY(nf_error_of(input->world));
 }
 
+static nfk_status take_actuation(NetworkInput *input, const nfk_signal_phase *def, uint32_t phase_count) {
+    nfk_error *error = nf_error_of(input->world);
+    SignalPhase *phase = &input->builder.network.phases.items[input->builder.network.phases.count - 1];
+    if (def->min_seconds != 0) phase->min_seconds = def->min_seconds;
+    if (def->max_seconds != 0) phase->max_seconds = def->max_seconds;
+    phase->next = def->next;
+    phase->alternatives = def->alternatives;
+    TRY(nf_check_range(error, "a phase's min_seconds", phase->min_seconds, MIN_PHASE_SECONDS, MAX_SECONDS));
+    TRY(nf_check_range(error, "a phase's max_seconds", phase->max_seconds, phase->min_seconds, MAX_SECONDS));
+    if (phase_count < 64 && def->alternatives >> phase_count)
+        return FAIL(error, NFK_INVALID, "a phase's alternatives name a phase that its signal does not have");
+    return nf_check_range(error, "a phase's next", def->next, 0, phase_count);
+}
+
 static nfk_status take_signal(NetworkInput *input, const nfk_signal_def *signal) {
     nfk_error *error = nf_error_of(input->world);
     const char *name = signal->name ? signal->name : "";
@@ -71,6 +85,7 @@ static nfk_status take_signal(NetworkInput *input, const nfk_signal_def *signal)
                         "the phases of signal \"%s\" must be equally long, and of the letters GgsyruoO", name);
         }
         TRY(allocated(input, nf_builder_add_phase(&input->builder, phase->lights, phase->seconds)));
+        TRY(take_actuation(input, phase, signal->phase_count));
     }
     return NFK_OK;
 }
@@ -87,6 +102,33 @@ static nfk_status take_light(NetworkInput *input, uint32_t signal, uint32_t ligh
                 &network->texts.items[plan->name], light);
 }
 
+static nfk_status take_limits(NetworkInput *input, const nfk_lane_def *def, Lane *lane) {
+    Network *network = &input->builder.network;
+    TRY(nf_check_range(nf_error_of(input->world), "a lane's limit_count", def->limit_count, 0, NFK_MAX_LANE_LIMITS));
+    if (def->limit_count) REQUIRE_GIVEN(nf_error_of(input->world), def->limits);
+    lane->limits = (Span){network->limits.count, def->limit_count};
+    for (uint32_t i = 0; i < def->limit_count; i++) {
+        nfk_speed_limit limit = {.users = def->limits[i].users};
+        TRY(nf_take_length_or_default(input->world, "a limit's speed", def->limits[i].speed, lane->speed, NFK_MAX_SPEED,
+                                      &limit.speed));
+        TRY(allocated(input, ARRAY_PUSH(input->builder.memory, &network->limits, limit)));
+    }
+    return NFK_OK;
+}
+
+// Either lane of a pair may name the other.
+static nfk_status take_opposite(NetworkInput *input, uint32_t lane) {
+    Network *network = &input->builder.network;
+    uint32_t opposite = input->def.lanes[lane].opposite;
+    if (opposite == 0) return NFK_OK;
+    TRY(nf_check_range(nf_error_of(input->world), "a lane's opposite", opposite, 0, input->def.lane_count));
+    uint32_t own = lane_at(network, lane)->road, other = lane_at(network, opposite - 1)->road;
+    if (own == other) return FAIL(nf_error_of(input->world), NFK_INVALID, "a lane's opposite must be of another road");
+    network->roads.items[own].opposite = other + 1;
+    network->roads.items[other].opposite = own + 1;
+    return NFK_OK;
+}
+
 static nfk_status take_lane(NetworkInput *input, const nfk_lane_def *def) {
     nfk_world *world = input->world;
     const Network *network = &input->builder.network;
@@ -96,6 +138,7 @@ static nfk_status take_lane(NetworkInput *input, const nfk_lane_def *def) {
     Lane lane = plain_lane(LANE_ROAD, (def->users ? def->users : NFK_USER_ROAD) & ~(uint32_t)NFK_USER_PEDESTRIAN, 0, 0);
     TRY(nf_take_length_or_default(world, "a lane's width", def->width, LANE_WIDTH, MAX_LANE_WIDTH, &lane.width));
     TRY(nf_take_length_or_default(world, "a lane's speed", def->speed, TOWN_SPEED, NFK_MAX_SPEED, &lane.speed));
+    TRY(take_limits(input, def, &lane));
     TRY(nf_take_road_points(world, "a lane's point", def->points, def->point_count, &input->points));
     if (network->roads.count == 0 || strcmp(road_name(network, network->roads.count - 1), def->road) != 0) {
         TRY(allocated(input, nf_builder_add_road(&input->builder, def->road)));
@@ -120,6 +163,7 @@ static nfk_status take_turn(NetworkInput *input, const nfk_turn_def *def) {
     turn.to = def->to;
     TRY(nf_check_range(nf_error_of(world), "a turn's rule", def->rule, 0, NFK_RULE_STOP));
     turn.rule = (uint8_t)def->rule;
+    turn.far_side_first = def->far_side_first != 0;
     TRY(nf_take_length_or_default(world, "a turn's speed", def->speed, max_of(from->speed, to->speed), NFK_MAX_SPEED,
                                   &turn.speed));
     TRY(take_light(input, def->signal, def->light, &turn));
@@ -155,6 +199,7 @@ static nfk_status take_network(NetworkInput *input) {
     input->builder.network.left_hand = def->left_hand != 0;
     for (uint32_t i = 0; i < def->signal_count; i++) TRY(take_signal(input, &def->signals[i]));
     for (uint32_t i = 0; i < def->lane_count; i++) TRY(take_lane(input, &def->lanes[i]));
+    for (uint32_t i = 0; i < def->lane_count; i++) TRY(take_opposite(input, i));
     for (uint32_t i = 0; i < def->turn_count; i++) TRY(take_turn(input, &def->turns[i]));
     for (uint32_t i = 0; i < def->footpath_count; i++) TRY(take_footpath(input, &def->footpaths[i]));
     return nf_adopt_network(input->world, &input->builder);

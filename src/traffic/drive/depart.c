@@ -56,7 +56,8 @@ static bool is_crowded(const TrafficContext *context, uint32_t lane) {
 static bool try_lane(TrafficContext *context, Vehicle *car, uint32_t lane) {
     double last = max_of(lane_of(context, lane)->length - STOP_SHORT, 0);
     double along = min_of(car->at < 0 ? car->length + 0.1 : max_of(car->at, car->length), last);
-    return !is_crowded(context, lane) && nf_car_enter(context, car, lane, along);
+    return !is_crowded(context, lane) && !nf_oncoming_on_track(context, car, 0, 0) &&
+           nf_car_enter(context, car, lane, along);
 }
 
 // Tries the lane that suits the car's route best and, of equal lanes, the emptiest.
@@ -80,7 +81,8 @@ static bool try_anywhere(TrafficContext *context, Vehicle *car) {
     double room = lane_of(context, lane)->length - car->length - 2 * STOP_SHORT;
     if (room < 0 || !(lane_of(context, lane)->users & car->users) || is_crowded(context, lane)) return false;
     context->traffic->route_pool.items[car->route.first] = lane_of(context, lane)->road;
-    return nf_car_enter(context, car, lane, car->length + room * random_share(context->step.random));
+    return !nf_oncoming_on_track(context, car, 0, 0) &&
+           nf_car_enter(context, car, lane, car->length + room * random_share(context->step.random));
 }
 
 // While a car waits to depart, `lane` and `at` hold the lane and position that its definition gave, if any.
@@ -172,6 +174,7 @@ static bool add_ambient_car(TrafficContext *context) {
     uint32_t index = nf_lane_nearest(context->network, search);
     if (index == NONE || is_crowded(context, index) || lane_state(context, index)->closed) return false;
     const Lane *lane = lane_of(context, index);
+    if (opposite_road(context->network, lane->road) != NONE) return false;
     double along =
         clamp(nf_lane_project(context->network, lane, search.point).along, model.length, lane->length - 2 * STOP_SHORT);
     double from_centre = ground_distance(nf_lane_point(context->network, lane, along), density->centre);

@@ -129,6 +129,11 @@ static inline void refuse(Vehicle *car, uint8_t why, const Vehicle *other) {
     car->refusal_blocker = other ? id_of(other) : 0;
 }
 
+// single_track.c
+
+// A car that keeps this one from going onto the legs of its route from `first` to `last`, or null.
+const Vehicle *nf_oncoming_on_track(TrafficContext *context, const Vehicle *car, uint32_t first, uint32_t last);
+
 // junction.c
 
 // Withdraws the car's claims if a signal has turned against them, and files its request for the next junction.

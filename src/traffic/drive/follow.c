@@ -52,11 +52,12 @@ static const Vertex *segment_at(SpeedChoice *choice, const Lane *lane, double al
 // From here on, `start` is the metres from the car's front to the start of the lane. It is negative once the car is on
 // the lane.
 static void obey_speed_limits(SpeedChoice *choice, const Lane *lane, double start) {
+    double limit = speed_limit_for(choice->context->network, lane, choice->car->users);
     if (start > 0) {
-        slow_to(choice, lane->entry_speed, start);
+        slow_to(choice, min_of(lane->entry_speed, limit), start);
         return;
     }
-    limit_speed(choice, lane->speed, NFK_WAIT_NONE, NULL);
+    limit_speed(choice, limit, NFK_WAIT_NONE, NULL);
     if (!lane->has_bends) return;
     const Vertex *next = segment_at(choice, lane, -start) + 1;
     slow_to(choice, next->speed, next->along + start);

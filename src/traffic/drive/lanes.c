@@ -30,7 +30,8 @@ void nf_car_join(TrafficContext *context, Vehicle *car, uint32_t lane) {
     car->lane = lane;
     car->driver.segment = 0;
     car->driver.lane_length = joined->length;
-    car->driver.lane_speed = is_connector(joined) || joined->has_bends ? 0 : joined->speed;
+    car->driver.lane_speed =
+        is_connector(joined) || joined->has_bends ? 0 : speed_limit_for(context->network, joined, car->users);
     if (!is_connector(joined)) nf_lane_enter(context, lane, 2 * car->slot);
 }
 

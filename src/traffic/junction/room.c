@@ -119,6 +119,11 @@ static uint32_t jam_ahead(const TrafficContext *context, const Vehicle *car) {
 // A car that moves within a full ring goes first, even if the room is held for another car.
 bool nf_check_room(TrafficContext *context, Vehicle *car, const TurnChain *chain) {
     NF_ASSERT(chain->count > 0);
+    const Vehicle *oncoming = nf_oncoming_on_track(context, car, car->leg + 1, car->leg + chain->count);
+    if (oncoming) {
+        refuse(car, NFK_WAIT_NO_ROOM, oncoming);
+        return false;
+    }
     bool is_room_held = false;
     // A car that comes in from the network's edge waits there for a jam to clear, since it blocks no junction.
     uint32_t jam = lane_of(context, car->driver.destination_lane)->entries.count == 0 ? jam_ahead(context, car) : NONE;

@@ -92,7 +92,7 @@ bool nf_builder_add_signal(NetworkBuilder *builder, const char *name, double off
 bool nf_builder_add_phase(NetworkBuilder *builder, const char *lights, double seconds) {
     NF_ASSERT(builder->network.signals.count > 0 && seconds > 0);
     Signal *signal = &builder->network.signals.items[builder->network.signals.count - 1];
-    SignalPhase phase = {.seconds = seconds};
+    SignalPhase phase = {.seconds = seconds, .min_seconds = seconds, .max_seconds = seconds};
     signal->phases.count++;
     signal->light_count = (uint32_t)strlen(lights);
     return store_text(builder, lights, &phase.lights) && ARRAY_PUSH(builder->memory, &builder->network.phases, phase);

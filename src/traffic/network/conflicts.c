@@ -100,8 +100,8 @@ static void record(ConflictSearch *search, uint32_t lane, uint32_t foe, Conflict
     const Lane *ours = lane_at(search->network, lane), *theirs = lane_at(search->network, foe);
     zone.foe = foe;
     zone.foe_end = foe_zone.end;
-
-    zone.yields = yields_to(search->network, ours, theirs);
+    bool is_reversed = ours->far_side_first && theirs->far_side_first && ours->kind == theirs->kind;
+    zone.yields = is_reversed ? yields_to(search->network, theirs, ours) : yields_to(search->network, ours, theirs);
     if (!ARRAY_PUSH(search->memory, &search->found, (Found){lane, zone})) search->out_of_memory = true;
 }
 

@@ -172,8 +172,12 @@ bool nf_network_fits(const Network *network) {
 bool nf_network_index(const Memory *memory, Network *network) {
     for (uint32_t i = 0; i < network->signals.count; i++) {
         Signal *signal = &network->signals.items[i];
-        for (uint32_t j = 0; j < signal->phases.count; j++)
-            signal->cycle += network->phases.items[signal->phases.first + j].seconds;
+        for (uint32_t j = 0; j < signal->phases.count; j++) {
+            const SignalPhase *phase = &network->phases.items[signal->phases.first + j];
+            signal->cycle += phase->seconds;
+            signal->is_actuated |= phase->min_seconds != phase->seconds || phase->max_seconds != phase->seconds ||
+                                   phase->next || phase->alternatives;
+        }
     }
     return nf_network_connect(memory, network) && sort_names(memory, network) && list_signalled(memory, network) &&
            nf_cells_build(memory, network) && nf_conflicts_build(memory, network) &&
@@ -187,6 +191,7 @@ void nf_network_free(const Memory *memory, Network *network) {
     ARRAY_FREE(memory, &network->roads);
     ARRAY_FREE(memory, &network->signals);
     ARRAY_FREE(memory, &network->phases);
+    ARRAY_FREE(memory, &network->limits);
     ARRAY_FREE(memory, &network->texts);
     ARRAY_FREE(memory, &network->connectors);
     ARRAY_FREE(memory, &network->signalled);

@@ -47,17 +47,20 @@ typedef struct {
     uint8_t kind, rule;
     bool has_bends;         // derived: a bend must be taken below the speed limit
     int8_t side;            // derived: the side that it turns to: -1 left, 1 right, or 0
+    bool far_side_first;    // as in nfk_turn_def
     uint32_t signal, light; // the signal is NONE without one
     uint32_t users;
     uint32_t road; // NONE for a connector
     Span shape;
     Span exits, entries; // derived; in `connectors`
     double width, speed;
+    Span limits; // below `speed`, for some users
 } Lane;
 
 typedef struct {
     uint32_t name;
-    Span lanes; // from the kerb inwards
+    Span lanes;        // from the kerb inwards
+    uint32_t opposite; // the road that runs the other way over the same ground, plus 1; or 0
 } Road;
 
 typedef enum { CONFLICT_CROSS, CONFLICT_FORK, CONFLICT_MERGE } ConflictKind;
@@ -71,7 +74,9 @@ typedef struct {
 } Conflict;
 
 typedef struct {
-    double seconds;
+    double seconds, min_seconds, max_seconds;
+    uint64_t alternatives; // this and `next` are as in nfk_signal_phase
+    uint32_t next;
     uint32_t lights; // in `texts`
 } SignalPhase;
 
@@ -79,6 +84,7 @@ typedef struct {
     uint32_t name;
     Span phases;
     uint32_t light_count;
+    bool is_actuated; // derived: the clock alone does not give its phase
     double offset;
     double cycle; // derived
     Span lanes;   // derived; in `signalled`
@@ -96,7 +102,8 @@ typedef struct {
     ARRAY(Road) roads;
     ARRAY(Signal) signals;
     ARRAY(SignalPhase) phases;
-    Texts texts; // names and lights, each with its terminator
+    ARRAY(nfk_speed_limit) limits; // in metres a second
+    Texts texts;                   // names and lights, each with its terminator
     // Derived by nf_network_index.
     Indices connectors, signalled;
     ARRAY(Conflict) conflicts;
@@ -148,6 +155,19 @@ static inline uint32_t road_after(const Network *network, uint32_t connector) {
 static inline const char *road_name(const Network *network, uint32_t road) {
     NF_ASSERT(road < network->roads.count);
     return &network->texts.items[network->roads.items[road].name];
+}
+
+static inline uint32_t opposite_road(const Network *network, uint32_t road) {
+    return network->roads.items[road].opposite - 1; // 0 wraps round to NONE
+}
+
+static inline double speed_limit_for(const Network *network, const Lane *lane, uint32_t users) {
+    double speed = lane->speed;
+    for (uint32_t i = 0; i < lane->limits.count; i++) {
+        const nfk_speed_limit *limit = &network->limits.items[lane->limits.first + i];
+        if ((users & ~limit->users) == 0) speed = min_of(speed, limit->speed);
+    }
+    return speed;
 }
 
 // shape.c

@@ -14,10 +14,10 @@ bool nf_connector_is_open(const TrafficContext *context, uint32_t connector, uin
            !lane_state(context, lane_of(context, connector)->to)->closed && !lane_state(context, connector)->closed;
 }
 
-static double cost_of(const TrafficContext *context, const Lane *connector) {
+static double cost_of(const TrafficContext *context, const Lane *connector, uint32_t users) {
     const Lane *to = lane_of(context, connector->to);
     double queue = lane_state(context, connector->to)->booked / 100.0, fullness = min_of(queue / (to->length + 10), 1);
-    double seconds = connector->length / connector->speed + to->length / to->speed;
+    double seconds = connector->length / connector->speed + to->length / speed_limit_for(context->network, to, users);
     if (is_footway(connector)) return seconds;
     if (connector->kind == CONNECTOR_SWERVE) seconds += SWERVE;
     if (connector->signal != NONE) seconds += SIGNALLED_TURN;
@@ -41,7 +41,7 @@ static void expand(TrafficContext *context, const RouteSearch *search, HeapEntry
                 continue;
             }
             RoadVisit *note = &scratch->roads.items[road];
-            double cost = from.key + cost_of(context, lane_of(context, connector));
+            double cost = from.key + cost_of(context, lane_of(context, connector), search->users);
             if (note->stamp == scratch->search_stamp && note->cost <= cost) continue;
             *note = (RoadVisit){cost, is_first ? NONE : from.index, scratch->search_stamp};
             heap_insert(&scratch->open, (HeapEntry){cost, road}, TIES_BY_INDEX);

@@ -24,6 +24,11 @@ static void serialise_text(Archive *archive, const char *name, Network *network,
 static void serialise_phase(Archive *archive, Network *network, Signal *signal, uint32_t index) {
     SignalPhase *phase = &network->phases.items[signal->phases.first + index];
     nf_named_double(archive, "seconds", &phase->seconds, MIN_PHASE_SECONDS, MAX_SECONDS);
+    if (is_reading(archive)) phase->min_seconds = phase->max_seconds = phase->seconds;
+    nf_named_double(archive, "min_seconds", &phase->min_seconds, MIN_PHASE_SECONDS, MAX_SECONDS);
+    nf_named_double(archive, "max_seconds", &phase->max_seconds, MIN_PHASE_SECONDS, MAX_SECONDS);
+    nf_named_u32(archive, "next", &phase->next, signal->phases.count);
+    nf_named_u64(archive, "alternatives", &phase->alternatives);
     serialise_text(archive, "lights", network, &phase->lights);
     if (!is_reading(archive) || archive->status != NFK_OK) return;
     size_t light_count = strlen(&network->texts.items[phase->lights]);
@@ -48,6 +53,23 @@ static void serialise_shape(Archive *archive, Network *network, Lane *lane) {
     if (!begin_packed(archive, "points", &lane->shape, &network->vertices.raw, sizeof(Vertex))) return;
     for (uint32_t i = 0; i < lane->shape.count; i++) {
         nf_serialise_vec3(archive, &network->vertices.items[lane->shape.first + i].at, ROAD_REACH);
+    }
+    nf_end_field(archive);
+}
+
+static void serialise_limits(Archive *archive, Network *network, Lane *lane) {
+    if (!nf_begin_field(archive, "by_user", lane->limits.count > 0)) return;
+    nf_begin_list(archive, "limits", &lane->limits.count, NFK_MAX_LANE_LIMITS);
+    if (is_reading(archive)) {
+        lane->limits.first = network->limits.count;
+        uint64_t total = (uint64_t)network->limits.count + lane->limits.count;
+        nf_archive_allocated(archive, ARRAY_RESIZE(archive->memory, &network->limits, total));
+    }
+    for (uint32_t i = 0; nf_next_record(archive); i++) {
+        nfk_speed_limit *limit = &network->limits.items[lane->limits.first + i];
+        nf_named_u32(archive, "users", &limit->users, UINT32_MAX);
+        nf_named_double(archive, "speed", &limit->speed, 1e-3, NFK_MAX_SPEED);
+        nf_archive_require(archive, limit->speed > 0);
     }
     nf_end_field(archive);
 }
@@ -89,8 +111,10 @@ static void serialise_lane(Archive *archive, Network *network, uint32_t index) {
     if (is_connector(lane)) {
         nf_named_u32(archive, "from", &lane->from, NFK_MAX_LANES);
         nf_named_u32(archive, "to", &lane->to, NFK_MAX_LANES);
+        nf_named_bool(archive, "far_side_first", &lane->far_side_first);
     } else {
         nf_named_u32(archive, "road", &lane->road, NFK_MAX_LANES);
+        serialise_limits(archive, network, lane);
     }
     nf_named_u32(archive, "signal", &lane->signal, NONE);
     nf_named_u32(archive, "light", &lane->light, NONE);
@@ -104,8 +128,10 @@ void nf_network_serialise(Archive *archive, nfk_world *world) {
     BEGIN_LIST(archive, "signals", &network->signals, NFK_MAX_LANES);
     for (uint32_t i = 0; nf_next_record(archive); i++) serialise_signal(archive, network, &network->signals.items[i]);
     BEGIN_LIST(archive, "roads", &network->roads, NFK_MAX_LANES);
-    for (uint32_t i = 0; nf_next_record(archive); i++)
+    for (uint32_t i = 0; nf_next_record(archive); i++) {
         serialise_text(archive, "name", network, &network->roads.items[i].name);
+        nf_named_u32(archive, "opposite", &network->roads.items[i].opposite, network->roads.count); // counted from 1
+    }
     BEGIN_LIST(archive, "lanes", &network->lanes, NFK_MAX_LANES);
     for (uint32_t i = 0; nf_next_record(archive); i++) serialise_lane(archive, network, i);
     if (!is_reading(archive)) return;

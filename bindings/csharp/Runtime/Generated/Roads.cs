@@ -287,6 +287,14 @@ namespace Navfolk
             (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
+    /// <summary>A lower limit for some of a lane's users, such as trucks.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct NfkSpeedLimit
+    {
+        public NfkUser Users;
+        public double Speed;
+    }
+
     /// <summary>One lane. Lanes in a row that have the same `road` lie side by side, from the kerb inwards.</summary>
     public sealed unsafe class NfkLaneDef
     {
@@ -304,6 +312,11 @@ namespace Navfolk
         /// <summary>default 50 km/h</summary>
         public double Speed;
 
+        public NfkSpeedLimit[] Limits;
+
+        /// <summary>a lane, counted from 1, whose road runs the other way over the same ground; default none</summary>
+        public uint Opposite;
+
         public NfkLaneDef() { }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -315,6 +328,9 @@ namespace Navfolk
             public NfkUser Users;
             public double Width;
             public double Speed;
+            public NfkSpeedLimit* Limits;
+            public uint LimitCount;
+            public uint Opposite;
         }
 
         NfkLaneDef(Native* native) { Read(native); }
@@ -327,6 +343,8 @@ namespace Navfolk
             Users = native->Users;
             Width = native->Width;
             Speed = native->Speed;
+            Limits = NfkMarshal.Copy<NfkSpeedLimit>(native->Limits, native->LimitCount, sizeof(NfkSpeedLimit), sizeof(NfkSpeedLimit));
+            Opposite = native->Opposite;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -338,6 +356,9 @@ namespace Navfolk
             native.Users = Users;
             native.Width = Width;
             native.Speed = Speed;
+            native.Limits = (NfkSpeedLimit*)pins.Pin(Limits);
+            native.LimitCount = NfkMarshal.Length(Limits);
+            native.Opposite = Opposite;
             return native;
         }
 
@@ -371,6 +392,9 @@ namespace Navfolk
         /// <summary>its place in each phase of that signal, counted from 0</summary>
         public uint Light;
 
+        /// <summary>1: between equal rules, the car that would usually give way goes first</summary>
+        public uint FarSideFirst;
+
         public NfkTurnDef() { }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -385,6 +409,7 @@ namespace Navfolk
             public NfkRule Rule;
             public uint Signal;
             public uint Light;
+            public uint FarSideFirst;
         }
 
         NfkTurnDef(Native* native) { Read(native); }
@@ -400,6 +425,7 @@ namespace Navfolk
             Rule = native->Rule;
             Signal = native->Signal;
             Light = native->Light;
+            FarSideFirst = native->FarSideFirst;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -414,6 +440,7 @@ namespace Navfolk
             native.Rule = Rule;
             native.Signal = Signal;
             native.Light = Light;
+            native.FarSideFirst = FarSideFirst;
             return native;
         }
 
@@ -492,6 +519,19 @@ namespace Navfolk
     {
         public string Lights;
         public double Seconds;
+
+        /// <summary>An actuated phase lasts from the first of these to the second: it ends when no car has come up to its green lights for 3 s. Default `seconds`.</summary>
+        public double MinSeconds;
+
+        /// <summary>An actuated phase lasts from the first of these to the second: it ends when no car has come up to its green lights for 3 s. Default `seconds`.</summary>
+        public double MaxSeconds;
+
+        /// <summary>the phase that follows, counted from 1; default the next in the list</summary>
+        public uint Next;
+
+        /// <summary>bit i: phase i, counted from 0, follows instead if a car has waited longer for it</summary>
+        public ulong Alternatives;
+
         public NfkSignalPhase() { }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -499,6 +539,10 @@ namespace Navfolk
         {
             public byte* Lights;
             public double Seconds;
+            public double MinSeconds;
+            public double MaxSeconds;
+            public uint Next;
+            public ulong Alternatives;
         }
 
         NfkSignalPhase(Native* native) { Read(native); }
@@ -508,6 +552,10 @@ namespace Navfolk
         {
             Lights = NfkMarshal.Text(native->Lights);
             Seconds = native->Seconds;
+            MinSeconds = native->MinSeconds;
+            MaxSeconds = native->MaxSeconds;
+            Next = native->Next;
+            Alternatives = native->Alternatives;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -515,6 +563,10 @@ namespace Navfolk
             var native = new Native();
             native.Lights = pins.Text(Lights);
             native.Seconds = Seconds;
+            native.MinSeconds = MinSeconds;
+            native.MaxSeconds = MaxSeconds;
+            native.Next = Next;
+            native.Alternatives = Alternatives;
             return native;
         }
 
@@ -527,7 +579,7 @@ namespace Navfolk
         public string Name;
         public NfkSignalPhase[] Phases;
 
-        /// <summary>the plan stands at the world's time less this, modulo its cycle</summary>
+        /// <summary>the plan stands at the world's time less this, modulo its cycle; an actuated one only starts so</summary>
         public double Offset;
 
         public NfkSignalDef() { }
@@ -739,6 +791,9 @@ namespace Navfolk
 
         /// <summary>of one signal</summary>
         public const int MaxSignalLights = 1024;
+
+        /// <summary>speed limits of one lane</summary>
+        public const int MaxLaneLimits = 32;
     }
 
     public sealed unsafe partial class NfkWorld
