@@ -16,6 +16,9 @@ void set_agent(json_t *object, const char *key, const Stage *stage, nfk_agent ag
 static void set_who(json_t *object, const Stage *stage, const nfk_event *event) {
     if (event->type == NFK_EVENT_CAPTURED) {
         set_text(object, "who", nfk_symbol_text(stage->world, event->name));
+    } else if (event->group.id) {
+        char label[LABEL_SIZE];
+        set_text(object, "who", name_or_label(nfk_symbol_text(stage->world, event->name), event->group.id, label));
     } else if (event->type == NFK_EVENT_WON) {
         set_text(object, "who", "match");
     } else {

@@ -69,7 +69,10 @@ static json_t *crossing_to_json(const Explanation *explanation) {
 }
 
 json_t *explanation_to_json(const Explanation *explanation) {
-    json_t *object = json_object(), *transitions = json_array(), *sights = json_array();
+    json_t *object = json_object();
+    explanation_set_group(object, explanation);
+    if (explanation->group.id) return object;
+    json_t *transitions = json_array(), *sights = json_array();
     set_agent(object, "name", explanation->stage, explanation->agent);
     set_value(object, "team", json_integer(explanation->vitals.team));
     set_rounded(object, "health", explanation->vitals.health, DECIMALS);

@@ -112,10 +112,15 @@ static void print_sight(const Explanation *explanation, const Sight *sight, FILE
 }
 
 void explanation_print(const Explanation *explanation, FILE *stream) {
+    if (explanation->group.id) {
+        explanation_print_group(explanation, stream);
+        return;
+    }
     print_name(explanation->stage->world, explanation->agent, stream);
     fprintf(stream, ", of team %u\n", explanation->vitals.team);
     fprintf(stream, "  health   %g of %g\n", explanation->vitals.health, explanation->def.health);
     print_thought(explanation, stream);
+    explanation_print_group(explanation, stream);
     print_link(explanation, stream);
     print_delay(explanation, stream);
     print_transitions(explanation, stream);

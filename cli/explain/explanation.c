@@ -13,6 +13,10 @@ static nfk_agent find_agent(const Stage *stage, Name name) {
 }
 
 Explanation explanation_begin(const Stage *stage, const Options *options) {
+    if (options->explain.given && !options->target.given && !nfk_agent_find(stage->world, options->explain.text).id) {
+        nfk_group group = nfk_group_find(stage->world, options->explain.text);
+        if (group.id) return (Explanation){.stage = stage, .group = group};
+    }
     return (Explanation){
         .stage = stage,
         .agent = find_agent(stage, options->explain),
@@ -60,6 +64,7 @@ static void read_sights(Explanation *explanation) {
 }
 
 void explanation_read(Explanation *explanation) {
+    if (explanation->group.id) return;
     const Stage *stage = explanation->stage;
     nfk_world *world = stage->world;
     nfk_agent agent = explanation->agent;

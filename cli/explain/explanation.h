@@ -16,6 +16,7 @@ typedef struct {
 typedef struct {
     const Stage *stage;
     nfk_agent agent, only_target; // the latter may be null
+    nfk_group group;              // in place of the agent, if the name is a group's
 
     // From explanation_read.
     nfk_agent_def def;
@@ -40,3 +41,7 @@ void explanation_free(Explanation *explanation);
 
 void explanation_print(const Explanation *explanation, FILE *stream);
 json_t *explanation_to_json(const Explanation *explanation);
+
+// These add nothing unless the subject is a group, or a member of one.
+void explanation_print_group(const Explanation *explanation, FILE *stream);
+void explanation_set_group(json_t *object, const Explanation *explanation);

@@ -42,6 +42,7 @@ static const struct {
     {"match", nf_scene_read_match, false},
     {"traffic", nf_scene_read_traffic, false},
     {"links", nf_scene_read_links, true},
+    {"groups", nf_scene_read_groups, false},
 };
 
 nfk_status nf_scene_blame(const Scene *scene, Field field, nfk_status status) {

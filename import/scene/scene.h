@@ -54,6 +54,7 @@ nfk_status nf_scene_read_obstacles(Scene *scene, Field obstacles);
 nfk_status nf_scene_read_areas(Scene *scene, Field areas);
 nfk_status nf_scene_read_terrains(Scene *scene, Field terrains);
 nfk_status nf_scene_read_links(Scene *scene, Field links);
+nfk_status nf_scene_read_groups(Scene *scene, Field groups);
 nfk_status nf_scene_read_jumps(Scene *scene, Field jumps);
 
 // If the level asks for jumps but no agent has needed a navmesh, bakes one for the default agent.

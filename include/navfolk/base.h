@@ -77,6 +77,11 @@ typedef struct nfk_link {
     uint32_t id;
 } nfk_link;
 
+// Names a group, in the same way.
+typedef struct nfk_group {
+    uint32_t id;
+} nfk_group;
+
 typedef int32_t nfk_status;
 enum {
     NFK_OK = 0,

@@ -102,6 +102,7 @@ typedef struct nfk_event {
     uint32_t team, ticket;
     double amount; // of damage
     nfk_link link;
+    nfk_group group;           // in place of `who`, in a group's `arrived` and `no_path`, which carry its `name` too
     nfk_vehicle other_vehicle; // in place of `other`
 } nfk_event;
 

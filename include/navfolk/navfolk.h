@@ -10,6 +10,7 @@
 #include "navfolk/combat.h"
 #include "navfolk/debug.h"
 #include "navfolk/event.h"
+#include "navfolk/group.h"
 #include "navfolk/level.h"
 #include "navfolk/link.h"
 #include "navfolk/obstacle.h"

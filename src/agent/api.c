@@ -3,6 +3,7 @@
 
 #include "agent/components.h"
 #include "crowd/crowd.h"
+#include "crowd/groups/groups.h"
 #include "entity/api.h"
 #include "nav/nav.h"
 #include "nav/query/locate.h"
@@ -97,6 +98,7 @@ nfk_status nfk_agent_create(nfk_world *world, const nfk_agent_def *def, nfk_agen
 nfk_status nfk_agent_destroy(nfk_world *world, nfk_agent agent) {
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
+    nf_groups_forget(world, slot);
     nf_remove_components(world, slot);
     nf_crowd_stop(nf_crowd_of(world), slot);
     nf_body_remove(nf_entities_of(world), slot);

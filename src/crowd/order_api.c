@@ -1,5 +1,6 @@
 // The API for giving agents orders.
 #include "crowd/crowd.h"
+#include "crowd/groups/groups.h"
 #include "entity/api.h"
 
 static nfk_status take_orderable(nfk_world *world, nfk_agent agent, uint32_t *slot) {
@@ -12,6 +13,7 @@ nfk_status nfk_agent_go_to(nfk_world *world, nfk_agent agent, nfk_vec3 goal) {
     uint32_t slot;
     TRY(take_orderable(world, agent, &slot));
     TRY(nf_take_point(nf_api(world), "the goal", goal, &goal));
+    nf_groups_detach(world, slot);
     nf_crowd_send(nf_crowd_of(world), slot, (Command){.goal = goal});
     return NFK_OK;
 }
@@ -23,6 +25,7 @@ nfk_status nfk_agent_follow(nfk_world *world, nfk_agent agent, nfk_agent leader)
     TRY(nf_take_agent(world, leader, &leader_slot));
     if (slot == leader_slot) return FAIL(nf_error_of(world), NFK_INVALID, "an agent cannot follow itself");
     Vec3 place = nf_entities_of(world)->bodies.items[leader_slot].pose.position;
+    nf_groups_detach(world, slot);
     nf_crowd_send(nf_crowd_of(world), slot, (Command){.goal = place, .leader = leader});
     return NFK_OK;
 }
@@ -30,6 +33,7 @@ nfk_status nfk_agent_follow(nfk_world *world, nfk_agent agent, nfk_agent leader)
 nfk_status nfk_agent_stop(nfk_world *world, nfk_agent agent) {
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
+    nf_groups_detach(world, slot);
     nf_crowd_stop(nf_crowd_of(world), slot);
     return NFK_OK;
 }

@@ -3,6 +3,11 @@
 
 #include "entity/step_context.h"
 
+// Links and groups come and go in play, so their names are counted symbols.
+static bool holds_name(const Event *event) {
+    return event->link.id || event->group.id;
+}
+
 bool nf_post_event(StepContext *context, uint32_t slot, Event event) {
     NF_ASSERT(event.type != 0);
     if (slot != NONE) {
@@ -11,7 +16,7 @@ bool nf_post_event(StepContext *context, uint32_t slot, Event event) {
         event.user = entity_at(context->entities, ENTITY_AGENT, slot)->user;
     }
     bool is_posted = ARRAY_PUSH(context->memory, context->events, event);
-    if (is_posted && event.link.id) nf_symbol_hold(context->symbols, event.name);
+    if (is_posted && holds_name(&event)) nf_symbol_hold(context->symbols, event.name);
     context->out_of_memory |= !is_posted;
     return is_posted;
 }
@@ -21,7 +26,7 @@ static bool make_room_to_publish(const Memory *memory, const EventQueue *queue, 
     uint64_t names = 0;
     uint64_t letters = 0;
     for (uint32_t i = 0; i < queue->count; i++) {
-        if (!queue->items[i].link.id) continue;
+        if (!holds_name(&queue->items[i])) continue;
         names++;
         letters += strlen(nf_symbol_text(symbols, queue->items[i].name)) + 1;
     }
@@ -37,7 +42,7 @@ bool nf_events_publish(const Memory *memory, EventQueue *queue, Symbols *symbols
         event.time = time;
         event.position = point_out(frame, event.position);
         published->events.items[published->events.count++] = event;
-        if (!event.link.id) continue;
+        if (!holds_name(&event)) continue;
         const char *name = nf_symbol_text(symbols, event.name);
         published->names.items[published->names.count++] = (EventName){event.name, published->texts.count};
         ARRAY_APPEND(memory, &published->texts, name, (uint32_t)strlen(name) + 1);
@@ -66,6 +71,7 @@ static void serialise_event(Archive *archive, Event *event) {
     nf_named_u32(archive, "vehicle", &event->vehicle.id, UINT32_MAX);
     nf_named_u32(archive, "other_vehicle", &event->other_vehicle.id, UINT32_MAX);
     nf_named_u32(archive, "link", &event->link.id, UINT32_MAX);
+    nf_named_u32(archive, "group", &event->group.id, UINT32_MAX);
     nf_named_u32(archive, "index", &event->index, UINT32_MAX);
     nf_named_u32(archive, "name", &event->name, UINT32_MAX);
     nf_named_u32(archive, "former", &event->former, UINT32_MAX);
@@ -82,6 +88,6 @@ void nf_events_serialise(Archive *archive, nfk_world *world) {
     for (uint32_t i = 0; nf_next_record(archive); i++) {
         Event *event = &context.events->items[i];
         serialise_event(archive, event);
-        if (is_reading(archive) && event->link.id) nf_symbol_hold(context.symbols, event->name);
+        if (is_reading(archive) && holds_name(event)) nf_symbol_hold(context.symbols, event->name);
     }
 }

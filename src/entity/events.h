@@ -25,7 +25,7 @@ typedef struct {
 // What nfk_world_events gives. It is neither saved nor rolled back.
 typedef struct {
     ARRAY(nfk_event) events;
-    // A link may be destroyed while an event still carries its name, so such names are copied here.
+    // A link or group may be destroyed while an event still carries its name, so such names are copied here.
     ARRAY(EventName) names;
     ARRAY(FormerVehicle) vehicles;
     ARRAY(char) texts;

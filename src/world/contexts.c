@@ -129,6 +129,14 @@ CrowdStep nf_crowd_step(nfk_world *world) {
     };
 }
 
+Groups *nf_groups_of(const nfk_world *world) {
+    return (Groups *)&world->content.state.groups;
+}
+
+GroupStep nf_group_step(nfk_world *world, CrowdStep *crowd) {
+    return (GroupStep){crowd, nf_groups_of(world), &world->group_scratch};
+}
+
 Kinds *nf_kinds_of(const nfk_world *world) {
     return (Kinds *)&world->content.state.kinds;
 }

@@ -21,6 +21,7 @@ nfk_status nfk_world_draw(nfk_world *world, uint32_t layers, uint32_t navmesh, c
     nf_brain_draw(canvas, world);
     nf_sense_draw(canvas, world);
     nf_combat_draw(canvas, world);
+    nf_groups_draw(canvas, world);
     nf_crowd_draw(canvas, world);
     nf_traffic_draw(canvas, world);
     if (canvas->out_of_memory) return FAIL_NO_MEMORY(&world->error);

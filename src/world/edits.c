@@ -17,6 +17,8 @@ static nfk_status refit_with_agents(nfk_world *world) {
     nf_crowd_follow_teams(crowd.crowd, crowd.context.entities, nav.meshes);
     nf_crowd_reproject(&crowd, &world->reprojections);
     nf_crowd_review_routes(&crowd, nav.dynamic, &refit->changes);
+    for (uint32_t i = 0; i < refit->changes.count; i++)
+        nf_groups_review(nf_groups_of(world), &refit->changes.items[i].box);
     return NFK_OK;
 }
 
@@ -107,6 +109,7 @@ void nf_world_mesh_moved(nfk_world *world, uint32_t from, uint32_t to) {
 
 void nf_world_cost_changed(nfk_world *world, uint32_t profile, uint32_t terrain) {
     State *state = &world->content.state;
+    nf_groups_review(&state->groups, NULL);
     for (uint32_t slot = 0; slot < state->crowd.walkers.count; slot++) {
         Walker *walker = &state->crowd.walkers.items[slot];
         if (!state->entities.bodies.items[slot].exists) continue;
@@ -117,4 +120,5 @@ void nf_world_cost_changed(nfk_world *world, uint32_t profile, uint32_t terrain)
 void nf_world_link_changed(nfk_world *world, nfk_link link, const Link *before) {
     CrowdStep crowd = nf_crowd_step(world);
     nf_crowd_link_changed(&crowd, link, before);
+    nf_groups_review(nf_groups_of(world), NULL);
 }

@@ -32,6 +32,8 @@ const Section *nf_section(uint32_t index) {
 
         {"CRWD", .durable = nf_crowd_serialise, .resume = nf_crowd_resume, .restart = nf_crowd_restart},
 
+        {"GRUP", .durable = nf_groups_serialise, .resume = nf_groups_resume, .restart = nf_groups_restart},
+
         {"COMP", .durable = nf_components_serialise},
 
         {"SENS", .durable = nf_senses_serialise, .resume = nf_senses_resume, .restart = nf_senses_restart},

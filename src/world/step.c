@@ -105,6 +105,7 @@ static nfk_status step(nfk_world *world) {
     end_phase(&watch, PHASE_FIGHT);
 
     world->phases[PHASE_PLAN].work = 0;
+    nf_groups_run(nf_group_step(world, &crowd), plan_budget(world) / 2);
     nf_crowd_take_turns(&crowd);
     nf_crowd_plan(&crowd, plan_budget(world));
     if (nf_crowd_serve_links(&crowd)) sort_bodies(world);

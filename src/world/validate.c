@@ -10,6 +10,8 @@ Flaw nf_world_validate_state(nfk_world *world) {
     CrowdStep crowd = nf_crowd_step(world);
     NF_EXPECT_VALID(nf_crowd_validate(&crowd));
 
+    NF_EXPECT_VALID(nf_groups_validate(nf_groups_of(world), nf_entities_of(world)));
+
     NF_EXPECT_VALID(nf_brains_validate(world));
     NF_EXPECT_VALID(nf_components_validate(world));
 

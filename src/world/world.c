@@ -68,6 +68,7 @@ void nfk_world_destroy(nfk_world *world) {
     nf_spatial_free(&memory, &world->spatial);
     for (EntityKind kind = 0; kind < ENTITY_KINDS; kind++) nf_locator_free(&memory, &world->locators[kind]);
     nf_crowd_scratch_free(&memory, &world->crowd_scratch);
+    nf_group_scratch_free(&memory, world->group_scratch);
     nf_traffic_scratch_free(&memory, &world->traffic_scratch);
     nf_sense_scratch_free(&memory, &world->sense_scratch);
     nf_brain_scratch_free(&world->brain_scratch);

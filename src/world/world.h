@@ -5,6 +5,7 @@
 #include "agent/kinds.h"
 #include "base/canvas.h"
 #include "brain/brains.h"
+#include "crowd/groups/groups.h"
 #include "crowd/plan/reproject.h"
 #include "entity/api.h"
 #include "entity/locator.h"
@@ -26,6 +27,7 @@ typedef struct {
     Entities entities;
     Links links;
     Crowd crowd;
+    Groups groups;
     Senses senses;
     Combat combat;
     Brains brains;
@@ -41,6 +43,7 @@ typedef struct {
     DYNAMIC_LEVEL_ARRAYS(EACH) \
     ENTITY_ARRAYS(EACH) \
     CROWD_ARRAYS(EACH) \
+    GROUP_ARRAYS(EACH) \
     LINK_ARRAYS(EACH) \
     SENSE_ARRAYS(EACH) \
     COMBAT_ARRAYS(EACH) \
@@ -100,6 +103,7 @@ struct nfk_world {
     SpatialIndex spatial;
     Locator locators[ENTITY_KINDS];
     CrowdScratch crowd_scratch;
+    GroupScratch *group_scratch;
     SenseScratch sense_scratch;
     BrainScratch brain_scratch;
     TrafficScratch traffic_scratch;

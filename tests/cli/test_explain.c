@@ -68,10 +68,25 @@ static void json_holds_the_same_and_the_hash_stays(void **state) {
     json_decref(summary);
 }
 
+static void a_group_and_its_members_are_explained(void **state) {
+    (void)state;
+    write_file("band.yaml", "navfolk: 1\nlevel: {floor: [[0, 0], [40, 0], [40, 30], [0, 30]]}\n"
+                            "agents: [{name: ann, at: [2, 4]}, {name: bob, at: [2, 8]}]\n"
+                            "groups: [{name: band, members: [ann, bob], goal: [32, 6], slots: [[0, -2], [0, 2]]}]\n");
+    const char *text = succeed("navfolk run band.yaml --seconds 5 --explain ann");
+    assert_contains(text, "group    band, 2 in a custom formation: walking, with 1");
+    assert_contains(text, "member   marching; its place is (32.0, 0.0, 4.0)\n");
+    assert_contains(succeed("navfolk run band.yaml --explain band --events band.jsonl"), "formation: arrived\n");
+    assert_int_equal(count_of(read_file("band.jsonl"), "\n"), 1);
+    assert_contains(read_file("band.jsonl"), "\"band\"");
+    assert_contains(succeed("navfolk run band.yaml --explain bob --json"), "\"placed\"");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(it_gives_the_state_and_every_reason),
         CLI_TEST(a_target_is_explained_alone),
+        CLI_TEST(a_group_and_its_members_are_explained),
         CLI_TEST(json_holds_the_same_and_the_hash_stays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -13,7 +13,7 @@ static class Tests
         ASceneIsImportedAndStepsOnThreads(arguments[2]);
         foreach (Action<GuardYard> test in new Action<GuardYard>[]
                  { TextsAreUtf8, MistakesThrow, PathsAreCopied, StateComesBack, NestedArraysCross,
-                   InlineArraysCross, BrainsCrossBothWays })
+                   InlineArraysCross, BrainsCrossBothWays, GroupsMarch })
         {
             using (var yard = new GuardYard()) test(yard);
         }
@@ -120,6 +120,18 @@ static class Tests
         def.Points = new NfkVec3[Nfk.MaxObstaclePoints + 1];
         Expect.Throws<NfkException>(() => world.ObstacleCreate(def));
         Expect.Throws<ArgumentException>(() => world.LevelGetCells(0, 0, 2, 2, new byte[3]));
+    }
+
+    static void GroupsMarch(GuardYard yard)
+    {
+        NfkWorld world = yard.World;
+        var def = new NfkGroupDef(world) { Formation = NfkFormation.Custom, Slots = new[] { At(0, 1), At(0, -1) } };
+        NfkGroup pair = world.GroupCreate(def);
+        Expect.Equal(world.GroupGetDef(pair).Slots[1], At(0, -1), "its second slot");
+        world.GroupAdd(pair, new[] { 4, 6 }.Select(z => world.AgentCreate(new NfkAgentDef(world) { Position = At(3, z) })).ToArray());
+        world.GroupGoTo(pair, At(9, 5), new NfkVec3());
+        while (!world.Events.Any(each => each.Group == pair) && world.Time() < 20) world.Step();
+        Expect.Equal(world.GroupGetInfo(pair).Activity, NfkActivity.Arrived, "its activity");
     }
 
     static void BrainsCrossBothWays(GuardYard yard)

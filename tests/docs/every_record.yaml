@@ -15,6 +15,7 @@ brains:
 kinds:
   archer: {sight: {range: 5}, weapon: {muzzle: {height: 1}}}
 agents: [{at: mill, brain: route, route: [{to: barn}]}]
+groups: [{name: band}]
 zones: [{name: hill, at: barn}]
 match: {score: 1}
 traffic:

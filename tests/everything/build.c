@@ -193,6 +193,23 @@ static void add_player_and_dog(nfk_world *world) {
     MUST(world, nfk_agent_follow(world, dog, player));
 }
 
+// Of two sizes, from the north-west corner and round the end of the long wall.
+static void add_company(nfk_world *world) {
+    nfk_group company;
+    nfk_group_def group = nfk_group_defaults(world);
+    group.name = "company";
+    MUST(world, nfk_group_create(world, &group, &company));
+    for (uint32_t i = 0; i < 4; i++) {
+        nfk_agent agent;
+        nfk_agent_def def = nfk_agent_defaults(world);
+        def.radius = i ? 0.3 : 0.5;
+        def.position = ground(2 + 1.5 * i, 47);
+        MUST(world, nfk_agent_create(world, &def, &agent));
+        MUST(world, nfk_group_add(world, company, &agent, 1));
+    }
+    MUST(world, nfk_group_go_to(world, company, ground(14, 23), ground(0, -1)));
+}
+
 void build_everything(nfk_world *world, uint32_t walkers) {
     build_level(world);
     add_links(world);
@@ -202,6 +219,7 @@ void build_everything(nfk_world *world, uint32_t walkers) {
     add_squads(world);
     add_keeper(world);
     add_player_and_dog(world);
+    add_company(world);
     build_traffic(world);
     MUST(world, nfk_blob_set(world, "game", "level one", 10));
 }

@@ -19,7 +19,7 @@ void digest_events(uint64_t *digest, const nfk_world *world) {
     for (uint32_t i = 0; i < events.count; i++) {
         const nfk_event *event = nfk_event_at(events, i);
         const uint32_t words[] = {event->type,  event->cause, event->who.id, event->other.id, event->vehicle.id,
-                                  event->index, event->team,  event->ticket, event->link.id};
+                                  event->index, event->team,  event->ticket, event->link.id,  event->group.id};
         const double numbers[] = {event->time, event->position.x, event->position.y, event->position.z, event->amount};
         digest_bytes(digest, words, sizeof words);
         digest_bytes(digest, numbers, sizeof numbers);

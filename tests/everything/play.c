@@ -140,6 +140,10 @@ static void release_keeper(nfk_world *world) {
     MUST(world, nfk_agent_pause_brain(world, named(world, "keeper"), 0));
 }
 
+static void recall_company(nfk_world *world) {
+    MUST(world, nfk_group_go_to(world, nfk_group_find(world, "company"), ground(69, 29), ground(0, 0)));
+}
+
 static const struct {
     uint64_t step;
     void (*edit)(nfk_world *world);
@@ -150,7 +154,7 @@ static const struct {
     {250, move_obstacles}, {449, open_door},      {600, clear_up},
     {448, shut_jump},      {300, take_the_wheel}, {400, send_walker_nowhere},
     {450, move_obstacles}, {500, replace_walker}, {310, call_keeper_away},
-    {380, release_keeper},
+    {380, release_keeper}, {520, recall_company},
 };
 
 void play_everything(nfk_world *world) {

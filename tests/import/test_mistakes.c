@@ -54,6 +54,26 @@ static void mistakes_in_kinds_and_agents(void **state) {
     expect_mistakes("yard.yaml", mistakes, COUNT_OF(mistakes));
 }
 
+#define PAIR YARD "agents: [{name: ann, at: [1, 1]}, {name: bob, at: [3, 1], goal: [9, 9]}]\ngroups:\n"
+
+static void mistakes_in_groups(void **state) {
+    (void)state;
+    const Mistake mistakes[] = {
+        {PAIR "- {members: [anne]}", ":5: unknown agent \"anne\"; did you mean \"ann\"?"},
+        {PAIR "- {members: [ann]}\n- {members: [ann]}", ":6: \"ann\" is in a group already"},
+        {PAIR "- {members: [bob]}", ":5: \"bob\" has an order of its own, on line 3"},
+        {PAIR "- {members: [~]}", ":5: "},
+        {PAIR "- {name: ann}", ":5: duplicate name \"ann\"; an agent has it too"},
+        {PAIR "- {name: band}\n- {name: band}", ":6: duplicate name \"band\"; the first is on line 5"},
+        {PAIR "- {formation: wege}", ":5: unknown formation \"wege\"; did you mean \"wedge\"?"},
+        {PAIR "- {formation: box, slots: [[0, 0]]}", ":5: a group may have a formation or slots"},
+        {PAIR "- {slots: []}", ":5: a custom formation needs slots"},
+        {PAIR "- {goal: [5, 5]}", ":5: a group that has a goal needs members"},
+        {PAIR "- {members: [ann], facing: [1, 0]}", ":5: a group's facing needs a goal"},
+    };
+    expect_mistakes("yard.yaml", mistakes, COUNT_OF(mistakes));
+}
+
 static void mistakes_in_the_level(void **state) {
     (void)state;
     write_text("cut.obj", "v 0 0 0\nv 1 1\n");
@@ -109,7 +129,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(mistakes_of_syntax),        cmocka_unit_test(mistakes_in_kinds_and_agents),
         cmocka_unit_test(mistakes_in_the_level),     cmocka_unit_test(absurd_documents_are_refused),
-        cmocka_unit_test(bad_arguments_are_refused),
+        cmocka_unit_test(bad_arguments_are_refused), cmocka_unit_test(mistakes_in_groups),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,6 +32,7 @@ DEFINE_ANY(obstacle)
 DEFINE_ANY(area)
 DEFINE_ANY(link)
 DEFINE_ANY(vehicle)
+DEFINE_ANY(group)
 
 static nfk_vec3 any_place(Game *game) {
     double x = random_between(&game->random, 0, 70);
@@ -55,6 +56,33 @@ static nfk_status give_order(Game *game) {
     case 5: return nfk_agent_signal(game->world, agent, "thief");
     case 6: return nfk_agent_finish_crossing(game->world, agent);
     default: return nfk_agent_go_to(game->world, agent, any_place(game));
+    }
+}
+
+static nfk_status command_groups(Game *game) {
+    const nfk_vec3 slots[] = {ground(2, 0), ground(0, 3), ground(-1, -2)};
+    nfk_group group = any_group(game);
+    nfk_agent agents[4];
+    for (uint32_t i = 0; i < LENGTH_OF(agents); i++) agents[i] = any_agent(game);
+    nfk_group_def def = nfk_group_defaults(game->world);
+    def.name = any_name(game);
+    def.formation = draw(game, NFK_FORMATION_CUSTOM + 1);
+    def.match_speed = draw(game, 3);
+    def.or_nearest = draw(game, 2);
+    def.slots = slots;
+    def.slot_count = draw(game, 4);
+    nfk_vec3 facing = ground(0, draw(game, 2));
+    switch (draw(game, 16)) {
+    case 0: return nfk_group_create(game->world, &def, NULL);
+    case 1: return draw(game, 3) ? nfk_group_stop(game->world, group) : nfk_group_destroy(game->world, group);
+    case 2: return nfk_group_remove(game->world, group, agents, LENGTH_OF(agents));
+    case 3:
+    case 4: return nfk_group_set_def(game->world, group, &def);
+    case 5:
+    case 6:
+    case 7:
+    case 8: return nfk_group_add(game->world, group, agents, LENGTH_OF(agents));
+    default: return nfk_group_go_to(game->world, group, any_place(game), facing);
     }
 }
 
@@ -180,9 +208,9 @@ static nfk_status change_traffic(Game *game) {
 }
 
 uint64_t meddle(nfk_world *world, uint64_t seed) {
-    static nfk_status (*const calls[])(Game *) = {give_order,    give_order,       stir_up_a_fight,
-                                                  change_agents, change_obstacles, change_terrain,
-                                                  change_links,  change_parts,     change_traffic};
+    static nfk_status (*const calls[])(Game *) = {give_order,       give_order,     stir_up_a_fight, change_agents,
+                                                  change_obstacles, change_terrain, change_links,    change_parts,
+                                                  change_traffic,   command_groups, command_groups};
     Game game = {.world = world, .random = {scramble(seed)}};
     uint64_t digest = 1;
     for (uint32_t left = draw(&game, 6); left > 0; left--) {

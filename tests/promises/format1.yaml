@@ -43,6 +43,8 @@ agents:
   - {name: ann, kind: walker, at: [20, 2], goal: [30, 0, 2], or_nearest: true}
   - {name: rex, kind: walker, at: [18, 2], follow: ann, stop_distance: 1}
   - {name: hero, at: [45, 5], facing: [0, 1], mover: player, conspicuous: true}
+  - {name: tom, at: [40, 2]}
+  - {name: tim, at: [42, 2]}
   - name: keeper
     at: [5, 5]
     brain: keeper
@@ -88,3 +90,7 @@ traffic:
     - {name: tug, trajectory: [[0, 100], [200, 120], [90, 260]], speed: 10 kn, heel: 5}
   planes:
     - {name: trainer, trajectory: [[0, 0, -200], [400, 0, -200], [600, 80, 300], [-400, 60, 200]], bank: 35}
+groups:
+  - {name: pair, members: [tom, tim], goal: [36, 8], facing: [0, 1], formation: line, spacing: 1, width: 6, speed: 2,
+     match_speed: true, or_nearest: true}
+  - {name: escort, slots: [[1, 0], [-1, 0]]}

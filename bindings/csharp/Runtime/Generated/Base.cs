@@ -84,6 +84,19 @@ namespace Navfolk
         public static bool operator !=(NfkLink a, NfkLink b) => a.Id != b.Id;
     }
 
+    /// <summary>Names a group, in the same way.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public partial struct NfkGroup : IEquatable<NfkGroup>
+    {
+        public uint Id;
+        public bool IsNull => Id == 0;
+        public bool Equals(NfkGroup other) => Id == other.Id;
+        public override bool Equals(object other) => other is NfkGroup && Equals((NfkGroup)other);
+        public override int GetHashCode() => (int)Id;
+        public static bool operator ==(NfkGroup a, NfkGroup b) => a.Id == b.Id;
+        public static bool operator !=(NfkGroup a, NfkGroup b) => a.Id != b.Id;
+    }
+
     /// <summary>Receives the message of a call that has no world to keep it in.</summary>
     public sealed unsafe class NfkError
     {

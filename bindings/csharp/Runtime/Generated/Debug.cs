@@ -16,7 +16,7 @@ namespace Navfolk
         Navmesh = 2,
         /// <summary>a disc in the colour of its activity, its facing and its velocity</summary>
         Agents = 4,
-        /// <summary>the corners ahead of each agent, its next narrow place, and whom it waits for</summary>
+        /// <summary>each agent's corners ahead and whom it waits for; groups' paths and places</summary>
         Paths = 8,
         /// <summary>sight cones as walls cut them, and a line that grows with awareness</summary>
         Senses = 16,

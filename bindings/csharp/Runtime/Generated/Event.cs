@@ -142,6 +142,9 @@ namespace Navfolk
 
         public NfkLink Link;
 
+        /// <summary>in place of `who`, in a group's `arrived` and `no_path`, which carry its `name` too</summary>
+        public NfkGroup Group;
+
         /// <summary>in place of `other`</summary>
         public NfkVehicle OtherVehicle;
     }

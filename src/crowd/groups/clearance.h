@@ -1,0 +1,30 @@
+// The room that a formation has. It flows round pillars, trees and crates, so only larger things count as walls.
+#pragma once
+
+#include "nav/mesh/mesh.h"
+
+// A mesh, as a formation of some width sees it.
+typedef struct {
+    const Mesh *mesh;
+    double girth; // metres round the largest hole in the mesh that counts as a pillar
+} Ground;
+
+Ground nf_ground_for(const Mesh *mesh, double formation_width);
+
+// As nf_walk, except that it goes on behind pillars.
+bool nf_walk_past_pillars(Ground ground, NavLocation *location, Vec2 to);
+
+// How many metres such a walk gets in a unit direction, up to `reach`.
+double nf_clearance(Ground ground, NavLocation from, Vec2 direction, double reach);
+
+// A stretch of a line, in metres.
+typedef struct {
+    double low, high;
+} Interval;
+
+// The least shift that brings `wanted` inside `room`. If it is too long for that, the shift that centres it.
+static inline double shift_into(Interval wanted, Interval room) {
+    double least = room.low - wanted.low;
+    double most = room.high - wanted.high;
+    return least <= most ? clamp(0, least, most) : (least + most) / 2;
+}

@@ -1,0 +1,251 @@
+// Finds where each slot of a formation stands at the goal. The formation moves off any wall that the goal is near.
+// Slots that are still in or behind a wall get the free ground that is the shortest walk from its middle.
+#include "crowd/groups/plan.h"
+#include "nav/query/locate.h"
+#include "nav/query/walk.h"
+
+#define APART 0.98         // of their pitch, that two places must be
+#define PACKED 2.1         // radii between places, where the spacing would leave members without any
+#define NO_PLACE INT32_MIN // as a place's height
+
+typedef struct {
+    Plan *plan;
+    Slot *slots;
+    Ground ground;
+    NavLocation middle; // of the formation, on the guide's mesh
+    double cell;        // of the table of taken places, in metres
+} Placing;
+
+// A band's own ground, and the lattice on which its ranks lie.
+typedef struct {
+    Ground ground;
+    NavLocation origin;
+    Vec2 anchor; // a point of the lattice
+    double pitch;
+} Site;
+
+static uint32_t *bucket_at(const Placing *placing, Vec3 at, int32_t across, int32_t down) {
+    const Indices *buckets = &placing->plan->scratch->buckets;
+    uint64_t column = (uint64_t)((int64_t)floor(at.x / placing->cell) + across);
+    uint64_t row = (uint64_t)((int64_t)floor(at.z / placing->cell) + down);
+    return &buckets->items[scramble(column * UINT32_MAX + row) % buckets->count];
+}
+
+static bool is_free(const Placing *placing, Vec3 at, double pitch, double height) {
+    const TakenPlace *taken = placing->plan->scratch->taken.items;
+    for (int32_t cell = 0; cell < 9; cell++) {
+        for (uint32_t i = *bucket_at(placing, at, cell % 3 - 1, cell / 3 - 1); i != NONE; i = taken[i].next) {
+            if (distance(ground_of(at), ground_of(taken[i].at)) < APART * (pitch + taken[i].pitch) / 2 &&
+                fabs(at.y - taken[i].at.y) < height)
+                return false;
+        }
+    }
+    return true;
+}
+
+static void take(const Placing *placing, Slot *slot, Vec3 at, double pitch) {
+    GroupScratch *scratch = placing->plan->scratch;
+    uint32_t *bucket = bucket_at(placing, at, 0, 0);
+    NF_ASSERT(scratch->taken.count < scratch->taken.capacity);
+    scratch->taken.items[scratch->taken.count] = (TakenPlace){at, pitch, *bucket};
+    *bucket = scratch->taken.count++;
+    slot->place = point3_of(at);
+}
+
+static Vec2 ideal_place(const Placing *placing, const Slot *slot) {
+    return add(metres_of(placing->middle.at), rotate(widen(slot->offset), placing->plan->facing));
+}
+
+static double shift_along(const Placing *placing, Vec2 direction, Interval wanted) {
+    double reach = extent_of(wanted) + max_of(fabs(wanted.low), fabs(wanted.high));
+    double radius = placing->ground.mesh->radius;
+    Interval room = {-radius - nf_clearance(placing->ground, placing->middle, scale(direction, -1), reach),
+                     radius + nf_clearance(placing->ground, placing->middle, direction, reach)};
+    return shift_into(wanted, room);
+}
+
+static void move_off_walls(Placing *placing, Shape shape) {
+    Vec2 facing = placing->plan->facing;
+    Vec2 shift = {shift_along(placing, facing, shape.along), shift_along(placing, left_of(facing), shape.across)};
+    nf_walk_past_pillars(placing->ground, &placing->middle, add(metres_of(placing->middle.at), rotate(shift, facing)));
+}
+
+// A band stands on the ground of its largest member, as near to the formation's middle as that member can get.
+static bool find_site(const Placing *placing, const Band *band, Site *site) {
+    Plan *plan = placing->plan;
+    *site =
+        (Site){placing->ground, placing->middle, ideal_place(placing, &placing->slots[band->range.first]), band->pitch};
+    const Recruit *largest = NULL;
+    for (uint32_t i = band->range.first; i < range_end(band->range); i++) {
+        const Recruit *recruit = &plan->scratch->recruits.items[i];
+        if (recruit->view.mesh && (!largest || recruit->is_cut_off <= largest->is_cut_off)) largest = recruit;
+    }
+    if (!largest) return true;
+    QueryFilter filter = nf_member_filter(plan->step, largest->view.agent);
+    Vec3 middle = position_of(placing->ground.mesh, placing->middle);
+    site->ground.mesh = filter.mesh;
+    if (!nf_connectivity_nearest(&plan->scratch->query.connectivity, &filter, largest->view.location, middle,
+                                 &site->origin, &plan->work))
+        return false;
+    plan->is_split |= distance3(position_of(filter.mesh, site->origin), middle) > snap_reach(2 * filter.mesh->radius);
+    return true;
+}
+
+static void keep_clear_slots(const Placing *placing, const Band *band, const Site *site) {
+    for (uint32_t i = band->range.first; i < range_end(band->range); i++) {
+        Slot *slot = &placing->slots[i];
+        NavLocation location = site->origin;
+        if (nf_walk_past_pillars(site->ground, &location, ideal_place(placing, slot)))
+            take(placing, slot, position_of(site->ground.mesh, location), site->pitch);
+    }
+}
+
+static double metres_to(const Flooded *flooded, Vec2 point) {
+    return flooded->metres + distance(metres_of(flooded->source.at), point);
+}
+
+// A way keeps its last bend for as long as that is in sight, as in Theta* (Nash and others, 2007).
+static bool flood_across(const Plan *plan, const Mesh *mesh, Flooded from, const HalfEdge *edge) {
+    GroupScratch *scratch = plan->scratch;
+    uint32_t polygon = edge->twin == NONE ? NONE : polygon_across(mesh, edge);
+    if (polygon == NONE || scratch->is_flooded.items[polygon]) return true;
+    Vec2 start = metres_of(edge->at);
+    Vec2 end = metres_of(edge_end(mesh, edge));
+    Point nearest = point_of(mix(start, end, nearest_share(metres_of(from.source.at), start, end)));
+    Flooded next = {{nf_nearest_in_polygon(mesh, polygon, nearest), polygon}, from.source, from.metres};
+    NavLocation seen = from.source;
+    if (!nf_walk(mesh, &seen, next.entry.at))
+        next = (Flooded){next.entry, from.entry, metres_to(&from, metres_of(from.entry.at))};
+    return heap_push(plan->memory, &scratch->open, metres_to(&next, metres_of(next.entry.at)),
+                     scratch->flooded.count) &&
+           ARRAY_PUSH(plan->memory, &scratch->flooded, next);
+}
+
+// The rows and columns of a site's lattice that a box may hold.
+static Box lattice_under(const Site *site, Vec2 facing, Box box) {
+    Box cells = empty_box();
+    for (int corner = 0; corner < 4; corner++) {
+        Point at = {corner % 2 ? box.high.x : box.low.x, corner / 2 ? box.high.z : box.low.z};
+        Vec2 away = scale(sub(metres_of(at), site->anchor), 1 / site->pitch);
+        cells = box_with(cells,
+                         (Point){(int32_t)floor(dot(away, facing) + 0.5), (int32_t)floor(cross(facing, away) + 0.5)});
+    }
+    return cells;
+}
+
+// Lists the lattice's points in a polygon. A corridor may hold none, so points beside the polygon are moved into it,
+// and count as farther away.
+static bool add_candidates(Plan *plan, const Site *site, const Flooded *flooded, double reach) {
+    const Mesh *mesh = site->ground.mesh;
+    uint32_t polygon = flooded->entry.polygon;
+    Box box = box_overlap(mesh->boxes.items[polygon], box_around(metres_of(site->origin.at), reach));
+    Box cells = lattice_under(site, plan->facing, box);
+    for (int32_t row = cells.low.x; row <= cells.high.x; row++) {
+        for (int32_t column = cells.low.z; column <= cells.high.z; column++) {
+            Point point = point_of(add(site->anchor, rotate(scale((Vec2){row, column}, site->pitch), plan->facing)));
+            NavLocation location = {nf_nearest_in_polygon(mesh, polygon, point), polygon};
+            double aside = to_metres(units_between(point, location.at));
+            double metres = metres_to(flooded, metres_of(location.at));
+            Candidate candidate = {aside > 0 ? 1.5 * metres + 2 * site->pitch : metres,
+                                   point3_of(position_of(mesh, location))};
+            if (aside < site->pitch && candidate.key <= reach &&
+                !ARRAY_PUSH(plan->memory, &plan->scratch->candidates, candidate))
+                return false;
+        }
+    }
+    return true;
+}
+
+// Lists the candidates within a walk of `reach`. `is_whole` gets whether a longer reach would flood no more.
+static bool flood(Plan *plan, const Site *site, double reach, bool *is_whole) {
+    GroupScratch *scratch = plan->scratch;
+    const Mesh *mesh = site->ground.mesh;
+    scratch->flooded.count = scratch->open.count = scratch->candidates.count = 0;
+    bool has_memory = ARRAY_RESIZE(plan->memory, &scratch->is_flooded, mesh->polygons.count) &&
+                      ARRAY_PUSH(plan->memory, &scratch->flooded, (Flooded){site->origin, site->origin, 0}) &&
+                      heap_push(plan->memory, &scratch->open, 0, 0);
+    *is_whole = true;
+    while (has_memory && scratch->open.count > 0 && scratch->open.items[0].key <= reach) {
+        Flooded from = scratch->flooded.items[heap_pop(&scratch->open).index];
+        uint32_t polygon = from.entry.polygon;
+        if (scratch->is_flooded.items[polygon]) continue;
+        scratch->is_flooded.items[polygon] = true;
+        has_memory = add_candidates(plan, site, &from, reach);
+        for (const HalfEdge *edge = edges_of(mesh, polygon); has_memory && edge < edges_end(mesh, polygon); edge++) {
+            has_memory = flood_across(plan, mesh, from, edge);
+            *is_whole = *is_whole && 1.5 * metres_to(&from, metres_of(edge->at)) + 2 * site->pitch <= reach;
+        }
+    }
+    for (uint32_t i = 0; i < scratch->flooded.count; i++)
+        scratch->is_flooded.items[scratch->flooded.items[i].entry.polygon] = false;
+    plan->work += scratch->flooded.count + scratch->candidates.count;
+    return has_memory;
+}
+
+static int compare_candidates(const void *left, const void *right) {
+    const Candidate *a = left;
+    const Candidate *b = right;
+    if (a->key != b->key) return COMPARE(a->key, b->key);
+    return same_point(a->at.at, b->at.at) ? COMPARE(a->at.y, b->at.y) : compare_points(a->at.at, b->at.at);
+}
+
+static uint32_t next_without_place(const Placing *placing, const Band *band, uint32_t slot) {
+    while (slot < range_end(band->range) && placing->slots[slot].place.y != NO_PLACE) slot++;
+    return slot;
+}
+
+// Floods ever farther, until each of a band's slots has a place or there is no more ground.
+static bool place_the_rest(const Placing *placing, const Band *band, const Site *site) {
+    GroupScratch *scratch = placing->plan->scratch;
+    uint32_t slot = next_without_place(placing, band, band->range.first);
+    double reach = site->pitch * (2 + sqrt(band->range.count));
+    for (bool is_whole = false; slot < range_end(band->range) && !is_whole;) {
+        if (!flood(placing->plan, site, reach, &is_whole)) return false;
+        ARRAY_SORT(&scratch->candidates, compare_candidates);
+        for (uint32_t i = 0; i < scratch->candidates.count && slot < range_end(band->range); i++) {
+            Vec3 at = metres_of3(scratch->candidates.items[i].at);
+            if (!is_free(placing, at, site->pitch, max_of(site->ground.mesh->height, site->pitch))) continue;
+            take(placing, &placing->slots[slot], at, site->pitch);
+            slot = next_without_place(placing, band, slot);
+        }
+        reach *= 2;
+    }
+    return true;
+}
+
+// The largest go first, since they have the least choice. A packed formation keeps no slot where it was.
+static bool place_bands(const Placing *placing, const Site *sites, bool is_packed) {
+    const Plan *plan = placing->plan;
+    GroupScratch *scratch = plan->scratch;
+    scratch->taken.count = 0;
+    for (uint32_t i = 0; i < scratch->buckets.count; i++) scratch->buckets.items[i] = NONE;
+    for (uint32_t i = 0; i < scratch->recruits.count; i++) placing->slots[i].place.y = NO_PLACE;
+    for (uint32_t i = 0; i < plan->band_count && !is_packed; i++) keep_clear_slots(placing, &plan->bands[i], &sites[i]);
+    for (uint32_t i = plan->band_count; i-- > 0;) {
+        Site site = sites[i];
+        if (is_packed) site.pitch = min_of(site.pitch, max_of(PACKED * plan->bands[i].radius, LEAST_PITCH));
+        if (!place_the_rest(placing, &plan->bands[i], &site)) return false;
+    }
+    return true;
+}
+
+bool nf_plan_places(Plan *plan, Shape shape, Slot *slots) {
+    GroupScratch *scratch = plan->scratch;
+    uint32_t count = scratch->recruits.count;
+    Placing placing = {plan, slots, nf_ground_for(plan->filter.mesh, extent_of(shape.across)),
+                       plan->path.locations[plan->path.count - 1], plan->bands[plan->band_count - 1].pitch};
+    Site sites[MAX_BANDS] = {0};
+    move_off_walls(&placing, shape);
+    for (uint32_t i = 0; i < plan->band_count; i++) {
+        if (!find_site(&placing, &plan->bands[i], &sites[i])) return false;
+    }
+    if (!ARRAY_RESERVE(plan->memory, &scratch->taken, count) ||
+        !ARRAY_RESIZE(plan->memory, &scratch->buckets, 2 * (uint64_t)count) || !place_bands(&placing, sites, false) ||
+        (scratch->taken.count < count && !place_bands(&placing, sites, true)))
+        return false;
+    for (Slot *slot = slots; slot < slots + count; slot++) { // any that are left get as near as the others let them
+        const Site *site = &sites[slot->band];
+        if (slot->place.y == NO_PLACE) slot->place = point3_of(position_of(site->ground.mesh, site->origin));
+    }
+    return true;
+}

@@ -1,0 +1,148 @@
+// Planning a group's order. A plan is drafted in scratch memory, and changes the group only once it is whole.
+#pragma once
+
+#include "base/heap.h"
+#include "crowd/groups/clearance.h"
+#include "crowd/groups/matching.h"
+#include "crowd/groups/walkers.h"
+
+#define MAX_BANDS 24 // each band's radii are half as large again as the last's, and the last band takes the rest
+
+// A member that is to have a slot.
+typedef struct {
+    WalkerView view;
+    bool is_far;     // from the rest
+    bool is_cut_off; // from the goal
+} Recruit;
+
+// The recruits of about one size, and their slots.
+typedef struct {
+    Range range;
+    double radius; // of the largest
+    double pitch;
+} Band;
+
+// The measures of a formation, in metres.
+typedef struct {
+    Interval along, across; // what its slots take up, with half a pitch round each
+    double bulk;            // the width below which it must be drawn out, since it cannot close up any further
+} Shape;
+
+// A polygon that the flood round a goal has come to.
+typedef struct {
+    NavLocation entry;
+    NavLocation source; // the last bend of the way there
+    double metres;      // of that way, up to the bend
+} Flooded;
+
+typedef struct {
+    double key;
+    Point3 at;
+} Candidate;
+
+// A place that has been given out, in a chain of a hash table by position.
+typedef struct {
+    Vec3 at;
+    double pitch;
+    uint32_t next;
+} TakenPlace;
+
+// What a march has seen of a member.
+typedef struct {
+    WalkerView view;
+    Vec2 from, to;  // the member and its slot: unrolled while it marches, and on the ground once it forms up
+    double stretch; // metres of its lane to a metre of the formation's depth
+    double lag;     // metres of depth by which it is behind its slot
+    uint8_t league; // members exchange slots only within one; 0 is none
+} Marcher;
+
+struct GroupScratch {
+    PathQuery query;
+    CoarseSearch coarse;
+    ARRAY(Recruit) recruits;
+    ARRAY(Slot) slots;       // as the group marches
+    ARRAY(Slot) final_slots; // as it stands at the goal
+    Indices holders;         // by slot: its recruit
+    ARRAY(Matched) sources;
+    ARRAY(Matched) targets;
+    ARRAY(Station) stations;
+    NavLocations locations; // by station
+    ARRAY(double) turns;    // by station: radians by which the ribbon's heading differs from the path's
+
+    ARRAY(Flooded) flooded;
+    Heap open;
+    Bytes is_flooded; // by polygon; all zeros between floods
+    ARRAY(Candidate) candidates;
+    ARRAY(TakenPlace) taken;
+    Indices buckets;
+
+    ARRAY(Marcher) marchers;
+    ARRAY(nfk_vec3) lent_slots; // what nfk_group_get_def last gave out
+};
+
+#define GROUP_SCRATCH_ARRAYS(EACH) \
+    EACH(recruits) \
+    EACH(slots) \
+    EACH(final_slots) \
+    EACH(holders) \
+    EACH(sources) \
+    EACH(targets) \
+    EACH(stations) \
+    EACH(locations) \
+    EACH(turns) \
+    EACH(flooded) \
+    EACH(open) \
+    EACH(is_flooded) \
+    EACH(candidates) \
+    EACH(taken) \
+    EACH(buckets) \
+    EACH(marchers) \
+    EACH(lent_slots)
+
+// Null without memory.
+GroupScratch *nf_group_scratch(const GroupStep *step);
+
+typedef struct {
+    const GroupStep *step;
+    const Group *group;
+    const Memory *memory;
+    GroupScratch *scratch;
+    Band bands[MAX_BANDS];
+    uint32_t band_count;
+    uint64_t work; // in polygons of search
+
+    // From nf_plan_way.
+    QueryFilter filter; // of the guide, the member for whom the path is found
+    Path path;          // empty if the group is to stay where it is
+    uint8_t shortfall;  // the cause that the goal cannot be reached, or 0
+    bool awaits_tiles;  // which may yet open a way there
+
+    Shape shape; // as the group marches
+    Vec2 facing;
+    bool is_split;
+} Plan;
+
+// The stages of a plan, in order. Those that return a bool return false without memory.
+bool nf_plan_way(Plan *plan);
+Shape nf_plan_formation(const Plan *plan, bool largest_first, Slot *slots);
+bool nf_plan_ribbon(Plan *plan);
+bool nf_plan_places(Plan *plan, Shape shape, Slot *slots);
+
+// Plans a group's order, and adds to `work`. Without memory, returns false and changes nothing.
+bool nf_group_plan(const GroupStep *step, Group *group, uint64_t *work);
+
+// Commands a group's members, and notices its arrival. Returns false without memory.
+bool nf_group_march(const GroupStep *step, Group *group);
+
+// The distance between neighbours of this radius in a formation that has closed up for a gap.
+static inline double closed_pitch(const GroupSettings *settings, double radius) {
+    return max_of(2 * radius + min_of(settings->spacing, DEFAULT_SPACING), LEAST_PITCH);
+}
+
+static inline double extent_of(Interval interval) {
+    return interval.high - interval.low;
+}
+
+static inline double radius_of(Shape shape) {
+    return length((Vec2){extent_of(shape.along), extent_of(shape.across)}) / 2;
+}
