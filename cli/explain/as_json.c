@@ -35,7 +35,8 @@ static json_t *sight_to_json(const Explanation *explanation, const Sight *sight)
     set_rounded(object, "range", sight->range, DECIMALS);
     set_rounded(object, "angle", sighting->angle * DEGREES_A_RADIAN, DECIMALS);
     set_rounded(object, "fov", explanation->def.sight_fov * DEGREES_A_RADIAN, DECIMALS);
-    if (sighting->reason == NFK_SIGHT_WALL || sighting->reason == NFK_SIGHT_OBSTACLE) {
+    if (sighting->reason == NFK_SIGHT_WALL || sighting->reason == NFK_SIGHT_OBSTACLE ||
+        sighting->reason == NFK_SIGHT_VEHICLE) {
         set_point(object, "blocked_at", sighting->blocked_at);
     }
     if (sighting->last_time >= 0) {

@@ -93,6 +93,10 @@ static void print_reason(const Explanation *explanation, const Sight *sight, FIL
         fprintf(stream, "hidden by %s at ", sighting->reason == NFK_SIGHT_WALL ? "a wall" : "an obstacle");
         print_point(sighting->blocked_at, stream);
         break;
+    case NFK_SIGHT_VEHICLE:
+        fputs("hidden by a vehicle at ", stream);
+        print_point(sighting->blocked_at, stream);
+        break;
     default: fputs("hidden, by the game's own ray", stream); break;
     }
 }

@@ -30,7 +30,8 @@ enum {
     NFK_SIGHT_OUT_OF_VIEW = 5,
     NFK_SIGHT_WALL = 6,     // the level is in the way
     NFK_SIGHT_OBSTACLE = 7, // an obstacle is in the way
-    NFK_SIGHT_HOST = 8      // the host answered that the ray is blocked
+    NFK_SIGHT_HOST = 8,     // the host answered that the ray is blocked
+    NFK_SIGHT_VEHICLE = 9   // a vehicle is in the way
 };
 
 // What an observer knows of a target, and whether the target is in sight now.
@@ -45,6 +46,7 @@ typedef struct nfk_sighting {
     nfk_vec3 blocked_at;    // where the gaze meets the wall or obstacle
     double last_time;       // when the observer last saw, heard or was hit by the target; -1 if it has no memory
     nfk_vec3 last_position; // where the target was then, to 1/64 m
+    nfk_vehicle vehicle;    // that is in the way, or null
 } nfk_sighting;
 
 NFK_API nfk_status nfk_agent_get_sighting(nfk_world *world, nfk_agent observer, nfk_agent target,

@@ -29,7 +29,9 @@ enum {
     NFK_JOB_SHUTTLE = 1, // through `points`, and back through them
     NFK_JOB_CIRCUIT = 2, // through `points`, and round again
     NFK_JOB_TRIP = 3,    // from the first of `roads` to the last, by the quickest route; then it leaves the world
-    NFK_JOB_ROUTE = 4    // along `roads`, each of which leads to the next; then it leaves the world
+    NFK_JOB_ROUTE = 4,   // along `roads`, each of which leads to the next; then it leaves the world
+    NFK_JOB_GOAL = 5,    // to the one point of `points`, where it pulls up, says `arrived` and stays
+    NFK_JOB_PURSUE = 6   // a car: after `quarry` or `quarry_agent`. It says `arrived` each time that it catches up
 };
 
 typedef struct nfk_vehicle_def {
@@ -46,7 +48,7 @@ typedef struct nfk_vehicle_def {
     double tilt;                  // radians: the most that a ship heels or a plane banks
     uint32_t placed;        // 1: a car or pedestrian starts on the lane nearest to `position`; default 0: anywhere
     nfk_vec3 position;      // of its middle; needs `placed`
-    const nfk_vec3 *points; // copied; checkpoints, or a trajectory. A car or pedestrian needs a job that uses them
+    const nfk_vec3 *points; // copied; checkpoints, a goal, a trip's stops, or a trajectory
     uint32_t point_count;
     const char *const *roads; // copied; their names, for a trip or a route
     uint32_t road_count;
@@ -55,6 +57,15 @@ typedef struct nfk_vehicle_def {
     double depart;               // the world's time at which a car enters, or later if there is no room; default 0
     const double *wagon_lengths; // default null: each as long as the locomotive
     uint32_t wagon_count;
+    const double *waits;      // copied; seconds for which it stands at each checkpoint; default null: it drives through
+    const double *wait_until; // copied; the world's time before which it does not leave each; default null
+    nfk_vehicle quarry;       // for NFK_JOB_PURSUE, set one of these two
+    nfk_agent quarry_agent;
+    nfk_vec3 facing; // a placed car takes a lane that runs this way; default 0: the nearest
+    double
+        start_speed; // of a car, ship or plane; default 0. A car starts no faster than it could stop for its junction
+    uint32_t emergency; // 1: a car may exceed limits and cross on red with care, and others make way
+    double height;      // up to which it blocks sight and shots; default 0: as tall as it is wide
 } nfk_vehicle_def;
 
 // The defaults of a type; docs/traffic.md lists them.
@@ -70,6 +81,37 @@ static inline nfk_vehicle_def nfk_vehicle_defaults(const nfk_world *world, uint3
 NFK_API nfk_status nfk_vehicle_create(nfk_world *world, const nfk_vehicle_def *def, nfk_vehicle *vehicle);
 NFK_API nfk_status nfk_vehicle_destroy(nfk_world *world, nfk_vehicle vehicle);
 
+// Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`,
+// `roads` and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
+// NFK_BLOCKED for a car that is leaving the world with others behind it, or a train that could not stop in time.
+NFK_API nfk_status nfk_vehicle_set_job(nfk_world *world, nfk_vehicle vehicle, const nfk_vehicle_def *def);
+
+// Short for NFK_JOB_GOAL. A car stops on the side of the street that the goal is on, if it can get there.
+NFK_API nfk_status nfk_vehicle_go_to(nfk_world *world, nfk_vehicle vehicle, nfk_vec3 goal);
+
+// Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.
+NFK_API nfk_status nfk_vehicle_pursue(nfk_world *world, nfk_vehicle car, nfk_vehicle quarry);
+NFK_API nfk_status nfk_vehicle_pursue_agent(nfk_world *world, nfk_vehicle car, nfk_agent quarry);
+
+// The fields are those of nfk_vehicle_def.
+typedef struct nfk_vehicle_traits {
+    uint32_t size;
+    uint32_t lane_users;
+    double length, width;
+    double speed;
+    double acceleration, braking;
+    double gap;
+    uint32_t emergency;
+    double height;
+} nfk_vehicle_traits;
+
+// To change a vehicle in play: get its traits, edit them and set them. It slows gently to a lower speed. Only a car can
+// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its
+// brakes.
+NFK_API nfk_status nfk_vehicle_get_traits(nfk_world *world, nfk_vehicle vehicle, nfk_vehicle_traits *def,
+                                          uint32_t size);
+NFK_API nfk_status nfk_vehicle_set_traits(nfk_world *world, nfk_vehicle vehicle, const nfk_vehicle_traits *def);
+
 // Copies up to `capacity` handles, in an order that may change. Returns how many vehicles are in the world. Cars that
 // wait to depart are left out.
 NFK_API uint32_t nfk_vehicle_list(const nfk_world *world, nfk_vehicle *vehicles, uint32_t capacity);
@@ -82,7 +124,7 @@ NFK_API nfk_vehicle nfk_vehicle_find(const nfk_world *world, const char *name);
 NFK_API const char *nfk_vehicle_name(const nfk_world *world, nfk_vehicle vehicle);
 
 // Bits of nfk_vehicle_pose.lights.
-enum { NFK_LIGHT_BRAKE = 1 << 0, NFK_LIGHT_LEFT = 1 << 1, NFK_LIGHT_RIGHT = 1 << 2 };
+enum { NFK_LIGHT_BRAKE = 1 << 0, NFK_LIGHT_LEFT = 1 << 1, NFK_LIGHT_RIGHT = 1 << 2, NFK_LIGHT_SIREN = 1 << 3 };
 
 typedef struct nfk_vehicle_pose {
     nfk_vec3 position; // the middle of its footprint
@@ -123,13 +165,17 @@ enum {
     NFK_WAIT_NO_ROOM = 5, // beyond the junction
     NFK_WAIT_PEDESTRIAN = 6,
     NFK_WAIT_TRAIN = 7,
-    NFK_WAIT_OBSTACLE = 8, // an agent, or a car that the host drives
+    NFK_WAIT_OBSTACLE = 8, // an agent, an obstacle, or a car that is parked or that the host drives
     NFK_WAIT_WRONG_LANE = 9,
     NFK_WAIT_NO_ROUTE = 10,
-    NFK_WAIT_TERMINUS = 11,  // a train at the end of its run
-    NFK_WAIT_DEPARTURE = 12, // it is not in the world yet
-    NFK_WAIT_HOST = 13,      // the host drives it
-    NFK_WAIT_DEAD = 14       // the pedestrian's body is dead
+    NFK_WAIT_TERMINUS = 11,   // a train at the end of its run
+    NFK_WAIT_DEPARTURE = 12,  // it is not in the world yet
+    NFK_WAIT_HOST = 13,       // the host drives it
+    NFK_WAIT_DEAD = 14,       // the pedestrian's body is dead
+    NFK_WAIT_CHECKPOINT = 15, // it is stopping at a checkpoint or a goal, or stands at a checkpoint
+    NFK_WAIT_PARKED = 16,     // it stands at its goal
+    NFK_WAIT_MAKING_WAY = 17, // for an emergency vehicle
+    NFK_WAIT_TURNING = 18     // it is turning round in the street
 };
 
 typedef struct nfk_vehicle_info {
@@ -142,6 +188,8 @@ typedef struct nfk_vehicle_info {
     const char *road; // the road that it is on or is leaving, or empty; good until the network changes
     nfk_agent body;   // the agent by which a pedestrian is seen, avoided and hurt; null beyond NFK_MAX_COORDINATE
     uint32_t wagon_count;
+    uint32_t job;
+    uint32_t next_checkpoint; // the one that it is heading for, counted from 0
 } nfk_vehicle_info;
 
 NFK_API nfk_status nfk_vehicle_get_info(nfk_world *world, nfk_vehicle vehicle, nfk_vehicle_info *info, uint32_t size);

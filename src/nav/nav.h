@@ -3,6 +3,7 @@
 
 #include "base/api.h"
 #include "base/canvas.h"
+#include "entity/api.h"
 #include "nav/carve/refit.h"
 #include "nav/links/link.h"
 #include "nav/mesh/validate.h"
@@ -26,6 +27,7 @@ typedef struct {
     DynamicLevel *dynamic;
     Links *links;
     NavScratch *scratch;
+    const nfk_world *world;
 } Nav;
 
 Nav nf_nav_of(const nfk_world *world);
@@ -38,7 +40,8 @@ nfk_status nf_take_profile(Nav nav, nfk_error *error, const char *name, uint32_t
 
 // What rays are cast against.
 static inline Obstructions obstructions_of(Nav nav) {
-    return (Obstructions){nav.level, &nav.dynamic->obstacles};
+    bool has_vehicles = nf_entities_of(nav.world)->rosters[ENTITY_VEHICLE].count > 0;
+    return (Obstructions){nav.level, &nav.dynamic->obstacles, has_vehicles ? nav.world : NULL};
 }
 
 // A number that differs from every other that this world has given out, across rollbacks too.

@@ -24,7 +24,9 @@ static void trace_gaze(const nfk_world *world, Vec3 eyes, Vec3 head, const Conta
     RayEnd end = nf_cast_ray(obstructions_of(nf_nav_of(world)), RAY_SIGHT, eyes, head);
     if (end.share == 1) return;
     sighting->reason = end.obstacle ? NFK_SIGHT_OBSTACLE : NFK_SIGHT_WALL;
+    if (end.vehicle) sighting->reason = NFK_SIGHT_VEHICLE;
     sighting->obstacle.id = end.obstacle;
+    sighting->vehicle.id = end.vehicle;
     sighting->blocked_at = point_out(nf_frame_of(world), add3(eyes, scale3(sub3(head, eyes), end.share)));
 }
 
@@ -84,7 +86,7 @@ nfk_status nfk_agent_get_sightings(nfk_world *world, nfk_agent observer, nfk_sig
 
 const char *nfk_sight_reason_name(uint32_t reason) {
     static const char *const names[] = {"clear",       "blind", "no_interest", "too_far", "too_dim",
-                                        "out_of_view", "wall",  "obstacle",    "host"};
+                                        "out_of_view", "wall",  "obstacle",    "host",    "vehicle"};
     return reason < COUNT_OF(names) ? names[reason] : "unknown";
 }
 

@@ -41,9 +41,17 @@ static inline uint32_t route_at(const TrafficContext *context, const Vehicle *ve
     return context->traffic->route_pool.items[vehicle->route.first + leg];
 }
 
-static inline Vec3 point_at(const TrafficContext *context, const Vehicle *vehicle, uint32_t index) {
+static inline const Checkpoint *checkpoint_at(const TrafficContext *context, const Vehicle *vehicle, uint32_t index) {
     NF_ASSERT(index < vehicle->points.count);
-    return context->traffic->point_pool.items[vehicle->points.first + index];
+    return &context->traffic->point_pool.items[vehicle->points.first + index];
+}
+
+static inline Vec3 point_at(const TrafficContext *context, const Vehicle *vehicle, uint32_t index) {
+    return checkpoint_at(context, vehicle, index)->at;
+}
+
+static inline bool is_stop(const Checkpoint *checkpoint) {
+    return checkpoint->wait > 0 || checkpoint->until > 0;
 }
 
 static inline FreePose *free_pose_of(const TrafficContext *context, const Vehicle *vehicle) {
@@ -64,8 +72,36 @@ static inline bool falls_due(const TrafficContext *context, uint32_t slot, doubl
     return ((uint32_t)context->step.number + slot) % steps_in(context, interval) == 0;
 }
 
+// Whether the vehicle is heading for one of its points. A trip is not, once it is past its last stop.
 static inline bool has_checkpoints(const Vehicle *vehicle) {
-    return vehicle->job == NFK_JOB_SHUTTLE || vehicle->job == NFK_JOB_CIRCUIT;
+    return vehicle->next < vehicle->points.count;
+}
+
+static inline double height_of(const Vehicle *vehicle) {
+    return vehicle->height > 0 ? vehicle->height : vehicle->width;
+}
+
+static inline bool is_trip(const Vehicle *vehicle) {
+    return vehicle->job == NFK_JOB_TRIP || vehicle->job == NFK_JOB_ROUTE;
+}
+
+static inline bool is_passing(const Vehicle *car) {
+    return car->stage == STAGE_DRIVING && car->manoeuvre.oncoming != NONE;
+}
+
+static inline bool is_turning(const Vehicle *car) {
+    return car->stage == STAGE_PARKED && car->manoeuvre.oncoming != NONE;
+}
+
+static inline bool needs_duty(const Vehicle *car) {
+    return car->type == NFK_VEHICLE_CAR &&
+           (has_checkpoints(car) || car->stage == STAGE_PARKED || is_passing(car) || car->is_emergency ||
+            car->has_failed || car->orders.siren || car->orders.set_speed > 0 || car->orders.last_road != NONE);
+}
+
+// To be called when a car may have gained a duty. A step attends to it only while `has_duty` is set.
+static inline void note_duties(Vehicle *car) {
+    car->has_duty = needs_duty(car);
 }
 
 static inline bool is_on_network(const Vehicle *vehicle) {
@@ -74,7 +110,7 @@ static inline bool is_on_network(const Vehicle *vehicle) {
 
 // Whether the vehicle is in the world, and so in `present`.
 static inline bool is_present(const Vehicle *vehicle) {
-    return vehicle->stage == STAGE_DRIVING || vehicle->stage == STAGE_HOSTED;
+    return vehicle->stage == STAGE_DRIVING || vehicle->stage == STAGE_HOSTED || vehicle->stage == STAGE_PARKED;
 }
 
 static inline bool is_driving_car(const Vehicle *vehicle) {
@@ -87,7 +123,7 @@ static inline bool is_on_lane(const Vehicle *vehicle) {
 }
 
 static inline bool needs_free_pose(const Vehicle *vehicle) {
-    return vehicle->stage == STAGE_HOSTED || !is_on_network(vehicle);
+    return vehicle->stage == STAGE_HOSTED || vehicle->stage == STAGE_PARKED || !is_on_network(vehicle);
 }
 
 static inline void set_closed(const TrafficContext *context, uint32_t lane, bool closed) {
@@ -106,6 +142,7 @@ static inline void set_wait(Vehicle *vehicle, uint8_t wait, uint32_t blocker) {
 
 // Makes room for a step's or a call's routes, so that nf_route_pool_append cannot fail.
 bool nf_route_pool_reserve(TrafficContext *context, uint64_t count);
+bool nf_point_pool_reserve(TrafficContext *context, uint32_t count);
 Span nf_route_pool_append(TrafficContext *context, const uint32_t *route_pool, uint32_t count);
 
 // Makes room for one more vehicle, with its name and points, so that nf_vehicle_add cannot fail.
@@ -117,9 +154,10 @@ void nf_vehicle_init(const TrafficContext *context, Vehicle *vehicle, uint32_t s
 
 // Copies the model into the next free slot. `points` has model->points.count items.
 Vehicle *nf_vehicle_add(TrafficContext *context, const Vehicle *model, const char *name, uint64_t user,
-                        const Vec3 *points);
+                        const Checkpoint *points);
 void nf_vehicle_appear(TrafficContext *context, Vehicle *vehicle);
 void nf_vehicle_await(TrafficContext *context, Vehicle *vehicle, double time);
+bool nf_reserve_free_pose(TrafficContext *context);
 void nf_free_pose_add(TrafficContext *context, Vehicle *vehicle, FreePose free_pose);
 void nf_free_pose_drop(TrafficContext *context, Vehicle *vehicle);
 
@@ -170,6 +208,9 @@ typedef struct {
 // The vehicle's pose `ago` seconds before the last step ended. Part 0 is the vehicle itself, and 1 to wagon_count are
 // its wagons. The vehicle must have departed.
 VehiclePose nf_vehicle_pose(const TrafficContext *context, const Vehicle *vehicle, uint32_t part, double ago);
+
+// turning.c has this part of it.
+VehiclePose nf_turning_pose(const TrafficContext *context, const Vehicle *car, double ago);
 
 static inline uint32_t wagon_count(const Vehicle *vehicle) {
     return vehicle->type == NFK_VEHICLE_TRAIN ? vehicle->train_measures.count - vehicle->points.count : 0;

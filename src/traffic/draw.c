@@ -1,5 +1,5 @@
 // Debug drawing of roads, signals, vehicles and claims.
-#include "traffic/context.h"
+#include "traffic/obstacles/obstacles.h"
 
 #define ASPHALT 0x6b7280ffU
 #define JUNCTION 0x7c8492ffU
@@ -13,6 +13,8 @@
 #define COURSE 0x2f7fe070U
 #define CLAIMED 0x22c7d6ffU
 #define WAITS_FOR 0xf0762affU
+#define SIREN 0xe0182dffU
+#define GOAL 0x2fc45affU
 #define NOSE 0xffffffffU
 
 static void draw_strip(Canvas *canvas, Vec3 from, Vec3 to, Vec2 first, Vec2 second, uint32_t colour) {
@@ -88,10 +90,23 @@ static void draw_vehicle(Canvas *canvas, const TrafficContext *context, const Ve
         draw_strip(canvas, moved(pose.position, scale(half, -1)), front, side, side,
                    is_held ? WAITS_FOR : colours[vehicle->type]);
         if (part == 0) nf_draw_line(canvas, mix3(pose.position, front, 0.5), front, NOSE);
+        if (pose.lights & NFK_LIGHT_SIREN) nf_draw_disc(canvas, pose.position, vehicle->width / 3, SIREN);
     }
 }
 
+// The place that a car is sent to, and the stretch of the oncoming lane that it holds.
+static void draw_orders(Canvas *canvas, const TrafficContext *context, const Vehicle *car) {
+    if (car->job >= NFK_JOB_GOAL)
+        nf_draw_line(canvas, nf_vehicle_pose(context, car, 0, 0).position, point_at(context, car, 0), GOAL);
+    if (car->manoeuvre.oncoming == NONE) return;
+    LaneObstacle held = nf_oncoming_mark(context, car);
+    const Lane *lane = lane_of(context, held.lane);
+    nf_draw_line(canvas, nf_lane_point(context->network, lane, held.along),
+                 nf_lane_point(context->network, lane, far_side(&held)), CLAIMED);
+}
+
 static void draw_claims(Canvas *canvas, const TrafficContext *context, const Vehicle *vehicle) {
+    draw_orders(canvas, context, vehicle);
     for (const Claim *claim = claim_at(context, vehicle->claims); claim; claim = claim_at(context, claim->next)) {
         const Lane *lane = lane_of(context, claim->lane);
         const Vertex *vertices = &context->network->vertices.items[lane->shape.first];
@@ -99,7 +114,7 @@ static void draw_claims(Canvas *canvas, const TrafficContext *context, const Veh
             nf_draw_line(canvas, vertices[i - 1].at, vertices[i].at, CLAIMED);
     }
     const Vehicle *blocker = vehicle->blocker_is_agent ? NULL : vehicle_by_id(context, vehicle->blocker);
-    if (!vehicle->steps_stood || !blocker || blocker->stage != STAGE_DRIVING) return;
+    if (!vehicle->steps_stood || !blocker || !is_present(blocker)) return;
     nf_draw_line(canvas, nf_vehicle_pose(context, vehicle, 0, 0).position,
                  nf_vehicle_pose(context, blocker, 0, 0).position, WAITS_FOR);
 }

@@ -8,6 +8,7 @@
 #define MAX_BODY_ROLL 0.06    // radians
 #define MAX_STEERING 0.7      // radians
 #define DRIFT_YAW 0.12        // radians, in the middle of a lane change
+#define PASSING_YAW 2.5       // times that, as a car swings round an obstacle
 
 // The claimed lane that leads onto `lane`, or NONE.
 static uint32_t lane_before(const TrafficContext *context, const Vehicle *vehicle, uint32_t lane) {
@@ -42,6 +43,7 @@ static VehiclePose pose_on_axles(Vec3 rear, Vec3 front, double length) {
 
 // The side to which the car indicates: -1 left, 1 right, or 0.
 static int indicated_side(const TrafficContext *context, const Vehicle *car) {
+    if (is_passing(car)) return (car->manoeuvre.offset < 0) == car->manoeuvre.is_returning ? 1 : -1;
     if (car->driver.shadow_lane != NONE) return car->driver.aside > 0 ? -1 : 1;
     const Lane *lane = lane_of(context, car->lane);
     if (is_connector(lane)) return lane->side;
@@ -67,6 +69,7 @@ static VehiclePose car_pose(const TrafficContext *context, const Vehicle *car, d
         double width = max_of(lane_of(context, car->lane)->width, 1), left = min_of(fabs(car->driver.aside) / width, 1);
         double eased = left < 1 ? car->driver.aside * left * (3 - 2 * left) : car->driver.aside;
         double yaw = 4 * left * (1 - left) * DRIFT_YAW * min_of(5 / car->length, 1) * min_of(15 / (car->speed + 1), 1);
+        if (is_passing(car)) yaw *= car->manoeuvre.is_returning ? PASSING_YAW : -PASSING_YAW;
         pose.position = moved(pose.position, scale(right_of(pose.facing), eased));
         pose.facing = rotate(pose.facing, nf_direction(car->driver.aside > 0 ? -yaw : yaw));
     }
@@ -125,11 +128,17 @@ static VehiclePose pose_off_network(const TrafficContext *context, const Vehicle
 
 VehiclePose nf_vehicle_pose(const TrafficContext *context, const Vehicle *vehicle, uint32_t part, double ago) {
     NF_ASSERT(part <= wagon_count(vehicle) && ago >= 0);
-    if (vehicle->free_pose != NONE) return pose_off_network(context, vehicle, ago);
+    uint32_t siren = vehicle->is_emergency ? NFK_LIGHT_SIREN : 0U;
+    if (vehicle->free_pose != NONE) {
+        VehiclePose pose =
+            is_turning(vehicle) ? nf_turning_pose(context, vehicle, ago) : pose_off_network(context, vehicle, ago);
+        pose.lights |= siren;
+        return pose;
+    }
     double lag = vehicle->speed * ago;
     if (vehicle->type == NFK_VEHICLE_PEDESTRIAN) return pedestrian_pose(context, vehicle, lag);
     VehiclePose pose =
         vehicle->type == NFK_VEHICLE_TRAIN ? train_pose(context, vehicle, part, lag) : car_pose(context, vehicle, lag);
-    if (vehicle->is_braking) pose.lights |= NFK_LIGHT_BRAKE;
+    pose.lights |= siren | (vehicle->is_braking ? NFK_LIGHT_BRAKE : 0U);
     return pose;
 }

@@ -22,7 +22,7 @@ static nfk_status check_listed_once(const TrafficContext *context) {
 static void resume_vehicle(Archive *archive, const TrafficContext *context, Vehicle *vehicle) {
     int32_t shift = (int32_t)vehicle->driver.shift;
     nf_serialise_i32(archive, &shift, -1, 1);
-    nf_serialise_u8(archive, &vehicle->refusal, NFK_WAIT_DEAD);
+    nf_serialise_u8(archive, &vehicle->refusal, LAST_WAIT);
     nf_serialise_u32(archive, &vehicle->refusal_blocker, UINT32_MAX);
     for (Claim *claim = claim_at(context, vehicle->claims); claim; claim = claim_at(context, claim->next)) {
         nf_serialise_bool(archive, &claim->committed);

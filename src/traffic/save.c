@@ -25,16 +25,27 @@ static void serialise_numbers(Archive *archive, const char *name, Indices *pool,
     nf_end_field(archive);
 }
 
-// Packed: a count of 4 bytes, and then x, y and z of each point as doubles.
-static void serialise_points(Archive *archive, Polyline *pool, Span *span) {
-    if (!begin_packed(archive, "points", span, &pool->raw, sizeof *pool->items)) return;
-    for (uint32_t i = 0; i < span->count; i++) nf_serialise_vec3(archive, &pool->items[span->first + i], ROAD_REACH);
+// Packed: a count of 4 bytes, and then x, y and z of each point as doubles. "waits" has two doubles for each: the
+// seconds to stand there, and the time until which.
+static void serialise_points(Archive *archive, Traffic *traffic, Span *span) {
+    if (!begin_packed(archive, "points", span, &traffic->point_pool.raw, sizeof(Checkpoint))) return;
+    bool has_stops = false;
+    for (uint32_t i = 0; i < span->count; i++) {
+        nf_serialise_vec3(archive, &traffic->point_pool.items[span->first + i].at, ROAD_REACH);
+        has_stops = has_stops || is_stop(&traffic->point_pool.items[span->first + i]);
+    }
+    nf_end_field(archive);
+    if (!nf_begin_field(archive, "waits", has_stops)) return;
+    for (uint32_t i = 0; i < span->count; i++) {
+        nf_serialise_double(archive, &traffic->point_pool.items[span->first + i].wait, 0, MAX_SECONDS);
+        nf_serialise_double(archive, &traffic->point_pool.items[span->first + i].until, 0, MAX_SECONDS);
+    }
     nf_end_field(archive);
 }
 
 static void serialise_traits(Archive *archive, Vehicle *vehicle) {
     nf_named_u8(archive, "type", &vehicle->type, NFK_VEHICLE_PLANE);
-    nf_named_u8(archive, "job", &vehicle->job, NFK_JOB_ROUTE);
+    nf_named_u8(archive, "job", &vehicle->job, NFK_JOB_PURSUE);
     nf_named_u32(archive, "lane_users", &vehicle->users, UINT32_MAX);
     nf_named_u32(archive, "body", &vehicle->body.id, UINT32_MAX);
     nf_named_float(archive, "length", &vehicle->length, MIN_SAVED_TRAIT, NFK_MAX_SPEED);
@@ -43,6 +54,7 @@ static void serialise_traits(Archive *archive, Vehicle *vehicle) {
     nf_named_float(archive, "acceleration", &vehicle->acceleration, MIN_SAVED_TRAIT, NFK_MAX_SPEED);
     nf_named_float(archive, "braking", &vehicle->braking, MIN_SAVED_TRAIT, NFK_MAX_SPEED);
     nf_named_float(archive, "gap", &vehicle->gap, 0, NFK_MAX_VEHICLE_SIZE);
+    nf_named_float(archive, "height", &vehicle->height, 0, NFK_MAX_VEHICLE_SIZE);
     nf_named_float(archive, "tilt", &vehicle->tilt, 0, PI / 2);
 }
 
@@ -64,15 +76,44 @@ static void serialise_job(Archive *archive, const TrafficContext *context, Vehic
     bool is_train = vehicle->type == NFK_VEHICLE_TRAIN;
     uint32_t route_limit = is_train ? context->network->lanes.count : context->network->roads.count;
     serialise_numbers(archive, "route", &traffic->route_pool, &vehicle->route, route_limit);
-    serialise_points(archive, &traffic->point_pool, &vehicle->points);
+    Span beyond = {vehicle->route.first + vehicle->route.count, vehicle->orders.roads_beyond};
+    serialise_numbers(archive, "route_beyond_stop", &traffic->route_pool, &beyond, route_limit);
+    if (is_reading(archive)) vehicle->orders.roads_beyond = beyond.count;
+    serialise_points(archive, traffic, &vehicle->points);
     if (is_train) serialise_train_measures(archive, &traffic->route_pool, vehicle);
     nf_named_u32(archive, "leg", &vehicle->leg, vehicle->route.count ? vehicle->route.count - 1 : 0);
-    nf_named_u32(archive, "next_point", &vehicle->next, vehicle->points.count ? vehicle->points.count - 1 : 0);
+    nf_named_u32(archive, "next_point", &vehicle->next, vehicle->points.count);
     serialise_distance(archive, "goal_along", &vehicle->driver.goal_at);
     nf_named_bool(archive, "returning", &vehicle->returning);
     nf_named_bool(archive, "finishing", &vehicle->driver.finishing);
     nf_named_bool(archive, "of_density", &vehicle->is_ambient);
     nf_archive_require(archive, !is_on_network(vehicle) || vehicle->route.count > 0);
+}
+
+static void serialise_orders(Archive *archive, const TrafficContext *context, Vehicle *vehicle) {
+    Orders *orders = &vehicle->orders;
+    if (!nf_begin_field(archive, "orders", needs_duty(vehicle) || orders->leave_at > 0)) return;
+    nf_named_bool(archive, "emergency", &vehicle->is_emergency);
+    nf_named_double(archive, "leave_at", &orders->leave_at, 0, LONGEST_TIME);
+    nf_named_u32(archive, "last_road", &orders->last_road, NONE);
+    nf_named_u32(archive, "quarry", &orders->quarry, UINT32_MAX);
+    nf_named_bool(archive, "quarry_is_agent", &orders->quarry_is_agent);
+    nf_named_bool(archive, "caught_up", &orders->has_caught_up);
+    nf_named_u32(archive, "makes_way_for", &orders->siren, UINT32_MAX);
+    nf_named_bool(archive, "pulling_over", &orders->is_pulling_over);
+    nf_named_float(archive, "slowing_to", &orders->set_speed, 0, NFK_MAX_SPEED);
+    nf_archive_require(archive, orders->last_road == NONE || orders->last_road < context->network->roads.count);
+    nf_end_field(archive);
+}
+
+static void serialise_manoeuvre(Archive *archive, const TrafficContext *context, Manoeuvre *manoeuvre) {
+    if (!nf_begin_field(archive, "in_oncoming_lane", manoeuvre->oncoming != NONE)) return;
+    serialise_lane(archive, "lane", context, &manoeuvre->oncoming);
+    nf_named_float(archive, "offset", &manoeuvre->offset, -2 * MAX_LANE_WIDTH, 2 * MAX_LANE_WIDTH);
+    nf_named_float(archive, "until", &manoeuvre->until, 0, NFK_MAX_NETWORK_LENGTH);
+    nf_named_float(archive, "turned", &manoeuvre->turned, 0, 1);
+    nf_named_bool(archive, "returning", &manoeuvre->is_returning);
+    nf_end_field(archive);
 }
 
 // The former lane is the one that a car is changing out of, or that a pedestrian came from. The next turn sets a car's
@@ -92,7 +133,7 @@ static void serialise_place(Archive *archive, const TrafficContext *context, Veh
 
 // The last three flags keep events from being lost or repeated.
 static void serialise_status(Archive *archive, Vehicle *vehicle) {
-    nf_named_u8(archive, "wait", &vehicle->wait, NFK_WAIT_DEAD);
+    nf_named_u8(archive, "wait", &vehicle->wait, LAST_WAIT);
     nf_named_u32(archive, "waits_for", &vehicle->blocker, UINT32_MAX);
     nf_named_bool(archive, "waits_for_agent", &vehicle->blocker_is_agent);
     nf_named_u32(archive, "steps_waited", &vehicle->steps_stood, UINT32_MAX);
@@ -104,7 +145,7 @@ static void serialise_status(Archive *archive, Vehicle *vehicle) {
 
 static void serialise_free_pose(Archive *archive, TrafficContext *context, Vehicle *vehicle) {
     if (is_reading(archive)) {
-        if (!nf_archive_allocated(archive, ARRAY_MAKE_ROOM(archive->memory, &context->traffic->free_poses, 1))) return;
+        if (!nf_archive_allocated(archive, nf_reserve_free_pose(context))) return;
         nf_free_pose_add(context, vehicle, (FreePose){0});
     }
     FreePose *pose = free_pose_of(context, vehicle);
@@ -151,14 +192,22 @@ static void serialise_vehicle(Archive *archive, TrafficContext *context, uint32_
     if (!nf_entity_serialise(archive, context->step.entities, ENTITY_VEHICLE, slot)) return;
     Vehicle *vehicle = vehicle_at(context, slot);
     if (is_reading(archive)) {
-        vehicle->lane = NONE;
+        vehicle->lane = vehicle->orders.last_road = NONE;
         nf_vehicle_init(context, vehicle, slot);
     }
-    nf_named_u8(archive, "stage", &vehicle->stage, STAGE_HOSTED);
+    nf_named_u8(archive, "stage", &vehicle->stage, STAGE_PARKED);
     serialise_traits(archive, vehicle);
     serialise_job(archive, context, vehicle);
     serialise_place(archive, context, vehicle);
     serialise_status(archive, vehicle);
+    serialise_orders(archive, context, vehicle);
+    serialise_manoeuvre(archive, context, &vehicle->manoeuvre);
+    if (is_reading(archive)) {
+        note_duties(vehicle);
+        if (vehicle->type == NFK_VEHICLE_TRAIN)
+            nf_archive_allocated(archive, ARRAY_PUSH(archive->memory, &context->traffic->trains, slot));
+        context->traffic->may_have_passers |= is_passing(vehicle);
+    }
     if (needs_free_pose(vehicle)) serialise_free_pose(archive, context, vehicle);
     serialise_admissions(archive, context, vehicle);
     nf_archive_require(archive, vehicle->stage != STAGE_FREE);

@@ -12,10 +12,12 @@
 #include "navfolk/traffic.h"
 #include "traffic/network/network.h"
 
-#define MAX_CHAIN_TURNS 12 // turns that are claimed under one sequence number
-#define MAX_CLAIMS 32      // turns that one car holds at a time
-#define HARD_BRAKING 8.5   // m/s², in an emergency
-#define STANDING 0.3       // metres a second, below which a vehicle counts as waiting
+#define MAX_CHAIN_TURNS 12  // turns that are claimed under one sequence number
+#define MAX_CLAIMS 32       // turns that one car holds at a time
+#define HARD_BRAKING 8.5    // m/s², in an emergency
+#define EMERGENCY_HASTE 1.5 // the multiple of a speed limit at which an emergency vehicle drives
+#define LAST_WAIT NFK_WAIT_TURNING
+#define STANDING 0.3 // metres a second, below which a vehicle counts as waiting
 
 // Saves hold these numbers, so they never change.
 typedef enum {
@@ -23,7 +25,8 @@ typedef enum {
     STAGE_WAITING = 1, // a car that has yet to depart
     STAGE_DRIVING = 2,
     STAGE_HOSTED = 3, // a car that the host drives
-    STAGE_GONE = 4    // it has left the world in this step, whose end frees its slot
+    STAGE_GONE = 4,   // it has left the world in this step, whose end frees its slot
+    STAGE_PARKED = 5  // a car that stands at a stop, or is turning round. It is in no lane's list
 } VehicleStage;
 
 // A node's neighbours in its lane's list. A car is node 2 * slot. While it changes lane, node 2 * slot + 1 is its
@@ -50,7 +53,32 @@ typedef struct {
     double goal_at;
 } Driver;
 
-// The pose of a vehicle that is on no lane: a ship, a plane, or a car that the host drives.
+// A point that a vehicle heads for. It stands there for `wait` seconds, and until the world's time is `until`.
+typedef struct {
+    Vec3 at;
+    double wait, until;
+} Checkpoint;
+
+typedef struct {
+    double leave_at;       // the world's time at which it may leave its stop
+    uint32_t last_road;    // of a trip, while its route ends sooner; otherwise NONE
+    uint32_t roads_beyond; // of a fixed route that ends at a stop for now; they follow it in `route_pool`
+    uint32_t quarry;       // the handle of the vehicle or agent that it pursues
+    uint32_t siren;        // the handle of the emergency vehicle that it makes way for
+    float set_speed;       // the top speed that it is slowing to, or 0
+    bool quarry_is_agent, has_caught_up, is_pulling_over;
+} Orders;
+
+// A car's use of the oncoming lane: to pass if it is driving, and to turn round if it is parked.
+typedef struct {
+    uint32_t oncoming; // NONE without one
+    float offset;      // metres to the right of its own lane
+    float until;       // metres along its own lane, beyond which its front will not go
+    float turned;      // from 0 to 1
+    bool is_returning; // to its own lane
+} Manoeuvre;
+
+// The pose of a vehicle that is in no lane's list: a ship, a plane, or a car that is parked or that the host drives.
 typedef struct {
     Vec3 position;
     Vec2 facing;
@@ -85,8 +113,10 @@ typedef struct {
     bool is_new;     // it has yet to report that it departed
     bool has_failed; // it has reported that it has no route
     bool has_hit;    // it has reported the collision that it is in
-    Span route;      // in `route_pool`: roads, or a train's lanes
-    uint32_t leg;    // the place in the route of its destination lane's road
+    bool is_emergency;
+    bool has_duty; // derived: see note_duties
+    Span route;    // in `route_pool`: roads, or a train's lanes
+    uint32_t leg;  // the place in the route of its destination lane's road
     uint32_t users;
     uint32_t next;       // the point that it is heading for
     uint32_t free_pose;  // in `free_poses`, or NONE
@@ -94,6 +124,9 @@ typedef struct {
     Span train_measures; // in `route_pool`, in centimetres: wagon lengths, then checkpoints along the track
     nfk_agent body;
     float tilt;
+    float height; // 0: as tall as it is wide
+    Manoeuvre manoeuvre;
+    Orders orders;
 } Vehicle;
 
 typedef struct {
@@ -146,11 +179,14 @@ typedef struct {
     ARRAY(LaneState) lanes;
     ARRAY(SignalState) signals;
     ARRAY(FreePose) free_poses;
+    Indices free_pose_slots; // whose each of those is
+    Indices trains;          // slots, in no order
     Indices route_pool;
-    Polyline point_pool;
+    ARRAY(Checkpoint) point_pool;
     uint64_t last_sequence;                   // of the latest claim
     uint32_t free_claim;                      // the first free claim, if there are any
     uint32_t free_claims, gone, closed_lanes; // how many there are
+    bool may_have_passers;                    // derived: false only if no car is passing
     Density density;
 } Traffic;
 
@@ -163,15 +199,28 @@ typedef struct {
     EACH(traffic.lanes) \
     EACH(traffic.signals) \
     EACH(traffic.free_poses) \
+    EACH(traffic.free_pose_slots) \
+    EACH(traffic.trains) \
     EACH(traffic.route_pool) \
     EACH(traffic.point_pool)
 
-// Something in a lane that is not traffic: an agent, or a part of a car that the host drives.
+// In order of how likely an obstacle is to stay.
+typedef enum {
+    OBSTACLE_MOVING,   // an agent, or a car that the host drives
+    OBSTACLE_RESERVED, // a stretch that a car needs to pass or turn round
+    OBSTACLE_LEAVING,  // a parked car that is about to pull out
+    OBSTACLE_STANDING, // an agent or a host's car at rest
+    OBSTACLE_FIXED     // an obstacle of the level, or a parked car
+} ObstacleKind;
+
+// A mark on a lane, of something that is not in its list.
 typedef struct {
     double along, aside; // metres along the lane to its near side, and from the lane's middle to its edge
     double depth;
-    uint32_t next, who;
+    uint32_t lane, next;
+    uint32_t who; // a handle, or 0 for an obstacle of the level
     bool is_agent;
+    uint8_t kind;
 } LaneObstacle;
 
 // What one step knows about a lane. Each part holds only while its stamp equals TrafficScratch.stamp.
@@ -180,7 +229,9 @@ typedef struct {
     uint32_t approach_stamp, approacher;
     float arrival;            // seconds until the approaching car reaches this connector
     uint32_t held_room_stamp; // the lane's room is held for a car that has waited long
-    uint32_t entry_stamp;     // a car has tried to enter the world here
+    uint32_t barred_stamp;
+    float barred_at;      // see nf_lane_barred_at
+    uint32_t entry_stamp; // a car has tried to enter the world here
 } LaneScratch;
 
 // The foremost car that needs to change into a lane. Every car looks this up, so these have a small array of their own,
@@ -202,5 +253,9 @@ typedef struct {
     Heap open;
     Indices found; // the last search's route
     ARRAY(LaneObstacle) obstacles;
+    Indices obstructed;           // the lanes with a mark that may stay
+    ARRAY(LaneObstacle) fixtures; // the marks of the level's obstacles
+    uint64_t fixtures_revision;   // of the obstacles when those were made, plus 1; or 0 if they are stale
+    uint32_t fixtures_obstacles;  // how many obstacles there were
     Bytes spare;
 } TrafficScratch;

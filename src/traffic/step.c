@@ -1,7 +1,7 @@
 // Traffic's step. Cars choose their speeds in parallel, from the state before any car moves. Everything else runs on
 // one thread, in a fixed order.
 #include "base/tasks.h"
-#include "traffic/drive/drive.h"
+#include "traffic/obstacles/obstacles.h"
 
 #define SEARCHES_A_STEP 8
 #define CLAIMS_A_STEP 256 // and one for every four vehicles
@@ -52,7 +52,8 @@ uint64_t nf_traffic_scratch_bytes(const nfk_world *world) {
     TrafficContext context = nf_traffic_context(world);
     if (is_unused(&context)) return 0;
     uint32_t present = max_present(&context);
-    uint64_t driving = arena_bytes(present, sizeof *context.speeds) + arena_bytes(present, sizeof *context.requests);
+    uint64_t driving = arena_bytes(present, sizeof *context.speeds) + arena_bytes(present, sizeof *context.requests) +
+                       arena_bytes(present, sizeof *context.on_duty);
     uint64_t gathering = arena_bytes(context.step.entities->bodies.count, sizeof(bool));
     return driving > gathering ? driving : gathering; // sorting by lane takes less than driving
 }
@@ -104,7 +105,11 @@ static void end_at_line(TrafficContext *context, Vehicle *car) {
 }
 
 static bool touches_blocker(const TrafficContext *context, const Vehicle *car) {
-    NF_ASSERT(car->wait == NFK_WAIT_OBSTACLE && car->blocker != 0);
+    NF_ASSERT(car->wait == NFK_WAIT_OBSTACLE);
+    if (car->blocker == 0) {
+        LaneStretch body = {car->at - car->length, car->at};
+        return !is_passing(car) && nf_mark_within(context, car->lane, body, car->width - 2 * SIDE_ROOM, OBSTACLE_FIXED);
+    }
     Vec3 centre;
     double radius;
     if (car->blocker_is_agent) {
@@ -204,9 +209,9 @@ static void move_all(TrafficContext *context) {
     }
 }
 
-// A car that has its next turn has no planning to do, unless it has checkpoints or some lane is closed.
+// A car that has its next turn has no planning to do, unless it has a duty or some lane is closed.
 static bool is_under_way(const TrafficContext *context, const Vehicle *car) {
-    return car->driver.exit != NONE && !has_checkpoints(car) && context->traffic->closed_lanes == 0;
+    return car->driver.exit != NONE && !car->has_duty && context->traffic->closed_lanes == 0;
 }
 
 // Whether the car cannot get a claim yet: the car ahead has none, or the light that refused it still shows.
@@ -216,7 +221,7 @@ static bool must_queue(const TrafficContext *context, Fleet fleet, const Vehicle
     uint32_t ahead = driver->nodes[0].ahead;
     if (ahead == NONE) {
         bool was_stopped = car->refusal == NFK_WAIT_SIGNAL && car->refusal_blocker == 0 && driver->exit != NONE;
-        return was_stopped && is_stop_light(lane_state(context, driver->exit)->light);
+        return was_stopped && !car->has_duty && is_stop_light(lane_state(context, driver->exit)->light);
     }
     const Driver *leader = &in_slot(fleet, ahead / 2)->driver;
     return ahead % 2 == 0 && leader->destination_lane == driver->destination_lane && !leader->finishing;
@@ -228,8 +233,15 @@ static void decide(TrafficContext *context) {
     Fleet fleet = fleet_of(context);
     for (uint32_t i = 0; i < fleet.count; i++) {
         Vehicle *car = moving_at(fleet, i);
-        if (!is_driving_car(car)) continue;
-        if (!is_under_way(context, car)) nf_job_step(context, car);
+        if (!is_driving_car(car)) {
+            if (car->stage == STAGE_PARKED) context->on_duty[context->duty_count++] = i;
+            continue;
+        }
+        if (!is_under_way(context, car)) {
+            nf_job_step(context, car);
+            if (car->has_duty) context->on_duty[context->duty_count++] = i;
+            if (car->has_duty && is_passing(car)) continue;
+        }
         if (car->wait == NFK_WAIT_NO_ROOM) nf_gridlock_break(context, car);
         bool may_overtake = ((uint32_t)context->step.number + car->slot) % overtaking == 0;
         if (car->driver.shift || may_overtake) nf_lane_change(context, car);
@@ -242,7 +254,8 @@ static void locate_events(TrafficContext *context, uint32_t first) {
     EventQueue *events = context->step.events;
     for (uint32_t i = first; i < events->count; i++) {
         const Vehicle *vehicle = vehicle_by_id(context, events->items[i].vehicle.id);
-        bool has_place = vehicle && (vehicle->lane != NONE || vehicle->type >= NFK_VEHICLE_TRAIN);
+        bool has_place =
+            vehicle && (vehicle->lane != NONE || vehicle->free_pose != NONE || vehicle->type >= NFK_VEHICLE_TRAIN);
         if (has_place) events->items[i].position = nf_vehicle_pose(context, vehicle, 0, 0).position;
     }
 }
@@ -251,10 +264,14 @@ static void drive(TrafficContext *context) {
     uint32_t count = context->traffic->present.count;
     context->speeds = ARENA_TAKE(context->step.arena, double, count);
     context->requests = ARENA_TAKE(context->step.arena, Keyed, count);
+    context->on_duty = ARENA_TAKE(context->step.arena, uint32_t, count);
+    nf_detours_step(context);
     decide(context);
     nf_junction_grant(context);
     nf_parallel_for(context->step.tasks, count, CARS_A_TASK, nf_choose_speeds, context);
+    nf_duties_limit_speeds(context);
     move_all(context);
+    nf_duties_finish(context);
     nf_arena_give_back(context->step.arena, context->speeds);
 }
 
@@ -263,6 +280,8 @@ void nf_traffic_step(nfk_world *world, StepContext *step) {
     if (is_unused(&context)) return;
     uint32_t first_event = step->events->count;
     context.step = *step;
+    context.is_stepping = true;
+    context.has_obstructions = context.scratch->obstructed.count > 0;
     context.searches_left = SEARCHES_A_STEP;
     context.claims_left = claims_allowed(context.traffic);
 

@@ -14,7 +14,9 @@ static void pack(TrafficContext *context, const void *pool, size_t item_size, Sp
 static void pack_vehicle(TrafficContext *context, Vehicle *vehicle, const RawArray *pool, size_t item_size) {
     const Traffic *traffic = context->traffic;
     if (pool == &traffic->route_pool.raw) {
+        vehicle->route.count += vehicle->orders.roads_beyond;
         pack(context, pool->items, item_size, &vehicle->route);
+        vehicle->route.count -= vehicle->orders.roads_beyond;
         pack(context, pool->items, item_size, &vehicle->train_measures);
     } else {
         pack(context, pool->items, item_size, &vehicle->points);
@@ -43,6 +45,10 @@ bool nf_route_pool_reserve(TrafficContext *context, uint64_t count) {
     return make_room_in(context, &context->traffic->route_pool.raw, sizeof(uint32_t), count);
 }
 
+bool nf_point_pool_reserve(TrafficContext *context, uint32_t count) {
+    return make_room_in(context, &context->traffic->point_pool.raw, sizeof(Checkpoint), count);
+}
+
 Span nf_route_pool_append(TrafficContext *context, const uint32_t *route_pool, uint32_t count) {
     NF_ASSERT(count <= context->traffic->route_pool.capacity - context->traffic->route_pool.count);
     Span span = {context->traffic->route_pool.count, count};
@@ -56,11 +62,11 @@ bool nf_reserve_vehicle(TrafficContext *context, uint32_t point_count) {
     const Memory *memory = context->step.memory;
     return ARRAY_RESERVE(memory, &traffic->vehicles, traffic->vehicles.count + 1) &&
            ARRAY_MAKE_ROOM(memory, &traffic->index_by_slot, 1) && ARRAY_MAKE_ROOM(memory, &traffic->present, 1) &&
-           ARRAY_MAKE_ROOM(memory, &traffic->waiting, 1) && ARRAY_MAKE_ROOM(memory, &traffic->free_poses, 1) &&
-           nf_entity_reserve(memory, entities, ENTITY_VEHICLE) &&
+           ARRAY_MAKE_ROOM(memory, &traffic->waiting, 1) && nf_reserve_free_pose(context) &&
+           ARRAY_MAKE_ROOM(memory, &traffic->trains, 1) && nf_entity_reserve(memory, entities, ENTITY_VEHICLE) &&
            ARRAY_MAKE_ROOM(memory, &entities->names,
                            2 * (NFK_MAX_NAME + 1)) && // a pedestrian's body takes the name too
-           make_room_in(context, &traffic->point_pool.raw, sizeof(Vec3), point_count);
+           nf_point_pool_reserve(context, point_count);
 }
 
 bool nf_has_free_slot(TrafficContext *context) {
@@ -71,12 +77,13 @@ void nf_vehicle_init(const TrafficContext *context, Vehicle *vehicle, uint32_t s
     vehicle->slot = slot;
     vehicle->generation = entity_at(context->step.entities, ENTITY_VEHICLE, slot)->generation;
     vehicle->stage = STAGE_WAITING;
-    vehicle->claims = vehicle->merge_lane = vehicle->free_pose = NONE;
+    vehicle->claims = vehicle->merge_lane = vehicle->free_pose = vehicle->manoeuvre.oncoming = NONE;
+    note_duties(vehicle);
     vehicle->driver.destination_lane = vehicle->driver.exit = vehicle->driver.shadow_lane = NONE;
 }
 
 Vehicle *nf_vehicle_add(TrafficContext *context, const Vehicle *model, const char *name, uint64_t user,
-                        const Vec3 *points) {
+                        const Checkpoint *points) {
     Traffic *traffic = context->traffic;
     uint32_t slot = nf_entity_add(context->step.entities, ENTITY_VEHICLE, name, user);
     NF_ASSERT(slot <= traffic->vehicles.count && slot < traffic->vehicles.capacity);
@@ -98,6 +105,8 @@ void nf_vehicle_appear(TrafficContext *context, Vehicle *vehicle) {
     vehicle->is_new = true;
     vehicle->wait = NFK_WAIT_NONE;
     context->traffic->present.items[context->traffic->present.count++] = vehicle->slot;
+    if (vehicle->type == NFK_VEHICLE_TRAIN)
+        context->traffic->trains.items[context->traffic->trains.count++] = vehicle->slot;
 }
 
 void nf_vehicle_await(TrafficContext *context, Vehicle *vehicle, double time) {
@@ -110,10 +119,16 @@ void nf_vehicle_await(TrafficContext *context, Vehicle *vehicle, double time) {
     vehicle->wait = NFK_WAIT_DEPARTURE;
 }
 
+bool nf_reserve_free_pose(TrafficContext *context) {
+    return ARRAY_MAKE_ROOM(context->step.memory, &context->traffic->free_poses, 1) &&
+           ARRAY_MAKE_ROOM(context->step.memory, &context->traffic->free_pose_slots, 1);
+}
+
 void nf_free_pose_add(TrafficContext *context, Vehicle *vehicle, FreePose free_pose) {
     NF_ASSERT(vehicle->free_pose == NONE);
     NF_ASSERT(context->traffic->free_poses.count < context->traffic->free_poses.capacity);
     vehicle->free_pose = context->traffic->free_poses.count++;
+    context->traffic->free_pose_slots.items[context->traffic->free_pose_slots.count++] = vehicle->slot;
     *free_pose_of(context, vehicle) = free_pose;
 }
 
@@ -123,10 +138,8 @@ void nf_free_pose_drop(TrafficContext *context, Vehicle *vehicle) {
     if (vehicle->free_pose == NONE) return;
     uint32_t last = --traffic->free_poses.count, hole = vehicle->free_pose;
     traffic->free_poses.items[hole] = traffic->free_poses.items[last];
-    for (uint32_t i = 0; i < traffic->present.count; i++) {
-        Vehicle *other = vehicle_at(context, traffic->present.items[i]);
-        if (other->free_pose == last) other->free_pose = hole;
-    }
+    traffic->free_pose_slots.items[hole] = traffic->free_pose_slots.items[--traffic->free_pose_slots.count];
+    vehicle_at(context, traffic->free_pose_slots.items[hole])->free_pose = hole;
     vehicle->free_pose = NONE;
 }
 
@@ -134,6 +147,10 @@ void nf_vehicle_retire(TrafficContext *context, Vehicle *vehicle) {
     NF_ASSERT(vehicle->stage != STAGE_FREE && vehicle->stage != STAGE_GONE);
     nf_take_off_network(context, vehicle);
     nf_free_pose_drop(context, vehicle);
+    Indices *trains = &context->traffic->trains;
+    for (uint32_t i = 0; vehicle->type == NFK_VEHICLE_TRAIN && i < trains->count; i++) {
+        if (trains->items[i] == vehicle->slot) trains->items[i] = trains->items[--trains->count];
+    }
     vehicle->stage = STAGE_GONE;
     context->traffic->gone++;
 }
@@ -206,5 +223,7 @@ void nf_traffic_scratch_free(const Memory *memory, TrafficScratch *scratch) {
     ARRAY_FREE(memory, &scratch->open);
     ARRAY_FREE(memory, &scratch->found);
     ARRAY_FREE(memory, &scratch->obstacles);
+    ARRAY_FREE(memory, &scratch->obstructed);
+    ARRAY_FREE(memory, &scratch->fixtures);
     ARRAY_FREE(memory, &scratch->spare);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/canvas.h"
+#include "nav/carve/dynamic_level.h"
 #include "traffic/state.h"
 
 // What every part of traffic works with.
@@ -13,12 +14,17 @@ typedef struct {
     TrafficScratch *scratch;
     PublishedEvents *published; // keeps the names of vehicles that have just left
     double time;                // at the start of the step
+    const Obstacles *obstacles;
+    uint64_t obstacle_revision; // rises whenever one of those is made or changed
 
     // These hold only within a step. The arrays are from the arena.
     uint32_t searches_left, claims_left;
-    double *speeds;  // that cars have chosen, in the order of `present`
-    Keyed *requests; // for claims: a slot, keyed by how long its car has stood
-    uint32_t request_count;
+    double *speeds;    // that cars have chosen, in the order of `present`
+    Keyed *requests;   // for claims: a slot, keyed by how long its car has stood
+    uint32_t *on_duty; // places in `present`
+    uint32_t request_count, duty_count;
+    bool is_stepping;      // and so the lanes' marks are good
+    bool has_obstructions; // some of those marks may stay
 } TrafficContext;
 
 // The world defines these three.
@@ -27,6 +33,12 @@ Network *nf_network_of(const nfk_world *world);
 void nf_network_replaced(nfk_world *world);
 
 uint64_t nf_traffic_scratch_bytes(const nfk_world *world);
+
+// To be called when the network or the state has been replaced.
+static inline void forget_fixtures(TrafficScratch *scratch) {
+    scratch->fixtures_revision = 0;
+}
+
 void nf_traffic_scratch_free(const Memory *memory, TrafficScratch *scratch);
 
 // Finds the memory for a step, and notes what obstructs the lanes. The arena must already have its room. Returns false

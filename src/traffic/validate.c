@@ -7,9 +7,9 @@
 
 // What the vehicles say that they hold. The lanes and lists must add up to the same.
 typedef struct {
-    uint32_t nodes, claims, free_poses; // counts
-    uint32_t bookings, tails;           // checksums by lane
-    uint32_t present, waiting;          // checksums by slot
+    uint32_t nodes, claims, free_poses, trains; // counts
+    uint32_t bookings, tails;                   // checksums by lane
+    uint32_t present, waiting;                  // checksums by slot
 } Holdings;
 
 // An index's weight in a checksum. It is odd, so a change to any one term changes the sum.
@@ -65,9 +65,17 @@ static Flaw validate_driving_car(const TrafficContext *context, const Vehicle *c
 
 static Flaw validate_car(const TrafficContext *context, const Vehicle *car) {
     NF_EXPECT(car->refusal != NFK_WAIT_OBSTACLE); // a refusal becomes the car's wait, and an obstacle must exist
+    NF_EXPECT(car->has_duty || !needs_duty(car));
+    if (car->manoeuvre.oncoming != NONE) {
+        NF_EXPECT(is_turning(car) || (is_passing(car) && context->traffic->may_have_passers && car->claims == NONE));
+        NF_EXPECT(is_road_lane(context, car->lane) && is_road_lane(context, car->manoeuvre.oncoming));
+    }
     if (car->stage == STAGE_DRIVING) return validate_driving_car(context, car);
     NF_EXPECT(car->claims == NONE && car->driver.destination_lane == NONE && car->driver.shadow_lane == NONE);
-    NF_EXPECT(car->stage == STAGE_HOSTED || (car->leg == 0 && (car->lane == NONE || is_road_lane(context, car->lane))));
+    NF_EXPECT(car->stage != STAGE_WAITING || car->leg == 0);
+    NF_EXPECT(car->stage == STAGE_HOSTED || car->lane == NONE || is_road_lane(context, car->lane));
+    NF_EXPECT(car->stage != STAGE_PARKED ||
+              (car->driver.aside == 0 && within(car->at, -SLACK, NFK_MAX_NETWORK_LENGTH)));
     return NULL;
 }
 
@@ -88,10 +96,17 @@ static Flaw validate_job(const Traffic *traffic, const Vehicle *vehicle) {
               lies_in(vehicle->points, traffic->point_pool.count));
     NF_EXPECT(lies_in(vehicle->train_measures, traffic->route_pool.count));
     NF_EXPECT(!is_on_network(vehicle) || vehicle->leg < vehicle->route.count);
-    if (vehicle->type >= NFK_VEHICLE_TRAIN || has_checkpoints(vehicle)) {
+    NF_EXPECT(lies_in((Span){vehicle->route.first + vehicle->route.count, vehicle->orders.roads_beyond},
+                      traffic->route_pool.count));
+    NF_EXPECT(vehicle->type == NFK_VEHICLE_CAR ||
+              (vehicle->job != NFK_JOB_PURSUE && !is_trip(vehicle) && vehicle->manoeuvre.oncoming == NONE));
+    NF_EXPECT(vehicle->orders.last_road != NONE ? is_trip(vehicle) : !is_trip(vehicle) || !has_checkpoints(vehicle));
+    NF_EXPECT(vehicle->job < NFK_JOB_GOAL || (vehicle->points.count == 1 && vehicle->next == 0));
+    NF_EXPECT(vehicle->type >= NFK_VEHICLE_TRAIN || vehicle->job != NFK_JOB_ROAM || vehicle->points.count == 0);
+    if (vehicle->type >= NFK_VEHICLE_TRAIN || vehicle->job == NFK_JOB_SHUTTLE || vehicle->job == NFK_JOB_CIRCUIT) {
         NF_EXPECT(vehicle->points.count >= 2 && vehicle->next < vehicle->points.count);
     }
-    NF_EXPECT(vehicle->type >= NFK_VEHICLE_TRAIN || vehicle->job != NFK_JOB_CIRCUIT || !vehicle->returning);
+    NF_EXPECT(vehicle->type >= NFK_VEHICLE_TRAIN || vehicle->job == NFK_JOB_SHUTTLE || !vehicle->returning);
     return NULL;
 }
 
@@ -101,6 +116,8 @@ static Flaw validate_vehicle(const TrafficContext *context, const Vehicle *vehic
               vehicle->speed >= 0);
     NF_EXPECT(needs_free_pose(vehicle) ? vehicle->free_pose < context->traffic->free_poses.count
                                        : vehicle->free_pose == NONE);
+    NF_EXPECT(vehicle->free_pose == NONE ||
+              context->traffic->free_pose_slots.items[vehicle->free_pose] == vehicle->slot);
     NF_EXPECT_VALID(validate_job(context->traffic, vehicle));
     if (vehicle->type == NFK_VEHICLE_CAR) return validate_car(context, vehicle);
     if (vehicle->type == NFK_VEHICLE_TRAIN) return validate_train(context, vehicle);
@@ -124,6 +141,7 @@ static void add_holdings(const TrafficContext *context, const Vehicle *vehicle, 
     const Driver *driver = &vehicle->driver;
     *(is_present(vehicle) ? &held->present : &held->waiting) += weight_of(vehicle->slot);
     held->free_poses += vehicle->free_pose != NONE;
+    held->trains += vehicle->type == NFK_VEHICLE_TRAIN;
     if (!is_driving_car(vehicle)) return;
     held->nodes += !is_connector(lane_of(context, vehicle->lane));
     held->nodes += driver->shadow_lane != NONE;
@@ -224,7 +242,7 @@ Flaw nf_traffic_validate(const nfk_world *world) {
     }
     Holdings held = {0};
     for (uint32_t slot = 0; slot < slot_count; slot++) NF_EXPECT_VALID(validate_slot(&context, slot, &held));
-    NF_EXPECT(held.free_poses == traffic->free_poses.count);
+    NF_EXPECT(held.free_poses == traffic->free_poses.count && held.trains == traffic->trains.count);
     NF_EXPECT_VALID(validate_lists(&context, &held));
     return validate_lanes(&context, &held);
 }

@@ -64,6 +64,7 @@ Network *nf_network_of(const nfk_world *world) {
 }
 
 void nf_network_replaced(nfk_world *world) {
+    forget_fixtures(&world->traffic_scratch);
     nf_world_level_changed(world);
 }
 
@@ -75,6 +76,8 @@ TrafficContext nf_traffic_context(const nfk_world *world) {
         .scratch = (TrafficScratch *)&world->traffic_scratch,
         .published = (PublishedEvents *)&world->published,
         .time = nfk_world_time(world),
+        .obstacles = &world->content.state.dynamic.obstacles,
+        .obstacle_revision = world->nav_scratch.last_revision,
     };
 }
 
@@ -111,6 +114,7 @@ Nav nf_nav_of(const nfk_world *world) {
         .dynamic = &content->state.dynamic,
         .links = &content->state.links,
         .scratch = (NavScratch *)&world->nav_scratch,
+        .world = world,
     };
 }
 

@@ -82,6 +82,7 @@ void nfk_world_destroy(nfk_world *world) {
 void nf_world_state_replaced(nfk_world *world) {
     note_all_moves(nf_entities_of(world));
     nf_crowd_forget_search(&world->crowd_scratch);
+    forget_fixtures(&world->traffic_scratch);
     nf_published_events_clear(&world->published);
 }
 

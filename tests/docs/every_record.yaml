@@ -23,7 +23,7 @@ traffic:
   rails: [{points: [[0, 800], [500, 800]]}]
   tiles: {map: "###"}
   junctions: [{at: [100, 500]}]
-  vehicles: [{name: taxi}]
+  vehicles: [{name: taxi, checkpoints: [{to: [20, 500]}, [180, 500]]}]
   trains: [{checkpoints: [[100, 800], [400, 800]]}]
   ships: [{trajectory: [[0, 0], [400, 0], [400, 400]]}]
   planes: [{trajectory: [[0, 0, 0], [900, 0, 0], [3000, 200, 0], [0, 200, 3000]]}]

@@ -33,6 +33,22 @@ static void add_through(nfk_world *world, uint32_t type, const char *name, const
     MUST(world, nfk_vehicle_create(world, &def, NULL));
 }
 
+// A bus that stands at its stop, and a police car that chases it there.
+static void add_orders(nfk_world *world) {
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_CAR), police = def;
+    def.job = NFK_JOB_CIRCUIT;
+    def.points = (nfk_vec3[]){ground(20, -40), ground(60, -40)};
+    def.waits = (double[]){20, 0};
+    def.point_count = 2;
+    def.placed = 1;
+    def.position = ground(0, -38.4);
+    def.start_speed = 5;
+    MUST(world, nfk_vehicle_create(world, &def, &police.quarry));
+    police.job = NFK_JOB_PURSUE;
+    police.emergency = 1;
+    MUST(world, nfk_vehicle_create(world, &police, NULL));
+}
+
 void build_traffic(nfk_world *world) {
     const nfk_vec3 line[] = {ground(-65, -70), ground(40, -70)}, stops[] = {ground(30, -40), ground(30, -5)};
     const nfk_vec3 sea[] = {ground(0, 100), ground(200, 120), ground(90, 260)};
@@ -54,4 +70,5 @@ void build_traffic(nfk_world *world) {
     trip.road_count = LENGTH_OF(ends);
     trip.depart = 8;
     MUST(world, nfk_vehicle_create(world, &trip, NULL));
+    add_orders(world);
 }

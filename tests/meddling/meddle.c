@@ -194,6 +194,24 @@ static nfk_status change_parts(Game *game) {
 }
 
 // The density's cars come and go within steps, so slots are given up and taken again in the middle of a batch.
+static nfk_status order_vehicles(Game *game) {
+    nfk_vehicle vehicle = any_vehicle(game);
+    nfk_vehicle_traits traits;
+    switch (draw(game, 5)) {
+    case 0: return nfk_vehicle_go_to(game->world, vehicle, any_place(game));
+    case 1: return nfk_vehicle_pursue(game->world, vehicle, any_vehicle(game));
+    case 2: return nfk_vehicle_pursue_agent(game->world, vehicle, any_agent(game));
+    case 3: return nfk_vehicle_set_job(game->world, vehicle, NULL);
+    default: break;
+    }
+    nfk_status status = nfk_vehicle_get_traits(game->world, vehicle, &traits, sizeof traits);
+    if (status != NFK_OK) return status;
+    traits.speed = 3 + draw(game, 20);
+    traits.length = 3 + draw(game, 4);
+    traits.emergency = draw(game, 2);
+    return nfk_vehicle_set_traits(game->world, vehicle, &traits);
+}
+
 static nfk_status change_traffic(Game *game) {
     nfk_vehicle_def def = nfk_vehicle_defaults(game->world, draw(game, 2));
     def.name = any_name(game);
@@ -210,7 +228,7 @@ static nfk_status change_traffic(Game *game) {
 uint64_t meddle(nfk_world *world, uint64_t seed) {
     static nfk_status (*const calls[])(Game *) = {give_order,       give_order,     stir_up_a_fight, change_agents,
                                                   change_obstacles, change_terrain, change_links,    change_parts,
-                                                  change_traffic,   command_groups, command_groups};
+                                                  change_traffic,   order_vehicles, command_groups,  command_groups};
     Game game = {.world = world, .random = {scramble(seed)}};
     uint64_t digest = 1;
     for (uint32_t left = draw(&game, 6); left > 0; left--) {

@@ -36,6 +36,7 @@ static void test_a_queue_never_stands_on_the_rails(void **state) {
         "}], rails: [{points: [[0, -300], [0, 300]]}], trains: [{wagons: 3, checkpoints: [[0, -200], [0, 280]]}]}");
     nfk_vehicle cars[12];
     add_player(world, XZ(32, 1.6));
+    add_player(world, XZ(32, -1.6));
     for (int i = 0; i < 12; i++) cars[i] = send_car(world, "main#0", "main#1", 190 - 10 * i);
     assert_true(run_for(world, 200).events[NFK_EVENT_CHECKPOINT] >= 3);
     for (int i = 0; i < 12; i++) assert_between(fabs(pose_of(world, cars[i]).position.x), 2.25 + 2, 200);
@@ -75,14 +76,14 @@ static void test_all_lanes_that_lead_the_same_way_are_used(void **state) {
 }
 
 static void test_the_follower_stops_when_the_car_ahead_stops_dead(void **state) {
-    nfk_world *world = make_town("{roads: [" MAIN ", speed: 8}]}");
+    nfk_world *world = make_town("{roads: [" MAIN ", speed: 8, one_way: true}]}");
     nfk_vehicle leader = send_car(world, "main#0", "main#0", 30), follower = send_car(world, "main#0", "main#0", 10);
     run_for(world, 15);
     nfk_vehicle_pose pose = pose_of(world, leader);
     assert_ok(nfk_vehicle_drive(world, leader, pose.position, pose.facing, 0));
     Report report = run_for(world, 10);
     assert_between(report.hardest_braking, 1, 4.6);
-    assert_between(pose.position.x - pose.length / 2 - front_of(world, follower), 0.5, 3);
+    assert_between(pose.position.x - pose.length / 2 - front_of(world, follower), 0.5, 4.6);
     assert_int_equal(info_of(world, follower).for_vehicle.id, leader.id);
     assert_true(pose_of(world, follower).lights & NFK_LIGHT_BRAKE);
     nfk_world_destroy(world);

@@ -65,6 +65,16 @@ nfk_agent add_player(nfk_world *world, nfk_vec3 position) {
     return agent;
 }
 
+nfk_obstacle add_box(nfk_world *world, nfk_vec3 position, double length, double width) {
+    nfk_obstacle_def def = nfk_obstacle_defaults(world);
+    nfk_obstacle obstacle;
+    def.position = position;
+    def.length = length;
+    def.width = width;
+    assert_ok(nfk_obstacle_create(world, &def, &obstacle));
+    return obstacle;
+}
+
 bool is_present(nfk_world *world, nfk_vehicle vehicle) {
     nfk_vehicle_pose pose;
     return nfk_vehicle_get_poses(world, &vehicle, 1, &pose, sizeof pose) == NFK_OK;
@@ -105,7 +115,8 @@ static void read_boxes(nfk_world *world, Boxes *boxes, Report *report) {
         assert_true(boxes->count + info.wagon_count < MAX_BOXES);
         for (uint32_t part = 0; part <= info.wagon_count; part++)
             boxes->items[boxes->count++] = (Box){vehicles[i], info.type, part, poses[part]};
-        report->longest_wait = fmax(report->longest_wait, info.waited);
+        bool is_by_choice = info.wait == NFK_WAIT_PARKED || info.wait == NFK_WAIT_CHECKPOINT;
+        if (!is_by_choice) report->longest_wait = fmax(report->longest_wait, info.waited);
     }
 }
 
@@ -117,7 +128,7 @@ static double reach_along(const nfk_vehicle_pose *pose, double x, double z) {
 }
 
 static bool touch(const nfk_vehicle_pose *a, const nfk_vehicle_pose *b) {
-    double x = b->position.x - a->position.x, z = b->position.z - a->position.z, far = a->length + b->length;
+    double x = b->position.x - a->position.x, z = b->position.z - a->position.z, far = a->length + b->length + b->width;
     if (fabs(x) > far || fabs(z) > far || fabs(a->position.y - b->position.y) > 3) return false;
     const double axes[4][2] = {{a->facing.x, a->facing.z},
                                {-a->facing.z, a->facing.x},
@@ -138,6 +149,21 @@ static void check_overlaps(nfk_world *world, const Boxes *boxes) {
             fail_msg("at %g s \"%s\" touches \"%s\" at (%.1f, %.1f)", nfk_world_time(world),
                      nfk_vehicle_name(world, a->vehicle), nfk_vehicle_name(world, b->vehicle), a->pose.position.x,
                      a->pose.position.z);
+        }
+    }
+}
+
+static void check_obstacles(nfk_world *world, const Boxes *boxes) {
+    nfk_obstacle obstacles[64];
+    uint32_t count = nfk_obstacle_list(world, obstacles, COUNT_OF(obstacles));
+    for (uint32_t i = 0; i < count && i < COUNT_OF(obstacles); i++) {
+        nfk_obstacle_def def;
+        assert_ok(nfk_obstacle_get_def(world, obstacles[i], &def, sizeof def));
+        nfk_vehicle_pose box = {def.position, def.facing, .length = def.length, .width = def.width};
+        for (const Box *car = boxes->items; def.blocks_walking && car < boxes->items + boxes->count; car++) {
+            if (car->type != NFK_VEHICLE_CAR || !touch(&car->pose, &box)) continue;
+            fail_msg("at %g s \"%s\" touches the obstacle at (%.1f, %.1f)", nfk_world_time(world),
+                     nfk_vehicle_name(world, car->vehicle), def.position.x, def.position.z);
         }
     }
 }
@@ -173,6 +199,7 @@ Report run_for(nfk_world *world, double seconds) {
         }
         read_boxes(world, &boxes[step % 2], &report);
         check_overlaps(world, &boxes[step % 2]);
+        check_obstacles(world, &boxes[step % 2]);
         check_moves(world, &boxes[1 - step % 2], &boxes[step % 2], &report);
     }
     return report;

@@ -35,6 +35,9 @@ nfk_vehicle send_car(nfk_world *world, const char *from, const char *to, double 
 nfk_vehicle add_vehicle(nfk_world *world, nfk_vehicle_def def);
 nfk_agent add_player(nfk_world *world, nfk_vec3 position);
 
+// A box whose length lies along X.
+nfk_obstacle add_box(nfk_world *world, nfk_vec3 position, double length, double width);
+
 bool is_present(nfk_world *world, nfk_vehicle vehicle);
 nfk_vehicle_pose pose_of(nfk_world *world, nfk_vehicle vehicle);
 nfk_vehicle_info info_of(nfk_world *world, nfk_vehicle vehicle);
@@ -47,7 +50,8 @@ typedef struct {
     double longest_wait;    // seconds
 } Report;
 
-// Steps the world, checking at each step that no vehicle jumps, and that no car or train touches anything.
+// Steps the world, checking at each step that no vehicle jumps, and that no car or train touches anything, obstacles
+// included.
 Report run_for(nfk_world *world, double seconds);
 
 // A new world made from a save of this one.

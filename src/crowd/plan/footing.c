@@ -90,7 +90,7 @@ static bool find_uncovered(const CrowdStep *step, FormerGround *former, const Re
 
 // Finds the nearest ground that an agent can fall to by first going aside, to miss a crate, a wall or a steep bank.
 static bool find_landing_aside(const CrowdStep *step, const Mesh *mesh, Vec3 place, NavLocation *location) {
-    Obstructions obstructions = {step->level, &step->dynamic->obstacles};
+    Obstructions obstructions = {step->level, &step->dynamic->obstacles, NULL};
     Vec3 from = {place.x, place.y + NOTICED, place.z};
     double nearest = FARTHEST_ASIDE;
     PolygonScan scan = nf_scan_polygons(mesh, box_around(ground_of(place), FARTHEST_ASIDE));

@@ -199,7 +199,8 @@ double nf_cast_at_parts(const Level *level, RayKind kind, Vec3 from, Vec3 to) {
 
 RayEnd nf_cast_ray(Obstructions obstructions, RayKind kind, Vec3 from, Vec3 to) {
     Vec3 along = sub3(to, from);
-    RayEnd end = {nf_cast_at_parts(obstructions.level, kind, from, to), 0};
+    RayEnd end = {nf_cast_at_parts(obstructions.level, kind, from, to), 0, 0};
+    if (obstructions.world) end = nf_cast_at_vehicles(obstructions.world, kind, from, to, end);
     if (obstructions.obstacles->count == 0) return end;
     Box box = box_with(box_with(empty_box(), point_of(ground_of(from))), point_of(ground_of(to)));
     for (uint32_t i = 0; i < obstructions.obstacles->count; i++) {
@@ -207,7 +208,7 @@ RayEnd nf_cast_ray(Obstructions obstructions, RayKind kind, Vec3 from, Vec3 to) 
         if (!boxes_touch(box, obstacle->box) || !(obstacle->stops & kind) || obstacle->open_to == NFK_ALL_TEAMS)
             continue;
         double share = meet_obstacle(obstacle, from, along);
-        if (share < end.share) end = (RayEnd){share, obstacle->id};
+        if (share < end.share) end = (RayEnd){share, obstacle->id, 0};
     }
     return end;
 }

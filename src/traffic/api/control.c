@@ -1,7 +1,7 @@
 // The API by which a game steers traffic: closing lanes, holding signals, driving cars and keeping a density.
 #include "base/tasks.h"
 #include "traffic/api/checks.h"
-#include "traffic/drive/drive.h"
+#include "traffic/orders/orders.h"
 
 #define RELEASE_REACH 5.0 // metres
 
@@ -52,21 +52,22 @@ nfk_status nfk_vehicle_drive(nfk_world *world, nfk_vehicle car, nfk_vec3 positio
     TRY(nf_take_facing(nf_api(world), facing, &pose.facing));
     TRY(nf_take_length(nf_api(world), "speed", speed, NFK_MAX_SPEED, &speed));
     if (found->stage == STAGE_DRIVING) {
-        if (!ARRAY_MAKE_ROOM(context.step.memory, &context.traffic->free_poses, 1))
-            return FAIL_NO_MEMORY(nf_error_of(world));
+        if (!nf_reserve_free_pose(&context)) return FAIL_NO_MEMORY(nf_error_of(world));
         nf_take_off_network(&context, found);
         nf_free_pose_add(&context, found, pose);
-        found->stage = STAGE_HOSTED;
-        found->steps_stood = 0;
-        set_wait(found, NFK_WAIT_HOST, 0);
     }
+    found->stage = STAGE_HOSTED;
+    found->steps_stood = 0;
+    found->orders.leave_at = 0;
+    found->manoeuvre = (Manoeuvre){.oncoming = NONE};
+    set_wait(found, NFK_WAIT_HOST, 0);
     *free_pose_of(&context, found) = pose;
     found->speed = speed;
     note_moves(context.step.entities, ENTITY_VEHICLE);
     return NFK_OK;
 }
 
-// Cuts the car's route down to the road that it is on and, for a trip, its last road. The next step plans the rest.
+// Cuts the car's route down to the road that it is on. The next step plans the rest.
 static nfk_status put_back(nfk_world *world, Vehicle *car) {
     TrafficContext context = nf_traffic_context(world);
     const FreePose *pose = free_pose_of(&context, car);
@@ -75,7 +76,7 @@ static nfk_status put_back(nfk_world *world, Vehicle *car) {
     if (lane == NONE)
         return FAIL(nf_error_of(world), NFK_OFF_MESH, "the car is not within %g m of a lane that runs its way",
                     RELEASE_REACH);
-    if (!nf_route_pool_reserve(&context, 2)) return FAIL_NO_MEMORY(nf_error_of(world));
+    if (!nf_route_pool_reserve(&context, 1)) return FAIL_NO_MEMORY(nf_error_of(world));
     Projection foot = nf_lane_project(context.network, lane_of(&context, lane), pose->position);
     double along = foot.along + car->length / 2, left = lane_of(&context, lane)->length - along;
     if (along < car->length || left < stopping_distance(car->speed, car->braking) + STOP_SHORT ||
@@ -84,14 +85,13 @@ static nfk_status put_back(nfk_world *world, Vehicle *car) {
         return FAIL(nf_error_of(world), NFK_BLOCKED, "there is no gap for the car on road \"%s\"",
                     road_name(context.network, lane_of(&context, lane)->road));
     }
-    uint32_t roads[2] = {lane_of(&context, lane)->road, route_at(&context, car, car->route.count - 1)};
-    car->route = nf_route_pool_append(&context, roads, car->job >= NFK_JOB_TRIP && roads[0] != roads[1] ? 2 : 1);
+    nf_route_cut(&context, car);
+    car->route = nf_route_pool_append(&context, &lane_of(&context, lane)->road, 1);
     car->leg = 0;
-    car->driver.goal_at = -1;
-    car->driver.aside = foot.aside;
+    car->driver.aside = nf_aside_for(lane_of(&context, lane), foot.aside);
     car->stage = STAGE_DRIVING;
     nf_free_pose_drop(&context, car);
-    nf_car_enter(&context, car, lane, along);
+    nf_car_place(&context, car, lane, along);
     return NFK_OK;
 }
 

@@ -107,6 +107,7 @@ nfk_status nfk_vehicle_get_wagons(nfk_world *world, nfk_vehicle train, uint32_t 
 
 static const char *road_under(const TrafficContext *context, const Vehicle *vehicle) {
     if (vehicle->type != NFK_VEHICLE_CAR || vehicle->stage == STAGE_HOSTED) return "";
+    if (vehicle->lane == NONE && vehicle->stage == STAGE_PARKED) return "";
     if (vehicle->lane == NONE) return road_name(context->network, route_at(context, vehicle, 0));
     const Lane *lane = lane_of(context, vehicle->lane);
     return road_name(context->network, is_connector(lane) ? lane_of(context, lane->from)->road : lane->road);
@@ -123,6 +124,8 @@ nfk_vehicle_info nf_vehicle_info(const TrafficContext *context, const Vehicle *v
         .road = road_under(context, vehicle),
         .body = vehicle->body,
         .wagon_count = wagon_count(vehicle),
+        .job = vehicle->job,
+        .next_checkpoint = vehicle->next,
     };
 }
 
@@ -144,9 +147,10 @@ const char *nfk_vehicle_type_name(uint32_t type) {
 }
 
 const char *nfk_wait_name(uint32_t wait) {
-    static const char *const names[] = {"moving",   "following",  "signal",    "giving_way", "stop_sign",
-                                        "no_room",  "pedestrian", "train",     "obstacle",   "wrong_lane",
-                                        "no_route", "terminus",   "departure", "host",       "dead"};
+    static const char *const names[] = {"moving",     "following",  "signal",     "giving_way", "stop_sign",
+                                        "no_room",    "pedestrian", "train",      "obstacle",   "wrong_lane",
+                                        "no_route",   "terminus",   "departure",  "host",       "dead",
+                                        "checkpoint", "parked",     "making_way", "turning"};
     return wait < COUNT_OF(names) ? names[wait] : "unknown";
 }
 

@@ -1,14 +1,9 @@
 // The API for making and destroying vehicles.
-#include <stdio.h>
 #include <string.h>
 
 #include "base/tasks.h"
 #include "navfolk/agent.h"
-#include "traffic/api/checks.h"
-#include "traffic/drive/drive.h"
-
-#define MIN_TRAIT 0.01 // metres, or their rate
-#define MIN_LEG 1.0    // metres between checkpoints
+#include "traffic/api/definition.h"
 
 void nfk_vehicle_def_init(const nfk_world *world, uint32_t type, nfk_vehicle_def *def, uint32_t size) {
     Frame frame = nf_frame_of(world);
@@ -29,122 +24,44 @@ void nfk_vehicle_def_init(const nfk_world *world, uint32_t type, nfk_vehicle_def
     INIT_DEF(def, size, whole);
 }
 
-// A vehicle's definition while it is checked and turned into metres.
-typedef struct {
-    nfk_world *world;
-    TrafficContext context;
-    nfk_vehicle_def def;
-    char name[NFK_MAX_NAME + 1];
-    Vehicle model;
-    Polyline points;
-    Indices route, train_measures;
-} NewVehicle;
-
-static nfk_status take_trait(nfk_world *world, const char *what, double given, double min, double max, float *trait) {
+nfk_status nf_take_trait(nfk_world *world, const char *what, double given, double min, double max, float *trait) {
     Frame frame = nf_frame_of(world);
     TRY(nf_check_range(nf_error_of(world), what, given, length_out(frame, min), length_out(frame, max)));
     *trait = (float)length_in(frame, given);
     return NFK_OK;
 }
 
-static bool uses_points(const nfk_vehicle_def *def) {
-    return def->type >= NFK_VEHICLE_TRAIN || def->job == NFK_JOB_SHUTTLE || def->job == NFK_JOB_CIRCUIT;
-}
-
-// These fields are set in pairs. If a game forgot the second of a pair, the first would be silently ignored.
-static nfk_status check_nothing_is_ignored(nfk_error *error, const nfk_vehicle_def *def) {
-    if (def->point_count > 0 && !uses_points(def))
-        return FAIL(error, NFK_INVALID, "it has points, so its job must be NFK_JOB_SHUTTLE or NFK_JOB_CIRCUIT");
-    if (def->road_count > 0 && def->job < NFK_JOB_TRIP)
-        return FAIL(error, NFK_INVALID, "it has roads, so it must be a car with NFK_JOB_TRIP or NFK_JOB_ROUTE");
-    if (!def->placed && (def->position.x != 0 || def->position.y != 0 || def->position.z != 0))
-        return FAIL(error, NFK_INVALID, "it has a position, so `placed` must be 1");
-    return NFK_OK;
-}
-
 static nfk_status take_traits(nfk_world *world, const nfk_vehicle_def *def, Vehicle *model) {
     TRY(nf_check_range(nf_error_of(world), "type", def->type, 0, NFK_VEHICLE_PLANE));
-    TRY(nf_check_range(nf_error_of(world), "job", def->job, 0,
-                       def->type == NFK_VEHICLE_CAR ? NFK_JOB_ROUTE : NFK_JOB_CIRCUIT));
     TRY(nf_check_range(nf_error_of(world), "tilt", def->tilt, 0, 1.4));
     TRY(nf_check_range(nf_error_of(world), "depart", def->depart, 0, MAX_SECONDS));
     *model = nf_default_vehicle(def->type);
-    model->job = (uint8_t)def->job;
-
     model->tilt = (float)def->tilt;
-    if (def->type == NFK_VEHICLE_CAR) model->users = def->lane_users & ~(uint32_t)NFK_USER_PEDESTRIAN;
-    TRY(take_trait(world, "length", def->length, MIN_TRAIT, NFK_MAX_VEHICLE_SIZE, &model->length));
-    TRY(take_trait(world, "width", def->width, MIN_TRAIT, NFK_MAX_VEHICLE_SIZE, &model->width));
-    TRY(take_trait(world, "speed", def->speed, MIN_TRAIT, NFK_MAX_SPEED, &model->top_speed));
-    TRY(take_trait(world, "acceleration", def->acceleration, MIN_TRAIT, NFK_MAX_SPEED, &model->acceleration));
-    TRY(take_trait(world, "braking", def->braking, MIN_TRAIT, NFK_MAX_SPEED, &model->braking));
-    return take_trait(world, "gap", def->gap, 0, NFK_MAX_VEHICLE_SIZE, &model->gap);
+    nfk_vehicle_traits traits = {sizeof traits,     def->lane_users, def->length, def->width,     def->speed,
+                                 def->acceleration, def->braking,    def->gap,    def->emergency, def->height};
+    return nf_take_vehicle_traits(world, &traits, model);
 }
 
-static nfk_status take_points(NewVehicle *input) {
-    nfk_error *error = nf_error_of(input->world);
-    const nfk_vehicle_def *def = &input->def;
-    bool is_craft = !is_on_network(&input->model);
-    const char *what = is_craft ? "trajectory point" : "checkpoint";
-    if (!uses_points(def)) return NFK_OK;
-    if (def->point_count < 2)
-        return FAIL(error, NFK_INVALID, "it needs two %ss at least, not %u", what, def->point_count);
-    TRY(nf_check_range(error, "the number of points", def->point_count, 2, NFK_MAX_VEHICLE_POINTS));
-    TRY(nf_take_road_points(input->world, "a point", def->points, def->point_count, &input->points));
-    for (uint32_t i = 0; i < def->point_count; i++) {
-        Vec3 point = input->points.items[i];
-        if (i > 0 && ground_distance(input->points.items[i - 1], point) < MIN_LEG) {
-            return FAIL(error, NFK_INVALID, "%ss %u and %u are in the same place", what, i - 1, i);
-        }
-        LaneSearch near = {.point = point, .users = input->model.users, .reach = LANE_REACH};
-        if (!is_craft && nf_lane_nearest(input->context.network, near) == NONE) {
-            return FAIL(error, NFK_OFF_MESH, "checkpoint %u is more than %d m from any lane that it may use", i,
-                        LANE_REACH);
-        }
-    }
+static nfk_status take_start(nfk_world *world, const nfk_vehicle_def *def, Vehicle *model) {
+    nfk_error *error = nf_error_of(world);
+    bool is_car = def->type == NFK_VEHICLE_CAR;
+    if (!def->placed && (def->position.x != 0 || def->position.y != 0 || def->position.z != 0))
+        return FAIL(error, NFK_INVALID, "it has a position, so `placed` must be 1");
+    if (!def->placed && (def->facing.x != 0 || def->facing.y != 0 || def->facing.z != 0))
+        return FAIL(error, NFK_INVALID, "it has a facing, so `placed` must be 1");
+    if (def->start_speed != 0 && !is_car && is_on_network(model))
+        return FAIL(error, NFK_INVALID, "only a car, a ship or a plane can start at speed");
+    TRY(nf_take_length(nf_api(world), "start_speed", def->start_speed, NFK_MAX_SPEED, &model->speed));
+    model->speed = min_of(model->speed, model->top_speed);
     return NFK_OK;
 }
 
-static bool leads_to(const TrafficContext *context, uint32_t from, uint32_t to, uint32_t users) {
-    Span lanes = context->network->roads.items[from].lanes;
-    for (uint32_t lane = lanes.first; lane < lanes.first + lanes.count; lane++) {
-        if (to == NONE && lane_of(context, lane)->users & users) return true;
-        for (uint32_t i = 0; i < lane_of(context, lane)->exits.count; i++) {
-            uint32_t connector = connector_in(context->network, lane_of(context, lane)->exits, i);
-            if (road_after(context->network, connector) == to && lane_of(context, connector)->users & users)
-                return true;
-        }
-    }
-    return false;
-}
-
-static nfk_status refuse_road(nfk_error *error, const Network *network, const char *name) {
-    char stretch[NFK_MAX_NAME + sizeof "#0"];
-    (void)snprintf(stretch, sizeof stretch, "%s#0", name);
-    if (nf_road_find(network, stretch) == NONE) return FAIL(error, NFK_NOT_FOUND, "there is no road \"%s\"", name);
-    return FAIL(error, NFK_NOT_FOUND, "there is no road \"%s\"; name a stretch of it, such as \"%s\"", name, stretch);
-}
-
-static nfk_status take_roads(NewVehicle *input) {
+static nfk_status take_trip(NewVehicle *input) {
     nfk_error *error = nf_error_of(input->world);
     const nfk_vehicle_def *def = &input->def;
     const TrafficContext *context = &input->context;
-    TRY(nf_check_range(error, "the number of roads", def->road_count, 1, NFK_MAX_ROUTE_ROADS));
-    REQUIRE_GIVEN(error, def->roads);
-    if (!ARRAY_RESIZE(context->step.memory, &input->route, def->road_count)) return FAIL_NO_MEMORY(error);
-    uint32_t *route = input->route.items;
-    for (uint32_t i = 0; i < def->road_count; i++) {
-        TRY(nf_check_name(error, "a road's name", def->roads[i]));
-        route[i] = nf_road_find(context->network, def->roads[i]);
-        if (route[i] == NONE) return refuse_road(error, context->network, def->roads[i]);
-        if (!leads_to(context, route[i], NONE, input->model.users)) {
-            return FAIL(error, NFK_UNREACHABLE, "road \"%s\" has no lane for this vehicle", def->roads[i]);
-        }
-        if (def->job == NFK_JOB_ROUTE && i > 0 && !leads_to(context, route[i - 1], route[i], input->model.users)) {
-            return FAIL(error, NFK_UNREACHABLE, "road \"%s\" does not lead to \"%s\"", def->roads[i - 1],
-                        def->roads[i]);
-        }
-    }
+    TRY(nf_take_roads(input));
+    const uint32_t *route = input->route.items;
     Span lanes = context->network->roads.items[route[0]].lanes;
     TRY(nf_check_range(error, "depart_lane", def->depart_lane, -1, lanes.count - 1));
     TRY(nf_check_range(error, "depart_position", def->depart_position, -1, INFINITY));
@@ -166,9 +83,11 @@ static nfk_status take_place(NewVehicle *input) {
     if (input->def.placed) {
         LaneSearch near = {.users = model->users, .reach = LANE_REACH, .min_length = model->length + 1};
         TRY(nf_take_road_point(nf_api(input->world), "the position", input->def.position, &near.point));
+        TRY(nf_take_facing(nf_api(input->world), input->def.facing, &near.facing));
         Vec3 given = near.point;
-        if (input->points.count) {
-            Vec2 kerbward = scale(right_of(heading(given, input->points.items[0])), network->left_hand ? -0.01 : 0.01);
+        if (input->points.count && model->job != NFK_JOB_PURSUE) {
+            Vec2 kerbward =
+                scale(right_of(heading(given, input->points.items[0].at)), network->left_hand ? -0.01 : 0.01);
             near.point = moved(given, kerbward);
         }
         lane = model->lane = nf_lane_nearest(network, near);
@@ -194,8 +113,8 @@ static nfk_status take_track(NewVehicle *input) {
     TrackPlan plan = {input->points.items, input->points.count, .length = input->model.length};
     for (uint32_t i = 0; i < def->wagon_count; i++) {
         float length = 0;
-        TRY(take_trait(input->world, "a wagon's length", def->wagon_lengths ? def->wagon_lengths[i] : def->length, 1,
-                       NFK_MAX_VEHICLE_SIZE, &length));
+        TRY(nf_take_trait(input->world, "a wagon's length", def->wagon_lengths ? def->wagon_lengths[i] : def->length, 1,
+                          NFK_MAX_VEHICLE_SIZE, &length));
         if (!ARRAY_PUSH(memory, &input->train_measures, (uint32_t)floor(100.0 * length + 0.5)))
             return FAIL_NO_MEMORY(error);
         plan.length += length + input->model.gap;
@@ -219,7 +138,7 @@ static nfk_status take_track(NewVehicle *input) {
 static nfk_status take_way(NewVehicle *input) {
     if (!is_on_network(&input->model)) return NFK_OK;
     if (input->model.type == NFK_VEHICLE_TRAIN) return take_track(input);
-    return input->model.job >= NFK_JOB_TRIP ? take_roads(input) : take_place(input);
+    return is_trip(&input->model) ? take_trip(input) : take_place(input);
 }
 
 static bool are_footpaths_within_level(const Network *network) {
@@ -261,7 +180,7 @@ static void place_pedestrian(TrafficContext *context, Vehicle *pedestrian) {
 
 static void put_in_world(TrafficContext *context, Vehicle *vehicle, double depart) {
     if (vehicle->type == NFK_VEHICLE_CAR) {
-        bool is_now = depart <= context->time && vehicle->job < NFK_JOB_TRIP;
+        bool is_now = depart <= context->time && !is_trip(vehicle);
         if (!is_now || !nf_car_try_depart(context, vehicle))
             nf_vehicle_await(context, vehicle, max_of(depart, context->time));
     } else if (vehicle->type == NFK_VEHICLE_PEDESTRIAN) {
@@ -282,8 +201,8 @@ static nfk_status admit(NewVehicle *input, nfk_vehicle *handle) {
     nfk_error *error = nf_error_of(input->world);
     Vehicle *model = &input->model;
     TRY(take_traits(input->world, &input->def, model));
-    TRY(check_nothing_is_ignored(error, &input->def));
-    TRY(take_points(input));
+    TRY(take_start(input->world, &input->def, model));
+    TRY(nf_take_job(input));
     if (!nf_traffic_reserve_search(context)) return FAIL_NO_MEMORY(error);
     TRY(take_way(input));
     if (!nf_has_free_slot(context))
@@ -294,7 +213,7 @@ static nfk_status admit(NewVehicle *input, nfk_vehicle *handle) {
     }
     model->route = nf_route_pool_append(context, input->route.items, input->route.count);
     model->train_measures = nf_route_pool_append(context, input->train_measures.items, input->train_measures.count);
-    model->points.count = input->points.count;
+    if (is_trip(model) && has_checkpoints(model)) nf_route_hold_back(context, model);
     if (model->type == NFK_VEHICLE_TRAIN && nf_train_touches_another(context, model)) {
         return FAIL(error, NFK_BLOCKED, "another train is where this one would start");
     }
@@ -319,9 +238,7 @@ nfk_status nfk_vehicle_create(nfk_world *world, const nfk_vehicle_def *def, nfk_
     fenv_t hosts = enter_standard_math();
     nfk_status status = admit(&input, vehicle);
     leave_standard_math(&hosts);
-    ARRAY_FREE(nf_memory_of(world), &input.points);
-    ARRAY_FREE(nf_memory_of(world), &input.route);
-    ARRAY_FREE(nf_memory_of(world), &input.train_measures);
+    nf_new_vehicle_free(&input);
     return status;
 }
 

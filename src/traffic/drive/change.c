@@ -1,6 +1,6 @@
 // Lane changes, to follow the route and to overtake. A car belongs to its new lane at once and drifts across to it.
 // Until it is across, its shadow keeps its place in the old lane.
-#include "traffic/drive/drive.h"
+#include "traffic/orders/orders.h"
 
 // Seconds.
 #define URGENT_INTERVAL 0.15
@@ -64,6 +64,7 @@ static bool is_clear_of_leaving_tails(const TrafficContext *context, const Vehic
 
 bool nf_gap_is_safe(const TrafficContext *context, const Vehicle *car, uint32_t lane, double along) {
     NF_ASSERT(!is_connector(lane_of(context, lane)));
+    if (!nf_is_clear_of_obstacles(context, car, lane, along)) return false;
     Neighbours gap = nf_lane_gap(context, lane, along);
     if (gap.ahead == NONE) {
         if (!is_clear_of_leaving_tails(context, car, lane_of(context, lane), along)) return false;
@@ -89,8 +90,7 @@ static uint32_t usable_beside(const TrafficContext *context, const Vehicle *car,
     return lane_of(context, lane)->users & car->users ? lane : NONE;
 }
 
-// The lane on one side of the car, if the car is allowed to use it and it is open; otherwise NONE.
-static uint32_t lane_beside(const TrafficContext *context, const Vehicle *car, int shift) {
+uint32_t nf_lane_beside(const TrafficContext *context, const Vehicle *car, int shift) {
     uint32_t lane = usable_beside(context, car, car->lane, shift);
     return lane != NONE && !lane_state(context, lane)->closed ? lane : NONE;
 }
@@ -137,14 +137,24 @@ static bool try_change(TrafficContext *context, Vehicle *car, uint32_t lane) {
     return true;
 }
 
-static bool has_obstacle(const TrafficContext *context, uint32_t lane) {
-    const TrafficScratch *scratch = context->scratch;
-    return scratch->obstacles.count > 0 && scratch->lanes.items[lane].obstacle_stamp == scratch->stamp;
+bool nf_try_changing_lane(TrafficContext *context, Vehicle *car, int shift) {
+    if (car->claims != NONE || car->driver.aside != 0 || car->driver.finishing || is_passing(car) ||
+        car->at < car->length)
+        return false;
+    uint32_t lane = nf_lane_beside(context, car, shift);
+    return lane != NONE && is_worth_trying(context, car, lane) && try_change(context, car, lane);
+}
+
+// Whether the car would soon have to change back. What stands beyond its stop does not count.
+static bool has_obstacle(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
+    const LaneObstacle *obstacle = nf_obstacle_ahead(context, car, lane, car->at);
+    return obstacle &&
+           obstacle->along - car->at < min_of(asking_distance(context, car) + MERGING, nf_to_stop(context, car));
 }
 
 // Whether the lane beside would let the car go faster, or has a shorter queue.
 static bool is_better(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
-    if (has_obstacle(context, lane)) return false;
+    if (has_obstacle(context, car, lane)) return false;
     if (car->wait == NFK_WAIT_OBSTACLE) return true;
     uint32_t own = car->driver.nodes[0].ahead, beside = nf_lane_gap(context, lane, car->at).ahead;
     if (own == NONE) return false;
@@ -166,7 +176,7 @@ static void try_overtaking(TrafficContext *context, Vehicle *car) {
     if (!is_held || car->speed > min_of(car->top_speed, lane_of(context, car->lane)->speed) - WORTH_PASSING) return;
     bool has_time = car->driver.lane_length - car->at > 150 || car->wait == NFK_WAIT_OBSTACLE;
     for (int shift = 1; shift >= -1; shift -= 2) {
-        uint32_t lane = lane_beside(context, car, shift);
+        uint32_t lane = nf_lane_beside(context, car, shift);
         if (lane == NONE || !is_better(context, car, lane) || !is_worth_trying(context, car, lane)) continue;
         if ((has_time || suits_route(context, car, lane)) && try_change(context, car, lane)) return;
     }
@@ -179,16 +189,15 @@ void nf_note_merge_lane(const TrafficContext *context, Vehicle *car) {
     car->merge_lane = would_swerve ? usable_beside(context, car, driver->destination_lane, driver->shift) : NONE;
 }
 
-static void ask_to_merge(TrafficContext *context, const Vehicle *car) {
-    uint32_t lane = lane_needed(context, car);
-    if (lane == NONE) return;
+void nf_ask_to_merge(TrafficContext *context, const Vehicle *car, uint32_t lane) {
     Merger *merger = &context->scratch->mergers.items[lane];
     if (merger->stamp == context->scratch->stamp && vehicle_at(context, merger->slot)->at > car->at) return;
     *merger = (Merger){context->scratch->stamp, car->slot};
 }
 
 void nf_lane_change(TrafficContext *context, Vehicle *car) {
-    ask_to_merge(context, car);
+    uint32_t needed = lane_needed(context, car);
+    if (needed != NONE) nf_ask_to_merge(context, car, needed);
     const Driver *driver = &car->driver;
     if (car->claims != NONE || driver->aside != 0 || driver->finishing || car->at < car->length) return;
     if (!falls_due(context, car->slot, driver->shift ? URGENT_INTERVAL : OVERTAKING_INTERVAL)) return;
@@ -196,8 +205,8 @@ void nf_lane_change(TrafficContext *context, Vehicle *car) {
         try_overtaking(context, car);
         return;
     }
-    uint32_t lane = lane_beside(context, car, driver->shift);
-    if (lane == NONE || has_obstacle(context, lane) || !is_worth_trying(context, car, lane)) return;
+    uint32_t lane = nf_lane_beside(context, car, driver->shift);
+    if (lane == NONE || has_obstacle(context, car, lane) || !is_worth_trying(context, car, lane)) return;
     // Far from the junction, a car does not pull back in behind the vehicle that it is overtaking.
     uint32_t ahead = lane_of(context, lane)->length - car->at < 100 ? NONE : nf_lane_gap(context, lane, car->at).ahead;
     bool is_passing =
@@ -207,6 +216,7 @@ void nf_lane_change(TrafficContext *context, Vehicle *car) {
 
 // Moves a car sideways onto its lane. It moves more sharply if it must, to be across by the lane's end.
 void nf_drift(TrafficContext *context, Vehicle *car) {
+    if (is_passing(car)) return;
     Driver *driver = &car->driver;
     double left = max_of(driver->lane_length - car->at, 1), away = fabs(driver->aside);
     double speed = max_of(clamp(0.3 * car->speed, SLOWEST_DRIFT, FASTEST_DRIFT), away * car->speed / left);

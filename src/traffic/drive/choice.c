@@ -7,6 +7,7 @@
 #define MAX_ROADS_AHEAD 8
 #define NO_WAY 1e6
 #define SWERVE_COST 12.0
+#define OFF_KERB 6.0  // for each lane between a stop and the kerb
 #define SPREADING 0.5 // the cost of a full lane, so that cars spread over all the lanes that lead their way
 #define SAME_COST 0.25
 
@@ -83,6 +84,8 @@ void nf_lane_costs(const TrafficContext *context, const Vehicle *car, uint32_t l
         for (uint32_t i = 0; i < lanes.count; i++) {
             if (at < last)
                 costs[i] = min_exit_cost(context, car, lanes.first + i, lanes_at_leg(context, car, at + 1), onward);
+            if (i > 0 && at + 1 == car->route.count && car->has_duty && nf_stops_at_goal(context, car))
+                costs[i] = OFF_KERB * i;
             if (!is_usable(context, car, lanes.first + i)) costs[i] += NO_WAY;
         }
         memcpy(onward, costs, sizeof onward);

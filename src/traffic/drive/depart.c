@@ -31,19 +31,25 @@ Vehicle nf_default_vehicle(uint32_t type) {
         .lane = NONE,
         .at = -1,
         .driver.goal_at = -1,
+        .manoeuvre.oncoming = NONE,
+        .orders.last_road = NONE,
     };
 }
 
-bool nf_car_enter(TrafficContext *context, Vehicle *car, uint32_t lane, double along) {
+void nf_car_place(TrafficContext *context, Vehicle *car, uint32_t lane, double along) {
     NF_ASSERT(car->claims == NONE && car->driver.destination_lane == NONE);
-    if (lane_state(context, lane)->closed || !nf_has_room(context, car, lane) ||
-        !nf_gap_is_safe(context, car, lane, along))
-        return false;
     car->at = along;
     car->refusal = NFK_WAIT_NONE;
     nf_car_join(context, car, lane);
     nf_set_destination_lane(context, car, lane, false);
     nf_choose_lane_and_exit(context, car);
+}
+
+bool nf_car_enter(TrafficContext *context, Vehicle *car, uint32_t lane, double along) {
+    if (lane_state(context, lane)->closed || !nf_has_room(context, car, lane) ||
+        !nf_gap_is_safe(context, car, lane, along))
+        return false;
+    nf_car_place(context, car, lane, along);
     return true;
 }
 
@@ -91,18 +97,21 @@ bool nf_car_try_depart(TrafficContext *context, Vehicle *car) {
     bool entered;
     if (car->lane != NONE) {
         entered = try_lane(context, car, car->lane);
-    } else if (car->job >= NFK_JOB_TRIP) {
+    } else if (is_trip(car)) {
         entered = try_best_lane(context, car, context->network->roads.items[route_at(context, car, 0)].lanes);
     } else {
         entered = context->network->roaming_lanes.count > 0 && try_anywhere(context, car);
     }
-    if (entered) nf_vehicle_appear(context, car);
-    return entered;
+    if (!entered) return false;
+    double to_line = car->driver.lane_length - car->at - STOP_SHORT;
+    car->speed = min_of(car->speed, safe_speed(to_line, car->braking, context->step.seconds));
+    nf_vehicle_appear(context, car);
+    return true;
 }
 
 // A trip is routed when it falls due, and `goal_at` is negative until then. Returns whether the car has its route.
 static bool route_trip(TrafficContext *context, Vehicle *car) {
-    if (car->job != NFK_JOB_TRIP || car->driver.goal_at >= 0) return true;
+    if (car->job != NFK_JOB_TRIP || car->driver.goal_at >= 0 || has_checkpoints(car)) return true;
     if (!nf_route_spend_search(context)) return false;
     nf_job_plan(context, car);
     car->driver.goal_at = 0;
@@ -112,7 +121,7 @@ static bool route_trip(TrafficContext *context, Vehicle *car) {
 
 // Cars that start from the same spot depart in the order that they fell due.
 static bool is_next_at_its_start(TrafficContext *context, const Vehicle *car) {
-    if (car->job < NFK_JOB_TRIP || car->at > car->length) return true;
+    if (!is_trip(car) || car->at > car->length) return true;
     uint32_t lane =
         car->lane != NONE ? car->lane : context->network->roads.items[route_at(context, car, 0)].lanes.first;
     LaneScratch *note = &context->scratch->lanes.items[lane];
@@ -184,7 +193,7 @@ static bool add_ambient_car(TrafficContext *context) {
     model.is_ambient = true;
     model.route = nf_route_pool_append(context, &lane->road, 1);
     Vehicle *car = nf_vehicle_add(context, &model, "", 0, NULL);
-    nf_car_enter(context, car, index, along);
+    nf_car_place(context, car, index, along);
     nf_vehicle_appear(context, car);
     return true;
 }

@@ -9,6 +9,7 @@
 #define OVERTAKING_INTERVAL 1.5 // seconds between a slowed car's looks at the lanes beside it
 #define MERGING 50.0            // metres before its stop line from which a car in the wrong lane asks to be let in
 #define MERGING_TIME 6.0        // and seconds
+#define CAREFUL_SPEED 6.0       // metres a second
 #define MIN_JOURNEY 90.0        // metres to a roaming destination
 
 static inline double reaction_of(const TrafficContext *context) {
@@ -85,7 +86,7 @@ uint32_t nf_choose_exit(const TrafficContext *context, const Vehicle *car, uint3
 // Sets the `exit` and `shift` of a car or pedestrian, for its destination lane.
 void nf_choose_lane_and_exit(const TrafficContext *context, Vehicle *car);
 
-// jobs.c
+// orders/jobs.c
 
 // Plans a route for a car or pedestrian: to its next goal, or a new one to the goal that it has.
 void nf_job_plan(TrafficContext *context, Vehicle *vehicle);
@@ -157,19 +158,28 @@ static inline uint32_t lane_needed(const TrafficContext *context, const Vehicle 
                : NONE;
 }
 
+// The lane on one side of the car, if the car is allowed to use it and it is open; otherwise NONE.
+uint32_t nf_lane_beside(const TrafficContext *context, const Vehicle *car, int shift);
+
+// Asks the cars in a lane to let the car in. It holds for this step.
+void nf_ask_to_merge(TrafficContext *context, const Vehicle *car, uint32_t lane);
+bool nf_try_changing_lane(TrafficContext *context, Vehicle *car, int shift);
 void nf_lane_change(TrafficContext *context, Vehicle *car);
 void nf_drift(TrafficContext *context, Vehicle *car);
 
 // depart.c
 
-// Puts a car on a lane if there is a safe gap. Its route must start on that lane's road.
+// Puts a car on a lane. Its route must be at that lane's road.
+void nf_car_place(TrafficContext *context, Vehicle *car, uint32_t lane, double along);
+
+// The same, if there is a safe gap.
 bool nf_car_enter(TrafficContext *context, Vehicle *car, uint32_t lane, double along);
 bool nf_car_try_depart(TrafficContext *context, Vehicle *car);
 void nf_departures_step(TrafficContext *context);
 void nf_density_step(TrafficContext *context);
 Vehicle nf_default_vehicle(uint32_t type);
 
-// obstacles.c
+// obstacles/marks.c
 bool nf_obstacles_gather(TrafficContext *context);
 
 const LaneObstacle *nf_obstacle_search(const TrafficContext *context, const Vehicle *car, uint32_t lane, double along);
@@ -180,6 +190,34 @@ static inline const LaneObstacle *nf_obstacle_ahead(const TrafficContext *contex
     return context->scratch->obstacles.count ? nf_obstacle_search(context, car, lane, along) : NULL;
 }
 
+// The highest speed at which a car may come up to an obstacle that is so many metres ahead.
+double nf_obstacle_speed(const TrafficContext *context, const Vehicle *car, const LaneObstacle *obstacle,
+                         double metres);
+
+static inline void wait_for_obstacle(Vehicle *car, const LaneObstacle *obstacle) {
+    set_wait(car, obstacle->kind == OBSTACLE_RESERVED ? NFK_WAIT_GIVING_WAY : NFK_WAIT_OBSTACLE, obstacle->who);
+    car->blocker_is_agent = obstacle->is_agent;
+}
+
+// Whether a car that took this turn could get right through it, and stop beyond it for any obstacle there.
+bool nf_fits_before_obstacles(const TrafficContext *context, const Vehicle *car, uint32_t connector);
+
+// Whether a car could be put on a lane without being on an obstacle, or too near one to stop.
+bool nf_is_clear_of_obstacles(const TrafficContext *context, const Vehicle *car, uint32_t lane, double along);
+
+// orders/stops.c
+
+// Whether a pedestrian or train is still resting at a stop. If so, this sets its wait.
+bool nf_keeps_resting(const TrafficContext *context, Vehicle *vehicle);
+
+// Whether the vehicle will stand at the place that it is heading for.
+bool nf_stops_at_goal(const TrafficContext *context, const Vehicle *vehicle);
+
+// An emergency vehicle crosses on red once it has slowed down, and so does a car that is in its way.
+static inline bool may_cross_on_red(const Vehicle *car) {
+    return car->has_duty && (car->is_emergency || car->orders.siren) && car->speed < CAREFUL_SPEED;
+}
+
 // walk.c
 void nf_pedestrian_enter(TrafficContext *context, Vehicle *pedestrian, uint32_t lane, double along);
 void nf_pedestrian_step(TrafficContext *context, Vehicle *pedestrian);
@@ -187,7 +225,7 @@ void nf_pedestrian_step(TrafficContext *context, Vehicle *pedestrian);
 // track.c
 
 typedef struct {
-    const Vec3 *checkpoints;
+    const Checkpoint *checkpoints;
     uint32_t count;
     double length;        // of the whole train
     Indices lanes, marks; // the result: the track, and each checkpoint's distance along it in centimetres
@@ -198,9 +236,18 @@ typedef struct {
 // no track leads to one, or NFK_BLOCKED if the train does not fit behind the first.
 nfk_status nf_track_plan(TrafficContext *context, TrackPlan *plan);
 
+// Lays a new track for a train in play. It begins with the lanes of the old one, up to `plan->length` metres along it.
+nfk_status nf_track_replan(TrafficContext *context, const Vehicle *train, TrackPlan *plan);
+
 // train.c
+
+// Metres from the front of the locomotive to the back of the last wagon.
+double nf_train_length(const TrafficContext *context, const Vehicle *train);
 bool nf_train_touches_another(const TrafficContext *context, const Vehicle *train);
 bool nf_train_covers_used_crossing(const TrafficContext *context, const Vehicle *train);
+
+// Gives up the claims on lanes that are no longer on its track.
+void nf_train_drop_stray_claims(TrafficContext *context, Vehicle *train);
 void nf_train_step(TrafficContext *context, Vehicle *train);
 
 // craft.c

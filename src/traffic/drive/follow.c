@@ -66,11 +66,10 @@ static void obey_speed_limits(SpeedChoice *choice, const Lane *lane, double star
 static inline void stop_for_obstacles(SpeedChoice *choice, uint32_t lane, double start) {
     const LaneObstacle *obstacle = nf_obstacle_ahead(choice->context, choice->car, lane, -start);
     if (!obstacle) return;
-    double speed = stopping_speed(choice, start + obstacle->along - OBSTACLE_GAP);
+    double speed = nf_obstacle_speed(choice->context, choice->car, obstacle, start + obstacle->along);
     if (speed >= choice->speed) return;
-    limit_speed(choice, speed, NFK_WAIT_OBSTACLE, NULL);
-    choice->car->blocker = obstacle->who;
-    choice->car->blocker_is_agent = obstacle->is_agent;
+    choice->speed = speed;
+    wait_for_obstacle(choice->car, obstacle);
 }
 
 // Follows the cars that have turned out of a lane while their tails are still on it.

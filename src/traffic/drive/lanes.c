@@ -24,15 +24,20 @@ void nf_lane_leave(TrafficContext *context, uint32_t lane, uint32_t node) {
     *(gap.behind == NONE ? &state->last : &neighbours_of(context, gap.behind)->ahead) = gap.ahead;
 }
 
-void nf_car_join(TrafficContext *context, Vehicle *car, uint32_t lane) {
-    NF_ASSERT(is_driving_car(car) || car->stage == STAGE_WAITING);
-    const Lane *joined = lane_of(context, lane);
-    car->lane = lane;
-    car->driver.segment = 0;
+void nf_note_lane(const TrafficContext *context, Vehicle *car) {
+    const Lane *joined = lane_of(context, car->lane);
     car->driver.lane_length = joined->length;
     car->driver.lane_speed =
         is_connector(joined) || joined->has_bends ? 0 : speed_limit_for(context->network, joined, car->users);
-    if (!is_connector(joined)) nf_lane_enter(context, lane, 2 * car->slot);
+    if (car->is_emergency) car->driver.lane_speed *= EMERGENCY_HASTE;
+}
+
+void nf_car_join(TrafficContext *context, Vehicle *car, uint32_t lane) {
+    NF_ASSERT(is_driving_car(car) || car->stage == STAGE_WAITING);
+    car->lane = lane;
+    car->driver.segment = 0;
+    nf_note_lane(context, car);
+    if (!is_connector(lane_of(context, lane))) nf_lane_enter(context, lane, 2 * car->slot);
 }
 
 void nf_drop_shadow(TrafficContext *context, Vehicle *car) {

@@ -50,6 +50,9 @@ Neighbours nf_lane_gap(const TrafficContext *context, uint32_t lane, double alon
 void nf_lane_enter(TrafficContext *context, uint32_t lane, uint32_t node);
 void nf_lane_leave(TrafficContext *context, uint32_t lane, uint32_t node);
 
+// Derives what a car keeps of its lane: the length and the speed limit.
+void nf_note_lane(const TrafficContext *context, Vehicle *car);
+
 // Makes `lane` the car's lane, at `car->at`. The car enters the lane's list, unless the lane is a connector.
 void nf_car_join(TrafficContext *context, Vehicle *car, uint32_t lane);
 void nf_drop_shadow(TrafficContext *context, Vehicle *car);

@@ -104,6 +104,9 @@ static void heed_signals(TrafficContext *context, const Vehicle *car) {
         uint32_t lane = lane_of(context, opening->lane)->from;
         if (claim == opening && lane == car->lane && nf_obstacle_ahead(context, car, lane, car->at)) light = 'r';
         if (claim->committed && (claim != opening || light == 'y')) continue;
+        if (car->has_duty && (car->is_emergency || car->orders.siren) &&
+            is_stop_light(lane_state(context, claim->lane)->light))
+            continue;
         if (!must_stop(context, car, light, opening->start - car->odometer)) continue;
         withdraw_queue(context, lane_of(context, lane), opening->sequence);
         relieve_overbooking(context, lane);
@@ -146,14 +149,15 @@ void nf_junction_approach(TrafficContext *context, Vehicle *car) {
     if (nf_obstacle_ahead(context, car, driver->destination_lane, car->lane == driver->destination_lane ? car->at : 0))
         return;
     if (driver->exit == NONE) {
-        bool is_done = car->job >= NFK_JOB_TRIP && car->leg + 1 == car->route.count;
+        bool is_done = is_trip(car) && car->orders.last_road == NONE && car->leg + 1 == car->route.count;
         if (is_done && metres <= asking) nf_set_destination_lane(context, car, driver->destination_lane, true);
         refuse(car, car->has_failed ? NFK_WAIT_NO_ROUTE : NFK_WAIT_NONE, NULL);
         return;
     }
     char light = lane_state(context, driver->exit)->light;
     bool may_clear = light == 'y' && car->refusal == NFK_WAIT_GIVING_WAY && metres < AT_THE_LINE;
-    if (is_stop_light(light) && !may_clear) {
+    if (is_stop_light(light) && !may_clear && !may_cross_on_red(car)) {
+        if (car->is_emergency) show_approach(context, car, metres);
         refuse(car, NFK_WAIT_SIGNAL, NULL);
         return;
     }
@@ -207,8 +211,9 @@ static const Vehicle *foe_to_await(const TrafficContext *context, const Vehicle 
         if (claim && vehicle_at(context, claim->slot)->type == NFK_VEHICLE_TRAIN)
             return vehicle_at(context, claim->slot);
         const LaneScratch *note = &context->scratch->lanes.items[conflict->foe];
-        if (caution <= 0 || note->approach_stamp != context->scratch->stamp || !gives_way(context, connector, conflict))
-            continue;
+        if (caution <= 0 || note->approach_stamp != context->scratch->stamp || car->is_emergency) continue;
+        bool is_siren = conflict->kind != CONFLICT_FORK && vehicle_at(context, note->approacher)->is_emergency;
+        if (!is_siren && !gives_way(context, connector, conflict)) continue;
         double through = (conflict->kind == CONFLICT_MERGE ? conflict->begin : conflict->end) + car->length;
         double needed = max_of(seconds_for(car, metres + through, connector->speed),
                                seconds_held(context, conflict) + through / connector->speed);
@@ -226,7 +231,7 @@ static bool check_rules(const TrafficContext *context, Vehicle *car, const TurnC
     uint8_t why = NFK_WAIT_NONE;
     if (first->kind == CONNECTOR_SWERVE && can_change && seconds_stood(context, car) < SWERVE_AFTER)
         why = NFK_WAIT_WRONG_LANE;
-    for (uint32_t i = 0; i < chain->count; i++) {
+    for (uint32_t i = 0; i < chain->count && !may_cross_on_red(car); i++) {
         const Lane *connector = lane_of(context, chain->connectors[i]);
         bool is_exempt = i == 0 || (first->signal != NONE && seconds_stood(context, car) > INNER_RED_PATIENCE);
         if (rule_now(context, connector) == NFK_RULE_STOP && !has_stopped) why = NFK_WAIT_STOP_SIGN;

@@ -94,12 +94,6 @@ static bool refuse_room(const TrafficContext *context, Vehicle *car, uint32_t la
     return false;
 }
 
-// Cars that are already past an obstacle are counted too, which errs on the side of a clear junction.
-static bool fits_before_obstacle(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
-    const LaneObstacle *obstacle = nf_obstacle_ahead(context, car, lane, 0);
-    return !obstacle || lane_state(context, lane)->booked / 100.0 + car->length + OBSTACLE_GAP <= obstacle->along;
-}
-
 // A lane early in the car's route whose queue has been blocked by a full lane for a while, or NONE.
 static uint32_t jam_ahead(const TrafficContext *context, const Vehicle *car) {
     double metres = 0;
@@ -132,7 +126,7 @@ bool nf_check_room(TrafficContext *context, Vehicle *car, const TurnChain *chain
         uint32_t lane = lane_of(context, chain->connectors[i])->to;
         LaneScratch *note = &context->scratch->lanes.items[lane];
         is_room_held = is_room_held || note->held_room_stamp == context->scratch->stamp;
-        if (!fits_before_obstacle(context, car, lane)) return refuse_room(context, car, lane);
+        if (!nf_fits_before_obstacles(context, car, chain->connectors[i])) return refuse_room(context, car, lane);
         if (i + 1 == chain->count ? nf_has_room(context, car, lane) : lane_state(context, lane)->booked == 0) continue;
         if (seconds_stood(context, car) > HOLD_ROOM_AFTER) note->held_room_stamp = context->scratch->stamp;
         return refuse_room(context, car, lane);

@@ -69,6 +69,8 @@ static bool stands_by_choice(const Vehicle *vehicle) {
     switch (vehicle->wait) {
     case NFK_WAIT_NONE:
     case NFK_WAIT_TERMINUS:
+    case NFK_WAIT_CHECKPOINT:
+    case NFK_WAIT_PARKED:
     case NFK_WAIT_HOST:
     case NFK_WAIT_DEAD: return true;
     default: return false;

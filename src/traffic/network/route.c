@@ -1,6 +1,6 @@
 // Routes over roads, by Dijkstra's search. A road costs its driving time, and more the fuller it is. Roads of equal
 // cost are expanded in the order of their indices.
-#include "traffic/drive/drive.h"
+#include "traffic/obstacles/obstacles.h"
 
 // Seconds.
 #define MINOR_TURN 2.0
@@ -42,6 +42,7 @@ static void expand(TrafficContext *context, const RouteSearch *search, HeapEntry
             }
             RoadVisit *note = &scratch->roads.items[road];
             double cost = from.key + cost_of(context, lane_of(context, connector), search->users);
+            if (context->has_obstructions) cost += nf_obstacle_cost(context, connector);
             if (note->stamp == scratch->search_stamp && note->cost <= cost) continue;
             *note = (RoadVisit){cost, is_first ? NONE : from.index, scratch->search_stamp};
             heap_insert(&scratch->open, (HeapEntry){cost, road}, TIES_BY_INDEX);
@@ -100,6 +101,7 @@ void nf_route_adopt(TrafficContext *context, Vehicle *vehicle) {
     vehicle->route = nf_route_pool_append(context, before, count);
     vehicle->route.count += nf_route_pool_append(context, found->items, found->count).count;
     vehicle->leg = count;
+    vehicle->orders.roads_beyond = 0;
     vehicle->has_failed = false;
     if (vehicle->driver.destination_lane != NONE) nf_choose_lane_and_exit(context, vehicle);
 }

@@ -32,7 +32,8 @@ static void walk(TrafficContext *context, Vehicle *pedestrian) {
     double speed = min_of(pedestrian->speed + pedestrian->acceleration * context->step.seconds, pedestrian->top_speed);
     double reach = speed * context->step.seconds;
     set_wait(pedestrian, NFK_WAIT_NONE, 0);
-    nf_job_step(context, pedestrian);
+    if (!nf_keeps_resting(context, pedestrian)) nf_job_step(context, pedestrian);
+    if (nf_keeps_resting(context, pedestrian)) return;
     double room = nf_room_to_cross(context, pedestrian, reach);
     if (room >= reach) set_wait(pedestrian, NFK_WAIT_NONE, 0);
     pedestrian->speed = clamp(room / context->step.seconds, 0, speed);

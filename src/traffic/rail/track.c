@@ -1,5 +1,8 @@
 // Laying a train's track: the lanes that lead through its checkpoints, and those that its wagons start on.
+#include "base/error.h"
 #include "traffic/drive/drive.h"
+
+#define ON_TRACK 3.0 // metres by which a kept lane may be further from a checkpoint than the nearest track is
 
 static bool append_lane(TrafficContext *context, TrackPlan *plan, uint32_t lane) {
     return ARRAY_PUSH(context->step.memory, &plan->lanes, lane);
@@ -61,13 +64,14 @@ static nfk_status lay_start(TrafficContext *context, TrackPlan *plan, uint32_t l
 }
 
 static nfk_status lay_track(TrafficContext *context, TrackPlan *plan, uint32_t lane, double *run) {
-    double along = nf_lane_project(context->network, lane_of(context, lane), plan->checkpoints[0]).along, total = along;
+    double along = nf_lane_project(context->network, lane_of(context, lane), plan->checkpoints[0].at).along,
+           total = along;
     plan->lanes.count = plan->marks.count = 0;
     nfk_status started = lay_start(context, plan, lane, &total);
     if (started == NFK_NO_MEMORY) return started;
     double start = total;
     for (uint32_t i = 0; i < plan->count; i++) {
-        nfk_status status = i ? extend(context, plan, plan->checkpoints[i], &along, &total) : NFK_OK;
+        nfk_status status = i ? extend(context, plan, plan->checkpoints[i].at, &along, &total) : NFK_OK;
         plan->failed = i;
         if (status != NFK_OK) return status;
         if (started == NFK_BLOCKED && i == 0)
@@ -83,7 +87,7 @@ static nfk_status lay_track(TrafficContext *context, TrackPlan *plan, uint32_t l
 // The train sets out in whichever direction gives the shorter run.
 nfk_status nf_track_plan(TrafficContext *context, TrackPlan *plan) {
     NF_ASSERT(plan->count >= 2);
-    LaneSearch near = {.point = plan->checkpoints[0], .users = NFK_USER_TRAIN, .reach = LANE_REACH};
+    LaneSearch near = {.point = plan->checkpoints[0].at, .users = NFK_USER_TRAIN, .reach = LANE_REACH};
     uint32_t one = nf_lane_nearest(context->network, near);
     if (one == NONE) return NFK_OFF_MESH;
     const Lane *lane = lane_of(context, one);
@@ -94,4 +98,47 @@ nfk_status nf_track_plan(TrafficContext *context, TrackPlan *plan) {
     if (other != NONE && lay_track(context, plan, other, &other_run) == NFK_NO_MEMORY) return NFK_NO_MEMORY;
     nfk_status status = lay_track(context, plan, one, &run);
     return other_run < run ? lay_track(context, plan, other, &run) : status;
+}
+
+// Metres along the kept lanes to a point that is beside them and beyond `after`, or a negative number.
+static double find_on_track(const TrafficContext *context, const TrackPlan *plan, Vec3 point, double after) {
+    LaneSearch near = {.point = point, .users = NFK_USER_TRAIN, .reach = LANE_REACH};
+    uint32_t nearest = nf_lane_nearest(context->network, near);
+    if (nearest == NONE) return -1;
+    double reach = nf_lane_project(context->network, lane_of(context, nearest), point).distance + ON_TRACK, start = 0,
+           best = -1;
+    for (uint32_t i = 0; i < plan->lanes.count; i++) {
+        const Lane *lane = lane_of(context, plan->lanes.items[i]);
+        Projection foot = nf_lane_project(context->network, lane, point);
+        if (foot.distance < reach && start + foot.along > after) {
+            reach = foot.distance;
+            best = start + foot.along;
+        }
+        start += lane->length;
+    }
+    return best;
+}
+
+nfk_status nf_track_replan(TrafficContext *context, const Vehicle *train, TrackPlan *plan) {
+    double total = 0, along = 0, mark = nf_train_length(context, train);
+    for (uint32_t leg = 0; leg < train->route.count; leg++) {
+        const Lane *lane = lane_of(context, route_at(context, train, leg));
+        if (!append_lane(context, plan, route_at(context, train, leg))) return NFK_NO_MEMORY;
+        total += lane->length;
+        along = lane->length;
+        if (total >= plan->length && !is_connector(lane)) break;
+    }
+    bool is_extended = false;
+    for (plan->failed = 0; plan->failed < plan->count; plan->failed++) {
+        Vec3 point = plan->checkpoints[plan->failed].at;
+        mark = is_extended ? -1 : find_on_track(context, plan, point, mark);
+        if (mark < 0) {
+            TRY(extend(context, plan, point, &along, &total));
+            is_extended = true;
+            mark = total;
+        }
+        if (!ARRAY_PUSH(context->step.memory, &plan->marks, (uint32_t)min_of(100 * mark, NONE - 1)))
+            return NFK_NO_MEMORY;
+    }
+    return NFK_OK;
 }

@@ -1,9 +1,9 @@
 // Trains. Each runs to and fro on a fixed track of lanes, closes level crossings by claiming them, and keeps clear of
 // other trains.
-#include "traffic/drive/drive.h"
+#include "traffic/orders/orders.h"
 
 #define WARNING 15.0  // seconds by which a crossing closes before the train would have to brake for it
-#define DWELL 10.0    // seconds at each end
+#define DWELL 10.0    // seconds at an end that has no wait of its own
 #define STANDOFF 20.0 // seconds after which one of two trains that block each other backs away
 // Metres.
 #define CROSSING_GAP 5.0
@@ -11,7 +11,7 @@
 #define TRAIN_GAP 20.0
 #define PROBE 3.0
 
-static double train_length(const TrafficContext *context, const Vehicle *train) {
+double nf_train_length(const TrafficContext *context, const Vehicle *train) {
     double metres = train->length;
     for (uint32_t i = 0; i < wagon_count(train); i++) metres += train->gap + train_measure(context, train, i);
     return metres;
@@ -28,7 +28,7 @@ typedef struct {
 
 // The stretch that the train covers, with `ahead` more metres before whichever end leads.
 static Stretch stretch_of(const TrafficContext *context, const Vehicle *train, double ahead) {
-    Stretch stretch = {train->at - train_length(context, train), train->at};
+    Stretch stretch = {train->at - nf_train_length(context, train), train->at};
     return train->returning ? (Stretch){stretch.low - ahead, stretch.high}
                             : (Stretch){stretch.low, stretch.high + ahead};
 }
@@ -98,6 +98,25 @@ static uint32_t *claim_on(const TrafficContext *context, Vehicle *train, uint32_
     return cursor;
 }
 
+static bool is_on_track(const TrafficContext *context, const Vehicle *train, const Claim *claim) {
+    double start = 0;
+    for (uint32_t leg = 0; leg < train->route.count; leg++) {
+        if (route_at(context, train, leg) == claim->lane && start == claim->start) return true;
+        start += lane_of(context, route_at(context, train, leg))->length;
+    }
+    return false;
+}
+
+void nf_train_drop_stray_claims(TrafficContext *context, Vehicle *train) {
+    for (uint32_t *cursor = &train->claims; *cursor != NONE;) {
+        if (is_on_track(context, train, claim_at(context, *cursor))) {
+            cursor = &claim_at(context, *cursor)->next;
+        } else {
+            nf_claim_drop(context, cursor);
+        }
+    }
+}
+
 // A car or pedestrian that has yet to clear the claimed crossing, or null.
 static const Vehicle *crossing_user(const TrafficContext *context, const Claim *claim) {
     const Lane *lane = lane_of(context, claim->lane);
@@ -153,7 +172,9 @@ static void turn_back(Vehicle *train) {
 static void pass_checkpoints(TrafficContext *context, Vehicle *train) {
     double beyond = (train->at - mark_of(context, train, train->next)) * (train->returning ? -1 : 1);
     if (beyond < -0.05 || train->driver.goal_at == 0) return;
+    if (is_stop(checkpoint_at(context, train, train->next)) && train->speed >= STANDING) return;
     nf_post_traffic_event(context, train, NFK_EVENT_CHECKPOINT, NFK_CAUSE_NONE, train->next);
+    nf_begin_rest(context, train, checkpoint_at(context, train, train->next));
     if (train->next == (train->returning ? 0 : train->points.count - 1)) {
         train->driver.goal_at = 0;
     } else {
@@ -163,26 +184,41 @@ static void pass_checkpoints(TrafficContext *context, Vehicle *train) {
 
 static void end_standstill(const TrafficContext *context, Vehicle *train) {
     const Vehicle *other = train->wait == NFK_WAIT_TRAIN ? vehicle_by_id(context, train->blocker) : NULL;
-    bool is_standoff = other && other->steps_stood > 0 && seconds_stood(context, train) > STANDOFF;
+    bool is_standoff = other && other->steps_stood > 0 && other->wait != NFK_WAIT_CHECKPOINT &&
+                       seconds_stood(context, train) > STANDOFF;
     bool can_back = train->next != (train->returning ? train->points.count - 1 : 0);
-    if (can_back && (train->driver.goal_at == 0 ? seconds_stood(context, train) >= DWELL : is_standoff)) {
+    bool has_dwelt = is_stop(checkpoint_at(context, train, train->next)) || seconds_stood(context, train) >= DWELL;
+    if (can_back && (train->driver.goal_at == 0 ? has_dwelt : is_standoff)) {
         turn_back(train);
         train->driver.goal_at = -1;
     }
 }
 
+// The next checkpoint at which the train stands.
+static uint32_t next_stop(const TrafficContext *context, const Vehicle *train) {
+    uint32_t stop = train->next, end = train->returning ? 0 : train->points.count - 1;
+    while (stop != end && !is_stop(checkpoint_at(context, train, stop))) stop = train->returning ? stop - 1 : stop + 1;
+    return stop;
+}
+
 void nf_train_step(TrafficContext *context, Vehicle *train) {
-    end_standstill(context, train);
-    pass_checkpoints(context, train);
-    double speed = min_of(train->speed + train->acceleration * context->step.seconds, train->top_speed);
+    if (!nf_keeps_resting(context, train)) {
+        end_standstill(context, train);
+        pass_checkpoints(context, train);
+    }
+    bool is_resting = nf_keeps_resting(context, train);
+    const Checkpoint *stop = checkpoint_at(context, train, next_stop(context, train));
+    double speed = min_of(train->speed + train->acceleration * context->step.seconds,
+                          max_of(train->top_speed, train->speed - train->braking * context->step.seconds));
     double reach = stopping_distance(speed, train->braking) + 2 * speed * context->step.seconds + CROSSING_GAP;
-    double room = fabs(mark_of(context, train, train->returning ? 0 : train->points.count - 1) - train->at);
-    set_wait(train, NFK_WAIT_TERMINUS, 0);
+    double room = is_resting ? 0 : fabs(mark_of(context, train, next_stop(context, train)) - train->at);
+    set_wait(train, is_resting || is_stop(stop) ? NFK_WAIT_CHECKPOINT : NFK_WAIT_TERMINUS, 0);
     room = room_to_trains(context, train, room, reach);
     room = claim_track(context, train, room, reach, &speed);
     double safe = safe_speed(room, train->braking, context->step.seconds);
     if (safe >= speed) set_wait(train, NFK_WAIT_NONE, 0);
     speed = max_of(min_of(speed, safe), train->speed - 2 * train->braking * context->step.seconds);
+    if (is_resting) set_wait(train, NFK_WAIT_CHECKPOINT, 0);
     train->is_braking = speed < train->speed || speed < STANDING;
     train->speed = speed;
     train->at += (train->returning ? -speed : speed) * context->step.seconds;

@@ -24,6 +24,8 @@ namespace Navfolk
         Obstacle = 7,
         /// <summary>the host answered that the ray is blocked</summary>
         Host = 8,
+        /// <summary>a vehicle is in the way</summary>
+        Vehicle = 9,
     }
 
     /// <summary>What an observer knows of a target, and whether the target is in sight now.</summary>
@@ -56,6 +58,9 @@ namespace Navfolk
 
         /// <summary>where the target was then, to 1/64 m</summary>
         public NfkVec3 LastPosition;
+
+        /// <summary>that is in the way, or null</summary>
+        public NfkVehicle Vehicle;
     }
 
     /// <summary>

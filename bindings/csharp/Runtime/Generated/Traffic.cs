@@ -30,6 +30,10 @@ namespace Navfolk
         Trip = 3,
         /// <summary>along `roads`, each of which leads to the next; then it leaves the world</summary>
         Route = 4,
+        /// <summary>to the one point of `points`, where it pulls up, says `arrived` and stays</summary>
+        Goal = 5,
+        /// <summary>a car: after `quarry` or `quarry_agent`. It says `arrived` each time that it catches up</summary>
+        Pursue = 6,
     }
 
     /// <summary>Bits of nfk_vehicle_pose.lights.</summary>
@@ -39,6 +43,7 @@ namespace Navfolk
         Brake = 1,
         Left = 2,
         Right = 4,
+        Siren = 8,
     }
 
     /// <summary>What holds a vehicle back most: values of nfk_vehicle_info.wait.</summary>
@@ -54,7 +59,7 @@ namespace Navfolk
         NoRoom = 5,
         Pedestrian = 6,
         Train = 7,
-        /// <summary>an agent, or a car that the host drives</summary>
+        /// <summary>an agent, an obstacle, or a car that is parked or that the host drives</summary>
         Obstacle = 8,
         WrongLane = 9,
         NoRoute = 10,
@@ -66,6 +71,14 @@ namespace Navfolk
         Host = 13,
         /// <summary>the pedestrian's body is dead</summary>
         Dead = 14,
+        /// <summary>it is stopping at a checkpoint or a goal, or stands at a checkpoint</summary>
+        Checkpoint = 15,
+        /// <summary>it stands at its goal</summary>
+        Parked = 16,
+        /// <summary>for an emergency vehicle</summary>
+        MakingWay = 17,
+        /// <summary>it is turning round in the street</summary>
+        Turning = 18,
     }
 
     public sealed unsafe class NfkVehicleDef
@@ -111,7 +124,7 @@ namespace Navfolk
         /// <summary>of its middle; needs `placed`</summary>
         public NfkVec3 Position;
 
-        /// <summary>copied; checkpoints, or a trajectory. A car or pedestrian needs a job that uses them</summary>
+        /// <summary>copied; checkpoints, a goal, a trip's stops, or a trajectory</summary>
         public NfkVec3[] Points;
 
         /// <summary>copied; their names, for a trip or a route</summary>
@@ -130,6 +143,29 @@ namespace Navfolk
         public double[] WagonLengths;
 
         public uint WagonCount;
+
+        /// <summary>copied; seconds for which it stands at each checkpoint; default null: it drives through</summary>
+        public double[] Waits;
+
+        /// <summary>copied; the world's time before which it does not leave each; default null</summary>
+        public double[] WaitUntil;
+
+        /// <summary>for NFK_JOB_PURSUE, set one of these two</summary>
+        public NfkVehicle Quarry;
+
+        public NfkAgent QuarryAgent;
+
+        /// <summary>a placed car takes a lane that runs this way; default 0: the nearest</summary>
+        public NfkVec3 Facing;
+
+        /// <summary>of a car, ship or plane; default 0. A car starts no faster than it could stop for its junction</summary>
+        public double StartSpeed;
+
+        /// <summary>1: a car may exceed limits and cross on red with care, and others make way</summary>
+        public uint Emergency;
+
+        /// <summary>up to which it blocks sight and shots; default 0: as tall as it is wide</summary>
+        public double Height;
 
         /// <summary>The defaults.</summary>
         public NfkVehicleDef(NfkWorld world, NfkVehicleType type)
@@ -166,6 +202,14 @@ namespace Navfolk
             public double Depart;
             public double* WagonLengths;
             public uint WagonCount;
+            public double* Waits;
+            public double* WaitUntil;
+            public NfkVehicle Quarry;
+            public NfkAgent QuarryAgent;
+            public NfkVec3 Facing;
+            public double StartSpeed;
+            public uint Emergency;
+            public double Height;
         }
 
         NfkVehicleDef(Native* native) { Read(native); }
@@ -192,6 +236,12 @@ namespace Navfolk
             DepartPosition = native->DepartPosition;
             Depart = native->Depart;
             WagonCount = native->WagonCount;
+            Quarry = native->Quarry;
+            QuarryAgent = native->QuarryAgent;
+            Facing = native->Facing;
+            StartSpeed = native->StartSpeed;
+            Emergency = native->Emergency;
+            Height = native->Height;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -221,10 +271,83 @@ namespace Navfolk
             native.Depart = Depart;
             native.WagonLengths = (double*)pins.Pin(WagonLengths);
             native.WagonCount = WagonCount;
+            native.Waits = (double*)pins.Pin(Waits);
+            native.WaitUntil = (double*)pins.Pin(WaitUntil);
+            native.Quarry = Quarry;
+            native.QuarryAgent = QuarryAgent;
+            native.Facing = Facing;
+            native.StartSpeed = StartSpeed;
+            native.Emergency = Emergency;
+            native.Height = Height;
             return native;
         }
 
         internal static Native* Pin(NfkVehicleDef[] items, NfkPins pins) =>
+            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+    }
+
+    /// <summary>The fields are those of nfk_vehicle_def.</summary>
+    public sealed unsafe class NfkVehicleTraits
+    {
+        public uint LaneUsers;
+        public double Length;
+        public double Width;
+        public double Speed;
+        public double Acceleration;
+        public double Braking;
+        public double Gap;
+        public uint Emergency;
+        public double Height;
+        public NfkVehicleTraits() { }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Native
+        {
+            public uint Size;
+            public uint LaneUsers;
+            public double Length;
+            public double Width;
+            public double Speed;
+            public double Acceleration;
+            public double Braking;
+            public double Gap;
+            public uint Emergency;
+            public double Height;
+        }
+
+        NfkVehicleTraits(Native* native) { Read(native); }
+        internal static NfkVehicleTraits FromNative(Native* native) => new NfkVehicleTraits(native);
+
+        void Read(Native* native)
+        {
+            LaneUsers = native->LaneUsers;
+            Length = native->Length;
+            Width = native->Width;
+            Speed = native->Speed;
+            Acceleration = native->Acceleration;
+            Braking = native->Braking;
+            Gap = native->Gap;
+            Emergency = native->Emergency;
+            Height = native->Height;
+        }
+
+        internal Native ToNative(NfkPins pins)
+        {
+            var native = new Native();
+            native.Size = (uint)sizeof(Native);
+            native.LaneUsers = LaneUsers;
+            native.Length = Length;
+            native.Width = Width;
+            native.Speed = Speed;
+            native.Acceleration = Acceleration;
+            native.Braking = Braking;
+            native.Gap = Gap;
+            native.Emergency = Emergency;
+            native.Height = Height;
+            return native;
+        }
+
+        internal static Native* Pin(NfkVehicleTraits[] items, NfkPins pins) =>
             (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
@@ -276,6 +399,11 @@ namespace Navfolk
         public NfkAgent Body;
 
         public uint WagonCount;
+        public NfkJob Job;
+
+        /// <summary>the one that it is heading for, counted from 0</summary>
+        public uint NextCheckpoint;
+
         public NfkVehicleInfo() { }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -290,6 +418,8 @@ namespace Navfolk
             public byte* Road;
             public NfkAgent Body;
             public uint WagonCount;
+            public NfkJob Job;
+            public uint NextCheckpoint;
         }
 
         NfkVehicleInfo(Native* native) { Read(native); }
@@ -306,6 +436,8 @@ namespace Navfolk
             Road = NfkMarshal.Text(native->Road);
             Body = native->Body;
             WagonCount = native->WagonCount;
+            Job = native->Job;
+            NextCheckpoint = native->NextCheckpoint;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -320,6 +452,8 @@ namespace Navfolk
             native.Road = pins.Text(Road);
             native.Body = Body;
             native.WagonCount = WagonCount;
+            native.Job = Job;
+            native.NextCheckpoint = NextCheckpoint;
             return native;
         }
 
@@ -337,6 +471,24 @@ namespace Navfolk
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_vehicle_destroy(IntPtr world, NfkVehicle vehicle);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_vehicle_set_job(IntPtr world, NfkVehicle vehicle, NfkVehicleDef.Native* def);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_vehicle_go_to(IntPtr world, NfkVehicle vehicle, NfkVec3 goal);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_vehicle_pursue(IntPtr world, NfkVehicle car, NfkVehicle quarry);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_vehicle_pursue_agent(IntPtr world, NfkVehicle car, NfkAgent quarry);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_vehicle_get_traits(IntPtr world, NfkVehicle vehicle, NfkVehicleTraits.Native* def, uint size);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_vehicle_set_traits(IntPtr world, NfkVehicle vehicle, NfkVehicleTraits.Native* def);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint nfk_vehicle_list(IntPtr world, NfkVehicle* vehicles, uint capacity);
@@ -445,6 +597,109 @@ namespace Navfolk
         public NfkStatus TryVehicleDestroy(NfkVehicle vehicle)
         {
             return NfkNative.nfk_vehicle_destroy(Handle, vehicle);
+        }
+
+        /// <summary>
+        /// Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`, `roads`
+        /// and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
+        /// NFK_BLOCKED for a car that is leaving the world with others behind it, or a train that could not stop in time.
+        /// </summary>
+        public void VehicleSetJob(NfkVehicle vehicle, NfkVehicleDef def)
+        {
+            Check(TryVehicleSetJob(vehicle, def));
+        }
+
+        /// <summary>
+        /// Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`, `roads`
+        /// and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
+        /// NFK_BLOCKED for a car that is leaving the world with others behind it, or a train that could not stop in time.
+        /// </summary>
+        public NfkStatus TryVehicleSetJob(NfkVehicle vehicle, NfkVehicleDef def)
+        {
+            using (var pins = new NfkPins())
+            {
+                return NfkNative.nfk_vehicle_set_job(Handle, vehicle, def == null ? null : NfkVehicleDef.Pin(new[] { def }, pins));
+            }
+        }
+
+        /// <summary>Short for NFK_JOB_GOAL. A car stops on the side of the street that the goal is on, if it can get there.</summary>
+        public void VehicleGoTo(NfkVehicle vehicle, NfkVec3 goal)
+        {
+            Check(TryVehicleGoTo(vehicle, goal));
+        }
+
+        /// <summary>Short for NFK_JOB_GOAL. A car stops on the side of the street that the goal is on, if it can get there.</summary>
+        public NfkStatus TryVehicleGoTo(NfkVehicle vehicle, NfkVec3 goal)
+        {
+            return NfkNative.nfk_vehicle_go_to(Handle, vehicle, goal);
+        }
+
+        /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
+        public void VehiclePursue(NfkVehicle car, NfkVehicle quarry)
+        {
+            Check(TryVehiclePursue(car, quarry));
+        }
+
+        /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
+        public NfkStatus TryVehiclePursue(NfkVehicle car, NfkVehicle quarry)
+        {
+            return NfkNative.nfk_vehicle_pursue(Handle, car, quarry);
+        }
+
+        /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
+        public void VehiclePursueAgent(NfkVehicle car, NfkAgent quarry)
+        {
+            Check(TryVehiclePursueAgent(car, quarry));
+        }
+
+        /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
+        public NfkStatus TryVehiclePursueAgent(NfkVehicle car, NfkAgent quarry)
+        {
+            return NfkNative.nfk_vehicle_pursue_agent(Handle, car, quarry);
+        }
+
+        /// <summary>
+        /// To change a vehicle in play: get its traits, edit them and set them. It slows gently to a lower speed. Only a car can
+        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its brakes.
+        /// </summary>
+        public NfkVehicleTraits VehicleGetTraits(NfkVehicle vehicle)
+        {
+            NfkVehicleTraits def;
+            Check(TryVehicleGetTraits(vehicle, out def));
+            return def;
+        }
+
+        /// <summary>
+        /// To change a vehicle in play: get its traits, edit them and set them. It slows gently to a lower speed. Only a car can
+        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its brakes.
+        /// </summary>
+        public NfkStatus TryVehicleGetTraits(NfkVehicle vehicle, out NfkVehicleTraits def)
+        {
+            NfkVehicleTraits.Native nativeDef = default(NfkVehicleTraits.Native);
+            var result = NfkNative.nfk_vehicle_get_traits(Handle, vehicle, &nativeDef, (uint)sizeof(NfkVehicleTraits.Native));
+            def = NfkVehicleTraits.FromNative(&nativeDef);
+            return result;
+        }
+
+        /// <summary>
+        /// To change a vehicle in play: get its traits, edit them and set them. It slows gently to a lower speed. Only a car can
+        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its brakes.
+        /// </summary>
+        public void VehicleSetTraits(NfkVehicle vehicle, NfkVehicleTraits def)
+        {
+            Check(TryVehicleSetTraits(vehicle, def));
+        }
+
+        /// <summary>
+        /// To change a vehicle in play: get its traits, edit them and set them. It slows gently to a lower speed. Only a car can
+        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its brakes.
+        /// </summary>
+        public NfkStatus TryVehicleSetTraits(NfkVehicle vehicle, NfkVehicleTraits def)
+        {
+            using (var pins = new NfkPins())
+            {
+                return NfkNative.nfk_vehicle_set_traits(Handle, vehicle, def == null ? null : NfkVehicleTraits.Pin(new[] { def }, pins));
+            }
         }
 
         /// <summary>

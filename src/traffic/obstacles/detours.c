@@ -1,0 +1,191 @@
+// What the cars before an obstacle do about it, and which lanes routes should avoid.
+#include "traffic/obstacles/obstacles.h"
+
+// Seconds.
+#define HESITATION 2.0 // before a car passes someone who stands still, or turns away from what cannot be passed
+#define GIVING_UP 20.0 // of standing, after which a car takes it that the way will stay shut
+#define INTERVAL 1.0
+#define PASSING_COST 10.0
+#define BARRED_COST 1e4 // more than any way round
+
+#define APPROACH 10.0 // metres before it must brake, from which a car looks for a way past
+
+// Another lane of the same road that is clear from one place to another, or NONE. It is the nearest inwards, if any.
+static uint32_t clear_lane(const TrafficContext *context, const Vehicle *car, uint32_t lane, LaneStretch stretch) {
+    Span lanes = context->network->roads.items[lane_of(context, lane)->road].lanes;
+    for (uint32_t i = 1; i < 2 * lanes.count; i++) {
+        uint32_t other = i % 2 ? lane + (i + 1) / 2 : lane - i / 2;
+        if (other - lanes.first >= lanes.count || !(lane_of(context, other)->users & car->users)) continue;
+        if (!lane_state(context, other)->closed &&
+            !nf_mark_within(context, other, stretch, car->width, OBSTACLE_STANDING))
+            return other;
+    }
+    return NONE;
+}
+
+static bool can_be_passed(const TrafficContext *context, const Vehicle *car, const LaneObstacle *obstacle) {
+    const Lane *lane = lane_of(context, obstacle->lane);
+    if (is_connector(lane)) return false;
+    Span lanes = context->network->roads.items[lane->road].lanes;
+    LaneStretch row = {obstacle->along - STAND_OFF - car->length, nf_end_of_row(context, car, obstacle)};
+    if (clear_lane(context, car, obstacle->lane, row) != NONE) return true;
+    return obstacle->along >= car->length + STAND_OFF &&
+           nf_road_allows_pass(context, car, lanes.first + lanes.count - 1, row.begin, row.end);
+}
+
+// What only stands there counts once a car has waited long for it.
+static bool is_lasting(const TrafficContext *context, const LaneObstacle *obstacle) {
+    if (obstacle->kind == OBSTACLE_FIXED) return true;
+    uint32_t behind = nf_lane_gap(context, obstacle->lane, obstacle->along).behind;
+    return behind != NONE && seconds_stood(context, node_car(context, behind)) > GIVING_UP;
+}
+
+// The answer is for a car of the usual size, so that it can be kept for the step.
+double nf_lane_barred_at(const TrafficContext *context, uint32_t lane) {
+    if (!context->has_obstructions || !has_marks(context, lane)) return INFINITY;
+    LaneScratch *note = &context->scratch->lanes.items[lane];
+    if (note->barred_stamp == context->scratch->stamp) return note->barred_at;
+    Vehicle car = nf_default_vehicle(NFK_VEHICLE_CAR);
+    car.users = lane_of(context, lane)->users;
+    note->barred_stamp = context->scratch->stamp;
+    note->barred_at = INFINITY;
+    for (const LaneObstacle *obstacle = first_mark(context, lane); obstacle; obstacle = next_mark(context, obstacle)) {
+        if (obstacle->kind < OBSTACLE_STANDING || !is_in_way(obstacle, car.width)) continue;
+        if (obstacle->along < note->barred_at && is_lasting(context, obstacle) &&
+            !can_be_passed(context, &car, obstacle))
+            note->barred_at = (float)obstacle->along;
+    }
+    return note->barred_at;
+}
+
+double nf_road_barred_at(const TrafficContext *context, uint32_t road) {
+    Span lanes = context->network->roads.items[road].lanes;
+    double along = -INFINITY;
+    for (uint32_t i = 0; i < lanes.count && along < INFINITY; i++)
+        along = max_of(along, nf_lane_barred_at(context, lanes.first + i));
+    return along;
+}
+
+double nf_obstacle_cost(const TrafficContext *context, uint32_t connector) {
+    uint32_t to = lane_of(context, connector)->to;
+    if (is_barred(context, connector) || is_barred(context, to)) return BARRED_COST;
+    return nf_mark_within(context, to, (LaneStretch){0, INFINITY}, 0, OBSTACLE_FIXED) ? PASSING_COST : 0;
+}
+
+static bool is_turn_barred(const TrafficContext *context, uint32_t from, uint32_t to) {
+    Span lanes = context->network->roads.items[from].lanes;
+    bool is_any_barred = false;
+    for (uint32_t lane = lanes.first; lane < lanes.first + lanes.count; lane++) {
+        Span exits = lane_of(context, lane)->exits;
+        for (uint32_t i = 0; i < exits.count; i++) {
+            uint32_t connector = connector_in(context->network, exits, i);
+            if (road_after(context->network, connector) != to) continue;
+            if (!is_barred(context, connector)) return false;
+            is_any_barred = true;
+        }
+    }
+    return is_any_barred;
+}
+
+static bool are_free(const TrafficContext *context, const Vehicle *car, const uint32_t *roads, uint32_t count) {
+    for (uint32_t i = 1; i < count; i++) {
+        double barred_at = nf_road_barred_at(context, roads[i]);
+        bool ends_before = barred_at < INFINITY && i + 1 == count && has_checkpoints(car) &&
+                           nf_goal_along(context, car, roads[i]) < barred_at + car->length + STAND_OFF;
+        if ((barred_at < INFINITY && !ends_before) || is_turn_barred(context, roads[i - 1], roads[i])) return false;
+    }
+    return true;
+}
+
+bool nf_found_route_is_free(const TrafficContext *context, const Vehicle *car) {
+    return are_free(context, car, context->scratch->found.items, context->scratch->found.count);
+}
+
+static void note_reroute(TrafficContext *context, const Vehicle *car) {
+    nf_post_traffic_event(context, car, NFK_EVENT_REROUTED, NFK_CAUSE_BLOCKED, 0);
+}
+
+// Each car looks along its route once in a while. It keeps a barred route if there is no better.
+static void reroute_early(TrafficContext *context) {
+    Fleet fleet = fleet_of(context);
+    uint32_t period = steps_in(context, JOB_RETRY);
+    for (uint32_t place = (uint32_t)(context->step.number % period); place < fleet.count; place += period) {
+        Vehicle *car = moving_at(fleet, place);
+        if (!is_driving_car(car) || car->driver.finishing) continue;
+        const uint32_t *ahead = &context->traffic->route_pool.items[car->route.first + car->leg];
+        if (are_free(context, car, ahead, car->route.count - car->leg) || !nf_route_spend_search(context)) continue;
+        if (nf_job_search(context, car, nf_route_start(context, car)) != NFK_CAUSE_NONE ||
+            !nf_found_route_is_free(context, car))
+            continue;
+        nf_job_adopt(context, car);
+        note_reroute(context, car);
+    }
+}
+
+// A car that cannot turn into an obstructed lane takes any other turn, even if it must come back. Otherwise it would
+// hold up cars that are not going that way.
+static void divert(TrafficContext *context, uint32_t connector) {
+    uint32_t first = lane_state(context, lane_of(context, connector)->from)->first;
+    Vehicle *car = first == NONE || first % 2 ? NULL : node_car(context, first);
+    if (!car || car->driver.exit != connector || car->refusal != NFK_WAIT_NO_ROOM ||
+        seconds_stood(context, car) < GIVING_UP || !falls_due(context, car->slot, INTERVAL))
+        return;
+    RouteSearch search = {route_at(context, car, car->leg),
+                          route_at(context, car, car->route.count - 1),
+                          NONE,
+                          car->users,
+                          .must_move = true,
+                          .first_needs_room = true,
+                          .car = car};
+    if (!nf_route_spend_search(context) || !nf_route_search(context, search)) return;
+    nf_route_adopt(context, car);
+    note_reroute(context, car);
+}
+
+// Returns whether the car has begun to pass or turn.
+static bool get_past(TrafficContext *context, Vehicle *car, const LaneObstacle *obstacle) {
+    double stood = seconds_stood(context, car);
+    bool is_near = obstacle->along - car->at < asking_distance(context, car) + APPROACH;
+    bool stays = obstacle->kind == OBSTACLE_FIXED || (obstacle->kind == OBSTACLE_STANDING && stood > HESITATION);
+    bool is_quarry = car->job == NFK_JOB_PURSUE && obstacle->who == car->orders.quarry;
+    if (is_quarry || (car->at + nf_to_stop(context, car) < far_side(obstacle) + car->length)) return false;
+    LaneStretch row = {car->at - car->length, nf_end_of_row(context, car, obstacle)};
+    uint32_t clear = clear_lane(context, car, car->lane, row);
+    if (clear != NONE || nf_lane_beside(context, car, 1) != NONE) {
+        int shift = clear < car->lane ? -1 : 1;
+        if (is_near && !nf_try_changing_lane(context, car, shift) && nf_lane_beside(context, car, shift) != NONE)
+            nf_ask_to_merge(context, car, nf_lane_beside(context, car, shift));
+        return false;
+    }
+    if (is_near && (stays || car->is_emergency) && nf_try_passing(context, car, obstacle)) return true;
+    if (!stays || car->speed >= AT_REST || stood < HESITATION || !falls_due(context, car->slot, INTERVAL)) return false;
+    bool is_hopeless = obstacle->kind == OBSTACLE_FIXED && !can_be_passed(context, car, obstacle);
+    return (is_hopeless || stood > 2 * GIVING_UP) && nf_try_turning(context, car);
+}
+
+// One car of a lane may begin a manoeuvre in a step, since the marks have room for no more.
+static void serve_lane(TrafficContext *context, uint32_t index) {
+    const Lane *lane = lane_of(context, index);
+    if (is_connector(lane)) divert(context, index);
+    for (uint32_t i = 0; i < lane->entries.count; i++)
+        divert(context, connector_in(context->network, lane->entries, i));
+    for (const LaneObstacle *mark = first_mark(context, index); mark; mark = next_mark(context, mark)) {
+        if (mark->kind >= OBSTACLE_STANDING && is_in_way(mark, LANE_WIDTH / 2)) nf_keep_clear(context, mark);
+    }
+    for (uint32_t node = lane_state(context, index)->first, behind; node != NONE; node = behind) {
+        Vehicle *car = node_car(context, node);
+        behind = neighbours_of(context, node)->behind;
+        if (node % 2 || car->claims != NONE || car->driver.aside != 0 || is_passing(car) || car->driver.finishing ||
+            car->is_new)
+            continue;
+        const LaneObstacle *obstacle = nf_obstacle_ahead(context, car, index, car->at);
+        if (obstacle && may_stay(obstacle) && get_past(context, car, obstacle)) return;
+    }
+}
+
+void nf_detours_step(TrafficContext *context) {
+    if (!context->has_obstructions) return;
+    const Indices *obstructed = &context->scratch->obstructed;
+    for (uint32_t i = 0; i < obstructed->count; i++) serve_lane(context, obstructed->items[i]);
+    reroute_early(context);
+}

@@ -1,0 +1,245 @@
+// Marking the lanes with what stands in them, and finding the marks that are in a car's way.
+#include <string.h>
+
+#include "traffic/obstacles/obstacles.h"
+
+// Seconds.
+#define FORESIGHT 1.0     // a moving agent also blocks the place where it is about to be
+#define LEAVING_SOON 10.0 // a parked car that will pull out within this time is not worth passing
+
+#define ENTRY_CLEARANCE 20.0 // metres round a car that is made between steps, within which an obstacle puts that off
+
+void nf_lane_mark(TrafficScratch *scratch, LaneObstacle obstacle) {
+    NF_ASSERT(scratch->obstacles.count < scratch->obstacles.capacity);
+    LaneScratch *note = &scratch->lanes.items[obstacle.lane];
+    obstacle.next = note->obstacle_stamp == scratch->stamp ? note->obstacles : NONE;
+    note->obstacle_stamp = scratch->stamp;
+    note->obstacles = scratch->obstacles.count;
+    scratch->obstacles.items[scratch->obstacles.count++] = obstacle;
+}
+
+typedef struct {
+    TrafficContext *context;
+    Vec3 centre;
+    double radius;
+    LaneObstacle obstacle;
+    bool out_of_memory;
+} Marking;
+
+static bool make_room(Marking *marking, uint32_t count) {
+    TrafficContext *context = marking->context;
+    marking->out_of_memory |= !ARRAY_MAKE_ROOM(context->step.memory, &context->scratch->obstacles, count);
+    return !marking->out_of_memory;
+}
+
+// What is only crossing a junction matters just to the cars that have been let into it.
+static void mark_lane(void *argument, uint32_t index) {
+    Marking *marking = argument;
+    const Lane *lane = lane_of(marking->context, index);
+    bool is_unused = is_connector(lane) && lane_state(marking->context, index)->claims == NONE;
+    if (is_footway(lane) || (is_unused && !may_stay(&marking->obstacle))) return;
+    Projection foot = nf_lane_project(marking->context->network, lane, marking->centre);
+    if (foot.distance - marking->radius > WIDEST_CAR || fabs(foot.rise) > HEADROOM || !make_room(marking, 1)) return;
+    LaneObstacle obstacle = marking->obstacle;
+    obstacle.along = foot.along - marking->radius;
+    obstacle.depth = 2 * marking->radius;
+    obstacle.aside = foot.distance - marking->radius;
+    obstacle.lane = index;
+    nf_lane_mark(marking->context->scratch, obstacle);
+}
+
+static void mark_disc(Marking *marking, Vec3 centre) {
+    marking->centre = centre;
+    nf_cells_visit(marking->context->network, centre, marking->radius + WIDEST_CAR, mark_lane, marking);
+}
+
+static void mark_free_car(Marking *marking, const Vehicle *car) {
+    const FreePose *pose = free_pose_of(marking->context, car);
+    double spine = max_of(car->length - car->width, 0);
+    uint32_t gaps = (uint32_t)min_of(spine / car->width, 30) + 1;
+    marking->radius = car->width / 2;
+    marking->obstacle =
+        (LaneObstacle){.who = id_of(car), .kind = car->speed < STANDING ? OBSTACLE_STANDING : OBSTACLE_MOVING};
+    for (uint32_t i = 0; i <= gaps; i++)
+        mark_disc(marking, moved(pose->position, scale(pose->facing, spine * ((double)i / gaps - 0.5))));
+}
+
+void nf_mark_parked_car(TrafficContext *context, const Vehicle *car) {
+    LaneStretch stretch = {car->at - car->length, car->at};
+    bool stays = car->wait == NFK_WAIT_NO_ROUTE ||
+                 (car->wait != NFK_WAIT_MAKING_WAY && car->orders.leave_at > context->time + LEAVING_SOON);
+    uint8_t kind = stays ? OBSTACLE_FIXED : OBSTACLE_LEAVING;
+    if (is_turning(car)) {
+        nf_lane_mark(context->scratch, nf_oncoming_mark(context, car));
+        stretch = nf_turning_stretch(car);
+        kind = OBSTACLE_RESERVED;
+    }
+    nf_lane_mark(context->scratch, (LaneObstacle){stretch.begin, 0, stretch.end - stretch.begin, .lane = car->lane,
+                                                  .who = id_of(car), .kind = kind});
+}
+
+static void mark_car(Marking *marking, const Vehicle *car) {
+    if (car->stage == STAGE_HOSTED || (car->stage == STAGE_PARKED && car->lane == NONE)) {
+        mark_free_car(marking, car);
+    } else if (car->stage == STAGE_PARKED && make_room(marking, 2)) {
+        nf_mark_parked_car(marking->context, car);
+    } else if (car->has_duty && is_passing(car) && make_room(marking, 1)) {
+        nf_lane_mark(marking->context->scratch, nf_oncoming_mark(marking->context, car));
+    }
+}
+
+// Pedestrians are left out, since they cross under claims. So are dead agents, which would block a road for good.
+static void mark_cars_and_agents(Marking *marking) {
+    TrafficContext *context = marking->context;
+    const Traffic *traffic = context->traffic;
+    const Entities *entities = context->step.entities;
+    bool *is_pedestrian = ARENA_TAKE(context->step.arena, bool, entities->bodies.count);
+    memset(is_pedestrian, 0, entities->bodies.count * sizeof *is_pedestrian);
+    for (uint32_t i = 0; i < traffic->present.count; i++) {
+        const Vehicle *vehicle = vehicle_at(context, traffic->present.items[i]);
+        if (vehicle->type == NFK_VEHICLE_CAR) {
+            mark_car(marking, vehicle);
+        } else if (slot_of(entities, vehicle->body) != NONE) {
+            is_pedestrian[slot_of(entities, vehicle->body)] = true;
+        }
+    }
+    for (uint32_t slot = 0; slot < entities->bodies.count; slot++) {
+        const Body *body = &entities->bodies.items[slot];
+        if (!body->exists || body->dead || is_pedestrian[slot]) continue;
+        marking->radius = body->radius;
+        marking->obstacle = (LaneObstacle){.who = handle_of(entities, slot).id,
+                                           .is_agent = true,
+                                           .kind = is_at_rest(body) ? OBSTACLE_STANDING : OBSTACLE_MOVING};
+        mark_disc(marking, body->pose.position);
+        if (!is_at_rest(body)) mark_disc(marking, moved(body->pose.position, scale(widen(body->velocity), FORESIGHT)));
+    }
+    nf_arena_give_back(context->step.arena, is_pedestrian);
+}
+
+static bool list_obstructed_lanes(TrafficContext *context) {
+    TrafficScratch *scratch = context->scratch;
+    for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
+        const LaneObstacle *mark = &scratch->obstacles.items[i], *lasting = mark;
+        if (mark != first_mark(context, mark->lane)) continue;
+        while (lasting && !may_stay(lasting)) lasting = next_mark(context, lasting);
+        if (lasting && !ARRAY_PUSH(context->step.memory, &scratch->obstructed, mark->lane)) return false;
+    }
+    return true;
+}
+
+bool nf_obstacles_gather(TrafficContext *context) {
+    const Traffic *traffic = context->traffic;
+    TrafficScratch *scratch = context->scratch;
+    Marking marking = {.context = context};
+    scratch->obstacles.count = scratch->obstructed.count = 0;
+    if (context->network->lanes.count == 0) return true;
+    if (!nf_fixtures_update(context) || !make_room(&marking, scratch->fixtures.count)) return false;
+    for (uint32_t i = 0; i < scratch->fixtures.count; i++) nf_lane_mark(scratch, scratch->fixtures.items[i]);
+    if (agent_count(context->step.entities) > 0 || traffic->free_poses.count > 0 || traffic->may_have_passers)
+        mark_cars_and_agents(&marking);
+    return list_obstructed_lanes(context) &&
+           make_room(&marking, 2 * scratch->obstructed.count + scratch->obstacles.count);
+}
+
+const LaneObstacle *nf_mark_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch, double width,
+                                   ObstacleKind least) {
+    const LaneObstacle *nearest = NULL;
+    for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) {
+        if (mark->kind < least || !is_in_way(mark, width) || !overlaps(mark, stretch)) continue;
+        if (!nearest || mark->along < nearest->along) nearest = mark;
+    }
+    return nearest;
+}
+
+const LaneObstacle *nf_agent_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch) {
+    const LaneObstacle *mark = first_mark(context, lane);
+    while (mark && !(mark->is_agent && mark->aside < lane_of(context, lane)->width / 2 && overlaps(mark, stretch)))
+        mark = next_mark(context, mark);
+    return mark;
+}
+
+// passing.c sees to what a car is passing.
+const LaneObstacle *nf_obstacle_search(const TrafficContext *context, const Vehicle *car, uint32_t lane, double along) {
+    if (!has_marks(context, lane)) return NULL;
+    bool is_out = is_passing(car) && !car->manoeuvre.is_returning && lane == car->lane;
+    LaneStretch ahead = {is_out ? car->manoeuvre.until : along - car->length / 2, INFINITY};
+    const LaneObstacle *obstacle = nf_mark_within(context, lane, ahead, car->width, OBSTACLE_MOVING);
+    return is_out && obstacle && obstacle->along < ahead.begin ? NULL : obstacle;
+}
+
+// A car stands off from what may stay, unless it would have to brake hard for that.
+double nf_obstacle_speed(const TrafficContext *context, const Vehicle *car, const LaneObstacle *obstacle,
+                         double metres) {
+    double seconds = context->step.seconds, closest = safe_speed(metres - OBSTACLE_GAP, car->braking, seconds);
+    if (!may_stay(obstacle) || obstacle->lane != car->lane || car->claims != NONE) return closest;
+    return max_of(safe_speed(metres - STAND_OFF, car->braking, seconds),
+                  min_of(closest, car->speed - car->braking * seconds));
+}
+
+bool nf_fits_before_obstacles(const TrafficContext *context, const Vehicle *car, uint32_t connector) {
+    if (context->scratch->obstacles.count == 0) return true;
+    if (nf_mark_within(context, connector, (LaneStretch){-INFINITY, INFINITY}, car->width, OBSTACLE_LEAVING))
+        return false;
+    uint32_t lane = lane_of(context, connector)->to;
+    const LaneObstacle *obstacle =
+        nf_mark_within(context, lane, (LaneStretch){-car->length / 2, INFINITY}, car->width, OBSTACLE_MOVING);
+    if (!obstacle) return true;
+    uint32_t booked = lane_state(context, lane)->booked;
+    for (uint32_t node = nf_lane_gap(context, lane, far_side(obstacle)).ahead; node != NONE;
+         node = neighbours_of(context, node)->ahead) {
+        const Vehicle *past = node_car(context, node);
+        if (node % 2 == 0 && past->driver.destination_lane == lane && !past->driver.finishing) booked -= room_for(past);
+    }
+    return booked / 100.0 + car->length + (may_stay(obstacle) ? STAND_OFF : OBSTACLE_GAP) <= obstacle->along;
+}
+
+// Whether anything that could leave a mark is near. The marks themselves are good only within a step.
+static bool is_near_obstacle(const TrafficContext *context, const Vehicle *car, Vec3 point, double reach) {
+    for (uint32_t i = 0; i < context->obstacles->count; i++) {
+        const Obstacle *obstacle = &context->obstacles->items[i];
+        Vec2 low = metres_of(obstacle->box.low), high = metres_of(obstacle->box.high);
+        if (teams_stopped_by(obstacle) & 1 && within(point.x, low.x - reach, high.x + reach) &&
+            within(point.z, low.z - reach, high.z + reach))
+            return true;
+    }
+    for (uint32_t i = 0; i < context->traffic->free_poses.count; i++) {
+        if (i != car->free_pose &&
+            distance3(context->traffic->free_poses.items[i].position, point) < reach + ENTRY_CLEARANCE)
+            return true;
+    }
+    return false;
+}
+
+static bool is_in_passers_way(const TrafficContext *context, uint32_t lane, LaneStretch stretch) {
+    for (uint32_t i = 0; context->traffic->may_have_passers && i < context->traffic->present.count; i++) {
+        const Vehicle *other = vehicle_at(context, context->traffic->present.items[i]);
+        if (!is_passing(other)) continue;
+        LaneObstacle mark = nf_oncoming_mark(context, other);
+        if (other->lane == lane ? nf_passer_over(context, lane, stretch) != NULL
+                                : mark.lane == lane && overlaps(&mark, stretch))
+            return true;
+    }
+    return false;
+}
+
+static bool is_own(const Vehicle *car, const LaneObstacle *mark) {
+    return car->stage == STAGE_PARKED && !mark->is_agent && mark->who == id_of(car);
+}
+
+// Between steps the answer errs towards no for a new car, which then departs in the next step. Where the host has put a
+// car is the host's affair.
+bool nf_is_clear_of_obstacles(const TrafficContext *context, const Vehicle *car, uint32_t lane, double along) {
+    double ahead = stopping_distance(car->speed, car->braking) + OBSTACLE_GAP;
+    LaneStretch stretch = {along - car->length - OBSTACLE_GAP, along + ahead};
+    if (context->is_stepping) {
+        ObstacleKind least = car->stage == STAGE_WAITING ? OBSTACLE_RESERVED : OBSTACLE_MOVING;
+        for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) {
+            if (mark->kind >= least && !is_own(car, mark) && is_in_way(mark, car->width) && overlaps(mark, stretch))
+                return false;
+        }
+        return !has_marks(context, lane) || !nf_passer_over(context, lane, stretch);
+    }
+    Vec3 front = nf_lane_point(context->network, lane_of(context, lane), along);
+    return !is_in_passers_way(context, lane, stretch) &&
+           (car->stage == STAGE_HOSTED || !is_near_obstacle(context, car, front, car->length + ahead + WIDEST_CAR));
+}

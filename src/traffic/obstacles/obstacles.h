@@ -1,0 +1,132 @@
+// What stands in the lanes, and how cars get past it: by another lane, by the oncoming lane, by turning round, or by
+// another route.
+//
+// Before each step, everything that is not in a lane's list marks the lanes that it touches. A car that uses the
+// oncoming lane marks its stretch of that lane too. It begins only if every oncoming car can stop short of the stretch,
+// and if its own lane has room for it beyond the obstacle. So it can always finish, and then the oncoming cars go on.
+#pragma once
+
+#include "traffic/orders/orders.h"
+
+#define WIDEST_CAR 2.0 // metres from a lane's middle within which something may block a car
+#define HEADROOM 2.5
+#define SIDE_ROOM 0.3 // metres that a car leaves beside an obstacle
+#define STAND_OFF 4.5 // metres before what may stay, which leave a car room to pull out or turn
+
+// A stretch of a lane, in metres along it.
+typedef struct {
+    double begin, end;
+} LaneStretch;
+
+static inline bool may_stay(const LaneObstacle *obstacle) {
+    return obstacle->kind >= OBSTACLE_LEAVING;
+}
+
+static inline double far_side(const LaneObstacle *obstacle) {
+    return obstacle->along + obstacle->depth;
+}
+
+static inline bool has_marks(const TrafficContext *context, uint32_t lane) {
+    return context->scratch->lanes.items[lane].obstacle_stamp == context->scratch->stamp;
+}
+
+static inline const LaneObstacle *first_mark(const TrafficContext *context, uint32_t lane) {
+    const TrafficScratch *scratch = context->scratch;
+    return has_marks(context, lane) ? &scratch->obstacles.items[scratch->lanes.items[lane].obstacles] : NULL;
+}
+
+static inline const LaneObstacle *next_mark(const TrafficContext *context, const LaneObstacle *mark) {
+    return mark->next == NONE ? NULL : &context->scratch->obstacles.items[mark->next];
+}
+
+static inline bool is_in_way(const LaneObstacle *mark, double car_width) {
+    return mark->aside <= car_width / 2 + SIDE_ROOM;
+}
+
+static inline bool overlaps(const LaneObstacle *mark, LaneStretch stretch) {
+    return mark->along < stretch.end && far_side(mark) > stretch.begin;
+}
+
+// marks.c
+
+// The marks must have room for one more.
+void nf_lane_mark(TrafficScratch *scratch, LaneObstacle obstacle);
+
+// The nearest mark of at least that kind that reaches into a stretch, and is in the way of a car so wide; or null.
+const LaneObstacle *nf_mark_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch, double width,
+                                   ObstacleKind least);
+
+// An agent that is in a stretch of a lane, or null.
+const LaneObstacle *nf_agent_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch);
+
+// For a car that is parked on a lane, or is turning. The marks must have room for two more.
+void nf_mark_parked_car(TrafficContext *context, const Vehicle *car);
+
+// fixtures.c
+
+// Brings the scratch's marks of the level's obstacles up to date. Returns false without memory.
+bool nf_fixtures_update(TrafficContext *context);
+
+// passing.c
+
+// The lane that runs the other way, right beside a stretch of a car's own.
+typedef struct {
+    uint32_t lane; // NONE if there is none
+    LaneStretch stretch;
+    double offset; // metres to the right of the car's lane
+} Oncoming;
+
+Oncoming nf_oncoming_beside(const TrafficContext *context, uint32_t lane, LaneStretch stretch, uint32_t users);
+
+// Whether a car may take a stretch of the oncoming lane. It leaves `seconds` free before the next car gets there.
+// The stretch may overlap those of other cars that are passing.
+bool nf_oncoming_is_free(const TrafficContext *context, const Vehicle *car, Oncoming oncoming, double seconds);
+
+// The mark by which a car that passes or turns holds the oncoming lane.
+LaneObstacle nf_oncoming_mark(const TrafficContext *context, const Vehicle *car);
+
+// Where the row of obstacles ends that starts with this one, and has no gap that would hold the car.
+double nf_end_of_row(const TrafficContext *context, const Vehicle *car, const LaneObstacle *first);
+
+// Whether the road would let a car get from `tail` to beyond `end` by the oncoming lane, if no other car were about.
+bool nf_road_allows_pass(const TrafficContext *context, const Vehicle *car, uint32_t lane, double tail, double end);
+
+// The same, with the traffic that there is.
+bool nf_could_be_passed(const TrafficContext *context, const Vehicle *car, uint32_t lane, double tail, double end);
+bool nf_try_passing(TrafficContext *context, Vehicle *car, const LaneObstacle *obstacle);
+double nf_passing_speed(const TrafficContext *context, Vehicle *car, double speed);
+void nf_passing_step(TrafficContext *context, Vehicle *car);
+
+// Holds back the queue for an obstacle, where it would stand in the way of oncoming cars that pass one of their own.
+// Otherwise each queue could come to block the other. The marks must have room for one more.
+void nf_keep_clear(TrafficContext *context, const LaneObstacle *obstacle);
+
+// A car that is passing beside a stretch of its lane, or will pull in there; or null.
+const Vehicle *nf_passer_over(const TrafficContext *context, uint32_t lane, LaneStretch stretch);
+
+// Whether the car is held up by what stands at its stop, so that it is as near as it can get.
+bool nf_stop_is_taken(const TrafficContext *context, const Vehicle *car);
+
+// turning.c
+
+// The stretch of its own lane that a car sweeps as it turns round.
+LaneStretch nf_turning_stretch(const Vehicle *car);
+bool nf_try_turning(TrafficContext *context, Vehicle *car);
+void nf_turning_step(TrafficContext *context, Vehicle *car);
+
+// detours.c
+
+// Metres along a lane to the first obstacle that cannot be passed, or infinity. A call between steps sees none.
+double nf_lane_barred_at(const TrafficContext *context, uint32_t lane);
+double nf_road_barred_at(const TrafficContext *context, uint32_t road);
+
+static inline bool is_barred(const TrafficContext *context, uint32_t lane) {
+    return context->has_obstructions && has_marks(context, lane) && nf_lane_barred_at(context, lane) < INFINITY;
+}
+
+// Seconds that obstacles add to the cost of a route that takes this turn and the lane after it.
+double nf_obstacle_cost(const TrafficContext *context, uint32_t connector);
+
+// Whether the route that was just found is free of such obstacles, beyond its first road.
+bool nf_found_route_is_free(const TrafficContext *context, const Vehicle *car);
+void nf_detours_step(TrafficContext *context);

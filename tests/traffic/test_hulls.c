@@ -1,0 +1,86 @@
+// Vehicles as things in the world of agents: they block sight and shots.
+#include "town.h"
+
+#define FIELD "level: {floor: [[-50, -60], [350, -60], [350, 60], [-50, 60]]}\n"
+
+static nfk_world *make_scene(const char *sections) {
+    char text[2048];
+    nfk_world *world = make_empty(0);
+    nfk_import_def def = nfk_import_defaults();
+    def.bytes = text;
+    def.byte_count = snprintf(text, sizeof text, "navfolk: 1\n" FIELD "%s", sections);
+    if (nfk_import(world, "street.yaml", &def) != NFK_OK) fail_msg("%s", nfk_world_error(world));
+    return world;
+}
+
+static nfk_sighting sighting_of(nfk_world *world) {
+    nfk_sighting sighting;
+    assert_ok(nfk_agent_get_sighting(world, nfk_agent_find(world, "guard"), nfk_agent_find(world, "thief"), &sighting,
+                                     sizeof sighting));
+    return sighting;
+}
+
+static void test_a_bus_hides_and_shields_until_it_drives_off(void **state) {
+    nfk_world *world =
+        make_scene("agents: [{name: guard, at: [100, 7], facing: [0, -1], team: 1, brain: sentry, sight: {range: 30}, "
+                   "weapon: {range: 30, projectile_speed: 20}}, "
+                   "{name: thief, at: [100, -6], team: 2}]\n"
+                   "traffic: {roads: [{points: [[0, 0], [300, 0]]}], vehicles: [{name: bus, length: 12, width: 2.5, "
+                   "at: [100, 1.6], checkpoints: [{to: [100, 1.6], wait: 10}, [290, 1.6]]}]}");
+    Report report = run_for(world, 10);
+    assert_int_equal(report.events[NFK_EVENT_SPOTTED] + report.events[NFK_EVENT_HIT], 0);
+    assert_int_equal(sighting_of(world).reason, NFK_SIGHT_VEHICLE);
+    assert_int_equal(sighting_of(world).vehicle.id, nfk_vehicle_find(world, "bus").id);
+    assert_between(sighting_of(world).blocked_at.z, 2.84, 2.86);
+    assert_true(run_for(world, 10).events[NFK_EVENT_HIT] > 0);
+    nfk_world_destroy(world);
+}
+
+static void test_a_shot_in_flight_stops_at_a_car(void **state) {
+    nfk_world *world = make_scene("agents: [{name: guard, at: [100, 12], facing: [0, -1], team: 1, brain: sentry, "
+                                  "sight: {range: 30}, weapon: {range: 30, projectile_speed: 5, interval: 60}}, "
+                                  "{name: thief, at: [100, -6], team: 2}]\ntraffic: {roads: [{points: [[0, 0], [300, "
+                                  "0]]}], vehicles: [{name: car, at: [200, 1.6]}]}");
+    while (run_for(world, 0.1).events[NFK_EVENT_FIRED] == 0) assert_true(nfk_world_time(world) < 5);
+    nfk_world *open = reload(world);
+    assert_ok(nfk_vehicle_drive(world, nfk_vehicle_find(world, "car"), XZ(100, 0), XZ(1, 0), 0));
+    assert_int_equal(run_for(world, 6).events[NFK_EVENT_HIT], 0);
+    assert_int_equal(run_for(open, 6).events[NFK_EVENT_HIT], 1);
+    nfk_world_destroy(open);
+    nfk_world_destroy(world);
+}
+
+// Wherever a vehicle is, in a junction or between lanes, a ray at either end of it meets it, and one over it does not.
+static void test_rays_find_every_vehicle(void **state) {
+    nfk_world *world = make_random_town(4, nfk_world_defaults());
+    nfk_query_def def = nfk_query_defaults(world);
+    def.sight = 1;
+    nfk_query *query;
+    assert_ok(nfk_query_create(world, &def, &query));
+    for (int round = 0; round < 60; round++) {
+        step_for(world, 1);
+        nfk_vehicle vehicles[64];
+        for (uint32_t i = nfk_vehicle_list(world, vehicles, 64); i-- > 0;) {
+            nfk_vehicle_pose pose = pose_of(world, vehicles[i]);
+            if (info_of(world, vehicles[i]).type == NFK_VEHICLE_PEDESTRIAN) continue;
+            double ahead = (round % 2 ? 0.48 : -0.48) * pose.length, aside = pose.width / 2 + 0.1;
+            nfk_vec3 way = pose.facing, at = {pose.position.x + ahead * way.x, 1, pose.position.z + ahead * way.z};
+            nfk_vec3 from = {at.x - aside * way.z, 1, at.z + aside * way.x},
+                     to = {at.x + aside * way.z, 1, at.z - aside * way.x};
+            assert_int_equal(nfk_query_sight(query, from, to, NULL), NFK_BLOCKED);
+            from.y = to.y = 3.1;
+            assert_ok(nfk_query_sight(query, from, to, NULL));
+        }
+    }
+    nfk_query_destroy(query);
+    nfk_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_bus_hides_and_shields_until_it_drives_off),
+        cmocka_unit_test(test_a_shot_in_flight_stops_at_a_car),
+        cmocka_unit_test(test_rays_find_every_vehicle),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
