@@ -6,7 +6,7 @@
 typedef struct Building {
     Sumo *sumo;
     nfk_lane_def *lanes;
-    nfk_turn_def *turns;
+    List turns; // nfk_turn_def
     nfk_network_def def;
 } Building;
 
@@ -27,11 +27,28 @@ static bool add_limits(Sumo *sumo, const EdgeType *type, nfk_lane_def *lane) {
     return true;
 }
 
+// Only an edge's innermost lane is shared with its opposite. Users that may take the lane beside it keep to that, and
+// so never wait for oncoming traffic.
+static uint32_t users_to_move(const Sumo *sumo, uint32_t index) {
+    const SumoLane *lane = sumo_lane(sumo, index);
+    const SumoEdge *edge = lane->edge;
+    if (!edge->opposite || edge->lane_count < 2 || index + 1 != edge->first_lane + edge->lane_count) return 0;
+    return lane->users & lane[-1].users & ~(uint32_t)NFK_USER_PEDESTRIAN;
+}
+
+static uint32_t users_that_stay(const Sumo *sumo, uint32_t index) {
+    return sumo_lane(sumo, index)->users & ~sumo_lane(sumo, index)->moved_users & ~(uint32_t)NFK_USER_PEDESTRIAN;
+}
+
 // Of two edges that share a track, the later names the earlier, whose lanes have their numbers by then.
-static uint32_t opposite_of(const Sumo *sumo, const SumoEdge *edge) {
+static uint32_t opposite_of(const Sumo *sumo, uint32_t index) {
+    const SumoEdge *edge = sumo_lane(sumo, index)->edge;
     const SumoEdge *other = edge->opposite ? nf_lookup_find(&sumo->edges, edge->opposite) : NULL;
-    if (!other || other->lane_count == 0 || other->first_lane >= edge->first_lane) return 0;
-    return sumo_lane(sumo, other->first_lane + other->lane_count - 1)->index + 1; // NO_INDEX wraps round to 0
+    if (!other || other->lane_count == 0 || other->first_lane >= edge->first_lane ||
+        index + 1 != edge->first_lane + edge->lane_count)
+        return 0;
+    uint32_t shared = other->first_lane + other->lane_count - 1;
+    return users_that_stay(sumo, shared) ? sumo_lane(sumo, shared)->index + 1 : 0; // NO_INDEX wraps round to 0
 }
 
 static bool add_lanes(Building *building) {
@@ -39,15 +56,22 @@ static bool add_lanes(Building *building) {
     for (uint32_t i = 0; i < sumo->lanes.count; i++) {
         SumoLane *lane = sumo_lane(sumo, i);
         if (!is_for_vehicles(lane)) continue;
+        lane->moved_users = users_to_move(sumo, i);
+        if (lane->moved_users)
+            nf_sumo_unmodelled(sumo, "middle lanes that both directions share (cars keep to their own)");
+        if (users_that_stay(sumo, i) == 0) {
+            lane->index = lane[-1].index;
+            continue;
+        }
         lane->index = building->def.lane_count++;
         building->lanes[lane->index] = (nfk_lane_def){
             .road = lane->edge->name,
             .points = sumo_points(sumo, lane),
             .point_count = lane->point_count,
-            .users = lane->users,
+            .users = users_that_stay(sumo, i),
             .width = lane->width * sumo->metre,
             .speed = lane->speed * sumo->metre,
-            .opposite = opposite_of(sumo, lane->edge),
+            .opposite = opposite_of(sumo, i),
         };
         if (lane->edge->type && !add_limits(sumo, lane->edge->type, &building->lanes[lane->index])) return false;
     }
@@ -87,48 +111,68 @@ static bool join_parts(Sumo *sumo, uint32_t via, nfk_turn_def *turn) {
     return points != NULL;
 }
 
-static bool add_turn(Building *building, const SumoConnection *connection) {
+static bool is_connected(const Sumo *sumo, uint32_t from, uint32_t to) {
+    for (uint32_t number = sumo_lane(sumo, from)->edge->last_connection; number;) {
+        const SumoConnection *other = (const SumoConnection *)sumo->connections.items + number - 1;
+        if (other->from == from && other->to == to) return true;
+        number = other->next_of_edge;
+    }
+    return false;
+}
+
+// `moves` says whether the turn is for the users that have moved over at its start, in bit 0, and at its end, in bit 1.
+static bool add_turn(Building *building, const SumoConnection *connection, uint32_t moves) {
     Sumo *sumo = building->sumo;
-    const SumoLane *from = sumo_lane(sumo, connection->from), *to = sumo_lane(sumo, connection->to);
-    if (!is_for_vehicles(from) || !is_for_vehicles(to)) return true;
+    uint32_t from = connection->from - moves % 2, to = connection->to - moves / 2;
+    uint32_t users = connection->users;
+    users &= moves % 2 ? sumo_lane(sumo, connection->from)->moved_users : users_that_stay(sumo, from);
+    users &= moves / 2 ? sumo_lane(sumo, connection->to)->moved_users : users_that_stay(sumo, to);
+    if (users == 0 || (moves && is_connected(sumo, from, to))) return true;
+    const SumoJunction *junction = sumo_lane(sumo, from)->edge->ends[1];
     nfk_turn_def turn = {
-        .from = from->index,
-        .to = to->index,
-        .users = connection->users & from->users & to->users & ~(uint32_t)NFK_USER_PEDESTRIAN,
+        .from = sumo_lane(sumo, from)->index,
+        .to = sumo_lane(sumo, to)->index,
+        .users = users,
         .rule = rule_of(sumo, connection),
         .signal = nf_sumo_signal_of(sumo, connection),
         .light = connection->light,
-        .far_side_first = from->edge->ends[1] && from->edge->ends[1]->is_left_before_right,
+        .far_side_first = junction && junction->is_left_before_right,
     };
     if (!join_parts(sumo, connection->via, &turn)) return false;
-    if (turn.users) building->turns[building->def.turn_count++] = turn;
-    return true;
+    if (moves) turn.point_count = 0;
+    return turn.users == 0 || list_append(&building->turns, &turn, 1, sizeof turn);
 }
 
-static nfk_status build(Building *building, const Source *source) {
-    Sumo *sumo = building->sumo;
+static bool is_turn(const Sumo *sumo, const SumoConnection *connection) {
+    return is_for_vehicles(sumo_lane(sumo, connection->from)) && is_for_vehicles(sumo_lane(sumo, connection->to));
+}
+
+static bool add_turns(Building *building) {
+    const Sumo *sumo = building->sumo;
     const SumoConnection *connections = sumo->connections.items;
-    if (!nf_sumo_build_signals(sumo, &building->def) || !add_lanes(building) ||
-        !nf_sumo_build_footpaths(sumo, &building->def))
-        return FAIL_NO_MEMORY(source);
     for (size_t i = 0; i < sumo->connections.count; i++) {
-        const SumoLane *from = sumo_lane(sumo, connections[i].from);
-        bool is_turn = is_for_vehicles(from) && is_for_vehicles(sumo_lane(sumo, connections[i].to));
-        if (is_turn && (connections[i].state == 'M' || connections[i].state == 'O')) from->edge->has_priority = true;
+        if (is_turn(sumo, &connections[i]) && (connections[i].state == 'M' || connections[i].state == 'O'))
+            sumo_lane(sumo, connections[i].from)->edge->has_priority = true;
     }
     for (size_t i = 0; i < sumo->connections.count; i++) {
-        if (!add_turn(building, &connections[i])) return FAIL_NO_MEMORY(source);
+        for (uint32_t moves = 0; moves < 4 && is_turn(sumo, &connections[i]); moves++) {
+            if (!add_turn(building, &connections[i], moves)) return false;
+        }
     }
-    building->def.left_hand = sumo->left_hand;
-    return nf_source_blame(source, 0, sumo->world, nfk_network_set(sumo->world, &building->def));
+    building->def.turns = building->turns.items;
+    building->def.turn_count = (uint32_t)building->turns.count;
+    return true;
 }
 
 nfk_status nf_sumo_build(Sumo *sumo, const char *path) {
     Source source = {.path = path, .error = sumo->scene->error};
     Building building = {.sumo = sumo, .def = nfk_network_defaults()};
+    building.def.left_hand = sumo->left_hand;
     building.def.lanes = building.lanes = nf_sumo_allocate(sumo, (sumo->lanes.count + 1) * sizeof *building.lanes);
-    building.def.turns = building.turns =
-        nf_sumo_allocate(sumo, (sumo->connections.count + 1) * sizeof *building.turns);
-    if (!building.lanes || !building.turns) return FAIL_NO_MEMORY(&source);
-    return build(&building, &source);
+    bool has_room = building.lanes && nf_sumo_build_signals(sumo, &building.def) && add_lanes(&building) &&
+                    add_turns(&building) && nf_sumo_build_footpaths(sumo, &building.def);
+    nfk_status status = has_room ? nf_source_blame(&source, 0, sumo->world, nfk_network_set(sumo->world, &building.def))
+                                 : FAIL_NO_MEMORY(&source);
+    free(building.turns.items);
+    return status;
 }

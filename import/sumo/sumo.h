@@ -64,6 +64,7 @@ typedef struct SumoLane {
     SumoEdge *edge;
     uint32_t first_point, point_count;
     uint32_t users;
+    uint32_t moved_users;     // of those, the ones that keep to the lane before, since this one is shared
     double width, speed;      // metres
     double length;            // metres along its shape
     double stated_length;     // which SUMO's positions refer to

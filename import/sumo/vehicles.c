@@ -216,6 +216,7 @@ static nfk_status choose_start(Making *making) {
         making->roads.count ? nf_lookup_find(&sumo->edges, *(const char **)making->roads.items) : NULL;
     const SumoLane *first = edge ? nf_sumo_first_lane(sumo, edge, UINT32_MAX) : NULL, *lane = NULL;
     if (first) TRY(choose_lane(making, edge, &lane));
+    if (lane && lane->moved_users & def->lane_users) lane--;
     if (lane) def->depart_lane = (int32_t)(lane->index - first->index);
     if (!lane) lane = first;
     double along = position.kind == CHOICE_NUMBER ? position.number : -1;

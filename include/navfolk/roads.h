@@ -110,7 +110,7 @@ typedef struct nfk_lane_def {
     double speed;   // default 50 km/h
     const nfk_speed_limit *limits;
     uint32_t limit_count;
-    uint32_t opposite; // a lane, counted from 1, whose road runs the other way over the same ground; default none
+    uint32_t opposite; // of an innermost lane: the lane, counted from 1, that runs the other way on its ground
 } nfk_lane_def;
 
 // Values of nfk_turn_def.rule, from the strongest. Between equal rules, a car that turns across oncoming traffic gives
@@ -193,7 +193,9 @@ static inline nfk_network_def nfk_network_defaults(void) {
     return def;
 }
 
-// As nfk_roads_set, for a network that another tool has laid out. Conflicts are worked out from the shapes.
+// As nfk_roads_set, for a network that another tool has laid out. Conflicts are worked out from the shapes. A road
+// that reaches into a junction is cut back, and a pavement is split where turns cross it, so footpaths' indices may
+// shift.
 NFK_API nfk_status nfk_network_set(nfk_world *world, const nfk_network_def *def);
 
 // Values of nfk_lane_info.type.

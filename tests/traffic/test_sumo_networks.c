@@ -8,8 +8,8 @@
 // From the west and from the south, 100 m to a junction and 100 m beyond it.
 #define CROSSROADS(west, south) \
     EDGE("w", "c", "-105,0 -5,0", "") \
-    EDGE("c", "e", "5,0 105,0", "") EDGE("s", "c", "0,-105 0,-5", "") EDGE("c", "n", "0,5 0,105", "") \
-        TURN("wc", "ce", west) TURN("sc", "cn", south)
+    EDGE("c", "e", "5,0 105,0", "") \
+    EDGE("s", "c", "0,-105 0,-5", "") EDGE("c", "n", "0,5 0,105", "") TURN("wc", "ce", west) TURN("sc", "cn", south)
 #define SIGNALLED CROSSROADS("tl='c' linkIndex='0' state='O'", "tl='c' linkIndex='1' state='o'")
 #define PHASE(state, more) "<phase state='" state "' " more "/>"
 #define BOTH_CARS CAR("west", "wc ce", "") CAR("south", "sc cn", "")
@@ -112,11 +112,12 @@ static void test_left_before_right_and_right_before_left(void **state) {
 // Two tracks become one from b to d.
 #define SINGLE_TRACK \
     EDGE("a", "b", "0,-2 90,-2", "") \
-    EDGE("b", "a", "90,2 0,2", "") EDGE("b", "c", "110,0 200,0", "bidi='cb'") \
-        EDGE("c", "b", "200,0 110,0", "bidi='bc'") EDGE("c", "d", "201,0 300,0", "bidi='dc'") \
-            EDGE("d", "c", "300,0 201,0", "bidi='cd'") EDGE("d", "e", "320,-2 400,-2", "") \
-                EDGE("e", "d", "400,2 320,2", "") TURN("ab", "bc", "") TURN("bc", "cd", "") TURN("cd", "de", "") \
-                    TURN("ed", "dc", "") TURN("dc", "cb", "") TURN("cb", "ba", "")
+    EDGE("b", "a", "90,2 0,2", "") \
+    EDGE("b", "c", "110,0 200,0", "bidi='cb'") EDGE("c", "b", "200,0 110,0", "bidi='bc'") \
+        EDGE("c", "d", "201,0 300,0", "bidi='dc'") EDGE("d", "c", "300,0 201,0", "bidi='cd'") \
+            EDGE("d", "e", "320,-2 400,-2", "") EDGE("e", "d", "400,2 320,2", "") TURN("ab", "bc", "") \
+                TURN("bc", "cd", "") TURN("cd", "de", "") TURN("ed", "dc", "") TURN("dc", "cb", "") \
+                    TURN("cb", "ba", "")
 
 static void test_the_two_directions_take_turns_on_a_shared_track(void **state) {
     for (int period = 7; period < 30; period += 9) {
@@ -132,6 +133,22 @@ static void test_the_two_directions_take_turns_on_a_shared_track(void **state) {
         nfk_world_destroy(first);
         nfk_world_destroy(world);
     }
+}
+
+// Both edges have a lane for cars, and between them one for cars and trams.
+#define MIDDLE_LANE(id, other, own, middle) \
+    "<edge id='" id "' bidi='" other "'><lane disallow='tram' speed='10' shape='" own \
+    "'/><lane speed='10' shape='" middle "'/></edge>"
+
+static void test_only_trams_wait_for_a_middle_lane_that_both_directions_share(void **state) {
+    nfk_world *world = make_from_sumo(
+        MIDDLE_LANE("ab", "ba", "0,-3.2 200,-3.2", "0,0 200,0") MIDDLE_LANE("ba", "ab", "200,3.2 0,3.2", "200,0 0,0"),
+        "",
+        "<vType id='t' vClass='tram'/>" CAR("east", "ab", "type='t'")
+            CAR("west", "ba", "type='t'") "<trip id='car' depart='2' from='ba' to='ba' departLane='1'/>");
+    assert_between(arrival_of(world, "car"), 23, 24);
+    assert_between(arrival_of(world, "west"), 44, 47);
+    nfk_world_destroy(world);
 }
 
 static void test_a_length_far_from_the_shapes_is_reported(void **state) {
@@ -184,6 +201,7 @@ int main(void) {
         cmocka_unit_test(test_a_class_has_its_own_limit_lower_or_higher),
         cmocka_unit_test(test_left_before_right_and_right_before_left),
         cmocka_unit_test(test_the_two_directions_take_turns_on_a_shared_track),
+        cmocka_unit_test(test_only_trams_wait_for_a_middle_lane_that_both_directions_share),
         cmocka_unit_test(test_a_length_far_from_the_shapes_is_reported),
         cmocka_unit_test(test_ids_of_any_length_stay_apart),
         cmocka_unit_test(test_people_turn_round_on_the_pavement_at_a_dead_end),

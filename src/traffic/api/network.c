@@ -11,6 +11,13 @@ nfk_status nf_take_length_or_default(nfk_world *world, const char *what, double 
     return NFK_OK;
 }
 
+static nfk_status check_size(nfk_world *world, const Network *network) {
+    if (nf_network_fits(network)) return NFK_OK;
+    return FAIL(nf_error_of(world), NFK_LIMIT,
+                "the network is past a limit: %d lanes, %d points, %d m in all, or %d m for one turn", NFK_MAX_LANES,
+                NFK_MAX_LANE_POINTS, NFK_MAX_NETWORK_LENGTH, NFK_MAX_TURN_LENGTH);
+}
+
 nfk_status nf_adopt_network(nfk_world *world, NetworkBuilder *builder) {
     TrafficContext context = nf_traffic_context(world);
     for (uint32_t slot = 0; slot < context.traffic->vehicles.count; slot++) {
@@ -20,11 +27,7 @@ nfk_status nf_adopt_network(nfk_world *world, NetworkBuilder *builder) {
                     "the network cannot change while cars, pedestrians or trains use it");
     }
     if (!nf_builder_finish(builder)) return FAIL_NO_MEMORY(nf_error_of(world));
-    if (!nf_network_fits(&builder->network)) {
-        return FAIL(nf_error_of(world), NFK_LIMIT,
-                    "the network is past a limit: %d lanes, %d points, %d m in all, or %d m for one turn",
-                    NFK_MAX_LANES, NFK_MAX_LANE_POINTS, NFK_MAX_NETWORK_LENGTH, NFK_MAX_TURN_LENGTH);
-    }
+    TRY(check_size(world, &builder->network));
     if (!nf_network_index(nf_memory_of(world), &builder->network) ||
         !nf_traffic_fit_network(nf_memory_of(world), context.traffic, &builder->network, context.time)) {
         return FAIL_NO_MEMORY(nf_error_of(world));
@@ -179,8 +182,10 @@ static nfk_status take_footpath(NetworkInput *input, const nfk_footpath_def *def
                                   &lane.width));
     TRY(take_light(input, def->signal, def->light, &lane));
     TRY(nf_take_road_points(world, "a footpath's point", def->points, def->point_count, &input->points));
-    return allocated(
-        input, nf_builder_add_footpath(&input->builder, lane, input->points.items, def->point_count, def->corners));
+    const Vec3 *points = input->points.items;
+    if (def->crosswalk || def->signal)
+        return allocated(input, nf_builder_add_footpath(&input->builder, lane, points, def->point_count, def->corners));
+    return allocated(input, nf_builder_add_pavement(&input->builder, lane, points, def->point_count, def->corners));
 }
 
 static nfk_status take_network(NetworkInput *input) {
@@ -201,6 +206,8 @@ static nfk_status take_network(NetworkInput *input) {
     for (uint32_t i = 0; i < def->lane_count; i++) TRY(take_lane(input, &def->lanes[i]));
     for (uint32_t i = 0; i < def->lane_count; i++) TRY(take_opposite(input, i));
     for (uint32_t i = 0; i < def->turn_count; i++) TRY(take_turn(input, &def->turns[i]));
+    TRY(check_size(input->world, &input->builder.network));
+    TRY(allocated(input, nf_builder_widen_junctions(&input->builder)));
     for (uint32_t i = 0; i < def->footpath_count; i++) TRY(take_footpath(input, &def->footpaths[i]));
     return nf_adopt_network(input->world, &input->builder);
 }

@@ -121,7 +121,7 @@ static bool try_change(TrafficContext *context, Vehicle *car, uint32_t lane) {
     if (foot.along < car->length || next->length - foot.along < room_needed(car) ||
         foot.distance > old->width + next->width)
         return false;
-    if (!nf_gap_is_safe(context, car, lane, foot.along)) return false;
+    if (!nf_gap_is_safe(context, car, lane, foot.along) || nf_would_fill_ring(context, car, lane)) return false;
 
     uint32_t node = 2 * car->slot;
     nf_lane_leave(context, car->lane, node);
@@ -164,13 +164,6 @@ static bool is_better(const TrafficContext *context, const Vehicle *car, uint32_
     return further + WORTH_QUEUEING / WORTH_PASSING * (other->speed - leader->speed) > WORTH_QUEUEING;
 }
 
-static bool suits_route(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
-    double costs[NFK_MAX_ROAD_LANES];
-    uint32_t first = context->network->roads.items[lane_of(context, lane)->road].lanes.first;
-    nf_lane_costs(context, car, car->leg, costs);
-    return costs[lane - first] < costs[car->lane - first] + 0.1;
-}
-
 static void try_overtaking(TrafficContext *context, Vehicle *car) {
     bool is_held = car->wait == NFK_WAIT_FOLLOWING || car->wait == NFK_WAIT_OBSTACLE;
     if (!is_held || car->speed > min_of(car->top_speed, lane_of(context, car->lane)->speed) - WORTH_PASSING) return;
@@ -178,7 +171,7 @@ static void try_overtaking(TrafficContext *context, Vehicle *car) {
     for (int shift = 1; shift >= -1; shift -= 2) {
         uint32_t lane = nf_lane_beside(context, car, shift);
         if (lane == NONE || !is_better(context, car, lane) || !is_worth_trying(context, car, lane)) continue;
-        if ((has_time || suits_route(context, car, lane)) && try_change(context, car, lane)) return;
+        if ((has_time || nf_lane_suits_route(context, car, lane)) && try_change(context, car, lane)) return;
     }
 }
 

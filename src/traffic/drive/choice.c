@@ -5,11 +5,13 @@
 
 #define LOOK_AHEAD 300.0 // metres
 #define MAX_ROADS_AHEAD 8
-#define NO_WAY 1e6
+#define NO_WAY 1e9
 #define SWERVE_COST 12.0
 #define OFF_KERB 6.0  // for each lane between a stop and the kerb
 #define SPREADING 0.5 // the cost of a full lane, so that cars spread over all the lanes that lead their way
+#define DISCOUNT 0.4  // on a cost for each road further off, since those roads give more chances to change
 #define SAME_COST 0.25
+#define QUEUED_CAR 0.8 // the cost of each slow car ahead
 
 static Span lanes_at_leg(const TrafficContext *context, const Vehicle *car, uint32_t leg) {
     return context->network->roads.items[route_at(context, car, leg)].lanes;
@@ -90,6 +92,7 @@ void nf_lane_costs(const TrafficContext *context, const Vehicle *car, uint32_t l
         }
         memcpy(onward, costs, sizeof onward);
         allow_changes(context, car, lanes, onward);
+        for (uint32_t i = 0; at > leg + 1 && i < lanes.count; i++) onward[i] *= DISCOUNT;
     }
 }
 
@@ -102,6 +105,35 @@ uint32_t nf_choose_exit(const TrafficContext *context, const Vehicle *car, uint3
         allow_changes(context, car, lanes, onward);
     }
     return best_exit(context, car, lane, lanes, onward);
+}
+
+// The cost of the queue that a car would join on a lane of its destination lane's road.
+static double queue_cost(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
+    double at = car->lane == car->driver.destination_lane ? car->at : 0, slow = lane_of(context, lane)->speed / 2,
+           cost = 0;
+    for (uint32_t node = lane_state(context, lane)->first; node != NONE && node_at(context, node) > at;
+         node = neighbours_of(context, node)->behind) {
+        if (node_car(context, node)->speed < slow) cost += QUEUED_CAR;
+    }
+    return cost;
+}
+
+// A shorter queue makes up for lane changes on later roads, but never for being in the wrong lane on this one.
+static bool is_worth_more_changes(const TrafficContext *context, const Vehicle *car, uint32_t lane, uint32_t better,
+                                  double extra) {
+    if (extra >= SWERVE_COST || extra >= queue_cost(context, car, better) - queue_cost(context, car, lane))
+        return false;
+    uint32_t exit = nf_choose_exit(context, car, lane, car->leg);
+    return exit != NONE && lane_of(context, exit)->kind == CONNECTOR_TURN;
+}
+
+bool nf_lane_suits_route(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
+    double costs[NFK_MAX_ROAD_LANES];
+    uint32_t first = lanes_at_leg(context, car, car->leg).first;
+    if (car->lane - first >= lanes_at_leg(context, car, car->leg).count) return false;
+    nf_lane_costs(context, car, car->leg, costs);
+    double extra = costs[lane - first] - costs[car->lane - first];
+    return extra < 0.1 || is_worth_more_changes(context, car, lane, car->lane, extra);
 }
 
 void nf_choose_lane_and_exit(const TrafficContext *context, Vehicle *car) {
@@ -122,5 +154,8 @@ void nf_choose_lane_and_exit(const TrafficContext *context, Vehicle *car) {
         best_cost = cost;
         driver->shift = i > own ? 1 : -1;
     }
+    uint32_t beside = driver->shift > 0 ? driver->destination_lane + 1 : driver->destination_lane - 1;
+    if (driver->shift && is_worth_more_changes(context, car, driver->destination_lane, beside, costs[own] - best_cost))
+        driver->shift = 0;
     nf_note_merge_lane(context, car);
 }

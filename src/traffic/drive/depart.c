@@ -62,8 +62,8 @@ static bool is_crowded(const TrafficContext *context, uint32_t lane) {
 static bool try_lane(TrafficContext *context, Vehicle *car, uint32_t lane) {
     double last = max_of(lane_of(context, lane)->length - STOP_SHORT, 0);
     double along = min_of(car->at < 0 ? car->length + 0.1 : max_of(car->at, car->length), last);
-    return !is_crowded(context, lane) && !nf_oncoming_on_track(context, car, 0, 0) &&
-           nf_car_enter(context, car, lane, along);
+    return !is_crowded(context, lane) && !nf_would_block_junction(context, car, lane) &&
+           !nf_oncoming_on_track(context, car, 0, 0) && nf_car_enter(context, car, lane, along);
 }
 
 // Tries the lane that suits the car's route best and, of equal lanes, the emptiest.

@@ -33,6 +33,17 @@ static inline double asking_distance(const TrafficContext *context, const Vehicl
     return stopping_distance(car->speed, car->braking) + car->speed * (HEADWAY + context->step.seconds) + 4;
 }
 
+// Metres that a car takes up to each side of a turn. A long one swings out, and cuts the corner.
+static inline double half_sweep(const Vehicle *car) {
+    return car->width / 2.0 + 0.05 * car->length;
+}
+
+// Whether two turns are far enough apart for these two cars to pass each other. Zones are sized for buses.
+static inline bool pass_clear(const Conflict *conflict, const Vehicle *car, const Vehicle *other) {
+    return conflict->nearest > 0 && other->type == NFK_VEHICLE_CAR &&
+           100 * (half_sweep(car) + half_sweep(other)) < conflict->nearest;
+}
+
 // The vehicles in the world, for the loops that run over them all. It is good until a vehicle is added. Unlike pointers
 // read through the context, these stay in registers while vehicles are written to.
 typedef struct {
@@ -83,6 +94,9 @@ bool nf_connector_is_open(const TrafficContext *context, uint32_t connector, uin
 void nf_lane_costs(const TrafficContext *context, const Vehicle *car, uint32_t leg, double costs[NFK_MAX_ROAD_LANES]);
 uint32_t nf_choose_exit(const TrafficContext *context, const Vehicle *car, uint32_t lane, uint32_t leg);
 
+// Whether the car could change to a lane beside it, and lose no more on later roads than it gains on this one.
+bool nf_lane_suits_route(const TrafficContext *context, const Vehicle *car, uint32_t lane);
+
 // Sets the `exit` and `shift` of a car or pedestrian, for its destination lane.
 void nf_choose_lane_and_exit(const TrafficContext *context, Vehicle *car);
 
@@ -94,6 +108,7 @@ void nf_job_step(TrafficContext *context, Vehicle *vehicle);
 
 // waits.c
 void nf_gridlock_break(TrafficContext *context, Vehicle *car);
+bool nf_waits_in_cycle(const TrafficContext *context, const Vehicle *car);
 void nf_waits_step(TrafficContext *context);
 
 // follow.c
@@ -121,6 +136,12 @@ bool nf_has_room(const TrafficContext *context, const Vehicle *car, uint32_t lan
 
 // The car that must move before there is room beyond the junction, or null if there is room.
 const Vehicle *nf_room_blocker(const TrafficContext *context, const Vehicle *car);
+
+// Whether a car that started on this lane would have to wait there, with its tail in the junction behind.
+bool nf_would_block_junction(const TrafficContext *context, const Vehicle *car, uint32_t lane);
+
+// Whether the car would take the last gap in a ring of full lanes, if it changed to this lane.
+bool nf_would_fill_ring(const TrafficContext *context, const Vehicle *car, uint32_t lane);
 
 // Whether the car may book room at the chain's end. If not, this sets the car's refusal.
 bool nf_check_room(TrafficContext *context, Vehicle *car, const TurnChain *chain);

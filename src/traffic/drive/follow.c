@@ -151,7 +151,8 @@ static bool yield_at_conflict(SpeedChoice *choice, const Claim *claim, const Con
     const Claim *foe = claim_at(context, lane_state(context, conflict->foe)->claims);
     for (; foe && foe->sequence < claim->sequence; foe = claim_at(context, foe->next_on_lane)) {
         double left = left_to_clear(context, foe, conflict);
-        if (left <= 0 || foe->slot == claim->slot) continue;
+        if (left <= 0 || foe->slot == claim->slot || pass_clear(conflict, choice->car, vehicle_at(context, foe->slot)))
+            continue;
         yield_to_foe(choice, start, conflict, foe, left);
         is_contested = true;
     }

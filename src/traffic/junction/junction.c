@@ -5,8 +5,7 @@
 #define PATIENCE 25.0 // of standing, after which a car no longer gives way
 #define SIGNAL_PATIENCE 12.0
 #define INNER_RED_PATIENCE 100.0 // before a car passes a red within its chain, which may never be all green
-#define SWERVE_AFTER 1.0
-#define NOTICE 7.0 // before a car arrives, from which other cars see it coming
+#define NOTICE 7.0               // before a car arrives, from which other cars see it coming
 #define SAFETY_GAP 1.0
 #define RECHECK 1.0
 
@@ -180,11 +179,8 @@ static uint8_t rule_now(const TrafficContext *context, const Lane *connector) {
 }
 
 static bool gives_way(const TrafficContext *context, const Lane *connector, const Conflict *conflict) {
-    const Lane *foe = lane_of(context, conflict->foe);
-    uint8_t ours = rule_now(context, connector), theirs = rule_now(context, foe);
-    if (conflict->kind == CONFLICT_FORK ||
-        (ours == NFK_RULE_PRIORITY && theirs == ours && connector->kind == foe->kind))
-        return false;
+    uint8_t ours = rule_now(context, connector), theirs = rule_now(context, lane_of(context, conflict->foe));
+    if (conflict->kind == CONFLICT_FORK || (ours == NFK_RULE_PRIORITY && theirs == ours)) return false;
     return ours == theirs ? conflict->yields : ours > theirs;
 }
 
@@ -214,6 +210,7 @@ static const Vehicle *foe_to_await(const TrafficContext *context, const Vehicle 
         if (caution <= 0 || note->approach_stamp != context->scratch->stamp || car->is_emergency) continue;
         bool is_siren = conflict->kind != CONFLICT_FORK && vehicle_at(context, note->approacher)->is_emergency;
         if (!is_siren && !gives_way(context, connector, conflict)) continue;
+        if (pass_clear(conflict, car, vehicle_at(context, note->approacher))) continue;
         double through = (conflict->kind == CONFLICT_MERGE ? conflict->begin : conflict->end) + car->length;
         double needed = max_of(seconds_for(car, metres + through, connector->speed),
                                seconds_held(context, conflict) + through / connector->speed);
@@ -229,8 +226,8 @@ static bool check_rules(const TrafficContext *context, Vehicle *car, const TurnC
     bool can_change =
         car->driver.shift != 0 && lane_of(context, car->driver.destination_lane)->length > car->length + 5;
     uint8_t why = NFK_WAIT_NONE;
-    if (first->kind == CONNECTOR_SWERVE && can_change && seconds_stood(context, car) < SWERVE_AFTER)
-        why = NFK_WAIT_WRONG_LANE;
+    // A car in the wrong lane looks for a gap as it brakes, until it is slow enough to turn from where it is.
+    if (first->kind == CONNECTOR_SWERVE && can_change && car->speed > first->speed) why = NFK_WAIT_WRONG_LANE;
     for (uint32_t i = 0; i < chain->count && !may_cross_on_red(car); i++) {
         const Lane *connector = lane_of(context, chain->connectors[i]);
         bool is_exempt = i == 0 || (first->signal != NONE && seconds_stood(context, car) > INNER_RED_PATIENCE);

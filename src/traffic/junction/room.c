@@ -17,15 +17,29 @@ bool nf_has_room(const TrafficContext *context, const Vehicle *car, uint32_t lan
     return booked == 0 || booked / 100.0 + car->length + STOP_SHORT <= lane_of(context, lane)->length;
 }
 
-TurnChain nf_next_chain(const TrafficContext *context, const Vehicle *car) {
-    TurnChain chain = {.metres = nf_to_stop_line(context, car)};
-    for (uint32_t connector = car->driver.exit; connector != NONE;) {
+static TurnChain chain_from(const TrafficContext *context, const Vehicle *car, uint32_t connector, double metres) {
+    TurnChain chain = {.metres = metres};
+    while (connector != NONE) {
         chain.connectors[chain.count++] = connector;
         chain.destination_lane = lane_of(context, connector)->to;
         if (chain.count == MAX_CHAIN_TURNS || can_hold(lane_of(context, chain.destination_lane), car)) break;
         connector = nf_choose_exit(context, car, chain.destination_lane, car->leg + chain.count);
     }
     return chain;
+}
+
+TurnChain nf_next_chain(const TrafficContext *context, const Vehicle *car) {
+    return chain_from(context, car, car->driver.exit, nf_to_stop_line(context, car));
+}
+
+// Only the first light counts, since all those of a chain may never be green at once.
+bool nf_would_block_junction(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
+    if (can_hold(lane_of(context, lane), car) || lane_of(context, lane)->entries.count == 0) return false;
+    TurnChain chain = chain_from(context, car, nf_choose_exit(context, car, lane, car->leg), 0);
+    uint32_t first = 0;
+    while (first < chain.count && lane_of(context, chain.connectors[first])->signal == NONE) first++;
+    if (first < chain.count && is_stop_light(lane_state(context, chain.connectors[first])->light)) return true;
+    return chain.count > 0 && !nf_has_room(context, car, chain.destination_lane);
 }
 
 // Of the cars that have this destination lane, the car that will leave it first; or null.
@@ -89,6 +103,11 @@ static Ring ring_closed_by(const TrafficContext *context, const Vehicle *car, co
     return RING_NONE;
 }
 
+bool nf_would_fill_ring(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
+    return is_nearly_full(context, lane, room_for(car)) &&
+           ring_closed_by(context, car, &(TurnChain){.destination_lane = lane}) == RING_JOINED;
+}
+
 static bool refuse_room(const TrafficContext *context, Vehicle *car, uint32_t lane) {
     refuse(car, NFK_WAIT_NO_ROOM, first_bound_for(context, lane));
     return false;
@@ -110,6 +129,12 @@ static uint32_t jam_ahead(const TrafficContext *context, const Vehicle *car) {
     return NONE;
 }
 
+// To break a cycle, one car at a time may stand with its tail in the junction.
+static bool may_squeeze_in(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
+    return lane_state(context, lane)->booked / 100.0 - car->gap <= lane_of(context, lane)->length &&
+           nf_waits_in_cycle(context, car);
+}
+
 // A car that moves within a full ring goes first, even if the room is held for another car.
 bool nf_check_room(TrafficContext *context, Vehicle *car, const TurnChain *chain) {
     NF_ASSERT(chain->count > 0);
@@ -128,6 +153,7 @@ bool nf_check_room(TrafficContext *context, Vehicle *car, const TurnChain *chain
         is_room_held = is_room_held || note->held_room_stamp == context->scratch->stamp;
         if (!nf_fits_before_obstacles(context, car, chain->connectors[i])) return refuse_room(context, car, lane);
         if (i + 1 == chain->count ? nf_has_room(context, car, lane) : lane_state(context, lane)->booked == 0) continue;
+        if (i + 1 == chain->count && may_squeeze_in(context, car, lane)) return true;
         if (seconds_stood(context, car) > HOLD_ROOM_AFTER) note->held_room_stamp = context->scratch->stamp;
         return refuse_room(context, car, lane);
     }

@@ -2,8 +2,11 @@
 // next road of its own without meeting another. Nothing is stored, since each car's route says what it holds.
 #include "traffic/drive/drive.h"
 
+// Only a road's innermost lane is shared, so a car that may not use that lane has no opposite there.
 static uint32_t opposite_at(const TrafficContext *context, const Vehicle *car, uint32_t leg) {
-    return opposite_road(context->network, route_at(context, car, leg));
+    const Road *road = &context->network->roads.items[route_at(context, car, leg)];
+    bool is_shared = road->opposite && lane_of(context, road->lanes.first + road->lanes.count - 1)->users & car->users;
+    return is_shared ? road->opposite - 1 : NONE;
 }
 
 // The leg after the single track that begins at this one; or this one, if it has no opposite.
@@ -15,7 +18,9 @@ static uint32_t end_of_track(const TrafficContext *context, const Vehicle *car, 
 static bool uses_marked_road(const TrafficContext *context, const Vehicle *car, uint32_t first, uint32_t end) {
     const TrafficScratch *scratch = context->scratch;
     for (uint32_t leg = first; leg < end; leg++) {
-        if (scratch->roads.items[route_at(context, car, leg)].stamp == scratch->search_stamp) return true;
+        if (scratch->roads.items[route_at(context, car, leg)].stamp == scratch->search_stamp &&
+            opposite_at(context, car, leg) != NONE)
+            return true;
     }
     return false;
 }

@@ -8,14 +8,17 @@
 // So the holder of the lowest number can always move, and every claim is given up in time. A train waits only for the
 // claims that came before its own, or for another train, and then one of the two backs away.
 //
-// What is left is cars that wait for each other's room. room.c keeps a gap in every ring of lanes that it can see.
+// What is left is cars that wait for each other's room. room.c keeps a gap in every ring of lanes, but cars of several
+// lengths can split that gap until it holds none of them.
 //
-// Each standing vehicle names the one that it waits for, and those names are the graph. A cycle in it is broken here.
+// Each standing vehicle names the one that it waits for, and those names are the graph. A car in a cycle goes
+// on without room, which frees its own, so the ring turns. If that is not enough, it takes another route.
 // Whatever stands for minutes all the same, such as a queue behind an obstacle, says `stuck`.
 #include "traffic/drive/drive.h"
 
 // Seconds.
-#define SUSPECT_AFTER 15.0 // of standing, after which a vehicle looks for a cycle
+#define SQUEEZE_AFTER 2.0  // of standing, after which a car in a cycle goes on without room
+#define SUSPECT_AFTER 15.0 // and after which it looks for another way
 #define STUCK_AFTER 180.0  // longer than any usual red light
 #define INTERVAL 2.0
 
@@ -42,6 +45,11 @@ static WaitChain follow_waits(const TrafficContext *context, const Vehicle *star
         if ((count & (count - 1)) == 0) marker = next;
         last = next;
     }
+}
+
+bool nf_waits_in_cycle(const TrafficContext *context, const Vehicle *car) {
+    return car->wait == NFK_WAIT_NO_ROOM && seconds_stood(context, car) > SQUEEZE_AFTER &&
+           falls_due(context, car->slot, INTERVAL) && follow_waits(context, car).is_in_cycle;
 }
 
 // A car that is in a cycle, or queues for one, takes another way out. A fixed route is left only from within the cycle.

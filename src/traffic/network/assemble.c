@@ -4,7 +4,7 @@
 #include "traffic/network/network.h"
 
 #define MIN_SEGMENT 0.01 // metres
-#define SWERVE_SPEED 6.0 // metres a second
+#define SWERVE_SPEED 8.0 // metres a second
 #define NEVER_SWERVE (NFK_USER_TRAM | NFK_USER_TRAIN)
 
 static bool store_text(NetworkBuilder *builder, const char *text, uint32_t *start) {
@@ -27,7 +27,7 @@ static void curve_between(const Network *network, const Lane *connector, Vec3 po
 }
 
 // Repeated points are dropped, but a lane always keeps two.
-static bool store_shape(NetworkBuilder *builder, Lane *lane, const Vec3 *points, uint32_t count) {
+bool nf_builder_reshape(NetworkBuilder *builder, Lane *lane, const Vec3 *points, uint32_t count) {
     NF_ASSERT(count > 0);
     Network *network = &builder->network;
     if (!ARRAY_MAKE_ROOM(builder->memory, &network->vertices, count + 1)) return false;
@@ -41,6 +41,7 @@ static bool store_shape(NetworkBuilder *builder, Lane *lane, const Vec3 *points,
     if (kept == 1) vertices[kept++] = (Vertex){.at = points[count - 1]};
     lane->shape = (Span){network->vertices.count, kept};
     network->vertices.count += kept;
+    nf_lane_measure(network, lane);
     return true;
 }
 
@@ -53,12 +54,11 @@ bool nf_builder_add_lane(NetworkBuilder *builder, Lane lane, const Vec3 *points,
         points = curve;
         count = CURVE_POINTS;
     }
-    if (!store_shape(builder, &lane, points, count)) return false;
+    if (!nf_builder_reshape(builder, &lane, points, count)) return false;
     if (!is_connector(&lane)) {
         lane.road = network->roads.count - 1;
         network->roads.items[lane.road].lanes.count++;
     }
-    nf_lane_measure(network, &lane);
     return ARRAY_PUSH(builder->memory, &network->lanes, lane);
 }
 

@@ -18,6 +18,7 @@ static int compare_entries(const void *a, const void *b) {
 }
 
 bool nf_cells_build(const Memory *memory, Network *network) {
+    network->cells.count = 0;
     for (uint32_t index = 0; index < network->lanes.count; index++) {
         const Lane *lane = lane_at(network, index);
         uint32_t pieces = (uint32_t)(lane->length / SPACING) + 1;

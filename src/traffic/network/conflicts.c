@@ -36,17 +36,19 @@ static double clearance(const Lane *a, const Lane *b) {
 
 // The stretch of `lane` that is near `foe`. Returns false if there is none.
 static bool find_zone(const Network *network, const Lane *lane, const Lane *foe, Conflict *zone) {
-    double reach = clearance(lane, foe), begin = INFINITY, end = -1;
+    double reach = clearance(lane, foe), begin = INFINITY, end = -1, nearest = reach;
     for (double along = 0;;) {
         Projection foot = nf_lane_project(network, foe, nf_lane_point(network, lane, along));
         if (foot.distance < reach && fabs(foot.rise) < HEADROOM) {
             begin = min_of(begin, along);
             end = along;
+            nearest = min_of(nearest, foot.distance);
         }
         if (along >= lane->length) break;
         along = min_of(along + max_of(SAMPLE, foot.distance - reach), lane->length);
     }
     if (end < 0) return false;
+    zone->nearest = (uint16_t)(100 * nearest);
     zone->begin = (float)max_of(begin - SAMPLE / 2, 0);
     zone->end = (float)min_of(end + SAMPLE / 2, lane->length);
     return true;
@@ -88,10 +90,13 @@ static ConflictKind kind_of(const Lane *a, const Lane *b) {
     return a->to == b->to ? CONFLICT_MERGE : CONFLICT_CROSS;
 }
 
+static bool are_as_long(Conflict ours, Conflict theirs) {
+    return fabs((double)(ours.end - ours.begin) - (theirs.end - theirs.begin)) < CLOSE_FOLLOWING;
+}
+
 // Turns that run side by side through their zone are treated as a merge, so cars take them in single file.
 static bool run_together(const Network *network, const Lane *a, const Lane *b, Conflict ours, Conflict theirs) {
-    return !is_footway(a) && !is_footway(b) &&
-           fabs((double)(ours.end - ours.begin) - (theirs.end - theirs.begin)) < CLOSE_FOLLOWING &&
+    return !is_footway(a) && !is_footway(b) && are_as_long(ours, theirs) &&
            dot(nf_lane_direction(network, a, ours.begin), nf_lane_direction(network, b, theirs.begin)) > TOGETHER &&
            dot(nf_lane_direction(network, a, ours.end), nf_lane_direction(network, b, theirs.end)) > TOGETHER;
 }
@@ -124,10 +129,15 @@ static void compare_with(void *argument, uint32_t other) {
         if (!touch || (both_turns && at_ends && (follows_closely(network, a, b) || follows_closely(network, b, a))))
             return;
     }
+    // Only turns that share no lane may be far enough apart for some cars.
+    if (kind != CONFLICT_CROSS || is_footway(a) || is_footway(b)) ours.nearest = 0;
+    ours.nearest = theirs.nearest = ours.nearest < theirs.nearest ? ours.nearest : theirs.nearest;
     if (kind == CONFLICT_MERGE) {
         ours.end = (float)a->length;
         theirs.end = (float)b->length;
     }
+    // Cars follow each other through a fork or a merge, which is safe only if both ways through it are as long.
+    if (!are_as_long(ours, theirs)) kind = CONFLICT_CROSS;
     if (kind == CONFLICT_CROSS && run_together(network, a, b, ours, theirs)) kind = CONFLICT_MERGE;
     ours.kind = theirs.kind = (uint8_t)kind;
     record(search, search->lane, other, ours, theirs);

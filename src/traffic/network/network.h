@@ -70,7 +70,8 @@ typedef struct {
     uint32_t foe;
     float begin, end, foe_end; // metres along this lane, and along the foe
     uint8_t kind;
-    bool yields; // this lane gives way to the foe if their rules are equal
+    bool yields;      // this lane gives way to the foe if their rules are equal
+    uint16_t nearest; // centimetres between the two centre lines, where they are nearest
 } Conflict;
 
 typedef struct {
@@ -197,7 +198,7 @@ void nf_curve(Vec3 from, Vec2 leaving, Vec3 to, Vec2 arriving, Vec3 points[CURVE
 // assemble.c. These return false without memory. A network is built, finished and then indexed.
 
 typedef struct {
-    uint32_t corner;
+    uint64_t corner;
     uint32_t arriving, leaving; // the two lanes of one footpath
 } PathEnd;
 
@@ -205,12 +206,16 @@ typedef struct {
     const Memory *memory;
     Network network;
     ARRAY(PathEnd) ends;
+    double pavement_length; // metres that have been searched for overlaps; none is, past the limit of a network
 } NetworkBuilder;
 
 bool nf_builder_add_road(NetworkBuilder *builder, const char *name);
 
 // Adds a lane to the last road, or adds a connector. A connector without points gets a curve.
 bool nf_builder_add_lane(NetworkBuilder *builder, Lane lane, const Vec3 *points, uint32_t count);
+
+// Gives a lane a new shape. Its old vertices stay in the array, unused.
+bool nf_builder_reshape(NetworkBuilder *builder, Lane *lane, const Vec3 *points, uint32_t count);
 
 // Adds a footpath as two lanes, one each way. A corner number of 0 joins nothing.
 bool nf_builder_add_footpath(NetworkBuilder *builder, Lane lane, const Vec3 *points, uint32_t count,
@@ -232,6 +237,15 @@ static inline Lane plain_lane(LaneKind kind, uint32_t users, double width, doubl
                   .to = NONE,
                   .signal = NONE};
 }
+
+// overlaps.c, for networks that another tool has laid out. These return false without memory.
+
+// Call it when all roads and turns have been added, and before any footpath.
+bool nf_builder_widen_junctions(NetworkBuilder *builder);
+
+// As nf_builder_add_footpath, but the parts that turns cross become crosswalks.
+bool nf_builder_add_pavement(NetworkBuilder *builder, Lane lane, const Vec3 *points, uint32_t count,
+                             const uint32_t corners[2]);
 
 // network.c
 

@@ -1,7 +1,9 @@
 // The geometry of one lane.
 #include "traffic/network/network.h"
 
-#define BEND_WINDOW 3.0   // metres to each side over which a bend is measured
+#define BEND_WINDOW 3.0   // metres to each side over which a bend is measured, at the least
+#define BEND_WINDOWS 3    // each twice the last
+#define SMOOTHING 0.7     // seconds
 #define SIDEWAYS_GRIP 4.5 // m/s²
 #define BEND_BRAKING 2.5  // m/s²
 #define CRAWL 3.0         // metres a second, at which any bend can be taken
@@ -48,11 +50,25 @@ Projection nf_lane_project(const Network *network, const Lane *lane, Vec3 point)
     };
 }
 
+// A driver smooths a kink over the way that it covers in a moment, so the faster it goes the longer the window is.
 static double bend_speed(const Network *network, const Lane *lane, const Vertex *vertex) {
-    Vec2 before = heading(nf_lane_point(network, lane, vertex->along - BEND_WINDOW), vertex->at);
-    Vec2 after = heading(vertex->at, nf_lane_point(network, lane, vertex->along + BEND_WINDOW));
-    double curvature = distance(before, after) / BEND_WINDOW;
-    return max_of(sqrt(SIDEWAYS_GRIP / max_of(curvature, 1e-9)), CRAWL);
+    double speed = CRAWL;
+    for (int i = 0; i < BEND_WINDOWS; i++) {
+        double window = BEND_WINDOW * (1 << i);
+        Vec2 before = heading(nf_lane_point(network, lane, vertex->along - window), vertex->at);
+        Vec2 after = heading(vertex->at, nf_lane_point(network, lane, vertex->along + window));
+        double gripping = sqrt(SIDEWAYS_GRIP * window / max_of(distance(before, after), 1e-9));
+        if (i > 0 && gripping * SMOOTHING < window) break;
+        speed = max_of(speed, gripping);
+        if (speed >= lane->speed) break;
+    }
+    return speed;
+}
+
+// A turn with a lower limit than both its lanes was given that limit for its bend.
+static bool is_limited_for_bend(const Network *network, const Lane *lane) {
+    return lane->kind == CONNECTOR_TURN &&
+           lane->speed < min_of(lane_at(network, lane->from)->speed, lane_at(network, lane->to)->speed);
 }
 
 void nf_lane_measure(Network *network, Lane *lane) {
@@ -65,10 +81,12 @@ void nf_lane_measure(Network *network, Lane *lane) {
     }
     lane->length = vertices[last].along;
     vertices[last].speed = lane->speed;
+    bool is_limited = is_limited_for_bend(network, lane);
     for (uint32_t i = last; i-- > 0;) {
         double next = vertices[i + 1].speed;
         double braked = sqrt(next * next + 2 * BEND_BRAKING * (vertices[i + 1].along - vertices[i].along));
-        vertices[i].speed = min_of(min_of(lane->speed, braked), i ? bend_speed(network, lane, &vertices[i]) : braked);
+        vertices[i].speed =
+            min_of(min_of(lane->speed, braked), i && !is_limited ? bend_speed(network, lane, &vertices[i]) : braked);
     }
     lane->entry_speed = vertices[0].speed;
     lane->has_bends = false;

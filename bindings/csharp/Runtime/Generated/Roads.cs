@@ -314,7 +314,7 @@ namespace Navfolk
 
         public NfkSpeedLimit[] Limits;
 
-        /// <summary>a lane, counted from 1, whose road runs the other way over the same ground; default none</summary>
+        /// <summary>of an innermost lane: the lane, counted from 1, that runs the other way on its ground</summary>
         public uint Opposite;
 
         public NfkLaneDef() { }
@@ -819,13 +819,21 @@ namespace Navfolk
             }
         }
 
-        /// <summary>As nfk_roads_set, for a network that another tool has laid out. Conflicts are worked out from the shapes.</summary>
+        /// <summary>
+        /// As nfk_roads_set, for a network that another tool has laid out. Conflicts are worked out from the shapes. A road
+        /// that reaches into a junction is cut back, and a pavement is split where turns cross it, so footpaths' indices may
+        /// shift.
+        /// </summary>
         public void NetworkSet(NfkNetworkDef def)
         {
             Check(TryNetworkSet(def));
         }
 
-        /// <summary>As nfk_roads_set, for a network that another tool has laid out. Conflicts are worked out from the shapes.</summary>
+        /// <summary>
+        /// As nfk_roads_set, for a network that another tool has laid out. Conflicts are worked out from the shapes. A road
+        /// that reaches into a junction is cut back, and a pavement is split where turns cross it, so footpaths' indices may
+        /// shift.
+        /// </summary>
         public NfkStatus TryNetworkSet(NfkNetworkDef def)
         {
             using (var pins = new NfkPins())

@@ -600,8 +600,8 @@ namespace Navfolk
         }
 
         /// <summary>
-        /// Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`, `roads`
-        /// and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
+        /// Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`,
+        /// `roads` and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
         /// NFK_BLOCKED for a car that is leaving the world with others behind it, or a train that could not stop in time.
         /// </summary>
         public void VehicleSetJob(NfkVehicle vehicle, NfkVehicleDef def)
@@ -610,8 +610,8 @@ namespace Navfolk
         }
 
         /// <summary>
-        /// Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`, `roads`
-        /// and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
+        /// Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`,
+        /// `roads` and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
         /// NFK_BLOCKED for a car that is leaving the world with others behind it, or a train that could not stop in time.
         /// </summary>
         public NfkStatus TryVehicleSetJob(NfkVehicle vehicle, NfkVehicleDef def)
@@ -660,7 +660,8 @@ namespace Navfolk
 
         /// <summary>
         /// To change a vehicle in play: get its traits, edit them and set them. It slows gently to a lower speed. Only a car can
-        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its brakes.
+        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its
+        /// brakes.
         /// </summary>
         public NfkVehicleTraits VehicleGetTraits(NfkVehicle vehicle)
         {
@@ -671,7 +672,8 @@ namespace Navfolk
 
         /// <summary>
         /// To change a vehicle in play: get its traits, edit them and set them. It slows gently to a lower speed. Only a car can
-        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its brakes.
+        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its
+        /// brakes.
         /// </summary>
         public NfkStatus TryVehicleGetTraits(NfkVehicle vehicle, out NfkVehicleTraits def)
         {
@@ -683,7 +685,8 @@ namespace Navfolk
 
         /// <summary>
         /// To change a vehicle in play: get its traits, edit them and set them. It slows gently to a lower speed. Only a car can
-        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its brakes.
+        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its
+        /// brakes.
         /// </summary>
         public void VehicleSetTraits(NfkVehicle vehicle, NfkVehicleTraits def)
         {
@@ -692,7 +695,8 @@ namespace Navfolk
 
         /// <summary>
         /// To change a vehicle in play: get its traits, edit them and set them. It slows gently to a lower speed. Only a car can
-        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its brakes.
+        /// change its length, width, gap and users. NFK_BLOCKED if it has no room to grow, or if it is too late to weaken its
+        /// brakes.
         /// </summary>
         public NfkStatus TryVehicleSetTraits(NfkVehicle vehicle, NfkVehicleTraits def)
         {

@@ -1,0 +1,205 @@
+// Lanes that are drawn over each other. Claims keep vehicles apart only on connectors and crosswalks, but other tools'
+// networks often let a lane reach into a junction, or run a pavement across one.
+//
+// So a junction takes over the ends of roads that touch anything else of it or of its neighbours: the roads are cut
+// back, and their turns are drawn on. A pavement becomes a crosswalk where turns cross it. Roads that cross far from
+// any junction are taken for a bridge that was drawn flat, and are left alone.
+#include "traffic/network/network.h"
+
+// Metres.
+#define SAMPLE 0.5
+#define MAX_STRIDE 4.0      // between two samples, where nothing is near
+#define JUNCTION_REACH 25.0 // from a lane's end, within which it counts as near a junction
+#define CAR_CLEARANCE 2.2   // between centre lines
+#define FOOT_CLEARANCE 1.6
+#define HEADROOM 3.0
+#define END_TO_END 0.1  // from a lane's end, within which a point counts as beyond it
+#define IN_SEQUENCE 6.0 // between two lanes, within which cars on them queue
+#define STUB 0.1        // of a lane, that is always left
+#define KERB_MARGIN 1.0
+
+#define HEAVY_USERS (NFK_USER_CAR | NFK_USER_BUS | NFK_USER_TRUCK | NFK_USER_TRAM | NFK_USER_TRAIN)
+#define MAX_SEQUENCE 64 // lanes
+
+// A point of a lane, while the lanes near it are tried.
+typedef struct {
+    const Network *network;
+    const Lane *lane;
+    Vec3 point;
+    double clear; // metres along the lane in which no overlap can begin
+    bool is_overlapped;
+} Probe;
+
+typedef struct {
+    double start, end; // metres to cut from a road's lanes
+} Trim;
+
+// Whether a car on `from` comes to `to` within a car's length or so.
+static bool leads_straight_to(const Network *network, const Lane *from, const Lane *to) {
+    struct {
+        const Lane *lane;
+        double gone;
+    } open[MAX_SEQUENCE] = {{from, 0}};
+    for (uint32_t taken = 0, count = 1; taken < count; taken++) {
+        const Lane *lane = open[taken].lane;
+        uint32_t ways = is_connector(lane) ? 1 : lane->exits.count;
+        for (uint32_t i = 0; open[taken].gone < IN_SEQUENCE && i < ways && count < MAX_SEQUENCE; i++) {
+            const Lane *next = lane_at(network, is_connector(lane) ? lane->to : connector_in(network, lane->exits, i));
+            if (next == to) return true;
+            open[count].lane = next;
+            open[count++].gone = open[taken].gone + next->length;
+        }
+    }
+    return false;
+}
+
+// Whether the point is on the other lane: beside its middle, and not before its start or beyond its end.
+static bool lies_on(Probe *probe, const Lane *other, double clearance) {
+    Vec2 away = sub(ground_of(probe->point), ground_of(probe->network->vertices.items[other->shape.first].at));
+    double reach = other->length + clearance + probe->clear;
+    if (dot(away, away) > reach * reach) return false;
+    Projection foot = nf_lane_project(probe->network, other, probe->point);
+    double from_end = min_of(foot.along, other->length - foot.along);
+    probe->clear = min_of(probe->clear, foot.distance - clearance);
+    return foot.distance < clearance && fabs(foot.rise) < HEADROOM && from_end > END_TO_END &&
+           (is_connector(other) || from_end < JUNCTION_REACH);
+}
+
+static void try_against_road(void *argument, uint32_t index) {
+    Probe *probe = argument;
+    const Network *network = probe->network;
+    const Lane *lane = probe->lane, *other = lane_at(network, index);
+    if (probe->is_overlapped || other->road == lane->road || is_footway(other)) return;
+    uint32_t opposite = opposite_road(network, lane->road);
+    const Lane *before = is_connector(other) ? lane_at(network, other->from) : other;
+    const Lane *after = is_connector(other) ? lane_at(network, other->to) : other;
+    if (before->road == lane->road || after->road == lane->road || before->road == opposite || after->road == opposite)
+        return;
+    probe->is_overlapped = lies_on(probe, other, min_of(CAR_CLEARANCE, (lane->width + other->width) / 2 - 0.6)) &&
+                           !leads_straight_to(network, lane, other) && !leads_straight_to(network, other, lane);
+}
+
+static Probe probe_at(const Network *network, const Lane *lane, double along, LaneVisit *trial) {
+    Probe probe = {network, lane, nf_lane_point(network, lane, along), .clear = MAX_STRIDE};
+    nf_cells_visit(network, probe.point, CAR_CLEARANCE + MAX_STRIDE, trial, &probe);
+    probe.clear = max_of(probe.clear, SAMPLE);
+    return probe;
+}
+
+// Metres from one end of the lane to just past its farthest overlap on that side.
+static double overlap_from(const Network *network, const Lane *lane, bool is_end) {
+    for (double metres = min_of(JUNCTION_REACH, lane->length / 2);;) {
+        Probe probe = probe_at(network, lane, is_end ? lane->length - metres : metres, try_against_road);
+        if (probe.is_overlapped) return metres + SAMPLE;
+        if (metres == 0) return 0;
+        metres = max_of(metres - probe.clear, 0);
+    }
+}
+
+// A road's lanes are cut alike, so that they stay abreast. An end that no turn joins is not cut.
+static Trim trim_of(const Network *network, Span lanes) {
+    Trim trim = {0};
+    double shortest = INFINITY;
+    for (uint32_t i = 0; i < lanes.count; i++) {
+        const Lane *lane = lane_at(network, lanes.first + i);
+        if (lane->entries.count) trim.start = max_of(trim.start, overlap_from(network, lane, false));
+        if (lane->exits.count) trim.end = max_of(trim.end, overlap_from(network, lane, true));
+        shortest = min_of(shortest, lane->length);
+    }
+    double half = max_of(shortest - STUB, 0) / 2;
+    return (Trim){min_of(trim.start, half), min_of(trim.end, half)};
+}
+
+static bool append_stretch(NetworkBuilder *builder, const Lane *lane, double begin, double end, Polyline *points) {
+    const Network *network = &builder->network;
+    if (!ARRAY_MAKE_ROOM(builder->memory, points, lane->shape.count + 2)) return false;
+    points->items[points->count++] = nf_lane_point(network, lane, begin);
+    for (uint32_t i = 0; i < lane->shape.count; i++) {
+        const Vertex *vertex = &network->vertices.items[lane->shape.first + i];
+        if (vertex->along > begin && vertex->along < end) points->items[points->count++] = vertex->at;
+    }
+    points->items[points->count++] = nf_lane_point(network, lane, end);
+    return true;
+}
+
+static bool reshape(NetworkBuilder *builder, Lane *lane, const Trim *trims, Polyline *points) {
+    const Network *network = &builder->network;
+    points->count = 0;
+    if (!is_connector(lane)) {
+        Trim trim = trims[lane->road];
+        return trim.start + trim.end == 0 ||
+               (append_stretch(builder, lane, trim.start, lane->length - trim.end, points) &&
+                nf_builder_reshape(builder, lane, points->items, points->count));
+    }
+    const Lane *from = lane_at(network, lane->from), *to = lane_at(network, lane->to);
+    double before = trims[from->road].end, after = trims[to->road].start;
+    if (before + after == 0) return true;
+    return append_stretch(builder, from, from->length - before, from->length, points) &&
+           append_stretch(builder, lane, 0, lane->length, points) && append_stretch(builder, to, 0, after, points) &&
+           nf_builder_reshape(builder, lane, points->items, points->count);
+}
+
+// Turns come after the lanes that they join, so going backwards they still find those lanes whole.
+bool nf_builder_widen_junctions(NetworkBuilder *builder) {
+    Network *network = &builder->network;
+    ARRAY(Trim) trims = {0};
+    Polyline points = {0};
+    bool has_room = nf_network_connect(builder->memory, network) && nf_cells_build(builder->memory, network) &&
+                    ARRAY_RESIZE(builder->memory, &trims, network->roads.count);
+    for (uint32_t i = 0; has_room && i < network->roads.count; i++)
+        trims.items[i] = trim_of(network, network->roads.items[i].lanes);
+    for (uint32_t i = network->lanes.count; has_room && i-- > 0;)
+        has_room = reshape(builder, &network->lanes.items[i], trims.items, &points);
+    ARRAY_FREE(builder->memory, &trims);
+    ARRAY_FREE(builder->memory, &points);
+    return has_room && nf_cells_build(builder->memory, network);
+}
+
+static void try_against_pavement(void *argument, uint32_t index) {
+    Probe *probe = argument;
+    const Lane *other = lane_at(probe->network, index);
+    if (probe->is_overlapped || other->kind != CONNECTOR_TURN || !(other->users & HEAVY_USERS)) return;
+    probe->is_overlapped = lies_on(probe, other, FOOT_CLEARANCE);
+}
+
+// Where the piece ends that starts here, and is all clear of turns or all near them.
+static double end_of_piece(const Network *network, const Lane *path, double begin, bool is_crossed) {
+    double last_overlap = begin;
+    for (double along = begin; along <= path->length && (!is_crossed || along < last_overlap + 4 * KERB_MARGIN);) {
+        Probe probe = probe_at(network, path, along, try_against_pavement);
+        if (probe.is_overlapped && !is_crossed) return max_of(along - KERB_MARGIN, begin);
+        if (probe.is_overlapped) last_overlap = along;
+        along += probe.clear;
+    }
+    return is_crossed ? min_of(last_overlap + KERB_MARGIN, path->length) : path->length;
+}
+
+// The whole path is measured as a lane that is never listed. Its pieces are joined by corners that no game can name.
+bool nf_builder_add_pavement(NetworkBuilder *builder, Lane lane, const Vec3 *points, uint32_t count,
+                             const uint32_t corners[2]) {
+    Lane path = lane;
+    if (!nf_builder_reshape(builder, &path, points, count)) return false;
+    builder->pavement_length += path.length;
+    if (builder->pavement_length > NFK_MAX_NETWORK_LENGTH ||
+        end_of_piece(&builder->network, &path, 0, false) == path.length) {
+        builder->network.vertices.count -= path.shape.count;
+        return nf_builder_add_footpath(builder, lane, points, count, corners);
+    }
+    Polyline piece = {0};
+    uint32_t first_end = builder->ends.count;
+    bool has_room = true;
+    double begin = 0;
+    for (bool is_crossed = false; has_room && begin < path.length; is_crossed = !is_crossed) {
+        double end = end_of_piece(&builder->network, &path, begin, is_crossed);
+        if (end == begin) continue;
+        piece.count = 0;
+        lane.kind = is_crossed ? LANE_CROSSWALK : LANE_PAVEMENT;
+        has_room = append_stretch(builder, &path, begin, end, &piece) &&
+                   nf_builder_add_footpath(builder, lane, piece.items, piece.count, corners);
+        begin = end;
+    }
+    for (uint32_t i = first_end + 1; has_room && i + 1 < builder->ends.count; i += 2)
+        builder->ends.items[i].corner = builder->ends.items[i + 1].corner = (uint64_t)UINT32_MAX + i;
+    ARRAY_FREE(builder->memory, &piece);
+    return has_room;
+}
