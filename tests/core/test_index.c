@@ -1,4 +1,5 @@
-// The path index and the landmarks, on levels beyond the oracle: they must agree with a plain search.
+// The tangent graph, the landmarks and the path index, on levels beyond the oracle: they must agree with a plain
+// search.
 #include "nav/index/index.h"
 #include "nav/mesh/caches.h"
 #include "nav/query/walk.h"
@@ -57,6 +58,18 @@ static NavLocation same_location(const Mesh *from, NavLocation location, const M
     return (NavLocation){location.at, polygon_named(to, ref_of(from, location.polygon))};
 }
 
+// A search that has been made in one go must do the same again in many.
+static void check_in_instalments(Search *search, const Mesh *mesh, NavLocation start, NavLocation goal) {
+    uint64_t work = search->work;
+    double cost = search->best_cost;
+    nfk_status status = NFK_OUT_OF_BUDGET;
+    nf_search_begin(search, mesh, start, goal);
+    for (uint64_t limit = 1; status == NFK_OUT_OF_BUDGET; limit += 7) status = nf_search_run(search, mesh, limit);
+    assert_ok(status);
+    assert_int_equal(search->work, work);
+    assert_true(search->best_cost == cost);
+}
+
 static void check_trip(Rivals *rivals, NavLocation start, NavLocation goal, double slack) {
     const Mesh *plain = mesh_of(rivals->worlds[PLAIN]);
     Search *searches = rivals->searches;
@@ -71,6 +84,9 @@ static void check_trip(Rivals *rivals, NavLocation start, NavLocation goal, doub
         assert_true(to_metres(nf_distance_bound(mesh, from, to)) <= shortest + slack);
     }
     assert_int_equal(searches[RELOADED].work, searches[INDEXED].work);
+    const Mesh *guided = mesh_of(rivals->worlds[GUIDED]);
+    check_in_instalments(&searches[GUIDED], guided, same_location(plain, start, guided),
+                         same_location(plain, goal, guided));
     *(searches[INDEXED].roots.count ? &rivals->searched : &rivals->looked_up) += 1;
 }
 
@@ -267,18 +283,6 @@ static void add_effort(Effort *effort, const Search *search, bool is_blocked) {
     effort->roots += is_blocked ? search->roots.count : 0;
 }
 
-// A search that has been made in one go must do the same again in many.
-static void check_in_instalments(Search *search, const Mesh *mesh, NavLocation start, NavLocation goal) {
-    uint64_t work = search->work;
-    double cost = search->best_cost;
-    nfk_status status = NFK_OUT_OF_BUDGET;
-    nf_search_begin(search, mesh, start, goal);
-    for (uint64_t limit = 1; status == NFK_OUT_OF_BUDGET; limit += 7) status = nf_search_run(search, mesh, limit);
-    assert_ok(status);
-    assert_int_equal(search->work, work);
-    assert_true(search->best_cost == cost);
-}
-
 // The efforts are by world.
 static void race_among_crates(Rivals *rivals, Random *random, Effort *efforts) {
     const Mesh *guided = mesh_of(rivals->worlds[GUIDED]);
@@ -345,14 +349,52 @@ static uint64_t work_to_cross(nfk_world *world) {
     return work;
 }
 
-static void landmarks_and_the_index_each_save_work(void **state) {
+static void landmarks_tangents_and_the_index_each_save_work(void **state) {
     nfk_world *world = baked(make_random_grid(&(Random){3}, 36, 0.25, 3), 0);
+    uint64_t by_tangents = work_to_cross(world);
+    nf_tangents_free(&world->memory, &mesh_of(world)->navmesh->cached);
     uint64_t guided = work_to_cross(world);
+    assert_true(by_tangents < guided * 2 / 3);
     drop_landmarks(world);
     assert_true(guided < work_to_cross(world) * 2 / 3);
     assert_ok(nfk_navmesh_bake_index(world, 0));
     assert_true(work_to_cross(world) < guided / 3);
     nfk_world_destroy(world);
+}
+
+// Checks the distances on the island of a vertex that is at the landmark itself.
+static void check_landmark(nfk_world *world, const Mesh *cached, int landmark) {
+    const Landmarks *landmarks = cached->landmarks;
+    uint32_t own = 0;
+    while (landmarks->vertices.items[own].to[landmark] > 0) own++;
+    const HalfEdge *origin = &cached->edges.items[landmarks->first_edges.items[own]];
+    Search search = {.memory = &world->memory};
+    double *reached = test_malloc(cached->edges.count * sizeof *reached);
+    for (uint32_t i = 0; i < cached->edges.count; i++) reached[i] = HUGE_VAL;
+    nf_search_begin_flood(&search, cached, (NavLocation){origin->at, origin->polygon}, reached);
+    assert_int_equal(nf_search_run(&search, cached, UINT64_MAX), NFK_UNREACHABLE);
+    for (uint32_t vertex = 0; vertex < landmarks->vertices.count; vertex++) {
+        uint32_t first = landmarks->first_edges.items[vertex];
+        double least = HUGE_VAL;
+        for (uint32_t at = first; at != NONE; at = fan_next(cached, first, at)) least = min_of(least, reached[at]);
+        double quanta = min_of(least / landmarks->quantum, MAX_QUANTA);
+        if (least < HUGE_VAL) assert_between(quanta - landmarks->vertices.items[vertex].to[landmark], -1, 2);
+    }
+    test_free(reached);
+    nf_search_free(&search);
+}
+
+// Floods by cones measure every distance directly, so they are an oracle for the floods that follow tangents.
+static void tangents_and_cones_measure_the_same_landmarks(void **state) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Random random = {seed};
+        nfk_world *world = make_any_level(seed, &random);
+        Mesh *cached = &mesh_of(world)->navmesh->cached;
+        const Landmarks *landmarks = cached->landmarks;
+        nf_tangents_free(&world->memory, cached);
+        for (int i = 0; landmarks && i < LANDMARK_COUNT; i += 5) check_landmark(world, cached, i);
+        nfk_world_destroy(world);
+    }
 }
 
 static nfk_world *make_yard(void) {
@@ -473,7 +515,8 @@ int main(void) {
         cmocka_unit_test(the_index_shortens_the_search_round_an_obstacle),
         cmocka_unit_test(dug_cells_give_short_cuts),
         cmocka_unit_test(a_level_without_corners_has_an_empty_index),
-        cmocka_unit_test(landmarks_and_the_index_each_save_work),
+        cmocka_unit_test(landmarks_tangents_and_the_index_each_save_work),
+        cmocka_unit_test(tangents_and_cones_measure_the_same_landmarks),
         cmocka_unit_test(the_index_is_listed_drawn_and_baked_once),
         cmocka_unit_test(agents_use_an_index_added_on_the_way_and_a_save_replays),
         cmocka_unit_test(a_level_with_too_many_corners_is_refused_and_still_searched),

@@ -142,9 +142,9 @@ static nfk_status use_sample(HubChooser *chooser) {
     return NFK_OK;
 }
 
-static nfk_status choose_all(HubChooser *chooser, const Sightlines *sightlines) {
-    uint32_t count = sightlines->first.count - 1;
-    if (!nf_tree_builder_start(&chooser->builder, chooser->memory, sightlines) ||
+static nfk_status choose_all(HubChooser *chooser, const TangentGraph *graph) {
+    uint32_t count = pivot_count(graph);
+    if (!nf_tree_builder_start(&chooser->builder, chooser->memory, graph) ||
         !ARRAY_RESIZE(chooser->memory, &chooser->waiting, count) ||
         !ARRAY_RESIZE(chooser->memory, &chooser->scores, count)) {
         return NFK_NO_MEMORY;
@@ -157,9 +157,9 @@ static nfk_status choose_all(HubChooser *chooser, const Sightlines *sightlines) 
     return status;
 }
 
-nfk_status nf_index_choose_hubs(const Memory *memory, const Sightlines *sightlines, PathIndex *index) {
+nfk_status nf_index_choose_hubs(const Memory *memory, PathIndex *index) {
     HubChooser chooser = {.memory = memory, .trees = &index->nodes};
-    nfk_status status = choose_all(&chooser, sightlines);
+    nfk_status status = choose_all(&chooser, index->graph);
     nf_tree_builder_free(&chooser.builder);
     ARRAY_FREE(memory, &chooser.waiting);
     ARRAY_FREE(memory, &chooser.sample);

@@ -1,22 +1,16 @@
 #include "nav/index/index.h"
 
-static nfk_status start_index(const Memory *memory, Mesh *baked) {
-    NF_ASSERT(!baked->index && baked == &baked->navmesh->cached);
+#include "base/error.h"
+
+static bool start_index(const Memory *memory, Mesh *baked) {
+    NF_ASSERT(!baked->index && baked->tangents && baked == &baked->navmesh->cached);
     baked->index = nf_allocate_zeroed(memory, sizeof *baked->index);
-    return baked->index ? nf_index_find_pivots(memory, baked) : NFK_NO_MEMORY;
+    if (baked->index) baked->index->graph = baked->tangents;
+    return baked->index && ARRAY_RESIZE(memory, &baked->index->pivots, baked->tangents->pivots.count);
 }
 
 static nfk_status finish_index(const Memory *memory, const Mesh *baked) {
     return nf_index_derive_labels(memory, baked) ? nf_index_find_windows(memory, baked) : NFK_NO_MEMORY;
-}
-
-static nfk_status grow_trees(const Memory *memory, const Mesh *baked) {
-    Sightlines sightlines = {0};
-    nfk_status status = nf_index_find_sightlines(memory, baked, &sightlines);
-    if (status == NFK_OK) status = nf_index_choose_hubs(memory, &sightlines, baked->index);
-    ARRAY_FREE(memory, &sightlines.first);
-    ARRAY_FREE(memory, &sightlines.lines);
-    return status;
 }
 
 // A path that runs straight past a row of pivots need not name each of them.
@@ -31,14 +25,21 @@ static void skip_straight_nodes(PathIndex *index) {
     }
 }
 
+static nfk_status fill_index(const Memory *memory, Mesh *baked) {
+    if (!baked->tangents)
+        TRY(nf_tangents_build(memory, baked, (GraphLimits){NFK_MAX_INDEX_CORNERS, NFK_MAX_INDEX_VIEWS}));
+    if (pivot_count(baked->tangents) > NFK_MAX_INDEX_CORNERS) return NFK_LIMIT;
+    if (!start_index(memory, baked)) return NFK_NO_MEMORY;
+    TRY(nf_index_choose_hubs(memory, baked->index));
+    skip_straight_nodes(baked->index);
+    return finish_index(memory, baked);
+}
+
 nfk_status nf_index_build(const Memory *memory, Mesh *baked) {
-    nfk_status status = start_index(memory, baked);
-    if (status == NFK_OK) status = grow_trees(memory, baked);
-    if (status == NFK_OK) {
-        skip_straight_nodes(baked->index);
-        status = finish_index(memory, baked);
-    }
+    bool had_graph = baked->tangents;
+    nfk_status status = fill_index(memory, baked);
     if (status != NFK_OK) nf_index_free(memory, baked);
+    if (status != NFK_OK && !had_graph) nf_tangents_free(memory, baked);
     return status;
 }
 
@@ -49,13 +50,13 @@ static void serialise_node(Archive *archive, PathIndex *index, uint32_t at) {
     nf_serialise_u32(archive, &node->parent, at);
     if (!is_reading(archive)) return;
     *node = make_node(place, place >> PIVOT_BITS, node->parent);
-    nf_archive_require(archive, node->pivot < pivot_count(index));
+    nf_archive_require(archive, node->pivot < pivot_count(index->graph));
 }
 
 // A lookup relies on each pivot's first label leading to that pivot itself.
 static bool is_every_pivot_a_hub(const PathIndex *index) {
-    for (uint32_t i = 0; i < pivot_count(index); i++) {
-        const Pivot *pivot = &index->pivots.items[i];
+    for (uint32_t i = 0; i < pivot_count(index->graph); i++) {
+        const IndexedPivot *pivot = &index->pivots.items[i];
         if (pivot[0].first_label == pivot[1].first_label || index->labels.items[pivot->first_label].hub != i)
             return false;
     }
@@ -68,7 +69,9 @@ static bool require_success(Archive *archive, nfk_status status) {
 
 void nf_index_serialise(Archive *archive, Mesh *baked) {
     if (archive->status != NFK_OK) return;
-    if (is_reading(archive) && !require_success(archive, start_index(archive->memory, baked))) return;
+    if (is_reading(archive) && !(nf_archive_require(archive, baked->tangents) &&
+                                 nf_archive_allocated(archive, start_index(archive->memory, baked))))
+        return;
     PathIndex *index = baked->index;
     SERIALISE_COUNT(archive, &index->nodes, NFK_MAX_INDEX_LABELS);
     if (archive->mode == ARCHIVE_HASH) return; // the trees follow from the mesh

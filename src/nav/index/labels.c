@@ -12,7 +12,7 @@ static void measure_ways(const Mesh *mesh, PathIndex *index, Way *ways) {
     double longest = 0;
     for (uint32_t i = 0; i < index->nodes.count; i++) {
         HubTreeNode node = index->nodes.items[i];
-        NF_ASSERT(node.parent <= i && node.pivot < pivot_count(index));
+        NF_ASSERT(node.parent <= i && node.pivot < pivot_count(index->graph));
         ways[i] = node.parent == i ? (Way){0, node.pivot} : ways[node.parent];
         ways[i].length += units_between(location_of_node(index, i).at, location_of_node(index, node.parent).at);
         longest = max_of(longest, ways[i].length);
@@ -31,13 +31,13 @@ static uint32_t sort_key(const PathIndex *index, uint32_t node) {
 // Two counting sorts: by turn, and then by pivot.
 static void sort_labels(PathIndex *index, const Way *ways, uint32_t *by_turn, uint32_t *turn_ends) {
     const HubTreeNode *nodes = index->nodes.items;
-    Pivot *pivots = index->pivots.items;
+    IndexedPivot *pivots = index->pivots.items;
     for (uint32_t i = 0; i < index->nodes.count; i++) {
         turn_ends[sort_key(index, i)]++;
         pivots[nodes[i].pivot].first_label++;
     }
     for (uint32_t i = 1; i <= COARSE_TURNS; i++) turn_ends[i] += turn_ends[i - 1];
-    for (uint32_t i = 1; i <= pivot_count(index); i++) pivots[i].first_label += pivots[i - 1].first_label;
+    for (uint32_t i = 1; i <= pivot_count(index->graph); i++) pivots[i].first_label += pivots[i - 1].first_label;
     for (uint32_t i = index->nodes.count; i-- > 0;) by_turn[--turn_ends[sort_key(index, i)]] = i;
     for (uint32_t i = index->nodes.count; i-- > 0;) {
         uint32_t node = by_turn[i];
@@ -55,8 +55,8 @@ static void allow_exit(TurnSpan *span, uint32_t coarse_turn) {
 }
 
 // A hub has no labels for the paths in its own tree, so their exits are allowed here.
-static void allow_exit_from_hub(Pivot *hub, Point towards, uint32_t turn_back) {
-    uint32_t turn = turn_at(hub, offset(hub->location.at, towards));
+static void allow_exit_from_hub(IndexedPivot *hub, const Pivot *place, Point towards, uint32_t turn_back) {
+    uint32_t turn = turn_at(place, offset(place->location.at, towards));
     allow_exit(&hub->windowless, turn >> COARSE_BITS);
     // Along a wall with no thickness, a path that arrives along one pivot's first wall has left along the other's last.
     if (turn == 0 && turn_back == 0) allow_exit(&hub->windowless, FULL_TURN >> COARSE_BITS);
@@ -72,7 +72,7 @@ static TurnSpan without_own_shadow(TurnSpan span) {
 }
 
 static void find_spans(PathIndex *index) {
-    Pivot *pivots = index->pivots.items;
+    IndexedPivot *pivots = index->pivots.items;
     const HubTreeNode *nodes = index->nodes.items;
     for (uint32_t i = 0; i < index->pivots.count; i++) {
         pivots[i].unlabelled = pivots[i].windowless = (TurnSpan){-1, COARSE_TURNS};
@@ -83,7 +83,8 @@ static void find_spans(PathIndex *index) {
         allow_exit(&pivots[nodes[i].pivot].unlabelled, nodes[i].turn);
         allow_exit(&pivots[nodes[i].pivot].windowless, nodes[i].turn);
         if (parent.parent == nodes[i].parent)
-            allow_exit_from_hub(&pivots[parent.pivot], location_of_node(index, i).at, nodes[i].turn);
+            allow_exit_from_hub(&pivots[parent.pivot], &index->graph->pivots.items[parent.pivot],
+                                location_of_node(index, i).at, nodes[i].turn);
     }
     for (uint32_t i = 0; i < index->pivots.count; i++) pivots[i].windowless = without_own_shadow(pivots[i].windowless);
 }

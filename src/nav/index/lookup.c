@@ -10,15 +10,18 @@ static uint32_t quanta_between(const PathIndex *index, Point a, Point b) {
     return (uint32_t)(units_between(a, b) * index->quanta_per_unit + 0.5);
 }
 
-// Lists the pivots whose windows hold the point. About half of them do, so the loop avoids a branch on that.
-static bool find_views(const Memory *memory, const PathIndex *index, Point at, LookupEnd *end, uint64_t *reads) {
-    const Pivot *pivots = index->pivots.items;
+// Lists the pivots whose windows hold the point, and have the reach that is needed. About half of those windows hold
+// it, so the loop avoids a branch on that.
+static bool find_views(const Memory *memory, const PathIndex *index, uint32_t needed, LookupEnd *end, uint64_t *reads) {
+    const Pivot *pivots = index->graph->pivots.items;
+    Point at = end->location.at;
     end->views.count = 0;
     for (uint32_t i = 0; i < end->polygons.count; i++) {
         const uint32_t *firsts = &index->first_window.items[end->polygons.items[i]];
         if (!ARRAY_MAKE_ROOM(memory, &end->views, firsts[1] - firsts[0])) return false;
         uint32_t count = end->views.count;
-        for (uint32_t w = firsts[0], last = firsts[1]; w < last; w++) {
+        uint32_t w = firsts[0];
+        for (uint32_t last = firsts[1]; w < last && index->windows.items[w].reach >= needed; w++) {
             Window window = index->windows.items[w];
             const Pivot *pivot = &pivots[window.pivot];
             uint32_t into = (turn_at(pivot, offset(pivot->location.at, at)) - window.turn) % FULL_TURN;
@@ -28,7 +31,7 @@ static bool find_views(const Memory *memory, const PathIndex *index, Point at, L
             count += into <= window.width;
         }
         end->views.count = count;
-        *reads += firsts[1] - firsts[0];
+        *reads += w - firsts[0];
     }
     return true;
 }
@@ -39,8 +42,8 @@ static bool find_runs(const Memory *memory, const PathIndex *index, Point at, Lo
     uint32_t count = 0;
     for (uint32_t i = 0; i < end->views.count; i++) {
         PivotView *view = &end->views.items[i];
-        const Pivot *pivot = &index->pivots.items[view->pivot];
-        view->quanta = quanta_between(index, pivot->location.at, at);
+        const IndexedPivot *pivot = &index->pivots.items[view->pivot];
+        view->quanta = quanta_between(index, index->graph->pivots.items[view->pivot].location.at, at);
         end->runs.items[count] = (LabelRun){.view = i};
         count += !span_holds(pivot->unlabelled, view->turn);
     }
@@ -55,7 +58,7 @@ static void measure_runs(const PathIndex *index, LookupEnd *end, uint64_t *reads
     for (uint32_t i = 0; i < end->runs.count; i++) {
         LabelRun *run = &end->runs.items[i];
         PivotView view = end->views.items[run->view];
-        const Pivot *pivot = &index->pivots.items[view.pivot];
+        const IndexedPivot *pivot = &index->pivots.items[view.pivot];
         bool takes_first = view.turn >= COARSE_HALF_TURN;
         uint32_t limit = takes_first ? view.turn - TAUT_TURN + 1 : view.turn + TAUT_TURN;
         uint32_t first = pivot->first_label + 1;
@@ -132,20 +135,21 @@ static void try_windowless(const Mesh *baked, const LookupEnd *end, NavLocation 
     const PathIndex *index = baked->index;
     for (uint32_t i = 0; i < end->views.count; i++) {
         PivotView view = end->views.items[i];
-        const Pivot *pivot = &index->pivots.items[view.pivot];
-        TurnSpan windowless = pivot->windowless;
+        const Pivot *pivot = &index->graph->pivots.items[view.pivot];
+        TurnSpan windowless = index->pivots.items[view.pivot].windowless;
         if ((int)view.turn - TAUT_TURN <= windowless.after && (int)view.turn + TAUT_TURN >= windowless.before) continue;
         uint32_t turn = turn_at(pivot, offset(pivot->location.at, other.at)) >> COARSE_BITS;
         if (!span_holds(windowless, turn) || !is_taut(view.turn, turn)) continue;
         uint32_t quanta = view.quanta + quanta_between(index, pivot->location.at, other.at);
         if (quanta < best->quanta && sees_pivot(baked, other, pivot)) {
-            *best = (Meeting){quanta, pivot->first_label, pivot->first_label};
+            uint32_t own_label = index->pivots.items[view.pivot].first_label;
+            *best = (Meeting){quanta, own_label, own_label};
         }
     }
 }
 
-static bool look_from(const Memory *memory, const PathIndex *index, LookupEnd *end, uint64_t *reads) {
-    if (!find_views(memory, index, end->location.at, end, reads) || !find_runs(memory, index, end->location.at, end))
+static bool look_from(const Memory *memory, const PathIndex *index, uint32_t needed, LookupEnd *end, uint64_t *reads) {
+    if (!find_views(memory, index, needed, end, reads) || !find_runs(memory, index, end->location.at, end))
         return false;
     measure_runs(index, end, reads);
     return true;
@@ -161,14 +165,16 @@ void nf_index_forget_goal(IndexLookup *lookup) {
     lookup->knows_goal = false;
 }
 
-static bool learn_goal(const Memory *memory, const PathIndex *index, IndexLookup *lookup) {
-    if (lookup->knows_goal) return true;
+static bool learn_goal(const Memory *memory, const PathIndex *index, uint32_t needed, IndexLookup *lookup) {
+    if (lookup->knows_goal && lookup->goal_reach <= needed) return true;
+    nf_index_forget_goal(lookup);
     if (!ARRAY_RESERVE(memory, &lookup->to_hubs, index->pivots.count)) return false;
     while (lookup->to_hubs.count < index->pivots.count) lookup->to_hubs.items[lookup->to_hubs.count++] = UNREACHED;
-    if (!look_from(memory, index, &lookup->goal, &lookup->reads)) return false;
+    if (!look_from(memory, index, needed, &lookup->goal, &lookup->reads)) return false;
     if (!ARRAY_RESERVE(memory, &lookup->reached_hubs, lookup->reads)) return false;
     note_ways(index, lookup);
     lookup->knows_goal = true;
+    lookup->goal_reach = needed;
     return true;
 }
 
@@ -216,7 +222,8 @@ nfk_status nf_index_look_up(const Memory *memory, IndexLookup *lookup, const Mes
     NF_ASSERT(baked->index && lookup->start.polygons.count > 0 && lookup->goal.polygons.count > 0);
     const PathIndex *index = baked->index;
     lookup->reads = 0;
-    if (!learn_goal(memory, index, lookup) || !look_from(memory, index, &lookup->start, &lookup->reads))
+    uint32_t needed = reach_needed(units_between(lookup->start.location.at, lookup->goal.location.at));
+    if (!learn_goal(memory, index, needed, lookup) || !look_from(memory, index, needed, &lookup->start, &lookup->reads))
         return NFK_NO_MEMORY;
     return conclude(lookup, baked, meet(index, &lookup->start, lookup->to_hubs.items));
 }
@@ -243,9 +250,9 @@ static void try_onward(const IndexLookup *lookup, PivotView view, Meeting *best)
 
 // A lower bound on the length of a path that starts with this view, in quanta.
 static double bound_by(const Mesh *baked, PivotView view, Point goal, const LandmarkBounds *bounds) {
-    const Pivot *pivot = &baked->index->pivots.items[view.pivot];
+    const Pivot *pivot = &baked->tangents->pivots.items[view.pivot];
     double rest = units_between(pivot->location.at, goal);
-    if (bounds) rest = max_of(rest, bound_from_vertex(baked->landmarks, pivot->vertex, bounds));
+    if (bounds) rest = max_of(rest, bound_from_vertex(baked->landmarks, view.pivot, bounds));
     return view.quanta + rest * baked->index->quanta_per_unit;
 }
 
@@ -256,7 +263,7 @@ static Meeting meet_again(const Mesh *baked, IndexLookup *lookup, const Landmark
     for (uint32_t i = 0; i < end->views.count; i++) {
         PivotView *view = &end->views.items[i];
         view->quanta =
-            quanta_between(baked->index, baked->index->pivots.items[view->pivot].location.at, end->location.at);
+            quanta_between(baked->index, baked->tangents->pivots.items[view->pivot].location.at, end->location.at);
         if (lookup->onward.items[view->pivot].is_measured) try_onward(lookup, *view, &best);
     }
     for (uint32_t i = 0; i < end->views.count; i++) {
@@ -277,8 +284,9 @@ nfk_status nf_index_look_up_again(const Memory *memory, IndexLookup *lookup, con
     lookup->reads = end->polygons.count = 0;
     end->location = start;
     bool fits =
-        learn_goal(memory, index, lookup) && ARRAY_PUSH(memory, &end->polygons, start.polygon) &&
-        find_views(memory, index, start.at, end, &lookup->reads) &&
+        learn_goal(memory, index, 0, lookup) && ARRAY_PUSH(memory, &end->polygons, start.polygon) &&
+        find_views(memory, index, reach_needed(units_between(start.at, lookup->goal.location.at)), end,
+                   &lookup->reads) &&
         ARRAY_MAKE_ROOM(memory, &lookup->measured_pivots, end->views.count) &&
         (lookup->onward.count >= index->pivots.count || ARRAY_RESIZE(memory, &lookup->onward, index->pivots.count));
     return fits ? conclude(lookup, baked, meet_again(baked, lookup, bounds)) : NFK_NO_MEMORY;

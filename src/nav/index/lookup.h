@@ -43,6 +43,7 @@ typedef struct {
 typedef struct {
     LookupEnd start, goal;
     bool knows_goal;         // the goal's paths to the hubs have been noted
+    uint32_t goal_reach;     // but only through the windows that have this reach
     ARRAY(uint64_t) to_hubs; // by hub: the length from the goal, or NO_WAY, in the high half; the label in the low half
     Indices reached_hubs;    // the hubs that have a path, some more than once
     ARRAY(Onward) onward;    // by pivot

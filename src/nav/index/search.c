@@ -5,21 +5,14 @@
 // A root needs a whole lookup, not just its pivot's labels. Labels hold only the paths that are tangent to the pivot,
 // and where an obstacle has pushed a path against a pivot, the baked mesh may have a shorter path that is not.
 #include "nav/search/search.h"
-#include "nav/carve/carve.h"
 #include "nav/query/walk.h"
 
 #define READS_PER_WORK 16 // windows and labels that take about as long to read as a polygon does to search
 #define ROUNDING 16.0     // lattice units: more than carving can shorten a path by
-#define MAX_TILES 16      // round a leg; walking a longer leg is quicker than checking all its tiles
-
-// The polygon that a walk ends in tells storeys apart.
-static bool walks_to(const Mesh *mesh, NavLocation from, Point to, const Indices *polygons) {
-    return nf_walk(mesh, &from, to) && lists_index(polygons, from.polygon);
-}
 
 static bool sees_goal(const Search *search, NavLocation baked) {
     const LookupEnd *goal = &search->lookup.goal;
-    return walks_to(cached_mesh(search->mesh), baked, goal->location.at, &goal->polygons);
+    return nf_walk(cached_mesh(search->mesh), &baked, goal->location.at) && lists_index(&goal->polygons, baked.polygon);
 }
 
 // Adds a lookup's reads to the search's work. Returns whether the lookup found a path.
@@ -37,50 +30,6 @@ static bool trace_trial(Search *search, NavLocation from, Meeting meeting) {
         search->out_of_memory = true;
     }
     return !search->out_of_memory;
-}
-
-// Whether a leg may cross a changed tile, and so must be walked to be sure that it is clear. On a 3D level every leg is
-// walked, since a walk can stray to the wrong side of a ledge, which only later legs would show.
-static bool must_be_walked(const Mesh *mesh, NavLocation from, NavLocation to) {
-    if (mesh->carved_tiles == 0 && mesh->navmesh->stale_places == 0) return false;
-    if (mesh->navmesh->uneven_tiles > 0) return true;
-    uint32_t own = tile_of(mesh, from.polygon)->slot;
-    if (own == tile_of(mesh, to.polygon)->slot) return differs_from_cached(mesh, own);
-    Box tiles = nf_tiles_near(mesh, box_with((Box){from.at, from.at}, to.at));
-    if ((tiles.high.x - tiles.low.x + 1) * (tiles.high.z - tiles.low.z + 1) > MAX_TILES) return true;
-    for (int32_t row = tiles.low.z; row <= tiles.high.z; row++) {
-        for (int32_t column = tiles.low.x; column <= tiles.high.x; column++) {
-            uint32_t slot = find_place(&mesh->navmesh->places, (Point){column, row});
-            if (slot != NONE && differs_from_cached(mesh, slot)) return true;
-        }
-    }
-    return false;
-}
-
-// Whether the trial's leg to one of its points is clear. If that point is a bend, it is moved to the live mesh.
-static bool carry_leg_over(Search *search, uint32_t point) {
-    const Mesh *mesh = search->mesh;
-    NavLocation from = search->trial.items[point - 1];
-    NavLocation *to = &search->trial.items[point];
-    bool must_walk = must_be_walked(mesh, from, *to);
-    if (point + 1 == search->trial.count) return !must_walk || walks_to(mesh, from, to->at, &search->goal_polygons);
-    if (must_walk && !nf_walk(mesh, &from, to->at)) return false;
-    to->polygon = must_walk ? from.polygon : same_polygon_in(mesh, to->polygon);
-    return true;
-}
-
-// Turns the trial into a path on the live mesh, and moves it to the search's `path`, if it is clear.
-static bool carry_over(Search *search) {
-    NavLocations trial = search->trial;
-    for (uint32_t i = 1; i < trial.count; i++) {
-        if (carry_leg_over(search, i)) continue;
-        search->blocked_from = trial.items[i - 1].at;
-        search->blocked_to = trial.items[i].at;
-        return false;
-    }
-    search->path.count = search->trial.count = 0;
-    search->out_of_memory |= !ARRAY_APPEND(search->memory, &search->path, trial.items, trial.count);
-    return true;
 }
 
 // False without memory.
@@ -109,7 +58,7 @@ nfk_status nf_search_by_index(Search *search) {
     search->work++;
     if (!find_first_trial(search)) return search->out_of_memory ? NFK_NO_MEMORY : NFK_BLOCKED;
     if (search->best_cost < HUGE_VAL && nf_path_length(&search->trial) >= search->best_cost) return NFK_UNREACHABLE;
-    if (carry_over(search)) return search->out_of_memory ? NFK_NO_MEMORY : NFK_OK;
+    if (nf_carry_trial_over(search)) return search->out_of_memory ? NFK_NO_MEMORY : NFK_OK;
     if (has_new_ground(search->mesh)) return NFK_BLOCKED; // the index gives no bounds then
     search->baked_length = nf_path_length(&search->trial) - ROUNDING;
     search->consults_index = true;
@@ -167,7 +116,7 @@ static bool finishes_from(Search *search, uint32_t index) {
     if (!trace_trial(search, root_location(search, index), root->way_on) || trial_has_blocked_leg(search)) return false;
     double whole = root->cost + nf_path_length(&search->trial);
     if (whole >= search->best_cost) return true;
-    if (!carry_over(search)) return false;
+    if (!nf_carry_trial_over(search)) return false;
     search->best_cost = whole;
     search->last_root = index;
     return true;

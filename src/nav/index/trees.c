@@ -1,21 +1,36 @@
 #include "nav/index/trees.h"
 
-bool nf_tree_builder_start(TreeBuilder *builder, const Memory *memory, const Sightlines *sightlines) {
-    uint32_t count = sightlines->first.count - 1;
-    *builder = (TreeBuilder){.memory = memory, .sightlines = sightlines};
-    if (!ARRAY_RESIZE(memory, &builder->pivots, count) || !ARRAY_RESIZE(memory, &builder->reaches, count) ||
+#define LENGTH_SCALE 65536.0 // the units of `lengths` in one lattice unit
+
+static void measure_lines(TreeBuilder *builder, const Pivot *from) {
+    const TangentGraph *graph = builder->graph;
+    for (uint32_t i = from[0].first_line; i < from[1].first_line; i++) {
+        double units = units_between(from->location.at, graph->pivots.items[graph->lines.items[i].to].location.at);
+        builder->lengths.items[i] = (double)(int64_t)(units * LENGTH_SCALE + 0.5);
+    }
+}
+
+bool nf_tree_builder_start(TreeBuilder *builder, const Memory *memory, const TangentGraph *graph) {
+    uint32_t count = pivot_count(graph);
+    *builder = (TreeBuilder){.memory = memory, .graph = graph};
+    if (!ARRAY_RESIZE(memory, &builder->pivots, count) || !ARRAY_RESIZE(memory, &builder->arrivals, count) ||
+        !ARRAY_RESIZE(memory, &builder->lengths, graph->lines.count) ||
         !ARRAY_RESIZE(memory, &builder->from_root, count)) {
         return false;
     }
-    for (uint32_t i = 0; i < count; i++) builder->from_root.items[i] = HUGE_VAL;
+    for (uint32_t i = 0; i < count; i++) {
+        builder->from_root.items[i] = HUGE_VAL;
+        measure_lines(builder, &graph->pivots.items[i]);
+    }
     return true;
 }
 
 void nf_tree_builder_free(TreeBuilder *builder) {
     for (uint32_t i = 0; i < builder->pivots.count; i++) ARRAY_FREE(builder->memory, &builder->pivots.items[i].ways);
     ARRAY_FREE(builder->memory, &builder->pivots);
+    ARRAY_FREE(builder->memory, &builder->lengths);
     ARRAY_FREE(builder->memory, &builder->from_root);
-    ARRAY_FREE(builder->memory, &builder->reaches);
+    ARRAY_FREE(builder->memory, &builder->arrivals);
     ARRAY_FREE(builder->memory, &builder->open);
 }
 
@@ -32,41 +47,41 @@ static bool is_served(TreeBuilder *builder, uint32_t pivot, double length) {
 // A hub's tree follows paths that are not taut too, since they can show that a taut path is not the shortest. That is
 // most of the work, and a sample's tree can do without it.
 static bool reach_onward(TreeBuilder *builder, uint32_t pivot, uint32_t node, bool is_root, bool as_hub) {
-    const Sightlines *sightlines = builder->sightlines;
-    Reach here = builder->reaches.items[pivot];
-    const Sightline *end = &sightlines->lines.items[sightlines->first.items[pivot + 1]];
-    for (const Sightline *line = &sightlines->lines.items[sightlines->first.items[pivot]]; line < end; line++) {
+    const Pivot *from = &builder->graph->pivots.items[pivot];
+    Arrival here = builder->arrivals.items[pivot];
+    for (uint32_t i = from[0].first_line, end = from[1].first_line; i < end; i++) {
+        const Tangent *line = &builder->graph->lines.items[i];
         bool stays_taut = is_root || is_taut(here.turn, line->leaves);
         if (!stays_taut && !as_hub) continue;
-        Reach *there = &builder->reaches.items[line->to];
-        double length = here.length + line->length;
+        Arrival *there = &builder->arrivals.items[line->to];
+        double length = here.length + builder->lengths.items[i];
         bool is_known = there->tree == builder->tree;
         if (is_known && there->length <= length) continue;
         uint32_t parent = stays_taut ? node : NONE;
         builder->taut_open += (parent != NONE);
         builder->taut_open -= (is_known && there->parent != NONE);
-        *there = (Reach){length, builder->tree, parent, line->arrives};
+        *there = (Arrival){length, builder->tree, parent, line->arrives};
         if (!heap_push(builder->memory, &builder->open, length, line->to)) return false;
     }
     return true;
 }
 
 static bool spread(TreeBuilder *builder, uint32_t root, bool as_hub, HubTreeNodes *nodes) {
-    builder->reaches.items[root] = (Reach){0, ++builder->tree, nodes->count, 0};
+    builder->arrivals.items[root] = (Arrival){0, ++builder->tree, nodes->count, 0};
     builder->open.count = 0;
     builder->taut_open = 1;
     if (!heap_push(builder->memory, &builder->open, 0, root)) return false;
     while (builder->taut_open > 0) {
         NF_ASSERT(builder->open.count > 0);
         HeapEntry next = heap_pop(&builder->open);
-        Reach reach = builder->reaches.items[next.index];
-        if (next.key > reach.length) continue;
-        builder->taut_open -= (reach.parent != NONE);
-        if (next.index != root && is_served(builder, next.index, reach.length)) continue;
-        uint32_t node = reach.parent == NONE ? NONE : nodes->count;
+        Arrival arrival = builder->arrivals.items[next.index];
+        if (next.key > arrival.length) continue;
+        builder->taut_open -= (arrival.parent != NONE);
+        if (next.index != root && is_served(builder, next.index, arrival.length)) continue;
+        uint32_t node = arrival.parent == NONE ? NONE : nodes->count;
         if (node != NONE) {
-            HubWay way = {root, reach.length};
-            if (!ARRAY_PUSH(builder->memory, nodes, make_node(next.index, reach.turn, reach.parent))) return false;
+            HubWay way = {root, arrival.length};
+            if (!ARRAY_PUSH(builder->memory, nodes, make_node(next.index, arrival.turn, arrival.parent))) return false;
             if (as_hub && !ARRAY_PUSH(builder->memory, &builder->pivots.items[next.index].ways, way)) return false;
         }
         if (!reach_onward(builder, next.index, node, next.index == root, as_hub)) return false;

@@ -16,7 +16,7 @@ typedef struct {
     uint32_t tree;   // the last tree to reach the pivot; for any other tree, the rest is stale
     uint32_t parent; // a node; NONE if the path here is not taut, and so is no part of any shortest path
     uint16_t turn;   // coarse, towards the parent
-} Reach;
+} Arrival;
 
 typedef struct {
     ARRAY(HubWay) ways;
@@ -25,16 +25,17 @@ typedef struct {
 
 typedef struct {
     const Memory *memory;
-    const Sightlines *sightlines;
+    const TangentGraph *graph;
+    ARRAY(double) lengths; // of its lines: whole numbers of a tiny unit, so that sums in any order agree
     ARRAY(Served) pivots;
     ARRAY(double) from_root; // by pivot, if it is one of the root's hubs; otherwise infinite
-    ARRAY(Reach) reaches;
+    ARRAY(Arrival) arrivals;
     Heap open;
     uint32_t tree;
     uint32_t taut_open; // pivots in the queue whose paths are taut
 } TreeBuilder;
 
-bool nf_tree_builder_start(TreeBuilder *builder, const Memory *memory, const Sightlines *sightlines);
+bool nf_tree_builder_start(TreeBuilder *builder, const Memory *memory, const TangentGraph *graph);
 void nf_tree_builder_free(TreeBuilder *builder);
 
 // Appends the root's tree. If the root is to be a hub, later trees leave out what it serves.

@@ -9,6 +9,7 @@
 #include "navfolk/terrain.h"
 
 typedef struct Landmarks Landmarks;
+typedef struct TangentGraph TangentGraph;
 typedef struct PathIndex PathIndex;
 typedef struct Navmesh Navmesh;
 
@@ -44,6 +45,7 @@ typedef struct Mesh {
     // The navmesh's cached mesh owns these, and its baked mesh has them while they hold. They are null in the others.
     Landmarks *landmarks;
     PathIndex *index;
+    TangentGraph *tangents; // only the cached mesh has this
 } Mesh;
 
 #define MESH_ARRAYS(EACH) EACH(tiles) EACH(drafted) EACH(islands) EACH(island_sizes) EACH(free_islands)

@@ -75,6 +75,7 @@ bool nf_mesh_copy(const Memory *memory, const Mesh *from, Mesh *copy) {
     *copy = *from;
     copy->landmarks = NULL;
     copy->index = NULL;
+    copy->tangents = NULL;
 #define COPY(array) \
     copy->array.raw = (RawArray){0}; \
     copied = copied && ARRAY_APPEND(memory, &copy->array, from->array.items, from->array.count);
@@ -112,6 +113,7 @@ void nf_mesh_empty(const Memory *memory, Mesh *mesh) {
 static void free_navmesh(const Memory *memory, Navmesh *navmesh) {
     nf_index_free(memory, &navmesh->cached);
     nf_landmarks_free(memory, &navmesh->cached);
+    nf_tangents_free(memory, &navmesh->cached);
     for (uint32_t slot = 0; slot < navmesh->places.slots.count; slot++) {
         TilePlace *place = &navmesh->places.slots.items[slot];
         nf_baked_tile_release(memory, place->baked);

@@ -1,5 +1,5 @@
 // The navmeshes' section of a save. Only a navmesh's settings and baked tiles are durable: its live tiles, islands and
-// variants are derived again on loading. Landmarks and the index's trees are caches.
+// variants are derived again on loading. The tangent graph, the landmarks and the index's trees are caches.
 #include "nav/index/index.h"
 #include "nav/mesh/caches.h"
 #include "nav/nav.h"
@@ -153,6 +153,7 @@ void nf_meshes_resume(Archive *archive, nfk_world *world) {
         Navmesh *navmesh = meshes->items[i].navmesh;
         if (is_reading(archive) && !navmesh->awaits_caches)
             nf_archive_allocated(archive, nf_caches_begin(archive->memory, navmesh));
+        nf_tangents_serialise(archive, &navmesh->cached);
         nf_landmarks_serialise(archive, &navmesh->cached);
         if (is_reading(archive) ? navmesh->awaits_index : navmesh->cached.index != NULL)
             nf_index_serialise(archive, &navmesh->cached);

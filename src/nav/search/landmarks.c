@@ -1,28 +1,6 @@
 #include "nav/search/landmarks.h"
 
-#include "nav/search/search.h"
-
-#define MIN_POLYGONS 64   // a smaller mesh is searched in a microsecond or two anyway
-#define MAX_WORK 30000000 // polygons visited for all the landmarks: about a second
-#define MIN_QUANTUM 16.0  // lattice units: more than carving can bend a wall by
-#define MAX_QUANTUM 1e9
 #define MAX_VIEW_CONES 16 // polygons looked into from a goal; more would gain little
-
-typedef struct {
-    double distance; // from the nearest landmark
-    uint32_t edge;
-} Remotest;
-
-typedef struct {
-    const Mesh *mesh;
-    Landmarks *landmarks;
-    Search search;
-    ARRAY(double) reached;   // by half-edge: the distance from the newest landmark
-    ARRAY(double) newest;    // the same by vertex
-    ARRAY(double) nearest;   // by vertex, from any landmark
-    ARRAY(Remotest) islands; // by island: where its next landmark goes
-    uint64_t work;
-} LandmarkBuilder;
 
 typedef struct {
     Point right, left; // the directions of its sides
@@ -34,112 +12,29 @@ typedef struct {
     uint32_t count;
 } ViewCones;
 
+static bool number_vertex(const Memory *memory, Mesh *mesh, uint32_t edge, Indices *firsts) {
+    uint32_t first = nf_fan_first(mesh, edge);
+    for (uint32_t at = first; at != NONE; at = fan_next(mesh, first, at)) mesh->edges.items[at].vertex = firsts->count;
+    return ARRAY_PUSH(memory, firsts, first);
+}
+
 static bool number_vertices(const Memory *memory, Mesh *mesh, Landmarks *landmarks) {
     HalfEdge *edges = mesh->edges.items;
     Indices *firsts = &landmarks->first_edges;
     FOR_EACH_EDGE (edge, mesh) edges[edge].vertex = NONE;
     FOR_EACH_EDGE (edge, mesh) {
-        if (edges[edge].vertex != NONE) continue;
-        uint32_t first = nf_fan_first(mesh, edge);
-        for (uint32_t at = first; at != NONE; at = fan_next(mesh, first, at)) edges[at].vertex = firsts->count;
-        if (!ARRAY_PUSH(memory, firsts, first)) return false;
+        if (names_pivot(mesh, &edges[edge]) && !number_vertex(memory, mesh, edge, firsts)) return false;
+    }
+    FOR_EACH_EDGE (edge, mesh) {
+        if (edges[edge].vertex == NONE && !number_vertex(memory, mesh, edge, firsts)) return false;
     }
     return ARRAY_RESIZE(memory, &landmarks->vertices, firsts->count);
 }
 
-static Remotest *island_at(const LandmarkBuilder *builder, uint32_t edge) {
-    const Mesh *mesh = builder->mesh;
-    return &builder->islands.items[island_of_polygon(mesh, mesh->edges.items[edge].polygon)];
-}
-
-// Fills `newest` with the distances from each island's remotest vertex.
-static nfk_status measure(LandmarkBuilder *builder) {
-    const Mesh *mesh = builder->mesh;
-    Search *search = &builder->search;
-    for (uint32_t i = 0; i < builder->reached.count; i++) builder->reached.items[i] = HUGE_VAL;
-    for (uint32_t i = 0; i < builder->newest.count; i++) builder->newest.items[i] = HUGE_VAL;
-    for (uint32_t i = 0; i < builder->islands.count; i++) {
-        if (mesh->island_sizes.items[i] == 0) continue;
-        const HalfEdge *edge = &mesh->edges.items[builder->islands.items[i].edge];
-        nf_search_begin_flood(search, mesh, (NavLocation){edge->at, edge->polygon}, builder->reached.items);
-        nfk_status status = nf_search_run(search, mesh, MAX_WORK - builder->work);
-        builder->work += search->work;
-        if (status == NFK_NO_MEMORY) return status;
-        if (builder->work >= MAX_WORK) return NFK_OUT_OF_BUDGET;
-    }
-    FOR_EACH_EDGE (edge, mesh) {
-        double *newest = &builder->newest.items[mesh->edges.items[edge].vertex];
-        *newest = min_of(*newest, builder->reached.items[edge]);
-    }
-    return NFK_OK;
-}
-
-// Finds each island's remotest vertex by `distances`, which are by vertex. Returns the greatest distance of all.
-static double find_remotest(LandmarkBuilder *builder, const double *distances) {
-    const Mesh *mesh = builder->mesh;
-    double greatest = 0;
-    for (uint32_t i = 0; i < builder->islands.count; i++) builder->islands.items[i].distance = 0;
-    FOR_EACH_EDGE (edge, mesh) {
-        double away = distances[mesh->edges.items[edge].vertex];
-        Remotest *remotest = island_at(builder, edge);
-        if (away > remotest->distance) *remotest = (Remotest){away, edge};
-        greatest = max_of(greatest, away);
-    }
-    return greatest;
-}
-
-static void record(LandmarkBuilder *builder, int landmark) {
-    Landmarks *landmarks = builder->landmarks;
-    for (uint32_t i = 0; i < landmarks->vertices.count; i++) {
-        double away = builder->newest.items[i];
-        landmarks->vertices.items[i].to[landmark] = (int16_t)min_of(away / landmarks->quantum, MAX_QUANTA);
-        builder->nearest.items[i] = landmark ? min_of(builder->nearest.items[i], away) : away;
-    }
-}
-
-// Each landmark goes as far as possible from those before it. A landmark that the budget leaves out is at distance 0
-// from everywhere, which bounds nothing.
-static nfk_status place_all(LandmarkBuilder *builder) {
-    FOR_EACH_EDGE (i, builder->mesh) island_at(builder, i)->edge = i;
-    nfk_status status = measure(builder);
-    if (status != NFK_OK) return status;
-    builder->landmarks->quantum =
-        clamp(2 * find_remotest(builder, builder->newest.items) / MAX_QUANTA, MIN_QUANTUM, MAX_QUANTUM);
-    uint64_t work_for_one = builder->work;
-    int placed = 0;
-    for (; placed < LANDMARK_COUNT && builder->work + work_for_one < MAX_WORK; placed++) {
-        status = measure(builder);
-        if (status != NFK_OK) break;
-        record(builder, placed);
-        find_remotest(builder, builder->nearest.items);
-    }
-    if (status == NFK_NO_MEMORY) return status;
-    return placed > 0 ? NFK_OK : NFK_OUT_OF_BUDGET;
-}
-
-static nfk_status fill(const Memory *memory, Mesh *mesh, Landmarks *landmarks) {
-    LandmarkBuilder builder = {.mesh = mesh, .landmarks = landmarks, .search.memory = memory};
-    bool ready = number_vertices(memory, mesh, landmarks) &&
-                 ARRAY_RESIZE(memory, &builder.reached, mesh->edges.count) &&
-                 ARRAY_RESIZE(memory, &builder.newest, landmarks->vertices.count) &&
-                 ARRAY_RESIZE(memory, &builder.nearest, landmarks->vertices.count) &&
-                 ARRAY_RESIZE(memory, &builder.islands, mesh->island_sizes.count);
-    nfk_status status = ready ? place_all(&builder) : NFK_NO_MEMORY;
-    nf_search_free(&builder.search);
-    ARRAY_FREE(memory, &builder.reached);
-    ARRAY_FREE(memory, &builder.newest);
-    ARRAY_FREE(memory, &builder.nearest);
-    ARRAY_FREE(memory, &builder.islands);
-    return status;
-}
-
-bool nf_landmarks_place(const Memory *memory, Mesh *mesh) {
-    NF_ASSERT(!mesh->landmarks && mesh == &mesh->navmesh->cached);
-    if (mesh->live_polygons < MIN_POLYGONS) return true;
-    mesh->landmarks = nf_allocate_zeroed(memory, sizeof *mesh->landmarks);
-    nfk_status status = mesh->landmarks ? fill(memory, mesh, mesh->landmarks) : NFK_NO_MEMORY;
-    if (status != NFK_OK) nf_landmarks_free(memory, mesh);
-    return status != NFK_NO_MEMORY;
+bool nf_landmarks_begin(const Memory *memory, Mesh *cached) {
+    NF_ASSERT(!cached->landmarks && cached == &cached->navmesh->cached);
+    cached->landmarks = nf_allocate_zeroed(memory, sizeof *cached->landmarks);
+    return cached->landmarks && number_vertices(memory, cached, cached->landmarks);
 }
 
 static void serialise_distances(Archive *archive, Distances *distances) {
@@ -156,10 +51,7 @@ void nf_landmarks_serialise(Archive *archive, Mesh *baked) {
     bool are_there = baked->landmarks;
     nf_serialise_bool(archive, &are_there);
     if (!are_there || archive->status != NFK_OK || archive->mode == ARCHIVE_HASH) return; // they follow from the mesh
-    if (is_reading(archive)) {
-        baked->landmarks = nf_allocate_zeroed(archive->memory, sizeof *baked->landmarks);
-        nf_archive_allocated(archive, baked->landmarks && number_vertices(archive->memory, baked, baked->landmarks));
-    }
+    if (is_reading(archive)) nf_archive_allocated(archive, nf_landmarks_begin(archive->memory, baked));
     Landmarks *landmarks = baked->landmarks;
     if (!landmarks) return;
     nf_serialise_double(archive, &landmarks->quantum, MIN_QUANTUM, MAX_QUANTUM);

@@ -4,10 +4,12 @@
 // They are measured on the cached mesh, and hold on a carved one too, since obstacles only lengthen paths.
 #pragma once
 
-#include "nav/mesh/mesh.h"
+#include "nav/tangents/graph.h"
 
 #define LANDMARK_COUNT 16
 #define MAX_QUANTA 32000
+#define MIN_QUANTUM 16.0 // lattice units: more than carving can bend a wall by
+#define MAX_QUANTUM 1e9
 
 // Goes before a loop over the landmarks, which GCC would unroll too early to vectorise it.
 #if defined(__GNUC__) && !defined(__clang__)
@@ -23,7 +25,7 @@ typedef struct {
 
 struct Landmarks {
     double quantum;            // the unit of the distances, in lattice units
-    ARRAY(Distances) vertices; // rounded down
+    ARRAY(Distances) vertices; // rounded down. The pivots come first, numbered as in the tangent graph
     Indices first_edges;       // of each vertex's fan
 };
 
@@ -33,8 +35,11 @@ typedef struct {
     Distances below, max;
 } LandmarkBounds;
 
-// Gives a cached mesh its landmarks, unless it is too small to gain by them or too large to measure quickly.
+// Gives a cached mesh its landmarks, unless it is too large to measure quickly. Returns false without memory.
 bool nf_landmarks_place(const Memory *memory, Mesh *mesh);
+
+// Gives a cached mesh a table of zeros, and numbers its vertices. Returns false without memory.
+bool nf_landmarks_begin(const Memory *memory, Mesh *cached);
 
 // Passes whether the mesh has landmarks, and their distances if so, which take longer to measure than to read.
 void nf_landmarks_serialise(Archive *archive, Mesh *baked);

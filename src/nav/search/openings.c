@@ -1,7 +1,6 @@
 #include "nav/search/openings.h"
 
 #include "base/random.h"
-#include "nav/index/index.h"
 #include "nav/query/locate.h"
 
 #define MARGIN 0.001   // metres round an opening: more than rounding can move a wall by

@@ -7,10 +7,9 @@
 // Unlike the paper, this keeps a cone as two directions to vertices, not as the points where they meet an edge, so
 // every test of a side is exact. Nodes are ordered by the landmarks' bound or the straight line's, and a cone whose
 // bound is within the current level skips the queue. On a mesh with a path index, each root is looked up when its turn
-// comes.
+// comes. A search that follows the tangent graph needs cones only as far as its first roots.
 #include "nav/links/link_search.h"
 
-#define SAME_COST 1e-4      // lattice units: two routes this close in length are a tie
 #define LENGTH_ROUNDING 2.0 // lattice units: more than a float loses of an edge's length
 #define USUAL_ENTRANCES 64  // reserved at once, so that the first goal in a dead end does not allocate in a steady step
 #define BRIEF_WORK 32       // a search that ends within this much work would not gain from tighter bounds
@@ -174,11 +173,9 @@ static void add_root(Search *search, const HalfEdge *edge, uint32_t pivot, Cone 
     if (search->barrier_count && nf_is_barred(search, cone.root, (NavLocation){edge->at, edge->polygon})) return;
     Root *roots = search->roots.items;
     double cost = roots[cone.root].cost + units_between(roots[cone.root].at, edge->at);
-    uint32_t *best = &search->best_root.items[pivot];
-    if (*best < search->roots.count && roots[*best].pivot == pivot) {
-        if (roots[*best].cost <= cost + SAME_COST) return;
-        roots[*best].outdone = true;
-    }
+    uint32_t name = search->tangents ? edge->vertex : pivot;
+    uint32_t *best = &search->best_root.items[name];
+    if (!outdoes(search, *best, name, cost)) return;
     uint32_t index = (uint32_t)(edge - search->mesh->edges.items);
     double straight = search->reached ? cost : cost + units_between(edge->at, search->goal);
     double bound = search->link_search ? cost + nf_link_search_bound(search->link_search, edge->at) : straight;
@@ -186,10 +183,19 @@ static void add_root(Search *search, const HalfEdge *edge, uint32_t pivot, Cone 
         bound = max_of(bound, cost + bound_from_edge_start(search->mesh, edge, &search->goal_bounds));
     }
     if (has_ways_on_both_sides(search->mesh, edge, pivot, roots[cone.root].at)) expansion = EXPAND_ALL_ROUND;
-    Root root = {edge->at, index, cone.root, pivot, .cost = cost, .bound = bound, .straight = straight};
+    Root root = {edge->at, index, cone.root, name, .cost = cost, .bound = bound, .straight = straight};
+    bool follows_tangents = search->tangents && !is_tip(&search->tangents->pivots.items[name]);
+    if (follows_tangents) {
+        Point back = offset(edge->at, roots[cone.root].at);
+        root.arrives = (uint16_t)(turn_at(&search->tangents->pivots.items[name], back) >> COARSE_BITS);
+    }
     *best = cone.root = search->roots.count;
     search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->roots, root);
-    queue_node(search, bound, cone, expansion);
+    if (follows_tangents) {
+        search->out_of_memory |= !heap_push(search->memory, &search->open, bound, ROOT_NODE + cone.root);
+    } else {
+        queue_node(search, bound, cone, expansion);
+    }
 }
 
 // Sends a cone through a whole edge of a polygon that holds the root. An edge that is seen end on can only be passed by
@@ -321,7 +327,9 @@ static void tighten_bounds(Search *search) {
 static void expand_best_node(Search *search) {
     NF_ASSERT(search->open.count > 0 && search->ready.count == 0);
     HeapEntry best = heap_pop(&search->open);
-    OpenNode node = search->open_nodes.items[best.index];
+    bool follows_tangents = best.index >= ROOT_NODE;
+    OpenNode node = follows_tangents ? (OpenNode){.cone.root = best.index - ROOT_NODE, FOLLOW_TANGENTS}
+                                     : search->open_nodes.items[best.index];
     if (search->roots.items[node.cone.root].outdone) return;
     search->level = max_of(best.key, search->level);
     if (search->has_goal_bounds && !search->has_tight_bounds && search->work > BRIEF_WORK) tighten_bounds(search);
@@ -334,6 +342,7 @@ static void expand_best_node(Search *search) {
     case CROSS_POLYGON: search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->ready, node.cone); break;
     case BEND_RIGHT: bend_right(search, node.cone); break;
     case BEND_LEFT: bend_left(search, node.cone); break;
+    case FOLLOW_TANGENTS: nf_tangents_expand(search, node.cone.root); break;
     case EXPAND_ALL_ROUND: expand_all_round(search, node.cone.root); break;
     }
 }
@@ -380,7 +389,7 @@ void nf_polyanya_begin(Search *search) {
                                        : max_of(straight, search->baked_length);
     Root start = {search->start.at, NONE, NONE, NONE, .bound = bound, .straight = straight};
     search->roots.count = search->open_nodes.count = search->open.count = search->ready.count = 0;
-    search->last_root = NONE;
+    search->last_root = search->ready_root = NONE;
     search->level = 0;
     find_goal_entrances(search);
     bool fits = search->best_root.count >= mesh->edges.count ||
@@ -392,9 +401,10 @@ void nf_polyanya_begin(Search *search) {
 bool nf_polyanya_run(Search *search, uint64_t work_limit) {
     while (!search->out_of_memory) {
         bool has_node = search->open.count > 0 && search->open.items[0].key < search->best_cost;
-        if (search->ready.count == 0 && !has_node) break;
+        if (search->ready.count == 0 && search->ready_root == NONE && !has_node) break;
         if (search->work >= work_limit) return false;
-        if (search->ready.count == 0) expand_best_node(search);
+        if (search->ready.count == 0 && search->ready_root == NONE) expand_best_node(search);
+        while (search->ready_root != NONE && search->work < work_limit) nf_tangents_expand(search, search->ready_root);
         while (search->ready.count > 0 && search->work < work_limit) {
             cross_polygon(search, search->ready.items[--search->ready.count]);
         }

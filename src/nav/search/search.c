@@ -65,7 +65,8 @@ static void reset(Search *search, const Mesh *mesh, NavLocation start) {
     search->start = start;
     search->goal_polygons.count = search->path.count = 0;
     search->has_goal_bounds = search->has_tight_bounds = search->is_in_doubt = false;
-    search->asks_index = search->consults_index = search->out_of_memory = false;
+    search->asks_caches = search->consults_index = search->out_of_memory = false;
+    search->tangents = NULL;
     search->reached = NULL;
     search->link_search = NULL;
     search->barrier_count = 0;
@@ -96,8 +97,10 @@ void nf_search_begin_among(Search *search, const Mesh *mesh, NavLocation start, 
     nf_find_touched(search, goal, &search->goal_polygons);
     search->is_in_doubt = has_new_ground(mesh) && openings && openings->are_known;
     if (search->is_in_doubt) search->doubt = nf_doubt_between(openings, mesh, start, goal);
-    search->asks_index = cached_mesh(mesh)->index && may_use_caches(search) && !search->out_of_memory;
-    if (!search->asks_index) begin_searching(search, goal);
+    const Mesh *cached = cached_mesh(mesh);
+    search->asks_caches =
+        (cached->index || (cached->tangents && cached->landmarks)) && may_use_caches(search) && !search->out_of_memory;
+    if (!search->asks_caches) begin_searching(search, goal);
 }
 
 void nf_search_begin(Search *search, const Mesh *mesh, NavLocation start, NavLocation goal) {
@@ -117,24 +120,87 @@ void nf_search_begin_flood(Search *search, const Mesh *mesh, NavLocation start, 
     reset(search, mesh, start);
     search->goal = start.at;
     search->reached = reached;
+    search->tangents = mesh->tangents;
     nf_polyanya_begin(search);
 }
 
-static nfk_status find_path(Search *search, uint64_t work_limit) {
-    if (search->asks_index) {
-        if (search->work >= work_limit) return NFK_OUT_OF_BUDGET;
-        search->asks_index = false;
-        nfk_status status = search->barrier_count ? NFK_BLOCKED : nf_search_by_index(search);
-        if (status == NFK_OK) drop_straight_bends(&search->path);
-        if (status != NFK_BLOCKED) return status;
-        begin_searching(search, goal_location(search));
-    }
+static nfk_status run_polyanya(Search *search, uint64_t work_limit) {
     if (!nf_polyanya_run(search, work_limit)) return NFK_OUT_OF_BUDGET;
     if (search->out_of_memory) return NFK_NO_MEMORY;
     if (search->last_root == NONE) return NFK_UNREACHABLE;
-    if (!trace_roots(search)) return NFK_NO_MEMORY;
-    if (!search->link_search) drop_straight_bends(&search->path);
-    return NFK_OK;
+    return trace_roots(search) ? NFK_OK : NFK_NO_MEMORY;
+}
+
+static void move_to(Search *search, const Mesh *mesh, NavLocation start, NavLocation goal) {
+    search->mesh = mesh;
+    search->start = start;
+    search->goal = goal.at;
+    nf_find_touched(search, goal, &search->goal_polygons);
+}
+
+// Returns false if the cached mesh has no path between the ends.
+static bool begin_on_tangents(Search *search) {
+    const Mesh *cached = cached_mesh(search->mesh);
+    NavLocation start;
+    NavLocation goal;
+    search->live_start = search->start;
+    search->live_goal = goal_location(search);
+    search->live_limit = search->best_cost;
+    if (!nf_cached_location(search->mesh, search->live_start, &start) ||
+        !nf_cached_location(search->mesh, search->live_goal, &goal) ||
+        island_of(cached, start) != island_of(cached, goal)) {
+        return false;
+    }
+    move_to(search, cached, start, goal);
+    search->tangents = cached->tangents;
+    find_goal_bounds(search, goal);
+    nf_polyanya_begin(search);
+    return true;
+}
+
+// Comes back to the live mesh with the graph's answer.
+static nfk_status end_on_tangents(Search *search, const Mesh *live, nfk_status status) {
+    NavLocations found = search->path;
+    search->path = search->trial;
+    search->trial = found;
+    search->path.count = 0;
+    search->tangents = NULL;
+    search->has_goal_bounds = search->has_tight_bounds = false;
+    search->best_cost = search->live_limit;
+    move_to(search, live, search->live_start, search->live_goal);
+    if (status == NFK_OK) {
+        found.items[0] = search->live_start;
+        found.items[found.count - 1] = search->live_goal;
+        if (!nf_carry_trial_over(search)) status = NFK_BLOCKED;
+    }
+    if (search->out_of_memory) return NFK_NO_MEMORY;
+    return status == NFK_UNREACHABLE && search->best_cost == HUGE_VAL ? NFK_BLOCKED : status;
+}
+
+// Returns NFK_BLOCKED if the live mesh must be searched after all.
+static nfk_status ask_caches(Search *search, uint64_t work_limit) {
+    const Mesh *live = search->mesh;
+    if (!search->tangents) {
+        if (search->work >= work_limit) return NFK_OUT_OF_BUDGET;
+        if (search->barrier_count > 0) return NFK_BLOCKED;
+        if (cached_mesh(live)->index) return nf_search_by_index(search);
+        if (!begin_on_tangents(search)) return NFK_BLOCKED;
+    }
+    search->mesh = cached_mesh(live);
+    nfk_status status = run_polyanya(search, work_limit);
+    return status == NFK_OUT_OF_BUDGET ? status : end_on_tangents(search, live, status);
+}
+
+static nfk_status find_path(Search *search, uint64_t work_limit) {
+    nfk_status status = NFK_BLOCKED;
+    if (search->asks_caches) {
+        status = ask_caches(search, work_limit);
+        search->asks_caches = status == NFK_OUT_OF_BUDGET;
+        if (status == NFK_BLOCKED) begin_searching(search, goal_location(search));
+    }
+    if (status == NFK_BLOCKED) status = run_polyanya(search, work_limit);
+    if (status == NFK_OK && !search->link_search) drop_straight_bends(&search->path);
+    return status;
 }
 
 // Searches again for a path that beats the one found, if any, with bounds that hold through the openings.
@@ -163,6 +229,7 @@ void nf_search_free(Search *search) {
     ARRAY_FREE(search->memory, &search->goal_polygons);
     ARRAY_FREE(search->memory, &search->goal_entrances);
     ARRAY_FREE(search->memory, &search->touched);
+    ARRAY_FREE(search->memory, &search->lines);
     ARRAY_FREE(search->memory, &search->roots);
     ARRAY_FREE(search->memory, &search->best_root);
     ARRAY_FREE(search->memory, &search->open_nodes);

@@ -1,5 +1,6 @@
-// The exact search: the shortest any-angle path on a mesh. It first asks the mesh's path index, if there is one. If
-// there is none, or the index's path is blocked, polyanya.c searches, guided by the landmarks and the index.
+// The exact search: the shortest any-angle path on a mesh. It first asks the cached mesh, by its path index or else its
+// tangent graph. If it has neither, or that path is blocked, polyanya.c searches, guided by the landmarks and the
+// index.
 #pragma once
 
 #include "base/heap.h"
@@ -12,7 +13,8 @@ typedef struct {
     Point at;
     uint32_t edge;     // NONE at the start
     uint32_t parent;   // NONE at the start
-    uint32_t pivot;    // NONE at the start
+    uint32_t pivot;    // NONE at the start; a half-edge, or its number if the search follows the tangent graph
+    uint16_t arrives;  // then the coarse turn towards the parent
     bool outdone;      // a shorter path to this pivot has been found since
     bool is_looked_up; // in the index, which gave `way_on`
     Meeting way_on;
@@ -27,7 +29,10 @@ typedef struct {
     uint32_t root;
 } Cone;
 
-typedef enum { CROSS_POLYGON, BEND_RIGHT, BEND_LEFT, EXPAND_ALL_ROUND } Expansion;
+typedef enum { CROSS_POLYGON, BEND_RIGHT, BEND_LEFT, EXPAND_ALL_ROUND, FOLLOW_TANGENTS } Expansion;
+
+#define SAME_COST 1e-4        // lattice units: two routes this close in length are a tie
+#define ROOT_NODE 0x80000000U // in the queue, this plus a root's index stands for following its tangents
 
 // A node in the queue. For a bend, `cone` has the sides of the cone that touched the root, and its `entry` is the edge
 // by which that cone left the root's polygon.
@@ -62,17 +67,23 @@ typedef struct {
     ARRAY(Root) roots;
     Indices best_root; // by pivot; an entry counts only if that root names the pivot back
     ARRAY(OpenNode) open_nodes;
-    Heap open;          // of `open_nodes`, by their lower bounds
-    double level;       // the greatest key taken from `open`
-    ARRAY(Cone) ready;  // a stack of cones whose bounds are within `level`, and so skip the queue
-    uint32_t last_root; // of the best path so far, or NONE
+    Heap open;           // of `open_nodes`, by their lower bounds
+    double level;        // the greatest key taken from `open`
+    ARRAY(Cone) ready;   // a stack of cones whose bounds are within `level`, and so skip the queue
+    uint32_t ready_root; // likewise a root that is to follow its tangents next, or NONE
+    uint32_t last_root;  // of the best path so far, or NONE
     double best_cost;
 
+    bool asks_caches;             // the cached mesh is asked before any search of the live one
+    const TangentGraph *tangents; // null unless they are being followed; `mesh` and the ends are then the cached ones
+    ARRAY(Tangent) lines;         // that a root is about to follow
+    NavLocation live_start, live_goal;
+    double live_limit; // what `best_cost` was before that
+
     IndexLookup lookup;
-    bool asks_index;                // the index is asked before any search
     bool consults_index;            // the index's path was blocked, so it is asked about each root
     double baked_length;            // of that blocked path, rounded down; otherwise 0
-    NavLocations trial;             // the last path that the index gave, unless that was clear
+    NavLocations trial;             // the last path on the cached mesh, unless that was clear
     Point blocked_from, blocked_to; // the leg last found blocked
 
     uint64_t work; // in polygons visited; other work counts by the time that it takes
@@ -93,8 +104,9 @@ void nf_search_begin_among(Search *search, const Mesh *mesh, NavLocation start, 
 void nf_search_begin_linked(Search *search, const Mesh *mesh, NavLocation start, NavLocation goal,
                             LinkSearch *link_search);
 
-// Begins a search with no goal, which ends as unreachable. It lowers `reached`, by half-edge, to the lengths of the
-// paths that it finds. At least one of the half-edges at each vertex gets the shortest length.
+// Begins a search of a cached mesh with no goal, which ends as unreachable. It lowers `reached`, by half-edge, to the
+// lengths of the paths that it finds. At least one of the half-edges at each vertex gets the shortest length, but if
+// the mesh has a tangent graph, that holds only for what the start sees, and for pivots at which shortest paths bend.
 void nf_search_begin_flood(Search *search, const Mesh *mesh, NavLocation start, double *reached);
 
 // Makes a path longer than this many metres count as unreachable. Call it after beginning.
@@ -151,6 +163,21 @@ static inline NavLocation root_location(const Search *search, uint32_t root) {
 static inline bool holds_goal(const Search *search, uint32_t polygon) {
     return lists_index(&search->goal_polygons, polygon);
 }
+
+// Whether a path to a pivot is shorter than that of the root which may be the pivot's best. That root is then outdone.
+static inline bool outdoes(Search *search, uint32_t best, uint32_t pivot, double cost) {
+    if (best >= search->roots.count || search->roots.items[best].pivot != pivot) return true;
+    if (search->roots.items[best].cost <= cost + SAME_COST) return false;
+    search->roots.items[best].outdone = true;
+    return true;
+}
+
+// For polyanya.c: follows the tangent graph from a root whose turn has come.
+void nf_tangents_expand(Search *search, uint32_t root);
+
+// Turns `trial`, whose bends are on the cached mesh, into a path on the live one. If it is clear, it is moved to
+// `path`. Returns whether it was clear.
+bool nf_carry_trial_over(Search *search);
 
 // Fills `path` from the index. Returns what nf_search_run does, or NFK_BLOCKED if a search is needed after all.
 nfk_status nf_search_by_index(Search *search);
