@@ -33,6 +33,7 @@ typedef struct {
     QueryFilter filter;
     Answer answer;
     uint64_t allowance;
+    bool is_alone; // it has no party to share a coarse search with
 } Job;
 
 static uint64_t work_left(const Job *job) {
@@ -123,9 +124,11 @@ static bool try_coarse(Job *job) {
 static bool find_path(Job *job) {
     const PathRequest *request = &job->answer.draft.request;
     if (request->doubt != DOUBT_NONE) return try_exact(job, IMPROVING_WORK);
-    bool is_near = request->is_detour || to_metres(units_between(request->start.at, request->goal.at)) < NEAR;
-    if ((is_near || baked_mesh(job->filter.mesh)->index) && try_exact(job, NEAR_WORK)) return true;
-    return try_repair(job) || try_coarse(job);
+    double metres = to_metres(units_between(request->start.at, request->goal.at));
+    bool is_near = request->is_detour || metres < NEAR || baked_mesh(job->filter.mesh)->index;
+    if ((is_near && try_exact(job, NEAR_WORK)) || try_repair(job)) return true;
+    bool is_quick = !is_near && job->is_alone && metres < nf_quick_trip(job->filter.mesh);
+    return (is_quick && try_exact(job, NEAR_WORK)) || try_coarse(job);
 }
 
 void nf_planner_run(Planner *planner, const CrowdStep *step, uint64_t allowance) {
@@ -134,6 +137,8 @@ void nf_planner_run(Planner *planner, const CrowdStep *step, uint64_t allowance)
     for (uint32_t i = 0; i < planner->place_count && allowance > 0 && !planner->out_of_memory; i++) {
         uint32_t slot = planner->places[i].slot;
         Job job = {planner, step, &step->crowd->walkers.items[slot], .allowance = allowance};
+        job.is_alone =
+            planner->places[i].leads_party && (i + 1 == planner->place_count || planner->places[i + 1].leads_party);
         if (planner->places[i].leads_party) planner->has_party_search = false;
         planner->out_of_memory =
             !nf_request_draft(step, &planner->query.connectivity, slot, &job.answer.draft, &job.answer.work);

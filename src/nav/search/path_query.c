@@ -3,6 +3,8 @@
 #include "nav/links/slide.h"
 #include "nav/search/stages.h"
 
+#define QUICK_TRIP 400 // metres; over longer trips the tangent graph takes more work than the coarse one
+
 void nf_path_query_init(PathQuery *path_query, const Memory *memory) {
     *path_query = (PathQuery){
         .connectivity.memory = memory, .search.memory = memory, .hops.memory = memory, .weighted.memory = memory};
@@ -49,6 +51,18 @@ void nf_path_query_bar(PathQuery *path_query, const Barrier *barriers, uint32_t 
 void nf_path_query_give_up_at(PathQuery *path_query, double metres) {
     if (path_query->stage != STAGE_OPENING) return;
     path_query->cost_to_beat = path_query->max_cost = metres * UNITS_PER_METRE / path_query->ground.cheapest;
+}
+
+// A change spoils the cached paths that pass it, so a trip should be short enough to meet one only every other time.
+double nf_quick_trip(const Mesh *mesh) {
+    const Mesh *cached = cached_mesh(mesh);
+    if (!cached->tangents || !cached->landmarks) return 0;
+    uint32_t changed = mesh->carved_tiles + mesh->navmesh->stale_places;
+    uint32_t tiles = changed;
+    for (uint32_t i = 0; i < NFK_MAX_TERRAINS; i++)
+        tiles = mesh->terrain_tiles[i] > tiles ? mesh->terrain_tiles[i] : tiles;
+    double tile_width = to_metres(1U << mesh->navmesh->settings.tile_bits);
+    return changed == 0 ? QUICK_TRIP : min_of(QUICK_TRIP, tile_width / 2 * tiles / changed);
 }
 
 Leg nf_walked_leg(const PathQuery *path_query, const WalkCost *walked) {

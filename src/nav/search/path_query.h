@@ -81,6 +81,10 @@ void nf_path_query_give_up_at(PathQuery *path_query, double metres);
 // As nf_search_run. The links and the mesh must not have changed since the query began.
 nfk_status nf_path_query_run(PathQuery *path_query, const QueryFilter *filter, uint64_t work_limit);
 
+// The longest trip, in metres of straight line, that the tangent graph is likely to answer as cheaply as the coarse
+// graph.
+double nf_quick_trip(const Mesh *mesh);
+
 // The leg of a walk that was priced with the query's weights.
 Leg nf_walked_leg(const PathQuery *path_query, const WalkCost *walked);
 
