@@ -15,9 +15,10 @@ typedef struct {
 } Topic;
 
 static const Topic TOPICS[] = {
-    {"crowd", bench_crowd}, {"paths", bench_paths},   {"traffic", bench_traffic}, {"pillars", bench_pillars},
-    {"scale", bench_scale}, {"spikes", bench_spikes}, {"carve", bench_carve},     {"links", bench_links},
-    {"bake", bench_bake},   {"parts", bench_parts},   {"orders", bench_orders},   {"cliffs", bench_cliffs},
+    {"crowd", bench_crowd},     {"paths", bench_paths},   {"traffic", bench_traffic}, {"pillars", bench_pillars},
+    {"scale", bench_scale},     {"spikes", bench_spikes}, {"carve", bench_carve},     {"links", bench_links},
+    {"bake", bench_bake},       {"parts", bench_parts},   {"orders", bench_orders},   {"cliffs", bench_cliffs},
+    {"tactics", bench_tactics},
 };
 
 enum { TOPIC_COUNT = sizeof TOPICS / sizeof *TOPICS };

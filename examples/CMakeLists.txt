@@ -14,5 +14,6 @@ navfolk_add_example(drawbridge)
 navfolk_add_example(rollback)
 navfolk_add_example(shopkeeper)
 navfolk_add_example(stealth_guard)
+navfolk_add_example(village)
 
 add_test(NAME examples.readme COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/readme.cmake)

@@ -7,7 +7,7 @@
 #define TIME_DECIMALS 6
 #define DECIMALS 4
 
-static void set_point(json_t *object, const char *key, nfk_vec3 point) {
+void set_point(json_t *object, const char *key, nfk_vec3 point) {
     json_t *coordinates = json_object();
     set_rounded(coordinates, "x", point.x, DECIMALS);
     set_rounded(coordinates, "y", point.y, DECIMALS);
@@ -91,5 +91,7 @@ json_t *explanation_to_json(const Explanation *explanation) {
     }
     set_value(object, "transitions", transitions);
     set_value(object, "sight", sights);
+    if (explanation->vitals.crouched) set_value(object, "crouched", json_true());
+    if (explanation->thought.brain) choices_describe(object, &explanation->choices);
     return object;
 }

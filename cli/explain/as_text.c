@@ -7,7 +7,7 @@ static void print_name(const nfk_world *world, nfk_agent agent, FILE *stream) {
     fputs(name_or_label(nfk_agent_name(world, agent), agent.id, label), stream);
 }
 
-static void print_point(nfk_vec3 point, FILE *stream) {
+void print_point(nfk_vec3 point, FILE *stream) {
     fprintf(stream, "(%.1f, %.1f, %.1f)", point.x, point.y, point.z);
 }
 
@@ -123,11 +123,13 @@ void explanation_print(const Explanation *explanation, FILE *stream) {
     print_name(explanation->stage->world, explanation->agent, stream);
     fprintf(stream, ", of team %u\n", explanation->vitals.team);
     fprintf(stream, "  health   %g of %g\n", explanation->vitals.health, explanation->def.health);
+    if (explanation->vitals.crouched) fputs("  stance   crouched\n", stream);
     print_thought(explanation, stream);
     explanation_print_group(explanation, stream);
     print_link(explanation, stream);
     print_delay(explanation, stream);
     print_transitions(explanation, stream);
+    choices_print(&explanation->choices, stream);
     for (size_t i = 0; i < explanation->sight_count; i++) {
         fprintf(stream, "  %-8s ", i ? "" : "sight");
         print_sight(explanation, &explanation->sights[i], stream);

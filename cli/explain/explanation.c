@@ -80,8 +80,10 @@ void explanation_read(Explanation *explanation) {
     explanation->state = explanation->vitals.alive ? state_name(world, &explanation->thought, steering) : "dead";
     if (!explanation->thought.target.id) explanation->thought.target = explanation->vitals.target;
     read_sights(explanation);
+    explanation->choices = choices_read(stage, agent, &explanation->thought);
 }
 
 void explanation_free(Explanation *explanation) {
     free(explanation->sights);
+    choices_free(&explanation->choices);
 }

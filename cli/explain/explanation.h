@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "stage.h"
+#include "explain/choices.h"
 
 #define DEGREES_A_RADIAN (180 / 3.14159265358979323846)
 
@@ -30,6 +30,7 @@ typedef struct {
     uint32_t transition_count;
     Sight *sights; // the nearest first
     size_t sight_count;
+    Choices choices;
 } Explanation;
 
 // Finds the agents that --explain and --target name, so that a wrong name fails before the run.

@@ -1,6 +1,7 @@
 // The section `agents`.
 #include <stdio.h>
 
+#include "navfolk/tactics.h"
 #include "navfolk/world.h"
 #include "scene/ground.h"
 #include "scene/route.h"
@@ -27,8 +28,8 @@ static Field entry_of(const Cast *cast, uint32_t index) {
 }
 
 static nfk_status enrol(Cast *cast, Field agent, Member *member) {
-    static const char *const keys[] = {"name",   "kind",  "at",         "facing", "goal",
-                                       "follow", "route", "route_mode", "ward",   NULL};
+    static const char *const keys[] = {"name",  "kind",       "at",   "facing", "goal",     "follow",
+                                       "route", "route_mode", "ward", "target", "crouched", NULL};
     TRY(nf_field_record(agent, keys, nf_scene_trait_keys));
     Field name = nf_field_get(agent, "name");
     if (!name.node) return NFK_OK;
@@ -67,6 +68,16 @@ static nfk_status read_def(Scene *scene, Field agent, Member *member, nfk_agent_
     return nf_scene_read_place(scene, nf_field_get(agent, "at"), def, &def->position);
 }
 
+// It joins before any variable is set, so that a shared one that any member is given holds for them all. An agent that
+// has no brain takes no squad from its kind.
+static nfk_status join_squad(const Scene *scene, Field agent, const Member *member, const nfk_agent_def *def) {
+    Field squad = nf_field_get(agent, "squad");
+    if (!squad.node && member->kind && def->brain) squad = nf_field_get(member->kind->field, "squad");
+    const char *name = NULL;
+    TRY(nf_field_name(squad, &name));
+    return name ? nf_scene_blame(scene, squad, nfk_agent_set_squad(scene->world, member->handle, name)) : NFK_OK;
+}
+
 static nfk_status create(Cast *cast, uint32_t index) {
     Scene *scene = cast->scene;
     Field agent = entry_of(cast, index);
@@ -78,6 +89,10 @@ static nfk_status create(Cast *cast, uint32_t index) {
     def.name = member->name ? member->name : made_up;
     nfk_status status = nfk_agent_create(scene->world, &def, &member->handle);
     TRY(nf_scene_blame(scene, status == NFK_OFF_MESH ? nf_field_get(agent, "at") : agent, status));
+    uint32_t crouched = 0;
+    TRY(nf_field_flag(nf_field_get(agent, "crouched"), &crouched));
+    TRY(nf_scene_blame(scene, agent, nfk_agent_crouch(scene->world, member->handle, crouched)));
+    TRY(join_squad(scene, agent, member, &def));
     return list_append(&scene->agents, &member->handle, 1, sizeof member->handle) ? NFK_OK
                                                                                   : FAIL_NO_MEMORY(scene->source);
 }
@@ -92,10 +107,19 @@ static nfk_status start_following(const Cast *cast, Field agent, const Member *m
     return nf_scene_blame(cast->scene, follow, status);
 }
 
+static nfk_status give_target(const Cast *cast, Field target, const Member *member) {
+    const void *enemy = NULL;
+    TRY(nf_field_reference(target, &cast->by_name, "agent", &enemy));
+    if (!enemy) return NFK_OK;
+    nfk_status status = nfk_agent_set_target(cast->scene->world, member->handle, ((const Member *)enemy)->handle);
+    return nf_scene_blame(cast->scene, target, status);
+}
+
 static nfk_status link_to_others(const Cast *cast, uint32_t index) {
     Field agent = entry_of(cast, index);
     const Member *member = &cast->members[index];
     TRY(start_following(cast, agent, member));
+    TRY(give_target(cast, nf_field_get(agent, "target"), member));
     return nf_scene_read_variables(cast->scene, agent, member->kind, member->handle, &cast->by_name);
 }
 

@@ -29,8 +29,7 @@ nfk_status nf_brain_read_number(Field field, double *number) {
     return nf_field_number(field, -MAX_NUMBER, MAX_NUMBER, number);
 }
 
-// A null name is the node's first parameter.
-static nfk_status add_parameter(Outline *outline, const char *name, Field value) {
+nfk_status nf_outline_add_parameter(Outline *outline, const char *name, Field value) {
     nfk_brain_line line = {.type = NFK_LINE_PARAMETER, .name = name};
     if (!nf_field_is(value, NODE_TEXT)) {
         const char *advice = nf_field_is(value, NODE_LIST) ? POINT_ADVICE : "";
@@ -50,7 +49,46 @@ static nfk_status add_parameter(Outline *outline, const char *name, Field value)
 
 static nfk_status add_named_parameter(void *outline, Field pair) {
     if (strcmp(pair.name, "do") == 0) return NFK_OK;
-    return add_parameter(outline, strcmp(pair.name, "first") == 0 ? NULL : pair.name, pair);
+    return nf_outline_add_parameter(outline, strcmp(pair.name, "first") == 0 ? NULL : pair.name, pair);
+}
+
+static bool declares(const Outline *outline, const char *section, const char *name) {
+    return nf_field_get(nf_field_get(outline->brain, section), name).node;
+}
+
+static bool names_a_node(const Outline *outline, const char *name) {
+    nfk_node_type type;
+    return declares(outline, "subtrees", name) || nfk_node_type_find(name, &type, sizeof type) == NFK_OK;
+}
+
+static bool names_a_value(const Outline *outline, const char *name) {
+    for (uint32_t i = 0; i < nf_field_count(outline->parameters); i++) {
+        Field parameter = nf_field_item(outline->parameters, i, "a parameter");
+        bool is_word = nf_field_is(parameter, NODE_TEXT);
+        if (is_word ? strcmp(parameter.node->text, name) == 0 : nf_field_get(parameter, name).node != NULL) return true;
+    }
+    return declares(outline, "variables", name) || declares(outline, "shared", name);
+}
+
+static bool has_parameter(const nfk_node_type *type, const char *name) {
+    for (const char *each = type->parameters; *each; each = strchr(each, '\n') + 1) {
+        if (strncmp(each, name, strlen(name)) == 0 && each[strlen(name)] == '\n') return true;
+    }
+    return false;
+}
+
+// Whether what follows a node's name is its one child. It is, under any node that takes children and needs no
+// parameter, unless it can be read as a parameter.
+static bool is_only_child(const Outline *outline, Field value) {
+    nfk_node_type type;
+    if (declares(outline, "subtrees", value.name) || nfk_node_type_find(value.name, &type, sizeof type) != NFK_OK)
+        return false;
+    if (type.max_children == 0 || type.needs_parameter || nf_field_get(value, "do").node) return false;
+    if (!type.parameters[0]) return true;
+    if (nf_field_is(value, NODE_TEXT))
+        return names_a_node(outline, value.node->text) && !names_a_value(outline, value.node->text);
+    const char *key = nf_field_count(value) == 1 ? nf_field_pair(value, 0).name : "";
+    return names_a_node(outline, key) && !has_parameter(&type, key);
 }
 
 // Adds the node's own lines. `children` gets a node, a list of them, or an absent field.
@@ -72,13 +110,12 @@ static nfk_status add_node(Outline *outline, Field node, uint32_t depth, Field *
     Field value = nf_field_pair(node, 0);
     TRY(nf_outline_add(outline, nf_field_item(node, 0, "a node"), (nfk_brain_line)NFK_BRAIN_NODE(depth, value.name)));
     if (nf_field_is(value, NODE_NULL)) return NFK_OK;
-    Field body = nf_field_get(value, "do");
-    if (nf_field_is(value, NODE_LIST) || (strcmp(value.name, "not") == 0 && !body.node)) {
+    if (nf_field_is(value, NODE_LIST) || is_only_child(outline, value)) {
         *children = value;
         return NFK_OK;
     }
-    if (nf_field_is(value, NODE_TEXT)) return add_parameter(outline, NULL, value);
-    *children = body;
+    if (nf_field_is(value, NODE_TEXT)) return nf_outline_add_parameter(outline, NULL, value);
+    *children = nf_field_get(value, "do");
     return nf_field_each_sorted(value, add_named_parameter, outline);
 }
 

@@ -35,7 +35,8 @@ static void warn(const Scene *scene, const Place *place, const char *finding) {
                  [PLACE_LINK_END] = {"the end of the link", "the link's end"},
                  [PLACE_WAYPOINT] = {"the waypoint of", "the waypoint"},
                  [PLACE_OBSTACLE] = {"the obstacle", "the obstacle"},
-                 [PLACE_ZONE] = {"the zone", "the zone"}};
+                 [PLACE_ZONE] = {"the zone", "the zone"},
+                 [PLACE_SPOT] = {"the spot", "the spot"}};
     char name[NFK_MAX_NAME + 4] = "";
     if (place->name) (void)snprintf(name, sizeof name, " \"%s\"", place->name);
     nfk_vec3 at = nfk_world_to_metres(scene->world, place->point);
@@ -74,8 +75,9 @@ static const char *find_fault(const Survey *survey, const Place *place, double s
     }
     double snap = snap_of(survey, place);
     if (isinf(snap)) return "is too far from the navmesh, so nobody can use it";
-    bool is_buried = place->type == PLACE_WAYPOINT ? isinf(snap_with_obstacles)
-                                                   : snap_with_obstacles > snap + BURIED * survey->scene->metre;
+    bool is_buried = place->type == PLACE_WAYPOINT || place->type == PLACE_SPOT
+                         ? isinf(snap_with_obstacles)
+                         : snap_with_obstacles > snap + BURIED * survey->scene->metre;
     if (is_buried) return "is buried by an obstacle, so nobody can use it until that goes";
     if (touches_ground(survey, place)) return NULL;
     return "is inside a wall or past the level's edge, so agents use the nearest ground instead";

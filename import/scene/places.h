@@ -3,7 +3,14 @@
 
 #include "scene/scene.h"
 
-typedef enum PlaceType { PLACE_LINK_START, PLACE_LINK_END, PLACE_WAYPOINT, PLACE_OBSTACLE, PLACE_ZONE } PlaceType;
+typedef enum PlaceType {
+    PLACE_LINK_START,
+    PLACE_LINK_END,
+    PLACE_WAYPOINT,
+    PLACE_OBSTACLE,
+    PLACE_ZONE,
+    PLACE_SPOT
+} PlaceType;
 
 // In the world's units and axes.
 typedef struct Place {

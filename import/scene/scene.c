@@ -39,6 +39,7 @@ static const struct {
     {"agents", nf_scene_read_agents, false},
     {"waypoints", nf_scene_read_waypoints, false},
     {"zones", nf_scene_read_zones, false},
+    {"spots", nf_scene_read_spots, false},
     {"match", nf_scene_read_match, false},
     {"traffic", nf_scene_read_traffic, false},
     {"links", nf_scene_read_links, true},

@@ -10,11 +10,11 @@
 #define MAX_HEALTH 1e9
 #define MAX_BODY_LENGTH 100 // metres
 
-const char *const nf_scene_trait_keys[] = {"radius",        "height",   "speed",       "acceleration", "turn_rate",
-                                           "stop_distance", "priority", "or_nearest",  "mover",        "team",
-                                           "health",        "class",    "captures",    "conspicuous",  "visibility",
-                                           "footsteps",     "hearing",  "alert_range", "sight",        "weapon",
-                                           "brain",         "patrol",   "variables",   "costs",        NULL};
+const char *const nf_scene_trait_keys[] = {
+    "radius",  "height",      "speed",  "acceleration", "turn_rate", "stop_distance", "priority",   "or_nearest",
+    "mover",   "team",        "health", "class",        "captures",  "conspicuous",   "visibility", "footsteps",
+    "hearing", "alert_range", "sight",  "weapon",       "brain",     "patrol",        "variables",  "costs",
+    "crouch",  "squad",       NULL};
 
 static nfk_status read_gait(const Scene *scene, Field map, nfk_agent_def *def) {
     static const char *const movers[] = {
@@ -107,10 +107,25 @@ static nfk_status read_muzzle(const Scene *scene, Field muzzle, nfk_agent_def *d
     return nf_scene_read_length(scene, nf_field_get(muzzle, "height"), 0, most, &def->muzzle_height);
 }
 
+static nfk_status read_lead(Field lead, double *share) {
+    if (!nf_field_is_flag(lead)) return nf_field_number(lead, 0, 1, share);
+    uint32_t leads = 0;
+    TRY(nf_field_flag(lead, &leads));
+    *share = leads;
+    return NFK_OK;
+}
+
+static nfk_status read_crouch(Field crouch, nfk_agent_def *def) {
+    static const char *const keys[] = {"height", "speed", NULL};
+    TRY(nf_field_record(crouch, keys, NULL));
+    TRY(nf_field_number(nf_field_get(crouch, "height"), 0.05, 0.95, &def->crouch_height));
+    return nf_field_number(nf_field_get(crouch, "speed"), 0.05, 1, &def->crouch_speed);
+}
+
 static nfk_status read_weapon(const Scene *scene, Field weapon, nfk_agent_def *def) {
-    static const char *const keys[] = {"range", "interval",         "wind_up", "damage", "spread",
-                                       "noise", "projectile_speed", "muzzle",  "hurts",  "host_release",
-                                       NULL};
+    static const char *const keys[] = {"range", "interval",         "wind_up",       "damage", "spread",
+                                       "noise", "projectile_speed", "muzzle",        "hurts",  "host_release",
+                                       "lead",  "splash",           "passes_allies", NULL};
     if (!weapon.node) return NFK_OK;
     TRY(nf_field_record(weapon, keys, NULL));
     if (def->weapon_range == 0) def->weapon_range = USUAL_RANGE * scene->metre;
@@ -125,6 +140,9 @@ static nfk_status read_weapon(const Scene *scene, Field weapon, nfk_agent_def *d
     if (speed.node) def->projectile_speed *= scene->metre;
     TRY(read_muzzle(scene, nf_field_get(weapon, "muzzle"), def));
     TRY(nf_scene_read_class_set(scene, nf_field_get(weapon, "hurts"), &def->weapon_hurts));
+    TRY(read_lead(nf_field_get(weapon, "lead"), &def->weapon_lead));
+    TRY(read_range(scene, nf_field_get(weapon, "splash"), &def->weapon_splash));
+    TRY(nf_field_flag(nf_field_get(weapon, "passes_allies"), &def->weapon_passes_allies));
     return nf_field_flag(nf_field_get(weapon, "host_release"), &def->host_release);
 }
 
@@ -142,6 +160,8 @@ static nfk_status read_brain(const Scene *scene, Field brain, nfk_agent_def *def
 static nfk_status read_mind(const Scene *scene, Field map, nfk_agent_def *def) {
     TRY(read_brain(scene, nf_field_get(map, "brain"), def));
     TRY(nf_field_map(nf_field_get(map, "variables")));
+    const char *squad = NULL; // only checked here: the agent joins it once it exists
+    TRY(nf_field_name(nf_field_get(map, "squad"), &squad));
     const void *group = NULL;
     TRY(nf_field_reference(nf_field_get(map, "patrol"), &scene->patrol_groups, "patrol group", &group));
     if (group) def->patrol_group = group;
@@ -150,6 +170,7 @@ static nfk_status read_mind(const Scene *scene, Field map, nfk_agent_def *def) {
 
 nfk_status nf_scene_read_traits(const Scene *scene, Field map, nfk_agent_def *def) {
     TRY(read_gait(scene, map, def));
+    TRY(read_crouch(nf_field_get(map, "crouch"), def));
     TRY(read_unit(scene, map, def));
     TRY(read_senses(scene, map, def));
     TRY(read_weapon(scene, nf_field_get(map, "weapon"), def));

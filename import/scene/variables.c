@@ -19,7 +19,8 @@ static nfk_status refuse_name(const Blackboard *board, Field field) {
     uint32_t count = nfk_brain_get(board->scene->world, board->brain, lines, NFK_MAX_BRAIN_LINES, sizeof *lines);
     Suggestion suggestion = {.unknown = field.name};
     for (uint32_t i = 0; i < count; i++) {
-        if (lines[i].type == NFK_LINE_VARIABLE) nf_suggestion_offer(&suggestion, lines[i].name);
+        if (lines[i].type == NFK_LINE_VARIABLE || lines[i].type == NFK_LINE_SHARED)
+            nf_suggestion_offer(&suggestion, lines[i].name);
     }
     free(lines);
     return FAIL_FIELD(field, "the brain \"%s\" has no variable \"%.60s\"%s", board->brain, field.name,

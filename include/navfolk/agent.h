@@ -45,7 +45,7 @@ typedef struct nfk_agent_def {
     double fade_seconds;   // for full awareness to fade; default 4
     double memory_seconds; // for which it remembers where a target was; default 30
     double hearing;        // multiplies the range of noises, from 0 to 10; default 1
-    double alert_range;    // allies within this walking distance learn of each enemy it spots; default 0
+    double alert_range;    // allies within earshot of this range learn of each enemy it spots; default 0
 
     // Its weapon: see combat.h. Melee is an instant weapon of short range.
     double weapon_range;       // default 0: none
@@ -67,6 +67,15 @@ typedef struct nfk_agent_def {
     const char *patrol_group; // of waypoints, which may be set later; default the unnamed one
 
     const char *cost_profile; // its costs of terrain: see terrain.h; default none, for the usual costs
+
+    // While it crouches: see nfk_agent_crouch.
+    double crouch_height; // the share of its height that it keeps, from 0.05 to 0.95; default 0.55
+    double crouch_speed;  // the share of its top speed, from 0.05 to 1; default 0.5
+
+    // More of its weapon.
+    double weapon_lead;            // how much of a target's motion it allows for in aiming, from 0 to 1; default 0
+    double weapon_splash;          // the radius within which a shot hurts where it bursts; default 0: no burst
+    uint32_t weapon_passes_allies; // 1: its shots pass through its own team; default 0
 } nfk_agent_def;
 
 NFK_API void nfk_agent_def_init(const nfk_world *world, nfk_agent_def *def, uint32_t size);
@@ -116,6 +125,10 @@ NFK_API nfk_status nfk_agent_teleport(nfk_world *world, nfk_agent agent, nfk_vec
 
 // A held agent keeps its order but neither moves nor gives way, as during an animation. 0 lets it go.
 NFK_API nfk_status nfk_agent_hold(nfk_world *world, nfk_agent agent, uint32_t held);
+
+// A crouched agent walks more slowly, and is lower to sight and shots, as are its eyes and its muzzle. It keeps its
+// navmesh. 0 stands it up, and so does its death. nfk_vitals tells which it is doing.
+NFK_API nfk_status nfk_agent_crouch(nfk_world *world, nfk_agent agent, uint32_t crouched);
 
 typedef struct nfk_pose {
     nfk_vec3 position;

@@ -19,18 +19,25 @@
 #include "navfolk/symbol.h"
 
 #define NFK_MAX_BRAINS 256
-#define NFK_MAX_BRAIN_LINES 4096
+#define NFK_MAX_BRAIN_LINES 4096 // and nodes, counting those of a subtree wherever it is used
 #define NFK_MAX_TREE_DEPTH 24
 #define NFK_MAX_CHILDREN 30 // of one node
+#define NFK_MAX_STATE_DEPTH 8
+#define NFK_MAX_SUBTREES 64
+#define NFK_MAX_PARAMETERS 8 // of one node or subtree
 
-// Values of nfk_brain_line.type.
+// Values of nfk_brain_line.type. The brain is itself the outermost state, so a tree and transitions that come before
+// the first state or subtree apply in every state.
 enum {
-    NFK_LINE_START = 0,    // `name` is the state in which agents start
-    NFK_LINE_VARIABLE = 1, // `word` is "number", "flag", "point" or "agent". A number or a flag starts as `number`
-    NFK_LINE_STATE = 2,    // declares the state `name`; the nodes that follow, if any, are its tree
-    NFK_LINE_GO = 3,       // a transition from the last state to `name`; the nodes that follow are its condition
-    NFK_LINE_NODE = 4,     // a node of type `name`. A root has depth 0, and a child follows its parent, one deeper
-    NFK_LINE_PARAMETER = 5 // sets the last node's parameter `name`, or its first if null, to `word` or else `number`
+    NFK_LINE_START = 0,     // `name` is the state in which agents start, or the substate in which its parent does
+    NFK_LINE_VARIABLE = 1,  // `word` is "number", "flag", "point" or "agent". A number or a flag starts as `number`
+    NFK_LINE_STATE = 2,     // declares the state `name`; the nodes that follow, if any, are its tree
+    NFK_LINE_GO = 3,        // a transition from the last state to `name`; the nodes that follow are its condition
+    NFK_LINE_NODE = 4,      // a node or subtree `name`. A root has depth 0, and a child follows its parent, one deeper
+    NFK_LINE_PARAMETER = 5, // sets the last node's parameter `name`, or its first if null, to `word` or else `number`
+    NFK_LINE_SUBSTATE = 6,  // as a state, but inside the state `word`, which comes earlier
+    NFK_LINE_SHARED = 7,    // as a variable, but the members of a squad share it: see tactics.h
+    NFK_LINE_SUBTREE = 8 // declares the subtree `name`. Its parameters follow, with their defaults, and then its nodes
 };
 
 typedef struct nfk_brain_line {
@@ -45,6 +52,10 @@ typedef struct nfk_brain_line {
 #define NFK_BRAIN_START(state) {NFK_LINE_START, 0, state, 0, 0}
 #define NFK_BRAIN_VARIABLE(name, type, first_value) {NFK_LINE_VARIABLE, 0, name, type, first_value}
 #define NFK_BRAIN_STATE(name) {NFK_LINE_STATE, 0, name, 0, 0}
+#define NFK_BRAIN_SUBSTATE(name, parent) {NFK_LINE_SUBSTATE, 0, name, parent, 0}
+#define NFK_BRAIN_SHARED(name, type, first_value) {NFK_LINE_SHARED, 0, name, type, first_value}
+#define NFK_BRAIN_SUBTREE(name) {NFK_LINE_SUBTREE, 0, name, 0, 0}
+#define NFK_BRAIN_NEEDS(parameter) {NFK_LINE_PARAMETER, 0, 0, parameter, 0} // of a subtree, with no default
 #define NFK_BRAIN_GO(state) {NFK_LINE_GO, 0, state, 0, 0}
 #define NFK_BRAIN_NODE(depth, type) {NFK_LINE_NODE, depth, type, 0, 0}
 #define NFK_BRAIN_NUMBER(parameter, number) {NFK_LINE_PARAMETER, 0, parameter, 0, number}
@@ -70,8 +81,19 @@ NFK_API uint32_t nfk_brain_get(const nfk_world *world, const char *name, nfk_bra
                                uint32_t stride);
 
 // The name of the brain at `index`, or null past the last. The stock brains come first: route, guard, sentry,
-// civilian and soldier. A world that has used a stock brain keeps that definition, even in a later release.
+// civilian, soldier and skirmisher. A world that has used one keeps that definition, even in a later release.
 NFK_API const char *nfk_brain_name(const nfk_world *world, uint32_t index);
+
+// A type of node, for editors and readers of definitions.
+typedef struct nfk_node_type {
+    const char *name;
+    uint32_t max_children;
+    uint32_t needs_parameter; // 1 if one of its parameters has no default
+    char parameters[128];     // their names, each ended by a newline
+} nfk_node_type;
+
+// Describes the type of that name, or returns NFK_NOT_FOUND.
+NFK_API nfk_status nfk_node_type_find(const char *name, nfk_node_type *type, uint32_t size);
 
 // Values of nfk_value.type.
 enum { NFK_VALUE_NUMBER = 0, NFK_VALUE_FLAG = 1, NFK_VALUE_POINT = 2, NFK_VALUE_AGENT = 3 };
@@ -103,16 +125,35 @@ NFK_API nfk_status nfk_agent_pause_brain(nfk_world *world, nfk_agent agent, uint
 
 // What an agent's brain is doing. All zeros for an agent without a brain.
 typedef struct nfk_thought {
-    nfk_symbol brain, state;
+    nfk_symbol brain;
+    nfk_symbol state;  // the innermost
     nfk_agent target;  // the enemy that the agent has picked, or null
     nfk_symbol zone;   // the name of the agent's objective, or 0
     double since;      // the time at which the agent entered the state
     char running[256]; // the running nodes, such as "parallel > attack, repeat > chase"
     char failed[256];  // the action that last failed, such as "move_to bell"; empty if none has
     uint32_t paused;   // 1 while paused by nfk_agent_pause_brain
+    nfk_symbol squad;  // or 0
 } nfk_thought;
 
 NFK_API nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought *thought, uint32_t size);
+
+// A state, transition or node of an agent's brain, as it is now.
+typedef struct nfk_brain_part {
+    uint32_t type;      // NFK_LINE_STATE, NFK_LINE_GO or NFK_LINE_NODE
+    uint32_t depth;     // of a state among states, from 0 for the brain itself; of a node in its tree
+    nfk_symbol state;   // a state's name, which is 0 for the brain itself; where a transition leads
+    uint32_t active;    // 1 if the agent is in the state, the node is running, or the condition holds
+    uint32_t is_option; // 1 for an option of a utility
+    uint32_t has_score; // 1 for an option that may be chosen, and for the measures that give its score
+    double score;
+    char text[128]; // such as "move_to bell", or a transition's condition
+} nfk_brain_part;
+
+// Copies up to `capacity` parts, for drawing the brain as a graph. Each state is followed by its nodes, depth first, if
+// the agent is in it, and then by its transitions. `count` gets how many parts there are.
+NFK_API nfk_status nfk_agent_get_brain_parts(nfk_world *world, nfk_agent agent, nfk_brain_part *parts,
+                                             uint32_t capacity, uint32_t stride, uint32_t *count);
 
 #define NFK_MAX_TRANSITIONS 4 // that an agent remembers
 

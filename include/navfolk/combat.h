@@ -43,6 +43,7 @@ typedef struct nfk_vitals {
     uint32_t team;
     nfk_agent target;    // of its weapon, or null
     uint32_t winding_up; // 1 from the `wind_up` event until the shot leaves
+    uint32_t crouched;   // 1 or 0
 } nfk_vitals;
 
 NFK_API nfk_status nfk_agent_get_vitals(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_vitals *vitals,
@@ -53,6 +54,7 @@ typedef struct nfk_shot {
     nfk_agent shooter;
     uint32_t team;
     uint32_t flying; // 1 if it goes on from `to`; 0 if it ended there
+    double splash;   // the radius within which it hurts where it ends
 } nfk_shot;
 
 // Copies up to `capacity` shots, for drawing. Returns how many there are.

@@ -23,6 +23,7 @@
 #include "navfolk/state.h"
 #include "navfolk/stream.h"
 #include "navfolk/symbol.h"
+#include "navfolk/tactics.h"
 #include "navfolk/tasks.h"
 #include "navfolk/terrain.h"
 #include "navfolk/traffic.h"

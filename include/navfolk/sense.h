@@ -56,6 +56,10 @@ NFK_API nfk_status nfk_agent_get_sighting(nfk_world *world, nfk_agent observer, 
 NFK_API nfk_status nfk_agent_get_sightings(nfk_world *world, nfk_agent observer, nfk_sighting *sightings,
                                            uint32_t capacity, uint32_t stride, uint32_t *count);
 
+// Tells an observer where another agent is, as an ally's alert would: it remembers that, and its brain hears a noise
+// from there. It need not be true.
+NFK_API nfk_status nfk_agent_tell(nfk_world *world, nfk_agent observer, nfk_agent about, nfk_vec3 position);
+
 // A reason as one word, such as "out_of_view".
 NFK_API const char *nfk_sight_reason_name(uint32_t reason);
 
@@ -72,7 +76,7 @@ NFK_API uint32_t nfk_ray_list(const nfk_world *world, nfk_ray *rays, uint32_t ca
 // Answers the rays of nfk_ray_list. `blocked` has a byte for each, in order: 0 if the ray is clear.
 NFK_API nfk_status nfk_world_answer_rays(nfk_world *world, const uint8_t *blocked, uint32_t count);
 
-// A noise carries by walking distance: round corners, and not through walls.
+// A noise travels through the air: over pits and low walls, round corners, and not through walls.
 typedef struct nfk_noise_def {
     uint32_t size;
     nfk_agent source; // the agent that makes the noise, and does not hear it; default null

@@ -9,9 +9,11 @@
 #define PHASE_ROW 18.0f
 
 const Overlay overlays[] = {
-    {"Navmesh", NFK_DRAW_NAVMESH},     {"Waypoints", NFK_DRAW_WAYPOINTS}, {"Paths", NFK_DRAW_PATHS},
-    {"Senses", NFK_DRAW_SENSES},       {"Combat", NFK_DRAW_COMBAT},       {"Lanes", NFK_DRAW_ROADS | NFK_DRAW_SIGNALS},
-    {"Reservations", NFK_DRAW_CLAIMS}, {"Index", NFK_DRAW_INDEX},         {0},
+    {"Navmesh", NFK_DRAW_NAVMESH},     {"Waypoints", NFK_DRAW_WAYPOINTS},
+    {"Paths", NFK_DRAW_PATHS},         {"Senses", NFK_DRAW_SENSES},
+    {"Combat", NFK_DRAW_COMBAT},       {"Lanes", NFK_DRAW_ROADS | NFK_DRAW_SIGNALS},
+    {"Reservations", NFK_DRAW_CLAIMS}, {"Index", NFK_DRAW_INDEX},
+    {"Tactics", NFK_DRAW_TACTICS},     {0},
 };
 
 void rewind_by(App *app, double seconds) {

@@ -5,6 +5,7 @@
 #include "crowd/crowd.h"
 #include "crowd/groups/groups.h"
 #include "entity/api.h"
+#include "entity/silhouette.h"
 #include "nav/nav.h"
 #include "nav/query/locate.h"
 
@@ -167,6 +168,14 @@ nfk_status nfk_agent_set_def(nfk_world *world, nfk_agent agent, const nfk_agent_
     if (moves) TRY(relocate(world, slot, &traits, foothold_of(world, walker, body)));
     entity_at(nf_entities_of(world), ENTITY_AGENT, slot)->user = whole.user;
     nf_set_components(world, slot, &traits);
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_crouch(nfk_world *world, nfk_agent agent, uint32_t crouched) {
+    uint32_t slot;
+    TRY(nf_take_agent(world, agent, &slot));
+    if (crouched) TRY(nf_check_alive(world, slot));
+    set_crouched(nf_entities_of(world), slot, crouched != 0);
     return NFK_OK;
 }
 

@@ -2,6 +2,7 @@
 
 #include "agent/fight.h"
 #include "brain/brains.h"
+#include "entity/silhouette.h"
 
 // An agent without senses or without a weapon leaves those traits as they are.
 static void gather_shared_traits(const nfk_world *world, uint32_t slot, Traits *traits) {
@@ -59,6 +60,7 @@ static void set_body(Entities *entities, uint32_t slot, const Traits *traits) {
     entities->bodies.items[slot].radius = traits->radius;
     entities->bodies.items[slot].height = traits->height;
     nf_body_set_presence(entities, slot, &traits->presence);
+    set_crouched(entities, slot, is_crouched(&entities->bodies.items[slot]));
 }
 
 // The brain goes first, since cancelling its running actions may use the senses and the weapon.
@@ -86,6 +88,7 @@ void nf_set_components(nfk_world *world, uint32_t slot, const Traits *traits) {
 void nf_remove_components(nfk_world *world, uint32_t slot) {
     Crowd *crowd = nf_crowd_of(world);
     set_optional_components(world, slot, &(Traits){0});
+    nf_place_claim_drop(nf_brains_of(world), slot);
     SHARED_REPLACE(&crowd->shared_move_settings, &crowd->walkers.items[slot].move_settings, NULL);
 }
 
@@ -103,11 +106,14 @@ static void serialise_components_at(Archive *archive, nfk_world *world, uint32_t
     Combat *combat = nf_combat_of(world);
     if (!is_reading(archive)) gather_shared_traits(world, slot, &traits);
     nf_serialise_trait_group(archive, TRAITS_PRESENCE, &traits);
+    bool crouches = is_crouched(&nf_entities_of(world)->bodies.items[slot]);
+    nf_named_bool(archive, "crouched", &crouches);
     bool has_senses = serialise_component(archive, "senses", observer_at(senses, slot), TRAITS_SENSING, &traits);
     bool has_weapon = serialise_component(archive, "weapon", fighter_at(combat, slot), TRAITS_WEAPON, &traits);
     if (!is_reading(archive)) return;
     if (!nf_archive_allocated(archive, reserve_shared_traits(world, slot, has_senses, has_weapon))) return;
     nf_body_set_presence(nf_entities_of(world), slot, &traits.presence);
+    set_crouched(nf_entities_of(world), slot, crouches);
     if (has_senses) nf_senses_set(senses, slot, &traits.sensing, NULL);
     if (has_weapon) nf_combat_set_weapon(combat, slot, &traits.weapon);
 }
@@ -131,6 +137,7 @@ Flaw nf_components_validate(const nfk_world *world) {
         const Observer *observer = observer_at(senses, slot);
         bool has_sight = observer && sensing_of(senses, observer)->range > 0;
         NF_EXPECT((observer != NULL) == (has_sight || instance_at(brains, slot)));
+        NF_EXPECT(!entities->bodies.items[slot].dead || !is_crouched(&entities->bodies.items[slot]));
     }
     return NULL;
 }

@@ -35,6 +35,8 @@ static const TraitNumber NUMBERS[] = {
     {PRESENCE(conspicuous, conspicuous), TRAIT_WHOLE, 0, 0, 1},
     {PRESENCE(visibility, visibility), TRAIT_REAL, 1, 0, 1},
     {PRESENCE(footstep_range, footstep_range), TRAIT_LENGTH, 0, 0, NFK_MAX_SENSE_RANGE},
+    {PRESENCE(crouch_height, crouch_height), TRAIT_REAL, 0.55, 0.05, 0.95},
+    {PRESENCE(crouch_speed, crouch_speed), TRAIT_REAL, 0.5, 0.05, 1},
 
     {SENSING(sight_range, range), TRAIT_LENGTH, 0, 0, NFK_MAX_SENSE_RANGE},
     {SENSING(sight_fov, fov), TRAIT_REAL, 2 * PI / 3, 0, 2 * PI + 1e-6},
@@ -58,6 +60,9 @@ static const TraitNumber NUMBERS[] = {
     {WEAPON(muzzle_height, muzzle_height), TRAIT_LENGTH, 1, 0, 100},
     {WEAPON(weapon_hurts, hurts), TRAIT_WHOLE, UINT32_MAX, 0, UINT32_MAX},
     {WEAPON(host_release, host_release), TRAIT_WHOLE, 0, 0, 1},
+    {WEAPON(weapon_lead, lead), TRAIT_REAL, 0, 0, 1},
+    {WEAPON(weapon_splash, splash), TRAIT_LENGTH, 0, 0, NFK_MAX_SENSE_RANGE},
+    {WEAPON(weapon_passes_allies, passes_allies), TRAIT_FLAG, 0, 0, 1},
 };
 
 #define FOR_EACH_NUMBER(number) \

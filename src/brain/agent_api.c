@@ -1,6 +1,7 @@
 // The API for one agent's brain: its variables, signals and actions, and asking what it is doing and why.
 #include "brain/instances.h"
 #include "brain/nodes/describe.h"
+#include "brain/tactics/squads.h"
 #include "entity/api.h"
 
 nfk_status nf_take_instance(nfk_world *world, nfk_agent agent, uint32_t *slot, BrainInstance **instance) {
@@ -52,6 +53,8 @@ nfk_status nfk_agent_set_variable(nfk_world *world, nfk_agent agent, const char 
         TRY(nf_take_point(nf_api(world), name, taken.point, &taken.point));
     if (taken.type == NFK_VALUE_AGENT && taken.is_set) TRY(nf_take_agent(world, taken.agent, &slot));
     nf_write_variable(cells, variable, &taken);
+    if (variable->is_shared)
+        nf_squad_share_variable(nf_brains_of(world), slot_of(nf_entities_of(world), agent), variable);
     return NFK_OK;
 }
 
@@ -62,8 +65,13 @@ nfk_status nfk_agent_signal(nfk_world *world, nfk_agent agent, const char *name)
     REQUIRE_GIVEN(nf_error_of(world), name);
     nfk_symbol symbol = nf_symbol_find(nf_symbols_of(world), name);
     if (!symbol) return FAIL(nf_error_of(world), NFK_NOT_FOUND, "no brain knows the signal \"%s\"", name);
-    if (instance->stopped_by_death || nf_add_signal(instance->signals, symbol)) return NFK_OK;
-    return FAIL(nf_error_of(world), NFK_LIMIT, "an agent takes at most %d signals in a step", MAX_SIGNALS);
+    if (instance->stopped_by_death) return NFK_OK;
+    nfk_symbol signals[MAX_SIGNALS];
+    nf_get_signals(nf_brains_of(world), instance, signals);
+    if (!nf_add_signal(signals, symbol))
+        return FAIL(nf_error_of(world), NFK_LIMIT, "an agent takes at most %d signals in a step", MAX_SIGNALS);
+    nf_set_signals(nf_brains_of(world), instance, signals);
+    return NFK_OK;
 }
 
 nfk_status nfk_agent_finish_action(nfk_world *world, nfk_agent agent, uint32_t ticket, uint32_t succeeded) {
@@ -84,6 +92,31 @@ nfk_status nfk_agent_pause_brain(nfk_world *world, nfk_agent agent, uint32_t pau
     return NFK_OK;
 }
 
+nfk_status nfk_agent_set_target(nfk_world *world, nfk_agent agent, nfk_agent target) {
+    uint32_t slot;
+    uint32_t other;
+    BrainInstance *instance;
+    TRY(nf_take_instance(world, agent, &slot, &instance));
+    if (!target.id) {
+        instance->target_source = TARGET_AUTOMATIC;
+        return NFK_OK;
+    }
+    TRY(nf_take_agent(world, target, &other));
+    TRY(nf_check_alive(world, slot));
+    StepContext context = nf_step_context(world);
+    if (instance->paused || instance->stopped_by_death)
+        return FAIL(nf_error_of(world), NFK_INVALID, "the agent's brain is not running");
+    if (!is_threat(context.entities, slot, other))
+        return FAIL(nf_error_of(world), NFK_INVALID, "the target is no living enemy of the agent");
+    instance->target = target;
+    instance->target_source = TARGET_GIVEN;
+    instance->target_dead = false;
+    instance->last_seen = whereabouts_of(point3_of(context.entities->bodies.items[other].pose.position));
+    instance->has_seen = true;
+    nf_observer_learn(&context, observer_at(nf_senses_of(world), slot), target, instance->last_seen);
+    return NFK_OK;
+}
+
 nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought *thought, uint32_t size) {
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
@@ -95,6 +128,7 @@ nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_thought 
         whole.brain = brain_of(brains, instance)->name;
         whole.state = brains->library.states.items[instance->state].name;
         whole.paused = instance->paused;
+        whole.squad = instance->squad;
         whole.target = instance->target;
         whole.since = nf_time_of(world, instance->since);
         if (instance->objective) whole.zone = nf_combat_of(world)->zones.items[instance->objective - 1].name;

@@ -1,5 +1,5 @@
 // Debug drawing of waypoints and routes.
-#include "brain/brains.h"
+#include "brain/tactics/tactics.h"
 #include "nav/mesh/variants.h"
 
 #define OPEN_COLOUR 0x2fa84fc0U
@@ -50,9 +50,10 @@ static const Mesh *edge_mesh_of(const BrainStep *step, const PatrolGroup *group,
 }
 
 void nf_brain_draw(Canvas *canvas, nfk_world *world) {
-    if (!begin_layer(canvas, NFK_DRAW_WAYPOINTS)) return;
     StepContext context = nf_step_context(world);
     BrainStep step = nf_brain_step(world, &context);
+    if (begin_layer(canvas, NFK_DRAW_TACTICS)) nf_tactics_draw(canvas, step);
+    if (!begin_layer(canvas, NFK_DRAW_WAYPOINTS)) return;
     const Brains *brains = step.brains;
     for (uint32_t i = 0; i < brains->patrols.groups.count; i++) {
         const PatrolGroup *group = &brains->patrols.groups.items[i];

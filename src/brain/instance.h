@@ -3,8 +3,10 @@
 // What varies in size from brain to brain is in 32-bit cells. An instance's block of cells holds, in order:
 //
 //     its variables
-//     a timer for each node that has USES_TIMER
-//     the progress of each node of the present state's tree, conditions aside; all states share these cells
+//     when it entered each of the states round its innermost, by depth
+//     a timer for each node that has USES_TIMER, and among those the signals that wait, with zeros after the last
+//     the progress of each node of its states' trees, conditions aside, the outermost first; states and nodes
+//     that never run together share these cells
 //     the legs of its route
 #pragma once
 
@@ -17,8 +19,9 @@
 #define MAX_LEG_SECONDS 1e6 // for a leg's duration, and for the wait at its end
 #define LEG_CELLS 4         // a point, and a wait in milliseconds
 #define CAUSE_BITS 2
+#define NODE_BITS 12
 
-// Saves hold the numbers of these two enums, so they must never change.
+// Saves hold the numbers of these three enums, so they must never change.
 typedef enum { RUNNING = 0, SUCCEEDED = 1, FAILED = 2 } Outcome;
 
 typedef enum {
@@ -28,9 +31,13 @@ typedef enum {
     TRANSITION_BY_NEW_BRAIN = 3
 } TransitionCause;
 
+// Who chose an agent's target: tactics/targets.c, a `pick` node, or the game.
+typedef enum { TARGET_AUTOMATIC = 0, TARGET_PICKED = 1, TARGET_GIVEN = 2 } TargetSource;
+
 // A transition that an agent has taken. `what` has the cause in its low bits, and a subject above them. If a condition
-// held, the subject is that node, counted from the brain's first, which implies both states. Every other cause leads
-// to the start state, and its subject is the symbol of the state that the agent left.
+// held, the subject is that node, which implies where it led, and above that the state that the agent left; both are
+// counted from the brain's first. Every other cause leads to the start state, and its subject is the symbol of the
+// state that the agent left.
 typedef struct {
     Tick when;
     uint32_t what;
@@ -40,29 +47,32 @@ typedef struct {
 typedef struct {
     bool active : 1;       // the slot has a brain
     bool paused : 1;       // by the host
+    bool target_dead : 1;  // the last target died or was removed
+    bool has_signals : 1;  // some wait in its cells
     bool stopped_by_death; // the tree has been cancelled, and the brain will restart when the agent respawns
-    bool target_dead;      // the last target died or was removed
-    bool has_seen;         // `last_seen` is valid
-    bool goes_back;        // the agent is walking its route in reverse
-    uint8_t outcome;       // of the tree, in the last step
+    uint8_t target_source;
+    bool has_seen;   // `last_seen` is valid
+    bool goes_back;  // the agent is walking its route in reverse
+    uint8_t outcome; // of the tree, in the last step
     uint8_t route_mode;
     uint8_t brain;       // an index into the library's brains
-    uint32_t state;      // an index into the library's states
+    uint32_t state;      // the innermost; an index into the library's states
     uint32_t first_cell; // of its block in the pool
     nfk_agent target;
-    nfk_symbol signals[MAX_SIGNALS]; // zeros after the last
-    Whereabouts last_seen;           // where the agent last sensed a target
-    Tick since;                      // when the state was entered
-    uint16_t leg_count, leg;         // the two are equal at the end of a route that is walked once
-    uint16_t objective;              // a zone, counted from 1; 0 for none
-    uint16_t waypoint;               // of the patrol group, that the agent walks to, counted from 1; 0 for none
-    nfk_symbol group;                // the patrol group
-    uint32_t failure;                // the leaf that last failed, counted from 1 at the brain's first node; 0 for none
+    Whereabouts last_seen;   // where the agent last sensed a target
+    Tick since;              // when the innermost state was entered
+    uint16_t leg_count, leg; // the two are equal at the end of a route that is walked once
+    uint16_t objective;      // a zone, counted from 1; 0 for none
+    uint16_t waypoint;       // of the patrol group, that the agent walks to, counted from 1; 0 for none
+    nfk_symbol group;        // the patrol group
+    nfk_symbol squad;        // or 0
+    uint16_t failure;        // the leaf that last failed, counted from 1 at the brain's first node; 0 for none
+    uint16_t last_pick;      // the node that last picked, likewise
     uint32_t last_ticket;
     TransitionRecord history[NFK_MAX_TRANSITIONS]; // the latest first
 } BrainInstance;
 
-_Static_assert(NFK_MAX_BRAINS <= UINT8_MAX + 1 && NFK_MAX_LEGS < UINT16_MAX,
+_Static_assert(NFK_MAX_BRAINS <= UINT8_MAX + 1 && NFK_MAX_LEGS < UINT16_MAX && NFK_MAX_BRAIN_LINES <= 1 << NODE_BITS,
                "the limits must fit an instance's fields");
 
 static inline TransitionRecord make_record(const StepContext *context, TransitionCause cause, uint32_t subject) {
@@ -71,6 +81,15 @@ static inline TransitionRecord make_record(const StepContext *context, Transitio
 
 static inline TransitionCause cause_of(TransitionRecord record) {
     return (TransitionCause)(record.what % (1U << CAUSE_BITS));
+}
+
+// These two are for a transition by a condition.
+static inline uint32_t condition_of(TransitionRecord record) {
+    return (record.what >> CAUSE_BITS) % (1U << NODE_BITS);
+}
+
+static inline uint32_t state_left_by(TransitionRecord record) {
+    return record.what >> (CAUSE_BITS + NODE_BITS);
 }
 
 // A leg of a route, in metres and seconds. `cells` are the leg's own.

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-#include "brain/nodes/node.h"
+#include "brain/tactics/squads.h"
 
 // Without memory, this does nothing, and the dead cells wait for the next try.
 static void compact_cells(const Memory *memory, Brains *brains) {
@@ -74,6 +74,14 @@ static const uint32_t *lay_out_cells(Brains *brains, BrainInstance *instance, co
     return old;
 }
 
+// Has the states round the innermost count as entered when that was.
+static void enter_outer_states(uint32_t *cells, const BrainLibrary *library, const BrainInstance *instance) {
+    FOR_EACH_STATE_ROUND(state, library, instance->state) {
+        if (state->start != NONE && state->depth > 0)
+            cells[since_cell(&library->brains.items[instance->brain], state)] = instance->since;
+    }
+}
+
 // Tickets go on counting, so that a late answer to the old brain's action cannot end one of the new brain's.
 static void start_brain(const BrainStep *step, uint32_t slot, uint32_t brain) {
     NF_ASSERT(slot < step->brains->instances.count && brain < step->brains->library.brains.count);
@@ -89,7 +97,10 @@ static void start_brain(const BrainStep *step, uint32_t slot, uint32_t brain) {
                                 .leg_count = instance->leg_count,
                                 .route_mode = instance->route_mode,
                                 .last_ticket = instance->last_ticket,
+                                .squad = instance->squad,
                                 .since = step->context->tick};
+    enter_outer_states(cells_of(brains, instance), &brains->library, instance);
+    nf_squad_take_variables(brains, slot);
 }
 
 void nf_instance_pause(const BrainStep *step, uint32_t slot, bool paused) {
@@ -97,6 +108,7 @@ void nf_instance_pause(const BrainStep *step, uint32_t slot, bool paused) {
     if (paused) {
         cancel_tree(step, slot);
         instance->target = (nfk_agent){0};
+        instance->target_source = TARGET_AUTOMATIC;
     }
     instance->paused = paused;
 }
@@ -105,6 +117,7 @@ static void remove_brain(const BrainStep *step, uint32_t slot) {
     BrainInstance *instance = instance_at(step->brains, slot);
     if (!instance) return;
     cancel_tree(step, slot);
+    nf_squad_leave(step->brains, slot);
     step->brains->dead_cells += block_size(step->brains, instance);
     *instance = (BrainInstance){0};
 }
@@ -153,17 +166,22 @@ static void move_to_library(const BrainStep *step, uint32_t slot, const BrainLib
         const uint32_t *old_cells = lay_out_cells(brains, instance, library, brain);
         carry_variables(&brains->library, brain_of(brains, instance), old_cells, library, brain,
                         cells_of(brains, instance));
+        instance->has_signals = instance->has_signals && brain->signal_cell != NONE;
+        for (uint32_t i = 0; instance->has_signals && i < MAX_SIGNALS; i++)
+            cells_of(brains, instance)[brain->signal_cell + i] = old_cells[brain_of(brains, instance)->signal_cell + i];
         memset(instance->history, 0, sizeof instance->history);
-        instance->failure = 0;
+        instance->failure = instance->last_pick = 0;
     }
-    instance->state = nf_find_state(library, brain, name);
-    if (instance->state != NONE) return;
-    NF_ASSERT(changed);
-    instance->state = brain->start;
-    instance->since = step->context->tick;
-    instance->history[0] = make_record(step->context, TRANSITION_BY_NEW_BRAIN, name);
-    nf_post_event(step->context, slot,
-                  (Event){.type = NFK_EVENT_STATE, .name = library->states.items[brain->start].name, .former = name});
+    uint32_t state = nf_find_state(library, brain, name);
+    NF_ASSERT(changed || state != NONE);
+    instance->state = state == NONE ? brain->start : innermost_of(library, state);
+    if (instance->state != state) {
+        instance->since = step->context->tick;
+        if (state == NONE) instance->history[0] = make_record(step->context, TRANSITION_BY_NEW_BRAIN, name);
+        nfk_symbol now = library->states.items[instance->state].name;
+        nf_post_event(step->context, slot, (Event){.type = NFK_EVENT_STATE, .name = now, .former = name});
+    }
+    if (changed) enter_outer_states(cells_of(brains, instance), library, instance);
 }
 
 bool nf_brains_take_library(const BrainStep *step, BrainLibrary *library, uint32_t brain) {
@@ -182,7 +200,22 @@ bool nf_brains_take_library(const BrainStep *step, BrainLibrary *library, uint32
     }
     nf_library_free(memory, &brains->library);
     brains->library = *library;
+    for (uint32_t i = 0; i < brains->members.count; i++) {
+        uint32_t slot = brains->members.items[i].slot;
+        if (brains->instances.items[slot].brain == brain) nf_squad_take_variables(brains, slot);
+    }
     return true;
+}
+
+void nf_set_signals(const Brains *brains, BrainInstance *instance, const nfk_symbol signals[MAX_SIGNALS]) {
+    nfk_symbol *own = signals_of(brains, instance);
+    if (own) memcpy(own, signals, MAX_SIGNALS * sizeof *own);
+    instance->has_signals = own && own[0];
+}
+
+void nf_get_signals(const Brains *brains, const BrainInstance *instance, nfk_symbol signals[MAX_SIGNALS]) {
+    const nfk_symbol *own = signals_of(brains, instance);
+    for (int i = 0; i < MAX_SIGNALS; i++) signals[i] = own ? own[i] : 0;
 }
 
 bool nf_add_signal(nfk_symbol signals[MAX_SIGNALS], nfk_symbol name) {
@@ -197,14 +230,14 @@ bool nf_add_signal(nfk_symbol signals[MAX_SIGNALS], nfk_symbol name) {
 
 bool nf_instance_finish_action(const Brains *brains, const BrainInstance *instance, uint32_t ticket, bool succeeded) {
     const Node *nodes = brains->library.nodes.items;
-    uint32_t root = brains->library.states.items[instance->state].root;
-    for (uint32_t i = root; root != NONE && i < nodes[root].end; i++) {
-        uint32_t *progress = &cells_of(brains, instance)[nodes[i].cell];
-        if (!(nf_node_type(nodes[i].type)->uses & USES_TICKET) || !ticket ||
-            *progress != (uint64_t)ticket << ANSWER_BITS)
-            continue;
-        *progress |= succeeded ? SUCCEEDED : FAILED;
-        return true;
+    uint32_t *cells = cells_of(brains, instance);
+    FOR_EACH_STATE_ROUND(state, &brains->library, instance->state) {
+        FOR_EACH_RUNNING(i, nodes, cells, state) {
+            uint32_t *progress = &cells[nodes[i].cell];
+            if (!(nodes[i].type->uses & USES_TICKET) || *progress != (uint64_t)ticket << ANSWER_BITS) continue;
+            *progress |= succeeded ? SUCCEEDED : FAILED;
+            return true;
+        }
     }
     return false;
 }

@@ -1,16 +1,19 @@
-// Runs every brain for a step. Each agent picks a target, takes at most one transition, and ticks its state's tree
-// once. No node loops within a step, so the cost is bounded by the size of the tree.
+// Runs every brain for a step. Each agent picks a target, takes at most one transition, and ticks its states' trees
+// once. No node loops within a step, so the cost is bounded by the size of the trees.
+//
+// An agent changes only its own records, but for a few effects that others see, in the order of their slots: claims
+// (tactics/claims.h), shared variables and tokens (tactics/squads.h), objectives, visits to waypoints, and the budget.
 #include <string.h>
 
 #include "base/prefetch.h"
+#include "brain/tactics/squads.h"
 #include "brain/tactics/tactics.h"
 
 #define SLOTS_AHEAD 4 // by which each stage of prefetching leads the next
 
-static inline AgentContext agent_context_at(const BrainStep *step, uint32_t slot) {
-    NF_ASSERT(instance_at(step->brains, slot) && observer_at(step->senses, slot));
+static inline AgentContext gather_agent(const BrainStep *step, uint32_t slot, BrainInstance *instance, uint32_t *cells,
+                                        Observer *observer) {
     const CombatStep *combat = &step->combat;
-    BrainInstance *instance = &step->brains->instances.items[slot];
     Fighter *fighter = fighter_at(combat->combat, slot);
     return (AgentContext){
         .step = step,
@@ -18,38 +21,54 @@ static inline AgentContext agent_context_at(const BrainStep *step, uint32_t slot
         .nodes = step->brains->library.nodes.items,
         .slot = slot,
         .instance = instance,
-        .cells = cells_of(step->brains, instance),
+        .cells = cells,
         .body = &step->context->entities->bodies.items[slot],
         .walker = &step->crowd->walkers.items[slot],
-        .observer = &step->senses->observers.items[slot],
+        .observer = observer,
         .fighter = fighter,
         .weapon = fighter ? weapon_of(combat->combat, fighter) : NULL,
     };
+}
+
+static inline AgentContext agent_context_at(const BrainStep *step, uint32_t slot) {
+    NF_ASSERT(instance_at(step->brains, slot) && observer_at(step->senses, slot));
+    BrainInstance *instance = &step->brains->instances.items[slot];
+    return gather_agent(step, slot, instance, cells_of(step->brains, instance), &step->senses->observers.items[slot]);
 }
 
 AgentContext nf_agent_context(const BrainStep *step, uint32_t slot) {
     return agent_context_at(step, slot);
 }
 
-static void cancel(AgentContext *agent, const Node *node);
+AgentContext nf_any_agent_context(const BrainStep *step, uint32_t slot, BrainInstance *instance, Observer *no_senses) {
+    const BrainInstance *own = instance_at(step->brains, slot);
+    Observer *observer = observer_at(step->senses, slot);
+    if (own) *instance = *own;
+    return gather_agent(step, slot, instance, own ? cells_of(step->brains, own) : NULL,
+                        observer ? observer : no_senses);
+}
 
 // NOLINTBEGIN(misc-no-recursion): no deeper than NFK_MAX_TREE_DEPTH
 // Cancels a node's children, and gives back what the node controls.
 static void release(AgentContext *agent, const Node *node) {
-    uint8_t uses = nf_node_type(node->type)->uses;
-    FOR_EACH_CHILD(child, agent, node) cancel(agent, child);
-    if (uses & USES_ORDER) nf_crowd_stop(agent->step->crowd, agent->slot);
-    if (uses & USES_LOOK) nf_crowd_look(agent->step->crowd, agent->slot, (Vec2){0});
-    if (uses & USES_ROOTING) nf_crowd_root(agent->step->crowd, agent->slot, false);
-    if (uses & USES_WEAPON && agent->fighter && nf_fighter_set_target(agent->fighter, (nfk_agent){0}))
-        nf_crowd_look(agent->step->crowd, agent->slot, (Vec2){0});
+    uint16_t uses = node->type->uses;
+    Crowd *crowd = agent->step->crowd;
+    FOR_EACH_CHILD(child, agent, node) nf_cancel(agent, child);
     agent->cells[node->cell] = 0;
+    if (!uses) return;
+    if (uses & USES_ORDER) nf_crowd_stop(crowd, agent->slot);
+    if (uses & USES_LOOK) nf_crowd_look(crowd, agent->slot, (Vec2){0});
+    if (uses & USES_ROOTING) nf_crowd_root(crowd, agent->slot, false);
+    if (uses & USES_WEAPON && agent->fighter && nf_fighter_set_target(agent->fighter, (nfk_agent){0}))
+        nf_crowd_look(crowd, agent->slot, (Vec2){0});
+    if (uses & USES_STANCE) set_crouched(agent->context->entities, agent->slot, false);
+    if (uses & USES_CLAIM && nf_place_claim_by(agent, node)) nf_place_claim_drop(agent->step->brains, agent->slot);
 }
 
-static void cancel(AgentContext *agent, const Node *node) {
+void nf_cancel(AgentContext *agent, const Node *node) {
     if (!is_running(node, agent->cells)) return;
     uint32_t progress = agent->cells[node->cell];
-    if (nf_node_type(node->type)->uses & USES_TICKET && progress % (1 << ANSWER_BITS) == RUNNING) {
+    if (node->type->uses & USES_TICKET && progress % (1 << ANSWER_BITS) == RUNNING) {
         Event event = {
             .type = NFK_EVENT_CANCELLED, .name = node->arguments[0].index, .ticket = progress >> ANSWER_BITS};
         nf_post_event(agent->context, agent->slot, event);
@@ -59,36 +78,65 @@ static void cancel(AgentContext *agent, const Node *node) {
 // NOLINTEND(misc-no-recursion)
 
 Outcome nf_tick(AgentContext *agent, const Node *node) {
-    const NodeType *type = nf_node_type(node->type);
+    const NodeType *type = node->type;
     if (type->test) return type->test(agent, node) ? SUCCEEDED : FAILED;
     uint32_t *progress = &agent->cells[node->cell];
     Outcome outcome = type->run(agent, node, progress);
-    if (outcome == FAILED && type->max_children == 0) {
-        agent->instance->failure =
-            (uint32_t)(node - agent->nodes) - brain_of(agent->step->brains, agent->instance)->first_node + 1;
+    if (outcome == RUNNING) {
+        if (*progress == 0) *progress = 1;
+        return RUNNING;
     }
-    if (outcome == RUNNING && *progress == 0) *progress = 1;
+    if (outcome == FAILED && (type->max_children == 0 || (is_picker(type) && *progress != CLAIM_THERE)))
+        agent->instance->failure = (uint16_t)(number_of(agent, node) + 1);
     // A node that ends in its first step has taken nothing, and must not release what a parallel node controls.
-    if (outcome != RUNNING && *progress != 0) release(agent, node);
+    if (*progress != 0) release(agent, node);
     return outcome;
 }
 
-static const BrainState *state_of(const AgentContext *agent) {
-    return &agent->step->brains->library.states.items[agent->instance->state];
+// When the budget runs out, the next step starts from the first agent that was denied. So every agent gets its turn.
+bool nf_may_search(const AgentContext *agent) {
+    const BrainStep *step = agent->step;
+    if (agent->slot < step->brains->first_searcher) return false;
+    if (*step->work < step->budget) return true;
+    if (step->scratch->first_denied == NONE) step->scratch->first_denied = agent->slot;
+    return false;
 }
 
-void nf_cancel_state(AgentContext *agent) {
-    if (state_of(agent)->root != NONE) cancel(agent, &agent->nodes[state_of(agent)->root]);
+static const BrainState *states_of(const AgentContext *agent) {
+    return agent->step->brains->library.states.items;
+}
+
+static const BrainState *state_of(const AgentContext *agent) {
+    return &states_of(agent)[agent->instance->state];
+}
+
+// Cancels the trees of the agent's states that are inside `kept`, the innermost first.
+static void leave_states(AgentContext *agent, uint32_t kept) {
+    const BrainState *states = states_of(agent);
+    for (uint32_t state = agent->instance->state; state != kept; state = states[state].parent) {
+        if (states[state].root != NONE) nf_cancel(agent, &agent->nodes[states[state].root]);
+    }
     agent->instance->outcome = RUNNING;
 }
 
+void nf_cancel_state(AgentContext *agent) {
+    leave_states(agent, NONE);
+}
+
+// The states that are round both the present one and `state` go on undisturbed.
 static void change_state(AgentContext *agent, uint32_t state, TransitionRecord record) {
     BrainInstance *instance = agent->instance;
+    const Brains *brains = agent->step->brains;
+    const BrainState *states = states_of(agent);
     NF_ASSERT(cause_of(record) != TRANSITION_NONE);
     nfk_symbol former = state_of(agent)->name;
-    nf_cancel_state(agent);
-    instance->state = state;
+    uint32_t kept = states[state].parent;
+    while (!is_within_state(&brains->library, instance->state, kept)) kept = states[kept].parent;
+    leave_states(agent, kept);
+    instance->state = innermost_of(&brains->library, state);
     instance->since = record.when;
+    for (uint32_t outer = state_of(agent)->parent; outer != kept; outer = states[outer].parent)
+        agent->cells[since_cell(brain_of(brains, instance), &states[outer])] = record.when;
     if (state_of(agent)->name == former) return; // restarting a state is not reported
     memmove(&instance->history[1], &instance->history[0], sizeof instance->history - sizeof record);
     instance->history[0] = record;
@@ -98,7 +146,7 @@ static void change_state(AgentContext *agent, uint32_t state, TransitionRecord r
 
 // For an `any` condition, returns the alternative that held, since that explains a transition better.
 static const Node *deciding_node(AgentContext *agent, const Node *condition) {
-    if (strcmp(nf_node_type(condition->type)->name, "any") != 0) return condition;
+    if (condition->label || strcmp(condition->type->name, "any") != 0) return condition;
     FOR_EACH_CHILD(child, agent, condition) {
         if (nf_tick(agent, child) == SUCCEEDED) return child;
     }
@@ -108,23 +156,57 @@ static const Node *deciding_node(AgentContext *agent, const Node *condition) {
 // Signals and fresh stimuli last for one step. A transition clears them too, so that the next state does not react to
 // the same ones.
 static void clear_triggers(AgentContext *agent) {
-    memset(agent->instance->signals, 0, sizeof agent->instance->signals);
+    if (agent->instance->has_signals)
+        nf_set_signals(agent->step->brains, agent->instance, (nfk_symbol[MAX_SIGNALS]){0});
     agent->observer->fresh = 0;
 }
 
-static void take_transition(AgentContext *agent) {
-    const Brains *brains = agent->step->brains;
-    const BrainState *state = state_of(agent);
+static void follow(AgentContext *agent, const Transition *transition) {
+    uint32_t cause = number_of(agent, deciding_node(agent, &agent->nodes[transition->condition]));
+    uint32_t left = agent->instance->state - brain_of(agent->step->brains, agent->instance)->first_state;
+    change_state(agent, transition->to,
+                 make_record(agent->context, TRANSITION_BY_CONDITION, left << NODE_BITS | cause));
+    clear_triggers(agent);
+}
+
+// Takes the first of a state's transitions whose condition holds, and returns whether it did. One that leads inward to
+// where the agent already is keeps it there, so a list of them ranks the substates. The last has nothing to outrank.
+static inline bool take_transition_of(AgentContext *agent, const BrainState *state) {
+    const BrainLibrary *library = &agent->step->brains->library;
     for (uint32_t i = 0; i < state->transition_count; i++) {
-        const Transition *transition = &brains->library.transitions.items[state->first_transition + i];
+        const Transition *transition = &library->transitions.items[state->first_transition + i];
+        bool is_there = transition->leads_inward && is_within_state(library, agent->instance->state, transition->to);
+        if (is_there && i + 1 == state->transition_count) break;
         const Node *condition = &agent->nodes[transition->condition];
-        if (nf_tick(agent, condition) != SUCCEEDED) continue;
-        uint32_t cause =
-            (uint32_t)(deciding_node(agent, condition) - agent->nodes) - brain_of(brains, agent->instance)->first_node;
-        change_state(agent, transition->to, make_record(agent->context, TRANSITION_BY_CONDITION, cause));
-        clear_triggers(agent);
-        return;
+        if (!condition->type->test(agent, condition)) continue;
+        if (!is_there) follow(agent, transition);
+        return !is_there;
     }
+    return false;
+}
+
+// Lists the agent's states, the outermost first, and returns the end of the list.
+static inline const BrainState **list_states(const AgentContext *agent, const BrainState **list) {
+    const BrainState *state = state_of(agent);
+    const BrainState **end = &list[state->depth + 1];
+    for (const BrainState **at = end; --at > list; state = &states_of(agent)[state->parent]) *at = state;
+    *list = state;
+    return end;
+}
+
+// Outer states go first, both in their transitions and in their trees.
+static void run_states(AgentContext *agent) {
+    const BrainState *list[NFK_MAX_STATE_DEPTH + 1];
+    const BrainState **end = list_states(agent, list);
+    for (const BrainState **state = list; state < end; state++) {
+        if (!take_transition_of(agent, *state)) continue;
+        end = list_states(agent, list);
+        break;
+    }
+    Outcome outcome = SUCCEEDED;
+    for (const BrainState **state = list; state < end; state++)
+        outcome = (*state)->root == NONE ? SUCCEEDED : nf_tick(agent, &agent->nodes[(*state)->root]);
+    agent->instance->outcome = (uint8_t)outcome;
 }
 
 // The variables, the cooldowns and the route outlast a death.
@@ -135,14 +217,13 @@ static void stop_for_death(AgentContext *agent) {
     instance->stopped_by_death = true;
     instance->target_dead = instance->has_seen = instance->goes_back = false;
     instance->target = (nfk_agent){0};
+    instance->target_source = TARGET_AUTOMATIC;
     instance->objective = instance->waypoint = instance->leg = 0;
 }
 
 static void restart_after_respawn(AgentContext *agent) {
-    uint32_t start = brain_of(agent->step->brains, agent->instance)->start;
+    uint32_t start = states_of(agent)[brain_of(agent->step->brains, agent->instance)->first_state].start;
     agent->instance->stopped_by_death = false;
-    agent->instance->since = agent->context->tick;
-    if (agent->instance->state == start) return;
     change_state(agent, start, make_record(agent->context, TRANSITION_BY_RESPAWN, state_of(agent)->name));
 }
 
@@ -154,12 +235,9 @@ static void think(AgentContext *agent) {
         return;
     }
     nf_pick_target(agent);
-    take_transition(agent);
-    uint32_t root = state_of(agent)->root;
-    memset(agent->raised, 0, sizeof agent->raised);
-    instance->outcome = (uint8_t)(root == NONE ? SUCCEEDED : nf_tick(agent, &agent->nodes[root]));
+    run_states(agent);
     clear_triggers(agent);
-    memcpy(instance->signals, agent->raised, sizeof instance->signals);
+    if (agent->raised[0]) nf_set_signals(agent->step->brains, instance, agent->raised);
 }
 
 // Thinking reads a little from each of several large records, so it waits mostly for memory. An agent's target is known
@@ -180,16 +258,19 @@ static void prefetch_agents(const BrainStep *step, uint32_t slot) {
 }
 
 void nf_brain_scratch_init(const Memory *memory, BrainScratch *scratch) {
-    *scratch = (BrainScratch){.search.memory = memory, .connectivity.memory = memory};
+    *scratch = (BrainScratch){0};
+    nf_path_query_init(&scratch->path_query, memory);
 }
 
 void nf_brain_scratch_free(BrainScratch *scratch) {
-    nf_search_free(&scratch->search);
-    nf_connectivity_free(&scratch->connectivity);
+    nf_path_query_free(&scratch->path_query);
 }
 
 void nf_brains_think(BrainStep *step) {
+    step->is_thinking = true;
+    step->scratch->first_denied = NONE;
     step->objective_counts = nf_count_objectives(step);
+    nf_squads_share_sightings(step);
     for (uint32_t slot = 0; slot < step->brains->instances.count; slot++) {
         prefetch_agents(step, slot);
         if (instance_at(step->brains, slot) && !step->context->entities->bodies.items[slot].dead) {
@@ -199,6 +280,8 @@ void nf_brains_think(BrainStep *step) {
     }
     nf_arena_give_back(step->context->arena, step->objective_counts);
     step->objective_counts = NULL;
+    step->is_thinking = false;
+    step->brains->first_searcher = step->scratch->first_denied == NONE ? 0 : step->scratch->first_denied;
 }
 
 void nf_brains_stop_dead(const BrainStep *step) {
@@ -206,6 +289,7 @@ void nf_brains_stop_dead(const BrainStep *step) {
     for (uint32_t i = 0; i < combat->fallen.count; i++) {
         uint32_t slot = slot_of(step->context->entities, combat->fallen.items[i]);
         const BrainInstance *instance = instance_at(step->brains, slot);
+        nf_place_claim_drop(step->brains, slot);
         if (!instance || instance->stopped_by_death) continue;
         AgentContext agent = nf_agent_context(step, slot);
         stop_for_death(&agent);

@@ -83,7 +83,8 @@ nfk_status nfk_agent_get_vitals(nfk_world *world, const nfk_agent *agents, uint3
                                  .alive = !entities->bodies.items[slot].dead,
                                  .team = team_of(entities, slot),
                                  .target.id = fighter ? fighter->target.id : 0,
-                                 .winding_up = fighter && fighter->winding_up};
+                                 .winding_up = fighter && fighter->winding_up,
+                                 .crouched = is_crouched(&entities->bodies.items[slot])};
     }
     return NFK_OK;
 }
@@ -93,8 +94,12 @@ uint32_t nfk_shot_list(const nfk_world *world, nfk_shot *shots, uint32_t capacit
     const Combat *combat = nf_combat_of(world);
     for (uint32_t i = 0; shots && i < combat->shots.count && i < capacity; i++) {
         const Shot *shot = &combat->shots.items[i];
-        shots[i] = (nfk_shot){point_out(nf_frame_of(world), shot->from), point_out(nf_frame_of(world), shot->to),
-                              shot->shooter, shot->team, shot->range_left > 0};
+        shots[i] = (nfk_shot){point_out(nf_frame_of(world), shot->from),
+                              point_out(nf_frame_of(world), shot->to),
+                              shot->shooter,
+                              shot->team,
+                              shot->range_left > 0,
+                              length_out(nf_frame_of(world), shot->splash)};
     }
     return combat->shots.count;
 }

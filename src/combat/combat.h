@@ -5,6 +5,7 @@
 #pragma once
 
 #include "base/canvas.h"
+#include "entity/silhouette.h"
 #include "entity/step_context.h"
 #include "nav/query/occluders.h"
 #include "navfolk/combat.h"
@@ -19,7 +20,9 @@ typedef struct {
     double damage, max_damage, spread;
     double noise_range, projectile_speed;
     double muzzle_forward, muzzle_right, muzzle_height;
-    uint32_t hurts, host_release;
+    double lead, splash;
+    uint32_t hurts;
+    uint16_t host_release, passes_allies;
 } Weapon;
 
 // The state of one agent's weapon. Times are the world's, in seconds.
@@ -41,8 +44,10 @@ typedef struct {
     double speed;      // m/s; 0 is instant
     double range_left; // metres; 0 once the shot has ended
     double damage;
+    double splash; // metres
     nfk_agent shooter;
     uint32_t team, hurts;
+    bool passes_allies;
 } Shot;
 
 // Damage that waits for the next fight phase. A negative amount heals.
@@ -128,6 +133,11 @@ bool nf_fighter_set_target(Fighter *fighter, nfk_agent target);
 // Checks a game's handle of a living agent with a weapon.
 nfk_status nf_take_fighter(nfk_world *world, nfk_agent agent, uint32_t *slot, Fighter **fighter);
 
+// Where a body's shots leave from, if its muzzle is not off to one side.
+static inline Vec3 muzzle_centre(const Weapon *weapon, const Body *body, Vec3 feet) {
+    return raised_by(feet, weapon->muzzle_height * (1 - body->stoop));
+}
+
 // Whether an agent that stood at `feet` would have a clear line of fire to a target. `aim` gets the point to fire at.
 bool nf_find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, Vec3 *aim);
 
@@ -152,8 +162,8 @@ typedef struct {
     uint32_t slot; // of the living body that it meets, or NONE
 } ShotEnd;
 
-// The shot passes through `shooter`, which is a slot or NONE.
-ShotEnd nf_trace_shot(const CombatStep *step, uint32_t shooter, Vec3 from, Vec3 to);
+// The shot passes through `shooter`, which is a slot or NONE, and through the team `passed`, unless that is NONE.
+ShotEnd nf_trace_shot(const CombatStep *step, uint32_t shooter, uint32_t passed, Vec3 from, Vec3 to);
 
 // A shot that has ended stays for one step, to be drawn. This drops those of the step before.
 void nf_combat_drop_ended_shots(Combat *combat);

@@ -26,5 +26,7 @@ void nf_combat_draw(Canvas *canvas, nfk_world *world) {
     for (uint32_t i = 0; i < combat->shots.count; i++) {
         const Shot *shot = &combat->shots.items[i];
         nf_draw_line(canvas, shot->from, shot->to, team_colour(shot->team, 0xff));
+        if (shot->range_left == 0 && shot->splash > 0)
+            nf_draw_disc(canvas, shot->to, shot->splash, team_colour(shot->team, 0x50));
     }
 }

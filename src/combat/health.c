@@ -44,6 +44,7 @@ void nf_combat_kill(const CombatStep *step, uint32_t slot, nfk_agent killer) {
     NF_ASSERT(combat->fallen.count < combat->fallen.capacity);
     body->dead = true;
     body->velocity = (Vec2f){0};
+    set_crouched(context->entities, slot, false);
     context->entities->lives.items[slot].died = context->tick;
     combat->fallen.items[combat->fallen.count++] = handle_of(context->entities, slot);
     nf_post_event(context, slot, (Event){.type = NFK_EVENT_DIED, .other = killer});

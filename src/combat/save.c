@@ -44,6 +44,8 @@ static void serialise_shot(Archive *archive, Shot *shot) {
     nf_named_u32(archive, "shooter", &shot->shooter.id, UINT32_MAX);
     nf_named_u32(archive, "team", &shot->team, NFK_MAX_TEAM);
     nf_named_u32(archive, "hurts", &shot->hurts, UINT32_MAX);
+    nf_named_double(archive, "splash", &shot->splash, 0, NFK_MAX_SENSE_RANGE);
+    nf_named_bool(archive, "passes_allies", &shot->passes_allies);
 }
 
 static void serialise_blow(Archive *archive, Blow *blow) {

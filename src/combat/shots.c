@@ -1,6 +1,8 @@
 // Shots in flight. Each step traces the whole stretch that a shot flies, so it never tunnels, whatever its speed.
 #include "combat/combat.h"
 
+#define BURST_SETBACK 0.05 // metres before a surface at which a shot bursts, so that the surface does not shield it
+
 // The share of the way at which a ray enters a body's upright cylinder, or 1 if it misses.
 static double share_to_body(const Body *body, Vec3 from, Vec3 along) {
     Vec2 start = sub(ground_of(from), ground_of(body->pose.position));
@@ -13,13 +15,13 @@ static double share_to_body(const Body *body, Vec3 from, Vec3 along) {
     double half = sqrt(inside / squared);
     double rise = fabs(along.y) > 1e-12 ? along.y : 1e-12;
     double at_feet = (body->pose.position.y - from.y) / rise;
-    double at_top = at_feet + body->height / rise;
+    double at_top = at_feet + stature_of(body) / rise;
     double enter = max_of(max_of(middle - half, min_of(at_feet, at_top)), 0);
     double leave = min_of(min_of(middle + half, max_of(at_feet, at_top)), 1);
     return enter <= leave ? enter : 1;
 }
 
-ShotEnd nf_trace_shot(const CombatStep *step, uint32_t shooter, Vec3 from, Vec3 to) {
+ShotEnd nf_trace_shot(const CombatStep *step, uint32_t shooter, uint32_t passed, Vec3 from, Vec3 to) {
     const SpatialIndex *spatial = step->context->spatial;
     ShotEnd end = {nf_cast_ray(step->obstructions, RAY_SHOT, from, to).share, NONE};
     Vec3 along = sub3(to, from);
@@ -32,10 +34,42 @@ ShotEnd nf_trace_shot(const CombatStep *step, uint32_t shooter, Vec3 from, Vec3 
             continue;
         uint32_t slot = spatial->slots.items[sorted];
         const Body *body = &step->context->entities->bodies.items[slot];
-        double share = slot == shooter || body->dead ? 1 : share_to_body(body, from, along);
+        double share = slot == shooter || body->dead || body->team == passed ? 1 : share_to_body(body, from, along);
         if (share < end.share) end = (ShotEnd){share, slot};
     }
     return end;
+}
+
+static void strike(const CombatStep *step, const Shot *shot, uint32_t slot, double damage) {
+    StepContext *context = step->context;
+    uint32_t team = team_of(context->entities, slot);
+    if (!hurts_class(shot->hurts, context->entities, slot) || (shot->passes_allies && team == shot->team)) return;
+    if (!step->combat->rules.friendly_fire && !are_rivals(shot->team, team)) return;
+    Blow blow = {handle_of(context->entities, slot), shot->shooter, damage};
+    context->out_of_memory |= !ARRAY_PUSH(context->memory, &step->combat->blows, blow);
+}
+
+// In metres, to the body's surface.
+static double gap_to_body(const Body *body, Vec3 point) {
+    double aside = max_of(distance(ground_of(point), ground_of(body->pose.position)) - body->radius, 0);
+    double rise = point.y - body->pose.position.y;
+    return length((Vec2){aside, rise - clamp(rise, 0, stature_of(body))});
+}
+
+// The damage falls evenly from the burst to its rim, and walls shield from it. `struck` has had a direct hit instead.
+static void burst(const CombatStep *step, const Shot *shot, uint32_t shooter, uint32_t struck) {
+    const SpatialIndex *spatial = step->context->spatial;
+    Vec3 centre = sub3(shot->to, scale3(shot->direction, BURST_SETBACK));
+    SpatialScan scan = scan_box(spatial, box_around(ground_of(centre), shot->splash + spatial->largest_radius));
+    for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
+        uint32_t slot = spatial->slots.items[sorted];
+        const Body *body = &step->context->entities->bodies.items[slot];
+        double gap = gap_to_body(body, centre);
+        if (slot == shooter || slot == struck || body->dead || gap >= shot->splash) continue;
+        if (nf_cast_ray(step->obstructions, RAY_SHOT, centre, chest_of(body)).share == 1 ||
+            nf_cast_ray(step->obstructions, RAY_SHOT, centre, head_of(body)).share == 1)
+            strike(step, shot, slot, shot->damage * (1 - gap / shot->splash));
+    }
 }
 
 static void fly(const CombatStep *step, Shot *shot) {
@@ -44,13 +78,13 @@ static void fly(const CombatStep *step, Shot *shot) {
     double reach = shot->speed > 0 ? min_of(shot->speed * context->seconds, shot->range_left) : shot->range_left;
     shot->from = shot->to;
     Vec3 along = scale3(shot->direction, reach);
-    ShotEnd end = nf_trace_shot(step, slot_of(context->entities, shot->shooter), shot->from, add3(shot->from, along));
+    uint32_t shooter = slot_of(context->entities, shot->shooter);
+    ShotEnd end =
+        nf_trace_shot(step, shooter, shot->passes_allies ? shot->team : NONE, shot->from, add3(shot->from, along));
     shot->to = add3(shot->from, scale3(along, end.share));
     shot->range_left = end.share < 1 ? 0 : shot->range_left - reach;
-    if (end.slot == NONE || !hurts_class(shot->hurts, context->entities, end.slot)) return;
-    if (!step->combat->rules.friendly_fire && !are_rivals(shot->team, team_of(context->entities, end.slot))) return;
-    Blow blow = {handle_of(context->entities, end.slot), shot->shooter, shot->damage};
-    context->out_of_memory |= !ARRAY_PUSH(context->memory, &step->combat->blows, blow);
+    if (end.slot != NONE) strike(step, shot, end.slot, shot->damage);
+    if (shot->range_left == 0 && shot->splash > 0) burst(step, shot, shooter, end.slot);
 }
 
 void nf_combat_drop_ended_shots(Combat *combat) {

@@ -27,26 +27,47 @@ bool nf_fighter_set_target(Fighter *fighter, nfk_agent target) {
 }
 
 // A muzzle that poked through a wall would shoot from the far side, so the shot then leaves from the body.
-static Vec3 muzzle_of(const CombatStep *step, const Weapon *weapon, Vec3 feet, Vec2 facing) {
-    Vec3 chest = raised_by(feet, weapon->muzzle_height);
+static Vec3 muzzle_of(const CombatStep *step, const Weapon *weapon, const Body *body, Vec3 feet, Vec2 facing) {
+    Vec3 chest = muzzle_centre(weapon, body, feet);
     if (weapon->muzzle_forward == 0 && weapon->muzzle_right == 0) return chest;
     Vec3 hand = add3(chest, at_height(rotate(facing, (Vec2){weapon->muzzle_forward, weapon->muzzle_right}), 0));
     return nf_cast_ray(step->obstructions, RAY_SHOT, chest, hand).share < 1 ? chest : hand;
 }
 
-// An agent aims at its target's chest, or at the head if only that shows.
+// An agent aims at its target's chest, or else at whichever part it can see: the head, or one side. It does not try to
+// squeeze a shot past another agent.
 bool nf_find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, Vec3 *aim) {
-    static const double heights[] = {0.55, 0.9}; // shares of the target's height
     NF_ASSERT(fighter_at(step->combat, slot) && target != slot);
+    const Body *body = &step->context->entities->bodies.items[slot];
     const Body *other = &step->context->entities->bodies.items[target];
+    const Weapon *weapon = weapon_of(step->combat, &step->combat->fighters.items[slot]);
     Vec2 facing = unit_or(sub(ground_of(other->pose.position), ground_of(feet)), (Vec2){1, 0});
-    Vec3 muzzle = muzzle_of(step, weapon_of(step->combat, &step->combat->fighters.items[slot]), feet, facing);
-    for (size_t i = 0; i < COUNT_OF(heights); i++) {
-        *aim = raised_by(other->pose.position, heights[i] * other->height);
-        ShotEnd end = nf_trace_shot(step, slot, muzzle, *aim);
+    Vec3 muzzle = muzzle_of(step, weapon, body, feet, facing);
+    for (int part = 0; part < 4; part++) {
+        *aim = part == 0 ? chest_of(other) : head_of(other);
+        if (part > 1) *aim = side_of(other, feet, part == 2 ? SIDE_SHARE : -SIDE_SHARE);
+        ShotEnd end = nf_trace_shot(step, slot, weapon->passes_allies ? body->team : NONE, muzzle, *aim);
         if (end.slot == target || end.share == 1) return true;
+        if (part > 0 && end.slot != NONE) break;
     }
     return false;
+}
+
+// Moves the aim to where the shot would meet a target that kept its velocity. The aim stays if the shot could never
+// catch up, or would meet a wall first. A projectile spends its first step at the muzzle, while the target moves on.
+static Vec3 lead_aim(const CombatStep *step, const Weapon *weapon, const Body *body, const Body *other, Vec3 aim) {
+    if (weapon->lead == 0 || weapon->projectile_speed == 0) return aim;
+    Vec3 muzzle = muzzle_of(step, weapon, body, body->pose.position, body->pose.facing);
+    Vec3 velocity = at_height(scale(widen(other->velocity), weapon->lead), 0);
+    Vec3 start = add3(aim, scale3(velocity, step->context->seconds / 2));
+    Vec3 gap = sub3(start, muzzle);
+    double gain = weapon->projectile_speed * weapon->projectile_speed - dot3(velocity, velocity);
+    if (gain < SOON) return aim;
+    double receding = dot3(gap, velocity);
+    double seconds = (receding + sqrt(receding * receding + gain * dot3(gap, gap))) / gain;
+    if (seconds * weapon->projectile_speed > 2 * (weapon->range + other->radius)) return aim;
+    Vec3 led = add3(start, scale3(velocity, seconds));
+    return nf_cast_ray(step->obstructions, RAY_SHOT, muzzle, led).share < 1 ? aim : led;
 }
 
 // Turns a direction at random, evenly over the cross-section of a cone of half-angle `spread`.
@@ -61,7 +82,7 @@ static Vec3 apply_spread(Random *random, Vec3 direction, double spread) {
 static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, Vec3 aim) {
     StepContext *context = step->context;
     const Body *body = &context->entities->bodies.items[slot];
-    Vec3 muzzle = muzzle_of(step, weapon, body->pose.position, body->pose.facing);
+    Vec3 muzzle = muzzle_of(step, weapon, body, body->pose.position, body->pose.facing);
     double away = distance3(muzzle, aim);
     Shot shot = {
         .from = muzzle,
@@ -70,10 +91,13 @@ static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, 
         .speed = weapon->projectile_speed,
         .range_left = weapon->range + body->height / 2, // the range is between feet, and a shot may slant
         .damage = weapon->damage,
+        .splash = weapon->splash,
         .shooter = handle_of(context->entities, slot),
         .team = team_of(context->entities, slot),
         .hurts = weapon->hurts,
+        .passes_allies = weapon->passes_allies,
     };
+    if (weapon->splash > 0) shot.range_left = min_of(shot.range_left, max_of(away, SOON)); // a miss bursts there too
     if (weapon->spread > 0) shot.direction = apply_spread(context->random, shot.direction, weapon->spread);
     if (weapon->max_damage > weapon->damage)
         shot.damage = random_between(context->random, weapon->damage, weapon->max_damage);
@@ -134,7 +158,8 @@ static void attack(const CombatStep *step, uint32_t slot, uint32_t target, Vec2 
         fighter->due_at = (steady ? last_shot : context->now) + weapon->wind_up;
         nf_post_event(context, slot, (Event){.type = NFK_EVENT_WIND_UP, .other = fighter->target});
     }
-    if (is_time_to_act(context, fighter, weapon)) fire(step, slot, fighter, aim, fighter->target);
+    if (is_time_to_act(context, fighter, weapon))
+        fire(step, slot, fighter, lead_aim(step, weapon, body, other, aim), fighter->target);
 }
 
 Vec2f nf_combat_use_weapon(const CombatStep *step, uint32_t slot, Turning turning) {

@@ -25,6 +25,7 @@ typedef struct {
     uint8_t team;
     bool conspicuous;
     bool dead;
+    float stoop; // the share of its height that it has lost by crouching: see silhouette.h
     double radius, height;
     PoseChange stride;
     uint32_t presence;
@@ -32,7 +33,7 @@ typedef struct {
 
 // What others can tell of an agent. The fields are those of nfk_agent_def, in metres.
 typedef struct {
-    double full_health, visibility, footstep_range;
+    double full_health, visibility, footstep_range, crouch_height, crouch_speed;
     uint32_t team, unit_class, captures, conspicuous;
 } Presence;
 

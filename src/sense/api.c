@@ -15,14 +15,16 @@ nfk_status nfk_agent_set_eyes(nfk_world *world, nfk_agent agent, nfk_vec3 offset
     return nf_senses_set_eyes(nf_memory_of(world), senses, slot, pose) ? NFK_OK : FAIL_NO_MEMORY(nf_error_of(world));
 }
 
-// Changes the reason if something is in the way.
-static void trace_gaze(const nfk_world *world, Vec3 eyes, Vec3 head, const Contact *contact, nfk_sighting *sighting) {
+// Changes the reason if something is in the way. What is reported is whatever hides the head.
+static void trace_gaze(const nfk_world *world, Vec3 eyes, const Body *body, const Contact *contact,
+                       nfk_sighting *sighting) {
     if (nf_host_casts_rays(world)) {
         if (contact && contact->hidden_by_host) sighting->reason = NFK_SIGHT_HOST;
         return;
     }
+    if (body_shows(obstructions_of(nf_nav_of(world)), RAY_SIGHT, eyes, body, SIDE_SHARE)) return;
+    Vec3 head = head_of(body);
     RayEnd end = nf_cast_ray(obstructions_of(nf_nav_of(world)), RAY_SIGHT, eyes, head);
-    if (end.share == 1) return;
     sighting->reason = end.obstacle ? NFK_SIGHT_OBSTACLE : NFK_SIGHT_WALL;
     if (end.vehicle) sighting->reason = NFK_SIGHT_VEHICLE;
     sighting->obstacle.id = end.obstacle;
@@ -46,7 +48,7 @@ static nfk_sighting sighting_of(const nfk_world *world, uint32_t slot, uint32_t 
     double cosine = clamp(nf_gaze_cosine(&viewpoint, other), -1, 1);
     sighting.angle = nf_angle((Vec2){cosine, sqrt(1 - cosine * cosine)});
     const Contact *contact = contact_with(viewpoint.observer, sighting.target);
-    if (sighting.reason == NFK_SIGHT_CLEAR) trace_gaze(world, eyes_of(&viewpoint), head_of(other), contact, &sighting);
+    if (sighting.reason == NFK_SIGHT_CLEAR) trace_gaze(world, eyes_of(&viewpoint), other, contact, &sighting);
     if (!contact) return sighting;
     sighting.spotted = contact->spotted;
     sighting.awareness = awareness_of(contact);
@@ -81,6 +83,21 @@ nfk_status nfk_agent_get_sightings(nfk_world *world, nfk_agent observer, nfk_sig
             TRY(nfk_agent_get_sighting(world, observer, who, &sightings[*count], stride));
         ++*count;
     }
+    return NFK_OK;
+}
+
+nfk_status nfk_agent_tell(nfk_world *world, nfk_agent observer, nfk_agent about, nfk_vec3 position) {
+    uint32_t slot;
+    uint32_t other;
+    TRY(nf_take_agent(world, observer, &slot));
+    TRY(nf_take_agent(world, about, &other));
+    TRY(nf_take_point(nf_api(world), "the position", position, &position));
+    TRY(nf_check_alive(world, slot));
+    Observer *told = observer_at(nf_senses_of(world), slot);
+    if (!told) return FAIL(nf_error_of(world), NFK_INVALID, "the agent has no senses");
+    if (other == slot) return FAIL(nf_error_of(world), NFK_INVALID, "an agent cannot be told about itself");
+    StepContext context = nf_step_context(world);
+    nf_observer_sense(&context, told, STIMULUS_NOISE, about, point3_of(position));
     return NFK_OK;
 }
 

@@ -1,22 +1,18 @@
-// Hearing. A noise carries by walking distance over the navmesh of the smallest agents, which has the most openings.
-// Noises wait in a queue, so that the work for a burst of them is spread over a few steps.
+// Hearing. Noises wait in a queue, so that the work for a burst of them is spread over a few steps. air.h says how
+// far each carries.
 #include <string.h>
 
 #include "nav/mesh/variants.h"
-#include "nav/query/locate.h"
-#include "nav/query/walk.h"
-#include "sense/sense.h"
+#include "sense/air.h"
 
 #define STRIDE_SECONDS 0.5 // between footsteps
 #define QUIET_SPEED 0.3    // m/s below which footsteps are silent
 #define REPEAT_SECONDS 1.0 // footsteps are heard at most this often, and a noise that waits longer is dropped
-#define EAR_REACH 3.0      // metres from the navmesh within which a noise or a listener counts as on it
-#define UNDERFOOT 0.01     // metres in height within which a walk has ended on the listener's storey
 #define LISTENER_WORK 2    // the cost of a listener in range, in polygons of search
 
 typedef struct {
     const SenseStep *step;
-    uint32_t mesh;      // NONE if there is none, and noises then go straight
+    uint32_t mesh;      // NONE if there is none
     double max_hearing; // of any observer
     uint64_t work;      // polygons
 } HearingPass;
@@ -28,27 +24,6 @@ static uint32_t smallest_agents_mesh(const Meshes *meshes) {
         if (meshes->items[i].radius < meshes->items[smallest].radius) smallest = i;
     }
     return smallest;
-}
-
-// Whether a listener is within `range` metres' walk of a noise. The listener is found from its body, and never from its
-// walker, whose place is on whichever variant of a navmesh serves its team. Most noises come in a straight line, and
-// that walk is cheaper than locating the listener, so it is tried first.
-static bool carries(HearingPass *pass, NavLocation from, uint32_t listener, double range) {
-    const SenseStep *step = pass->step;
-    const Mesh *mesh = &step->meshes->items[pass->mesh];
-    Vec3 feet = step->context->entities->bodies.items[listener].pose.position;
-    NavLocation end = from;
-    if (nf_walk(mesh, &end, point_of(ground_of(feet))) && fabs(height_of(mesh, end) - feet.y) <= UNDERFOOT) return true;
-    NavLocation to;
-    if (!nf_locate(mesh, feet, EAR_REACH, &to) || island_of(mesh, from) != island_of(mesh, to)) return false;
-    NF_ASSERT(range > 0);
-    Search *search = &step->scratch->search;
-    nf_search_begin(search, mesh, from, to);
-    nf_search_give_up_at(search, range);
-    nfk_status status = nf_search_run(search, mesh, UINT64_MAX);
-    pass->work += search->work;
-    step->context->out_of_memory |= status == NFK_NO_MEMORY;
-    return status == NFK_OK;
 }
 
 // Whether an observer would attend to a noise that reached it. An observer with an enemy in sight hears at most one
@@ -82,10 +57,8 @@ static void hear(const SenseStep *step, const Noise *noise, uint32_t slot, Obser
 static void propagate(HearingPass *pass, const Noise *noise) {
     const SenseStep *step = pass->step;
     const SpatialIndex *spatial = step->context->spatial;
-    NavLocation from = {0};
-    if (pass->mesh != NONE && !nf_locate_ground(&step->meshes->items[pass->mesh], noise->position, EAR_REACH, &from))
-        return;
     uint32_t source = slot_of(step->context->entities, noise->source);
+    Sound sound = nf_sound_begin(step, pass->mesh, noise->position, source);
     Vec2 origin = ground_of(noise->position);
     double max_range = noise->range * pass->max_hearing;
     SpatialScan scan = scan_box(spatial, box_around(origin, max_range));
@@ -98,10 +71,11 @@ static void propagate(HearingPass *pass, const Noise *noise) {
         double range = noise->range * sensing_of(step->senses, observer)->hearing;
         if (away >= range) continue;
         pass->work += LISTENER_WORK;
-        if (would_hear(step, noise, source, slot) && (pass->mesh == NONE || carries(pass, from, slot, range))) {
+        const Body *body = &step->context->entities->bodies.items[slot];
+        if (would_hear(step, noise, source, slot) && nf_sound_reaches(&sound, body, range))
             hear(step, noise, slot, observer);
-        }
     }
+    pass->work += sound.work;
 }
 
 void nf_sense_make_noise(StepContext *context, Senses *senses, Noise noise) {

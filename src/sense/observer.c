@@ -53,16 +53,21 @@ Contact *nf_new_contact(const StepContext *context, Observer *observer, nfk_agen
     return stalest;
 }
 
+void nf_observer_learn(const StepContext *context, Observer *observer, nfk_agent who, Whereabouts place) {
+    Contact *contact = contact_with(observer, who);
+    if (!contact && who.id) contact = nf_new_contact(context, observer, who);
+    if (!contact) return;
+    contact->place = place;
+    contact->when = context->tick;
+    contact->awareness = FULLY_AWARE;
+    contact->known = true;
+}
+
 void nf_observer_sense(const StepContext *context, Observer *observer, StimulusKind kind, nfk_agent who, Point3 place) {
     observer->stimuli[kind] = (Stimulus){context->tick, who};
     observer->fresh |= (uint8_t)(1U << kind);
     observer->disturbance = whereabouts_of(place);
-    Contact *contact = contact_with(observer, who);
-    if (!contact && who.id) contact = nf_new_contact(context, observer, who);
-    if (!contact) return;
-    contact->place = observer->disturbance;
-    contact->when = context->tick;
-    contact->awareness = FULLY_AWARE;
+    nf_observer_learn(context, observer, who, observer->disturbance);
 }
 
 void nf_sense_feel_hit(const StepContext *context, Senses *senses, uint32_t slot, nfk_agent attacker) {
@@ -85,10 +90,11 @@ void nf_sense_forget_all(StepContext *context, Senses *senses, uint32_t slot) {
 }
 
 void nf_sense_scratch_init(const Memory *memory, SenseScratch *scratch) {
-    *scratch = (SenseScratch){.search.memory = memory};
+    *scratch = (SenseScratch){0};
+    nf_path_query_init(&scratch->path_query, memory);
 }
 
 void nf_sense_scratch_free(const Memory *memory, SenseScratch *scratch) {
-    nf_search_free(&scratch->search);
+    nf_path_query_free(&scratch->path_query);
     nf_spatial_free(memory, &scratch->of_interest);
 }

@@ -10,7 +10,10 @@ static void serialise_flags(Archive *archive, Contact *contact) {
     nf_named_bool(archive, "spotted", &spotted);
     nf_named_bool(archive, "noticed", &noticed);
     nf_named_bool(archive, "hidden_by_host", &hidden_by_host);
+    bool known = is_reading(archive) ? contact->awareness == FULLY_AWARE : contact->known;
+    nf_named_bool(archive, "known", &known);
     if (!is_reading(archive)) return;
+    contact->known = known;
     contact->spotted = spotted;
     contact->noticed = noticed;
     contact->hidden_by_host = hidden_by_host;

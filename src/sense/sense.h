@@ -5,7 +5,7 @@
 #include "base/canvas.h"
 #include "entity/step_context.h"
 #include "nav/query/occluders.h"
-#include "nav/search/search.h"
+#include "nav/search/path_query.h"
 
 #define LOOK_SECONDS 0.2 // the longest time between an observer's looks
 #define LOOK_PHASES 240  // the usual periods of looks divide it, so every step gets an equal share of them
@@ -33,6 +33,7 @@ typedef struct {
     bool hidden_by_host : 1; // the host's last answer was that the ray is blocked
     bool spotted : 1;        // as a living enemy
     bool noticed : 1;        // as a corpse or a prop, which happens only once
+    bool known : 1;          // awareness has been full, so this is more than a glimpse
     bool just_found : 1;     // these two are events that a parallel look leaves for the calling thread to post
     bool just_lost : 1;
 } Contact;
@@ -91,7 +92,7 @@ typedef struct {
 // Working memory whose size is not known before the step. It is neither saved nor rolled back.
 typedef struct {
     SpatialIndex of_interest; // the bodies that are of interest to the largest team
-    Search search;            // for a noise's way round walls
+    PathQuery path_query;     // for a noise's way round walls
 } SenseScratch;
 
 // All that the senses see of the world.
@@ -100,6 +101,8 @@ typedef struct {
     Senses *senses;
     SenseScratch *scratch;
     const Meshes *meshes;
+    const Links *links;
+    const DynamicLevel *dynamic;
     Obstructions obstructions;
 } SenseStep;
 
@@ -156,6 +159,9 @@ Contact *nf_new_contact(const StepContext *context, Observer *observer, nfk_agen
 
 // Renews `observer->spotted` from the contacts.
 void nf_observer_note_spotted(Observer *observer);
+
+// Makes the observer fully aware of an agent at a place, seen or not, if it has a contact to spare.
+void nf_observer_learn(const StepContext *context, Observer *observer, nfk_agent who, Whereabouts place);
 
 // Records a stimulus for the brain. Unless `who` is null, the observer becomes fully aware of that agent, seen or not.
 void nf_observer_sense(const StepContext *context, Observer *observer, StimulusKind kind, nfk_agent who, Point3 place);

@@ -1,5 +1,5 @@
 // Sight. Each observer looks a few times a second, in the steps that its phase picks. A look finds the nearest bodies
-// of interest in its field of view, casts a ray to each, and then raises or fades its awareness of every contact.
+// of interest in its field of view, casts rays to each, and then raises or fades its awareness of every contact.
 //
 // Looks run in parallel, and each changes only its own observer. Their events are posted afterwards, in slot order.
 #include "sense/sight.h"
@@ -121,7 +121,7 @@ static bool has_free_contact(const Observer *observer) {
     return has_one;
 }
 
-// Casts a ray to each candidate, or asks the host to, until the contacts are full. A corpse or a prop never displaces a
+// Casts rays to each candidate, or asks the host to, until the contacts are full. A corpse or a prop never displaces a
 // contact, or a row of them would be noticed over and over. A new enemy that finds no contact to take still counts as
 // seen, so the farthest enemy is lost and the next look has room.
 static void view_candidates(const SightPass *pass, const Viewpoint *viewpoint, const Candidates *candidates) {
@@ -130,8 +130,8 @@ static void view_candidates(const SightPass *pass, const Viewpoint *viewpoint, c
     Observer *observer = viewpoint->observer;
     Vec3 eyes = eyes_of(viewpoint);
     for (uint32_t i = 0, seen = 0; i < candidates->count && seen < NFK_MAX_CONTACTS; i++) {
-        Vec3 head = head_of(&entities->bodies.items[candidates->slots[i]]);
-        if (!pass->host_casts_rays && nf_cast_ray(step->obstructions, RAY_SIGHT, eyes, head).share < 1) continue;
+        const Body *body = &entities->bodies.items[candidates->slots[i]];
+        if (!pass->host_casts_rays && !body_shows(step->obstructions, RAY_SIGHT, eyes, body, SIDE_SHARE)) continue;
         nfk_agent who = handle_of(entities, candidates->slots[i]);
         Contact *contact = contact_with(observer, who);
         if (!contact && (is_threat(entities, viewpoint->slot, candidates->slots[i]) || has_free_contact(observer)))
@@ -168,6 +168,7 @@ static void keep_in_sight(const StepContext *context, const Viewpoint *viewpoint
     contact->just_lost = contact->spotted && !threat; // it died in sight, or changed sides
     contact->just_found = is_aware && !contact->spotted && (threat || !contact->noticed);
     if (!is_aware) return;
+    contact->known = true;
     contact->spotted = threat;
     contact->noticed = !threat;
 }

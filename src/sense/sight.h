@@ -1,9 +1,8 @@
 // The geometry of sight, which the step, the API and debug drawing share.
 #pragma once
 
+#include "entity/silhouette.h"
 #include "sense/sense.h"
-
-#define HEAD_HEIGHT 0.9 // as a share of a body's height
 
 // An observer, with the body and settings that it looks with.
 typedef struct {
@@ -22,16 +21,19 @@ static inline Viewpoint viewpoint_at(const Senses *senses, const Entities *entit
                        is_posed ? &senses->eye_poses.items[slot] : NULL};
 }
 
-// The point of a body that must be in sight.
-static inline Vec3 head_of(const Body *body) {
-    return raised_by(body->pose.position, HEAD_HEIGHT * body->height);
-}
-
 static inline Vec3 eyes_of(const Viewpoint *viewpoint) {
     const Body *body = viewpoint->body;
     if (viewpoint->eye_pose) return add3(body->pose.position, viewpoint->eye_pose->offset);
     double height = viewpoint->sensing->eye_height;
-    return height > 0 ? raised_by(body->pose.position, height) : head_of(body);
+    return height > 0 ? raised_by(body->pose.position, height * (1 - body->stoop)) : head_of(body);
+}
+
+// Whether rays of a kind reach a fair part of a body: its head, or a point to either side of its chest by this share of
+// its radius.
+static inline bool body_shows(Obstructions obstructions, RayKind kind, Vec3 eyes, const Body *body, double side) {
+    return nf_cast_ray(obstructions, kind, eyes, head_of(body)).share == 1 ||
+           nf_cast_ray(obstructions, kind, eyes, side_of(body, eyes, side)).share == 1 ||
+           nf_cast_ray(obstructions, kind, eyes, side_of(body, eyes, -side)).share == 1;
 }
 
 // The cosine of the angle between the gaze and the direction to a target.

@@ -151,7 +151,8 @@ Senses *nf_senses_of(const nfk_world *world) {
 
 SenseStep nf_sense_step(nfk_world *world, StepContext *context) {
     Nav nav = nf_nav_of(world);
-    return (SenseStep){context, nf_senses_of(world), &world->sense_scratch, nav.meshes, obstructions_of(nav)};
+    return (SenseStep){context,   nf_senses_of(world), &world->sense_scratch, nav.meshes,
+                       nav.links, nav.dynamic,         obstructions_of(nav)};
 }
 
 bool nf_host_casts_rays(const nfk_world *world) {
@@ -182,6 +183,7 @@ BrainStep nf_brain_step(nfk_world *world, StepContext *context) {
         .links = &state->links,
         .dynamic = &state->dynamic,
         .scratch = &world->brain_scratch,
+        .names = &state->symbols,
         .work = &world->phases[PHASE_THINK].work,
         .budget = nf_path_budget(&world->content) / 2 + 1,
     };

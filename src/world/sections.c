@@ -39,7 +39,7 @@ const Section *nf_section(uint32_t index) {
         {"SENS", .durable = nf_senses_serialise, .resume = nf_senses_resume, .restart = nf_senses_restart},
         {"FGHT", .durable = nf_combat_serialise},
 
-        {"BRAN", .durable = nf_brains_serialise},
+        {"BRAN", .durable = nf_brains_serialise, .resume = nf_brains_resume},
 
         {"EVNT", .durable = nf_events_serialise},
         {"BLOB", .durable = nf_blobs_serialise},

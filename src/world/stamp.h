@@ -2,4 +2,4 @@
 // digest of the state of tests/everything as it plays. `make pin` writes it.
 #pragma once
 
-#define PINNED_STAMP 0x419469392188b433U
+#define PINNED_STAMP 0xf811ef47c48ab996U

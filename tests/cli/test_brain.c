@@ -5,8 +5,8 @@
 
 static void with_no_name_it_lists_the_brains(void **state) {
     (void)state;
-    assert_string_equal(succeed("navfolk brain"), "route\nguard\nsentry\ncivilian\nsoldier\n");
-    assert_contains(succeed("navfolk brain scenes/guardian.yaml"), "soldier\ndemon\n");
+    assert_string_equal(succeed("navfolk brain"), "route\nguard\nsentry\ncivilian\nsoldier\nskirmisher\n");
+    assert_contains(succeed("navfolk brain scenes/guardian.yaml"), "skirmisher\ndemon\n");
     refuse("navfolk brain demon", 1, "no brain is called \"demon\"");
     refuse("navfolk brain guard sentry", 2, "takes one name");
     refuse("navfolk brain guard >/dev/full", 1, "stdout: cannot write");
@@ -26,17 +26,18 @@ static const char war[] =
     "- {name: d, at: [29, 12], team: 1, sight: {fov: 360}, brain: civilian}\n"
     "- {name: e, at: [3, 3], team: 1, kind: armed, brain: soldier}\n"
     "- {name: f, at: [37, 27], team: 2, kind: armed, brain: soldier}\n"
+    "- {name: g, at: [35, 15], team: 2, kind: armed, brain: skirmisher}\n"
     "waypoints: [[5, 5], [14, 5], [14, 25], [5, 25]]\n"
     "zones: [{name: north, at: [20, 4], radius: 3}, {name: south, at: [20, 26], radius: 3}]\n"
     "match: {respawn: 3}\n";
 
 static void a_copy_of_each_stock_brain_behaves_the_same(void **state) {
     (void)state;
-    static const char *const brains[] = {"route", "guard", "sentry", "civilian", "soldier"};
+    static const char *const brains[] = {"route", "guard", "sentry", "civilian", "soldier", "skirmisher"};
     write_file("war.yaml", war);
     succeed("navfolk run war.yaml --trace war.csv --events war.jsonl");
     const char *events = read_file("war.jsonl");
-    for (const char *who = "bcdef"; *who; who++) {
+    for (const char *who = "bcdefg"; *who; who++) {
         char change[64];
         snprintf(change, sizeof change, "\"event\": \"state\", \"who\": \"%c\"", *who);
         assert_contains(events, change);

@@ -108,8 +108,32 @@ static void the_shipped_scenes_are_lively(void **state) {
                                   "\"to\": \"defend\"", EVENT("won", "match"), NULL});
 }
 
+static void two_pin_the_intruder_while_two_drop_to_his_flank(void **state) {
+    (void)state;
+    const char *text = succeed("navfolk run scenes/ambush.yaml --seconds 20 --events e.jsonl --explain cid");
+    assert_contains(text, "2 pin, 2 flank");
+    assert_contains(text, "squad    raiders");
+    assert_contains(text, ": rejected (flank)");
+    const char *events = read_file("e.jsonl");
+    assert_in_order(events,
+                    (const char *[]){EVENT("fired", "abe"), EVENT("crossed", "cid"), EVENT("fired", "cid"), NULL});
+    assert_in_order(events,
+                    (const char *[]){EVENT("fired", "bea"), EVENT("crossed", "dot"), EVENT("fired", "dot"), NULL});
+}
+
+static void villagers_eat_work_and_sleep(void **state) {
+    (void)state;
+    assert_contains(succeed("navfolk run scenes/village.yaml --seconds 5 --explain finn"), "claim    table");
+    assert_contains(succeed("navfolk run scenes/village.yaml --seconds 5 --explain gwen"), "use work: 0.50, running");
+    const char *night = succeed("navfolk run scenes/village.yaml --seconds 225 --json --explain gwen");
+    assert_contains(night, "\"spot\": \"middle_cottage\"");
+    assert_contains(night, "\"variables\": {\"hunger\": ");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        CLI_TEST(two_pin_the_intruder_while_two_drop_to_his_flank),
+        CLI_TEST(villagers_eat_work_and_sleep),
         CLI_TEST(events_name_who_did_what),
         CLI_TEST(the_dead_leave_the_trace_and_the_count),
         CLI_TEST(the_summary_gives_scores_and_the_winner),

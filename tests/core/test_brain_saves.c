@@ -339,14 +339,17 @@ static bool plant_fault(nfk_world *world, int fault) {
     switch (fault) {
     case 0: tree[0] = 0; break;         // a child runs under a parent that does not
     case 1: tree[0] = 3; break;         // the sequence names another child
-    case 2: tree[2] |= 1 << 2; break;   // a child of the parallel both runs and has succeeded
-    case 3: tree[7] = SUCCEEDED; break; // an action without a ticket
+    case 2: tree[1] |= 1 << 2; break;   // a child of the parallel both runs and has succeeded
+    case 3: tree[6] = SUCCEEDED; break; // an action without a ticket
     case 4: instance->paused = true; break;
     case 5: instance->goes_back = true; break;
     case 6: instance->objective = 1; break;
     case 7: instance->history[0].what = TRANSITION_BY_CONDITION; break; // by a node that is no condition
-    case 8: instance->state = 2; break;
+    case 8: instance->state = 0; break;
     case 9: brains->dead_cells++; break;
+    case 10: instance->squad = 1; break;
+    case 11: instance->target_source = TARGET_GIVEN; break;
+    case 12: instance->last_pick = 1; break;
     default: return false;
     }
     return true;

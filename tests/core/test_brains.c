@@ -1,9 +1,6 @@
 // How brains run: trees, transitions, variables, the host's actions, and mistakes in a definition.
-#include "support.h"
+#include "minds.h"
 
-#define DO NFK_BRAIN_NODE
-#define COUNT(depth, variable) DO(depth, "add"), NFK_BRAIN_WORD("variable", variable)
-#define WAIT(depth, seconds) DO(depth, "wait"), NFK_BRAIN_NUMBER(NULL, seconds)
 #define FAILURE(depth) DO(depth, "failed")
 #define COUNTERS \
     NFK_BRAIN_START("only"), NFK_BRAIN_VARIABLE("a", "number", 0), NFK_BRAIN_VARIABLE("b", "number", 0), \

@@ -11,12 +11,13 @@ areas: [{terrain: mud, polygon: mill}]
 obstacles: [{at: [12, 2]}]
 links: [{from: mill, to: barn}]
 brains:
-  idler: {start: idle, states: {idle: {do: stand, transitions: [{to: idle, when: done}]}}}
+  idler: {start: idle, subtrees: {rest: {do: stand}}, states: {idle: {do: stand, transitions: [{to: idle, when: done}]}}}
 kinds:
-  archer: {sight: {range: 5}, weapon: {muzzle: {height: 1}}}
+  archer: {crouch: {speed: 1}, sight: {range: 5}, weapon: {muzzle: {height: 1}}}
 agents: [{at: mill, brain: route, route: [{to: barn}]}]
 groups: [{name: band}]
 zones: [{name: hill, at: barn}]
+spots: [{tags: bed, at: barn}]
 match: {score: 1}
 traffic:
   roads: [{points: [[0, 500], [200, 500]]}, {points: [[100, 400], [100, 600]]}]

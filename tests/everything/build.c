@@ -220,6 +220,7 @@ void build_everything(nfk_world *world, uint32_t walkers) {
     add_keeper(world);
     add_player_and_dog(world);
     add_company(world);
+    build_tactics(world);
     build_traffic(world);
     MUST(world, nfk_blob_set(world, "game", "level one", 10));
 }

@@ -21,6 +21,7 @@ static inline nfk_vec3 ground(double x, double z) {
 
 // Fills an empty world. `walkers` is the size of its crowd, up to 400.
 void build_everything(nfk_world *world, uint32_t walkers);
+void build_tactics(nfk_world *world);
 void build_traffic(nfk_world *world);
 
 // Makes the host's edits for this step, and runs it. They depend only on the world, so a loaded one plays on.

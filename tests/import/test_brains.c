@@ -138,6 +138,35 @@ static void faults_that_the_core_finds_get_their_line(void **state) {
     expect_fault(BRAIN "    states: {idle: }\n    start: idel", "yard.yaml:6: ", "did you mean \"idle\"?");
 }
 
+static void one_child_is_written_the_same_way_under_every_node(void **state) {
+    (void)state;
+    static const char *const parents[] = {"try", "repeat", "crouch", "sequence", "race"};
+    static const char *const children[] = {"stand", "{wait: 1}", "{timeout: {seconds: 1, do: stand}}"};
+    static const char *const forms[] = {STATE "        do: {%s: [%s]}", STATE "        do: {%s: %s}",
+                                        STATE "        do: {%s: {do: %s}}"};
+    for (size_t i = 0; i < COUNT_OF(parents) * COUNT_OF(children); i++) {
+        uint64_t hashes[COUNT_OF(forms)];
+        for (size_t form = 0; form < COUNT_OF(forms); form++) {
+            char scene[500];
+            snprintf(scene, sizeof scene, forms[form], parents[i % COUNT_OF(parents)], children[i / COUNT_OF(parents)]);
+            hashes[form] = hash_of("yard.yaml", scene);
+            assert_int_equal(hashes[form], hashes[0]);
+        }
+    }
+    // A variable that has a node's name is still the number of times.
+    expect_fault(STATE "        do: {repeat: scan}\n    variables: {scan: 3}", "yard.yaml:8: ", "takes 1 node(s)");
+}
+
+static void nested_states_subtrees_and_spots_report_their_mistakes(void **state) {
+    (void)state;
+    expect_fault(STATE "        states: {inner: }", "yard.yaml:7: ", "did you mean to add \"start: inner\"?");
+    expect_fault(STATE "        start: idle\n        states: {inner: }", "yard.yaml:8: ", "one of its own");
+    expect_fault(STATE "        do: rset\n    subtrees: {rest: {do: stand}}",
+                 "yard.yaml:8: ", "did you mean \"rest\"?");
+    expect_fault(YARD "spots: [{tags: 'seat, meal', at: [1, 1]}]", "yard.yaml:3: ", "a tag is one word");
+    expect_fault(YARD "agents: [{at: [1, 1], squad: red}]", "yard.yaml:3: ", "no brain");
+}
+
 static void a_brain_of_a_million_aliases_is_refused(void **state) {
     (void)state;
     char scene[2000] = STATE "        do:\n          sequence:\n          - &n0 scan\n";
@@ -155,6 +184,8 @@ int main(void) {
         cmocka_unit_test(variables_come_from_brain_then_kind_then_agent),
         cmocka_unit_test(mistakes_of_form),
         cmocka_unit_test(faults_that_the_core_finds_get_their_line),
+        cmocka_unit_test(one_child_is_written_the_same_way_under_every_node),
+        cmocka_unit_test(nested_states_subtrees_and_spots_report_their_mistakes),
         cmocka_unit_test(a_brain_of_a_million_aliases_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,6 +31,7 @@ DEFINE_ANY(agent)
 DEFINE_ANY(obstacle)
 DEFINE_ANY(area)
 DEFINE_ANY(link)
+DEFINE_ANY(spot)
 DEFINE_ANY(vehicle)
 DEFINE_ANY(group)
 
@@ -99,8 +100,27 @@ static nfk_status stir_up_a_fight(Game *game) {
     }
 }
 
+static nfk_status use_tactics(Game *game) {
+    nfk_agent agent = any_agent(game), other = any_agent(game);
+    nfk_spot_def def = nfk_spot_defaults();
+    def.name = any_name(game);
+    def.tags = draw(game, 4) ? "seat" : def.name;
+    def.position = any_place(game);
+    def.enabled = draw(game, 5) > 0;
+    switch (draw(game, 10)) {
+    case 0: return nfk_spot_destroy(game->world, any_spot(game));
+    case 1: return nfk_spot_set_def(game->world, any_spot(game), &def);
+    case 2: return nfk_agent_claim(game->world, agent, any_spot(game));
+    case 3: return nfk_agent_set_squad(game->world, agent, draw(game, 3) ? "watch" : NULL);
+    case 4: return nfk_agent_set_target(game->world, agent, other);
+    case 5: return nfk_agent_tell(game->world, agent, other, def.position);
+    case 6: return nfk_agent_crouch(game->world, agent, draw(game, 2));
+    default: return nfk_spot_create(game->world, &def, NULL);
+    }
+}
+
 static nfk_status change_agents(Game *game) {
-    static const char *const brains[] = {NULL, NULL, "guard", "soldier", "civilian", "keeper"};
+    static const char *const brains[] = {NULL, NULL, "guard", "soldier", "civilian", "keeper", "skirmisher", "idler"};
     nfk_agent agent = any_agent(game);
     nfk_agent_def def;
     nfk_status status = nfk_agent_get_def(game->world, agent, &def, sizeof def);
@@ -226,9 +246,9 @@ static nfk_status change_traffic(Game *game) {
 }
 
 uint64_t meddle(nfk_world *world, uint64_t seed) {
-    static nfk_status (*const calls[])(Game *) = {give_order,       give_order,     stir_up_a_fight, change_agents,
-                                                  change_obstacles, change_terrain, change_links,    change_parts,
-                                                  change_traffic,   order_vehicles, command_groups,  command_groups};
+    static nfk_status (*const calls[])(Game *) = {
+        give_order,   give_order,     stir_up_a_fight, change_agents,  change_obstacles, change_terrain, change_links,
+        change_parts, change_traffic, order_vehicles,  command_groups, command_groups,   use_tactics};
     Game game = {.world = world, .random = {scramble(seed)}};
     uint64_t digest = 1;
     for (uint32_t left = draw(&game, 6); left > 0; left--) {

@@ -12,18 +12,16 @@ typedef struct {
     BrainLibrary library;
 } Draft;
 
-static nfk_status take_text(nfk_world *world, Draft *draft, const char *text, nfk_symbol *symbol) {
+static nfk_status take_text(nfk_world *world, Symbols *symbols, const char *text, nfk_symbol *symbol) {
     TRY(nf_check_name(nf_error_of(world), "a name", text ? text : ""));
-    return nf_symbol_add(nf_memory_of(world), &draft->symbols, text, symbol) ? NFK_OK
-                                                                             : FAIL_NO_MEMORY(nf_error_of(world));
+    return nf_symbol_add(nf_memory_of(world), symbols, text, symbol) ? NFK_OK : FAIL_NO_MEMORY(nf_error_of(world));
 }
 
-static nfk_status take_line(nfk_world *world, Draft *draft, nfk_brain_line whole) {
-    Line line = {.type = whole.type, .depth = whole.depth, .number = whole.number};
-    TRY(nf_check_range(nf_error_of(world), "a number", whole.number, -MAX_NUMBER, MAX_NUMBER));
-    TRY(take_text(world, draft, whole.name, &line.name));
-    TRY(take_text(world, draft, whole.word, &line.word));
-    return ARRAY_PUSH(nf_memory_of(world), &draft->lines, line) ? NFK_OK : FAIL_NO_MEMORY(nf_error_of(world));
+nfk_status nf_take_line(nfk_world *world, Symbols *symbols, nfk_brain_line given, Line *line) {
+    *line = (Line){.type = given.type, .depth = given.depth, .number = given.number};
+    TRY(nf_check_range(nf_error_of(world), "a number", given.number, -MAX_NUMBER, MAX_NUMBER));
+    TRY(take_text(world, symbols, given.name, &line->name));
+    return take_text(world, symbols, given.word, &line->word);
 }
 
 static nfk_status commit_draft(nfk_world *world, Draft *draft, nfk_symbol name, nfk_brain_fault *fault) {
@@ -46,10 +44,11 @@ static nfk_status define(nfk_world *world, Draft *draft, StockBrain given, nfk_b
     const Symbols *symbols = nf_symbols_of(world);
     nfk_symbol name;
     if (!nf_symbols_copy(nf_memory_of(world), symbols, &draft->symbols)) return FAIL_NO_MEMORY(nf_error_of(world));
-    TRY(take_text(world, draft, given.name, &name));
+    TRY(take_text(world, &draft->symbols, given.name, &name));
+    if (!ARRAY_RESIZE(nf_memory_of(world), &draft->lines, given.count)) return FAIL_NO_MEMORY(nf_error_of(world));
     for (uint32_t i = 0; i < given.count; i++) {
         if (fault) fault->line = i;
-        TRY(take_line(world, draft, given.lines[i]));
+        TRY(nf_take_line(world, &draft->symbols, given.lines[i], &draft->lines.items[i]));
     }
     return commit_draft(world, draft, name, fault);
 }

@@ -2,7 +2,8 @@
 
 #include "base/error.h"
 
-const char *const nf_place_names[PLACE_COUNT] = {"home", "here", "target", "last_seen", "noise", "zone"};
+const char *const nf_place_names[PLACE_COUNT] = {"home",  "here", "target", "last_seen",
+                                                 "noise", "zone", "spot",   "ally"};
 
 uint32_t nf_find_brain(const BrainLibrary *library, nfk_symbol name) {
     for (uint32_t i = 0; i < library->brains.count; i++) {
@@ -12,7 +13,7 @@ uint32_t nf_find_brain(const BrainLibrary *library, nfk_symbol name) {
 }
 
 uint32_t nf_find_state(const BrainLibrary *library, const Brain *brain, nfk_symbol name) {
-    for (uint32_t i = brain->first_state; i < brain->first_state + brain->state_count; i++) {
+    for (uint32_t i = brain->first_state + 1; i < brain->first_state + brain->state_count; i++) {
         if (library->states.items[i].name == name) return i;
     }
     return NONE;
@@ -25,12 +26,13 @@ uint32_t nf_find_variable(const BrainLibrary *library, const Brain *brain, nfk_s
     return NONE;
 }
 
-uint32_t nf_find_node(const BrainLibrary *library, const Brain *brain, uint32_t line) {
+uint32_t nf_find_node(const BrainLibrary *library, const Brain *brain, uint32_t line, uint32_t offset) {
     uint32_t low = brain->first_node;
     for (uint32_t high = low + brain->node_count; low < high;) {
         uint32_t middle = low + (high - low) / 2;
-        if (library->nodes.items[middle].line == line) return middle;
-        if (library->nodes.items[middle].line < line) {
+        const Node *node = &library->nodes.items[middle];
+        if (node->line == line && node->offset == offset) return middle;
+        if (node->line < line || (node->line == line && node->offset < offset)) {
             low = middle + 1;
         } else {
             high = middle;

@@ -1,7 +1,6 @@
 // Leaf nodes that act without walking. docs/brains.md says what each does.
 #include "brain/nodes/node.h"
 
-#define COS_FACING 0.996   // within 5 degrees, an agent counts as facing a place
 #define SWEEP_SECONDS 4    // for a scan to go from one side to the other and back
 #define MIN_SCAN_SPEED 0.3 // m/s below which an agent's velocity is too unsteady to centre a scan on
 
@@ -62,31 +61,32 @@ static Outcome run_attack(AgentContext *agent, const Node *node, uint32_t *progr
 
 static Outcome run_set(AgentContext *agent, const Node *node, uint32_t *progress) {
     (void)progress;
-    const Variable *variable = variable_of(agent, &node->arguments[0]);
-    const Argument *given = &node->arguments[1];
-    nfk_value value = {.number = given->number, .is_set = given->number != 0};
-    if (variable->type == NFK_VALUE_POINT) {
-        value.is_set = nf_place(agent, node, 1, &value.point);
-    } else if (given->kind == ARGUMENT_VARIABLE) {
-        value = nf_read_variable(agent->cells, variable_of(agent, given));
-    } else if (given->kind == ARGUMENT_PLACE) {
-        value = (nfk_value){.is_set = true, .agent = agent->instance->target};
-    }
-    nf_write_variable(agent->cells, variable, &value);
+    nfk_value value = nf_value_for_variable(agent, node);
+    nf_set_variable(agent, variable_of(agent, &node->arguments[0]), &value);
     return SUCCEEDED;
 }
 
 static Outcome run_clear(AgentContext *agent, const Node *node, uint32_t *progress) {
     (void)progress;
-    nf_write_variable(agent->cells, variable_of(agent, &node->arguments[0]), &(nfk_value){0});
+    nf_set_variable(agent, variable_of(agent, &node->arguments[0]), &(nfk_value){0});
     return SUCCEEDED;
 }
 
 static Outcome run_add(AgentContext *agent, const Node *node, uint32_t *progress) {
     (void)progress;
     nfk_value sum = {.number = nf_number(agent, node, 0) + nf_number(agent, node, 1)};
-    nf_write_variable(agent->cells, variable_of(agent, &node->arguments[0]), &sum);
+    nf_set_variable(agent, variable_of(agent, &node->arguments[0]), &sum);
     return SUCCEEDED;
+}
+
+static Outcome run_ramp(AgentContext *agent, const Node *node, uint32_t *progress) {
+    (void)progress;
+    double from = nf_number(agent, node, 0);
+    double to = nf_number(agent, node, 1);
+    double most = nf_number(agent, node, 2) * agent->context->seconds;
+    nfk_value value = {.number = clamp(to, from - most, from + most)};
+    nf_set_variable(agent, variable_of(agent, &node->arguments[0]), &value);
+    return value.number == to ? SUCCEEDED : RUNNING;
 }
 
 static Outcome run_raise(AgentContext *agent, const Node *node, uint32_t *progress) {
@@ -135,6 +135,8 @@ const NodeType nf_action_nodes[] = {
     {"set", .run = run_set, .parameters = {{"variable", TAKES_VARIABLE, REQUIRED}, {"value", TAKES_VALUE, REQUIRED}}},
     {"clear", .run = run_clear, .parameters = {{"variable", TAKES_VARIABLE, REQUIRED}}},
     {"add", .run = run_add, .parameters = {{"variable", TAKES_COUNTER, REQUIRED}, {"value", TAKES_NUMBER, 1}}},
+    {"ramp", .run = run_ramp,
+     .parameters = {{"variable", TAKES_COUNTER, REQUIRED}, {"to", TAKES_NUMBER, REQUIRED}, {"rate", TAKES_AMOUNT, 1}}},
     {"raise", .run = run_raise, .parameters = {{"name", TAKES_NAME, REQUIRED}}},
     {"make_noise", .run = run_make_noise, .parameters = {{"range", TAKES_AMOUNT, 20}}},
     {"action", .run = run_action, .progress = PROGRESS_TICKET, .uses = USES_TICKET | USES_TIMER,

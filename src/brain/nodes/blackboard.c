@@ -4,6 +4,7 @@
 // four: whether it is set, and its x, y and z in lattice units.
 #include <string.h>
 
+#include "brain/tactics/squads.h"
 #include "brain/tactics/tactics.h"
 
 static Vec3 read_point(const uint32_t *cells) {
@@ -66,7 +67,13 @@ double nf_number(const AgentContext *agent, const Node *node, int parameter) {
     NF_ASSERT(argument->kind == ARGUMENT_NUMBER || variable_of(agent, argument)->type == NFK_VALUE_NUMBER);
     if (argument->kind != ARGUMENT_VARIABLE) return argument->number;
     double number = nf_read_variable(agent->cells, variable_of(agent, argument)).number;
-    return nf_node_type(node->type)->parameters[parameter].takes == TAKES_AMOUNT ? max_of(number, 0) : number;
+    return node->type->parameters[parameter].takes == TAKES_AMOUNT ? max_of(number, 0) : number;
+}
+
+bool nf_flag(const AgentContext *agent, const Node *node, int parameter) {
+    const Argument *argument = &node->arguments[parameter];
+    return argument->kind == ARGUMENT_VARIABLE ? agent->cells[variable_of(agent, argument)->cell]
+                                               : argument->number != 0;
 }
 
 static bool place_of_body(const AgentContext *agent, nfk_agent who, Vec3 *place) {
@@ -82,12 +89,30 @@ static bool was_disturbed(const Observer *observer) {
     return disturbed;
 }
 
-static bool named_place(AgentContext *agent, Place name, Vec3 *place) {
+// A target that was picked or given stays the target out of sight, and the agent then knows only where it was.
+static bool place_of_target(const AgentContext *agent, Vec3 *place) {
+    const BrainInstance *instance = agent->instance;
+    if (instance->target_source == TARGET_AUTOMATIC) return place_of_body(agent, instance->target, place);
+    const Contact *contact = contact_with(agent->observer, instance->target);
+    if (contact && contact->spotted) return place_of_body(agent, instance->target, place);
+    *place = metres_of3(point3_at(instance->last_seen));
+    return true;
+}
+
+static bool place_of_claim(const AgentContext *agent, Vec3 *place) {
+    const PlaceClaim *claim = nf_place_claim_of(agent->step->brains, agent->slot);
+    if (claim) *place = metres_of3(claim->at);
+    return claim != NULL;
+}
+
+bool nf_named_place(AgentContext *agent, Place name, Vec3 *place) {
     const Zone *zone = name == PLACE_ZONE ? nf_objective(agent) : NULL;
     *place = agent->body->pose.position;
     switch (name) {
     case PLACE_HOME: *place = metres_of3(agent->context->entities->lives.items[agent->slot].home); return true;
-    case PLACE_TARGET: return place_of_body(agent, agent->instance->target, place);
+    case PLACE_TARGET: return place_of_target(agent, place);
+    case PLACE_SPOT: return place_of_claim(agent, place);
+    case PLACE_ALLY: return place_of_body(agent, nf_nearest_ally(agent), place);
     case PLACE_LAST_SEEN: *place = metres_of3(point3_at(agent->instance->last_seen)); return agent->instance->has_seen;
     case PLACE_NOISE:
         *place = metres_of3(point3_at(agent->observer->disturbance));
@@ -101,8 +126,32 @@ static bool named_place(AgentContext *agent, Place name, Vec3 *place) {
 
 bool nf_place(AgentContext *agent, const Node *node, int parameter, Vec3 *place) {
     const Argument *argument = &node->arguments[parameter];
-    if (argument->kind == ARGUMENT_PLACE) return named_place(agent, (Place)argument->index, place);
+    if (argument->kind == ARGUMENT_PLACE) return nf_named_place(agent, (Place)argument->index, place);
     nfk_value value = nf_read_variable(agent->cells, variable_of(agent, argument));
     *place = value.point;
     return value.type == NFK_VALUE_AGENT ? place_of_body(agent, value.agent, place) : value.is_set != 0;
+}
+
+nfk_agent nf_agent_at_place(AgentContext *agent, const Node *node, int parameter) {
+    const Argument *argument = &node->arguments[parameter];
+    if (argument->kind == ARGUMENT_VARIABLE) return nf_read_variable(agent->cells, variable_of(agent, argument)).agent;
+    if (argument->kind != ARGUMENT_PLACE) return (nfk_agent){0};
+    if (argument->index == PLACE_ALLY) return nf_nearest_ally(agent);
+    return argument->index == PLACE_TARGET ? agent->instance->target : (nfk_agent){0};
+}
+
+nfk_value nf_value_for_variable(AgentContext *agent, const Node *node) {
+    nfk_value value = {.type = variable_of(agent, &node->arguments[0])->type};
+    switch (value.type) {
+    case NFK_VALUE_NUMBER: value.number = nf_number(agent, node, 1); break;
+    case NFK_VALUE_FLAG: value.is_set = nf_flag(agent, node, 1); break;
+    case NFK_VALUE_POINT: value.is_set = nf_place(agent, node, 1, &value.point); break;
+    default: value.agent = nf_agent_at_place(agent, node, 1); value.is_set = value.agent.id != 0;
+    }
+    return value;
+}
+
+void nf_set_variable(AgentContext *agent, const Variable *variable, const nfk_value *value) {
+    nf_write_variable(agent->cells, variable, value);
+    if (variable->is_shared) nf_squad_share_variable(agent->step->brains, agent->slot, variable);
 }

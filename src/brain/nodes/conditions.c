@@ -1,6 +1,8 @@
 // Conditions: the nodes that succeed or fail at once. docs/brains.md says when each holds.
 #include "brain/tactics/tactics.h"
 
+#define SAME_POINT 0.01 // metres
+
 // A `within` of 0 means any distance.
 static bool sees_enemy(AgentContext *agent, const Node *node) {
     const Entities *entities = agent->context->entities;
@@ -11,6 +13,14 @@ static bool sees_enemy(AgentContext *agent, const Node *node) {
         if (slot == NONE || !is_threat(entities, agent->slot, slot)) continue;
         if (reach == 0 || distance3(agent->body->pose.position, entities->bodies.items[slot].pose.position) <= reach)
             return true;
+    }
+    return false;
+}
+
+static bool knows_enemy(AgentContext *agent, const Node *node) {
+    double seconds = nf_number(agent, node, 0);
+    for (int i = 0; i < NFK_MAX_CONTACTS; i++) {
+        if (known_enemy(agent, &agent->observer->contacts[i], seconds) != NONE) return true;
     }
     return false;
 }
@@ -103,13 +113,31 @@ static bool is_above(AgentContext *agent, const Node *node) {
     return nf_number(agent, node, 0) > nf_number(agent, node, 1);
 }
 
+// Points are equal within a centimetre, and two that are not set are equal.
+static bool is_equal(AgentContext *agent, const Node *node) {
+    nfk_value own = nf_read_variable(agent->cells, variable_of(agent, &node->arguments[0]));
+    nfk_value other = nf_value_for_variable(agent, node);
+    if (own.type == NFK_VALUE_NUMBER) return own.number == other.number;
+    if (!own.is_set || !other.is_set) return own.is_set == other.is_set;
+    return own.agent.id == other.agent.id && distance3(own.point, other.point) <= SAME_POINT;
+}
+
+// The time counts from entering the state whose tree or transition has the node. For the brain's own, that is the
+// innermost.
 static bool is_after(AgentContext *agent, const Node *node) {
-    return age_of(agent->context, agent->instance->since) + SOON >= nf_number(agent, node, 0);
+    const Brains *brains = agent->step->brains;
+    const BrainState *state = &brains->library.states.items[node->state];
+    Tick since = agent->instance->since;
+    if (state->start != NONE && state->depth > 0)
+        since = agent->cells[since_cell(brain_of(brains, agent->instance), state)];
+    return age_of(agent->context, since) + SOON >= nf_number(agent, node, 0);
 }
 
 static bool has_signal(AgentContext *agent, const Node *node) {
+    if (!agent->instance->has_signals) return false;
+    const nfk_symbol *signals = signals_of(agent->step->brains, agent->instance);
     bool raised = false;
-    for (int i = 0; i < MAX_SIGNALS; i++) raised |= agent->instance->signals[i] == node->arguments[0].index;
+    for (int i = 0; i < MAX_SIGNALS; i++) raised |= signals[i] == node->arguments[0].index;
     return raised;
 }
 
@@ -125,6 +153,7 @@ static bool has_failed(AgentContext *agent, const Node *node) {
 
 const NodeType nf_condition_nodes[] = {
     {"sees_enemy", .test = sees_enemy, .parameters = {{"within", TAKES_AMOUNT, 0}}},
+    {"knows_enemy", .test = knows_enemy, .parameters = {{"seconds", TAKES_AMOUNT, USUAL_RECALL}}},
     {"sees_target", .test = sees_target},
     {"has_target", .test = has_target},
     {"target_dead", .test = target_dead},
@@ -141,8 +170,10 @@ const NodeType nf_condition_nodes[] = {
      .parameters = {{"variable", TAKES_COUNTER, REQUIRED}, {"value", TAKES_NUMBER, REQUIRED}}},
     {"above", .test = is_above,
      .parameters = {{"variable", TAKES_COUNTER, REQUIRED}, {"value", TAKES_NUMBER, REQUIRED}}},
+    {"equals", .test = is_equal,
+     .parameters = {{"variable", TAKES_VARIABLE, REQUIRED}, {"value", TAKES_VALUE, REQUIRED}}},
     {"after", .test = is_after, .parameters = {{"seconds", TAKES_AMOUNT, REQUIRED}}},
-    {"signal", .test = has_signal, .parameters = {{"name", TAKES_NAME, REQUIRED}}},
+    {"signal", .test = has_signal, .uses = USES_SIGNALS, .parameters = {{"name", TAKES_NAME, REQUIRED}}},
     {"done", .test = is_done},
     {"failed", .test = has_failed},
     {0},

@@ -32,8 +32,8 @@ static Writer writer_for(const Brains *brains, const BrainInstance *instance, co
 // Writes a node's type, and its first argument unless that is a number.
 static void put_node(Writer *writer, const Node *node) {
     const Argument *first = &node->arguments[0];
-    put(writer, nf_node_type(node->type)->name);
-    if (first->kind == ARGUMENT_NUMBER) return;
+    put(writer, node->type->name);
+    if (first->kind == ARGUMENT_NUMBER || first->kind == ARGUMENT_ABSENT) return;
     put(writer, " ");
     if (first->kind == ARGUMENT_PLACE) put(writer, nf_place_names[first->index]);
     if (first->kind == ARGUMENT_NAME) put(writer, nf_symbol_text(writer->symbols, first->index));
@@ -41,10 +41,17 @@ static void put_node(Writer *writer, const Node *node) {
         put(writer, nf_symbol_text(writer->symbols, writer->library->variables.items[first->index].name));
 }
 
+// The root of a subtree is written after the subtree's name.
+static void put_labelled_node(Writer *writer, const Node *node) {
+    put(writer, nf_symbol_text(writer->symbols, node->label));
+    if (node->label) put(writer, ": ");
+    put_node(writer, node);
+}
+
 // NOLINTBEGIN(misc-no-recursion): no deeper than NFK_MAX_TREE_DEPTH
 static void put_running(Writer *writer, const Node *node) {
     const char *separator = " > ";
-    put_node(writer, node);
+    put_labelled_node(writer, node);
     FOR_EACH_CHILD(child, writer, node) {
         if (!is_running(child, writer->cells)) continue;
         put(writer, separator);
@@ -54,7 +61,11 @@ static void put_running(Writer *writer, const Node *node) {
 }
 
 static void put_condition(Writer *writer, const Node *node, bool bracketed) {
-    const NodeType *type = nf_node_type(node->type);
+    const NodeType *type = node->type;
+    if (node->label) {
+        put(writer, nf_symbol_text(writer->symbols, node->label));
+        return;
+    }
     if (type->max_children == 0) {
         put_node(writer, node);
         return;
@@ -75,8 +86,25 @@ static void put_condition(Writer *writer, const Node *node, bool bracketed) {
 void nf_describe_running(const Brains *brains, const BrainInstance *instance, const Symbols *symbols, char *text,
                          size_t size) {
     Writer writer = writer_for(brains, instance, symbols, text, size);
-    uint32_t root = brains->library.states.items[instance->state].root;
-    if (root != NONE && is_running(&writer.nodes[root], writer.cells)) put_running(&writer, &writer.nodes[root]);
+    uint32_t roots[NFK_MAX_STATE_DEPTH + 1];
+    uint32_t count = 0;
+    FOR_EACH_STATE_ROUND(state, &brains->library, instance->state) {
+        if (state->root != NONE && is_running(&writer.nodes[state->root], writer.cells)) roots[count++] = state->root;
+    }
+    while (count > 0) {
+        put_running(&writer, &writer.nodes[roots[--count]]);
+        if (count > 0) put(&writer, "; ");
+    }
+}
+
+void nf_describe_node(const Brains *brains, const BrainInstance *instance, const Symbols *symbols, const Node *node,
+                      char *text, size_t size) {
+    Writer writer = writer_for(brains, instance, symbols, text, size);
+    if (node->type->test) {
+        put_condition(&writer, node, false);
+    } else {
+        put_labelled_node(&writer, node);
+    }
 }
 
 void nf_describe_failure(const Brains *brains, const BrainInstance *instance, const Symbols *symbols, char *text,
@@ -86,31 +114,30 @@ void nf_describe_failure(const Brains *brains, const BrainInstance *instance, co
     if (instance->failure) put_node(&writer, &writer.nodes[brain->first_node + instance->failure - 1]);
 }
 
-// Finds the transition whose condition contains a node, and fills in the states that it joins.
-static void find_transition(const BrainLibrary *library, const Brain *brain, uint32_t node, nfk_transition *found) {
-    const BrainState *states = library->states.items;
-    for (uint32_t from = brain->first_state; from < brain->first_state + brain->state_count; from++) {
-        for (uint32_t i = 0; i < states[from].transition_count; i++) {
-            const Transition *transition = &library->transitions.items[states[from].first_transition + i];
-            if (node < transition->condition || node >= library->nodes.items[transition->condition].end) continue;
-            found->from = states[from].name;
-            found->to = states[transition->to].name;
-        }
+// The innermost state that a transition leads to, given a node of its condition; 0 if the node is in no condition.
+static nfk_symbol destination_of(const BrainLibrary *library, uint32_t node) {
+    const BrainState *state = &library->states.items[library->nodes.items[node].state];
+    for (uint32_t i = 0; i < state->transition_count; i++) {
+        const Transition *transition = &library->transitions.items[state->first_transition + i];
+        if (node >= transition->condition && node < library->nodes.items[transition->condition].end)
+            return library->states.items[innermost_of(library, transition->to)].name;
     }
+    return 0;
 }
 
 void nf_describe_transition(const Brains *brains, const BrainInstance *instance, TransitionRecord record,
                             const Symbols *symbols, nfk_transition *transition) {
     Writer writer = writer_for(brains, instance, symbols, transition->cause, sizeof transition->cause);
     const Brain *brain = brain_of(brains, instance);
-    uint32_t subject = record.what >> CAUSE_BITS;
     if (cause_of(record) != TRANSITION_BY_CONDITION) {
-        transition->from = subject;
+        transition->from = record.what >> CAUSE_BITS;
         transition->to = brains->library.states.items[brain->start].name;
         put(&writer, cause_of(record) == TRANSITION_BY_RESPAWN ? "respawned" : "the brain was replaced");
     } else {
-        NF_ASSERT(subject < brain->node_count);
-        find_transition(&brains->library, brain, brain->first_node + subject, transition);
-        put_condition(&writer, &writer.nodes[brain->first_node + subject], false);
+        uint32_t condition = brain->first_node + condition_of(record);
+        NF_ASSERT(condition_of(record) < brain->node_count);
+        transition->from = brains->library.states.items[brain->first_state + state_left_by(record)].name;
+        transition->to = destination_of(&brains->library, condition);
+        put_condition(&writer, &writer.nodes[condition], false);
     }
 }

@@ -1,5 +1,5 @@
 // Composites and decorators: the nodes that run other nodes. docs/brains.md says what each does.
-#include "brain/nodes/node.h"
+#include "brain/tactics/squads.h"
 
 // Runs the children in order for as long as each ends as `continues_on`. It resumes at the child that was running.
 static Outcome run_in_turn(AgentContext *agent, const Node *node, uint32_t *progress, Outcome continues_on) {
@@ -94,23 +94,40 @@ static Outcome run_try(AgentContext *agent, const Node *node, uint32_t *progress
     return nf_tick(agent, node + 1) == RUNNING ? RUNNING : SUCCEEDED;
 }
 
+// Without a child, the agent crouches until the node is cancelled.
+static Outcome run_crouch(AgentContext *agent, const Node *node, uint32_t *progress) {
+    *progress = 1;
+    set_crouched(agent->context->entities, agent->slot, true);
+    return node + 1 < &agent->nodes[node->end] ? nf_tick(agent, node + 1) : RUNNING;
+}
+
+static Outcome run_token(AgentContext *agent, const Node *node, uint32_t *progress) {
+    if (*progress == 0 && nf_token_holders(agent, node->arguments[0].index) + 1 > nf_number(agent, node, 1))
+        return FAILED;
+    *progress = 1;
+    return nf_tick(agent, node + 1);
+}
+
 static bool test_all(AgentContext *agent, const Node *node) {
-    uint32_t progress = 0;
-    return run_sequence(agent, node, &progress) == SUCCEEDED;
+    FOR_EACH_CHILD(child, agent, node) {
+        if (!child->type->test(agent, child)) return false;
+    }
+    return true;
 }
 
 static bool test_any(AgentContext *agent, const Node *node) {
-    uint32_t progress = 0;
-    return run_selector(agent, node, &progress) == SUCCEEDED;
+    FOR_EACH_CHILD(child, agent, node) {
+        if (child->type->test(agent, child)) return true;
+    }
+    return false;
 }
 
 static bool test_not(AgentContext *agent, const Node *node) {
-    return nf_tick(agent, node + 1) == FAILED;
+    return !node[1].type->test(agent, node + 1);
 }
 
 _Static_assert(NFK_MAX_CHILDREN < 32, "a parallel has one bit of its progress for each child");
 
-#define MANY .min_children = 1, .max_children = NFK_MAX_CHILDREN
 #define ONE .min_children = 1, .max_children = 1
 
 const NodeType nf_flow_nodes[] = {
@@ -125,9 +142,12 @@ const NodeType nf_flow_nodes[] = {
      .parameters = {{"seconds", TAKES_AMOUNT, REQUIRED}}},
     {"cooldown", .run = run_cooldown, ONE, .uses = USES_TIMER, .parameters = {{"seconds", TAKES_AMOUNT, REQUIRED}}},
     {"try", .run = run_try, ONE},
-    {"while", .run = run_while, .min_children = 2, .max_children = 2},
-    {"all", .test = test_all, MANY},
-    {"any", .test = test_any, MANY},
-    {"not", .test = test_not, ONE},
+    {"while", .run = run_while, .min_children = 2, .max_children = 2, .children = CHILDREN_CONDITIONS_THEN_TREE},
+    {"crouch", .run = run_crouch, .max_children = 1, .uses = USES_STANCE},
+    {"token", .run = run_token, ONE, .uses = USES_TOKEN,
+     .parameters = {{"name", TAKES_NAME, REQUIRED}, {"limit", TAKES_AMOUNT, 1}}},
+    {"all", .test = test_all, MANY, .children = CHILDREN_CONDITIONS},
+    {"any", .test = test_any, MANY, .children = CHILDREN_CONDITIONS},
+    {"not", .test = test_not, ONE, .children = CHILDREN_CONDITIONS},
     {0},
 };

@@ -23,7 +23,8 @@ static bool serialise_brain_and_state(Archive *archive, Brains *brains, BrainIns
     if (!nf_archive_require(archive, index != NONE)) return false;
     *instance = (BrainInstance){.active = true, .brain = (uint8_t)index, .first_cell = brains->cells.count};
     instance->state = nf_find_state(library, brain_of(brains, instance), state);
-    nf_archive_require(archive, instance->state != NONE);
+    if (!nf_archive_require(archive, instance->state != NONE && library->states.items[instance->state].start == NONE))
+        instance->state = brain_of(brains, instance)->start;
     if (!extend_pool(archive, brains, brain_of(brains, instance)->cell_count)) return false;
     nf_reset_variables(cells_of(brains, instance), library, brain_of(brains, instance));
     return true;
@@ -42,7 +43,11 @@ static void serialise_status(Archive *archive, BrainInstance *instance) {
 // The zone and the waypoint are counted from 1, and 0 is none.
 static void serialise_goals(Archive *archive, BrainInstance *instance, uint32_t zone_count) {
     nf_named_u32(archive, "target", &instance->target.id, UINT32_MAX);
-    nf_named_bool(archive, "target_dead", &instance->target_dead);
+    bool target_dead = instance->target_dead;
+    nf_named_bool(archive, "target_dead", &target_dead);
+    if (is_reading(archive)) instance->target_dead = target_dead;
+    nf_named_u8(archive, "target_source", &instance->target_source, TARGET_GIVEN);
+    nf_named_u32(archive, "squad", &instance->squad, UINT32_MAX);
     nf_named_bool(archive, "has_seen", &instance->has_seen);
     if (instance->has_seen) named_whereabouts(archive, "last_seen", &instance->last_seen);
     nf_named_u16(archive, "zone", &instance->objective, (uint16_t)zone_count);
@@ -50,11 +55,27 @@ static void serialise_goals(Archive *archive, BrainInstance *instance, uint32_t 
     nf_named_u16(archive, "waypoint", &instance->waypoint, NFK_MAX_GROUP_WAYPOINTS);
 }
 
-static void serialise_signals(Archive *archive, BrainInstance *instance) {
+// When the agent entered each named state round its innermost, from the inside out.
+static void serialise_outer_states(Archive *archive, const Brains *brains, const BrainInstance *instance) {
+    const BrainState *states = brains->library.states.items;
+    const BrainState *state = &states[instance->state];
+    uint32_t count = state->depth - 1;
+    nf_begin_list(archive, "outer_states", &count, count);
+    while (nf_next_record(archive)) {
+        state = &states[state->parent];
+        nf_named_u32(archive, "since", &cells_of(brains, instance)[since_cell(brain_of(brains, instance), state)],
+                     UINT32_MAX);
+    }
+}
+
+static void serialise_signals(Archive *archive, const Brains *brains, BrainInstance *instance) {
+    nfk_symbol signals[MAX_SIGNALS];
     uint32_t count = 0;
-    while (count < MAX_SIGNALS && instance->signals[count]) count++;
+    nf_get_signals(brains, instance, signals);
+    while (count < MAX_SIGNALS && signals[count]) count++;
     nf_begin_list(archive, "signals", &count, MAX_SIGNALS);
-    for (uint32_t i = 0; nf_next_record(archive); i++) nf_named_u32(archive, "name", &instance->signals[i], UINT32_MAX);
+    for (uint32_t i = 0; nf_next_record(archive); i++) nf_named_u32(archive, "name", &signals[i], UINT32_MAX);
+    if (is_reading(archive)) nf_set_signals(brains, instance, signals);
 }
 
 static void serialise_value(Archive *archive, nfk_value *value) {
@@ -86,17 +107,30 @@ static void serialise_variables(Archive *archive, const Brains *brains, const Br
     }
 }
 
-static void serialise_last_failure(Archive *archive, const BrainLibrary *library, const Brain *brain,
-                                   BrainInstance *instance) {
-    if (!nf_begin_field(archive, "failed", instance->failure != 0)) return;
-    uint32_t node = brain->first_node + instance->failure - 1;
-    if (serialise_node(archive, library, brain, &node) && is_reading(archive)) {
-        instance->failure = node - brain->first_node + 1;
-    }
+// `number` is a node counted from 1 at the brain's first, or 0 for none.
+static void serialise_last_node(Archive *archive, const char *name, const BrainLibrary *library, const Brain *brain,
+                                uint16_t *number) {
+    if (!nf_begin_field(archive, name, *number != 0)) return;
+    uint32_t node = brain->first_node + *number - 1;
+    if (serialise_node(archive, library, brain, &node) && is_reading(archive))
+        *number = (uint16_t)(node - brain->first_node + 1);
     nf_end_field(archive);
 }
 
-// The line of the condition that held tells both states. Any other cause leads to the start state.
+// Returns the record's subject. Without a "from", the agent left the state whose transition it took.
+static uint32_t serialise_condition(Archive *archive, const BrainLibrary *library, const Brain *brain,
+                                    TransitionRecord record) {
+    uint32_t node = brain->first_node + condition_of(record);
+    if (!serialise_node(archive, library, brain, &node)) return 0;
+    uint32_t left = is_reading(archive) ? library->nodes.items[node].state : brain->first_state + state_left_by(record);
+    nfk_symbol from = library->states.items[left].name;
+    nf_named_u32(archive, "from", &from, UINT32_MAX);
+    if (from != library->states.items[left].name) left = nf_find_state(library, brain, from);
+    if (!nf_archive_require(archive, left != NONE && from != 0)) return 0;
+    return (left - brain->first_state) << NODE_BITS | (node - brain->first_node);
+}
+
+// The line of the condition that held tells where the transition led. Any other cause leads to the start state.
 static void serialise_transition(Archive *archive, const BrainLibrary *library, const Brain *brain,
                                  TransitionRecord *record) {
     uint32_t cause = cause_of(*record);
@@ -105,8 +139,7 @@ static void serialise_transition(Archive *archive, const BrainLibrary *library, 
     nf_named_u32(archive, "cause", &cause, TRANSITION_BY_NEW_BRAIN);
     nf_archive_require(archive, cause != TRANSITION_NONE);
     if (cause == TRANSITION_BY_CONDITION) {
-        uint32_t node = brain->first_node + subject;
-        if (serialise_node(archive, library, brain, &node)) subject = node - brain->first_node;
+        subject = serialise_condition(archive, library, brain, *record);
     } else {
         nf_named_u32(archive, "from", &subject, UINT32_MAX >> CAUSE_BITS);
     }
@@ -114,7 +147,8 @@ static void serialise_transition(Archive *archive, const BrainLibrary *library, 
 }
 
 static void serialise_history(Archive *archive, const Brains *brains, BrainInstance *instance) {
-    serialise_last_failure(archive, &brains->library, brain_of(brains, instance), instance);
+    serialise_last_node(archive, "failed", &brains->library, brain_of(brains, instance), &instance->failure);
+    serialise_last_node(archive, "picked", &brains->library, brain_of(brains, instance), &instance->last_pick);
     uint32_t count = 0;
     while (count < NFK_MAX_TRANSITIONS && cause_of(instance->history[count]) != TRANSITION_NONE) count++;
     nf_begin_list(archive, "transitions", &count, NFK_MAX_TRANSITIONS);
@@ -146,7 +180,8 @@ void nf_instance_serialise(Archive *archive, const BrainStep *step, BrainInstanc
     if (!serialise_brain_and_state(archive, brains, instance)) return;
     serialise_status(archive, instance);
     serialise_goals(archive, instance, step->combat.combat->zones.count);
-    serialise_signals(archive, instance);
+    serialise_outer_states(archive, brains, instance);
+    serialise_signals(archive, brains, instance);
     serialise_history(archive, brains, instance);
     serialise_variables(archive, brains, instance);
     nf_cooldowns_serialise(archive, brains, instance);

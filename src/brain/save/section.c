@@ -1,9 +1,10 @@
 // Saves the brains' definitions, the list of agents that run them, and the patrol groups.
 #include "brain/save/save.h"
+#include "brain/tactics/squads.h"
 
 static void serialise_lines(Archive *archive, Line *lines) {
     for (uint32_t i = 0; nf_next_record(archive); i++) {
-        nf_named_u32(archive, "type", &lines[i].type, NFK_LINE_PARAMETER);
+        nf_named_u32(archive, "type", &lines[i].type, NFK_LINE_SUBTREE);
         nf_named_u32(archive, "depth", &lines[i].depth, UINT32_MAX);
         nf_named_u32(archive, "name", &lines[i].name, UINT32_MAX);
         nf_named_u32(archive, "word", &lines[i].word, UINT32_MAX);
@@ -81,8 +82,15 @@ void nf_brains_serialise(Archive *archive, nfk_world *world) {
     BrainStep step = nf_brain_step(world, &context);
     serialise_library(archive, &step.brains->library, context.symbols);
     serialise_agents(archive, &step);
+    if (is_reading(archive) && archive->status == NFK_OK)
+        nf_archive_allocated(archive, nf_squads_list_members(archive->memory, step.brains));
+    nf_place_claims_serialise(archive, &step);
     BEGIN_LIST(archive, "patrol_groups", &step.brains->patrols.groups, NFK_MAX_WAYPOINT_GROUPS);
     for (uint32_t i = 0; nf_next_record(archive); i++) {
         serialise_patrol_group(archive, &step.brains->patrols, &step.brains->patrols.groups.items[i]);
     }
+}
+
+void nf_brains_resume(Archive *archive, nfk_world *world) {
+    nf_serialise_u32(archive, &nf_brains_of(world)->first_searcher, UINT32_MAX);
 }

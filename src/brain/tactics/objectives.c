@@ -48,6 +48,7 @@ const Zone *nf_objective(AgentContext *agent) {
     BrainInstance *instance = agent->instance;
     uint32_t team = team_of(agent->context->entities, agent->slot);
     if (combat->zones.count == 0) return NULL;
+    if (!agent->step->is_thinking) return instance->objective ? &zones[instance->objective - 1] : NULL;
     bool defends = holds_every_zone(combat, team);
     if (instance->objective && (defends || zones[instance->objective - 1].team != team))
         return &zones[instance->objective - 1];

@@ -10,13 +10,33 @@
 #define SIDESTEP_RINGS 4    // of candidates to shoot from
 #define SIDESTEP_METRES 1.5 // between those rings
 
+bool nf_can_reach(const AgentContext *agent, NavLocation end) {
+    QueryFilter filter = filter_of(agent);
+    nfk_status status =
+        nf_connectivity_reaches(connectivity_of(agent), &filter, agent->walker->location, end, agent->step->work);
+    agent->context->out_of_memory |= status == NFK_NO_MEMORY;
+    return status == NFK_OK;
+}
+
 NavLocation nf_nearest_reachable(const AgentContext *agent, Vec3 place) {
     QueryFilter filter = filter_of(agent);
     uint64_t work = 0;
     NavLocation location;
-    agent->context->out_of_memory |= !nf_connectivity_nearest(&agent->step->scratch->connectivity, &filter,
-                                                              agent->walker->location, place, &location, &work);
+    agent->context->out_of_memory |=
+        !nf_connectivity_nearest(connectivity_of(agent), &filter, agent->walker->location, place, &location, &work);
     return location;
+}
+
+const PathQuery *nf_find_way(const AgentContext *agent, NavLocation end, double max_cost) {
+    PathQuery *query = &agent->step->scratch->path_query;
+    QueryFilter filter = filter_of(agent);
+    if (!nf_can_reach(agent, end)) return NULL;
+    nf_path_query_begin(query, &filter, agent->walker->location, end);
+    if (max_cost < HUGE_VAL) nf_path_query_give_up_at(query, max_cost);
+    nfk_status status = nf_path_query_run(query, &filter, UINT64_MAX);
+    *agent->step->work += query->work;
+    agent->context->out_of_memory |= status == NFK_NO_MEMORY;
+    return status == NFK_OK ? query : NULL;
 }
 
 // The mean distance to a wall in eight directions, in metres, up to OPENNESS_RADIUS.
@@ -31,16 +51,12 @@ static double openness(const Mesh *mesh, NavLocation location) {
     return sum / 8;
 }
 
-// How near the path to `end` comes to the threat, in metres. Negative if the search gives up at `longest` metres.
-static double closest_approach(const AgentContext *agent, const Mesh *mesh, NavLocation end, Vec2 threat,
-                               double longest) {
-    Search *search = &agent->step->scratch->search;
-    nf_search_begin(search, mesh, agent->walker->location, end);
-    nf_search_give_up_at(search, longest);
-    nfk_status status = nf_search_run(search, mesh, UINT64_MAX);
-    *agent->step->work += search->work + REFUGE_WORK;
-    agent->context->out_of_memory |= status == NFK_NO_MEMORY;
-    if (status != NFK_OK) return -1;
+// How near the path to `end` comes to the threat, in metres. Negative if it would cost more than `longest`.
+static double closest_approach(const AgentContext *agent, NavLocation end, Vec2 threat, double longest) {
+    const PathQuery *query = nf_find_way(agent, end, longest);
+    *agent->step->work += REFUGE_WORK;
+    if (!query) return -1;
+    const Search *search = &query->search;
     double closest = HUGE_VAL;
     for (uint32_t i = 1; i < search->path.count; i++) {
         Vec2 a = metres_of(search->path.items[i - 1].at);
@@ -50,18 +66,34 @@ static double closest_approach(const AgentContext *agent, const Mesh *mesh, NavL
     return closest;
 }
 
-// A good refuge is far from the threat and in the open, and the path to it does not pass the threat.
+// Ground that only links lead to counts too. A search overwrites the marks of the islands, so each draw floods anew.
+static NavLocation random_reachable(const AgentContext *agent, double reach) {
+    QueryFilter filter = filter_of(agent);
+    LinkConnectivity *connectivity = connectivity_of(agent);
+    NavLocation here = agent->walker->location;
+    bool is_linked = has_links(filter.links, filter.mesh);
+    bool flooded = is_linked && nf_connectivity_flood(connectivity, &filter, here, FLOOD_FROM, agent->step->work);
+    agent->context->out_of_memory |= is_linked && !flooded;
+    return nf_random_location(filter.mesh, here, flooded ? connectivity->islands.items : NULL, reach,
+                              agent->context->random);
+}
+
+// A good refuge is far from the threat and in the open, and the path to it does not pass the threat. That path may
+// cost twice the reach, at the price of the ground that the agent stands on.
 Vec3 nf_find_refuge(AgentContext *agent, Vec3 threat, double reach) {
     const Mesh *mesh = navmesh_of(agent);
     NavLocation best = agent->walker->location;
+    QueryFilter filter = filter_of(agent);
+    double longest =
+        2 * reach * terrain_cost(filter.dynamic, filter.profile, mesh->polygons.items[best.polygon].terrain);
     double from_threat = distance3(agent->body->pose.position, threat);
     double best_score = -HUGE_VAL;
     for (int i = 0; i < REFUGES; i++) {
-        NavLocation location = nf_random_location(mesh, agent->walker->location, NULL, reach, agent->context->random);
+        NavLocation location = random_reachable(agent, reach);
         double away = distance3(position_of(mesh, location), threat);
         double upper_bound = away + CLEARANCE_WEIGHT * min_of(away, from_threat) + OPENNESS_WEIGHT * OPENNESS_RADIUS;
         if (upper_bound <= best_score) continue; // this saves a search
-        double closest = closest_approach(agent, mesh, location, ground_of(threat), 2 * reach);
+        double closest = closest_approach(agent, location, ground_of(threat), longest);
         if (closest < 0) continue;
         double score = away + CLEARANCE_WEIGHT * closest + OPENNESS_WEIGHT * openness(mesh, location);
         if (score <= best_score) continue;

@@ -35,6 +35,30 @@ static bool has_line_to(const AgentContext *agent, const Contact *contact) {
     return nf_find_aim(&agent->step->combat, agent->slot, agent->body->pose.position, slot, &aim);
 }
 
+// Returns whether a target that was picked or given still stands.
+static bool keeps_chosen_target(AgentContext *agent) {
+    BrainInstance *instance = agent->instance;
+    uint32_t slot = target_slot(agent);
+    const Contact *contact = contact_with(agent->observer, instance->target);
+    if (contact) instance->last_seen = contact->place;
+    bool is_enemy = slot != NONE && is_threat(agent->context->entities, agent->slot, slot);
+    if (is_enemy && (contact || instance->target_source == TARGET_GIVEN)) return true;
+    instance->target_source = TARGET_AUTOMATIC;
+    return false;
+}
+
+void nf_choose_target(AgentContext *agent, nfk_agent target) {
+    BrainInstance *instance = agent->instance;
+    const Contact *contact = contact_with(agent->observer, target);
+    if (instance->target_source == TARGET_GIVEN) return;
+    instance->target_source = contact ? TARGET_PICKED : TARGET_AUTOMATIC;
+    if (!contact) return;
+    instance->target = target;
+    instance->target_dead = false;
+    instance->last_seen = contact->place;
+    instance->has_seen = true;
+}
+
 // An unseen attacker is picked only when no enemy in range is in sight. A target in range is replaced only by an enemy
 // at which the agent has a clear shot. That costs rays, so it is checked only in the steps in which the agent looks.
 void nf_pick_target(AgentContext *agent) {
@@ -43,11 +67,12 @@ void nf_pick_target(AgentContext *agent) {
     const Stimulus *hit = &observer->stimuli[STIMULUS_HIT];
     bool retaliates = hit->who.id && age_of(agent->context, hit->when) <= RETALIATION_SECONDS + SOON;
     if (!observer->spotted && !retaliates && !instance->target.id) return;
+    if (instance->target_source != TARGET_AUTOMATIC && keeps_chosen_target(agent)) return;
     const Contact *best = NULL;
     double least_cost = HUGE_VAL;
     const Contact *present = contact_with(observer, instance->target);
     double to_beat = present && present->spotted && agent->fighter ? target_cost(agent, instance->target) : HUGE_VAL;
-    bool is_settled = to_beat < OUT_OF_RANGE && !has_turn(agent->context, observer->phase, look_period(agent->context));
+    bool is_settled = to_beat < OUT_OF_RANGE && !is_looking_now(agent);
     if (is_settled) best = present;
     for (int i = 0; i < NFK_MAX_CONTACTS && !is_settled; i++) {
         const Contact *contact = &observer->contacts[i];

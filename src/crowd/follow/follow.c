@@ -1,6 +1,7 @@
 // Following a route: passing its corners, checking the way ahead, and choosing a speed and a heading.
 #include "crowd/follow/follow.h"
 #include "crowd/passage/passage.h"
+#include "entity/silhouette.h"
 
 #define CHECK_AHEAD_SECONDS 1.5 // of walking that a check of the way covers
 #define ON_POINT 5e-5           // metres from a corner that count as on it; more could be the wrong side of a sharp one
@@ -111,8 +112,9 @@ static double braking_speed(double room, double braking, double seconds) {
     return sqrt(half_step * half_step + 2 * braking * room) - half_step;
 }
 
-static double pace_for(const CrowdStep *step, const Walker *walker, const Aim *aim) {
+static double pace_for(const CrowdStep *step, const Walker *walker, const Body *body, const Aim *aim) {
     double top = walker->order.speed > 0 ? min_of(walker->order.speed, walker->speed) : walker->speed;
+    if (is_crouched(body)) top = min_of(top, crouched_pace(step->context.entities, body) * walker->speed);
     double room = max_of(aim->room, 0);
     double runout = min_of(room, aim->ahead + walker->route.point.runout);
     if (walker->order.passes && walker->route.point.next == NONE) runout += PASSING_RUNOUT;
@@ -144,7 +146,7 @@ static PreferredVelocity preferred_velocity(const CrowdStep *step, const Walker 
                                             const Aim *aim) {
     const PassageClaim *claim = &walker->claim;
     if (is_at_dead_end(step, walker)) return (PreferredVelocity){{0}, aim->left, true};
-    double pace = pace_for(step, walker, aim);
+    double pace = pace_for(step, walker, body, aim);
     if (is_waiting(claim)) return (PreferredVelocity){nf_crowd_wait(walker, body, aim, pace), aim->left, true};
     bool is_keeping_side = keeps_side(claim) && aim->left > 2 * claim->gap;
     Course course =

@@ -141,7 +141,7 @@ namespace Navfolk
         /// <summary>multiplies the range of noises, from 0 to 10; default 1</summary>
         public double Hearing;
 
-        /// <summary>allies within this walking distance learn of each enemy it spots; default 0</summary>
+        /// <summary>allies within earshot of this range learn of each enemy it spots; default 0</summary>
         public double AlertRange;
 
         /// <summary>default 0: none</summary>
@@ -191,6 +191,21 @@ namespace Navfolk
 
         /// <summary>its costs of terrain: see terrain.h; default none, for the usual costs</summary>
         public string CostProfile;
+
+        /// <summary>the share of its height that it keeps, from 0.05 to 0.95; default 0.55</summary>
+        public double CrouchHeight;
+
+        /// <summary>the share of its top speed, from 0.05 to 1; default 0.5</summary>
+        public double CrouchSpeed;
+
+        /// <summary>how much of a target's motion it allows for in aiming, from 0 to 1; default 0</summary>
+        public double WeaponLead;
+
+        /// <summary>the radius within which a shot hurts where it bursts; default 0: no burst</summary>
+        public double WeaponSplash;
+
+        /// <summary>1: its shots pass through its own team; default 0</summary>
+        public uint WeaponPassesAllies;
 
         /// <summary>The defaults.</summary>
         public NfkAgentDef(NfkWorld world)
@@ -248,6 +263,11 @@ namespace Navfolk
             public byte* Brain;
             public byte* PatrolGroup;
             public byte* CostProfile;
+            public double CrouchHeight;
+            public double CrouchSpeed;
+            public double WeaponLead;
+            public double WeaponSplash;
+            public uint WeaponPassesAllies;
         }
 
         NfkAgentDef(Native* native) { Read(native); }
@@ -299,6 +319,11 @@ namespace Navfolk
             Brain = NfkMarshal.Text(native->Brain);
             PatrolGroup = NfkMarshal.Text(native->PatrolGroup);
             CostProfile = NfkMarshal.Text(native->CostProfile);
+            CrouchHeight = native->CrouchHeight;
+            CrouchSpeed = native->CrouchSpeed;
+            WeaponLead = native->WeaponLead;
+            WeaponSplash = native->WeaponSplash;
+            WeaponPassesAllies = native->WeaponPassesAllies;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -349,6 +374,11 @@ namespace Navfolk
             native.Brain = pins.Text(Brain);
             native.PatrolGroup = pins.Text(PatrolGroup);
             native.CostProfile = pins.Text(CostProfile);
+            native.CrouchHeight = CrouchHeight;
+            native.CrouchSpeed = CrouchSpeed;
+            native.WeaponLead = WeaponLead;
+            native.WeaponSplash = WeaponSplash;
+            native.WeaponPassesAllies = WeaponPassesAllies;
             return native;
         }
 
@@ -437,6 +467,9 @@ namespace Navfolk
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_hold(IntPtr world, NfkAgent agent, uint held);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_agent_crouch(IntPtr world, NfkAgent agent, uint crouched);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_get_poses(IntPtr world, NfkAgent* agents, uint count, NfkPose* poses, uint stride);
@@ -690,6 +723,24 @@ namespace Navfolk
         public NfkStatus TryAgentHold(NfkAgent agent, uint held)
         {
             return NfkNative.nfk_agent_hold(Handle, agent, held);
+        }
+
+        /// <summary>
+        /// A crouched agent walks more slowly, and is lower to sight and shots, as are its eyes and its muzzle. It keeps its
+        /// navmesh. 0 stands it up, and so does its death. nfk_vitals tells which it is doing.
+        /// </summary>
+        public void AgentCrouch(NfkAgent agent, uint crouched)
+        {
+            Check(TryAgentCrouch(agent, crouched));
+        }
+
+        /// <summary>
+        /// A crouched agent walks more slowly, and is lower to sight and shots, as are its eyes and its muzzle. It keeps its
+        /// navmesh. 0 stands it up, and so does its death. nfk_vitals tells which it is doing.
+        /// </summary>
+        public NfkStatus TryAgentCrouch(NfkAgent agent, uint crouched)
+        {
+            return NfkNative.nfk_agent_crouch(Handle, agent, crouched);
         }
 
         /// <summary>Poses as the last step left them.</summary>

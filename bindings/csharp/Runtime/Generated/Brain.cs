@@ -6,10 +6,13 @@ using System.Runtime.InteropServices;
 
 namespace Navfolk
 {
-    /// <summary>Values of nfk_brain_line.type.</summary>
+    /// <summary>
+    /// Values of nfk_brain_line.type. The brain is itself the outermost state, so a tree and transitions that come before
+    /// the first state or subtree apply in every state.
+    /// </summary>
     public enum NfkLineType : uint
     {
-        /// <summary>`name` is the state in which agents start</summary>
+        /// <summary>`name` is the state in which agents start, or the substate in which its parent does</summary>
         Start = 0,
         /// <summary>`word` is "number", "flag", "point" or "agent". A number or a flag starts as `number`</summary>
         Variable = 1,
@@ -17,10 +20,16 @@ namespace Navfolk
         State = 2,
         /// <summary>a transition from the last state to `name`; the nodes that follow are its condition</summary>
         Go = 3,
-        /// <summary>a node of type `name`. A root has depth 0, and a child follows its parent, one deeper</summary>
+        /// <summary>a node or subtree `name`. A root has depth 0, and a child follows its parent, one deeper</summary>
         Node = 4,
         /// <summary>sets the last node's parameter `name`, or its first if null, to `word` or else `number`</summary>
         Parameter = 5,
+        /// <summary>as a state, but inside the state `word`, which comes earlier</summary>
+        Substate = 6,
+        /// <summary>as a variable, but the members of a squad share it: see tactics.h</summary>
+        Shared = 7,
+        /// <summary>declares the subtree `name`. Its parameters follow, with their defaults, and then its nodes</summary>
+        Subtree = 8,
     }
 
     /// <summary>Values of nfk_value.type.</summary>
@@ -121,6 +130,53 @@ namespace Navfolk
             (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
+    /// <summary>A type of node, for editors and readers of definitions.</summary>
+    public sealed unsafe class NfkNodeType
+    {
+        public string Name;
+        public uint MaxChildren;
+
+        /// <summary>1 if one of its parameters has no default</summary>
+        public uint NeedsParameter;
+
+        /// <summary>their names, each ended by a newline</summary>
+        public string Parameters;
+
+        public NfkNodeType() { }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Native
+        {
+            public byte* Name;
+            public uint MaxChildren;
+            public uint NeedsParameter;
+            public fixed byte Parameters[128];
+        }
+
+        NfkNodeType(Native* native) { Read(native); }
+        internal static NfkNodeType FromNative(Native* native) => new NfkNodeType(native);
+
+        void Read(Native* native)
+        {
+            Name = NfkMarshal.Text(native->Name);
+            MaxChildren = native->MaxChildren;
+            NeedsParameter = native->NeedsParameter;
+            Parameters = NfkMarshal.Text(native->Parameters);
+        }
+
+        internal Native ToNative(NfkPins pins)
+        {
+            var native = new Native();
+            native.Name = pins.Text(Name);
+            native.MaxChildren = MaxChildren;
+            native.NeedsParameter = NeedsParameter;
+            return native;
+        }
+
+        internal static Native* Pin(NfkNodeType[] items, NfkPins pins) =>
+            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+    }
+
     /// <summary>
     /// A variable on an agent's blackboard, such as (nfk_value){.type = NFK_VALUE_POINT, .is_set = 1, .point = bell}.
     /// To give a brain a condition of its own, a game sets a flag.
@@ -142,6 +198,8 @@ namespace Navfolk
     public sealed unsafe class NfkThought
     {
         public uint Brain;
+
+        /// <summary>the innermost</summary>
         public uint State;
 
         /// <summary>the enemy that the agent has picked, or null</summary>
@@ -162,6 +220,9 @@ namespace Navfolk
         /// <summary>1 while paused by nfk_agent_pause_brain</summary>
         public uint Paused;
 
+        /// <summary>or 0</summary>
+        public uint Squad;
+
         public NfkThought() { }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -175,6 +236,7 @@ namespace Navfolk
             public fixed byte Running[256];
             public fixed byte Failed[256];
             public uint Paused;
+            public uint Squad;
         }
 
         NfkThought(Native* native) { Read(native); }
@@ -190,6 +252,7 @@ namespace Navfolk
             Running = NfkMarshal.Text(native->Running);
             Failed = NfkMarshal.Text(native->Failed);
             Paused = native->Paused;
+            Squad = native->Squad;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -201,10 +264,84 @@ namespace Navfolk
             native.Zone = Zone;
             native.Since = Since;
             native.Paused = Paused;
+            native.Squad = Squad;
             return native;
         }
 
         internal static Native* Pin(NfkThought[] items, NfkPins pins) =>
+            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+    }
+
+    /// <summary>A state, transition or node of an agent's brain, as it is now.</summary>
+    public sealed unsafe class NfkBrainPart
+    {
+        /// <summary>NFK_LINE_STATE, NFK_LINE_GO or NFK_LINE_NODE</summary>
+        public uint Type;
+
+        /// <summary>of a state among states, from 0 for the brain itself; of a node in its tree</summary>
+        public uint Depth;
+
+        /// <summary>a state's name, which is 0 for the brain itself; where a transition leads</summary>
+        public uint State;
+
+        /// <summary>1 if the agent is in the state, the node is running, or the condition holds</summary>
+        public uint Active;
+
+        /// <summary>1 for an option of a utility</summary>
+        public uint IsOption;
+
+        /// <summary>1 for an option that may be chosen, and for the measures that give its score</summary>
+        public uint HasScore;
+
+        public double Score;
+
+        /// <summary>such as "move_to bell", or a transition's condition</summary>
+        public string Text;
+
+        public NfkBrainPart() { }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Native
+        {
+            public uint Type;
+            public uint Depth;
+            public uint State;
+            public uint Active;
+            public uint IsOption;
+            public uint HasScore;
+            public double Score;
+            public fixed byte Text[128];
+        }
+
+        NfkBrainPart(Native* native) { Read(native); }
+        internal static NfkBrainPart FromNative(Native* native) => new NfkBrainPart(native);
+
+        void Read(Native* native)
+        {
+            Type = native->Type;
+            Depth = native->Depth;
+            State = native->State;
+            Active = native->Active;
+            IsOption = native->IsOption;
+            HasScore = native->HasScore;
+            Score = native->Score;
+            Text = NfkMarshal.Text(native->Text);
+        }
+
+        internal Native ToNative(NfkPins pins)
+        {
+            var native = new Native();
+            native.Type = Type;
+            native.Depth = Depth;
+            native.State = State;
+            native.Active = Active;
+            native.IsOption = IsOption;
+            native.HasScore = HasScore;
+            native.Score = Score;
+            return native;
+        }
+
+        internal static Native* Pin(NfkBrainPart[] items, NfkPins pins) =>
             (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
@@ -264,6 +401,9 @@ namespace Navfolk
         public static extern byte* nfk_brain_name(IntPtr world, uint index);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_node_type_find(byte* name, NfkNodeType.Native* type, uint size);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_get_variable(IntPtr world, NfkAgent agent, byte* name, NfkValue* value);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -282,20 +422,52 @@ namespace Navfolk
         public static extern NfkStatus nfk_agent_get_thought(IntPtr world, NfkAgent agent, NfkThought.Native* thought, uint size);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_agent_get_brain_parts(IntPtr world, NfkAgent agent, NfkBrainPart.Native* parts, uint capacity, uint stride, uint* count);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_get_transitions(IntPtr world, NfkAgent agent, NfkTransition.Native* transitions, uint capacity, uint stride, uint* count);
     }
 
     public static unsafe partial class Nfk
     {
         public const int MaxBrains = 256;
+
+        /// <summary>and nodes, counting those of a subtree wherever it is used</summary>
         public const int MaxBrainLines = 4096;
+
         public const int MaxTreeDepth = 24;
 
         /// <summary>of one node</summary>
         public const int MaxChildren = 30;
 
+        public const int MaxStateDepth = 8;
+        public const int MaxSubtrees = 64;
+
+        /// <summary>of one node or subtree</summary>
+        public const int MaxParameters = 8;
+
         /// <summary>that an agent remembers</summary>
         public const int MaxTransitions = 4;
+
+        /// <summary>Describes the type of that name, or returns NFK_NOT_FOUND.</summary>
+        public NfkNodeType NodeTypeFind(string name)
+        {
+            NfkNodeType type;
+            Check(TryNodeTypeFind(name, out type));
+            return type;
+        }
+
+        /// <summary>Describes the type of that name, or returns NFK_NOT_FOUND.</summary>
+        public static NfkStatus TryNodeTypeFind(string name, out NfkNodeType type)
+        {
+            NfkNodeType.Native nativeType = default(NfkNodeType.Native);
+            using (var pins = new NfkPins())
+            {
+                var result = NfkNative.nfk_node_type_find(pins.Text(name), &nativeType, (uint)sizeof(NfkNodeType.Native));
+                type = NfkNodeType.FromNative(&nativeType);
+                return result;
+            }
+        }
     }
 
     public sealed unsafe partial class NfkWorld
@@ -346,7 +518,7 @@ namespace Navfolk
 
         /// <summary>
         /// The name of the brain at `index`, or null past the last. The stock brains come first: route, guard, sentry,
-        /// civilian and soldier. A world that has used a stock brain keeps that definition, even in a later release.
+        /// civilian, soldier and skirmisher. A world that has used one keeps that definition, even in a later release.
         /// </summary>
         public string BrainName(uint index)
         {
@@ -444,6 +616,34 @@ namespace Navfolk
             var result = NfkNative.nfk_agent_get_thought(Handle, agent, &nativeThought, (uint)sizeof(NfkThought.Native));
             thought = NfkThought.FromNative(&nativeThought);
             return result;
+        }
+
+        /// <summary>
+        /// Copies up to `capacity` parts, for drawing the brain as a graph. Each state is followed by its nodes, depth first, if
+        /// the agent is in it, and then by its transitions. `count` gets how many parts there are.
+        /// </summary>
+        public uint AgentGetBrainParts(NfkAgent agent, NfkBrainPart[] parts)
+        {
+            uint count;
+            Check(TryAgentGetBrainParts(agent, parts, out count));
+            return count;
+        }
+
+        /// <summary>
+        /// Copies up to `capacity` parts, for drawing the brain as a graph. Each state is followed by its nodes, depth first, if
+        /// the agent is in it, and then by its transitions. `count` gets how many parts there are.
+        /// </summary>
+        public NfkStatus TryAgentGetBrainParts(NfkAgent agent, NfkBrainPart[] parts, out uint count)
+        {
+            var filled = new NfkBrainPart.Native[NfkMarshal.Length(parts)];
+            uint nativeCount = default(uint);
+            fixed (NfkBrainPart.Native* nativeParts = filled)
+            {
+                var result = NfkNative.nfk_agent_get_brain_parts(Handle, agent, nativeParts, NfkMarshal.Length(parts), (uint)sizeof(NfkBrainPart.Native), &nativeCount);
+                for (int i = 0; i < filled.Length; i++) parts[i] = NfkBrainPart.FromNative(nativeParts + i);
+                count = nativeCount;
+                return result;
+            }
         }
 
         /// <summary>Copies up to `capacity` of an agent's last transitions, the latest first. `count` gets how many there are.</summary>

@@ -81,6 +81,9 @@ namespace Navfolk
 
         /// <summary>1 from the `wind_up` event until the shot leaves</summary>
         public uint WindingUp;
+
+        /// <summary>1 or 0</summary>
+        public uint Crouched;
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -97,6 +100,9 @@ namespace Navfolk
 
         /// <summary>1 if it goes on from `to`; 0 if it ended there</summary>
         public uint Flying;
+
+        /// <summary>the radius within which it hurts where it ends</summary>
+        public double Splash;
     }
 
     /// <summary>A capture point: a team that is alone in a zone captures it. While several teams are in it, the capture pauses.</summary>

@@ -76,7 +76,7 @@ namespace Navfolk
         public NfkAgent Target;
     }
 
-    /// <summary>A noise carries by walking distance: round corners, and not through walls.</summary>
+    /// <summary>A noise travels through the air: over pits and low walls, round corners, and not through walls.</summary>
     public sealed unsafe class NfkNoiseDef
     {
         /// <summary>the agent that makes the noise, and does not hear it; default null</summary>
@@ -141,6 +141,9 @@ namespace Navfolk
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_get_sightings(IntPtr world, NfkAgent observer, NfkSighting* sightings, uint capacity, uint stride, uint* count);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_agent_tell(IntPtr world, NfkAgent observer, NfkAgent about, NfkVec3 position);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern byte* nfk_sight_reason_name(NfkSight reason);
@@ -251,6 +254,24 @@ namespace Navfolk
                 count = nativeCount;
                 return result;
             }
+        }
+
+        /// <summary>
+        /// Tells an observer where another agent is, as an ally's alert would: it remembers that, and its brain hears a noise
+        /// from there. It need not be true.
+        /// </summary>
+        public void AgentTell(NfkAgent observer, NfkAgent about, NfkVec3 position)
+        {
+            Check(TryAgentTell(observer, about, position));
+        }
+
+        /// <summary>
+        /// Tells an observer where another agent is, as an ally's alert would: it remembers that, and its brain hears a noise
+        /// from there. It need not be true.
+        /// </summary>
+        public NfkStatus TryAgentTell(NfkAgent observer, NfkAgent about, NfkVec3 position)
+        {
+            return NfkNative.nfk_agent_tell(Handle, observer, about, position);
         }
 
         /// <summary>Copies up to `capacity` unanswered rays. Returns how many there are: at most NFK_MAX_CONTACTS per observer.</summary>

@@ -1,0 +1,171 @@
+// Three ways are tried, the cheapest first. Most noises come in a straight line. The shortest walk is exact in any maze
+// of solid walls. Only where the ground ends in open air can a way be shorter than both, and a small graph of the
+// corners and brinks that lie near the straight line then looks for it.
+#include "sense/air.h"
+
+#include "entity/silhouette.h"
+#include "nav/query/locate.h"
+
+#define EAR_REACH 3.0    // metres from the navmesh within which a noise or a listener counts as on it
+#define USUAL_HEIGHT 1.6 // metres above its position at which a noise without a source is made
+#define FLOOR_SLACK 0.3  // metres by which a floor may lie above a position on it
+#define BRINK_INSET 0.05 // metres inside the end of the ground at which sound bends, so that it slips round no wall
+#define BRINK_REACH 0.3  // metres beyond the end of the ground that must be clear for it to count as a brink
+#define MAX_EDGES 12     // of the navmesh, that are tested for being brinks
+#define MAX_CORNERS 10   // both are those that lengthen the way the least
+#define RAY_WORK 1
+
+// Where a way through the air may bend.
+typedef struct {
+    Vec3 point;
+    Vec2 outwards; // of an edge
+    double detour; // the length of the way that bends only here, seen from above
+} AirBend;
+
+typedef struct {
+    AirBend items[MAX_EDGES];
+    uint32_t count, max;
+} AirBends;
+
+_Static_assert(MAX_CORNERS <= MAX_EDGES, "both lists have one type");
+
+typedef struct {
+    Sound *sound;
+    const Mesh *mesh;
+    Vec3 ears;
+    double range;
+    AirBends edges, corners;
+} AirSearch;
+
+static bool is_clear(Sound *sound, Vec3 from, Vec3 to) {
+    sound->work += RAY_WORK;
+    return nf_cast_ray(sound->obstructions, RAY_SHOT, from, to).share == 1;
+}
+
+// A noise under a low ceiling must not start above it.
+Sound nf_sound_begin(const SenseStep *step, uint32_t mesh, Vec3 position, uint32_t source) {
+    double height = source == NONE ? USUAL_HEIGHT : HEAD_HEIGHT * step->context->entities->bodies.items[source].height;
+    Vec3 low = raised_by(position, min_of(FLOOR_SLACK, height));
+    Vec3 high = raised_by(position, height);
+    Obstructions obstructions = step->obstructions;
+    obstructions.world = NULL; // sound gets round any vehicle
+    double share = nf_cast_ray(obstructions, RAY_SHOT, low, high).share;
+    return (Sound){step, obstructions, mesh, position, .origin = share == 1 ? high : mix3(low, high, share / 2)};
+}
+
+// The listener is found from its body, and never from its walker, whose place is on whichever variant of a navmesh
+// serves its team.
+static bool is_within_a_walk(Sound *sound, const Mesh *mesh, Vec3 feet, double range) {
+    const SenseStep *step = sound->step;
+    if (!sound->is_located) sound->is_on_mesh = nf_locate_ground(mesh, sound->feet, EAR_REACH, &sound->location);
+    sound->is_located = true;
+    NavLocation to;
+    if (!sound->is_on_mesh || !nf_locate(mesh, feet, EAR_REACH, &to)) return false;
+    if (island_of(mesh, sound->location) != island_of(mesh, to)) return false;
+    QueryFilter filter = {
+        mesh, sound->mesh, step->links, .dynamic = step->dynamic, .on_foot = true, .ignores_terrain = true};
+    PathQuery *query = &step->scratch->path_query;
+    nf_path_query_begin(query, &filter, sound->location, to);
+    nf_path_query_give_up_at(query, range);
+    nfk_status status = nf_path_query_run(query, &filter, UINT64_MAX);
+    sound->work += query->work;
+    step->context->out_of_memory |= status == NFK_NO_MEMORY;
+    return status == NFK_OK;
+}
+
+static double detour_by(const AirSearch *search, Vec2 point) {
+    return distance(ground_of(search->sound->origin), point) + distance(point, ground_of(search->ears));
+}
+
+// Keeps the list in order of detour. The bend is at the height of a head above the ground of `polygon`.
+static void offer_bend(const AirSearch *search, AirBends *bends, uint32_t polygon, Vec2 point, Vec2 outwards) {
+    double detour = detour_by(search, point);
+    if (detour > search->range || (bends->count == bends->max && detour >= bends->items[bends->max - 1].detour)) return;
+    double ground = height_of(search->mesh, (NavLocation){point_of(point), polygon});
+    uint32_t at = bends->count < bends->max ? bends->count++ : bends->max - 1;
+    for (; at > 0 && detour < bends->items[at - 1].detour; at--) bends->items[at] = bends->items[at - 1];
+    bends->items[at] = (AirBend){at_height(point, ground + HEAD_HEIGHT * search->mesh->height), outwards, detour};
+}
+
+// An edge offers its start, if paths bend there, and its point that is nearest to the straight line.
+static void offer_edge(AirSearch *search, const HalfEdge *edge) {
+    Vec2 a = metres_of(edge->at);
+    Vec2 b = metres_of(edge_end(search->mesh, edge));
+    Vec2 from = ground_of(search->sound->origin);
+    Vec2 way = sub(ground_of(search->ears), from);
+    double area = cross(way, sub(b, a));
+    double share = fabs(area) > 1e-9 ? clamp(cross(way, sub(from, a)) / area, 0, 1) : nearest_share(from, a, b);
+    offer_bend(search, &search->edges, edge->polygon, mix(a, b, share), left_of(unit_or(sub(a, b), (Vec2){1, 0})));
+    if (pivot_of(search->mesh, edge) != NONE) offer_bend(search, &search->corners, edge->polygon, a, (Vec2){0});
+}
+
+// The bends within range lie in an ellipse, whose foci are the noise and the listener.
+static void gather_bends(AirSearch *search) {
+    const Mesh *mesh = search->mesh;
+    Vec2 middle = mix(ground_of(search->sound->origin), ground_of(search->ears), 0.5);
+    Vec2 focus = sub(ground_of(search->ears), middle);
+    double squared = search->range * search->range / 4;
+    Vec2 half = {sqrt(max_of(squared - focus.z * focus.z, 0)), sqrt(max_of(squared - focus.x * focus.x, 0))};
+    PolygonScan scan = nf_scan_polygons(mesh, (Box){point_of(sub(middle, half)), point_of(add(middle, half))});
+    for (uint32_t polygon = nf_next_polygon(&scan); polygon != NONE; polygon = nf_next_polygon(&scan)) {
+        search->sound->work++;
+        for (const HalfEdge *edge = edges_of(mesh, polygon); edge < edges_end(mesh, polygon); edge++) {
+            if (edge->twin == NONE) offer_edge(search, edge);
+        }
+    }
+}
+
+// Lists the edges beyond which there is air and not a wall. The navmesh ends a radius before the ground does.
+static uint32_t list_brinks(const AirSearch *search, Vec3 *points) {
+    double radius = search->mesh->radius;
+    uint32_t count = 0;
+    for (const AirBend *edge = search->edges.items; edge < search->edges.items + search->edges.count; edge++) {
+        if (is_clear(search->sound, edge->point, moved(edge->point, scale(edge->outwards, radius + BRINK_REACH))))
+            points[count++] = moved(edge->point, scale(edge->outwards, max_of(radius - BRINK_INSET, 0)));
+    }
+    return count;
+}
+
+// Dijkstra's search, which casts a ray only for a leg that would shorten a way and leave it within range.
+static bool has_way_by(const AirSearch *search, Vec3 *points, uint32_t count) {
+    double lengths[MAX_EDGES + MAX_CORNERS];
+    for (uint32_t i = 0; i < count; i++) lengths[i] = HUGE_VAL;
+    Vec3 here = search->sound->origin;
+    for (double so_far = 0; count > 0;) {
+        uint32_t next = 0;
+        for (uint32_t i = 0; i < count; i++) {
+            double length = so_far + distance3(here, points[i]);
+            bool helps = length < lengths[i] && length + distance3(points[i], search->ears) <= search->range;
+            if (helps && is_clear(search->sound, here, points[i])) lengths[i] = length;
+            if (lengths[i] < lengths[next]) next = i;
+        }
+        if (lengths[next] == HUGE_VAL) return false;
+        here = points[next];
+        so_far = lengths[next];
+        if (is_clear(search->sound, here, search->ears)) return true;
+        points[next] = points[--count];
+        lengths[next] = lengths[count];
+    }
+    return false;
+}
+
+static bool has_way_over_a_brink(Sound *sound, const Mesh *mesh, Vec3 ears, double range) {
+    AirSearch search = {sound, mesh, ears, range, .edges.max = MAX_EDGES, .corners.max = MAX_CORNERS};
+    Vec3 points[MAX_EDGES + MAX_CORNERS];
+    gather_bends(&search);
+    uint32_t count = list_brinks(&search, points);
+    if (count == 0) return false;
+    for (uint32_t i = 0; i < search.corners.count; i++) points[count++] = search.corners.items[i].point;
+    return has_way_by(&search, points, count);
+}
+
+// A listener that crouches hears as if it stood, since sound comes down behind a low wall.
+bool nf_sound_reaches(Sound *sound, const Body *listener, double range) {
+    Vec3 feet = listener->pose.position;
+    Vec3 ears = raised_by(feet, HEAD_HEIGHT * listener->height);
+    if (distance3(sound->feet, feet) >= range) return false;
+    if (is_clear(sound, sound->origin, ears)) return true;
+    if (sound->mesh == NONE) return false;
+    const Mesh *mesh = &sound->step->meshes->items[sound->mesh];
+    return is_within_a_walk(sound, mesh, feet, range) || has_way_over_a_brink(sound, mesh, ears, range);
+}
