@@ -151,6 +151,25 @@ static void a_group_keeps_up_with_a_moving_goal_without_stopping(void **state) {
     nfk_world_destroy(company.world);
 }
 
+static double seconds_through_a_gap(bool wavers) {
+    nfk_world *world = make_room(RATE, -20, -25, 60, 25);
+    add_box(world, 14, 1.5, 16, 26);
+    add_box(world, 14, -26, 16, -1.5);
+    Company company = muster(world, xz(-5, 12), 36);
+    for (int step = 0; info_of(&company).position.x < 35 && step < 60 * RATE; step++) {
+        order(&company, xz(50, 10 + (wavers ? 0.01 * (step % 7) : 0)));
+        assert_ok(nfk_world_step(world));
+    }
+    double seconds = nfk_world_time(world);
+    assert_between(spread_of(&company), 0, 14);
+    nfk_world_destroy(world);
+    return seconds;
+}
+
+static void planning_again_and_again_does_not_slow_a_group_in_a_gap(void **state) {
+    assert_between(seconds_through_a_gap(true) / seconds_through_a_gap(false), 0.8, 1.1);
+}
+
 static nfk_obstacle bar_the_way(nfk_world *world, nfk_vec3 at, double width) {
     nfk_obstacle obstacle;
     nfk_obstacle_def def = nfk_obstacle_defaults(world);
@@ -187,7 +206,7 @@ static void or_nearest_forms_up_short_of_the_goal(void **state) {
     Tally tally = run_for(company.world, 8);
     assert_true(tally.events[NFK_EVENT_NO_PATH] == 1 && tally.events[NFK_EVENT_ARRIVED] == 0);
     assert_formed(&company);
-    assert_near(info_of(&company).position.x, 17.4, 0.2);
+    assert_near(info_of(&company).position.x, 17.7, 0.2);
     nfk_world_destroy(company.world);
 }
 
@@ -273,6 +292,7 @@ int main(void) {
         cmocka_unit_test(a_group_goes_on_without_a_busy_member_which_then_catches_up),
         cmocka_unit_test(repeating_an_order_changes_nothing),
         cmocka_unit_test(a_group_keeps_up_with_a_moving_goal_without_stopping),
+        cmocka_unit_test(planning_again_and_again_does_not_slow_a_group_in_a_gap),
         cmocka_unit_test(a_group_heeds_edits_and_says_no_path_once),
         cmocka_unit_test(or_nearest_forms_up_short_of_the_goal),
         cmocka_unit_test(a_group_waits_for_unloaded_tiles),

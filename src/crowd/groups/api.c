@@ -205,6 +205,7 @@ nfk_status nfk_group_add(nfk_world *world, nfk_group group, const nfk_agent *age
     for (uint32_t i = 0; i < count; i++) {
         uint32_t agent = slot_of(entities, agents[i]);
         Member *member = &step.groups->members.items[agent];
+        if (member->status == NFK_MEMBER_BUSY) member->count = UINT8_MAX; // it is taken back as soon as it is free
         if (member->group.id && member->status != NFK_MEMBER_DETACHED) continue;
         if (!member->group.id) step.groups->rosters.items[found->members.first + next++] = agent;
         *member = (Member){.group = group};

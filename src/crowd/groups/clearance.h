@@ -16,15 +16,3 @@ bool nf_walk_past_pillars(Ground ground, NavLocation *location, Vec2 to);
 
 // How many metres such a walk gets in a unit direction, up to `reach`.
 double nf_clearance(Ground ground, NavLocation from, Vec2 direction, double reach);
-
-// A stretch of a line, in metres.
-typedef struct {
-    double low, high;
-} Interval;
-
-// The least shift that brings `wanted` inside `room`. If it is too long for that, the shift that centres it.
-static inline double shift_into(Interval wanted, Interval room) {
-    double least = room.low - wanted.low;
-    double most = room.high - wanted.high;
-    return least <= most ? clamp(0, least, most) : (least + most) / 2;
-}

@@ -86,7 +86,10 @@ static void watch_busy_member(const March *march, Member *member, const WalkerVi
         nf_member_stop_turning(march->step, view->agent);
         member->status = NFK_MEMBER_BUSY;
         member->count = 0;
-    } else if (view->command != COMMAND_NONE || ++member->count * MARCH_SECONDS >= RECALL_SECONDS) {
+    } else if (view->command == COMMAND_NONE &&
+               member->count * march_seconds(&march->step->crowd->context) < RECALL_SECONDS) {
+        member->count++;
+    } else {
         member->status = march->ribbon.count > 0 ? NFK_MEMBER_MARCHING : NFK_MEMBER_FORMING;
         member->is_far = true;
         member->target = NONE;
@@ -164,7 +167,7 @@ static void exchange_slots(const March *march, uint32_t first, uint32_t second) 
 static void untangle(const March *march) {
     const StepContext *context = &march->step->crowd->context;
     const Marcher *marchers = march->marchers;
-    uint32_t round = (uint32_t)(uint64_t)((double)context->number * context->seconds / MARCH_SECONDS);
+    uint32_t round = (uint32_t)(context->number / march_period(context));
     for (PairScan scan = scan_pairs(march->group->members.count, round); next_pair(&scan);) {
         const Marcher *a = &marchers[scan.first];
         const Marcher *b = &marchers[scan.second];
@@ -324,7 +327,9 @@ static void check_arrival(const March *march) {
         const Member *member = member_at(march, i);
         const Marcher *marcher = &march->marchers[i];
         if (!has_slot(member)) continue;
-        if (member->status != NFK_MEMBER_PLACED) {
+        bool is_kept_out = member->status == NFK_MEMBER_FORMING && marcher->view.command == COMMAND_STUCK &&
+                           marcher->view.left < group->radius;
+        if (member->status != NFK_MEMBER_PLACED && !is_kept_out) {
             if (placed > 0 && !group->awaited.id)
                 group->awaited = handle_of(march->step->crowd->context.entities, marcher->view.agent);
             return;
@@ -339,6 +344,7 @@ static void check_arrival(const March *march) {
         group->activity = NFK_ACTIVITY_ARRIVED;
     }
     group->stations.count = 0;
+    group->awaited = (nfk_agent){0};
     group->pace = group->distance_left = 0;
 }
 

@@ -4,6 +4,10 @@
 #include "nav/query/locate.h"
 #include "nav/query/walk.h"
 
+#define SAMPLED_SLOTS 128
+#define MAX_SHIFTS 8
+#define SHIFT_COST 0.5     // metres of overlap with walls that it is worth to stay a metre nearer the goal
+#define WALL_MARGIN 0.05   // metres
 #define APART 0.98         // of their pitch, that two places must be
 #define PACKED 2.1         // radii between places, where the spacing would leave members without any
 #define NO_PLACE INT32_MIN // as a place's height
@@ -13,6 +17,7 @@ typedef struct {
     Slot *slots;
     Ground ground;
     NavLocation middle; // of the formation, on the guide's mesh
+    double radius;      // of the formation
     double cell;        // of the table of taken places, in metres
 } Placing;
 
@@ -21,6 +26,7 @@ typedef struct {
     Ground ground;
     NavLocation origin;
     Vec2 anchor; // a point of the lattice
+    Vec2 middle; // of the band's slots
     double pitch;
 } Site;
 
@@ -56,28 +62,65 @@ static Vec2 ideal_place(const Placing *placing, const Slot *slot) {
     return add(metres_of(placing->middle.at), rotate(widen(slot->offset), placing->plan->facing));
 }
 
-static double shift_along(const Placing *placing, Vec2 direction, Interval wanted) {
-    double reach = extent_of(wanted) + max_of(fabs(wanted.low), fabs(wanted.high));
-    double radius = placing->ground.mesh->radius;
-    Interval room = {-radius - nf_clearance(placing->ground, placing->middle, scale(direction, -1), reach),
-                     radius + nf_clearance(placing->ground, placing->middle, direction, reach)};
-    return shift_into(wanted, room);
+// How a formation reaches into walls, in metres.
+typedef struct {
+    double total;     // over its slots
+    Vec2 most, least; // of any one slot, along each of the formation's axes
+} Overlap;
+
+// A large formation is judged by a sample of its slots, which includes the last.
+static Overlap overlap_at(const Placing *placing, NavLocation middle) {
+    Plan *plan = placing->plan;
+    uint32_t count = plan->scratch->recruits.count;
+    uint32_t stride = (count / SAMPLED_SLOTS + 1) | 1;
+    Overlap overlap = {0};
+    for (uint32_t i = (count - 1) % stride; i < count; i += stride, plan->work++) {
+        NavLocation stop = middle;
+        Vec2 place = add(metres_of(middle.at), rotate(widen(placing->slots[i].offset), plan->facing));
+        if (nf_walk_past_pillars(placing->ground, &stop, place)) continue;
+        Vec2 beyond = sub(place, metres_of(stop.at));
+        beyond = (Vec2){dot(beyond, plan->facing), cross(plan->facing, beyond)};
+        overlap.total += stride * length(beyond);
+        overlap.most = (Vec2){max_of(overlap.most.x, beyond.x), max_of(overlap.most.z, beyond.z)};
+        overlap.least = (Vec2){min_of(overlap.least.x, beyond.x), min_of(overlap.least.z, beyond.z)};
+    }
+    return overlap;
 }
 
-static void move_off_walls(Placing *placing, Shape shape) {
-    Vec2 facing = placing->plan->facing;
-    Vec2 shift = {shift_along(placing, facing, shape.along), shift_along(placing, left_of(facing), shape.across)};
-    nf_walk_past_pillars(placing->ground, &placing->middle, add(metres_of(placing->middle.at), rotate(shift, facing)));
+// Moves the formation against its overlap, in ever shorter steps, while that gains more than the distance from the goal
+// costs. The goal stays within the formation's radius.
+static void move_off_walls(Placing *placing) {
+    Vec2 goal = metres_of(placing->middle.at);
+    Overlap overlap = overlap_at(placing, placing->middle);
+    double cost = overlap.total;
+    double share = 1;
+    for (int i = 0; i < MAX_SHIFTS && overlap.total > 0; i++) {
+        Vec2 shift = rotate(scale(add(overlap.most, overlap.least), -share), placing->plan->facing);
+        Vec2 away =
+            add(sub(metres_of(placing->middle.at), goal), add(shift, scale(unit_or(shift, shift), WALL_MARGIN)));
+        NavLocation middle = placing->middle;
+        nf_walk_past_pillars(placing->ground, &middle, add(goal, shorten_to(away, placing->radius)));
+        Overlap tried = overlap_at(placing, middle);
+        double tried_cost = tried.total + SHIFT_COST * distance(goal, metres_of(middle.at));
+        if (tried_cost >= cost) {
+            share /= 2;
+            continue;
+        }
+        placing->middle = middle;
+        overlap = tried;
+        cost = tried_cost;
+    }
 }
 
 // A band stands on the ground of its largest member, as near to the formation's middle as that member can get.
 static bool find_site(const Placing *placing, const Band *band, Site *site) {
     Plan *plan = placing->plan;
-    *site =
-        (Site){placing->ground, placing->middle, ideal_place(placing, &placing->slots[band->range.first]), band->pitch};
+    *site = (Site){placing->ground, placing->middle, ideal_place(placing, &placing->slots[band->range.first]),
+                   .pitch = band->pitch};
     const Recruit *largest = NULL;
     for (uint32_t i = band->range.first; i < range_end(band->range); i++) {
         const Recruit *recruit = &plan->scratch->recruits.items[i];
+        site->middle = add(site->middle, scale(ideal_place(placing, &placing->slots[i]), 1.0 / band->range.count));
         if (recruit->view.mesh && (!largest || recruit->is_cut_off <= largest->is_cut_off)) largest = recruit;
     }
     if (!largest) return true;
@@ -133,8 +176,13 @@ static Box lattice_under(const Site *site, Vec2 facing, Box box) {
     return cells;
 }
 
-// Lists the lattice's points in a polygon. A corridor may hold none, so points beside the polygon are moved into it,
-// and count as farther away.
+// A corridor may hold no point of the lattice. So points beside the ground are moved onto it, and count as this far
+// away.
+static double beside_lattice(const Site *site, double metres) {
+    return 1.5 * metres + 2 * site->pitch;
+}
+
+// Lists the lattice's points in a polygon. Those near the band come first, so that it need not pass through another.
 static bool add_candidates(Plan *plan, const Site *site, const Flooded *flooded, double reach) {
     const Mesh *mesh = site->ground.mesh;
     uint32_t polygon = flooded->entry.polygon;
@@ -146,11 +194,11 @@ static bool add_candidates(Plan *plan, const Site *site, const Flooded *flooded,
             NavLocation location = {nf_nearest_in_polygon(mesh, polygon, point), polygon};
             double aside = to_metres(units_between(point, location.at));
             double metres = metres_to(flooded, metres_of(location.at));
-            Candidate candidate = {aside > 0 ? 1.5 * metres + 2 * site->pitch : metres,
+            if (aside > 0) metres = beside_lattice(site, metres);
+            if (aside >= site->pitch || metres > reach) continue;
+            Candidate candidate = {metres + distance(metres_of(location.at), site->middle),
                                    point3_of(position_of(mesh, location))};
-            if (aside < site->pitch && candidate.key <= reach &&
-                !ARRAY_PUSH(plan->memory, &plan->scratch->candidates, candidate))
-                return false;
+            if (!ARRAY_PUSH(plan->memory, &plan->scratch->candidates, candidate)) return false;
         }
     }
     return true;
@@ -173,7 +221,7 @@ static bool flood(Plan *plan, const Site *site, double reach, bool *is_whole) {
         has_memory = add_candidates(plan, site, &from, reach);
         for (const HalfEdge *edge = edges_of(mesh, polygon); has_memory && edge < edges_end(mesh, polygon); edge++) {
             has_memory = flood_across(plan, mesh, from, edge);
-            *is_whole = *is_whole && 1.5 * metres_to(&from, metres_of(edge->at)) + 2 * site->pitch <= reach;
+            *is_whole = *is_whole && beside_lattice(site, metres_to(&from, metres_of(edge->at))) <= reach;
         }
     }
     for (uint32_t i = 0; i < scratch->flooded.count; i++)
@@ -198,7 +246,7 @@ static uint32_t next_without_place(const Placing *placing, const Band *band, uin
 static bool place_the_rest(const Placing *placing, const Band *band, const Site *site) {
     GroupScratch *scratch = placing->plan->scratch;
     uint32_t slot = next_without_place(placing, band, band->range.first);
-    double reach = site->pitch * (2 + sqrt(band->range.count));
+    double reach = 2 * site->pitch + min_of(placing->radius, 2 * site->pitch * sqrt(scratch->recruits.count));
     for (bool is_whole = false; slot < range_end(band->range) && !is_whole;) {
         if (!flood(placing->plan, site, reach, &is_whole)) return false;
         ARRAY_SORT(&scratch->candidates, compare_candidates);
@@ -232,10 +280,14 @@ static bool place_bands(const Placing *placing, const Site *sites, bool is_packe
 bool nf_plan_places(Plan *plan, Shape shape, Slot *slots) {
     GroupScratch *scratch = plan->scratch;
     uint32_t count = scratch->recruits.count;
-    Placing placing = {plan, slots, nf_ground_for(plan->filter.mesh, extent_of(shape.across)),
-                       plan->path.locations[plan->path.count - 1], plan->bands[plan->band_count - 1].pitch};
+    Placing placing = {plan,
+                       slots,
+                       nf_ground_for(plan->filter.mesh, extent_of(shape.across)),
+                       plan->path.locations[plan->path.count - 1],
+                       radius_of(shape),
+                       plan->bands[plan->band_count - 1].pitch};
     Site sites[MAX_BANDS] = {0};
-    move_off_walls(&placing, shape);
+    move_off_walls(&placing);
     for (uint32_t i = 0; i < plan->band_count; i++) {
         if (!find_site(&placing, &plan->bands[i], &sites[i])) return false;
     }

@@ -5,9 +5,11 @@
 #include "crowd/groups/ribbon.h"
 #include "crowd/groups/roster.h"
 
-#define BAND_RATIO 1.5 // of the largest radius in a band to the smallest
-#define LOOSENESS 2    // times the usual pitch
-#define MEMBER_WORK 8  // polygons of search that take as long as planning for a member
+#define BAND_RATIO 1.5    // of the largest radius in a band to the smallest
+#define AISLE 2.3         // radii of the next smaller band
+#define LOOSENESS 2       // times the usual pitch
+#define EARLY_LEAVING 1.7 // times the usual distance from a lane to its place: about the flank's, when a line turns
+#define MEMBER_WORK 8     // polygons of search that take as long as planning for a member
 
 static int compare_recruits(const void *left, const void *right) {
     const WalkerView *a = &((const Recruit *)left)->view;
@@ -39,6 +41,7 @@ static bool recruit(Plan *plan) {
     return true;
 }
 
+// Larger members leave aisles between them, so that a smaller one that has fallen behind them can get back to its band.
 static void form_bands(Plan *plan) {
     const GroupSettings *settings = &plan->group->settings;
     const Recruit *recruits = plan->scratch->recruits.items;
@@ -52,7 +55,8 @@ static void form_bands(Plan *plan) {
         }
         band->range.count++;
         band->radius = radius;
-        band->pitch = max_of(2 * radius + settings->spacing, LEAST_PITCH);
+        double gap = band == plan->bands ? settings->spacing : max_of(settings->spacing, AISLE * band[-1].radius);
+        band->pitch = max_of(2 * radius + gap, LEAST_PITCH);
         if (settings->formation == NFK_FORMATION_LOOSE) band->pitch *= LOOSENESS;
     }
 }
@@ -158,14 +162,15 @@ static bool assign_places(Plan *plan) {
         scratch->targets.items[i] =
             (Matched){seen_from_goal(plan, metres_of(scratch->final_slots.items[i].place.at)), i};
     match_bands(plan);
-    double farthest = 0;
+    double squares = 0;
     for (uint32_t i = 0; i < count; i++) {
         Matched from = scratch->sources.items[i];
         Matched to = scratch->targets.items[i];
         scratch->slots.items[from.index].place = scratch->final_slots.items[to.index].place;
-        farthest = max_of(farthest, distance(from.at, to.at));
+        squares += dot(sub(from.at, to.at), sub(from.at, to.at));
     }
-    double middle = ribbon_end(drafted_ribbon(plan))->metres - plan->shape.along.high - farthest;
+    double middle =
+        ribbon_end(drafted_ribbon(plan))->metres - plan->shape.along.high - EARLY_LEAVING * sqrt(squares / count);
     for (Slot *slot = scratch->slots.items; slot < scratch->slots.items + count; slot++)
         slot->forming_from = is_short_move(plan) ? 0 : (float)max_of(middle + slot->offset.x, 0);
     return true;

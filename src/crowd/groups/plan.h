@@ -22,6 +22,11 @@ typedef struct {
     double pitch;
 } Band;
 
+// A stretch of a line, in metres.
+typedef struct {
+    double low, high;
+} Interval;
+
 // The measures of a formation, in metres.
 typedef struct {
     Interval along, across; // what its slots take up, with half a pitch round each
@@ -133,6 +138,15 @@ bool nf_group_plan(const GroupStep *step, Group *group, uint64_t *work);
 
 // Commands a group's members, and notices its arrival. Returns false without memory.
 bool nf_group_march(const GroupStep *step, Group *group);
+
+// In steps, and in seconds.
+static inline uint32_t march_period(const StepContext *context) {
+    return (uint32_t)max_of(MARCH_SECONDS / context->seconds + 0.5, 1);
+}
+
+static inline double march_seconds(const StepContext *context) {
+    return march_period(context) * context->seconds;
+}
 
 // The distance between neighbours of this radius in a formation that has closed up for a gap.
 static inline double closed_pitch(const GroupSettings *settings, double radius) {

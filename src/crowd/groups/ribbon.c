@@ -133,7 +133,7 @@ static void funnel(Station *station, const Station *neighbour) {
 // Keeps of a station's room what the formation needs, as nearly centred on the path as it can be.
 static void fit_formation(const Plan *plan, Station *station) {
     double half = min_of(extent_of(plan->shape.across), (double)station->high - station->low) / 2;
-    double middle = shift_into((Interval){-half, half}, (Interval){station->low, station->high});
+    double middle = clamp(0, station->low + half, station->high - half);
     double single_file = closed_pitch(&plan->group->settings, plan->filter.mesh->radius);
     station->low = (float)(middle - half);
     station->high = (float)(middle + half);

@@ -32,7 +32,7 @@ static bool is_due_to_plan(const StepContext *context, const Group *group) {
 void nf_groups_run(GroupStep step, uint64_t budget) {
     Groups *groups = step.groups;
     StepContext *context = &step.crowd->context;
-    uint32_t period = (uint32_t)max_of(MARCH_SECONDS / context->seconds + 0.5, 1);
+    uint32_t period = march_period(context);
     uint32_t first = groups->next_to_plan;
     uint64_t work = 0;
     for (uint32_t i = 0; i < groups->slots.count; i++) {
