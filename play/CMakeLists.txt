@@ -15,13 +15,14 @@ embed(embedded_fonts ${NAVFOLK_TEXT_FONT} ${NAVFOLK_HEADING_FONT})
 
 # Scenes are baked here and compiled in as saves, so the games need the core alone.
 file(GLOB scenes CONFIGURE_DEPENDS games/*/*.yaml pages/*.yaml)
+file(GLOB models CONFIGURE_DEPENDS games/*/*.obj)
 foreach(shipped patrol guardian capture city)
     list(APPEND scenes ${PROJECT_SOURCE_DIR}/scenes/${shipped}.yaml)
 endforeach()
 foreach(scene ${scenes})
     get_filename_component(name ${scene} NAME_WE)
     set(save ${CMAKE_CURRENT_BINARY_DIR}/${name}.nfk)
-    add_custom_command(OUTPUT ${save} DEPENDS ${NAVFOLK_BAKER} ${scene} VERBATIM
+    add_custom_command(OUTPUT ${save} DEPENDS ${NAVFOLK_BAKER} ${scene} ${models} VERBATIM
                        COMMAND ${NAVFOLK_BAKER} bake ${scene} -o ${save} > ${name}.txt)
     list(APPEND saves ${save})
 endforeach()

@@ -77,6 +77,13 @@ float show_key_help(Ui *ui, Rect rect, KeyHelp help, bool shows) {
     return rect.x + rect.width - start;
 }
 
+static bool has_own_use_for(const Page *page, const char *keys) {
+    for (size_t i = 0; i < COUNT_OF(page->keys) && page->keys[i].keys; i++) {
+        if (strcmp(page->keys[i].keys, keys) == 0) return true;
+    }
+    return false;
+}
+
 // The page's own keys take as many rows as they need, and the camera's fill up the last.
 void show_keys(App *app, Rect *rest) {
     static const KeyHelp common[] = {{"Drag", "Orbit"}, {"Wheel", "Zoom"}, {"Right-drag", "Pan"}};
@@ -88,7 +95,7 @@ void show_keys(App *app, Rect *rest) {
     for (size_t i = 0; i < COUNT_OF(helps); i++) {
         bool is_own = i < COUNT_OF(page->keys);
         KeyHelp help = is_own ? page->keys[i] : common[i - COUNT_OF(page->keys)];
-        if (!help.keys) continue;
+        if (!help.keys || (!is_own && has_own_use_for(page, help.keys))) continue;
         float width = show_key_help(app->ui, *rest, help, false);
         bool fits = pen.x + width <= rest->width - 2 * PADDING;
         if (!fits && !is_own) break;

@@ -2,7 +2,7 @@
 #include "app/screens.h"
 
 #define COLUMN 392.0f
-#define ENTRY 46.0f
+#define ENTRY 44.0f
 #define CHOSEN_ENTRY 132.0f
 #define FADE_SECONDS 0.35f
 

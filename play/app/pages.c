@@ -6,8 +6,8 @@
 
 extern const Page crowd_page;
 
-const Page *const pages[] = {&priests_page, &patrol_page, &guardian_page, &war_page,
-                             &city_page,    &crowd_page,  &sandbox_page,  NULL};
+const Page *const pages[] = {&priests_page, &patrol_page, &guardian_page, &war_page, &city_page,
+                             &army_page,    &crowd_page,  &sandbox_page,  NULL};
 
 const Page *page_named(const char *name) {
     const Page *const *page = pages;

@@ -1,6 +1,6 @@
-// The five games. docs/playground.md has their rules.
+// The six games. docs/games.md has their rules.
 #pragma once
 
 #include "stage/page.h"
 
-extern const Page priests_page, patrol_page, guardian_page, war_page, city_page;
+extern const Page priests_page, patrol_page, guardian_page, war_page, city_page, army_page;

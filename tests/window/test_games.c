@@ -1,4 +1,4 @@
-// The other four games in the real window: each is reached from the menu, and answers to the mouse and the keys.
+// The other five games in the real window: each is reached from the menu, and answers to the mouse and the keys.
 #include "driver.h"
 
 static void choose(const char *title, const char *page) {
@@ -64,12 +64,27 @@ static void the_city_is_ridden_through_and_driven_in(void **state) {
     release("w");
 }
 
+static void a_company_is_boxed_and_given_a_front(void **state) {
+    (void)state;
+    choose("Army", "army");
+    drag(spot("camp back"), spot("camp front"), LEFT);
+    assert_shown("selection", "66");
+    press("v");
+    assert_shown("formation", "wedge");
+    drag(spot("field left"), spot("field right"), RIGHT);
+    await("group facing", "0 -1");
+    assert_shown("group", "walking");
+    click_button("Halt");
+    assert_shown("group", "idle");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WINDOW_TEST(the_thief_walks),
         WINDOW_TEST(the_demon_runs_and_throws_a_stone),
         WINDOW_TEST(a_soldier_is_played_and_fires),
         WINDOW_TEST(the_city_is_ridden_through_and_driven_in),
+        WINDOW_TEST(a_company_is_boxed_and_given_a_front),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
