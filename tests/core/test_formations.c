@@ -171,6 +171,27 @@ static void all_take_the_way_that_the_largest_fits(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_formation_swings_wide_of_dear_ground(void **state) {
+    const nfk_vec3 swamp[] = {xz(15, -20), xz(30, -20), xz(30, 2), xz(15, 2)};
+    Company company = muster(make_room(RATE, -10, -20, 60, 20), xz(0, 0), 25);
+    nfk_area_def def = nfk_area_defaults(company.world);
+    def.terrain = "swamp";
+    def.points = swamp;
+    def.point_count = COUNT_OF(swamp);
+    assert_ok(nfk_area_create(company.world, &def, NULL));
+    assert_ok(nfk_terrain_set_cost(company.world, NULL, "swamp", 5));
+    order(&company, xz(50, 0));
+    for (int i = 0; i < 25; i++) {
+        run_for(company.world, 0.6);
+        for (uint32_t member = 0; member < company.count; member++) {
+            nfk_vec3 at = position_of_member(&company, member);
+            if (within(at.x, 16, 29)) assert_between(at.z, 1.5, 12);
+        }
+    }
+    await_arrival(&company, 8);
+    nfk_world_destroy(company.world);
+}
+
 static void a_group_waits_beyond_each_type_of_link(void **state) {
     for (uint32_t type = NFK_LINK_JUMP; type <= NFK_LINK_TELEPORTER; type++) {
         nfk_world *world = make_room(RATE, 0, 0, 80, 20);
@@ -234,6 +255,7 @@ int main(void) {
         cmocka_unit_test(matched_ways_never_cross),
         cmocka_unit_test(a_formation_moves_off_a_wall_and_overflows_a_small_room),
         cmocka_unit_test(all_take_the_way_that_the_largest_fits),
+        cmocka_unit_test(a_formation_swings_wide_of_dear_ground),
         cmocka_unit_test(a_group_waits_beyond_each_type_of_link),
         cmocka_unit_test(a_group_climbs_to_the_storey_above_it),
         cmocka_unit_test(any_group_forms_up_among_random_walls),

@@ -80,6 +80,9 @@ static void ranks_close_after_losses_and_open_for_a_joiner(void **state) {
     assert_ok(nfk_agent_damage(world, company.members[2], 1000, (nfk_agent){0}));
     run_for(world, 2);
     assert_between(distance3(position_of_member(&company, 1), before), 0, 0.01);
+    assert_ok(nfk_agent_teleport(world, company.members[1], xz(40, 10)));
+    assert_int_equal(run_for(world, 10).events[NFK_EVENT_ARRIVED], 0);
+    assert_formed(&company);
     nfk_world_destroy(world);
 }
 
@@ -193,6 +196,14 @@ static void a_group_heeds_edits_and_says_no_path_once(void **state) {
     assert_between(info_of(&company).position.x, 5, 14);
     assert_ok(nfk_obstacle_destroy(world, gate));
     assert_between(await_arrival(&company, 25).widest, 0, 9);
+    assert_formed(&company);
+
+    nfk_obstacle_def keep = nfk_obstacle_defaults(world);
+    keep.position = xz(50, 0);
+    keep.length = keep.width = 4;
+    assert_ok(nfk_obstacle_create(world, &keep, NULL));
+    tally = run_for(world, 8);
+    assert_int_equal(tally.events[NFK_EVENT_NO_PATH] + tally.events[NFK_EVENT_ARRIVED], 0);
     assert_formed(&company);
     nfk_world_destroy(world);
 }

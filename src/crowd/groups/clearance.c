@@ -72,3 +72,26 @@ double nf_clearance(Ground ground, NavLocation from, Vec2 direction, double reac
     if (nf_walk_past_pillars(ground, &from, add(start, scale(direction, reach)))) return reach;
     return min_of(distance(start, metres_of(from.at)), reach);
 }
+
+typedef struct {
+    const QueryFilter *filter;
+    double cost;
+    Vec2 end; // of the cheap ground, in lattice units
+    bool has_ended;
+} CheapWalk;
+
+static void extend_cheap_walk(const Mesh *mesh, WalkPiece piece, void *context) {
+    CheapWalk *walk = context;
+    bool is_dear = terrain_cost(walk->filter->dynamic, walk->filter->profile,
+                                mesh->polygons.items[piece.polygon].terrain) > walk->cost;
+    walk->has_ended |= is_dear && to_metres(distance(walk->end, piece.end)) > BEHIND;
+    if (!walk->has_ended) walk->end = piece.end;
+}
+
+double nf_reach_within_cost(const QueryFilter *filter, NavLocation from, Vec2 direction, double reach, double cost) {
+    Point start = from.at;
+    CheapWalk walk = {filter, cost, .end = units_of(start)};
+    nf_walk_visiting(filter->mesh, &from, point_of(add(metres_of(start), scale(direction, reach))), extend_cheap_walk,
+                     &walk);
+    return walk.has_ended ? to_metres(distance(units_of(start), walk.end)) : reach;
+}

@@ -7,8 +7,8 @@
 //   ribbon.c      widens the path into a ribbon, with a lane for each slot, that narrows where walls leave less room;
 //   places.c     finds where each slot ends up at the goal;
 //   matching.c   gives the members slots so that their ways do not cross.
-// Five times a second, march.c then sends each member to a point ahead on its lane, at a speed that keeps it by its
-// slot.
+// Five times a second, a march (march.h) then sends each member to a point ahead on its lane, at a speed that keeps it
+// by its slot.
 //
 // Why a group arrives: the formation never moves at less than a fixed share of its speed, and a member waits only while
 // it is ahead of its slot. So every member is sent on until it is near the goal, where it gets an ordinary order to its
@@ -23,6 +23,7 @@
 #define DEFAULT_SPACING 0.6 // metres
 #define LEAST_PITCH 0.1     // metres between neighbours, however small they are
 #define MARCH_SECONDS 0.2   // between a group's commands to its members
+#define MAX_BANDS 24        // each band's radii are half as large again as the last's, and the last band takes the rest
 
 // As in nfk_group_def, in metres.
 typedef struct {
@@ -158,6 +159,11 @@ static inline bool has_slot(const Member *member) {
 
 static inline bool is_on_ribbon(const Member *member) {
     return member->status == NFK_MEMBER_MARCHING || member->status == NFK_MEMBER_WAITING;
+}
+
+// The distance between neighbours of this radius in a formation that has closed up for a gap.
+static inline double closed_pitch(const GroupSettings *settings, double radius) {
+    return max_of(2 * radius + min_of(settings->spacing, DEFAULT_SPACING), LEAST_PITCH);
 }
 
 static inline void outdate_plan(Group *group) {

@@ -176,17 +176,18 @@ static bool assign_places(Plan *plan) {
     return true;
 }
 
-// Posts `no_path` once for an order. There must be room for the event.
+// Posts `no_path` once for an order, and never after `arrived`. There must be room for the event.
 static void set_activity(const Plan *plan, Group *group) {
     uint8_t was = group->activity;
     group->needs_plan = false;
     group->planned = plan->step->crowd->context.tick;
+    if (was == NFK_ACTIVITY_ARRIVED) return;
     if (plan->awaits_tiles && was != NFK_ACTIVITY_NO_PATH) {
         group->activity = NFK_ACTIVITY_WAITING;
     } else if (plan->shortfall) {
         if (was != NFK_ACTIVITY_NO_PATH) nf_group_post(plan->step, group, NFK_EVENT_NO_PATH, plan->shortfall);
         group->activity = NFK_ACTIVITY_NO_PATH;
-    } else if (was != NFK_ACTIVITY_ARRIVED) {
+    } else {
         group->activity = NFK_ACTIVITY_WALKING;
     }
 }

@@ -3,10 +3,8 @@
 
 #include "base/heap.h"
 #include "crowd/groups/clearance.h"
+#include "crowd/groups/march.h"
 #include "crowd/groups/matching.h"
-#include "crowd/groups/walkers.h"
-
-#define MAX_BANDS 24 // each band's radii are half as large again as the last's, and the last band takes the rest
 
 // A member that is to have a slot.
 typedef struct {
@@ -51,15 +49,6 @@ typedef struct {
     double pitch;
     uint32_t next;
 } TakenPlace;
-
-// What a march has seen of a member.
-typedef struct {
-    WalkerView view;
-    Vec2 from, to;  // the member and its slot: unrolled while it marches, and on the ground once it forms up
-    double stretch; // metres of its lane to a metre of the formation's depth
-    double lag;     // metres of depth by which it is behind its slot
-    uint8_t league; // members exchange slots only within one; 0 is none
-} Marcher;
 
 struct GroupScratch {
     PathQuery query;
@@ -133,25 +122,21 @@ Shape nf_plan_formation(const Plan *plan, bool largest_first, Slot *slots);
 bool nf_plan_ribbon(Plan *plan);
 bool nf_plan_places(Plan *plan, Shape shape, Slot *slots);
 
+// A band's own ground, and the lattice on which its ranks lie.
+typedef struct {
+    Ground ground;
+    NavLocation origin;
+    Vec2 anchor; // a point of the lattice
+    Vec2 middle; // of the band's slots
+    double pitch;
+} Site;
+
+// For nf_plan_places: lists the candidates for a band within a walk of `reach` metres, the best first. `is_whole` gets
+// whether a longer reach would find no more. Returns false without memory.
+bool nf_list_candidates(Plan *plan, const Site *site, double reach, bool *is_whole);
+
 // Plans a group's order, and adds to `work`. Without memory, returns false and changes nothing.
 bool nf_group_plan(const GroupStep *step, Group *group, uint64_t *work);
-
-// Commands a group's members, and notices its arrival. Returns false without memory.
-bool nf_group_march(const GroupStep *step, Group *group);
-
-// In steps, and in seconds.
-static inline uint32_t march_period(const StepContext *context) {
-    return (uint32_t)max_of(MARCH_SECONDS / context->seconds + 0.5, 1);
-}
-
-static inline double march_seconds(const StepContext *context) {
-    return march_period(context) * context->seconds;
-}
-
-// The distance between neighbours of this radius in a formation that has closed up for a gap.
-static inline double closed_pitch(const GroupSettings *settings, double radius) {
-    return max_of(2 * radius + min_of(settings->spacing, DEFAULT_SPACING), LEAST_PITCH);
-}
 
 static inline double extent_of(Interval interval) {
     return interval.high - interval.low;

@@ -10,6 +10,8 @@
 #define WHEELING 0.75      // of the formation's width before a corner, and after it, over which it turns
 #define MOST_SLANT 1.3     // radians by which a rank may be turned from square to the path
 #define FUNNEL_SLOPE 0.6   // metres that an edge of the formation may move sideways in a metre
+#define TOO_DEAR 2         // times the path's own cost: a formation narrows to keep off dearer ground than that
+#define BESIDE 0.05        // metres from the path, at which its cost is read
 #define STATION_WORK 4     // polygons of search that take as long as a station
 
 static bool add_station(Plan *plan, NavLocation location, Vec2 direction, double metres) {
@@ -108,6 +110,24 @@ static void spread_turn(const Plan *plan, Ground ground, uint32_t corner) {
     }
 }
 
+// A path may run along the edge of a swamp, so its own cost is that of the cheaper side.
+static void keep_off_dear_ground(const Plan *plan, Station *station, NavLocation location) {
+    const QueryFilter *filter = &plan->filter;
+    double radius = filter->mesh->radius;
+    Vec2 left = widen(station->left);
+    double cost = HUGE_VAL;
+    for (int sign = -1; sign <= 1; sign += 2) {
+        NavLocation beside = location;
+        nf_walk(filter->mesh, &beside, point_of(add(metres_of(location.at), scale(left, sign * BESIDE))));
+        cost = min_of(
+            cost, terrain_cost(filter->dynamic, filter->profile, filter->mesh->polygons.items[beside.polygon].terrain));
+    }
+    station->low = (float)max_of(station->low, -radius - nf_reach_within_cost(filter, location, scale(left, -1),
+                                                                              -station->low, TOO_DEAR * cost));
+    station->high = (float)min_of(
+        station->high, radius + nf_reach_within_cost(filter, location, left, station->high, TOO_DEAR * cost));
+}
+
 // Turns a station, and finds the walls on either side of it.
 static void measure_station(const Plan *plan, Ground ground, uint32_t index) {
     Station *station = &plan->scratch->stations.items[index];
@@ -122,6 +142,8 @@ static void measure_station(const Plan *plan, Ground ground, uint32_t index) {
     station->low = (float)max_of(station->low, low);
     station->high = (float)min_of(station->high, high);
     if (station->room > 0) station->room = (float)(high - low);
+    bool has_one_terrain = (ground.mesh->terrains & (ground.mesh->terrains - 1)) == 0;
+    if (!has_one_terrain) keep_off_dear_ground(plan, station, location);
 }
 
 static void funnel(Station *station, const Station *neighbour) {

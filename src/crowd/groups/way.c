@@ -122,7 +122,8 @@ static nfk_status fall_short(Plan *plan, const Recruit *guide, Vec3 middle) {
     nfk_status status = nf_way_may_come(connectivity, &plan->filter, start, plan->group->goal.at,
                                         is_on_mesh ? &goal : NULL, &plan->work);
     plan->awaits_tiles = status == NFK_OK;
-    if (status == NFK_NO_MEMORY || !(plan->awaits_tiles || plan->group->settings.or_nearest)) return status;
+    bool goes = plan->awaits_tiles || plan->group->settings.or_nearest || plan->group->activity == NFK_ACTIVITY_ARRIVED;
+    if (status == NFK_NO_MEMORY || !goes) return status;
     bool is_found = (plan->awaits_tiles ? nf_find_waiting_place : nf_connectivity_nearest)(
         connectivity, &plan->filter, start, metres_of3(plan->group->goal), &goal, &plan->work);
     return is_found ? search(plan, start, goal) : NFK_NO_MEMORY;
