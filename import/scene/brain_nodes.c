@@ -58,7 +58,7 @@ static bool declares(const Outline *outline, const char *section, const char *na
 
 static bool names_a_node(const Outline *outline, const char *name) {
     nfk_node_type type;
-    return declares(outline, "subtrees", name) || nfk_node_type_find(name, &type, sizeof type) == NFK_OK;
+    return declares(outline, "subtrees", name) || nfk_node_type_find(name, &type, sizeof type);
 }
 
 static bool names_a_value(const Outline *outline, const char *name) {
@@ -81,7 +81,7 @@ static bool has_parameter(const nfk_node_type *type, const char *name) {
 // parameter, unless it can be read as a parameter.
 static bool is_only_child(const Outline *outline, Field value) {
     nfk_node_type type;
-    if (declares(outline, "subtrees", value.name) || nfk_node_type_find(value.name, &type, sizeof type) != NFK_OK)
+    if (declares(outline, "subtrees", value.name) || !nfk_node_type_find(value.name, &type, sizeof type))
         return false;
     if (type.max_children == 0 || type.needs_parameter || nf_field_get(value, "do").node) return false;
     if (!type.parameters[0]) return true;

@@ -92,8 +92,8 @@ typedef struct nfk_node_type {
     char parameters[128];     // their names, each ended by a newline
 } nfk_node_type;
 
-// Describes the type of that name, or returns NFK_NOT_FOUND.
-NFK_API nfk_status nfk_node_type_find(const char *name, nfk_node_type *type, uint32_t size);
+// Describes the type of that name. Returns 1, or 0 if there is none.
+NFK_API uint32_t nfk_node_type_find(const char *name, nfk_node_type *type, uint32_t size);
 
 // Values of nfk_value.type.
 enum { NFK_VALUE_NUMBER = 0, NFK_VALUE_FLAG = 1, NFK_VALUE_POINT = 2, NFK_VALUE_AGENT = 3 };

@@ -18,10 +18,9 @@ const NodeType *nf_find_node_type(const char *name) {
     return NULL;
 }
 
-nfk_status nfk_node_type_find(const char *name, nfk_node_type *type, uint32_t size) {
-    if (!name || !type || size != sizeof *type) return NFK_INVALID;
-    const NodeType *found = nf_find_node_type(name);
-    if (!found) return NFK_NOT_FOUND;
+uint32_t nfk_node_type_find(const char *name, nfk_node_type *type, uint32_t size) {
+    const NodeType *found = name && type && size == sizeof *type ? nf_find_node_type(name) : NULL;
+    if (!found) return 0;
     *type = (nfk_node_type){.name = found->name, .max_children = found->max_children};
     char *end = type->parameters;
     for (const Parameter *each = found->parameters; each < found->parameters + NFK_MAX_PARAMETERS; each++) {
@@ -33,5 +32,5 @@ nfk_status nfk_node_type_find(const char *name, nfk_node_type *type, uint32_t si
         end[length] = '\n';
         end += length + 1;
     }
-    return NFK_OK;
+    return 1;
 }

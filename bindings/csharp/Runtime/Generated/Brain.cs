@@ -401,7 +401,7 @@ namespace Navfolk
         public static extern byte* nfk_brain_name(IntPtr world, uint index);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_node_type_find(byte* name, NfkNodeType.Native* type, uint size);
+        public static extern uint nfk_node_type_find(byte* name, NfkNodeType.Native* type, uint size);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_agent_get_variable(IntPtr world, NfkAgent agent, byte* name, NfkValue* value);
@@ -449,16 +449,8 @@ namespace Navfolk
         /// <summary>that an agent remembers</summary>
         public const int MaxTransitions = 4;
 
-        /// <summary>Describes the type of that name, or returns NFK_NOT_FOUND.</summary>
-        public NfkNodeType NodeTypeFind(string name)
-        {
-            NfkNodeType type;
-            Check(TryNodeTypeFind(name, out type));
-            return type;
-        }
-
-        /// <summary>Describes the type of that name, or returns NFK_NOT_FOUND.</summary>
-        public static NfkStatus TryNodeTypeFind(string name, out NfkNodeType type)
+        /// <summary>Describes the type of that name. Returns 1, or 0 if there is none.</summary>
+        public static uint NodeTypeFind(string name, out NfkNodeType type)
         {
             NfkNodeType.Native nativeType = default(NfkNodeType.Native);
             using (var pins = new NfkPins())
