@@ -21,7 +21,12 @@ level:
     - {polygon: [[-7, -10], [-1, -10], [-1, -8.5], [-7, -8.5]], height: 2.2}
     - {polygon: [[-22, 21], [-13, 21], [-13, 22], [-22, 22]], height: 0.7}
     - {polygon: [[-6, 23], [-4, 23], [-4, 30], [-6, 30]], height: 0}
+    # Parcels to crouch behind, at the market and outside the yard.
+    - {polygon: [[-8.2, 3], [-7.6, 3], [-7.6, 6.5], [-8.2, 6.5]], height: 1.1}
+    - {polygon: [[-16, -11], [-15.4, -11], [-15.4, -7.5], [-16, -7.5]], height: 1.1}
     # The same, after half a turn.
+    - {polygon: [[8.2, -3], [7.6, -3], [7.6, -6.5], [8.2, -6.5]], height: 1.1}
+    - {polygon: [[16, 11], [15.4, 11], [15.4, 7.5], [16, 7.5]], height: 1.1}
     - {polygon: [[41, 7], [40, 7], [40, -7], [41, -7]]}
     - {polygon: [[33, 27], [17, 27], [17, 22], [18, 22], [18, 26], [32, 26], [32, 20], [33, 20]]}
     - {polygon: [[33, 16], [32, 16], [32, 13], [27, 13], [27, 12], [33, 12]]}
@@ -35,6 +40,30 @@ level:
     - {polygon: [[22, -21], [13, -21], [13, -22], [22, -22]], height: 0.7}
     - {polygon: [[6, -23], [4, -23], [4, -30], [6, -30]], height: 0}
 
+brains:
+  # Goes for a zone like a soldier, but finishes off the wounded, and ducks behind low cover while he reloads.
+  marksman:
+    start: advance
+    do:
+      parallel:
+        - repeat: attack
+        - repeat:
+            sequence:
+              - try: {pick: {into: target, inertia: 0.3, do: [{enemies: 3}, {can_shoot: {weight: 2}}, {health: {weight: -1}}]}}
+              - wait: 0.3
+    states:
+      advance:
+        do: {selector: [{while: [{not: in_zone}, {move_to: zone}]}, {sequence: [{wander: zone}, {look_around: 2}]}]}
+        transitions: [{to: snipe, when: {all: [can_shoot, {after: 1}]}}]
+      snipe:
+        do:
+          occupy:
+            - cover: {radius: 8}
+            - can_shoot
+            - path: {max: 10, weight: -1}
+            - repeat: {while: [{reload: {min: 1}}, crouch]}
+        transitions: [{to: advance, when: {any: [failed, {not: can_shoot}, {after: 12}]}}]
+
 kinds:
   rifleman: &infantry
     brain: soldier
@@ -44,12 +73,13 @@ kinds:
     weapon: {range: 50, interval: 1, damage: [15, 30], spread: 1.5, projectile_speed: 0, hurts: [infantry]}
   marksman:
     <<: *infantry
+    brain: marksman
     health: 70
-    weapon: {range: 50, interval: 2.5, wind_up: 0.8, damage: 70, projectile_speed: 0, hurts: [infantry]}
+    weapon: {range: 50, interval: 2.5, wind_up: 0.8, damage: 70, projectile_speed: 0, muzzle: {height: 1.4}, hurts: [infantry]}
   rocketeer:
     <<: *infantry
     speed: 3.5
-    weapon: {range: 35, interval: 2.5, damage: [60, 90], projectile_speed: 25}
+    weapon: {range: 35, interval: 2.5, damage: [60, 90], projectile_speed: 25, lead: true, splash: 3}
   golem:
     brain: soldier
     class: armour

@@ -23,8 +23,8 @@ level:
     - {polygon: [[46, 25], [47.5, 25], [47.5, 26.5], [46, 26.5]]}
     - {polygon: [[55, 25], [56.5, 25], [56.5, 26.5], [55, 26.5]]}
     - {polygon: [[51, 17.5], [54, 20.5], [51, 23.5], [48, 20.5]], height: 0}
-    - {polygon: [[63, 24], [69, 24], [69, 25], [63, 25]], height: 0.7}   # herb beds
-    - {polygon: [[63, 29], [69, 29], [69, 30], [63, 30]], height: 0.7}
+    - {polygon: [[63, 24], [69, 24], [69, 25], [63, 25]], height: 1.3}   # herb beds, which hide a demon that crouches
+    - {polygon: [[63, 29], [69, 29], [69, 30], [63, 30]], height: 1.3}
     - {polygon: [[39.5, 9], [41, 9], [41, 13], [39.5, 13]], height: 2}   # a woodpile
     # The village: an inn with two doors, houses, a well and stalls.
     - {polygon: [[17, 6], [29, 6], [29, 9], [28, 9], [28, 7], [18, 7], [18, 14], [21, 14], [21, 15], [17, 15]]}
@@ -33,7 +33,7 @@ level:
     - {polygon: [[5, 19], [13, 19], [13, 24], [9, 24], [9, 28], [5, 28]]}
     - {polygon: [[14, 32], [21, 32], [21, 39], [14, 39]]}
     - {polygon: [[25, 29], [31, 29], [31, 35], [25, 35]]}
-    - {polygon: [[21, 20.5], [22.5, 22], [21, 23.5], [19.5, 22]], height: 1}
+    - {polygon: [[21, 20.5], [22.5, 22], [21, 23.5], [19.5, 22]], height: 1.3}
     - {polygon: [[27, 19], [28.5, 19], [28.5, 23], [27, 23]], height: 2.2}
     - {polygon: [[29, 41], [38, 41], [38, 42], [29, 42]], height: 2}   # hedges
     - {polygon: [[43, 40], [49, 40], [49, 41], [43, 41]], height: 2}
@@ -64,6 +64,7 @@ kinds:
   sentry:
     team: 2
     brain: sentry
+    squad: watch
     alert_range: 25
     sight: {range: 14, fov: 140}
     weapon: {range: 14, interval: 1.2, damage: 25, projectile_speed: 60}
@@ -90,7 +91,14 @@ agents:
     ward: monk
     sight: {range: 15, fov: 120}
     weapon: {damage: 35, muzzle: {forward: 0.5, right: 0.3, height: 1.3}}
-  - {name: warden, at: [66.5, 21], team: 2, speed: 2, brain: guard, sight: {range: 10}, weapon: {range: 8, damage: 10}}
+  - name: warden   # he knows all that the sentries see, and fights from behind the pillars
+    at: [66.5, 21]
+    team: 2
+    speed: 2
+    brain: skirmisher
+    squad: watch
+    sight: {range: 10}
+    weapon: {range: 8, damage: 10}
 
   - {name: west_sentry, kind: sentry, at: [33.5, 16.5], facing: [-1, 0.4]}
   - {name: south_sentry, kind: sentry, at: [58.5, 38.5], facing: [-0.6, 1]}

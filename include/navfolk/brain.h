@@ -140,12 +140,13 @@ NFK_API nfk_status nfk_agent_get_thought(nfk_world *world, nfk_agent agent, nfk_
 
 // A state, transition or node of an agent's brain, as it is now.
 typedef struct nfk_brain_part {
-    uint32_t type;      // NFK_LINE_STATE, NFK_LINE_GO or NFK_LINE_NODE
-    uint32_t depth;     // of a state among states, from 0 for the brain itself; of a node in its tree
-    nfk_symbol state;   // a state's name, which is 0 for the brain itself; where a transition leads
-    uint32_t active;    // 1 if the agent is in the state, the node is running, or the condition holds
-    uint32_t is_option; // 1 for an option of a utility
-    uint32_t has_score; // 1 for an option that may be chosen, and for the measures that give its score
+    uint32_t type;         // NFK_LINE_STATE, NFK_LINE_GO or NFK_LINE_NODE
+    uint32_t depth;        // of a state among states, from 0 for the brain itself; of a node in its tree
+    nfk_symbol state;      // a state's name, which is 0 for the brain itself; where a transition leads
+    uint32_t active;       // 1 if the agent is in the state, the node is running, or the condition holds
+    uint32_t is_condition; // 1 for a node that answers at once, and for a transition
+    uint32_t is_option;    // 1 for an option of a utility
+    uint32_t has_score;    // 1 for an option that may be chosen, and for the measures that give its score
     double score;
     char text[128]; // such as "move_to bell", or a transition's condition
 } nfk_brain_part;

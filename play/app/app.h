@@ -39,7 +39,7 @@ typedef struct {
     void *settings[MOST_PAGES]; // of each entry
     Menu menu;
     UserScene scene;
-    bool shows_rules, shows_tools;
+    bool shows_rules, shows_tools, shows_brain;
     Rect end_card; // empty unless the game's end is shown
 
     uint64_t frames;

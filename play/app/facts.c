@@ -61,6 +61,13 @@ static void add_vehicle(Facts *facts, const Stage *stage, const Figure *figure) 
     if (info.waited > 0) add(facts, "Has stood", "%.0f s", info.waited);
 }
 
+bool has_brain(const Stage *stage, Subject subject) {
+    const Figure *figure = stage_figure(stage, subject);
+    nfk_thought thought = {0};
+    if (figure && figure->agent.id) nfk_agent_get_thought(stage->world, figure->agent, &thought, sizeof thought);
+    return thought.brain != 0;
+}
+
 static void add_brain(Facts *facts, const Stage *stage, nfk_agent agent) {
     nfk_world *world = stage->world;
     nfk_thought thought;
@@ -73,6 +80,7 @@ static void add_brain(Facts *facts, const Stage *stage, nfk_agent agent) {
     if (count && last.cause[0]) add(facts, "Because", "%s", last.cause);
     if (thought.running[0]) add(facts, "Running", "%s", thought.running);
     if (thought.failed[0]) add(facts, "Failed", "%s", thought.failed);
+    if (thought.squad) add(facts, "Squad", "%s", nfk_symbol_text(world, thought.squad));
     if (thought.zone) add(facts, "Objective", "%s", nfk_symbol_text(world, thought.zone));
 }
 

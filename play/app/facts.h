@@ -15,6 +15,8 @@ typedef struct {
 
 Facts facts_about(const Stage *stage, const Figure *figure);
 
+bool has_brain(const Stage *stage, Subject subject);
+
 // The name to show for someone, even one who has none.
 typedef struct {
     char text[NFK_MAX_NAME + 1];

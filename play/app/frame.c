@@ -169,7 +169,9 @@ void show_frame(App *app) {
         if (app->shows_tools) show_phases(app, &side);
     }
     ui->is_deaf = is_covered;
-    if (stage->page->hud) stage->page->hud(stage, ui, rest);
+    bool shows_graph = app->shows_brain && has_brain(stage, stage->selected);
+    if (stage->page->hud && !shows_graph) stage->page->hud(stage, ui, rest);
+    if (shows_graph) show_brain_graph(app, rest);
     ui->is_deaf = app->shows_rules;
     show_messages(app, rest);
     show_ending(app);

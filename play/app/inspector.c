@@ -9,12 +9,16 @@ static float fact_height(Ui *ui, const Fact *fact, float width) {
     return ui_paragraph_height(ui, width - LABEL_WIDTH, VALUE_STYLE, fact->value) + 2;
 }
 
-static void show_head(Ui *ui, Stage *stage, const Figure *figure, Rect head) {
+static void show_head(App *app, const Figure *figure, Rect head) {
+    Ui *ui = app->ui;
+    Stage *stage = app->stage;
     Rect row = cut_top(&head, 28);
     bool follows = stage_figure(stage, stage->followed) == figure;
     if (!stage->steers && ui_toggle(ui, cut_right(&row, 70), "Follow", KEY_NONE, &follows)) {
         stage_follow(stage, follows ? figure : NULL);
     }
+    cut_right(&row, 4);
+    if (has_brain(stage, stage->selected)) ui_toggle(ui, cut_right(&row, 60), "Graph", KEY_NONE, &app->shows_brain);
     ui_text(ui, row, (Style){.size = 19, .heading = true}, "%s", name_of(stage, stage->selected).text);
     Colour colour = figure->team ? team_colour(figure->team) : GREEN;
     ui_bar(ui, rect_within(head, head.width, 4, 0, 0.5f), figure->health, figure->vehicle.id ? SLATE : colour);
@@ -34,7 +38,7 @@ void show_inspector(App *app, Rect *rest) {
     Rect panel = cut_top(rest, height), inside = rect_inset(panel, PADDING);
     cut_top(rest, UI_GAP);
     ui_panel(ui, panel);
-    show_head(ui, stage, figure, cut_top(&inside, HEAD_HEIGHT));
+    show_head(app, figure, cut_top(&inside, HEAD_HEIGHT));
     for (const Fact *fact = facts.items; fact < facts.items + shown; fact++) {
         Rect row = cut_top(&inside, fact_height(ui, fact, width));
         ui_paragraph(ui, cut_left(&row, LABEL_WIDTH), (Style){.size = 13.5f, .colour = FAINT}, fact->label);

@@ -1,6 +1,7 @@
 // What `--report` says on every page. docs/playground.md lists the names.
 #include <inttypes.h>
 
+#include "app/brain_view.h"
 #include "app/screens.h"
 
 #define MOST_REPORTED_FIGURES 64
@@ -25,6 +26,16 @@ static void report_figures(const Stage *stage, Report *report) {
     report_value(report, "selected at", "%.2f %.2f", selected->at.x, selected->at.z);
     Facts facts = facts_about(stage, selected);
     for (uint32_t i = 0; i < facts.count; i++) report_value(report, facts.items[i].label, "%s", facts.items[i].value);
+}
+
+static void report_brain(const Stage *stage, Report *report) {
+    BrainView view = brain_view_of(stage, stage_figure(stage, stage->selected)->agent);
+    FOR_EACH(const nfk_brain_part, part, view.parts) {
+        if (part->active && !part->is_condition)
+            report_value(report, "lit", "%s%s", nfk_symbol_text(stage->world, part->state), part->text);
+    }
+    FOR_EACH(const Name, variable, view.variables) report_value(report, "variable", "%s", variable->text);
+    brain_view_free(&view);
 }
 
 static void report_stage(const Stage *stage, Report *report) {
@@ -69,4 +80,5 @@ void app_report(const App *app, FILE *file) {
         report_prefixed(report, "button", control->name, V2(rect.x + rect.width / 2, rect.y + rect.height / 2));
     }
     if (!stage->is_backdrop) report_stage(stage, report);
+    if (app->shows_brain && has_brain(stage, stage->selected)) report_brain(stage, report);
 }

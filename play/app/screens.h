@@ -18,6 +18,9 @@ void show_timeline(App *app, Rect *rest);
 void show_phases(App *app, Rect *rest);
 void show_inspector(App *app, Rect *rest);
 
+// It takes the place of the page's own interface. The selected agent must have a brain.
+void show_brain_graph(App *app, Rect rest);
+
 // The keys for time, which work whether or not the timeline shows.
 void take_time_keys(App *app);
 

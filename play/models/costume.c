@@ -44,6 +44,7 @@ Posture posture_of(const Figure *figure, Colour colour) {
         .stride = figure->travelled / size * TURN / 2.1f,
         .gait = glm_clamp(sqrtf(figure->speed / size / 4), 0, 1),
         .reach = figure->winding_up ? 1 : 0,
+        .crouch = figure->crouched ? 1 : 0,
         .fallen = figure->fallen,
     };
 }

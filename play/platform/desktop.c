@@ -28,6 +28,7 @@ static App *start(const Options *options, vec2s pixels, SceneFile *file) {
     if (options->quality != QUALITY_COUNT) app->quality = options->quality;
     app->can_quit = true;
     app->stage->overlays |= options->overlays;
+    app->shows_brain = options->graph;
     app_skip(app, options->at);
     if (options->select) select_by_name(app->stage, options->select);
     return app;

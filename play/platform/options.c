@@ -18,6 +18,7 @@ static const char HELP[] =
     "  --page NAME         start on a page instead: %s\n"
     "  --at SECONDS        run that long before showing anything (0)\n"
     "  --select NAME       inspect and follow that agent or vehicle\n"
+    "  --graph             draw the brain of the agent that is inspected\n"
     "  --overlay NAME      show one; may be repeated: %s\n"
     "  --size WxH          pixels (1280x720)\n"
     "  --quality LEVEL     low, medium or high (high; low for a window that the CPU draws)\n"
@@ -93,6 +94,7 @@ static void take(Options *options, int option, const char *word) {
     case 'p': options->page = parse_page(optarg); break;
     case 'a': options->at = parse_seconds(optarg); break;
     case 'i': options->select = optarg; break;
+    case 'g': options->graph = true; break;
     case 'o': options->overlays |= parse_overlay(optarg); break;
     case 'z': parse_size(optarg, options); break;
     case 'q': options->quality = parse_quality(optarg); break;
@@ -107,13 +109,19 @@ static void take(Options *options, int option, const char *word) {
 }
 
 Options options_parse(int count, char **arguments) {
-    static const struct option table[] = {
-        {"page", required_argument, NULL, 'p'},       {"at", required_argument, NULL, 'a'},
-        {"select", required_argument, NULL, 'i'},     {"overlay", required_argument, NULL, 'o'},
-        {"size", required_argument, NULL, 'z'},       {"quality", required_argument, NULL, 'q'},
-        {"screenshot", required_argument, NULL, 's'}, {"benchmark", no_argument, NULL, 'b'},
-        {"report", required_argument, NULL, 'r'},     {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},          {0}};
+    static const struct option table[] = {{"page", required_argument, NULL, 'p'},
+                                          {"at", required_argument, NULL, 'a'},
+                                          {"select", required_argument, NULL, 'i'},
+                                          {"overlay", required_argument, NULL, 'o'},
+                                          {"size", required_argument, NULL, 'z'},
+                                          {"quality", required_argument, NULL, 'q'},
+                                          {"screenshot", required_argument, NULL, 's'},
+                                          {"benchmark", no_argument, NULL, 'b'},
+                                          {"report", required_argument, NULL, 'r'},
+                                          {"help", no_argument, NULL, 'h'},
+                                          {"version", no_argument, NULL, 'v'},
+                                          {"graph", no_argument, NULL, 'g'},
+                                          {0}};
     Options options = {.width = 1280, .height = 720, .quality = QUALITY_COUNT};
     for (int option; (option = getopt_long(count, arguments, ":h", table, NULL)) != -1;) {
         take(&options, option, arguments[optind - 1]);

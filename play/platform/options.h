@@ -9,7 +9,7 @@ typedef struct {
     double at; // seconds
     int width, height;
     Quality quality; // QUALITY_COUNT unless given
-    bool benchmark;
+    bool benchmark, graph;
     uint32_t overlays;
 } Options;
 

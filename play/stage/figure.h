@@ -20,7 +20,7 @@ typedef struct {
     uint32_t team;
     float health; // from 0 to 1
     float fallen; // from 0 while it lives to 1, half a second after it dies
-    bool winding_up;
+    bool winding_up, crouched;
 
     float pitch, roll, steering; // as in nfk_vehicle_pose
     uint32_t lights;

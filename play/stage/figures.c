@@ -98,7 +98,8 @@ static void read_vehicle(Stage *stage, nfk_vehicle vehicle) {
 
 // A definition is slow to read, so an agent's size is taken when it is first seen.
 static void read_agent(Stage *stage, nfk_agent agent, const nfk_pose *pose, const nfk_vitals *vitals) {
-    Figure figure = {.agent = agent, .team = vitals->team, .winding_up = vitals->winding_up};
+    Figure figure = {
+        .agent = agent, .team = vitals->team, .winding_up = vitals->winding_up, .crouched = vitals->crouched};
     const Part *former = former_part(stage->cast, &figure);
     nfk_agent_def def;
     if (stage->cast->seconds < 0) former = NULL; // a page that opens may have changed it

@@ -14,6 +14,7 @@ typedef struct {
 static void add_part(PartList *list, nfk_brain_part part, const Node *described) {
     const AgentContext *agent = &list->agent;
     if (list->count++ >= list->capacity) return;
+    part.is_condition = described && described->type->test;
     if (described)
         nf_describe_node(agent->step->brains, agent->instance, agent->step->names, described, part.text,
                          sizeof part.text);

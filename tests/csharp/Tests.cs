@@ -13,7 +13,7 @@ static class Tests
         ASceneIsImportedAndStepsOnThreads(arguments[2]);
         foreach (Action<GuardYard> test in new Action<GuardYard>[]
                  { TextsAreUtf8, MistakesThrow, PathsAreCopied, StateComesBack, NestedArraysCross,
-                   InlineArraysCross, BrainsCrossBothWays, GroupsMarch })
+                   InlineArraysCross, BrainsCrossBothWays, SpotsArePicked, GroupsMarch })
         {
             using (var yard = new GuardYard()) test(yard);
         }
@@ -132,6 +132,20 @@ static class Tests
         world.GroupGoTo(pair, At(9, 5), new NfkVec3());
         while (!world.Events.Any(each => each.Group == pair) && world.Time() < 20) world.Step();
         Expect.Equal(world.GroupGetInfo(pair).Activity, NfkActivity.Arrived, "its activity");
+    }
+
+    static void SpotsArePicked(GuardYard yard)
+    {
+        NfkWorld world = yard.World;
+        NfkSpot bed = world.SpotCreate(new NfkSpotDef { Tags = "bed", Position = At(5, 5) });
+        var lines = new[]
+        {
+            new NfkBrainLine { Type = NfkLineType.Node, Name = "spots" },
+            new NfkBrainLine { Type = NfkLineType.Parameter, Name = "tag", Word = "bed" }
+        };
+        Expect.That(world.AgentPick(yard.Guard, new NfkPickDef { Lines = lines }).Spot == bed, "the bed is picked");
+        world.AgentClaim(yard.Guard, bed);
+        Expect.That(world.SpotHolder(bed) == yard.Guard, "the guard holds it");
     }
 
     static void BrainsCrossBothWays(GuardYard yard)

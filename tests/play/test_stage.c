@@ -1,4 +1,7 @@
 // The stage and the app round it: time, rewinding, any world's scenery, and the layout.
+#include <stdio.h>
+#include <string.h>
+
 #include "app/app.h"
 #include "stage/timeline.h"
 
@@ -141,6 +144,39 @@ static void no_control_is_cut_off_or_covered_from_800x600_to_4k(void **state) {
     app_destroy(app);
 }
 
+// The caller frees the text.
+static char *report_of(App *app) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    app_frame(app, WINDOW, 0);
+    app_report(app, stream);
+    fclose(stream);
+    return text;
+}
+
+static void the_brain_graph_follows_the_timeline(void **state) {
+    (void)state;
+    App *app = app_create(WINDOW);
+    app_open(app, page_named("war"));
+    app->shows_brain = true;
+    app->stage->selected.agent = nfk_agent_find(app->stage->world, "red1");
+    app_skip(app, 1);
+    char *early = report_of(app);
+    assert_non_null(strstr(early, "move_to zone"));
+    app_skip(app, 20);
+    char *late = report_of(app);
+    assert_controls_fit(app);
+    timeline_go_to(app->stage, 1);
+    char *again = report_of(app);
+    assert_string_not_equal(strstr(late, "\nlit"), strstr(early, "\nlit"));
+    assert_string_equal(strstr(again, "\nlit"), strstr(early, "\nlit"));
+    free(early);
+    free(late);
+    free(again);
+    app_destroy(app);
+}
+
 static void push_at_random(App *app, uint32_t seed) {
     static const char keys[] = "WASD 1234567INCOLMGFVTTP,.=-";
     Event move = {EVENT_MOVE, .pixel = V2(1280 * scatter(seed), 70 + 650 * scatter(seed + 1))};
@@ -184,6 +220,7 @@ int main(void) {
         cmocka_unit_test(a_save_in_other_units_far_from_the_origin_shows_in_metres),
         cmocka_unit_test(no_house_stands_on_a_road),
         cmocka_unit_test(no_control_is_cut_off_or_covered_from_800x600_to_4k),
+        cmocka_unit_test(the_brain_graph_follows_the_timeline),
         cmocka_unit_test(random_play_loses_no_input_and_breaks_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -134,9 +134,9 @@ const Page guardian_page = {
     .title = "Guardian",
     .blurb = "You are the demon. Reach the monk, past his guardian.",
     .rules = "You are the demon. Reach the monk in his abbey, and your claws will do the rest. Sentries hold the "
-             "gates, a warden walks the cloister, and the monk's guardian throws fireballs: three will end you.\n\n"
+             "gates, a warden comes at their call, and the monk's guardian throws fireballs: three will end you.\n\n"
              "Keep out of the cones, which walls cut off. Running is loud. Sneaking is silent, and they must be nearer "
-             "to see you.\n\n"
+             "to see you. It also hides you behind the well and the herb beds.\n\n"
              "Throw a stone, and guards go to look where it fell. Fireballs fly straight, so step aside. They say that "
              "the north wall has a breach.",
     .keys = {{"W A S D", "Run"}, {"Click", "Run there"}, {"Shift", "Sneak"}, {"Right-click", "Throw a stone"}},

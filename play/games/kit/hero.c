@@ -60,6 +60,7 @@ float hero_visibility(const Hero *hero) {
 void hero_mind_stealth(Hero *hero, Stage *stage, double footstep_range) {
     float change = (float)stage->step_seconds / CROUCH_SECONDS;
     hero->crouch = glm_clamp_zo(hero->crouch + (hero_sneaks(hero) ? change : -change));
+    nfk_agent_crouch(stage->world, hero->agent, hero_sneaks(hero));
     nfk_agent_def def = def_of(stage, hero->agent);
     double visibility = hero_visibility(hero), footsteps = hero_sneaks(hero) ? 0 : footstep_range;
     if (def.visibility == visibility && def.footstep_range == footsteps) return;

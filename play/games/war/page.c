@@ -131,8 +131,13 @@ const Page war_page = {
     .rules = "Red and Blue fight for the mill, the market and the forge. A team that is alone in a zone takes it in "
              "five seconds, and scores a point a second for each that it holds. The first to 200 wins.\n\n"
              "Watch, or join in as one of Red's riflemen. Click any other soldier first to play that one instead.\n\n"
-             "Rifles cannot hurt the big golems: rockets and other golems can. The fallen return to their base.",
-    .keys = {{"W A S D", "Move"}, {"Right-click", "Walk there"}, {"Click", "Fire"}, {"Space", "Fire at nearest"}},
+             "Rifles cannot hurt the big golems: rockets and other golems can. Rockets burst, so keep apart. "
+             "Duck behind low parcels, as the marksmen do. The fallen return to their base.",
+    .keys = {{"W A S D", "Move"},
+             {"Right-click", "Walk there"},
+             {"Click", "Fire"},
+             {"Space", "Fire at nearest"},
+             {"Shift", "Duck"}},
     .scene = "capture",
     .scenery = {.floor = 0x86b873ffU, .outside = 0x7d5a44ffU, .bare = true, .build_wall = build_cardboard_wall},
     .state_size = sizeof(War),

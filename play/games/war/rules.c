@@ -26,9 +26,13 @@ void war_play(Stage *stage, nfk_agent soldier) {
     if (war->soldier.agent.id) {
         nfk_agent_def def = def_of(stage, war->soldier.agent);
         def.mover = NFK_MOVER_NAVFOLK;
-        def.brain = "soldier";
+        def.brain = nfk_symbol_text(stage->world, war->brain);
         nfk_agent_set_def(stage->world, war->soldier.agent, &def);
+        nfk_agent_crouch(stage->world, war->soldier.agent, 0);
     }
+    nfk_thought thought = {0};
+    if (soldier.id) nfk_agent_get_thought(stage->world, soldier, &thought, sizeof thought);
+    war->brain = thought.brain;
     war->soldier = soldier.id ? hero_take(stage, soldier) : (Hero){0};
     war->pulls_trigger = false;
     if (soldier.id) war->side = vitals_of(stage, soldier).team;
@@ -66,7 +70,10 @@ void war_before_step(Stage *stage) {
     War *war = stage->state;
     nfk_agent soldier = war->soldier.agent;
     if (!soldier.id) return;
-    hero_walk(&war->soldier, stage, PLAYER_PACE * (float)def_of(stage, soldier).speed);
+    nfk_agent_def def = def_of(stage, soldier);
+    bool ducks = war->soldier.holds_sneak;
+    nfk_agent_crouch(stage->world, soldier, ducks);
+    hero_walk(&war->soldier, stage, PLAYER_PACE * (float)(def.speed * (ducks ? def.crouch_speed : 1)));
     if (!war->pulls_trigger) return;
     war->pulls_trigger = false;
     vec3s point = point_of_aim(war, stage);

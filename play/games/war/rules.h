@@ -7,8 +7,9 @@
 #define MOST_ZONES 8
 
 typedef struct {
-    Hero soldier;  // its agent is null while the player watches
-    uint32_t side; // the team that the player last fought for, or 0
+    nfk_symbol brain; // that the player's soldier gets back
+    Hero soldier;     // its agent is null while the player watches
+    uint32_t side;    // the team that the player last fought for, or 0
     bool pulls_trigger;
     bool has_sights; // the mouse gives a point to fire at; otherwise it is the nearest enemy
     vec3s sights;

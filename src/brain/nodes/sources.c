@@ -98,7 +98,7 @@ static void offer_cover(Pick *pick, const Node *node) {
 
 static bool has_word(const char *words, const char *word) {
     size_t size = strlen(word);
-    for (const char *at = strstr(words, word); at; at = strstr(at + 1, word)) {
+    for (const char *at = strstr(words, word); at && *at; at = strstr(at + 1, word)) {
         if ((at == words || at[-1] == ' ') && (at[size] == ' ' || at[size] == '\0')) return true;
     }
     return false;

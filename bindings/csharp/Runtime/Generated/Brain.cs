@@ -287,6 +287,9 @@ namespace Navfolk
         /// <summary>1 if the agent is in the state, the node is running, or the condition holds</summary>
         public uint Active;
 
+        /// <summary>1 for a node that answers at once, and for a transition</summary>
+        public uint IsCondition;
+
         /// <summary>1 for an option of a utility</summary>
         public uint IsOption;
 
@@ -307,6 +310,7 @@ namespace Navfolk
             public uint Depth;
             public uint State;
             public uint Active;
+            public uint IsCondition;
             public uint IsOption;
             public uint HasScore;
             public double Score;
@@ -322,6 +326,7 @@ namespace Navfolk
             Depth = native->Depth;
             State = native->State;
             Active = native->Active;
+            IsCondition = native->IsCondition;
             IsOption = native->IsOption;
             HasScore = native->HasScore;
             Score = native->Score;
@@ -335,6 +340,7 @@ namespace Navfolk
             native.Depth = Depth;
             native.State = State;
             native.Active = Active;
+            native.IsCondition = IsCondition;
             native.IsOption = IsOption;
             native.HasScore = HasScore;
             native.Score = Score;
