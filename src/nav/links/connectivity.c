@@ -31,6 +31,21 @@ static bool index_arcs(const Memory *memory, const Mesh *mesh, LinkMap *map) {
     return chain_entries(memory, &map->by_polygon);
 }
 
+static bool index_entrances(LinkConnectivity *connectivity, const Mesh *mesh, LinkMap *map) {
+    Indices *entrances = &connectivity->pending;
+    map->by_entrance.entries.count = 0;
+    for (uint32_t i = 0; i < map->laid.entries.count; i++) {
+        ArcEntry entry = map->laid.entries.items[i];
+        entrances->count = 0;
+        if (!nf_add_entrances(connectivity->memory, mesh, entry.key, entrances)) return false;
+        for (uint32_t k = 0; k < entrances->count; k++) {
+            entry.key = entrances->items[k];
+            if (!ARRAY_PUSH(connectivity->memory, &map->by_entrance.entries, entry)) return false;
+        }
+    }
+    return chain_entries(connectivity->memory, &map->by_entrance);
+}
+
 // Only jumps are worth keeping, so a map without any needs one set.
 static bool build_map(LinkConnectivity *connectivity, LinkMap *map, const QueryFilter *filter) {
     if (map->laid.tiles.count > 0) {
@@ -39,7 +54,7 @@ static bool build_map(LinkConnectivity *connectivity, LinkMap *map, const QueryF
         map->laid = spare;
     }
     return nf_lay_arcs(connectivity->memory, filter, &map->earlier, &map->laid, &connectivity->pending) &&
-           index_arcs(connectivity->memory, filter->mesh, map);
+           index_arcs(connectivity->memory, filter->mesh, map) && index_entrances(connectivity, filter->mesh, map);
 }
 
 static LinkMap *map_for(LinkConnectivity *connectivity, const QueryFilter *filter) {
@@ -113,6 +128,7 @@ void nf_connectivity_free(LinkConnectivity *connectivity) {
         nf_arc_set_free(connectivity->memory, &map->laid);
         nf_arc_set_free(connectivity->memory, &map->earlier);
         free_table(connectivity->memory, &map->by_polygon);
+        free_table(connectivity->memory, &map->by_entrance);
         free_table(connectivity->memory, &map->by_island[0]);
         free_table(connectivity->memory, &map->by_island[1]);
     }

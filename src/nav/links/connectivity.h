@@ -17,6 +17,7 @@ typedef struct {
     bool is_built;
     ArcSet laid, earlier;
     ArcTable by_polygon;   // of the entry
+    ArcTable by_entrance;  // of each dead end that holds the entry
     ArcTable by_island[2]; // of the entry, and of the exit
 } LinkMap;
 

@@ -60,8 +60,9 @@ double nf_link_search_bound_cone(const Search *search, Cone cone, double direct)
 // Takes the links whose entries lie in a polygon and within a cone. A cone whose sides are zero holds them all.
 void nf_link_search_expand(Search *search, Cone cone, uint32_t polygon);
 
-static inline bool holds_link_entry(const LinkSearch *link_search, uint32_t polygon) {
-    return link_search && first_arc_at(&link_search->map->by_polygon, polygon);
+// Whether the dead end that is entered by a half-edge holds a link's entry. The search may be null.
+static inline bool leads_to_link(const LinkSearch *link_search, uint32_t entrance) {
+    return link_search && first_arc_at(&link_search->map->by_entrance, entrance);
 }
 
 void nf_link_search_free(const Memory *memory, LinkSearch *link_search);

@@ -98,3 +98,23 @@ uint32_t nf_mesh_fitting(const Meshes *meshes, double radius, double height) {
     }
     return nf_mesh_for(meshes, least, height);
 }
+
+// The edge of a polygon by which it is entered as a dead end, or NONE.
+static uint32_t entrance_of(const Mesh *mesh, uint32_t polygon) {
+    for (const HalfEdge *edge = edges_of(mesh, polygon); edge < edges_end(mesh, polygon); edge++) {
+        if (edge->twin != NONE &&
+            (edge->is_only_exit || (knows_twin(edge) && mesh->edges.items[edge->twin].to_dead_end)))
+            return (uint32_t)(edge - mesh->edges.items);
+    }
+    return NONE;
+}
+
+bool nf_add_entrances(const Memory *memory, const Mesh *mesh, uint32_t polygon, Indices *entrances) {
+    for (Range tile = tile_of(mesh, polygon)->polygons; range_holds(tile, polygon);) {
+        uint32_t entrance = entrance_of(mesh, polygon);
+        if (entrance == NONE) break;
+        if (!ARRAY_PUSH(memory, entrances, entrance)) return false;
+        polygon = polygon_across(mesh, &mesh->edges.items[entrance]);
+    }
+    return true;
+}

@@ -226,6 +226,9 @@ static inline bool leads_to_dead_end(const Mesh *mesh, const HalfEdge *edge) {
     return mesh->edges.items[nf_find_twin(mesh, edge)].is_only_exit;
 }
 
+// Appends the half-edges by which the dead ends that hold a polygon are entered. Returns false without memory.
+bool nf_add_entrances(const Memory *memory, const Mesh *mesh, uint32_t polygon, Indices *entrances);
+
 static inline Point edge_end(const Mesh *mesh, const HalfEdge *edge) {
     return mesh->edges.items[edge->next].at;
 }

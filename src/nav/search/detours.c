@@ -5,11 +5,11 @@
 // costs more, the weighted search takes the whole trip.
 #include "nav/search/stages.h"
 
-#define TOLERANCE 0.01    // the share by which a path with detours may exceed the least cost of any path
-#define HOPELESS 0.2      // a shortest path that exceeds that cost by this share is seldom mended by detours
-#define STRETCH_GREED 1.1 // a stretch may be searched greedily, since the tolerance checks the result
-#define GRAZE 16.0        // lattice units of cost, which a leg can gain by rounding where it runs along dear ground
-#define MAX_TILES 16      // round a leg; walking a longer leg is quicker than checking all its tiles
+#define TOLERANCE 0.01     // the share by which a path with detours may exceed the least cost of any path
+#define HOPELESS 0.2       // a shortest path that exceeds that cost by this share is seldom mended by detours
+#define STRETCH_GREED 1.01 // breaks near ties; more makes a search reopen its samples, and its path miss the tolerance
+#define GRAZE 16.0         // lattice units of cost, which a leg can gain by rounding where it runs along dear ground
+#define MAX_TILES 16       // round a leg; walking a longer leg is quicker than checking all its tiles
 
 // Whether a leg passes a tile that has any of some terrains.
 static bool may_cross(const Mesh *mesh, NavLocation from, NavLocation to, uint32_t terrains) {
@@ -105,21 +105,26 @@ static Stretch next_stretch(const PathQuery *path_query, uint32_t from) {
     return stretch;
 }
 
-// Whether the landmarks bound every path between two locations that costs less than `limit`.
-static nfk_status landmarks_hold(PathQuery *path_query, NavLocation start, NavLocation goal, double limit, bool *hold) {
+// Lists the shortcuts that a weighted search must aim at, unless there are too many.
+static nfk_status find_targets(PathQuery *path_query, NavLocation start, NavLocation goal, WeightedAim *aim) {
     Hops *hops = &path_query->hops;
     const HopGround *ground = &path_query->ground;
-    *hold = !path_query->has_shortcuts;
-    if (*hold || !nf_hops_choose(hops, ground, start.at, goal.at, limit, &path_query->work)) return NFK_OK;
-    if (!nf_hops_begin(hops, ground, start, goal)) return NFK_NO_MEMORY;
-    *hold = !nf_hops_chain(hops, ground->mesh, limit, &path_query->work);
+    aim->knows_shortcuts = !path_query->has_shortcuts;
+    if (aim->knows_shortcuts || !nf_hops_choose(hops, ground, start.at, goal.at, aim->limit, &path_query->work))
+        return NFK_OK;
+    if (!nf_hops_begin(hops, ground, start, goal) || !ARRAY_RESERVE(hops->memory, &path_query->targets, MAX_HOPS))
+        return NFK_NO_MEMORY;
+    aim->knows_shortcuts = true;
+    aim->targets = path_query->targets.items;
+    aim->target_count =
+        nf_hops_list_targets(hops, ground->mesh, aim->limit, path_query->targets.items, &path_query->work);
     return NFK_OK;
 }
 
 static nfk_status begin_weighted(PathQuery *path_query, const QueryFilter *filter, NavLocation start, NavLocation goal,
                                  WeightedAim aim) {
     LinkSearch *link_search;
-    TRY(landmarks_hold(path_query, start, goal, aim.limit, &aim.landmarks_hold));
+    TRY(find_targets(path_query, start, goal, &aim));
     TRY(nf_open_links(path_query, filter, start, goal, &link_search));
     enter_search(path_query, STAGE_DETOUR);
     path_query->is_refining = false;

@@ -95,6 +95,42 @@ bool nf_hops_chain(Hops *hops, const Mesh *mesh, double limit, uint64_t *work) {
     return true;
 }
 
+// Dijkstra's algorithm: bounds the cost from the start to each arc's exit, or backwards from each entry to the goal.
+// Fills `order` with the arcs from the cheapest on.
+static void spread_costs(Hops *hops, const Mesh *mesh, bool backwards, double *costs, uint8_t *order) {
+    for (uint32_t i = 0; i < hops->count; i++) {
+        costs[i] = i == TRIP_END ? 0 : HUGE_VAL;
+        order[i] = (uint8_t)i;
+    }
+    for (uint32_t next = 1; next < hops->count; next++) {
+        uint32_t last = order[next - 1];
+        for (uint32_t i = next; i < hops->count; i++) {
+            uint8_t arc = order[i];
+            double walk = backwards ? length_of_walk(hops, mesh, arc, last) : length_of_walk(hops, mesh, last, arc);
+            costs[arc] = min_of(costs[arc], costs[last] + walk + hops->arcs[arc].cost);
+            if (costs[arc] >= costs[order[next]]) continue;
+            order[i] = order[next];
+            order[next] = arc;
+        }
+    }
+}
+
+uint32_t nf_hops_list_targets(Hops *hops, const Mesh *mesh, double limit, HopTarget targets[MAX_HOPS], uint64_t *work) {
+    double from_start[MAX_HOPS + 1];
+    double to_goal[MAX_HOPS + 1];
+    uint8_t order[MAX_HOPS + 1];
+    uint32_t count = 0;
+    spread_costs(hops, mesh, false, from_start, order);
+    spread_costs(hops, mesh, true, to_goal, order);
+    for (uint32_t i = TRIP_END + 1; i < hops->count; i++) {
+        uint32_t arc = order[i];
+        if (from_start[arc] + to_goal[arc] - hops->arcs[arc].cost < limit)
+            targets[count++] = (HopTarget){hops->entries[arc], to_goal[arc]};
+    }
+    *work += hops->count * hops->count / ARCS_PER_WORK;
+    return count;
+}
+
 uint32_t nf_hops_next_walk(const Hops *hops) {
     uint32_t longest = NONE;
     uint32_t entry = TRIP_END;

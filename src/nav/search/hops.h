@@ -61,6 +61,15 @@ bool nf_hops_begin(Hops *hops, const HopGround *ground, NavLocation start, NavLo
 // Finds the best chain that takes a link. Returns false if none can be cheaper than `limit`.
 bool nf_hops_chain(Hops *hops, const Mesh *mesh, double limit, uint64_t *work);
 
+// The entry of a shortcut, at which another search aims as it does at its goal.
+typedef struct {
+    Endpoint entry;
+    double rest; // a lower bound from there to the goal, by this shortcut
+} HopTarget;
+
+// Lists the shortcuts that are on any chain cheaper than `limit`, by their rest. Returns how many there are.
+uint32_t nf_hops_list_targets(Hops *hops, const Mesh *mesh, double limit, HopTarget targets[MAX_HOPS], uint64_t *work);
+
 // The entry at which the chain's longest walk that has not been searched ends, or NONE if the chain is a path.
 uint32_t nf_hops_next_walk(const Hops *hops);
 

@@ -82,12 +82,17 @@ static void narrow_by_vertex(const Landmarks *landmarks, Point from, const HalfE
     }
 }
 
-static LandmarkBounds bounds_of(const Mesh *baked, NavLocation location) {
+static LandmarkBounds widest_bounds(void) {
     LandmarkBounds bounds = {0};
     for (int i = 0; i < LANDMARK_COUNT; i++) {
         bounds.below.to[i] = -1;
         bounds.max.to[i] = MAX_QUANTA;
     }
+    return bounds;
+}
+
+static LandmarkBounds bounds_of(const Mesh *baked, NavLocation location) {
+    LandmarkBounds bounds = widest_bounds();
     for (const HalfEdge *edge = edges_of(baked, location.polygon); edge < edges_end(baked, location.polygon); edge++) {
         narrow_by_vertex(baked->landmarks, location.at, edge, &bounds);
     }
@@ -135,6 +140,19 @@ bool nf_cached_bounds(const Mesh *mesh, NavLocation location, LandmarkBounds *bo
 
 bool nf_landmark_bounds(const Mesh *mesh, NavLocation location, LandmarkBounds *bounds) {
     return !has_new_ground(mesh) && nf_cached_bounds(mesh, location, bounds);
+}
+
+LandmarkBounds nf_bounds_on_edge(const Mesh *mesh, const HalfEdge *edge, Point at) {
+    const HalfEdge *next = &mesh->edges.items[edge->next];
+    bool is_at_start = same_point(at, edge->at);
+    LandmarkBounds bounds = widest_bounds();
+    if (edge->vertex == NONE || (next->vertex == NONE && !is_at_start)) {
+        nf_cached_bounds(mesh, (NavLocation){at, edge->polygon}, &bounds);
+        return bounds;
+    }
+    narrow_by_vertex(cached_mesh(mesh)->landmarks, at, edge, &bounds);
+    if (!is_at_start) narrow_by_vertex(cached_mesh(mesh)->landmarks, at, next, &bounds);
+    return bounds;
 }
 
 double nf_distance_bound(const Mesh *mesh, NavLocation a, NavLocation b) {

@@ -55,6 +55,9 @@ bool nf_landmark_bounds(const Mesh *mesh, NavLocation location, LandmarkBounds *
 // The same, whether they hold or not: see openings.h.
 bool nf_cached_bounds(const Mesh *mesh, NavLocation location, LandmarkBounds *bounds);
 
+// Bounds the distances of a point of a half-edge's polygon, best if it is on that edge. The mesh must have landmarks.
+LandmarkBounds nf_bounds_on_edge(const Mesh *mesh, const HalfEdge *edge, Point at);
+
 // Tightens a location's bounds by the other vertices in sight of it. Returns how many polygons it visited.
 uint32_t nf_tighten_landmark_bounds(const Mesh *mesh, NavLocation location, LandmarkBounds *bounds);
 

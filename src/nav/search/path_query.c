@@ -144,6 +144,7 @@ void nf_path_query_free(PathQuery *path_query) {
     nf_link_search_free(memory, &path_query->link_search);
     nf_surveys_free(memory, &path_query->surveys);
     ARRAY_FREE(memory, &path_query->legs);
+    ARRAY_FREE(memory, &path_query->targets);
     ARRAY_FREE(memory, &path_query->kept);
     ARRAY_FREE(memory, &path_query->kept_legs);
     ARRAY_FREE(memory, &path_query->refinement.bends);

@@ -41,6 +41,7 @@ typedef struct {
     PathLegs legs; // by point of that path
     LinkSearch link_search;
     Hops hops;
+    ARRAY(HopTarget) targets; // of the weighted search
     WeightedSearch weighted;
     Refinement refinement;
 

@@ -59,14 +59,11 @@ static bool is_near_root(const Search *search, const Root *root, const HalfEdge 
     return search->reached || 4 * (double)exact_dot(out, out) < spare * spare;
 }
 
-// Whether a dead end may hold the goal or a link. Links are listed by polygon, so a search that may take them skips
-// only the dead ends that are a single polygon.
+// Whether a dead end holds the goal or a link's entry.
 static inline bool is_worth_entering(const Search *search, uint32_t entrance) {
     if (!range_holds(search->checked_entrances, entrance)) return false;
-    if (search->reached || lists_index(&search->goal_entrances, entrance)) return true;
-    uint32_t polygon = search->mesh->edges.items[entrance].polygon;
-    return search->link_search &&
-           (search->mesh->polygons.items[polygon].exits > 1 || holds_link_entry(search->link_search, polygon));
+    return search->reached || lists_index(&search->goal_entrances, entrance) ||
+           leads_to_link(search->link_search, entrance);
 }
 
 // The twin of an edge that is neither a wall nor the entrance of a dead end with nothing in it; otherwise NONE.
@@ -351,16 +348,6 @@ void nf_polyanya_queue_root(Search *search, uint32_t root) {
     queue_node(search, search->roots.items[root].bound, (Cone){.root = root}, EXPAND_ALL_ROUND);
 }
 
-// The edge of a polygon by which it is entered as a dead end, or NONE.
-static uint32_t entrance_of(const Mesh *mesh, uint32_t polygon) {
-    for (const HalfEdge *edge = edges_of(mesh, polygon); edge < edges_end(mesh, polygon); edge++) {
-        if (edge->twin != NONE &&
-            (edge->is_only_exit || (knows_twin(edge) && mesh->edges.items[edge->twin].to_dead_end)))
-            return (uint32_t)(edge - mesh->edges.items);
-    }
-    return NONE;
-}
-
 static void find_goal_entrances(Search *search) {
     const Mesh *mesh = search->mesh;
     uint32_t first = NONE;
@@ -368,15 +355,13 @@ static void find_goal_entrances(Search *search) {
     search->goal_entrances.count = 0;
     search->out_of_memory |= !ARRAY_RESERVE(search->memory, &search->goal_entrances, USUAL_ENTRANCES);
     for (uint32_t i = 0; i < search->goal_polygons.count; i++) {
-        uint32_t polygon = search->goal_polygons.items[i];
-        for (Range tile = tile_of(mesh, polygon)->polygons; range_holds(tile, polygon);) {
-            uint32_t entrance = entrance_of(mesh, polygon);
-            if (entrance == NONE) break;
-            search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->goal_entrances, entrance);
-            if (entrance < first) first = entrance;
-            if (entrance >= end) end = entrance + 1;
-            polygon = polygon_across(mesh, &mesh->edges.items[entrance]);
-        }
+        search->out_of_memory |=
+            !nf_add_entrances(search->memory, mesh, search->goal_polygons.items[i], &search->goal_entrances);
+    }
+    for (uint32_t i = 0; i < search->goal_entrances.count; i++) {
+        uint32_t entrance = search->goal_entrances.items[i];
+        if (entrance < first) first = entrance;
+        if (entrance >= end) end = entrance + 1;
     }
     search->checked_entrances = (Range){.first = first, .count = end > first ? end - first : 0};
     if (search->reached || search->link_search) search->checked_entrances = (Range){.count = mesh->edges.count};

@@ -60,10 +60,11 @@ static void add_edge_samples(WeightedSearch *search, uint32_t edge_id) {
 }
 
 // Samples are made when they are first met, so their order does not depend on the ids of half-edges.
-static EdgeSamples samples_at(WeightedSearch *search, uint32_t edge) {
+static EdgeSamples samples_at(WeightedSearch *search, uint32_t edge, bool is_crossed) {
     const EdgeSamples *entry = entry_for(search, edge);
     if (entry->vertex == NONE) add_vertex_sample(search, edge);
-    if (entry->first == NONE && search->mesh->edges.items[edge].twin != NONE) add_edge_samples(search, edge);
+    if (!is_crossed) return (EdgeSamples){.vertex = entry->vertex};
+    if (entry->first == NONE) add_edge_samples(search, edge);
     return *entry;
 }
 
@@ -98,19 +99,22 @@ static bool is_step_barred(const WeightedSearch *search, uint32_t parent, const 
     return nf_weighted_bars(search, location_of(search, &search->samples.items[parent]), location_of(search, sample));
 }
 
-// The landmarks bound a sample on an edge by either end of that edge, less the way there.
+// The least over the goal and the shortcuts. Those are in order of their rest, so the loop can stop early.
 static double bound_from_sample(const WeightedSearch *search, const PathSample *sample) {
-    if (search->link_search && !search->has_goal_bounds)
-        return nf_link_search_bound(search->link_search, location_of(search, sample).at);
+    Point at = location_of(search, sample).at;
+    if (search->link_search && !search->has_goal_bounds) return nf_link_search_bound(search->link_search, at);
     double bound = distance(sample->at, units_of(search->goal.at));
-    if (!search->has_goal_bounds || sample->kind == SAMPLE_FIXED) return bound;
-    const Mesh *mesh = search->mesh;
-    const HalfEdge *edge = &mesh->edges.items[sample->edge];
-    double by_start = bound_from_edge_start(mesh, edge, &search->goal_bounds);
-    if (sample->kind == SAMPLE_VERTEX) return max_of(bound, by_start);
-    double along = distance(sample->at, units_of(edge->at));
-    double by_end = bound_from_edge_start(mesh, &mesh->edges.items[edge->next], &search->goal_bounds);
-    return max_of(bound, max_of(by_start - along, by_end - (edge->length - along)));
+    if (!search->has_goal_bounds) return bound;
+    const Landmarks *landmarks = cached_mesh(search->mesh)->landmarks;
+    LandmarkBounds own = nf_bounds_on_edge(search->mesh, &search->mesh->edges.items[sample->edge], at);
+    bound = max_of(bound, bound_between(landmarks, &own, &search->goal_bounds));
+    for (uint32_t i = 0; i < search->aim.target_count && search->aim.targets[i].rest < bound; i++) {
+        const HopTarget *target = &search->aim.targets[i];
+        double walk = units_between(at, target->entry.location.at);
+        if (target->entry.has_bounds) walk = max_of(walk, bound_between(landmarks, &own, &target->entry.bounds));
+        bound = min_of(bound, walk + target->rest);
+    }
+    return bound;
 }
 
 // Relaxes a sample. Returns whether the step made it cheaper.
@@ -137,9 +141,18 @@ static void narrow_cone(const WeightedSearch *search, const Viewpoint *viewpoint
     if (cross(sample->left, viewpoint->here.left) < 0) sample->left = viewpoint->here.left;
 }
 
+// From the cheapest ground, a dead end is worth entering only for the goal or a link.
+static bool is_worth_crossing(const WeightedSearch *search, const Viewpoint *viewpoint, const HalfEdge *edge) {
+    if (edge->twin == NONE) return false;
+    if (viewpoint->weight > 1 || search->barrier_count > 0 || !leads_to_dead_end(search->mesh, edge)) return true;
+    uint32_t entrance = twin_of(search->mesh, edge);
+    return lists_index(&search->goal_entrances, entrance) || leads_to_link(search->link_search, entrance);
+}
+
 // Relaxes the samples at the start of an edge and along it. Returns how many it looked at.
 static uint32_t reach_edge(WeightedSearch *search, const Viewpoint *viewpoint, uint32_t edge) {
-    EdgeSamples samples = samples_at(search, edge);
+    EdgeSamples samples =
+        samples_at(search, edge, is_worth_crossing(search, viewpoint, &search->mesh->edges.items[edge]));
     if (search->out_of_memory) return 0;
     take_step(search, samples.vertex, step_to(viewpoint, search->samples.items[samples.vertex].at));
     bool came_through = viewpoint->here.kind == SAMPLE_OPEN && viewpoint->sample - samples.first < samples.count;
@@ -208,11 +221,15 @@ void nf_weighted_begin(WeightedSearch *search, const Mesh *mesh, NavLocation sta
     search->number++;
     search->barrier_count = 0;
     search->samples.count = search->open.count = 0;
-    search->has_goal_bounds = aim.landmarks_hold && nf_landmark_bounds(mesh, goal, &search->goal_bounds);
+    search->has_goal_bounds = aim.knows_shortcuts && nf_landmark_bounds(mesh, goal, &search->goal_bounds);
     search->work = search->has_goal_bounds ? nf_tighten_landmark_bounds(mesh, goal, &search->goal_bounds) : 0;
     bool fits =
         search->edges.count >= mesh->edges.count || ARRAY_RESIZE(search->memory, &search->edges, mesh->edges.count);
     search->out_of_memory = !fits || !nf_polygons_at(search->memory, mesh, goal, &search->goal_polygons);
+    search->goal_entrances.count = 0;
+    for (uint32_t i = 0; i < search->goal_polygons.count; i++)
+        search->out_of_memory |=
+            !nf_add_entrances(search->memory, mesh, search->goal_polygons.items[i], &search->goal_entrances);
     add_fixed_sample(search, start);
     add_fixed_sample(search, goal);
     if (!search->out_of_memory) take_step(search, START_SAMPLE, (Step){NONE, 0});
@@ -235,6 +252,7 @@ nfk_status nf_weighted_run(WeightedSearch *search, const Mesh *mesh, uint64_t wo
 
 void nf_weighted_free(WeightedSearch *search) {
     ARRAY_FREE(search->memory, &search->goal_polygons);
+    ARRAY_FREE(search->memory, &search->goal_entrances);
     ARRAY_FREE(search->memory, &search->touched);
     ARRAY_FREE(search->memory, &search->edges);
     ARRAY_FREE(search->memory, &search->samples);

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "nav/links/link_search.h"
+#include "nav/search/hops.h"
 
 typedef enum {
     SAMPLE_FIXED, // the start, the goal, or an end of a link
@@ -36,9 +37,11 @@ typedef struct {
 
 // How hard a search looks.
 typedef struct {
-    double limit;        // a path that cannot cost less than this counts as unreachable
-    double greed;        // the bounds are multiplied by this; above 1 the search is quicker, and may miss a better path
-    bool landmarks_hold; // no link can make a path cheaper than both the limit and what the landmarks allow
+    double limit; // a path that cannot cost less than this counts as unreachable
+    double greed; // the bounds are multiplied by this; above 1 the search is quicker, and may miss a better path
+    bool knows_shortcuts; // a path under the limit can take none but the targets, so the landmarks can guide the search
+    uint32_t target_count;
+    const HopTarget *targets;
 } WeightedAim;
 
 // All zeros, with `memory` set, is ready to use.
@@ -53,7 +56,7 @@ typedef struct {
     WeightedAim aim;
     bool has_goal_bounds;
     LandmarkBounds goal_bounds;
-    Indices goal_polygons, touched;
+    Indices goal_polygons, goal_entrances, touched;
     uint64_t number;
     ARRAY(EdgeSamples) edges;
     ARRAY(PathSample) samples; // the start, the goal, and the rest as they are met
