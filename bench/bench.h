@@ -41,6 +41,14 @@ NFK_API void tally_add(Tally *tally, double spent);
 NFK_API void tally_since(Tally *tally, double start);
 NFK_API double tally_mean(const Tally *tally);
 
+// Makes a call that must succeed, and adds its time to a tally.
+#define TIME_CALL(world, tally, call) \
+    do { \
+        double start = cpu_milliseconds(); \
+        require_ok(world, call); \
+        tally_since(tally, start); \
+    } while (0)
+
 // An allocator for nfk_world_def that keeps `bytes` equal to what the world holds.
 NFK_API nfk_allocator counting_allocator(int64_t *bytes);
 

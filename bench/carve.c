@@ -38,23 +38,16 @@ static nfk_world *make_world(uint32_t side) {
     return world;
 }
 
-#define TIME(job, call) \
-    do { \
-        double start = cpu_milliseconds(); \
-        require_ok(world, call); \
-        tally_since(&tallies[job], start); \
-    } while (0)
-
 static void time_crate(nfk_world *world, uint32_t round, Tally *tallies) {
     nfk_obstacle crate;
     nfk_obstacle_def def = nfk_obstacle_defaults(world);
     def.position = open_place(2 * WALKERS + round);
     def.facing = (nfk_vec3){cos(round), 0, sin(round)};
     def.length = 2;
-    TIME(DROP, nfk_obstacle_create(world, &def, &crate));
+    TIME_CALL(world, &tallies[DROP], nfk_obstacle_create(world, &def, &crate));
     def.position.x += 0.1;
-    TIME(MOVE, nfk_obstacle_set_def(world, crate, &def));
-    TIME(REMOVE, nfk_obstacle_destroy(world, crate));
+    TIME_CALL(world, &tallies[MOVE], nfk_obstacle_set_def(world, crate, &def));
+    TIME_CALL(world, &tallies[REMOVE], nfk_obstacle_destroy(world, crate));
 }
 
 // Both are in the west wall of a room.
@@ -65,15 +58,15 @@ static void time_door_and_hole(nfk_world *world, uint32_t round, Tally *tallies)
     nfk_obstacle_def def = nfk_obstacle_defaults(world);
     def.position = (nfk_vec3){column + 0.5, 0, row + ROOM_SIDE / 2.0};
     def.width = ROOM_SIDE / 2.0;
-    TIME(SHUT, nfk_obstacle_create(world, &def, &door));
-    TIME(OPEN, nfk_obstacle_destroy(world, door));
-    TIME(DIG, nfk_level_set_cells(world, column, row + 3, 1, 2, (const uint8_t[]){1, 1}));
-    TIME(FILL, nfk_level_set_cells(world, column, row + 3, 1, 2, (const uint8_t[]){0, 0}));
+    TIME_CALL(world, &tallies[SHUT], nfk_obstacle_create(world, &def, &door));
+    TIME_CALL(world, &tallies[OPEN], nfk_obstacle_destroy(world, door));
+    TIME_CALL(world, &tallies[DIG], nfk_level_set_cells(world, column, row + 3, 1, 2, (const uint8_t[]){1, 1}));
+    TIME_CALL(world, &tallies[FILL], nfk_level_set_cells(world, column, row + 3, 1, 2, (const uint8_t[]){0, 0}));
 }
 
 // The step is timed from a checkpoint, so that it pays for no replanning.
 static void time_round(nfk_world *world, nfk_checkpoint *checkpoint, uint32_t round, Tally *tallies) {
-    TIME(STEP, nfk_world_step(world));
+    TIME_CALL(world, &tallies[STEP], nfk_world_step(world));
     require_ok(world, nfk_checkpoint_take(checkpoint));
     time_crate(world, round, tallies);
     require_ok(world, nfk_checkpoint_restore(checkpoint));

@@ -53,13 +53,6 @@ static nfk_world *make_town(int side) {
     return world;
 }
 
-#define TIME(job, call) \
-    do { \
-        double start = cpu_milliseconds(); \
-        require_ok(world, call); \
-        tally_since(&tallies[job], start); \
-    } while (0)
-
 // The rooms are those that both towns have, clear of the small one's far sides. Some lie at a seam or a corner of
 // tiles.
 static void time_round(nfk_world *world, nfk_checkpoint *checkpoint, int round, Tally *tallies) {
@@ -69,11 +62,12 @@ static void time_round(nfk_world *world, nfk_checkpoint *checkpoint, int round, 
     nfk_transform turned = nfk_transform_make(world, at, (nfk_vec3){1, 0, 1}, 1);
     nfk_part part;
     require_ok(world, nfk_checkpoint_take(checkpoint));
-    TIME(ADD, add_box(world, at, (nfk_vec3){2, 2, 0.6}, &part));
-    TIME(MOVE, nfk_part_move(world, part, &turned));
-    TIME(REMOVE, nfk_part_destroy(world, part));
-    TIME(STOREY, add_box(world, (nfk_vec3){room.x, 3, room.z}, (nfk_vec3){ROOM, 0.2, ROOM}, &part));
-    TIME(ROLLBACK, nfk_checkpoint_restore(checkpoint));
+    TIME_CALL(world, &tallies[ADD], add_box(world, at, (nfk_vec3){2, 2, 0.6}, &part));
+    TIME_CALL(world, &tallies[MOVE], nfk_part_move(world, part, &turned));
+    TIME_CALL(world, &tallies[REMOVE], nfk_part_destroy(world, part));
+    TIME_CALL(world, &tallies[STOREY],
+              add_box(world, (nfk_vec3){room.x, 3, room.z}, (nfk_vec3){ROOM, 0.2, ROOM}, &part));
+    TIME_CALL(world, &tallies[ROLLBACK], nfk_checkpoint_restore(checkpoint));
 }
 
 static void time_changes(void) {
