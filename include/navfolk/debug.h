@@ -17,6 +17,7 @@ enum {
     NFK_DRAW_LINKS = 1 << 8,     // in the colour of their kind; grey if disabled, red if an end is off the navmesh
     NFK_DRAW_TERRAIN = 1 << 9,   // by its usual cost: sand if cheap, brown if dear, blue if forbidden, else green
     NFK_DRAW_INDEX = 1 << 10,    // the path index: its top hubs, and the shortest paths to the first
+    NFK_DRAW_GATES = 1 << 11,    // the coarse graph that gives agents rough paths: its gates, and the ways between them
     NFK_DRAW_TACTICS = 1 << 14,  // spots, claims, squads, and the candidates of picks: greener and taller if better
     NFK_DRAW_ROADS = 1 << 16,    // lanes, rails, footpaths and trajectories
     NFK_DRAW_SIGNALS = 1 << 17,  // a lamp for each turn and crosswalk

@@ -269,6 +269,20 @@ static void a_goal_that_moves_a_little_keeps_the_route_up_to_its_last_corner(voi
     nfk_world_destroy(world);
 }
 
+// A wall divides the seam between two tiles, so each tile has a gate on either side of it, and one way between them.
+static void the_coarse_graph_is_drawn_round_walls(void **state) {
+    nfk_world *world = make_room(30, 20, 2, 44, 14);
+    add_box(world, 28, 6, 36, 10);
+    nfk_query *query = make_query(world, 0.5);
+    const nfk_drawing *drawing;
+    assert_ok(nfk_world_draw(world, NFK_DRAW_GATES, 0, &drawing));
+    assert_true(drawing->line_count >= 4 && drawing->triangle_count > 0);
+    for (uint32_t i = 0; i < drawing->line_count; i++)
+        assert_ok(nfk_query_line(query, drawing->lines[i].a, drawing->lines[i].b, NULL));
+    nfk_query_destroy(query);
+    nfk_world_destroy(world);
+}
+
 static void a_raised_priority_is_served_first(void **state) {
     static Field field;
     make_field(&field, 0, 200);
@@ -341,6 +355,7 @@ int main(void) {
         cmocka_unit_test(the_exact_path_comes_without_turning_anyone_back),
         cmocka_unit_test(agents_with_one_goal_or_one_leader_share_a_search),
         cmocka_unit_test(a_goal_that_moves_a_little_keeps_the_route_up_to_its_last_corner),
+        cmocka_unit_test(the_coarse_graph_is_drawn_round_walls),
         cmocka_unit_test(a_raised_priority_is_served_first),
         cmocka_unit_test(threads_saves_and_rollbacks_give_the_same_bits),
         cmocka_unit_test(an_agent_uses_the_tightest_navmesh_that_it_fits),

@@ -32,6 +32,8 @@ namespace Navfolk
         Terrain = 512,
         /// <summary>the path index: its top hubs, and the shortest paths to the first</summary>
         Index = 1024,
+        /// <summary>the coarse graph that gives agents rough paths: its gates, and the ways between them</summary>
+        Gates = 2048,
         /// <summary>spots, claims, squads, and the candidates of picks: greener and taller if better</summary>
         Tactics = 16384,
         /// <summary>lanes, rails, footpaths and trajectories</summary>
