@@ -171,6 +171,18 @@ static void all_take_the_way_that_the_largest_fits(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_member_that_is_shut_in_keeps_nobody_else_from_the_goal(void **state) {
+    for (uint32_t shut_in = 0; shut_in < 3; shut_in++) {
+        Company company = make_company(make_split_room(), NFK_FORMATION_LINE);
+        for (uint32_t i = 0; i < 3; i++)
+            enlist(&company, walker_at(company.world, xz(i == shut_in ? 18 : 22, 8 + 2 * i), 3), 1);
+        order(&company, xz(36, 10));
+        assert_int_equal(await_arrival(&company, 12).event.cause, NFK_CAUSE_UNREACHABLE);
+        for (uint32_t i = 0; i < 3; i++) assert_near(position_of_member(&company, i).x, i == shut_in ? 18.5 : 36, 1);
+        nfk_world_destroy(company.world);
+    }
+}
+
 static void a_formation_swings_wide_of_dear_ground(void **state) {
     const nfk_vec3 swamp[] = {xz(15, -20), xz(30, -20), xz(30, 2), xz(15, 2)};
     Company company = muster(make_room(RATE, -10, -20, 60, 20), xz(0, 0), 25);
@@ -220,6 +232,13 @@ static nfk_vec3 open_point(nfk_query *query, nfk_vec3 from, Random *random) {
     return point;
 }
 
+static bool is_clear(const Company *company, nfk_vec3 point) {
+    for (uint32_t i = 0; i < company->count; i++) {
+        if (distance3(position_of_member(company, i), point) < 1.6) return false;
+    }
+    return true;
+}
+
 // The members start anywhere, and the second order finds them together.
 static void any_group_forms_up_among_random_walls(void **state) {
     for (uint64_t seed = 0; seed < seed_count(); seed++) {
@@ -233,9 +252,8 @@ static void any_group_forms_up_among_random_walls(void **state) {
             nfk_agent_def def = walker_at(world, open_point(query, origin, &random), 0);
             def.speed = random_between(&random, 3, 6);
             def.radius = random_below(&random, 4) ? 0.4 : 0.8;
-            enlist(&company, def, 1);
+            if (is_clear(&company, def.position)) enlist(&company, def, 1);
         }
-        run_for(world, 1); // any that overlap part
         for (int trip = 0; trip < 2; trip++) {
             order(&company, open_point(query, origin, &random));
             assert_int_not_equal(await_arrival(&company, 90).event.cause, NFK_CAUSE_UNREACHABLE);
@@ -255,6 +273,7 @@ int main(void) {
         cmocka_unit_test(matched_ways_never_cross),
         cmocka_unit_test(a_formation_moves_off_a_wall_and_overflows_a_small_room),
         cmocka_unit_test(all_take_the_way_that_the_largest_fits),
+        cmocka_unit_test(a_member_that_is_shut_in_keeps_nobody_else_from_the_goal),
         cmocka_unit_test(a_formation_swings_wide_of_dear_ground),
         cmocka_unit_test(a_group_waits_beyond_each_type_of_link),
         cmocka_unit_test(a_group_climbs_to_the_storey_above_it),

@@ -101,26 +101,40 @@ static void move_off_walls(Placing *placing) {
     }
 }
 
-// A band stands on the ground of its largest member, as near to the formation's middle as that member can get.
-static bool find_site(const Placing *placing, const Band *band, Site *site) {
+// A band stands on the ground of its largest member that can get to the formation's middle, or else of the one that
+// gets nearest.
+static bool find_ground(const Placing *placing, const Band *band, Site *site) {
     Plan *plan = placing->plan;
-    *site = (Site){placing->ground, placing->middle, ideal_place(placing, &placing->slots[band->range.first]),
-                   .pitch = band->pitch};
-    const Recruit *largest = NULL;
-    for (uint32_t i = band->range.first; i < range_end(band->range); i++) {
-        const Recruit *recruit = &plan->scratch->recruits.items[i];
-        site->middle = add(site->middle, scale(ideal_place(placing, &placing->slots[i]), 1.0 / band->range.count));
-        if (recruit->view.mesh && (!largest || recruit->is_cut_off <= largest->is_cut_off)) largest = recruit;
-    }
-    if (!largest) return true;
-    QueryFilter filter = nf_member_filter(plan->step, largest->view.agent);
+    Recruit *recruits = plan->scratch->recruits.items;
     Vec3 middle = position_of(placing->ground.mesh, placing->middle);
-    site->ground.mesh = filter.mesh;
-    if (!nf_connectivity_nearest(&plan->scratch->query.connectivity, &filter, largest->view.location, middle,
-                                 &site->origin, &plan->work))
-        return false;
-    plan->is_split |= distance3(position_of(filter.mesh, site->origin), middle) > snap_reach(2 * filter.mesh->radius);
+    double least = HUGE_VAL;
+    for (uint32_t i = band->range.first; i < range_end(band->range); i++) recruits[i].is_cut_off = false;
+    for (uint32_t i = range_end(band->range); i-- > band->range.first;) {
+        if (recruits[i].is_cut_off || !recruits[i].view.mesh) continue;
+        QueryFilter filter = nf_member_filter(plan->step, recruits[i].view.agent);
+        NavLocation nearest;
+        if (!nf_connectivity_nearest(&plan->scratch->query.connectivity, &filter, recruits[i].view.location, middle,
+                                     &nearest, &plan->work))
+            return false;
+        double away = distance3(position_of(filter.mesh, nearest), middle);
+        if (away < least) {
+            least = away;
+            site->ground.mesh = filter.mesh;
+            site->origin = nearest;
+        }
+        if (away <= goal_reach(filter.mesh)) break;
+        plan->is_split = true;
+        nf_plan_cut_off(plan, &recruits[i]);
+    }
     return true;
+}
+
+static bool find_site(const Placing *placing, const Band *band, Site *site) {
+    const Slot *slots = &placing->slots[band->range.first];
+    *site = (Site){placing->ground, placing->middle, ideal_place(placing, slots), .pitch = band->pitch};
+    for (uint32_t i = 0; i < band->range.count; i++)
+        site->middle = add(site->middle, scale(ideal_place(placing, &slots[i]), 1.0 / band->range.count));
+    return find_ground(placing, band, site);
 }
 
 static void keep_clear_slots(const Placing *placing, const Band *band, const Site *site) {

@@ -131,12 +131,20 @@ typedef struct {
     double pitch;
 } Site;
 
+// Marks a recruit that cannot get to the goal, and so all those of its size, team and cost profile on its island.
+void nf_plan_cut_off(const Plan *plan, const Recruit *model);
+
 // For nf_plan_places: lists the candidates for a band within a walk of `reach` metres, the best first. `is_whole` gets
 // whether a longer reach would find no more. Returns false without memory.
 bool nf_list_candidates(Plan *plan, const Site *site, double reach, bool *is_whole);
 
 // Plans a group's order, and adds to `work`. Without memory, returns false and changes nothing.
 bool nf_group_plan(const GroupStep *step, Group *group, uint64_t *work);
+
+// How far a group's goal may be from a mesh, in metres. The corner of a room is more than a radius away.
+static inline double goal_reach(const Mesh *mesh) {
+    return snap_reach(2 * mesh->radius);
+}
 
 static inline double extent_of(Interval interval) {
     return interval.high - interval.low;

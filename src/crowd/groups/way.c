@@ -50,15 +50,15 @@ static const Recruit *next_guide(const Plan *plan, Vec3 middle) {
     return best;
 }
 
-// Where the guide cannot go, neither can a member of its size, team and cost profile on its island.
-static void cut_off_its_like(const Plan *plan, const Recruit *guide) {
+void nf_plan_cut_off(const Plan *plan, const Recruit *model) {
+    QueryFilter like = nf_member_filter(plan->step, model->view.agent);
     for (uint32_t i = 0; i < plan->scratch->recruits.count; i++) {
         Recruit *recruit = &plan->scratch->recruits.items[i];
-        if (recruit->view.mesh != guide->view.mesh) continue;
+        if (recruit->view.mesh != like.mesh) continue;
         QueryFilter filter = nf_member_filter(plan->step, recruit->view.agent);
         recruit->is_cut_off |=
-            filter.team == plan->filter.team && filter.profile == plan->filter.profile &&
-            island_of(filter.mesh, recruit->view.location) == island_of(filter.mesh, guide->view.location);
+            filter.team == like.team && filter.profile == like.profile &&
+            island_of(like.mesh, recruit->view.location) == island_of(like.mesh, model->view.location);
     }
 }
 
@@ -97,10 +97,9 @@ static nfk_status search(Plan *plan, NavLocation start, NavLocation goal) {
     return status;
 }
 
-// A goal in the corner of a room is more than a radius from the navmesh.
 static bool locate_goal(const Plan *plan, NavLocation *goal) {
     const Mesh *mesh = plan->filter.mesh;
-    return nf_locate(mesh, metres_of3(plan->group->goal), snap_reach(2 * mesh->radius), goal);
+    return nf_locate(mesh, metres_of3(plan->group->goal), goal_reach(mesh), goal);
 }
 
 static nfk_status try_guide(Plan *plan, const Recruit *guide, Vec3 middle) {
@@ -137,7 +136,7 @@ bool nf_plan_way(Plan *plan) {
         nfk_status status = try_guide(plan, guide, middle);
         if (status == NFK_OK || status == NFK_NO_MEMORY) return status == NFK_OK;
         if (status == NFK_UNREACHABLE) cause = NFK_CAUSE_UNREACHABLE;
-        cut_off_its_like(plan, guide);
+        nf_plan_cut_off(plan, guide);
     }
     plan->shortfall = cause;
     plan->awaits_tiles = !largest; // all are stranded
