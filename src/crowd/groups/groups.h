@@ -58,6 +58,7 @@ typedef struct {
 typedef struct {
     double metres;   // along the path. A link counts as its cost, as it does in a route
     double depth;    // metres of the formation, at its full width, that fit on the ribbon up to here
+    double span;     // metres from station to station in straight lines, which bounds how far apart two are
     Point3 at;       // on the path
     Vec2f left;      // a unit vector across the ribbon
     float low, high; // the formation's right and left edges, in metres to the left of `at`

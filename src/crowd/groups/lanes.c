@@ -4,17 +4,20 @@
 #define GOLDEN_SHARE 0.3819660112501051
 #define STAGGERING 0.25 // the loss of density by which ranks have become fully staggered
 
-static uint32_t last_not_beyond(Ribbon ribbon, double value, bool by_depth) {
+typedef enum { BY_METRES, BY_DEPTH, BY_SPAN } Measure;
+
+static inline uint32_t last_not_beyond(Ribbon ribbon, double value, Measure measure) {
     uint32_t low = 0;
     for (uint32_t size = ribbon.count; size > 1; size -= size / 2) {
         const Station *station = &ribbon.stations[low + size / 2];
-        if ((by_depth ? station->depth : station->metres) <= value) low += size / 2;
+        double own = measure == BY_METRES ? station->metres : station->depth;
+        if ((measure == BY_SPAN ? station->span : own) <= value) low += size / 2;
     }
     return low;
 }
 
 uint32_t nf_station_at(Ribbon ribbon, double metres) {
-    return last_not_beyond(ribbon, metres, false);
+    return last_not_beyond(ribbon, metres, BY_METRES);
 }
 
 double nf_depth_at(Ribbon ribbon, double metres) {
@@ -25,7 +28,7 @@ double nf_depth_at(Ribbon ribbon, double metres) {
 }
 
 double nf_metres_at(Ribbon ribbon, double depth) {
-    const Station *station = &ribbon.stations[last_not_beyond(ribbon, depth, true)];
+    const Station *station = &ribbon.stations[last_not_beyond(ribbon, depth, BY_DEPTH)];
     double past = depth - station->depth;
     if (past <= 0 || station == ribbon_end(ribbon)) return station->metres + past / station->density;
     return station->metres + past / (station[1].depth - station->depth) * (station[1].metres - station->metres);
@@ -49,7 +52,7 @@ Vec2 nf_slot_point(Ribbon ribbon, uint32_t station, const Slot *slot) {
 // drawn out.
 double nf_slot_depth(Ribbon ribbon, const Slot *slot, double middle) {
     double depth = middle + slot->offset.x;
-    double density = ribbon.stations[last_not_beyond(ribbon, depth, true)].density;
+    double density = ribbon.stations[last_not_beyond(ribbon, depth, BY_DEPTH)].density;
     double files = slot->offset.z / slot->pitch * GOLDEN_SHARE;
     return depth + (files - floor(files + 0.5)) * slot->pitch * min_of((1 - density) / STAGGERING, 1);
 }
@@ -60,14 +63,18 @@ Vec2 nf_unroll(Ribbon ribbon, uint32_t station, Vec2 point) {
     return (Vec2){at->metres + dot(away, heading_at(at)), dot(away, widen(at->left))};
 }
 
+// A station that is some metres farther than the nearest so far rules out those within that span of it.
 uint32_t nf_nearest_station(Ribbon ribbon, Vec3 point) {
     uint32_t nearest = 0;
     double least = HUGE_VAL;
     for (uint32_t i = 0; i < ribbon.count; i++) {
-        Vec3 away = sub3(metres_of3(ribbon.stations[i].at), point);
-        if (dot3(away, away) >= least) continue;
-        least = dot3(away, away);
-        nearest = i;
+        double away = distance3(metres_of3(ribbon.stations[i].at), point);
+        if (away < least) {
+            least = away;
+            nearest = i;
+        } else {
+            i = last_not_beyond(ribbon, ribbon.stations[i].span + (away - least), BY_SPAN);
+        }
     }
     return nearest;
 }

@@ -178,6 +178,7 @@ bool nf_plan_ribbon(Plan *plan) {
     for (uint32_t i = 1; i < count; i++) {
         const Station *before = &stations[i - 1];
         double metres = before->by_link ? gap : stations[i].metres - before->metres;
+        stations[i].span = before->span + distance3(metres_of3(before->at), metres_of3(stations[i].at));
         stations[i].depth = before->depth + metres * ((double)before->density + stations[i].density) / 2;
     }
     plan->work += (uint64_t)STATION_WORK * count;

@@ -100,6 +100,7 @@ static void resume_member(Archive *archive, Member *member) {
 static void resume_station(Archive *archive, Station *station) {
     nf_serialise_double(archive, &station->metres, 0, LONGEST_ROUTE);
     nf_serialise_double(archive, &station->depth, 0, LONGEST_ROUTE);
+    nf_serialise_double(archive, &station->span, 0, LONGEST_ROUTE);
     nf_serialise_point3(archive, &station->at);
     nf_serialise_vec2f(archive, &station->left, UNIT);
     nf_serialise_float(archive, &station->low, -LARGEST, LARGEST);

@@ -9,8 +9,9 @@ static Flaw validate_ribbon(Ribbon ribbon) {
     NF_EXPECT(ribbon.stations[0].metres == 0 && ribbon.stations[0].depth == 0 && !ribbon_end(ribbon)->by_link);
     for (const Station *station = ribbon.stations; station <= ribbon_end(ribbon); station++) {
         NF_EXPECT(station->low <= station->high && station->density >= LEAST_DENSITY);
-        NF_EXPECT(station == ribbon.stations ||
-                  (station[-1].metres <= station->metres && station[-1].depth <= station->depth));
+        if (station == ribbon.stations) continue;
+        NF_EXPECT(station[-1].metres <= station->metres && station[-1].depth <= station->depth);
+        NF_EXPECT(station[-1].span <= station->span);
     }
     return NULL;
 }
