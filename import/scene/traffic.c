@@ -70,6 +70,9 @@ static nfk_status read_network(Scene *scene, Sumo *sumo, Field traffic) {
         Field field = nf_field_get(traffic, drawn[i]);
         if (field.node) return FAIL_FIELD(field, "traffic may have a network or %s, but not both", drawn[i]);
     }
+    int32_t cars = 0;
+    TRY(nf_field_integer(nf_field_get(traffic, "cars"), 0, NFK_MAX_VEHICLES, &cars));
+    sumo->has_roaming_cars = cars > 0;
     TRY(read_file(sumo, network, nf_sumo_read_network));
     TRY(read_files(sumo, additional, nf_sumo_read_programs));
     return read_file(sumo, network, nf_sumo_build);
@@ -83,10 +86,43 @@ static nfk_status read_begin(Field field, double *seconds) {
     return FAIL_FIELD(field, "begin must be seconds, h:m:s or d:h:m:s, not \"%.60s\"", text);
 }
 
+// Roaming cars keep to the largest part of a network in which every road leads to every other.
+static void warn_of_small_loop(const Scene *scene, Field cars) {
+    uint32_t roamed = 0, total = 0;
+    nfk_lane_info info;
+    for (uint32_t lane = 0; nfk_lane_get_points(scene->world, lane, NULL, 0) &&
+                            nfk_lane_get_info(scene->world, lane, &info, sizeof info) == NFK_OK;
+         lane++) {
+        total += info.type == NFK_LANE_ROAD && info.users & NFK_USER_CAR;
+        roamed += info.type == NFK_LANE_ROAD && info.is_roamed;
+    }
+    if (4 * roamed >= total) return;
+    nf_source_warn(scene->source, cars.line,
+                   "cars roam on only %u of %u lanes, since the others lead off the map or have no way in", roamed,
+                   total);
+}
+
+// Each of these agents walks to the nearest pavement, and roams as a pedestrian of its own name.
+static nfk_status read_joining(Scene *scene, Field list) {
+    TRY(nf_field_list(list));
+    for (uint32_t i = 0; i < nf_field_count(list); i++) {
+        Field field = nf_field_item(list, i, "an agent's name");
+        nfk_vehicle_def def = nfk_vehicle_defaults(scene->world, NFK_VEHICLE_PEDESTRIAN);
+        TRY(nf_field_require(field));
+        TRY(nf_field_name(field, &def.name));
+        def.body = nfk_agent_find(scene->world, def.name);
+        if (!def.body.id) return FAIL_FIELD(field, "there is no agent \"%s\"", def.name);
+        TRY(nf_scene_blame(scene, field, nfk_vehicle_create(scene->world, &def, NULL)));
+    }
+    return NFK_OK;
+}
+
 static nfk_status read_section(Scene *scene, Sumo *sumo, Field traffic) {
     TRY(read_begin(nf_field_get(traffic, "begin"), &sumo->begin));
     TRY(read_network(scene, sumo, traffic));
     TRY(nf_scene_read_vehicles(scene, traffic));
+    TRY(read_joining(scene, nf_field_get(traffic, "joining")));
+    if (sumo->has_roaming_cars) warn_of_small_loop(scene, nf_field_get(traffic, "cars"));
     TRY(read_files(sumo, nf_field_get(traffic, "additional"), nf_sumo_read_demand));
     TRY(read_files(sumo, nf_field_get(traffic, "trips"), nf_sumo_read_demand));
     TRY(nf_sumo_create_vehicles(sumo));
@@ -101,7 +137,7 @@ static nfk_status read_section(Scene *scene, Sumo *sumo, Field traffic) {
 nfk_status nf_scene_read_traffic(Scene *scene, Field traffic) {
     static const char *const keys[] = {"roads",      "rails", "tiles",  "junctions", "left_hand",   "network",
                                        "additional", "trips", "begin",  "cars",      "pedestrians", "vehicles",
-                                       "trains",     "ships", "planes", NULL};
+                                       "trains",     "ships", "planes", "joining",   NULL};
     TRY(nf_field_record(traffic, keys, NULL));
     if (nf_field_count(traffic) == 0) return NFK_OK;
     nfk_world_def def;

@@ -147,6 +147,39 @@ static bool is_turn(const Sumo *sumo, const SumoConnection *connection) {
     return is_for_vehicles(sumo_lane(sumo, connection->from)) && is_for_vehicles(sumo_lane(sumo, connection->to));
 }
 
+// The edge that leads back in where this one leads off the map, or null.
+static const SumoEdge *way_back(const Sumo *sumo, const SumoEdge *edge) {
+    if (!edge->ends[1] || !nf_sumo_first_lane(sumo, edge, NFK_USER_CAR)) return NULL;
+    for (uint32_t number = edge->last_connection; number;) {
+        const SumoConnection *connection = (const SumoConnection *)sumo->connections.items + number - 1;
+        if (is_turn(sumo, connection) && connection->users & sumo_lane(sumo, connection->to)->users & NFK_USER_CAR)
+            return NULL;
+        number = connection->next_of_edge;
+    }
+    const EdgeLink *link = edge->ends[1]->district.sources;
+    while (link && (link->edge == edge || !nf_sumo_first_lane(sumo, link->edge, NFK_USER_CAR))) link = link->next;
+    return link ? link->edge : NULL;
+}
+
+static uint32_t innermost_car_lane(const Sumo *sumo, const SumoEdge *edge) {
+    uint32_t index = edge->first_lane + edge->lane_count - 1;
+    while (!(users_that_stay(sumo, index) & NFK_USER_CAR)) index--;
+    return sumo_lane(sumo, index)->index;
+}
+
+// Cars that never leave the world would otherwise keep to whatever loop the map has, however small.
+static bool add_turns_at_edge_of_map(Building *building) {
+    const Sumo *sumo = building->sumo;
+    for (uint32_t i = 0; i < sumo->lanes.count; i++) {
+        const SumoEdge *edge = sumo_lane(sumo, i)->edge, *back = edge->first_lane == i ? way_back(sumo, edge) : NULL;
+        if (!back) continue;
+        nfk_turn_def turn = {
+            .from = innermost_car_lane(sumo, edge), .to = innermost_car_lane(sumo, back), .rule = NFK_RULE_GIVE_WAY};
+        if (!list_append(&building->turns, &turn, 1, sizeof turn)) return false;
+    }
+    return true;
+}
+
 static bool add_turns(Building *building) {
     const Sumo *sumo = building->sumo;
     const SumoConnection *connections = sumo->connections.items;
@@ -159,6 +192,7 @@ static bool add_turns(Building *building) {
             if (!add_turn(building, &connections[i], moves)) return false;
         }
     }
+    if (sumo->has_roaming_cars && !add_turns_at_edge_of_map(building)) return false;
     building->def.turns = building->turns.items;
     building->def.turn_count = (uint32_t)building->turns.count;
     return true;

@@ -74,6 +74,7 @@ static nfk_status read_choice(const Element *element, const char *name, const ch
 static nfk_status read_choices(const Element *element, Order *order) {
     TRY(read_choice(element, "departLane", "best best_prob free allowed", "first", &order->lane));
     TRY(read_choice(element, "departPos", "stop", "base last splitFront", &order->position));
+    if (nf_xml_is(element, "departPos", "last")) order->position.kind = CHOICE_LAST;
     TRY(read_choice(element, "departSpeed", "max desired speedLimit avg last", "", &order->speed));
     TRY(read_choice(element, "departEdge", "", "", &order->first_edge));
     return read_choice(element, "arrivalEdge", "", "", &order->last_edge);

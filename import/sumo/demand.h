@@ -38,7 +38,7 @@ typedef struct Route {
     double cycle; // seconds by which each repeat puts off its stops' times
 } Route;
 
-typedef enum ChoiceKind { CHOICE_USUAL, CHOICE_NUMBER, CHOICE_RANDOM, CHOICE_BEST } ChoiceKind;
+typedef enum ChoiceKind { CHOICE_USUAL, CHOICE_NUMBER, CHOICE_RANDOM, CHOICE_BEST, CHOICE_LAST } ChoiceKind;
 
 // An attribute such as departLane, which is a number or a word.
 typedef struct Choice {
@@ -103,9 +103,6 @@ const District *nf_sumo_district(const Sumo *sumo, const char *id);
 // Metres along a lane's shape, for one of SUMO's positions. A negative position counts from the lane's end.
 double nf_sumo_along(const SumoLane *lane, double position);
 nfk_vec3 nf_sumo_lane_point(const Sumo *sumo, const SumoLane *lane, double along);
-
-// The lane of an edge nearest to the kerb that those users may drive on, or null.
-const SumoLane *nf_sumo_first_lane(const Sumo *sumo, const SumoEdge *edge, uint32_t users);
 
 // router.c
 

@@ -25,6 +25,14 @@ bool nf_sumo_link_edge(Sumo *sumo, EdgeLink **list, SumoEdge *edge) {
     return true;
 }
 
+const SumoLane *nf_sumo_first_lane(const Sumo *sumo, const SumoEdge *edge, uint32_t users) {
+    for (uint32_t i = 0; i < edge->lane_count; i++) {
+        const SumoLane *lane = sumo_lane(sumo, edge->first_lane + i);
+        if (is_for_vehicles(lane) && lane->users & users) return lane;
+    }
+    return NULL;
+}
+
 static nfk_status read_restriction(NetReading *reading, const Element *element) {
     Sumo *sumo = reading->sumo;
     const char *name, *given;

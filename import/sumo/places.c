@@ -22,14 +22,6 @@ nfk_vec3 nf_sumo_lane_point(const Sumo *sumo, const SumoLane *lane, double along
     return points[lane->point_count - 1];
 }
 
-const SumoLane *nf_sumo_first_lane(const Sumo *sumo, const SumoEdge *edge, uint32_t users) {
-    for (uint32_t i = 0; i < edge->lane_count; i++) {
-        const SumoLane *lane = sumo_lane(sumo, edge->first_lane + i);
-        if (is_for_vehicles(lane) && lane->users & users) return lane;
-    }
-    return NULL;
-}
-
 static nfk_status find_edge(const Sumo *sumo, const Element *element, const char *id, SumoEdge **edge) {
     *edge = (SumoEdge *)nf_lookup_find(&sumo->edges, id);
     return *edge && (*edge)->lane_count ? NFK_OK : FAIL_ELEMENT(element, "there is no edge \"%.100s\"", id);

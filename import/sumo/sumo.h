@@ -91,6 +91,7 @@ typedef struct Sumo {
     List phases; // nfk_signal_phase
     Lookup junctions, edge_types, edges, programs, lanes_by_id;
     bool left_hand;
+    bool has_roaming_cars;
 
     Lookup types, built_in_types, routes, vehicles, districts;
     Lookup stopping_places[4]; // by kind
@@ -148,6 +149,9 @@ nfk_status nf_sumo_read_network(Sumo *sumo, const char *path);
 
 // Puts an edge at the head of a district's list. Returns false without memory.
 bool nf_sumo_link_edge(Sumo *sumo, EdgeLink **list, SumoEdge *edge);
+
+// The lane of an edge nearest to the kerb that those users may drive on, or null.
+const SumoLane *nf_sumo_first_lane(const Sumo *sumo, const SumoEdge *edge, uint32_t users);
 
 // programs.c
 

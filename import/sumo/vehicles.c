@@ -89,6 +89,19 @@ static void trim_route(Making *making) {
     if (count) making->roads.count = 1 + choose_index(making->sumo, last_edge, count - first, count - first - 1);
 }
 
+// A point on another edge parts two laps' stops, which the core would otherwise serve at once if they are at one place.
+static nfk_status part_laps(Making *making, const Route *route, size_t count) {
+    const SumoLane *longest = NULL;
+    for (size_t i = 0; route->stops.count == 1 && i < count; i++) {
+        const SumoEdge *edge = nf_lookup_find(&making->sumo->edges, ((const char **)making->roads.items)[i]);
+        const SumoLane *lane = edge ? nf_sumo_first_lane(making->sumo, edge, making->def.lane_users) : NULL;
+        if (lane && edge != stop_in(making->sumo, route->stops, 0)->lane->edge &&
+            (!longest || lane->length > longest->length))
+            longest = lane;
+    }
+    return longest ? add_stop(making, &(Stop){longest, longest->length / 2, .until = -1}, 0) : NFK_OK;
+}
+
 static nfk_status plan_route(Making *making, double depart) {
     const Route *route = nf_sumo_draw(making->sumo, making->order->routes);
     making->def.job = NFK_JOB_ROUTE;
@@ -104,6 +117,7 @@ static nfk_status plan_route(Making *making, double depart) {
             const char *road = ((const char **)making->roads.items)[i];
             TRY(append(making, &making->roads, &road, sizeof road));
         }
+        TRY(part_laps(making, route, count));
         TRY(add_stops(making, route->stops, depart + repeat * route->cycle));
     }
     trim_route(making);
@@ -225,7 +239,11 @@ static nfk_status choose_start(Making *making) {
     if (position.kind == CHOICE_BEST && making->first_stop && making->first_stop->lane->edge == edge)
         along = making->first_stop->along;
     def->depart_position = along < 0 ? -1 : along * sumo->metre;
-    if (speed.kind != CHOICE_USUAL) nf_sumo_unmodelled(sumo, "departSpeed");
+    if (position.kind == CHOICE_LAST) def->depart_position = NFK_BEHIND_LAST;
+    double top = lane ? fmin(lane->speed * sumo->metre, def->speed) : def->speed;
+    if (speed.kind == CHOICE_NUMBER) def->start_speed = fmin(speed.number * sumo->metre, top);
+    if (speed.kind == CHOICE_RANDOM) def->start_speed = top * nf_sumo_random(sumo);
+    if (speed.kind == CHOICE_BEST) def->start_speed = top;
     return NFK_OK;
 }
 
@@ -269,7 +287,12 @@ static nfk_status create_vehicle(Making *making, const Departure *departure) {
     def->depart = departure->time - sumo->begin;
     def->roads = making->roads.items;
     def->road_count = (uint32_t)making->roads.count;
-    if (making->points.count) nf_sumo_unmodelled(sumo, "stop and via");
+    def->point_count = (uint32_t)making->points.count;
+    if (def->point_count) {
+        def->points = making->points.items;
+        def->waits = making->waits.items;
+        def->wait_until = making->untils.items;
+    }
     return nf_source_blame(&making->source, order->line, sumo->world, nfk_vehicle_create(sumo->world, def, NULL));
 }
 

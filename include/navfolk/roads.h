@@ -207,7 +207,8 @@ typedef struct nfk_lane_info {
     uint32_t users;
     uint32_t lanes_to_left, lanes_to_right; // of the same road, as its drivers see them
     double width;
-    double speed; // the limit
+    double speed;       // the limit
+    uint32_t is_roamed; // 1 if roaming cars or pedestrians start on it and go to it: they can always get back
 } nfk_lane_info;
 
 // Lanes are counted from 0. NFK_NOT_FOUND past the last.

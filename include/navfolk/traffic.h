@@ -7,8 +7,12 @@
 #define NFK_MAX_VEHICLES 1000000 // counting cars that wait to depart
 #define NFK_MAX_VEHICLE_SIZE 500 // metres
 #define NFK_MAX_WAGONS 64
-#define NFK_MAX_VEHICLE_POINTS 10000 // in its checkpoints or trajectory
-#define NFK_MAX_ROUTE_ROADS 100000   // roads
+#define NFK_MAX_VEHICLE_POINTS 10000  // in its checkpoints or trajectory
+#define NFK_MAX_ROUTE_ROADS 100000    // roads
+#define NFK_MAX_PAVEMENT_DISTANCE 480 // metres from which an agent finds a pavement
+
+// As a depart_position: as close behind the lane's last car as is safe, or near the end of an empty lane.
+#define NFK_BEHIND_LAST (-2)
 
 // After SUMO files are imported, the blob with this tag lists the features in them that are not modelled, as terminated
 // text.
@@ -53,7 +57,7 @@ typedef struct nfk_vehicle_def {
     const char *const *roads; // copied; their names, for a trip or a route
     uint32_t road_count;
     int32_t depart_lane;         // of the first road, counted from the kerb; default -1: the best
-    double depart_position;      // of its front bumper along that lane; default -1: just inside it
+    double depart_position;      // of its front bumper along that lane; default -1: just inside it; or NFK_BEHIND_LAST
     double depart;               // the world's time at which a car enters, or later if there is no room; default 0
     const double *wagon_lengths; // default null: each as long as the locomotive
     uint32_t wagon_count;
@@ -66,6 +70,7 @@ typedef struct nfk_vehicle_def {
         start_speed; // of a car, ship or plane; default 0. A car starts no faster than it could stop for its junction
     uint32_t emergency; // 1: a car may exceed limits and cross on red with care, and others make way
     double height;      // up to which it blocks sight and shots; default 0: as tall as it is wide
+    nfk_agent body;     // of a pedestrian: an agent that walks to the nearest pavement and joins it; default a new one
 } nfk_vehicle_def;
 
 // The defaults of a type; docs/traffic.md lists them.
@@ -79,6 +84,8 @@ static inline nfk_vehicle_def nfk_vehicle_defaults(const nfk_world *world, uint3
 
 // `vehicle` may be null. NFK_BLOCKED if a train would start on another, or on a level crossing that is in use.
 NFK_API nfk_status nfk_vehicle_create(nfk_world *world, const nfk_vehicle_def *def, nfk_vehicle *vehicle);
+
+// A pedestrian's body goes with it, unless that is an agent that joined the pavements.
 NFK_API nfk_status nfk_vehicle_destroy(nfk_world *world, nfk_vehicle vehicle);
 
 // Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`,
@@ -175,7 +182,8 @@ enum {
     NFK_WAIT_CHECKPOINT = 15, // it is stopping at a checkpoint or a goal, or stands at a checkpoint
     NFK_WAIT_PARKED = 16,     // it stands at its goal
     NFK_WAIT_MAKING_WAY = 17, // for an emergency vehicle
-    NFK_WAIT_TURNING = 18     // it is turning round in the street
+    NFK_WAIT_TURNING = 18,    // it is turning round in the street
+    NFK_WAIT_AWAY = 19        // the pedestrian is off the pavement, and the crowd moves its body
 };
 
 typedef struct nfk_vehicle_info {
@@ -206,6 +214,14 @@ NFK_API nfk_status nfk_vehicle_drive(nfk_world *world, nfk_vehicle car, nfk_vec3
 // Gives a car back to traffic, to go on with its job. NFK_OFF_MESH unless the car is within 5 m of a lane and faces
 // along it; NFK_BLOCKED if the lane has no gap for it yet.
 NFK_API nfk_status nfk_vehicle_release(nfk_world *world, nfk_vehicle car);
+
+// Hands a pedestrian's body to the crowd. It is then an agent like any other, which takes orders and which cars stop
+// for. NFK_NO_NAVMESH or NFK_OFF_MESH unless a navmesh for half its width, or more, lies under it.
+NFK_API nfk_status nfk_pedestrian_leave(nfk_world *world, nfk_vehicle pedestrian);
+
+// Sends the body to the nearest pavement, where the pedestrian goes on with its job. It says `no_path` if it cannot get
+// there. Another order to the body calls this off.
+NFK_API nfk_status nfk_pedestrian_return(nfk_world *world, nfk_vehicle pedestrian);
 
 // Keeps `count` roaming cars within `outer` of a point. They appear between `inner` and `outer`, and vanish beyond
 // `outer`, or beyond `inner` while there are too many. Call it again as the point moves. Other vehicles are left alone.

@@ -10,3 +10,7 @@ nfk_status nf_check_alive(nfk_world *world, uint32_t slot);
 
 // For a bulk call: every handle must be live, and `items` given.
 nfk_status nf_check_batch(nfk_world *world, const nfk_agent *agents, uint32_t count, const void *items);
+
+// Takes a pedestrian off the pavement if this agent is its body, so that the agent can obey an order. Traffic defines
+// it.
+nfk_status nf_leave_pavement(nfk_world *world, uint32_t slot);

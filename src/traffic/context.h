@@ -122,6 +122,11 @@ static inline bool is_on_lane(const Vehicle *vehicle) {
     return vehicle->type <= NFK_VEHICLE_PEDESTRIAN && vehicle->stage == STAGE_DRIVING;
 }
 
+// Whether a pedestrian has left the pavement. Its lane then says only where it was.
+static inline bool is_away(const Vehicle *vehicle) {
+    return vehicle->stroll.state != STROLL_ON_PAVEMENT;
+}
+
 static inline bool needs_free_pose(const Vehicle *vehicle) {
     return vehicle->stage == STAGE_HOSTED || vehicle->stage == STAGE_PARKED || !is_on_network(vehicle);
 }

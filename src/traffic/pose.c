@@ -87,7 +87,14 @@ static Vec3 pedestrian_point(const TrafficContext *context, const Vehicle *pedes
     return nf_lane_point(context->network, before, before->length + along);
 }
 
-static VehiclePose pedestrian_pose(const TrafficContext *context, const Vehicle *pedestrian, double lag) {
+static VehiclePose pedestrian_pose(const TrafficContext *context, const Vehicle *pedestrian, double ago) {
+    uint32_t slot = is_away(pedestrian) ? slot_of(context->step.entities, pedestrian->body) : NONE;
+    if (slot != NONE) {
+        const Body *body = &context->step.entities->bodies.items[slot];
+        Pose pose = ago > 0 ? pose_before(body, ago / context->step.seconds) : body->pose;
+        return (VehiclePose){.position = pose.position, .facing = pose.facing, .length = pedestrian->length};
+    }
+    double lag = pedestrian->speed * ago;
     Vec3 feet = pedestrian_point(context, pedestrian, lag),
          before = pedestrian_point(context, pedestrian, lag + 2 * PEDESTRIAN_STRIDE);
     Vec2 stride = scale(sub(ground_of(feet), ground_of(before)), 1 / (2 * PEDESTRIAN_STRIDE));
@@ -136,7 +143,7 @@ VehiclePose nf_vehicle_pose(const TrafficContext *context, const Vehicle *vehicl
         return pose;
     }
     double lag = vehicle->speed * ago;
-    if (vehicle->type == NFK_VEHICLE_PEDESTRIAN) return pedestrian_pose(context, vehicle, lag);
+    if (vehicle->type == NFK_VEHICLE_PEDESTRIAN) return pedestrian_pose(context, vehicle, ago);
     VehiclePose pose =
         vehicle->type == NFK_VEHICLE_TRAIN ? train_pose(context, vehicle, part, lag) : car_pose(context, vehicle, lag);
     pose.lights |= siren | (vehicle->is_braking ? NFK_LIGHT_BRAKE : 0U);

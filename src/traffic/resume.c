@@ -27,6 +27,10 @@ static void resume_vehicle(Archive *archive, const TrafficContext *context, Vehi
     for (Claim *claim = claim_at(context, vehicle->claims); claim; claim = claim_at(context, claim->next)) {
         nf_serialise_bool(archive, &claim->committed);
     }
+    if (vehicle->type == NFK_VEHICLE_PEDESTRIAN) {
+        nf_serialise_float(archive, &vehicle->stroll.hindered, 0, MAX_SECONDS);
+        nf_serialise_float(archive, &vehicle->stroll.squeezing, 0, MAX_SECONDS);
+    }
     if (!is_reading(archive)) return;
     vehicle->driver.shift = (int8_t)shift;
     if (is_driving_car(vehicle)) nf_note_merge_lane(context, vehicle);

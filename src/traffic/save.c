@@ -1,5 +1,6 @@
 // The durable part of the section TRAF: closed lanes, signals, the density and the vehicles. Loading rebuilds the
 // lanes' lists and bookings from the vehicles. Lanes and roads are named by their indices, and 0xffffffff names none.
+#include "navfolk/agent.h"
 #include "traffic/drive/drive.h"
 #include "traffic/packed.h"
 
@@ -106,6 +107,15 @@ static void serialise_orders(Archive *archive, const TrafficContext *context, Ve
     nf_end_field(archive);
 }
 
+static void serialise_stroll(Archive *archive, Vehicle *vehicle) {
+    Stroll *stroll = &vehicle->stroll;
+    if (!nf_begin_field(archive, "off_pavement", is_away(vehicle) || stroll->mover || stroll->is_body_borrowed)) return;
+    nf_named_u8(archive, "state", &stroll->state, STROLL_RETURNING);
+    nf_named_u8(archive, "mover", &stroll->mover, NFK_MOVER_HOST);
+    nf_named_bool(archive, "body_is_borrowed", &stroll->is_body_borrowed);
+    nf_end_field(archive);
+}
+
 static void serialise_manoeuvre(Archive *archive, const TrafficContext *context, Manoeuvre *manoeuvre) {
     if (!nf_begin_field(archive, "in_oncoming_lane", manoeuvre->oncoming != NONE)) return;
     serialise_lane(archive, "lane", context, &manoeuvre->oncoming);
@@ -201,6 +211,7 @@ static void serialise_vehicle(Archive *archive, TrafficContext *context, uint32_
     serialise_place(archive, context, vehicle);
     serialise_status(archive, vehicle);
     serialise_orders(archive, context, vehicle);
+    serialise_stroll(archive, vehicle);
     serialise_manoeuvre(archive, context, &vehicle->manoeuvre);
     if (is_reading(archive)) {
         note_duties(vehicle);

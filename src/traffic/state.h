@@ -16,7 +16,7 @@
 #define MAX_CLAIMS 32       // turns that one car holds at a time
 #define HARD_BRAKING 8.5    // m/s², in an emergency
 #define EMERGENCY_HASTE 1.5 // the multiple of a speed limit at which an emergency vehicle drives
-#define LAST_WAIT NFK_WAIT_TURNING
+#define LAST_WAIT NFK_WAIT_AWAY
 #define STANDING 0.3 // metres a second, below which a vehicle counts as waiting
 
 // Saves hold these numbers, so they never change.
@@ -78,6 +78,17 @@ typedef struct {
     bool is_returning; // to its own lane
 } Manoeuvre;
 
+// Saves hold these numbers, so they never change.
+typedef enum { STROLL_ON_PAVEMENT = 0, STROLL_AWAY = 1, STROLL_RETURNING = 2 } StrollState;
+
+// What only a pedestrian has.
+typedef struct {
+    float hindered, squeezing; // seconds for which others have held it up; seconds for which it will push past them
+    uint8_t state;
+    uint8_t mover;         // of its body, off the pavement
+    bool is_body_borrowed; // the body is an agent of the game's, and outlives the pedestrian
+} Stroll;
+
 // The pose of a vehicle that is in no lane's list: a ship, a plane, or a car that is parked or that the host drives.
 typedef struct {
     Vec3 position;
@@ -125,6 +136,7 @@ typedef struct {
     nfk_agent body;
     float tilt;
     float height; // 0: as tall as it is wide
+    Stroll stroll;
     Manoeuvre manoeuvre;
     Orders orders;
 } Vehicle;

@@ -2,6 +2,7 @@
 // one thread, in a fixed order.
 #include "base/tasks.h"
 #include "traffic/obstacles/obstacles.h"
+#include "traffic/pedestrian/pedestrian.h"
 
 #define SEARCHES_A_STEP 8
 #define CLAIMS_A_STEP 256 // and one for every four vehicles
@@ -53,7 +54,7 @@ uint64_t nf_traffic_scratch_bytes(const nfk_world *world) {
     if (is_unused(&context)) return 0;
     uint32_t present = max_present(&context);
     uint64_t driving = arena_bytes(present, sizeof *context.speeds) + arena_bytes(present, sizeof *context.requests) +
-                       arena_bytes(present, sizeof *context.on_duty);
+                       arena_bytes(present, sizeof *context.on_duty) + nf_people_scratch_bytes(&context, present);
     uint64_t gathering = arena_bytes(context.step.entities->bodies.count, sizeof(bool));
     return driving > gathering ? driving : gathering; // sorting by lane takes less than driving
 }
@@ -291,6 +292,7 @@ void nf_traffic_step(nfk_world *world, StepContext *step) {
     nf_order_by_lane(&context);
     drive(&context);
     nf_waits_step(&context);
+    nf_pedestrians_come_back(world, &context);
     locate_events(&context, first_event);
     nf_free_gone(&context);
     step->out_of_memory = context.step.out_of_memory;

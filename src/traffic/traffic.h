@@ -6,6 +6,16 @@
 #include "nav/carve/dynamic_level.h"
 #include "traffic/state.h"
 
+typedef struct Crowd Crowd;
+typedef struct Person Person;
+
+// Everyone on foot, hashed by place: see pedestrian/avoid.c.
+typedef struct {
+    Person *items; // null until a pedestrian needs them
+    uint32_t *buckets;
+    uint32_t mask;
+} People;
+
 // What every part of traffic works with.
 typedef struct {
     StepContext step;
@@ -14,6 +24,7 @@ typedef struct {
     TrafficScratch *scratch;
     PublishedEvents *published; // keeps the names of vehicles that have just left
     double time;                // at the start of the step
+    Crowd *crowd;
     const Obstacles *obstacles;
     uint64_t obstacle_revision; // rises whenever one of those is made or changed
 
@@ -23,6 +34,8 @@ typedef struct {
     Keyed *requests;   // for claims: a slot, keyed by how long its car has stood
     uint32_t *on_duty; // places in `present`
     uint32_t request_count, duty_count;
+    People people;
+    bool has_returners;    // some pedestrian is on its way back to the pavement
     bool is_stepping;      // and so the lanes' marks are good
     bool has_obstructions; // some of those marks may stay
 } TrafficContext;

@@ -118,6 +118,8 @@ static Flaw validate_vehicle(const TrafficContext *context, const Vehicle *vehic
                                        : vehicle->free_pose == NONE);
     NF_EXPECT(vehicle->free_pose == NONE ||
               context->traffic->free_pose_slots.items[vehicle->free_pose] == vehicle->slot);
+    NF_EXPECT(!is_away(vehicle) ||
+              (vehicle->type == NFK_VEHICLE_PEDESTRIAN && vehicle->body.id && vehicle->claims == NONE));
     NF_EXPECT_VALID(validate_job(context->traffic, vehicle));
     if (vehicle->type == NFK_VEHICLE_CAR) return validate_car(context, vehicle);
     if (vehicle->type == NFK_VEHICLE_TRAIN) return validate_train(context, vehicle);

@@ -76,6 +76,7 @@ TrafficContext nf_traffic_context(const nfk_world *world) {
         .scratch = (TrafficScratch *)&world->traffic_scratch,
         .published = (PublishedEvents *)&world->published,
         .time = nfk_world_time(world),
+        .crowd = nf_crowd_of(world),
         .obstacles = &world->content.state.dynamic.obstacles,
         .obstacle_revision = world->nav_scratch.last_revision,
     };

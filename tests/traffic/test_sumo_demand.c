@@ -5,10 +5,10 @@
 // A loop from a through b, c and d, with a longer way from b to c by e. Every edge is about 100 m long, at 10 m/s.
 #define LOOP \
     EDGE("a", "b", "5,0 105,0", "") \
-    EDGE("b", "c", "110,5 110,105", "") EDGE("c", "d", "105,110 5,110", "") EDGE("d", "a", "0,105 0,5", "") \
-        EDGE("b", "e", "115,0 200,50", "") EDGE("e", "c", "200,60 115,110", "") TURN("ab", "bc", "") \
-            TURN("bc", "cd", "") TURN("cd", "da", "") TURN("da", "ab", "") TURN("ab", "be", "") TURN("be", "ec", "") \
-                TURN("ec", "cd", "")
+    EDGE("b", "c", "110,5 110,105", "") \
+    EDGE("c", "d", "105,110 5,110", "") EDGE("d", "a", "0,105 0,5", "") EDGE("b", "e", "115,0 200,50", "") \
+        EDGE("e", "c", "200,60 115,110", "") TURN("ab", "bc", "") TURN("bc", "cd", "") TURN("cd", "da", "") \
+            TURN("da", "ab", "") TURN("ab", "be", "") TURN("be", "ec", "") TURN("ec", "cd", "")
 
 static double trip_time(const char *additional, const char *routes) {
     nfk_world *world = make_from_sumo(LOOP, additional, routes);
@@ -46,6 +46,52 @@ static void test_routes_repeat_and_are_cut(void **state) {
     expect_route("bc", "",
                  "<vehicle id='v' depart='begin'><routeDistribution><route edges='ab bc' probability='0'/><route "
                  "edges='bc'/></routeDistribution></vehicle>");
+}
+
+static void test_a_trip_goes_by_its_vias(void **state) {
+    expect_route("ab be ec cd", "", "<trip id='v' depart='0' from='ab' to='cd' via='be'/>");
+    expect_route("ab be ec cd", "", "<trip id='v' depart='0' from='ab' to='cd' viaJunctions='e'/>");
+    expect_route("ab bc cd da ab", "", "<trip id='v' depart='0' from='ab' to='ab' via='bc da'/>");
+}
+
+// Braking and setting off again cost about 3 s.
+static void test_a_stop_lasts_for_its_duration_and_until_its_time(void **state) {
+    static const char bus_stop[] = "<busStop id='s' lane='bc_0' startPos='40' endPos='60'/>";
+    double plain = plain_time("ab bc cd");
+    assert_between(
+        trip_time(bus_stop, "<trip id='v' depart='0' from='ab' to='cd'><stop busStop='s' duration='20'/></trip>") -
+            plain,
+        22, 25);
+    assert_between(trip_time("", "<trip id='v' depart='0'><stop edge='ab' endPos='50' duration='5'/><stop lane='cd_0' "
+                                 "endPos='-50' duration='5'/></trip>") -
+                       plain,
+                   14, 19);
+    nfk_world *world = make_from_sumo(
+        LOOP, bus_stop,
+        "<route id='r' edges='ab bc cd da' repeat='1' cycleTime='100'><stop busStop='s' until='50'/></route>"
+        "<vehicle id='v' route='r' depart='10'/>");
+    assert_between(-run_until(world, "v", NFK_EVENT_CHECKPOINT).position.z, 5 + 57, 5 + 58);
+    assert_between(arrival_of(world, "v"), 160 + 27, 160 + 33);
+    nfk_world_destroy(world);
+    world = make_from_sumo(
+        LOOP, bus_stop,
+        "<flow id='f' from='ab' to='bc' begin='10' period='100' number='2'><stop busStop='s' until='50'/></flow>");
+    assert_between(arrival_of(world, "f.0"), 55, 57);
+    assert_between(arrival_of(world, "f.1"), 155, 157);
+    nfk_world_destroy(world);
+}
+
+static void test_a_vehicle_departs_at_its_speed_and_place(void **state) {
+    nfk_world *world = make_from_sumo(LOOP, "",
+                                      "<trip id='v' depart='0' from='ab' to='bc' departSpeed='max' departPos='-60'/>"
+                                      "<trip id='w' depart='0' from='ab' to='bc' departSpeed='10' departPos='last'/>");
+    run_for(world, 0.1);
+    nfk_vehicle_pose first = pose_of(world, nfk_vehicle_find(world, "v")),
+                     second = pose_of(world, nfk_vehicle_find(world, "w"));
+    assert_between(first.speed, 10, 10);
+    assert_between(first.position.x, 43, 44);
+    assert_between(first.position.x - second.position.x, 17, 18); // a length, a gap and a second
+    nfk_world_destroy(world);
 }
 
 static void test_files_include_each_other_but_not_themselves(void **state) {
@@ -126,6 +172,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_trips_between_junctions_and_districts_take_the_quickest_edges),
         cmocka_unit_test(test_routes_repeat_and_are_cut),
+        cmocka_unit_test(test_a_trip_goes_by_its_vias),
+        cmocka_unit_test(test_a_stop_lasts_for_its_duration_and_until_its_time),
+        cmocka_unit_test(test_a_vehicle_departs_at_its_speed_and_place),
         cmocka_unit_test(test_files_include_each_other_but_not_themselves),
         cmocka_unit_test(test_nested_distributions_keep_their_odds),
         cmocka_unit_test(test_an_interval_gives_flows_their_times),

@@ -25,3 +25,6 @@ nfk_status nf_take_job(NewVehicle *input);
 // Leaves a trip's roads in `route`.
 nfk_status nf_take_roads(NewVehicle *input);
 void nf_new_vehicle_free(NewVehicle *input);
+
+// pedestrians.c: checks the agent that the definition names as its body, and gives it to the model.
+nfk_status nf_borrow_body(NewVehicle *input);

@@ -150,7 +150,7 @@ const char *nfk_wait_name(uint32_t wait) {
     static const char *const names[] = {"moving",     "following",  "signal",     "giving_way", "stop_sign",
                                         "no_room",    "pedestrian", "train",      "obstacle",   "wrong_lane",
                                         "no_route",   "terminus",   "departure",  "host",       "dead",
-                                        "checkpoint", "parked",     "making_way", "turning"};
+                                        "checkpoint", "parked",     "making_way", "turning",    "away"};
     return wait < COUNT_OF(names) ? names[wait] : "unknown";
 }
 

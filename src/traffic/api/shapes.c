@@ -24,6 +24,7 @@ nfk_status nfk_lane_get_info(nfk_world *world, uint32_t lane, nfk_lane_info *inf
                            .users = found->users,
                            .width = length_out(nf_frame_of(world), found->width),
                            .speed = length_out(nf_frame_of(world), found->speed)};
+    whole.is_roamed = nf_lane_is_roamed(network, lane);
     if (found->kind == LANE_ROAD) {
         Span row = network->roads.items[found->road].lanes;
         uint32_t outer = lane - row.first, inner = row.count - 1 - outer;

@@ -4,6 +4,7 @@
 #include "base/tasks.h"
 #include "navfolk/agent.h"
 #include "traffic/api/definition.h"
+#include "traffic/pedestrian/pedestrian.h"
 
 void nfk_vehicle_def_init(const nfk_world *world, uint32_t type, nfk_vehicle_def *def, uint32_t size) {
     Frame frame = nf_frame_of(world);
@@ -64,7 +65,8 @@ static nfk_status take_trip(NewVehicle *input) {
     const uint32_t *route = input->route.items;
     Span lanes = context->network->roads.items[route[0]].lanes;
     TRY(nf_check_range(error, "depart_lane", def->depart_lane, -1, lanes.count - 1));
-    TRY(nf_check_range(error, "depart_position", def->depart_position, -1, INFINITY));
+    if (def->depart_position == NFK_BEHIND_LAST) input->model.at = NFK_BEHIND_LAST;
+    TRY(nf_check_range(error, "depart_position", def->depart_position, NFK_BEHIND_LAST, INFINITY));
     if (def->depart_position >= 0)
         input->model.at = min_of(length_in(nf_frame_of(input->world), def->depart_position), NFK_MAX_NETWORK_LENGTH);
     if (def->depart_lane < 0) return NFK_OK;
@@ -141,22 +143,12 @@ static nfk_status take_way(NewVehicle *input) {
     return is_trip(&input->model) ? take_trip(input) : take_place(input);
 }
 
-static bool are_footpaths_within_level(const Network *network) {
-    for (const Lane *lane = network->lanes.items; lane < network->lanes.items + network->lanes.count; lane++) {
-        for (uint32_t i = 0; lane->kind != CONNECTOR_CORNER && is_footway(lane) && i < lane->shape.count; i++) {
-            Vec3 at = network->vertices.items[lane->shape.first + i].at;
-            if (max_of(fabs(at.x), max_of(fabs(at.y), fabs(at.z))) > NFK_MAX_COORDINATE - LANE_REACH) return false;
-        }
-    }
-    return true;
-}
-
 static nfk_status give_body(NewVehicle *input) {
     nfk_world *world = input->world;
-    const Network *network = input->context.network;
-    if (!are_footpaths_within_level(network)) return NFK_OK;
+    if (!input->context.network->has_room_for_bodies) return NFK_OK;
     nfk_agent_def def = nfk_agent_defaults(world);
     def.mover = NFK_MOVER_PLAYER;
+    def.speed = nfk_vehicle_defaults(world, NFK_VEHICLE_PEDESTRIAN).speed; // the same for all, so that they share it
     def.name = input->name;
     def.user = input->def.user;
     def.radius = input->def.width / 2;
@@ -172,7 +164,7 @@ static void place_pedestrian(TrafficContext *context, Vehicle *pedestrian) {
     nf_pedestrian_enter(context, pedestrian, lane,
                         pedestrian->at >= 0 ? pedestrian->at
                                             : lane_of(context, lane)->length * random_share(context->step.random));
-    if (!pedestrian->body.id) return;
+    if (!pedestrian->body.id || is_away(pedestrian)) return;
     VehiclePose pose = nf_vehicle_pose(context, pedestrian, 0, 0);
     Body *body = &context->step.entities->bodies.items[slot_of(context->step.entities, pedestrian->body)];
     body->pose = (Pose){pose.position, pose.facing};
@@ -203,6 +195,7 @@ static nfk_status admit(NewVehicle *input, nfk_vehicle *handle) {
     TRY(take_traits(input->world, &input->def, model));
     TRY(take_start(input->world, &input->def, model));
     TRY(nf_take_job(input));
+    if (input->def.body.id) TRY(nf_borrow_body(input));
     if (!nf_traffic_reserve_search(context)) return FAIL_NO_MEMORY(error);
     TRY(take_way(input));
     if (!nf_has_free_slot(context))
@@ -220,11 +213,11 @@ static nfk_status admit(NewVehicle *input, nfk_vehicle *handle) {
     if (model->type == NFK_VEHICLE_TRAIN && nf_train_covers_used_crossing(context, model)) {
         return FAIL(error, NFK_BLOCKED, "a level crossing is in use where this train would start");
     }
-    if (model->type == NFK_VEHICLE_PEDESTRIAN) TRY(give_body(input));
+    if (model->type == NFK_VEHICLE_PEDESTRIAN && !model->body.id) TRY(give_body(input));
     Vehicle *vehicle = nf_vehicle_add(context, model, input->name, input->def.user, input->points.items);
     put_in_world(context, vehicle, input->def.depart);
     if (handle) handle->id = id_of(vehicle);
-    return NFK_OK;
+    return is_away(vehicle) ? nfk_pedestrian_return(input->world, (nfk_vehicle){id_of(vehicle)}) : NFK_OK;
 }
 
 nfk_status nfk_vehicle_create(nfk_world *world, const nfk_vehicle_def *def, nfk_vehicle *vehicle) {
@@ -252,8 +245,13 @@ nfk_status nfk_vehicle_destroy(nfk_world *world, nfk_vehicle vehicle) {
         if (traffic->waiting.items[i].slot != found->slot) traffic->waiting.items[kept++] = traffic->waiting.items[i];
     }
     traffic->waiting.count = kept;
-    nfk_agent body = found->body;
+    nfk_agent body = slot_of(context.step.entities, found->body) == NONE ? (nfk_agent){0} : found->body;
+    if (body.id && found->stroll.is_body_borrowed) {
+        // An agent that has walked beyond the navmesh stays a player, for the game to put elsewhere.
+        if (!is_away(found)) (void)nf_set_mover(world, body, found->stroll.mover);
+        body.id = 0;
+    }
     nf_vehicle_retire(&context, found);
     nf_free_gone(&context);
-    return slot_of(context.step.entities, body) == NONE ? NFK_OK : nfk_agent_destroy(world, body);
+    return body.id ? nfk_agent_destroy(world, body) : NFK_OK;
 }

@@ -59,9 +59,22 @@ static bool is_crowded(const TrafficContext *context, uint32_t lane) {
     return street->entries.count > 0 && lane_state(context, lane)->booked / 100.0 > MAX_FULL * street->length;
 }
 
+// The farthest that a car's front may be along a lane, for it to keep its speed behind the last car or the stop line.
+static double behind_last(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
+    uint32_t node = lane_state(context, lane)->last;
+    double along = lane_of(context, lane)->length - asking_distance(context, car);
+    if (node == NONE) return along;
+    const Vehicle *leader = node_car(context, node);
+    double closing = stopping_distance(car->speed, car->braking) -
+                     stopping_distance(leader->speed, max_of(car->braking, leader->braking));
+    return min_of(along,
+                  node_at(context, node) - leader->length - car->gap - HEADWAY * car->speed - max_of(closing, 0));
+}
+
 static bool try_lane(TrafficContext *context, Vehicle *car, uint32_t lane) {
     double last = max_of(lane_of(context, lane)->length - STOP_SHORT, 0);
-    double along = min_of(car->at < 0 ? car->length + 0.1 : max_of(car->at, car->length), last);
+    double wanted = car->at == NFK_BEHIND_LAST ? behind_last(context, car, lane) : car->at;
+    double along = min_of(wanted < 0 ? car->length + 0.1 : max_of(wanted, car->length), last);
     return !is_crowded(context, lane) && !nf_would_block_junction(context, car, lane) &&
            !nf_oncoming_on_track(context, car, 0, 0) && nf_car_enter(context, car, lane, along);
 }

@@ -80,6 +80,7 @@ static bool stands_by_choice(const Vehicle *vehicle) {
     case NFK_WAIT_CHECKPOINT:
     case NFK_WAIT_PARKED:
     case NFK_WAIT_HOST:
+    case NFK_WAIT_AWAY:
     case NFK_WAIT_DEAD: return true;
     default: return false;
     }

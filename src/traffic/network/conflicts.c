@@ -6,7 +6,7 @@
 #define ROAD_CLEARANCE 2.7 // between centre lines: a bus's width, and a little for its swing
 #define RAIL_CLEARANCE 3.0
 #define CROSSWALK_CLEARANCE 2.0
-#define KERB_CLEARANCE 1.4 // a path round a corner runs beside the road, and counts only if it strays onto it
+#define KERB_CLEARANCE 1.6 // a path round a corner runs beside the road, and counts only if it strays onto it
 #define HEADROOM 3.0
 #define CLOSE_FOLLOWING 6.0
 

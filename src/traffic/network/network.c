@@ -158,6 +158,14 @@ static bool find_roaming(const Memory *memory, const Network *network, uint32_t 
     return has_room;
 }
 
+bool nf_lane_is_roamed(const Network *network, uint32_t lane) {
+    const Indices *lanes = is_footway(lane_at(network, lane)) ? &network->roaming_pavements : &network->roaming_lanes;
+    uint32_t low = 0;
+    for (uint32_t size = lanes->count; size > 1; size -= size / 2)
+        low += lanes->items[low + size / 2] <= lane ? size / 2 : 0;
+    return lanes->count > 0 && lanes->items[low] == lane;
+}
+
 bool nf_network_fits(const Network *network) {
     double total = 0;
     for (uint32_t i = 0; i < network->lanes.count; i++) {
@@ -169,7 +177,18 @@ bool nf_network_fits(const Network *network) {
            network->vertices.count <= NFK_MAX_LANE_POINTS;
 }
 
+static bool are_footpaths_within_level(const Network *network) {
+    for (const Lane *lane = network->lanes.items; lane < network->lanes.items + network->lanes.count; lane++) {
+        for (uint32_t i = 0; lane->kind != CONNECTOR_CORNER && is_footway(lane) && i < lane->shape.count; i++) {
+            Vec3 at = network->vertices.items[lane->shape.first + i].at;
+            if (max_of(fabs(at.x), max_of(fabs(at.y), fabs(at.z))) > NFK_MAX_COORDINATE - LANE_REACH) return false;
+        }
+    }
+    return true;
+}
+
 bool nf_network_index(const Memory *memory, Network *network) {
+    network->has_room_for_bodies = are_footpaths_within_level(network);
     for (uint32_t i = 0; i < network->signals.count; i++) {
         Signal *signal = &network->signals.items[i];
         for (uint32_t j = 0; j < signal->phases.count; j++) {

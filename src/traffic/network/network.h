@@ -111,6 +111,7 @@ typedef struct {
     ARRAY(CellEntry) cells;                   // in order
     Indices by_name;                          // roads, in the order of their names
     Indices roaming_lanes, roaming_pavements; // lanes from which a roaming car, or pedestrian, can always go on
+    bool has_room_for_bodies;                 // every footpath lies within the coordinates that an agent may have
 } Network;
 
 // In the world's axes, what the lattice calls left is a driver's right.
@@ -255,6 +256,8 @@ void nf_network_free(const Memory *memory, Network *network);
 
 // Whether the network's size is within the NFK_MAX limits.
 bool nf_network_fits(const Network *network);
+
+bool nf_lane_is_roamed(const Network *network, uint32_t lane);
 
 // The road with this name, or NONE.
 uint32_t nf_road_find(const Network *network, const char *name);

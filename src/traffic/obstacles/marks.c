@@ -88,7 +88,8 @@ static void mark_car(Marking *marking, const Vehicle *car) {
     }
 }
 
-// Pedestrians are left out, since they cross under claims. So are dead agents, which would block a road for good.
+// Pedestrians on footpaths are left out, since they cross under claims. So are dead agents, which would block a road
+// for good.
 static void mark_cars_and_agents(Marking *marking) {
     TrafficContext *context = marking->context;
     const Traffic *traffic = context->traffic;
@@ -99,7 +100,7 @@ static void mark_cars_and_agents(Marking *marking) {
         const Vehicle *vehicle = vehicle_at(context, traffic->present.items[i]);
         if (vehicle->type == NFK_VEHICLE_CAR) {
             mark_car(marking, vehicle);
-        } else if (slot_of(entities, vehicle->body) != NONE) {
+        } else if (slot_of(entities, vehicle->body) != NONE && !is_away(vehicle)) {
             is_pedestrian[slot_of(entities, vehicle->body)] = true;
         }
     }

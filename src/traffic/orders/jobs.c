@@ -6,6 +6,7 @@
 // Metres.
 #define GOAL_MARGIN 2.0 // before a lane's end that count as reaching it, since a car may stop there
 #define MIN_GOAL_LANE 6.0
+#define MAX_STROLL 250.0
 #define ONE_SIDE 1.0  // by which a point must be nearer to one side of a street to belong to it
 #define OVERSHOOT 2.0 // by which a car may miss its stop, rather than go round again
 
@@ -26,6 +27,20 @@ static RouteSearch search_between(const Vehicle *vehicle, uint32_t from, uint32_
     return (RouteSearch){.from = from, .to = to, .also_to = NONE, .users = vehicle->users};
 }
 
+// A pedestrian first looks within walking distance, so that its search costs the same in a town of any size.
+static uint32_t draw_lane(const TrafficContext *context, const Indices *lanes, const Vehicle *vehicle, Vec3 here,
+                          uint32_t draw) {
+    if (draw >= GOAL_DRAWS) return lanes->items[draw - GOAL_DRAWS];
+    if (vehicle->type == NFK_VEHICLE_CAR || draw >= GOAL_DRAWS / 2)
+        return lanes->items[random_below(context->step.random, lanes->count)];
+    // The two draws are separate statements, since compilers evaluate arguments in different orders.
+    Vec2 way = nf_direction(random_between(context->step.random, -PI, PI));
+    Vec2 away = scale(way, random_between(context->step.random, MIN_JOURNEY, MAX_STROLL));
+    uint32_t lane = nf_lane_nearest(
+        context->network, (LaneSearch){.point = moved(here, away), .users = vehicle->users, .reach = LANE_REACH});
+    return lane != NONE && nf_lane_is_roamed(context->network, lane) ? lane : NONE;
+}
+
 // Draws lanes at random, and then goes through them all, so that a goal is found even if few lanes will do.
 static bool find_roaming_goal(TrafficContext *context, const Vehicle *vehicle, uint32_t from, double min_distance) {
     const Indices *lanes =
@@ -33,8 +48,8 @@ static bool find_roaming_goal(TrafficContext *context, const Vehicle *vehicle, u
     uint32_t own = vehicle->driver.destination_lane;
     Vec3 here = nf_lane_point(context->network, own == NONE ? kerb_lane(context, from) : lane_of(context, own), 0);
     for (uint32_t i = 0, searches = 0; lanes->count && i < GOAL_DRAWS + lanes->count && searches < GOAL_SEARCHES; i++) {
-        uint32_t index =
-            lanes->items[i < GOAL_DRAWS ? random_below(context->step.random, lanes->count) : i - GOAL_DRAWS];
+        uint32_t index = draw_lane(context, lanes, vehicle, here, i);
+        if (index == NONE) continue;
         const Lane *lane = lane_of(context, index);
         bool is_far = ground_distance(here, nf_lane_point(context->network, lane, 0)) >= min_distance;
         if (!is_far || lane_state(context, index)->closed || lane->road == from || is_barred(context, index)) continue;

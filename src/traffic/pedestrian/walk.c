@@ -1,7 +1,7 @@
 // A pedestrian's step along its footpaths, and the body that goes with it.
 #include "traffic/pedestrian/pedestrian.h"
 
-#define MAX_ASIDE 0.3 // metres
+#define START_ASIDE 0.3 // metres at the most
 
 static void advance(const TrafficContext *context, Vehicle *pedestrian, double metres) {
     NF_ASSERT(metres >= 0);
@@ -24,7 +24,7 @@ void nf_pedestrian_enter(TrafficContext *context, Vehicle *pedestrian, uint32_t 
     NF_ASSERT(is_footway(lane_of(context, lane)));
     pedestrian->lane = pedestrian->driver.destination_lane = lane;
     pedestrian->at = along;
-    pedestrian->driver.aside = random_between(context->step.random, 0.1, MAX_ASIDE);
+    pedestrian->driver.aside = random_between(context->step.random, 0.1, START_ASIDE);
     nf_vehicle_appear(context, pedestrian);
 }
 
@@ -36,7 +36,7 @@ static void walk(TrafficContext *context, Vehicle *pedestrian) {
     if (nf_keeps_resting(context, pedestrian)) return;
     double room = nf_room_to_cross(context, pedestrian, reach);
     if (room >= reach) set_wait(pedestrian, NFK_WAIT_NONE, 0);
-    pedestrian->speed = clamp(room / context->step.seconds, 0, speed);
+    pedestrian->speed = nf_avoid_others(context, pedestrian, clamp(room / context->step.seconds, 0, speed));
     advance(context, pedestrian, pedestrian->speed * context->step.seconds);
 }
 
@@ -58,7 +58,14 @@ void nf_pedestrian_step(TrafficContext *context, Vehicle *pedestrian) {
         nf_take_off_network(context, pedestrian);
         set_wait(pedestrian, NFK_WAIT_DEAD, 0);
         pedestrian->speed = 0;
-        body->velocity = (Vec2f){0};
+        if (!is_away(pedestrian)) body->velocity = (Vec2f){0};
+        return;
+    }
+    if (body) nf_note_if_away(context, pedestrian);
+    if (body && is_away(pedestrian)) {
+        set_wait(pedestrian, NFK_WAIT_AWAY, 0);
+        pedestrian->speed = min_of(length(widen(body->velocity)), NFK_MAX_SPEED);
+        context->has_returners |= pedestrian->stroll.state == STROLL_RETURNING;
         return;
     }
     walk(context, pedestrian);

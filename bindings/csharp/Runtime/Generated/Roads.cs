@@ -702,6 +702,9 @@ namespace Navfolk
 
         /// <summary>the limit</summary>
         public double Speed;
+
+        /// <summary>1 if roaming cars or pedestrians start on it and go to it: they can always get back</summary>
+        public uint IsRoamed;
     }
 
     /// <summary>Where a road ends at a signal or a level crossing: the place for a game's traffic light or barrier.</summary>

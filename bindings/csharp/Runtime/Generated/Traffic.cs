@@ -79,6 +79,8 @@ namespace Navfolk
         MakingWay = 17,
         /// <summary>it is turning round in the street</summary>
         Turning = 18,
+        /// <summary>the pedestrian is off the pavement, and the crowd moves its body</summary>
+        Away = 19,
     }
 
     public sealed unsafe class NfkVehicleDef
@@ -133,7 +135,7 @@ namespace Navfolk
         /// <summary>of the first road, counted from the kerb; default -1: the best</summary>
         public int DepartLane;
 
-        /// <summary>of its front bumper along that lane; default -1: just inside it</summary>
+        /// <summary>of its front bumper along that lane; default -1: just inside it; or NFK_BEHIND_LAST</summary>
         public double DepartPosition;
 
         /// <summary>the world's time at which a car enters, or later if there is no room; default 0</summary>
@@ -166,6 +168,9 @@ namespace Navfolk
 
         /// <summary>up to which it blocks sight and shots; default 0: as tall as it is wide</summary>
         public double Height;
+
+        /// <summary>of a pedestrian: an agent that walks to the nearest pavement and joins it; default a new one</summary>
+        public NfkAgent Body;
 
         /// <summary>The defaults.</summary>
         public NfkVehicleDef(NfkWorld world, NfkVehicleType type)
@@ -210,6 +215,7 @@ namespace Navfolk
             public double StartSpeed;
             public uint Emergency;
             public double Height;
+            public NfkAgent Body;
         }
 
         NfkVehicleDef(Native* native) { Read(native); }
@@ -242,6 +248,7 @@ namespace Navfolk
             StartSpeed = native->StartSpeed;
             Emergency = native->Emergency;
             Height = native->Height;
+            Body = native->Body;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -279,6 +286,7 @@ namespace Navfolk
             native.StartSpeed = StartSpeed;
             native.Emergency = Emergency;
             native.Height = Height;
+            native.Body = Body;
             return native;
         }
 
@@ -527,6 +535,12 @@ namespace Navfolk
         public static extern NfkStatus nfk_vehicle_release(IntPtr world, NfkVehicle car);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_pedestrian_leave(IntPtr world, NfkVehicle pedestrian);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_pedestrian_return(IntPtr world, NfkVehicle pedestrian);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_traffic_keep_density(IntPtr world, NfkVec3 centre, double inner, double outer, uint count);
     }
 
@@ -545,6 +559,12 @@ namespace Navfolk
 
         /// <summary>roads</summary>
         public const int MaxRouteRoads = 100000;
+
+        /// <summary>metres from which an agent finds a pavement</summary>
+        public const int MaxPavementDistance = 480;
+
+        /// <summary>As a depart_position: as close behind the lane's last car as is safe, or near the end of an empty lane.</summary>
+        public const int BehindLast = -2;
 
         /// <summary>
         /// After SUMO files are imported, the blob with this tag lists the features in them that are not modelled, as terminated
@@ -587,13 +607,13 @@ namespace Navfolk
             }
         }
 
-        /// <summary>`vehicle` may be null. NFK_BLOCKED if a train would start on another, or on a level crossing that is in use.</summary>
+        /// <summary>A pedestrian's body goes with it, unless that is an agent that joined the pavements.</summary>
         public void VehicleDestroy(NfkVehicle vehicle)
         {
             Check(TryVehicleDestroy(vehicle));
         }
 
-        /// <summary>`vehicle` may be null. NFK_BLOCKED if a train would start on another, or on a level crossing that is in use.</summary>
+        /// <summary>A pedestrian's body goes with it, unless that is an agent that joined the pavements.</summary>
         public NfkStatus TryVehicleDestroy(NfkVehicle vehicle)
         {
             return NfkNative.nfk_vehicle_destroy(Handle, vehicle);
@@ -855,6 +875,42 @@ namespace Navfolk
         public NfkStatus TryVehicleRelease(NfkVehicle car)
         {
             return NfkNative.nfk_vehicle_release(Handle, car);
+        }
+
+        /// <summary>
+        /// Hands a pedestrian's body to the crowd. It is then an agent like any other, which takes orders and which cars stop
+        /// for. NFK_NO_NAVMESH or NFK_OFF_MESH unless a navmesh for half its width, or more, lies under it.
+        /// </summary>
+        public void PedestrianLeave(NfkVehicle pedestrian)
+        {
+            Check(TryPedestrianLeave(pedestrian));
+        }
+
+        /// <summary>
+        /// Hands a pedestrian's body to the crowd. It is then an agent like any other, which takes orders and which cars stop
+        /// for. NFK_NO_NAVMESH or NFK_OFF_MESH unless a navmesh for half its width, or more, lies under it.
+        /// </summary>
+        public NfkStatus TryPedestrianLeave(NfkVehicle pedestrian)
+        {
+            return NfkNative.nfk_pedestrian_leave(Handle, pedestrian);
+        }
+
+        /// <summary>
+        /// Sends the body to the nearest pavement, where the pedestrian goes on with its job. It says `no_path` if it cannot get
+        /// there. Another order to the body calls this off.
+        /// </summary>
+        public void PedestrianReturn(NfkVehicle pedestrian)
+        {
+            Check(TryPedestrianReturn(pedestrian));
+        }
+
+        /// <summary>
+        /// Sends the body to the nearest pavement, where the pedestrian goes on with its job. It says `no_path` if it cannot get
+        /// there. Another order to the body calls this off.
+        /// </summary>
+        public NfkStatus TryPedestrianReturn(NfkVehicle pedestrian)
+        {
+            return NfkNative.nfk_pedestrian_return(Handle, pedestrian);
         }
 
         /// <summary>

@@ -1,0 +1,183 @@
+// Pedestrians among each other, off the pavement and back, and agents that join them.
+#include "town.h"
+
+#define MAX_PEOPLE 64
+#define PAVEMENT_Z 4.2
+
+// A street along x, on a field.
+static nfk_world *make_street(const char *traffic, const char *sections) {
+    char text[400];
+    snprintf(text, sizeof text,
+             "{roads: [{name: high, points: [[0, 0], [150, 0]], pavements: true}]%s}\n"
+             "level: {floor: [[-20, -40], [170, -40], [170, 40], [-20, 40]]}\n%s",
+             traffic, sections);
+    nfk_world *world = make_town(text);
+    assert_ok(nfk_navmesh_bake(world, 0.25));
+    return world;
+}
+
+static nfk_vehicle add_walker(nfk_world *world, double x, double goal_x, double speed) {
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_PEDESTRIAN);
+    def.placed = 1;
+    def.position = XZ(x, PAVEMENT_Z);
+    def.facing = XZ(goal_x - x, 0);
+    def.speed = speed;
+    def.job = NFK_JOB_GOAL;
+    def.points = &XZ(goal_x, PAVEMENT_Z);
+    def.point_count = 1;
+    return add_vehicle(world, def);
+}
+
+// Steps the world, and returns the share of the time for which a pedestrian's middle is within 0.4 m of another's.
+static double share_in_contact(nfk_world *world, int seconds) {
+    double contacts = 0, total = 0;
+    for (int step = 0; step < 2 * seconds; step++) {
+        nfk_vehicle vehicles[MAX_PEOPLE];
+        nfk_vehicle_pose poses[MAX_PEOPLE];
+        run_for(world, 0.5);
+        uint32_t count = nfk_vehicle_list(world, vehicles, MAX_PEOPLE);
+        assert_ok(nfk_vehicle_get_poses(world, vehicles, count, poses, sizeof *poses));
+        for (uint32_t i = 0; i < count; i++) {
+            bool touches = false;
+            for (uint32_t j = 0; j < count; j++)
+                touches |= i != j && hypot(poses[i].position.x - poses[j].position.x,
+                                           poses[i].position.z - poses[j].position.z) < 0.4;
+            contacts += touches;
+            total += poses[i].length < 1;
+        }
+    }
+    return contacts / total;
+}
+
+static void test_a_pedestrian_passes_the_slow_the_standing_and_the_oncoming(void **state) {
+    nfk_world *world = make_street("", "");
+    nfk_vehicle quick = add_walker(world, 5, 140, 1.6);
+    add_walker(world, 10, 145, 0.7);
+    add_walker(world, 100, 2, 1.4);
+    add_walker(world, 60, 62, 1.4);
+    nfk_agent player = add_player(world, XZ(110, PAVEMENT_Z + 0.4));
+    double nearest = INFINITY;
+    for (int second = 0; second < 88; second++) {
+        assert_between(share_in_contact(world, 1), 0, 0);
+        nfk_pose standing;
+        assert_ok(nfk_agent_get_poses(world, &player, 1, &standing, sizeof standing));
+        nfk_vec3 at = pose_of(world, quick).position;
+        nearest = fmin(nearest, hypot(at.x - standing.position.x, at.z - standing.position.z));
+        assert_between(at.z, PAVEMENT_Z - 0.76, PAVEMENT_Z + 0.76);
+    }
+    assert_between(pose_of(world, quick).position.x, 139, 141);
+    assert_between(nearest, 0.75, 1.5);
+    nfk_world_destroy(world);
+}
+
+// Without avoidance, those who wait at a light all stand on one spot, and the share is over a third.
+static void test_people_spread_out_at_lights_and_keep_going(void **state) {
+    const char *seeds = getenv("NAVFOLK_SEEDS");
+    for (long seed = 0; seed < (seeds ? strtol(seeds, NULL, 10) : 2); seed++) {
+        nfk_world *world = make_empty(seed);
+        assert_ok(import_traffic(
+            world, "{roads: [{points: [[-60, 0], [60, 0]], pavements: true}, {points: [[0, -60], [0, 60]], "
+                   "pavements: true}], junctions: [{at: [0, 0], control: signals}], pedestrians: 50, cars: 6}"));
+        assert_between(share_in_contact(world, 150), 0, 0.04);
+        assert_between(run_for(world, 60).longest_wait, 10, 60);
+        nfk_world_destroy(world);
+    }
+}
+
+static void test_a_pedestrian_visits_a_shop_and_comes_back(void **state) {
+    nfk_world *world = make_street("", "");
+    nfk_vehicle shopper = add_walker(world, 10, 120, 1.4);
+    nfk_agent body = info_of(world, shopper).body;
+    run_for(world, 5);
+    assert_ok(nfk_pedestrian_leave(world, shopper));
+    assert_ok(nfk_agent_go_to(world, body, XZ(30, 25)));
+    assert_int_equal(run_for(world, 25).last[NFK_EVENT_ARRIVED].who.id, body.id);
+    assert_between(pose_of(world, shopper).position.z, 24.4, 25.6);
+    assert_int_equal(info_of(world, shopper).wait, NFK_WAIT_AWAY);
+    assert_int_equal(run_for(world, 200).events[NFK_EVENT_STUCK], 0);
+
+    assert_ok(nfk_pedestrian_return(world, shopper));
+    run_for(world, 5);
+    nfk_world *copies[] = {reload(world), restart(world)};
+    Report report = run_for(world, 100);
+    assert_int_equal(report.events[NFK_EVENT_ARRIVED], 1);
+    assert_int_equal(report.last[NFK_EVENT_ARRIVED].vehicle.id, shopper.id);
+    for (size_t i = 0; i < COUNT_OF(copies); i++) {
+        run_for(copies[i], 100);
+        assert_between(pose_of(copies[i], shopper).position.x, 119, 121);
+        assert_between(pose_of(copies[i], shopper).position.z, PAVEMENT_Z - 0.76, PAVEMENT_Z + 0.76);
+    }
+    assert_int_equal(nfk_world_hash(world), nfk_world_hash(copies[0]));
+    nfk_world_destroy(copies[0]);
+    nfk_world_destroy(copies[1]);
+    nfk_world_destroy(world);
+}
+
+static void test_an_order_calls_off_a_return_and_cars_stop_for_the_body(void **state) {
+    nfk_world *world = make_street("", "");
+    nfk_vehicle walker = add_walker(world, 80, 120, 1.4);
+    nfk_agent body = info_of(world, walker).body;
+    assert_ok(nfk_pedestrian_leave(world, walker));
+    assert_ok(nfk_agent_teleport(world, body, XZ(80, 10)));
+    assert_ok(nfk_pedestrian_return(world, walker));
+    run_for(world, 1);
+    assert_ok(nfk_agent_go_to(world, body, XZ(80, 1.6)));
+    run_for(world, 10);
+    assert_between(pose_of(world, walker).position.z, 1, 2.2);
+    nfk_vehicle car = send_car(world, "high#0", "high#0", 50);
+    bool has_waited = false;
+    for (int i = 0; i < 16; i++) {
+        has_waited |= info_of(world, car).for_agent.id == body.id;
+        run_for(world, 0.5);
+    }
+    assert_true(has_waited);
+    nfk_world_destroy(world);
+}
+
+static void test_an_agent_joins_the_pavements_and_outlives_its_pedestrian(void **state) {
+    nfk_world *world = make_street(", joining: [ann]", "agents: [{name: ann, at: [40, -30], radius: 0.3}]");
+    nfk_agent ann = nfk_agent_find(world, "ann");
+    nfk_vehicle pedestrian = nfk_vehicle_find(world, "ann");
+    assert_int_equal(info_of(world, pedestrian).body.id, ann.id);
+    assert_between(pose_of(world, pedestrian).position.z, -30, -30);
+    run_for(world, 40);
+    assert_between(pose_of(world, pedestrian).position.z, -PAVEMENT_Z - 0.76, -PAVEMENT_Z + 0.76);
+    assert_between(fabs(pose_of(world, pedestrian).position.x - 40), 20, 50);
+
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_PEDESTRIAN);
+    def.body = ann;
+    assert_int_equal(nfk_vehicle_create(world, &def, NULL), NFK_INVALID);
+    nfk_world *copy = restart(world);
+    assert_ok(nfk_vehicle_destroy(copy, pedestrian));
+    assert_ok(nfk_agent_go_to(copy, ann, XZ(40, -30)));
+    assert_int_equal(run_for(copy, 30).last[NFK_EVENT_ARRIVED].who.id, ann.id);
+    nfk_world_destroy(copy);
+    nfk_world_destroy(world);
+}
+
+static void test_without_a_way_a_pedestrian_stays_and_says_so(void **state) {
+    nfk_world *world = make_town("{roads: [{points: [[0, 0], [150, 0]], pavements: true}]}");
+    nfk_vehicle walker = add_walker(world, 10, 120, 1.4);
+    assert_int_not_equal(nfk_pedestrian_leave(world, walker), NFK_OK);
+    assert_int_equal(run_for(world, 90).events[NFK_EVENT_ARRIVED], 1);
+    nfk_world_destroy(world);
+
+    world = make_town("{roads: [{points: [[0, 0], [150, 0]], pavements: true}], joining: [ann]}\n"
+                      "level: {floor: [[0, 20], [50, 20], [50, 40], [0, 40]]}\nagents: [{name: ann, at: [40, 30]}]");
+    Report report = run_for(world, 20);
+    assert_int_equal(report.events[NFK_EVENT_NO_PATH], 1);
+    assert_int_equal(report.last[NFK_EVENT_NO_PATH].vehicle.id, nfk_vehicle_find(world, "ann").id);
+    nfk_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_pedestrian_passes_the_slow_the_standing_and_the_oncoming),
+        cmocka_unit_test(test_people_spread_out_at_lights_and_keep_going),
+        cmocka_unit_test(test_a_pedestrian_visits_a_shop_and_comes_back),
+        cmocka_unit_test(test_an_order_calls_off_a_return_and_cars_stop_for_the_body),
+        cmocka_unit_test(test_an_agent_joins_the_pavements_and_outlives_its_pedestrian),
+        cmocka_unit_test(test_without_a_way_a_pedestrian_stays_and_says_so),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
