@@ -185,27 +185,33 @@ static bool place_bands(const Placing *placing, const Site *sites, bool is_packe
     return true;
 }
 
+// Members for whom there is no ground at all get as near as the others let them.
+static void send_the_rest_to_origin(const Placing *placing, const Band *band, const Site *site) {
+    for (uint32_t i = band->range.first; i < range_end(band->range); i++) {
+        Slot *slot = &placing->slots[i];
+        if (slot->place.y == NO_PLACE) slot->place = point3_of(position_of(site->ground.mesh, site->origin));
+    }
+}
+
 bool nf_plan_places(Plan *plan, Shape shape, Slot *slots) {
     GroupScratch *scratch = plan->scratch;
     uint32_t count = scratch->recruits.count;
+    uint32_t band_count = plan->band_count;
     Placing placing = {plan,
                        slots,
                        nf_ground_for(plan->filter.mesh, extent_of(shape.across)),
                        plan->path.locations[plan->path.count - 1],
                        radius_of(shape),
-                       plan->bands[plan->band_count - 1].pitch};
-    Site sites[MAX_BANDS] = {0};
+                       plan->bands[band_count - 1].pitch};
+    Site sites[MAX_BANDS];
     move_off_walls(&placing);
-    for (uint32_t i = 0; i < plan->band_count; i++) {
+    for (uint32_t i = 0; i < band_count; i++) {
         if (!find_site(&placing, &plan->bands[i], &sites[i])) return false;
     }
     if (!ARRAY_RESERVE(plan->memory, &scratch->taken, count) ||
         !ARRAY_RESIZE(plan->memory, &scratch->buckets, 2 * (uint64_t)count) || !place_bands(&placing, sites, false) ||
         (scratch->taken.count < count && !place_bands(&placing, sites, true)))
         return false;
-    for (Slot *slot = slots; slot < slots + count; slot++) { // any that are left get as near as the others let them
-        const Site *site = &sites[slot->band];
-        if (slot->place.y == NO_PLACE) slot->place = point3_of(position_of(site->ground.mesh, site->origin));
-    }
+    for (uint32_t i = 0; i < band_count; i++) send_the_rest_to_origin(&placing, &plan->bands[i], &sites[i]);
     return true;
 }
