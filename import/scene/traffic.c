@@ -120,6 +120,8 @@ static nfk_status read_joining(Scene *scene, Field list) {
 static nfk_status read_section(Scene *scene, Sumo *sumo, Field traffic) {
     TRY(read_begin(nf_field_get(traffic, "begin"), &sumo->begin));
     TRY(read_network(scene, sumo, traffic));
+    if (nfk_roads_are_changing(scene->world))
+        return FAIL_FIELD(traffic, "vehicles are still using the roads that these replace");
     TRY(nf_scene_read_vehicles(scene, traffic));
     TRY(read_joining(scene, nf_field_get(traffic, "joining")));
     if (sumo->has_roaming_cars) warn_of_small_loop(scene, nf_field_get(traffic, "cars"));

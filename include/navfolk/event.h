@@ -67,12 +67,13 @@ enum {
 // Traffic's types. A vehicle also gets NFK_EVENT_ARRIVED at the end of a trip, and NFK_EVENT_NO_PATH. It gets
 // NFK_EVENT_STUCK once it has stood for 3 minutes against its will, waiting for `other` or `other_vehicle`.
 enum {
-    NFK_EVENT_DEPARTED = 100,   // a vehicle entered the world
-    NFK_EVENT_CHECKPOINT = 101, // a car or train reached checkpoint `index`
-    NFK_EVENT_SIGNAL = 102,     // signal `index` changed phase
-    NFK_EVENT_COLLISION = 103,  // a car could not stop for the agent `other`, or for the host's car `other_vehicle`
-    NFK_EVENT_REROUTED = 104,   // a car took another way
-    NFK_EVENT_VANISHED = 105    // nfk_traffic_keep_density took a car away, or a pedestrian's body was destroyed
+    NFK_EVENT_DEPARTED = 100,     // a vehicle entered the world
+    NFK_EVENT_CHECKPOINT = 101,   // a car or train reached checkpoint `index`
+    NFK_EVENT_SIGNAL = 102,       // signal `index` changed phase
+    NFK_EVENT_COLLISION = 103,    // a car could not stop for the agent `other`, or for the host's car `other_vehicle`
+    NFK_EVENT_REROUTED = 104,     // a car took another way
+    NFK_EVENT_VANISHED = 105,     // nfk_traffic_keep_density took a car away, or a pedestrian's body was destroyed
+    NFK_EVENT_ROADS_CHANGED = 106 // a change of the roads has taken over, and lanes and signals have new numbers
 };
 
 // Traffic's causes. NFK_CAUSE_UNREACHABLE says that no road leads there.
@@ -85,7 +86,8 @@ enum {
 // A vehicle is stuck for what holds up the head of its queue: this, NFK_CAUSE_GRIDLOCK, NFK_CAUSE_UNREACHABLE,
 // NFK_CAUSE_BLOCKED for something that stands in the road, or NFK_CAUSE_CROWD for traffic that moves.
 enum {
-    NFK_CAUSE_SIGNAL = 110 // a light stays red
+    NFK_CAUSE_ROADS_CHANGED = 103, // a road of its route was changed or removed
+    NFK_CAUSE_SIGNAL = 110         // a light stays red
 };
 
 typedef struct nfk_event {

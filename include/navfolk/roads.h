@@ -90,7 +90,8 @@ static inline nfk_roads_def nfk_roads_defaults(void) {
     return def;
 }
 
-// Replaces the network. NFK_BLOCKED while there are cars, pedestrians or trains. On failure nothing changes.
+// Replaces the network, even while traffic runs: see nfk_roads_are_changing. On failure nothing changes. NFK_BLOCKED if
+// a train would lose its rails, or if there are vehicles and there would be no road.
 // Each stretch between junctions becomes a road named "name#0", "name#1" ..., and "-name#0" the other way.
 NFK_API nfk_status nfk_roads_set(nfk_world *world, const nfk_roads_def *def);
 
@@ -99,6 +100,20 @@ typedef struct nfk_speed_limit {
     uint32_t users;
     double speed;
 } nfk_speed_limit;
+
+// The next three change a network that nfk_roads_set laid out, or an empty one, and otherwise work as that call does.
+
+// Adds a road, or replaces the one of that name. A replacement with no points keeps the old ones. The roads of tiles
+// are named "row2.0", "column4.0" ..., by their row or column and the tile that they start at.
+NFK_API nfk_status nfk_road_set(nfk_world *world, const nfk_road_def *def, uint32_t size);
+NFK_API nfk_status nfk_road_remove(nfk_world *world, const char *name);
+
+// Replaces any settings that were given within 20 m. A junction's settings go when its roads no longer meet.
+NFK_API nfk_status nfk_junction_set(nfk_world *world, const nfk_junction_def *def, uint32_t size);
+
+// 1 while a change waits for vehicles to leave the lanes that it takes away. The old network serves meanwhile, and
+// further changes add to the one that waits. NFK_EVENT_ROADS_CHANGED says when it has taken over.
+NFK_API uint32_t nfk_roads_are_changing(const nfk_world *world);
 
 // One lane. Lanes in a row that have the same `road` lie side by side, from the kerb inwards.
 typedef struct nfk_lane_def {

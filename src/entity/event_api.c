@@ -49,6 +49,7 @@ const char *nfk_event_name(uint32_t type) {
         [NFK_EVENT_COLLISION] = "collision",
         [NFK_EVENT_REROUTED] = "rerouted",
         [NFK_EVENT_VANISHED] = "vanished",
+        [NFK_EVENT_ROADS_CHANGED] = "roads_changed",
     };
     return type < COUNT_OF(names) && names[type] ? names[type] : "unknown";
 }
@@ -70,6 +71,7 @@ const char *nfk_cause_name(uint32_t cause) {
         [NFK_CAUSE_NO_DESTINATION] = "no_destination",
         [NFK_CAUSE_CLOSED] = "closed",
         [NFK_CAUSE_GRIDLOCK] = "gridlock",
+        [NFK_CAUSE_ROADS_CHANGED] = "roads_changed",
         [NFK_CAUSE_SIGNAL] = "signal",
     };
     return cause < COUNT_OF(names) && names[cause] ? names[cause] : "unknown";

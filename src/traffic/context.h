@@ -1,6 +1,7 @@
 // Accessors for traffic's state, and the functions that all parts of traffic share.
 #pragma once
 
+#include "entity/hull.h"
 #include "traffic/traffic.h"
 
 static inline Vehicle *vehicle_at(const TrafficContext *context, uint32_t slot) {
@@ -131,9 +132,9 @@ static inline bool needs_free_pose(const Vehicle *vehicle) {
     return vehicle->stage == STAGE_HOSTED || vehicle->stage == STAGE_PARKED || !is_on_network(vehicle);
 }
 
-static inline void set_closed(const TrafficContext *context, uint32_t lane, bool closed) {
-    context->traffic->closed_lanes -= lane_state(context, lane)->closed;
-    context->traffic->closed_lanes += closed;
+static inline void set_closed(const TrafficContext *context, uint32_t lane, uint8_t closed) {
+    context->traffic->closed_lanes -= lane_state(context, lane)->closed != 0;
+    context->traffic->closed_lanes += closed != 0;
     lane_state(context, lane)->closed = closed;
 }
 
@@ -177,6 +178,10 @@ void nf_post_traffic_event(TrafficContext *context, const Vehicle *vehicle, uint
 
 // Sizes the lanes' and signals' state for a new network.
 bool nf_traffic_fit_network(const Memory *memory, Traffic *traffic, const Network *network, double time);
+
+// hulls.c
+void nf_traffic_visit_hulls(const TrafficContext *context, Vec3 from, Vec3 to, double reach, HullVisit *visit,
+                            void *argument);
 
 // signals.c
 

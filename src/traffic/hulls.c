@@ -65,9 +65,9 @@ static void visit_lane(void *argument, uint32_t index) {
         visit_entered(search, connector_in(context->network, exits, i));
 }
 
-void nf_visit_hulls(const nfk_world *world, Vec3 from, Vec3 to, double reach, HullVisit *visit, void *argument) {
-    HullSearch search = {
-        nf_traffic_context(world), ground_of(from), ground_of(to), reach, visit, argument, .seen_count = 0};
+void nf_traffic_visit_hulls(const TrafficContext *context, Vec3 from, Vec3 to, double reach, HullVisit *visit,
+                            void *argument) {
+    HullSearch search = {*context, ground_of(from), ground_of(to), reach, visit, argument, .seen_count = 0};
     const Traffic *traffic = search.context.traffic;
     double metres = ground_distance(from, to);
     uint32_t strides = (uint32_t)min_of(metres / STRIDE, 1e4) + 1;
@@ -87,4 +87,9 @@ void nf_visit_hulls(const nfk_world *world, Vec3 from, Vec3 to, double reach, Hu
                     nf_train_length(&search.context, train) + train->width))
             visit_vehicle(&search, train);
     }
+}
+
+void nf_visit_hulls(const nfk_world *world, Vec3 from, Vec3 to, double reach, HullVisit *visit, void *argument) {
+    TrafficContext context = nf_traffic_context(world);
+    nf_traffic_visit_hulls(&context, from, to, reach, visit, argument);
 }

@@ -240,7 +240,9 @@ static void serialise_closed_lanes(Archive *archive, const TrafficContext *conte
     for (uint32_t lane = 0; nf_next_record(archive); lane++) {
         while (!is_reading(archive) && !lane_state(context, lane)->closed) lane++;
         nf_named_u32(archive, "lane", &lane, traffic->lanes.count - 1);
-        if (is_reading(archive) && archive->status == NFK_OK) set_closed(context, lane, true);
+        uint8_t why = is_reading(archive) ? CLOSED_BY_GAME : lane_state(context, lane)->closed;
+        nf_named_u8(archive, "why", &why, CLOSED_BY_GAME | CLOSED_FOR_WORKS);
+        if (is_reading(archive) && archive->status == NFK_OK) set_closed(context, lane, why);
     }
 }
 
@@ -273,6 +275,8 @@ void nf_traffic_serialise(Archive *archive, nfk_world *world) {
         !nf_archive_allocated(archive, nf_traffic_fit_network(archive->memory, traffic, context.network, context.time)))
         return;
     serialise_closed_lanes(archive, &context);
+    nf_named_double(archive, "works_began", &traffic->works_began, 0, LONGEST_TIME);
+    nf_named_bool(archive, "works_have_closed", &traffic->works_have_closed);
     serialise_signals(archive, &context);
     serialise_density(archive, &traffic->density);
     BEGIN_LIST(archive, "vehicles", &traffic->vehicles, NFK_MAX_VEHICLES);

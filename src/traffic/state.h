@@ -154,13 +154,17 @@ typedef struct {
     double length;      // of the lane
 } Claim;
 
+// Why a lane is closed. A lane that is closed only for works may still be entered from another such lane, so that all
+// of them can drain. Saves hold these bits.
+enum { CLOSED_BY_GAME = 1, CLOSED_FOR_WORKS = 2 };
+
 typedef struct {
     uint32_t first, last; // nodes
     uint32_t claims;
     uint32_t booked; // centimetres, by the cars that have this destination lane
     uint16_t tails;  // claims on its exits whose `has_tail` is set
     char light;      // as light_of gave it when this step began
-    bool closed;
+    uint8_t closed;
 } LaneState;
 
 typedef struct {
@@ -198,6 +202,8 @@ typedef struct {
     uint64_t last_sequence;                   // of the latest claim
     uint32_t free_claim;                      // the first free claim, if there are any
     uint32_t free_claims, gone, closed_lanes; // how many there are
+    double works_began;                       // the time since which a new network has waited to take over
+    bool works_have_closed;                   // the lanes that it takes away
     bool may_have_passers;                    // derived: false only if no car is passing
     Density density;
 } Traffic;
@@ -241,6 +247,8 @@ typedef struct {
     uint32_t approach_stamp, approacher;
     float arrival;            // seconds until the approaching car reaches this connector
     uint32_t held_room_stamp; // the lane's room is held for a car that has waited long
+    uint32_t stop_stamp;
+    float stop_at; // of the first car that is going to stop on the lane
     uint32_t barred_stamp;
     float barred_at;      // see nf_lane_barred_at
     uint32_t entry_stamp; // a car has tried to enter the world here

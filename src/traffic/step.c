@@ -3,6 +3,7 @@
 #include "base/tasks.h"
 #include "traffic/obstacles/obstacles.h"
 #include "traffic/pedestrian/pedestrian.h"
+#include "traffic/works/works.h"
 
 #define SEARCHES_A_STEP 8
 #define CLAIMS_A_STEP 256 // and one for every four vehicles
@@ -64,6 +65,7 @@ bool nf_traffic_prepare(nfk_world *world) {
     Traffic *traffic = context.traffic;
     const Memory *memory = context.step.memory;
     if (is_unused(&context)) return true;
+    if (!nf_works_step(world)) return false;
     uint32_t claims_held = traffic->claims.count - traffic->free_claims;
     bool has_room = nf_traffic_reserve_search(&context) &&
                     ARRAY_RESERVE(memory, &traffic->present, max_present(&context)) &&
@@ -240,8 +242,11 @@ static void decide(TrafficContext *context) {
         }
         if (!is_under_way(context, car)) {
             nf_job_step(context, car);
-            if (car->has_duty) context->on_duty[context->duty_count++] = i;
-            if (car->has_duty && is_passing(car)) continue;
+            if (car->has_duty) {
+                context->on_duty[context->duty_count++] = i;
+                nf_announce_stop(context, car);
+                if (is_passing(car)) continue;
+            }
         }
         if (car->wait == NFK_WAIT_NO_ROOM) nf_gridlock_break(context, car);
         bool may_overtake = ((uint32_t)context->step.number + car->slot) % overtaking == 0;

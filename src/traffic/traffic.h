@@ -40,9 +40,10 @@ typedef struct {
     bool has_obstructions; // some of those marks may stay
 } TrafficContext;
 
-// The world defines these three.
+// The world defines these four. The next network is one that waits to take over; see works/works.h.
 TrafficContext nf_traffic_context(const nfk_world *world);
 Network *nf_network_of(const nfk_world *world);
+Network *nf_next_network_of(const nfk_world *world);
 void nf_network_replaced(nfk_world *world);
 
 uint64_t nf_traffic_scratch_bytes(const nfk_world *world);

@@ -200,7 +200,7 @@ static Flaw validate_lanes(const TrafficContext *context, const Holdings *held) 
         NF_EXPECT_VALID(validate_lane_claims(context, lane, &found));
         if (state->booked) found.bookings += state->booked * weight_of(lane);
         if (state->tails) found.tails += state->tails * weight_of(lane);
-        closed += state->closed;
+        closed += state->closed != 0;
     }
     NF_EXPECT(found.nodes == held->nodes);
     NF_EXPECT(found.claims == held->claims && held->claims + traffic->free_claims == traffic->claims.count);

@@ -7,6 +7,7 @@ struct nfk_checkpoint {
     uint64_t level_revision, edits;
     State state;
     Parts parts;
+    Network network, next_network;
     TileSnapshot tiles;
     Footholds footholds; // an edit gives the ids in `state` to other meshes and polygons
 };
@@ -50,6 +51,8 @@ void nfk_checkpoint_destroy(nfk_checkpoint *checkpoint) {
     if (!checkpoint) return;
     nf_state_free(&checkpoint->world->memory, &checkpoint->state);
     nf_parts_release(&checkpoint->world->memory, &checkpoint->parts);
+    nf_network_free(&checkpoint->world->memory, &checkpoint->network);
+    nf_network_free(&checkpoint->world->memory, &checkpoint->next_network);
     nf_tile_snapshot_free(&checkpoint->world->memory, &checkpoint->tiles);
     ARRAY_FREE(&checkpoint->world->memory, &checkpoint->footholds.walkers);
     nf_release(&checkpoint->world->memory, checkpoint, sizeof *checkpoint);
@@ -70,10 +73,22 @@ nfk_status nfk_checkpoint_take(nfk_checkpoint *checkpoint) {
     copy_state(&world->memory, &checkpoint->state, state);
     nf_crowd_note_footholds(&state->crowd, &state->entities, nav.meshes, &checkpoint->footholds);
     copy_parts(&world->memory, &checkpoint->parts, &nav.level->parts);
+    nf_network_share(&world->memory, &checkpoint->network, &world->content.network);
+    nf_network_share(&world->memory, &checkpoint->next_network, &world->content.next_network);
     checkpoint->edits = world->edits;
     checkpoint->taken = true;
     checkpoint->level_revision = world->level_revision;
     return NFK_OK;
+}
+
+static void restore_networks(nfk_world *world, const nfk_checkpoint *checkpoint) {
+    Content *content = &world->content;
+    if (content->network.holders == checkpoint->network.holders &&
+        content->next_network.holders == checkpoint->next_network.holders)
+        return;
+    nf_network_share(&world->memory, &content->network, &checkpoint->network);
+    nf_network_share(&world->memory, &content->next_network, &checkpoint->next_network);
+    nf_network_replaced(world);
 }
 
 nfk_status nfk_checkpoint_restore(const nfk_checkpoint *checkpoint) {
@@ -89,6 +104,7 @@ nfk_status nfk_checkpoint_restore(const nfk_checkpoint *checkpoint) {
     if (was_edited) TRY(nf_refit_for(world, &checkpoint->state.dynamic, &checkpoint->tiles, &checkpoint->parts));
     copy_parts(&world->memory, &world->content.level.parts, &checkpoint->parts);
     copy_state(&world->memory, state, &checkpoint->state);
+    restore_networks(world, checkpoint);
     if (was_edited) {
         nf_crowd_regain_footholds(&state->crowd, &state->entities, &world->content.meshes, &checkpoint->footholds);
         nf_world_meshes_changed(world); // the links' revision came back with the state

@@ -63,9 +63,13 @@ Network *nf_network_of(const nfk_world *world) {
     return (Network *)&world->content.network;
 }
 
+Network *nf_next_network_of(const nfk_world *world) {
+    return (Network *)&world->content.next_network;
+}
+
 void nf_network_replaced(nfk_world *world) {
     forget_fixtures(&world->traffic_scratch);
-    nf_world_level_changed(world);
+    if (world->content.meshes.count) world->level_hash = nf_level_hash(world);
 }
 
 TrafficContext nf_traffic_context(const nfk_world *world) {

@@ -56,6 +56,7 @@ static void free_content(const Memory *memory, Content *content) {
     nf_level_free(memory, &content->level);
     nf_meshes_free(memory, &content->meshes);
     nf_network_free(memory, &content->network);
+    nf_network_free(memory, &content->next_network);
     nf_state_free(memory, &content->state);
 }
 

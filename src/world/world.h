@@ -66,7 +66,7 @@ typedef struct {
     Settings settings;
     Level level;
     Meshes meshes;
-    Network network;
+    Network network, next_network;
     State state;
 } Content;
 

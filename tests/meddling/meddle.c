@@ -232,6 +232,18 @@ static nfk_status order_vehicles(Game *game) {
     return nfk_vehicle_set_traits(game->world, vehicle, &traits);
 }
 
+static nfk_status change_roads(Game *game) {
+    double x = 10.0 * draw(game, 7);
+    nfk_road_def road = {.name = "new", .points = (nfk_vec3[]){ground(x, -40), ground(x, 20)}, .point_count = 2};
+    nfk_junction_def junction = {.position = ground(90, -5), .control = draw(game, 4)};
+    switch (draw(game, 8)) {
+    case 0: return nfk_road_set(game->world, &road, sizeof road);
+    case 1: return nfk_road_remove(game->world, "new");
+    case 2: return nfk_junction_set(game->world, &junction, sizeof junction);
+    default: return NFK_OK;
+    }
+}
+
 static nfk_status change_traffic(Game *game) {
     nfk_vehicle_def def = nfk_vehicle_defaults(game->world, draw(game, 2));
     def.name = any_name(game);
@@ -247,8 +259,8 @@ static nfk_status change_traffic(Game *game) {
 
 uint64_t meddle(nfk_world *world, uint64_t seed) {
     static nfk_status (*const calls[])(Game *) = {
-        give_order,   give_order,     stir_up_a_fight, change_agents,  change_obstacles, change_terrain, change_links,
-        change_parts, change_traffic, order_vehicles,  command_groups, command_groups,   use_tactics};
+        give_order,   give_order,     stir_up_a_fight, change_agents, change_obstacles, change_terrain, change_links,
+        change_parts, change_traffic, order_vehicles,  change_roads,  command_groups,   command_groups, use_tactics};
     Game game = {.world = world, .random = {scramble(seed)}};
     uint64_t digest = 1;
     for (uint32_t left = draw(&game, 6); left > 0; left--) {

@@ -194,7 +194,6 @@ static void test_half_a_setting_is_refused_not_ignored(void **state) {
 
     add_vehicle(world, plain);
     nfk_roads_def roads = nfk_roads_defaults();
-    roads.tiles = "###";
     assert_int_equal(nfk_roads_set(world, &roads), NFK_BLOCKED);
     nfk_world_destroy(world);
 }

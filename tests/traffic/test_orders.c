@@ -68,9 +68,26 @@ static void test_two_cars_with_one_goal_both_arrive(void **state) {
     nfk_world_destroy(world);
 }
 
+static void test_no_car_is_left_in_the_junction_behind_one_that_parks_just_beyond_it(void **state) {
+    for (int seconds = 0; seconds <= 12; seconds += 2) {
+        nfk_world *world =
+            make_town("{roads: [{name: high, points: [[0, 0], [400, 0]]}, {points: [[100, -90], [100, 90]]}]}");
+        nfk_vehicle cars[4];
+        for (int i = 0; i < 4; i++) cars[i] = send_car(world, "high#0", "high#1", 50 - 8 * i);
+        run_for(world, 0.1 + seconds / 2.0);
+        assert_ok(nfk_vehicle_go_to(world, cars[0], XZ(112, 1.6)));
+        run_for(world, 30);
+        for (int i = 1; i < 4; i++) {
+            if (is_present(world, cars[i]) && pose_of(world, cars[i]).speed == 0)
+                assert_between(fabs(pose_of(world, cars[i]).position.x - 100), 8.4, 300);
+        }
+        nfk_world_destroy(world);
+    }
+}
+
 static void test_buses_and_trains_keep_their_waits_and_timetables(void **state) {
     nfk_world *world = make_town("{" STREET ", vehicles: [{name: bus, length: 12, at: [20, 1.6], checkpoints: [{to: "
-                                            "[100, 1.6], wait: 20}, {to: [200, 1.6], until: 70}, [590, 1.6]]}]}");
+                                 "[100, 1.6], wait: 20}, {to: [200, 1.6], until: 70}, [590, 1.6]]}]}");
     nfk_vehicle bus = nfk_vehicle_find(world, "bus");
     assert_between(seconds_at_stops(world, bus, 40), 19.8, 20.3);
     run_for(world, 29.5);
@@ -158,7 +175,7 @@ static void test_a_car_starts_at_speed_and_changes_its_traits(void **state) {
 
 static void test_a_pursuer_catches_its_quarry_and_keeps_up(void **state) {
     nfk_world *world = make_town("{" GRID ", cars: 6, vehicles: [{name: police, at: [20, 1.6], pursue: thief, "
-                                          "emergency: true}, {name: thief, at: [200, 241.6], speed: 9}]}");
+                                 "emergency: true}, {name: thief, at: [200, 241.6], speed: 9}]}");
     nfk_vehicle police = nfk_vehicle_find(world, "police"), thief = nfk_vehicle_find(world, "thief");
     assert_true(run_for(world, 120).events[NFK_EVENT_ARRIVED] > 0);
     for (int i = 0; i < 10; i++) {
@@ -234,6 +251,7 @@ int main(void) {
         cmocka_unit_test(test_a_car_sent_at_any_moment_pulls_up_at_its_goal_and_stays),
         cmocka_unit_test(test_a_goal_is_reached_in_the_kerb_lane_and_can_be_left),
         cmocka_unit_test(test_two_cars_with_one_goal_both_arrive),
+        cmocka_unit_test(test_no_car_is_left_in_the_junction_behind_one_that_parks_just_beyond_it),
         cmocka_unit_test(test_buses_and_trains_keep_their_waits_and_timetables),
         cmocka_unit_test(test_trips_and_fixed_routes_serve_their_stops_and_then_leave),
         cmocka_unit_test(test_a_pedestrian_and_a_train_take_new_jobs),

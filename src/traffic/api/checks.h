@@ -16,5 +16,5 @@ nfk_status nf_refuse_vehicle(nfk_world *world, nfk_vehicle handle);
 nfk_status nf_take_length_or_default(nfk_world *world, const char *what, double given, double otherwise, double max,
                                      double *metres);
 
-// Finishes the builder's network and swaps it with the world's, so freeing the builder frees the old one.
+// Finishes the builder's network, and has it take over from the world's. The builder must still be freed.
 nfk_status nf_adopt_network(nfk_world *world, NetworkBuilder *builder);

@@ -20,7 +20,7 @@ nfk_status nfk_lane_close(nfk_world *world, uint32_t lane, uint32_t closed) {
     TrafficContext context = nf_traffic_context(world);
     if (lane >= context.network->lanes.count)
         return FAIL(nf_error_of(world), NFK_NOT_FOUND, "there is no lane %u", lane);
-    set_closed(&context, lane, closed != 0);
+    set_closed(&context, lane, (lane_state(&context, lane)->closed & CLOSED_FOR_WORKS) | (closed ? CLOSED_BY_GAME : 0));
     fenv_t hosts = enter_standard_math();
     for (uint32_t i = 0; i < context.traffic->present.count; i++) {
         Vehicle *vehicle = vehicle_at(&context, context.traffic->present.items[i]);

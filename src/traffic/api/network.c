@@ -3,6 +3,7 @@
 
 #include "base/tasks.h"
 #include "traffic/api/checks.h"
+#include "traffic/works/works.h"
 
 nfk_status nf_take_length_or_default(nfk_world *world, const char *what, double given, double otherwise, double max,
                                      double *metres) {
@@ -19,25 +20,15 @@ static nfk_status check_size(nfk_world *world, const Network *network) {
 }
 
 nfk_status nf_adopt_network(nfk_world *world, NetworkBuilder *builder) {
-    TrafficContext context = nf_traffic_context(world);
-    for (uint32_t slot = 0; slot < context.traffic->vehicles.count; slot++) {
-        const Vehicle *vehicle = vehicle_at(&context, slot);
-        if (vehicle->stage == STAGE_FREE || !is_on_network(vehicle)) continue;
-        return FAIL(nf_error_of(world), NFK_BLOCKED,
-                    "the network cannot change while cars, pedestrians or trains use it");
-    }
     if (!nf_builder_finish(builder)) return FAIL_NO_MEMORY(nf_error_of(world));
     TRY(check_size(world, &builder->network));
-    if (!nf_network_index(nf_memory_of(world), &builder->network) ||
-        !nf_traffic_fit_network(nf_memory_of(world), context.traffic, &builder->network, context.time)) {
+    if (!nf_network_index(nf_memory_of(world), nf_network_of(world), &builder->network))
         return FAIL_NO_MEMORY(nf_error_of(world));
-    }
-    context.published->vehicles.count = 0; // their infos name roads of the old network
-    Network old = *nf_network_of(world);
-    *nf_network_of(world) = builder->network;
-    builder->network = old;
-    nf_network_replaced(world);
-    return NFK_OK;
+    return nf_works_begin(world, &builder->network);
+}
+
+uint32_t nfk_roads_are_changing(const nfk_world *world) {
+    return world && is_laid_out(nf_next_network_of(world));
 }
 
 void nfk_network_def_init(nfk_network_def *def, uint32_t size) {

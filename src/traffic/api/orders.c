@@ -38,7 +38,10 @@ static void adopt_points(NewVehicle *input, Vehicle *vehicle) {
     Traffic *traffic = input->context.traffic;
     vehicle->points = (Span){traffic->point_pool.count, input->points.count};
     ARRAY_APPEND(input->context.step.memory, &traffic->point_pool, input->points.items, input->points.count);
-    if (vehicle->orders.leave_at > 0) vehicle->steps_stood = 0; // it has stood by choice
+    if (vehicle->wait == NFK_WAIT_PARKED || vehicle->wait == NFK_WAIT_CHECKPOINT) {
+        vehicle->steps_stood = 0;
+        set_wait(vehicle, NFK_WAIT_NONE, 0);
+    }
     vehicle->orders.leave_at = 0;
     vehicle->driver.goal_at = -1;
 }

@@ -1,5 +1,6 @@
-// The API for a network that is drawn as centre lines and tiles.
+// The API for a network that is drawn as centre lines and tiles, and for changing one of its roads or junctions.
 #include <stdio.h>
+#include <string.h>
 
 #include "base/tasks.h"
 #include "traffic/api/checks.h"
@@ -74,7 +75,7 @@ static nfk_status take_junction(nfk_world *world, Layout *layout, nfk_junction_d
     TRY(nf_take_length_or_default(world, "radius", rule.radius, ROUNDABOUT_RADIUS, NFK_MAX_TURN_LENGTH, &rule.radius));
     TRY(nf_check_range(nf_error_of(world), "a roundabout's radius in metres", rule.radius, MIN_ROUNDABOUT,
                        NFK_MAX_TURN_LENGTH));
-    return nf_layout_override(layout, &rule);
+    return nf_layout_keep_junction(layout, &rule);
 }
 
 static nfk_status take_tiles(nfk_world *world, Layout *layout, const nfk_roads_def *def) {
@@ -95,6 +96,7 @@ static nfk_status lay_out(nfk_world *world, Layout *layout, const nfk_roads_def 
     layout->result.network.left_hand = def->left_hand != 0;
     for (uint32_t i = 0; i < def->road_count; i++) TRY(take_road(world, layout, &def->roads[i], i));
     if (def->tiles) TRY(take_tiles(world, layout, def));
+    TRY(nf_layout_keep_streets(layout));
     TRY(nf_layout_meet(layout));
     for (uint32_t i = 0; i < def->junction_count; i++) TRY(take_junction(world, layout, def->junctions[i]));
     TRY(nf_layout_lanes(layout));
@@ -112,4 +114,102 @@ nfk_status nfk_roads_set(nfk_world *world, const nfk_roads_def *def) {
     leave_standard_math(&hosts);
     nf_layout_free(&layout);
     return status;
+}
+
+// At most one of the three is set.
+typedef struct {
+    const nfk_road_def *road;
+    const char *removed;
+    const nfk_junction_def *junction;
+} PlanChange;
+
+static uint32_t find_planned(const Network *network, const char *name) {
+    for (uint32_t i = 0; name && i < network->plan.roads.count; i++) {
+        if (strcmp(&network->texts.items[network->plan.roads.items[i].name], name) == 0) return i;
+    }
+    return NONE;
+}
+
+// A new road's name is the first of "road1", "road2" ... that is free, counting from its place in the list.
+static nfk_status add_road(nfk_world *world, Layout *layout, const Network *network, const nfk_road_def *def) {
+    char name[32];
+    uint32_t index = network->plan.roads.count;
+    do (void)snprintf(name, sizeof name, "road%u", ++index);
+    while (find_planned(network, name) != NONE);
+    return take_road(world, layout, def, index - 1);
+}
+
+static nfk_status lay_changed_streets(nfk_world *world, Layout *layout, const Network *network, PlanChange change) {
+    const Plan *plan = &network->plan;
+    uint32_t changed = find_planned(network, change.road ? change.road->name : change.removed);
+    if (change.removed && changed == NONE)
+        return FAIL(nf_error_of(world), NFK_NOT_FOUND, "there is no road \"%s\"", change.removed);
+    for (uint32_t i = 0; i < plan->roads.count; i++) {
+        const PlannedRoad *road = &plan->roads.items[i];
+        Street street = nf_planned_street(road);
+        if (i == changed && (!change.road || change.road->point_count > 0)) {
+            if (change.road) TRY(take_road(world, layout, change.road, i));
+            continue;
+        }
+        if (i == changed) TRY(take_street(world, change.road, &street));
+        TRY(nf_layout_street(layout, &network->texts.items[road->name], street, &plan->points.items[road->points.first],
+                             road->points.count));
+    }
+    return change.road && changed == NONE ? add_road(world, layout, network, change.road) : NFK_OK;
+}
+
+static nfk_status lay_changed_junctions(nfk_world *world, Layout *layout, const Network *network,
+                                        const nfk_junction_def *def) {
+    Vec3 position = {0};
+    if (def) TRY(nf_take_road_point(nf_api(world), "a junction's position", def->position, &position));
+    for (uint32_t i = 0; i < network->plan.junctions.count; i++) {
+        nfk_junction_def rule = nf_planned_rule(network, &network->plan.junctions.items[i]);
+        if (def && distance3(rule.position, position) <= OVERRIDE_REACH) continue;
+        nfk_status status = nf_layout_keep_junction(layout, &rule);
+        if (status != NFK_OK && status != NFK_NOT_FOUND) return status;
+    }
+    return def ? take_junction(world, layout, *def) : NFK_OK;
+}
+
+static nfk_status lay_out_change(nfk_world *world, Layout *layout, PlanChange change) {
+    const Network *network = nfk_roads_are_changing(world) ? nf_next_network_of(world) : nf_network_of(world);
+    if (network->lanes.count > 0 && network->plan.roads.count == 0) {
+        return FAIL(nf_error_of(world), NFK_INVALID,
+                    "the network has no centre lines, so it can only be replaced by nfk_network_set or nfk_roads_set");
+    }
+    layout->result.network.left_hand = network->left_hand;
+    TRY(lay_changed_streets(world, layout, network, change));
+    TRY(nf_layout_keep_streets(layout));
+    TRY(nf_layout_meet(layout));
+    TRY(lay_changed_junctions(world, layout, network, change.junction));
+    TRY(nf_layout_lanes(layout));
+    return nf_adopt_network(world, &layout->result);
+}
+
+static nfk_status change_plan(nfk_world *world, PlanChange change) {
+    Layout layout = {
+        .error = nf_error_of(world), .sketch.memory = nf_memory_of(world), .result.memory = nf_memory_of(world)};
+    fenv_t hosts = enter_standard_math();
+    nfk_status status = lay_out_change(world, &layout, change);
+    leave_standard_math(&hosts);
+    nf_layout_free(&layout);
+    return status;
+}
+
+nfk_status nfk_road_set(nfk_world *world, const nfk_road_def *def, uint32_t size) {
+    REQUIRE_WORLD(world);
+    TRY(CHECK_OUTPUT(nf_error_of(world), def, size));
+    return change_plan(world, (PlanChange){.road = def});
+}
+
+nfk_status nfk_road_remove(nfk_world *world, const char *name) {
+    REQUIRE_WORLD(world);
+    TRY(nf_check_name(nf_error_of(world), "a road's name", name));
+    return change_plan(world, (PlanChange){.removed = name});
+}
+
+nfk_status nfk_junction_set(nfk_world *world, const nfk_junction_def *def, uint32_t size) {
+    REQUIRE_WORLD(world);
+    TRY(CHECK_OUTPUT(nf_error_of(world), def, size));
+    return change_plan(world, (PlanChange){.junction = def});
 }

@@ -124,6 +124,11 @@ bool nf_car_try_depart(TrafficContext *context, Vehicle *car) {
 
 // A trip is routed when it falls due, and `goal_at` is negative until then. Returns whether the car has its route.
 static bool route_trip(TrafficContext *context, Vehicle *car) {
+    if (car->has_failed && is_trip(car)) { // its first road has been removed
+        nf_post_traffic_event(context, car, NFK_EVENT_NO_PATH, NFK_CAUSE_ROADS_CHANGED, 0);
+        nf_vehicle_retire(context, car);
+        return false;
+    }
     if (car->job != NFK_JOB_TRIP || car->driver.goal_at >= 0 || has_checkpoints(car)) return true;
     if (!nf_route_spend_search(context)) return false;
     nf_job_plan(context, car);

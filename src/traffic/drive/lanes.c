@@ -8,6 +8,16 @@ Neighbours nf_lane_gap(const TrafficContext *context, uint32_t lane, double alon
     return gap;
 }
 
+double nf_booked_up_to(const TrafficContext *context, uint32_t lane, double along) {
+    uint32_t booked = lane_state(context, lane)->booked;
+    for (uint32_t node = lane_state(context, lane)->first; node != NONE && node_at(context, node) > along;
+         node = neighbours_of(context, node)->behind) {
+        const Vehicle *past = node_car(context, node);
+        if (node % 2 == 0 && past->driver.destination_lane == lane && !past->driver.finishing) booked -= room_for(past);
+    }
+    return booked / 100.0;
+}
+
 void nf_lane_enter(TrafficContext *context, uint32_t lane, uint32_t node) {
     LaneState *state = lane_state(context, lane);
     Neighbours gap = nf_lane_gap(context, lane, node_at(context, node));

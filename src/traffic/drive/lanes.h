@@ -53,6 +53,9 @@ void nf_lane_leave(TrafficContext *context, uint32_t lane, uint32_t node);
 // Derives what a car keeps of its lane: the length and the speed limit.
 void nf_note_lane(const TrafficContext *context, Vehicle *car);
 
+// Metres that are booked on a lane, less those of the cars whose fronts are beyond `along`.
+double nf_booked_up_to(const TrafficContext *context, uint32_t lane, double along);
+
 // Makes `lane` the car's lane, at `car->at`. The car enters the lane's list, unless the lane is a connector.
 void nf_car_join(TrafficContext *context, Vehicle *car, uint32_t lane);
 void nf_drop_shadow(TrafficContext *context, Vehicle *car);

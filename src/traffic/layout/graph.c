@@ -7,7 +7,6 @@
 #define TOUCHING 1.5 // from a street's end to a street that it joins
 #define SAME_NODE 3.0
 #define SAME_LEVEL 2.5
-#define OVERRIDE_REACH 20
 #define BEARING_REACH 5.0 // along an arm, at which its direction is taken
 
 #define RING_SPEED 8.0 // metres a second

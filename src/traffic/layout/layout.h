@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "traffic/network/network.h"
 
+#define OVERRIDE_REACH 20      // metres from a junction's settings to the junction
 #define MAX_ARMS 12            // of one junction
 #define RAIL_SPEED (120 / 3.6) // metres a second
 
@@ -73,6 +74,17 @@ nfk_status nf_layout_override(Layout *layout, const nfk_junction_def *rule);
 // Gives a node's arms in the order of their angles. Returns how many there are.
 uint32_t nf_layout_arms(const Layout *layout, const RoadNode *node, Arm arms[MAX_ARMS]);
 void nf_layout_free(Layout *layout);
+
+// plan.c
+
+// Records the streets in the result's plan. Call it before any roundabout adds its own.
+nfk_status nf_layout_keep_streets(Layout *layout);
+
+// As nf_layout_override, and records the settings in the result's plan.
+nfk_status nf_layout_keep_junction(Layout *layout, const nfk_junction_def *rule);
+
+Street nf_planned_street(const PlannedRoad *road);
+nfk_junction_def nf_planned_rule(const Network *network, const PlannedJunction *junction);
 
 // tiles.c
 nfk_status nf_layout_tiles(Layout *layout, const char *tiles, double size, Street style);

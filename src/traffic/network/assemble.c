@@ -7,14 +7,14 @@
 #define SWERVE_SPEED 8.0 // metres a second
 #define NEVER_SWERVE (NFK_USER_TRAM | NFK_USER_TRAIN)
 
-static bool store_text(NetworkBuilder *builder, const char *text, uint32_t *start) {
+bool nf_builder_add_text(NetworkBuilder *builder, const char *text, uint32_t *start) {
     *start = builder->network.texts.count;
     return ARRAY_APPEND(builder->memory, &builder->network.texts, text, (uint32_t)strlen(text) + 1);
 }
 
 bool nf_builder_add_road(NetworkBuilder *builder, const char *name) {
     Road road = {.lanes.first = builder->network.lanes.count};
-    return store_text(builder, name, &road.name) && ARRAY_PUSH(builder->memory, &builder->network.roads, road);
+    return nf_builder_add_text(builder, name, &road.name) && ARRAY_PUSH(builder->memory, &builder->network.roads, road);
 }
 
 static void curve_between(const Network *network, const Lane *connector, Vec3 points[CURVE_POINTS]) {
@@ -86,7 +86,8 @@ bool nf_builder_add_footpath(NetworkBuilder *builder, Lane lane, const Vec3 *poi
 
 bool nf_builder_add_signal(NetworkBuilder *builder, const char *name, double offset) {
     Signal signal = {.phases.first = builder->network.phases.count, .offset = offset};
-    return store_text(builder, name, &signal.name) && ARRAY_PUSH(builder->memory, &builder->network.signals, signal);
+    return nf_builder_add_text(builder, name, &signal.name) &&
+           ARRAY_PUSH(builder->memory, &builder->network.signals, signal);
 }
 
 bool nf_builder_add_phase(NetworkBuilder *builder, const char *lights, double seconds) {
@@ -95,7 +96,8 @@ bool nf_builder_add_phase(NetworkBuilder *builder, const char *lights, double se
     SignalPhase phase = {.seconds = seconds, .min_seconds = seconds, .max_seconds = seconds};
     signal->phases.count++;
     signal->light_count = (uint32_t)strlen(lights);
-    return store_text(builder, lights, &phase.lights) && ARRAY_PUSH(builder->memory, &builder->network.phases, phase);
+    return nf_builder_add_text(builder, lights, &phase.lights) &&
+           ARRAY_PUSH(builder->memory, &builder->network.phases, phase);
 }
 
 static int compare_ends(const void *a, const void *b) {

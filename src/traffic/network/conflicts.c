@@ -23,6 +23,8 @@ typedef struct {
     const Network *network;
     uint32_t lane;
     Indices compared_with; // by lane: the last lane that it was compared with, plus 1
+    Indices former;        // by lane: its index in the old network plus 1, if it is unchanged
+    Bytes is_beside_change;
     ARRAY(Found) found;
     bool out_of_memory;
 } ConflictSearch;
@@ -144,36 +146,105 @@ static void compare_with(void *argument, uint32_t other) {
     record(search, other, search->lane, theirs, ours);
 }
 
-static int compare_found(const void *a, const void *b) {
-    const Found *first = a, *second = b;
-    return first->lane != second->lane ? COMPARE(first->lane, second->lane)
-                                       : COMPARE(first->conflict.foe, second->conflict.foe);
+// Gives each lane its run of conflicts, in the order of their foes. They are found nearly in that order.
+static void sort_by_lane(const ConflictSearch *search, Network *network) {
+    const Found *found = search->found.items;
+    for (uint32_t i = 0; i < search->found.count; i++) network->lanes.items[found[i].lane].conflicts.count++;
+    for (uint32_t i = 0, total = 0; i < network->lanes.count; i++) {
+        Span *conflicts = &network->lanes.items[i].conflicts;
+        total += conflicts->count;
+        *conflicts = (Span){total - conflicts->count, 0};
+    }
+    for (uint32_t i = 0; i < search->found.count; i++) {
+        Span *span = &network->lanes.items[found[i].lane].conflicts;
+        Conflict *run = &network->conflicts.items[span->first];
+        uint32_t at = span->count++;
+        for (; at > 0 && run[at - 1].foe > found[i].conflict.foe; at--) run[at] = run[at - 1];
+        run[at] = found[i].conflict;
+    }
 }
 
-static bool search_lanes(ConflictSearch *search) {
+static void visit_beside(ConflictSearch *search, uint32_t index, LaneVisit *visit) {
+    const Lane *lane = lane_at(search->network, index);
+    uint32_t pieces = (uint32_t)(lane->length / (2 * RAIL_CLEARANCE)) + 1;
+    for (uint32_t i = 0; lane->kind >= LANE_CROSSWALK && i <= pieces; i++) {
+        Vec3 point = nf_lane_point(search->network, lane, lane->length * i / pieces);
+        nf_cells_visit(search->network, point, 2 * RAIL_CLEARANCE, visit, search);
+    }
+}
+
+// Whether all that a lane's conflicts depend on is the same to the bit, so that a loaded save finds the same ones.
+static bool is_unchanged(const Network *old, uint32_t index, const Network *network) {
+    const Lane *before = lane_at(old, index);
+    if (before->kind < LANE_CROSSWALK || old->left_hand != network->left_hand || !nf_is_identical(old, index, network))
+        return false;
+    if (!is_connector(before)) return true;
+    const uint32_t *successors = network->successors.items;
+    const Lane *after = lane_at(network, successors[index]);
+    return successors[before->from] == after->from && successors[before->to] == after->to &&
+           nf_is_identical(old, before->from, network) && nf_is_identical(old, before->to, network) &&
+           (is_footway(before) || lane_at(old, before->to)->length >= CLOSE_FOLLOWING);
+}
+
+static void note_beside_change(void *argument, uint32_t lane) {
+    ((ConflictSearch *)argument)->is_beside_change.items[lane] = true;
+}
+
+static bool find_changes(ConflictSearch *search, const Network *old) {
     const Network *network = search->network;
-    if (!ARRAY_RESIZE(search->memory, &search->compared_with, network->lanes.count)) return false;
+    uint32_t unchanged = 0;
+    if (!ARRAY_RESIZE(search->memory, &search->former, network->lanes.count) ||
+        !ARRAY_RESIZE(search->memory, &search->is_beside_change, network->lanes.count))
+        return false;
+    for (uint32_t i = 0; i < old->lanes.count; i++) {
+        if (!is_unchanged(old, i, network)) continue;
+        search->former.items[network->successors.items[i]] = i + 1;
+        unchanged++;
+    }
+    for (uint32_t i = 0; unchanged > 0 && i < network->lanes.count; i++) {
+        if (!search->former.items[i]) visit_beside(search, i, note_beside_change);
+    }
+    return true;
+}
+
+// Takes a lane's conflicts with later lanes from the old network, as both lanes see them.
+static void copy_conflicts(ConflictSearch *search, const Network *old, uint32_t former) {
+    Span own = lane_at(old, former)->conflicts;
+    for (uint32_t i = 0; i < own.count; i++) {
+        Conflict ours = old->conflicts.items[own.first + i];
+        const Conflict *back = &old->conflicts.items[lane_at(old, ours.foe)->conflicts.first];
+        ours.foe = search->network->successors.items[ours.foe];
+        if (ours.foe == NONE || ours.foe < search->lane) continue;
+        while (back->foe != former) back++;
+        Conflict theirs = *back;
+        theirs.foe = search->lane;
+        search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->found, (Found){search->lane, ours}) ||
+                                 !ARRAY_PUSH(search->memory, &search->found, (Found){ours.foe, theirs});
+    }
+}
+
+static bool search_lanes(ConflictSearch *search, const Network *old) {
+    const Network *network = search->network;
+    if (!ARRAY_RESIZE(search->memory, &search->compared_with, network->lanes.count) || !find_changes(search, old))
+        return false;
     for (; search->lane < network->lanes.count && !search->out_of_memory; search->lane++) {
-        const Lane *lane = lane_at(network, search->lane);
-        uint32_t pieces = (uint32_t)(lane->length / (2 * RAIL_CLEARANCE)) + 1;
-        for (uint32_t i = 0; lane->kind >= LANE_CROSSWALK && i <= pieces; i++) {
-            Vec3 point = nf_lane_point(network, lane, lane->length * i / pieces);
-            nf_cells_visit(network, point, 2 * RAIL_CLEARANCE, compare_with, search);
+        uint32_t former = search->former.items[search->lane];
+        if (former && !search->is_beside_change.items[search->lane]) {
+            copy_conflicts(search, old, former - 1);
+        } else {
+            visit_beside(search, search->lane, compare_with);
         }
     }
     return !search->out_of_memory;
 }
 
-bool nf_conflicts_build(const Memory *memory, Network *network) {
+bool nf_conflicts_build(const Memory *memory, const Network *old, Network *network) {
     ConflictSearch search = {.memory = memory, .network = network};
-    bool has_room = search_lanes(&search) && ARRAY_RESIZE(memory, &network->conflicts, search.found.count);
-    ARRAY_SORT(&search.found, compare_found);
-    for (uint32_t i = 0; has_room && i < search.found.count; i++) {
-        Span *conflicts = &network->lanes.items[search.found.items[i].lane].conflicts;
-        if (conflicts->count++ == 0) conflicts->first = i;
-        network->conflicts.items[i] = search.found.items[i].conflict;
-    }
+    bool has_room = search_lanes(&search, old) && ARRAY_RESIZE(memory, &network->conflicts, search.found.count);
+    if (has_room) sort_by_lane(&search, network);
     ARRAY_FREE(memory, &search.compared_with);
+    ARRAY_FREE(memory, &search.former);
+    ARRAY_FREE(memory, &search.is_beside_change);
     ARRAY_FREE(memory, &search.found);
     return has_room;
 }

@@ -187,7 +187,10 @@ static bool are_footpaths_within_level(const Network *network) {
     return true;
 }
 
-bool nf_network_index(const Memory *memory, Network *network) {
+bool nf_network_index(const Memory *memory, const Network *old, Network *network) {
+    network->holders = nf_allocate_zeroed(memory, sizeof *network->holders);
+    if (!network->holders) return false;
+    *network->holders = 1;
     network->has_room_for_bodies = are_footpaths_within_level(network);
     for (uint32_t i = 0; i < network->signals.count; i++) {
         Signal *signal = &network->signals.items[i];
@@ -199,12 +202,29 @@ bool nf_network_index(const Memory *memory, Network *network) {
         }
     }
     return nf_network_connect(memory, network) && sort_names(memory, network) && list_signalled(memory, network) &&
-           nf_cells_build(memory, network) && nf_conflicts_build(memory, network) &&
+           nf_cells_build(memory, network) && nf_network_match(memory, old, network) &&
+           nf_conflicts_build(memory, old, network) &&
            find_roaming(memory, network, NFK_USER_CAR, MIN_STREET, &network->roaming_lanes) &&
            find_roaming(memory, network, NFK_USER_PEDESTRIAN, MIN_WALK, &network->roaming_pavements);
 }
 
+void nf_network_share(const Memory *memory, Network *to, const Network *from) {
+    if (from->holders) ++*from->holders;
+    nf_network_free(memory, to);
+    *to = *from;
+}
+
 void nf_network_free(const Memory *memory, Network *network) {
+    if (network->holders && --*network->holders > 0) {
+        *network = (Network){0};
+        return;
+    }
+    if (network->holders) nf_release(memory, network->holders, sizeof *network->holders);
+    network->holders = NULL;
+    ARRAY_FREE(memory, &network->successors);
+    ARRAY_FREE(memory, &network->plan.roads);
+    ARRAY_FREE(memory, &network->plan.junctions);
+    ARRAY_FREE(memory, &network->plan.points);
     ARRAY_FREE(memory, &network->lanes);
     ARRAY_FREE(memory, &network->vertices);
     ARRAY_FREE(memory, &network->roads);

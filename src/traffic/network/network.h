@@ -1,8 +1,8 @@
-// The network: lanes, the turns that join them, where those conflict, and signal plans. No step changes it.
+// The network: lanes, the turns that join them, where those conflict, and signal plans. It never changes once it
+// has been indexed, so the world and its checkpoints share it.
 #pragma once
 
-#include "base/archive.h"
-#include "navfolk/roads.h"
+#include "traffic/network/plan.h"
 
 #define LANE_WIDTH 3.2 // metres
 #define PAVEMENT_WIDTH 2.0
@@ -12,14 +12,6 @@
 #define MIN_PHASE_SECONDS 1e-3
 #define LANE_REACH 30                                 // metres within which a point that a game gives must find a lane
 #define ROAD_REACH (NFK_MAX_ROAD_COORDINATE + 100000) // metres; with room for what is laid out round the given points
-
-// A run of items in another array.
-typedef struct {
-    uint32_t first, count;
-} Span;
-
-typedef ARRAY(char) Texts;
-typedef ARRAY(Vec3) Polyline;
 
 typedef struct {
     Vec3 at;
@@ -105,7 +97,10 @@ typedef struct {
     ARRAY(SignalPhase) phases;
     ARRAY(nfk_speed_limit) limits; // in metres a second
     Texts texts;                   // names and lights, each with its terminator
+    Plan plan;                     // empty unless it was laid out from centre lines
     // Derived by nf_network_index.
+    uint32_t *holders;  // how many copies of this struct share its arrays
+    Indices successors; // by lane of the network that it was made to replace: the same lane here, or NONE
     Indices connectors, signalled;
     ARRAY(Conflict) conflicts;
     ARRAY(CellEntry) cells;                   // in order
@@ -113,6 +108,10 @@ typedef struct {
     Indices roaming_lanes, roaming_pavements; // lanes from which a roaming car, or pedestrian, can always go on
     bool has_room_for_bodies;                 // every footpath lies within the coordinates that an agent may have
 } Network;
+
+static inline bool is_laid_out(const Network *network) {
+    return network->holders != NULL;
+}
 
 // In the world's axes, what the lattice calls left is a driver's right.
 static inline Vec2 right_of(Vec2 facing) {
@@ -210,6 +209,7 @@ typedef struct {
     double pavement_length; // metres that have been searched for overlaps; none is, past the limit of a network
 } NetworkBuilder;
 
+bool nf_builder_add_text(NetworkBuilder *builder, const char *text, uint32_t *start);
 bool nf_builder_add_road(NetworkBuilder *builder, const char *name);
 
 // Adds a lane to the last road, or adds a connector. A connector without points gets a curve.
@@ -251,7 +251,14 @@ bool nf_builder_add_pavement(NetworkBuilder *builder, Lane lane, const Vec3 *poi
 // network.c
 
 bool nf_network_connect(const Memory *memory, Network *network);
-bool nf_network_index(const Memory *memory, Network *network);
+
+// `old` is the network that this one is to replace. What the two have in common is not worked out again.
+bool nf_network_index(const Memory *memory, const Network *old, Network *network);
+
+// Makes `to` another holder of a network, in place of the one that it held.
+void nf_network_share(const Memory *memory, Network *to, const Network *from);
+
+// Frees the arrays when the last holder lets go.
 void nf_network_free(const Memory *memory, Network *network);
 
 // Whether the network's size is within the NFK_MAX limits.
@@ -281,5 +288,13 @@ typedef struct {
 // The nearest lane that is neither a connector nor a crosswalk, or NONE.
 uint32_t nf_lane_nearest(const Network *network, LaneSearch search);
 
+// match.c
+
+// Fills in `next->successors`. Returns false without memory.
+bool nf_network_match(const Memory *memory, const Network *old, Network *next);
+
+// Whether a lane of the old network has a successor that is the same to the bit.
+bool nf_is_identical(const Network *old, uint32_t index, const Network *next);
+
 // conflicts.c
-bool nf_conflicts_build(const Memory *memory, Network *network);
+bool nf_conflicts_build(const Memory *memory, const Network *old, Network *network);

@@ -6,12 +6,16 @@
 #define MINOR_TURN 2.0
 #define SIGNALLED_TURN 5.0
 #define SWERVE 20.0
+#define WORKS 1000.0 // for each lane that has to drain, so that a route leaves those as soon as it can
 #define FULL_ROAD 40.0
 #define QUEUEING 0.2 // for each metre of cars in a lane
 
 bool nf_connector_is_open(const TrafficContext *context, uint32_t connector, uint32_t users) {
-    return lane_of(context, connector)->users & users &&
-           !lane_state(context, lane_of(context, connector)->to)->closed && !lane_state(context, connector)->closed;
+    const Lane *turn = lane_of(context, connector);
+    if (!(turn->users & users)) return false;
+    if (context->traffic->closed_lanes == 0) return true;
+    uint8_t excused = lane_state(context, turn->from)->closed & CLOSED_FOR_WORKS;
+    return !(lane_state(context, turn->to)->closed & ~excused) && !lane_state(context, connector)->closed;
 }
 
 static double cost_of(const TrafficContext *context, const Lane *connector, uint32_t users) {
@@ -34,14 +38,17 @@ static void expand(TrafficContext *context, const RouteSearch *search, HeapEntry
         for (uint32_t i = 0; i < exits.count; i++) {
             uint32_t connector = connector_in(context->network, exits, i),
                      road = road_after(context->network, connector);
+            RoadVisit *note = &scratch->roads.items[road];
+            if (note->stamp == scratch->search_stamp && note->cost <= from.key) continue; // no turn is free of cost
             if (!nf_connector_is_open(context, connector, search->users)) continue;
             if (is_first && search->first_needs_room &&
                 (road == route_at(context, search->car, search->car->leg + 1) ||
                  !nf_has_room(context, search->car, lane_of(context, connector)->to))) {
                 continue;
             }
-            RoadVisit *note = &scratch->roads.items[road];
             double cost = from.key + cost_of(context, lane_of(context, connector), search->users);
+            if (context->traffic->closed_lanes && lane_state(context, lane_of(context, connector)->to)->closed)
+                cost += WORKS;
             if (context->has_obstructions) cost += nf_obstacle_cost(context, connector);
             if (note->stamp == scratch->search_stamp && note->cost <= cost) continue;
             *note = (RoadVisit){cost, is_first ? NONE : from.index, scratch->search_stamp};

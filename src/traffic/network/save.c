@@ -122,8 +122,45 @@ static void serialise_lane(Archive *archive, Network *network, uint32_t index) {
     if (is_reading(archive) && archive->status == NFK_OK) accept_lane(archive, network, index);
 }
 
-void nf_network_serialise(Archive *archive, nfk_world *world) {
-    Network *network = nf_network_of(world);
+static void serialise_planned_road(Archive *archive, Network *network, PlannedRoad *road) {
+    Polyline *points = &network->plan.points;
+    serialise_text(archive, "name", network, &road->name);
+    nf_named_u32(archive, "lanes", &road->style.lanes, NFK_MAX_ROAD_LANES);
+    nf_named_double(archive, "speed", &road->style.speed, 1e-3, NFK_MAX_SPEED);
+    nf_named_i32(archive, "priority", &road->style.priority, INT32_MIN, INT32_MAX);
+    nf_named_bool(archive, "one_way", &road->style.one_way);
+    nf_named_bool(archive, "pavements", &road->style.pavements);
+    nf_named_bool(archive, "rail", &road->style.rail);
+    if (begin_packed(archive, "points", &road->points, &points->raw, sizeof(Vec3))) {
+        for (uint32_t i = 0; i < road->points.count; i++)
+            nf_serialise_vec3(archive, &points->items[road->points.first + i], ROAD_REACH);
+        nf_end_field(archive);
+    }
+    nf_archive_require(archive, road->points.count >= 2 && road->style.lanes > 0 && road->style.speed > 0);
+}
+
+static void serialise_planned_junction(Archive *archive, Network *network, PlannedJunction *junction) {
+    serialise_text(archive, "name", network, &junction->name);
+    nf_named_vec3(archive, "position", &junction->position, ROAD_REACH);
+    nf_named_u32(archive, "control", &junction->control, NFK_CONTROL_ROUNDABOUT);
+    nf_named_double(archive, "green", &junction->green, 0, MAX_SECONDS);
+    nf_named_double(archive, "offset", &junction->offset, -MAX_SECONDS, MAX_SECONDS);
+    nf_named_double(archive, "radius", &junction->radius, 1, NFK_MAX_TURN_LENGTH);
+    nf_named_bool(archive, "no_crosswalks", &junction->no_crosswalks);
+    nf_archive_require(archive, junction->radius >= 1 && (junction->green == 0 || junction->green >= 1));
+}
+
+static void serialise_plan(Archive *archive, Network *network) {
+    Plan *plan = &network->plan;
+    BEGIN_LIST(archive, "centre_lines", &plan->roads, NFK_MAX_ROAD_POINTS);
+    for (uint32_t i = 0; nf_next_record(archive); i++) serialise_planned_road(archive, network, &plan->roads.items[i]);
+    BEGIN_LIST(archive, "junctions", &plan->junctions, NONE);
+    for (uint32_t i = 0; nf_next_record(archive); i++)
+        serialise_planned_junction(archive, network, &plan->junctions.items[i]);
+}
+
+static void serialise_network(Archive *archive, const Network *old, Network *network) {
+    serialise_plan(archive, network);
     nf_named_bool(archive, "left_hand", &network->left_hand);
     BEGIN_LIST(archive, "signals", &network->signals, NFK_MAX_LANES);
     for (uint32_t i = 0; nf_next_record(archive); i++) serialise_signal(archive, network, &network->signals.items[i]);
@@ -140,6 +177,15 @@ void nf_network_serialise(Archive *archive, nfk_world *world) {
         nf_archive_require(archive, network->roads.items[i].lanes.count > 0);
     }
     if (nf_archive_require(archive, nf_network_fits(network))) {
-        nf_archive_allocated(archive, nf_network_index(archive->memory, network));
+        nf_archive_allocated(archive, nf_network_index(archive->memory, old, network));
     }
+}
+
+// "next" is a network that waits to take over.
+void nf_network_serialise(Archive *archive, nfk_world *world) {
+    const Network none = {0};
+    serialise_network(archive, &none, nf_network_of(world));
+    if (!nf_begin_field(archive, "next", is_laid_out(nf_next_network_of(world)))) return;
+    serialise_network(archive, nf_network_of(world), nf_next_network_of(world));
+    nf_end_field(archive);
 }

@@ -58,8 +58,9 @@ static void mark_free_car(Marking *marking, const Vehicle *car) {
     double spine = max_of(car->length - car->width, 0);
     uint32_t gaps = (uint32_t)min_of(spine / car->width, 30) + 1;
     marking->radius = car->width / 2;
-    marking->obstacle =
-        (LaneObstacle){.who = id_of(car), .kind = car->speed < STANDING ? OBSTACLE_STANDING : OBSTACLE_MOVING};
+    marking->obstacle = (LaneObstacle){.who = id_of(car),
+                                       .kind = car->speed < STANDING || car->stage == STAGE_PARKED ? OBSTACLE_STANDING
+                                                                                                   : OBSTACLE_MOVING};
     for (uint32_t i = 0; i <= gaps; i++)
         mark_disc(marking, moved(pose->position, scale(pose->facing, spine * ((double)i / gaps - 0.5))));
 }
@@ -178,20 +179,19 @@ double nf_obstacle_speed(const TrafficContext *context, const Vehicle *car, cons
 }
 
 bool nf_fits_before_obstacles(const TrafficContext *context, const Vehicle *car, uint32_t connector) {
+    uint32_t lane = lane_of(context, connector)->to;
+    const LaneScratch *note = &context->scratch->lanes.items[lane];
+    if (note->stop_stamp == context->scratch->stamp &&
+        nf_booked_up_to(context, lane, note->stop_at + 1) + car->length + STAND_OFF - car->gap > note->stop_at)
+        return false;
     if (context->scratch->obstacles.count == 0) return true;
     if (nf_mark_within(context, connector, (LaneStretch){-INFINITY, INFINITY}, car->width, OBSTACLE_LEAVING))
         return false;
-    uint32_t lane = lane_of(context, connector)->to;
     const LaneObstacle *obstacle =
         nf_mark_within(context, lane, (LaneStretch){-car->length / 2, INFINITY}, car->width, OBSTACLE_MOVING);
-    if (!obstacle) return true;
-    uint32_t booked = lane_state(context, lane)->booked;
-    for (uint32_t node = nf_lane_gap(context, lane, far_side(obstacle)).ahead; node != NONE;
-         node = neighbours_of(context, node)->ahead) {
-        const Vehicle *past = node_car(context, node);
-        if (node % 2 == 0 && past->driver.destination_lane == lane && !past->driver.finishing) booked -= room_for(past);
-    }
-    return booked / 100.0 + car->length + (may_stay(obstacle) ? STAND_OFF : OBSTACLE_GAP) <= obstacle->along;
+    return !obstacle || nf_booked_up_to(context, lane, far_side(obstacle)) + car->length +
+                                (may_stay(obstacle) ? STAND_OFF : OBSTACLE_GAP) <=
+                            obstacle->along;
 }
 
 // Whether anything that could leave a mark is near. The marks themselves are good only within a step.

@@ -117,7 +117,7 @@ static Oncoming way_past(const TrafficContext *context, const Vehicle *car, uint
     Oncoming oncoming = nf_oncoming_beside(context, lane, passing_stretch(context, car, lane, tail, end), car->users);
     if (oncoming.lane == NONE) return oncoming;
     bool fits = end + car->length + 2 * MARGIN + STOP_SHORT <= lane_of(context, lane)->length &&
-                car->width <= fabs(oncoming.offset) && !lane_state(context, oncoming.lane)->closed;
+                car->width <= fabs(oncoming.offset) && !(lane_state(context, oncoming.lane)->closed & CLOSED_BY_GAME);
     LaneStretch wider = {oncoming.stretch.begin, oncoming.stretch.end + room_to_pull_in(car)};
     if (!fits || nf_mark_within(context, oncoming.lane, wider, car->width, OBSTACLE_STANDING)) oncoming.lane = NONE;
     return oncoming;

@@ -64,7 +64,7 @@ bool nf_try_turning(TrafficContext *context, Vehicle *car) {
     Oncoming oncoming = nf_oncoming_beside(context, car->lane, own, car->users);
     if (room < MARGIN || own.begin < 0 || oncoming.lane == NONE || diagonal_of(car) > 2 * fabs(oncoming.offset))
         return false;
-    if (lane_state(context, oncoming.lane)->closed || !nf_has_room(context, car, oncoming.lane) ||
+    if (lane_state(context, oncoming.lane)->closed & CLOSED_BY_GAME || !nf_has_room(context, car, oncoming.lane) ||
         nf_mark_within(context, car->lane, (LaneStretch){own.begin, car->at}, car->width, OBSTACLE_MOVING) ||
         nf_mark_within(context, oncoming.lane, oncoming.stretch, car->width, OBSTACLE_MOVING) ||
         !nf_reserve_parking(context) || !nf_oncoming_is_free(context, car, oncoming, 0))

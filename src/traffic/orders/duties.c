@@ -19,6 +19,10 @@ static bool can_park(const Vehicle *car) {
     return car->claims == NONE && !is_passing(car) && !car->driver.finishing;
 }
 
+static bool may_pull_up(const TrafficContext *context, const Vehicle *car) {
+    return can_park(car) && car->at >= nf_first_stopping_place(context, car);
+}
+
 static double speed_on_duty(const TrafficContext *context, Vehicle *car, double speed) {
     double seconds = context->step.seconds, to_stop = nf_to_stop(context, car), lead = nf_lead_of_quarry(context, car);
     if (to_stop < INFINITY && !is_passing(car)) {
@@ -32,8 +36,9 @@ static double speed_on_duty(const TrafficContext *context, Vehicle *car, double 
         limit_to(car, &speed, max_of(limit, eased_speed(context, car)), NFK_WAIT_FOLLOWING, id_of(quarry));
     }
     if (is_passing(car)) speed = nf_passing_speed(context, car, speed);
-    if (can_park(car) && is_lost(car)) limit_to(car, &speed, eased_speed(context, car), NFK_WAIT_NO_ROUTE, 0);
-    car->orders.is_pulling_over = can_park(car) && nf_should_pull_over(context, car);
+    if (is_lost(context, car) && may_pull_up(context, car))
+        limit_to(car, &speed, eased_speed(context, car), NFK_WAIT_NO_ROUTE, 0);
+    car->orders.is_pulling_over = car->orders.siren && may_pull_up(context, car) && nf_should_pull_over(context, car);
     if (car->orders.is_pulling_over) limit_to(car, &speed, eased_speed(context, car), NFK_WAIT_MAKING_WAY, 0);
     return max_of(speed, car->speed - max_of(HARD_BRAKING, car->braking) * seconds);
 }
@@ -48,12 +53,12 @@ void nf_duties_limit_speeds(TrafficContext *context) {
 }
 
 static void park_if_due(TrafficContext *context, Vehicle *car) {
-    if (car->speed >= AT_REST || car->driver.aside != 0 || !can_park(car) || !nf_reserve_parking(context)) return;
+    if (car->speed >= AT_REST || !nf_may_park(context, car)) return;
     double to_stop = nf_to_stop(context, car);
     if (to_stop < AT_THE_STOP || (to_stop < INFINITY && nf_stop_is_taken(context, car))) {
         nf_job_reach(context, car);
         nf_car_park(context, car, car->job >= NFK_JOB_GOAL ? NFK_WAIT_PARKED : NFK_WAIT_CHECKPOINT);
-    } else if (is_lost(car)) {
+    } else if (is_lost(context, car) && car->steps_stood > 0 && may_pull_up(context, car)) {
         nf_car_park(context, car, NFK_WAIT_NO_ROUTE);
     } else if (car->orders.is_pulling_over) {
         car->orders.is_pulling_over = false;

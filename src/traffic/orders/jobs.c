@@ -146,15 +146,24 @@ RouteStart nf_route_start(const TrafficContext *context, const Vehicle *vehicle)
     return (RouteStart){route_at(context, vehicle, vehicle->leg), is_on_it ? vehicle->at : 0};
 }
 
+// A bus whose stops all lie on lanes that must drain would otherwise never leave them.
+static bool leads_into_works(const TrafficContext *context) {
+    const Indices *found = &context->scratch->found;
+    uint32_t lane = context->network->roads.items[found->items[found->count - 1]].lanes.first;
+    return found->count > 1 && lane_state(context, lane)->closed & CLOSED_FOR_WORKS;
+}
+
 uint8_t nf_job_search(TrafficContext *context, const Vehicle *vehicle, RouteStart start) {
     if (vehicle->job == NFK_JOB_ROAM)
         return find_roaming_goal(context, vehicle, start.road, MIN_JOURNEY) ? NFK_CAUSE_NONE : NFK_CAUSE_NO_DESTINATION;
     const Vehicle *quarry = nf_quarry_in_traffic(context, vehicle);
-    if (!quarry && has_checkpoints(vehicle)) return search_to_point(context, vehicle, start);
     uint32_t end = vehicle->orders.last_road != NONE ? vehicle->orders.last_road : last_road(context, vehicle);
     RouteSearch search = search_between(vehicle, start.road, quarry ? route_at(context, quarry, quarry->leg) : end);
     search.must_move = quarry && nf_route_start(context, quarry).at < start.at - vehicle->length;
-    return nf_route_search(context, search) ? NFK_CAUSE_NONE : NFK_CAUSE_UNREACHABLE;
+    if (quarry || !has_checkpoints(vehicle))
+        return nf_route_search(context, search) ? NFK_CAUSE_NONE : NFK_CAUSE_UNREACHABLE;
+    uint8_t cause = search_to_point(context, vehicle, start);
+    return cause == NFK_CAUSE_NONE && leads_into_works(context) ? NFK_CAUSE_UNREACHABLE : cause;
 }
 
 static void note_route_end(const TrafficContext *context, Vehicle *vehicle) {

@@ -10,8 +10,9 @@
 #define AT_REST 0.05          // metres a second
 
 // A car that has no route, and no turn left to take, pulls up where others can pass it.
-static inline bool is_lost(const Vehicle *car) {
-    return car->has_failed && car->job != NFK_JOB_ROAM && car->driver.exit == NONE && car->driver.shift == 0;
+static inline bool is_lost(const TrafficContext *context, const Vehicle *car) {
+    return car->has_failed && car->driver.exit == NONE && car->driver.shift == 0 &&
+           (car->job != NFK_JOB_ROAM || lane_state(context, car->lane)->closed & CLOSED_FOR_WORKS);
 }
 
 // jobs.c
@@ -48,8 +49,18 @@ void nf_route_hold_back(const TrafficContext *context, Vehicle *car);
 // Makes a vehicle rest at a checkpoint for as long as that asks.
 void nf_begin_rest(const TrafficContext *context, Vehicle *vehicle, const Checkpoint *checkpoint);
 
+// Metres along its lane before which a car may not stop, since a car that has been let in behind it would then stand in
+// the junction, or one that is passing could not pull in.
+double nf_first_stopping_place(const TrafficContext *context, const Vehicle *car);
+
+// Keeps cars that would not fit behind the car's stop from being let into its lane, for this step.
+void nf_announce_stop(TrafficContext *context, const Vehicle *car);
+
 // Metres from a car's front to its stop, or infinity unless that is on its destination lane.
 double nf_to_stop(const TrafficContext *context, const Vehicle *car);
+
+// Whether a car that stands can leave its lane's list now.
+bool nf_may_park(TrafficContext *context, const Vehicle *car);
 
 // Returns false without memory, and the car must then wait to park.
 bool nf_reserve_parking(TrafficContext *context);
@@ -61,6 +72,9 @@ void nf_car_unpark(TrafficContext *context, Vehicle *car, uint32_t lane, double 
 // The `aside` at which a car's middle is so many metres to the right of a lane's.
 double nf_aside_for(const Lane *lane, double metres);
 void nf_parked_step(TrafficContext *context, Vehicle *car);
+
+// rejoin.c
+void nf_rejoin(TrafficContext *context, Vehicle *car);
 
 // duties.c. Cars with a duty get two more calls in a step, so that other cars pay nothing for it.
 

@@ -1,8 +1,6 @@
 // Standing at a stop, and setting off again.
 #include "traffic/obstacles/obstacles.h"
 
-#define REJOIN_REACH 5.0 // metres within which a parked car whose road has changed finds a lane
-
 void nf_begin_rest(const TrafficContext *context, Vehicle *vehicle, const Checkpoint *checkpoint) {
     if (is_stop(checkpoint)) vehicle->orders.leave_at = max_of(context->time + checkpoint->wait, checkpoint->until);
 }
@@ -18,16 +16,43 @@ bool nf_keeps_resting(const TrafficContext *context, Vehicle *vehicle) {
     return true;
 }
 
+double nf_first_stopping_place(const TrafficContext *context, const Vehicle *car) {
+    if (car->lane != car->driver.destination_lane) return 0;
+    double along = nf_booked_up_to(context, car->lane, car->at) - car->gap + STOP_SHORT, between = car->length;
+    for (uint32_t node = car->driver.nodes[0].behind; node != NONE && context->traffic->may_have_passers;
+         node = neighbours_of(context, node)->behind) {
+        const Vehicle *other = node_car(context, node);
+        if (is_passing(other)) along = max_of(along, other->manoeuvre.until + between);
+        between += other->length + other->gap;
+    }
+    return min_of(along, car->driver.lane_length - 2 * STOP_SHORT);
+}
+
 double nf_to_stop(const TrafficContext *context, const Vehicle *car) {
     if (car->leg + 1 < car->route.count || car->driver.goal_at < 0 || !nf_stops_at_goal(context, car)) return INFINITY;
-    return nf_to_stop_line(context, car) -
-           max_of(destination_length(context, car) - car->driver.goal_at, 2 * STOP_SHORT);
+    double along = max_of(car->driver.goal_at, nf_first_stopping_place(context, car));
+    return nf_to_stop_line(context, car) - max_of(destination_length(context, car) - along, 2 * STOP_SHORT);
+}
+
+void nf_announce_stop(TrafficContext *context, const Vehicle *car) {
+    if (nf_to_stop(context, car) == INFINITY) return;
+    LaneScratch *note = &context->scratch->lanes.items[car->driver.destination_lane];
+    double along = max_of(car->driver.goal_at, nf_first_stopping_place(context, car));
+    if (note->stop_stamp == context->scratch->stamp && note->stop_at < along) return;
+    note->stop_stamp = context->scratch->stamp;
+    note->stop_at = (float)along;
 }
 
 bool nf_reserve_parking(TrafficContext *context) {
     bool has_room = nf_reserve_free_pose(context);
     context->step.out_of_memory |= !has_room;
     return has_room;
+}
+
+bool nf_may_park(TrafficContext *context, const Vehicle *car) {
+    return car->claims == NONE && car->driver.aside == 0 && !car->driver.finishing &&
+           !nf_passer_over(context, car->lane, (LaneStretch){car->at - car->length, car->at}) &&
+           nf_reserve_parking(context);
 }
 
 void nf_car_park(TrafficContext *context, Vehicle *car, uint8_t wait) {
@@ -70,24 +95,6 @@ double nf_aside_for(const Lane *lane, double metres) {
     return copysign(low * width, metres);
 }
 
-// The car's lane went in a change of the roads, so it needs a gap on whichever lane now runs under it.
-static void rejoin(TrafficContext *context, Vehicle *car) {
-    const FreePose *pose = free_pose_of(context, car);
-    LaneSearch near = {pose->position, pose->facing, car->users, REJOIN_REACH, car->length + 1};
-    uint32_t index = nf_lane_nearest(context->network, near);
-    const Lane *lane = index == NONE ? NULL : lane_of(context, index);
-    Projection foot = lane ? nf_lane_project(context->network, lane, pose->position) : (Projection){0};
-    double along = foot.along + car->length / 2;
-    if (!lane || along < car->length || along > lane->length) {
-        if (!car->has_failed) nf_post_traffic_event(context, car, NFK_EVENT_NO_PATH, NFK_CAUSE_OFF_MESH, car->next);
-        car->has_failed = true;
-        set_wait(car, NFK_WAIT_NO_ROUTE, 0);
-    } else if (nf_gap_is_safe(context, car, index, along)) {
-        car->driver.aside = nf_aside_for(lane, foot.aside);
-        nf_car_unpark(context, car, index, along);
-    }
-}
-
 static bool finds_route(TrafficContext *context, const Vehicle *car) {
     return falls_due(context, car->slot, JOB_RETRY) && nf_route_spend_search(context) &&
            nf_job_search(context, car, nf_route_start(context, car)) == NFK_CAUSE_NONE;
@@ -103,7 +110,7 @@ void nf_parked_step(TrafficContext *context, Vehicle *car) {
     if (car->wait == NFK_WAIT_MAKING_WAY && !nf_siren_is_behind(context, car)) car->orders.leave_at = 0;
     if (is_resting(context, car)) return;
     if (car->lane == NONE) {
-        if (falls_due(context, car->slot, JOB_RETRY)) rejoin(context, car);
+        nf_rejoin(context, car);
         return;
     }
     if (car->wait == NFK_WAIT_NO_ROUTE && !finds_route(context, car)) return;

@@ -68,6 +68,8 @@ namespace Navfolk
         Rerouted = 104,
         /// <summary>nfk_traffic_keep_density took a car away, or a pedestrian's body was destroyed</summary>
         Vanished = 105,
+        /// <summary>a change of the roads has taken over, and lanes and signals have new numbers</summary>
+        RoadsChanged = 106,
     }
 
     /// <summary>Values of nfk_event.cause.</summary>
@@ -102,6 +104,8 @@ namespace Navfolk
         Closed = 101,
         /// <summary>it was in a circle of cars that wait for each other</summary>
         Gridlock = 102,
+        /// <summary>a road of its route was changed or removed</summary>
+        RoadsChanged = 103,
         /// <summary>a light stays red</summary>
         Signal = 110,
     }

@@ -736,6 +736,18 @@ namespace Navfolk
         public static extern NfkStatus nfk_roads_set(IntPtr world, NfkRoadsDef.Native* def);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_road_set(IntPtr world, NfkRoadDef.Native* def, uint size);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_road_remove(IntPtr world, byte* name);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_junction_set(IntPtr world, NfkJunctionDef.Native* def, uint size);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern uint nfk_roads_are_changing(IntPtr world);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern void nfk_network_def_init(NfkNetworkDef.Native* def, uint size);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -802,7 +814,8 @@ namespace Navfolk
     public sealed unsafe partial class NfkWorld
     {
         /// <summary>
-        /// Replaces the network. NFK_BLOCKED while there are cars, pedestrians or trains. On failure nothing changes.
+        /// Replaces the network, even while traffic runs: see nfk_roads_are_changing. On failure nothing changes. NFK_BLOCKED if
+        /// a train would lose its rails, or if there are vehicles and there would be no road.
         /// Each stretch between junctions becomes a road named "name#0", "name#1" ..., and "-name#0" the other way.
         /// </summary>
         public void RoadsSet(NfkRoadsDef def)
@@ -811,7 +824,8 @@ namespace Navfolk
         }
 
         /// <summary>
-        /// Replaces the network. NFK_BLOCKED while there are cars, pedestrians or trains. On failure nothing changes.
+        /// Replaces the network, even while traffic runs: see nfk_roads_are_changing. On failure nothing changes. NFK_BLOCKED if
+        /// a train would lose its rails, or if there are vehicles and there would be no road.
         /// Each stretch between junctions becomes a road named "name#0", "name#1" ..., and "-name#0" the other way.
         /// </summary>
         public NfkStatus TryRoadsSet(NfkRoadsDef def)
@@ -820,6 +834,72 @@ namespace Navfolk
             {
                 return NfkNative.nfk_roads_set(Handle, def == null ? null : NfkRoadsDef.Pin(new[] { def }, pins));
             }
+        }
+
+        /// <summary>
+        /// Adds a road, or replaces the one of that name. A replacement with no points keeps the old ones. The roads of tiles
+        /// are named "row2.0", "column4.0" ..., by their row or column and the tile that they start at.
+        /// </summary>
+        public void RoadSet(NfkRoadDef def)
+        {
+            Check(TryRoadSet(def));
+        }
+
+        /// <summary>
+        /// Adds a road, or replaces the one of that name. A replacement with no points keeps the old ones. The roads of tiles
+        /// are named "row2.0", "column4.0" ..., by their row or column and the tile that they start at.
+        /// </summary>
+        public NfkStatus TryRoadSet(NfkRoadDef def)
+        {
+            using (var pins = new NfkPins())
+            {
+                return NfkNative.nfk_road_set(Handle, def == null ? null : NfkRoadDef.Pin(new[] { def }, pins), (uint)sizeof(NfkRoadDef.Native));
+            }
+        }
+
+        /// <summary>
+        /// Adds a road, or replaces the one of that name. A replacement with no points keeps the old ones. The roads of tiles
+        /// are named "row2.0", "column4.0" ..., by their row or column and the tile that they start at.
+        /// </summary>
+        public void RoadRemove(string name)
+        {
+            Check(TryRoadRemove(name));
+        }
+
+        /// <summary>
+        /// Adds a road, or replaces the one of that name. A replacement with no points keeps the old ones. The roads of tiles
+        /// are named "row2.0", "column4.0" ..., by their row or column and the tile that they start at.
+        /// </summary>
+        public NfkStatus TryRoadRemove(string name)
+        {
+            using (var pins = new NfkPins())
+            {
+                return NfkNative.nfk_road_remove(Handle, pins.Text(name));
+            }
+        }
+
+        /// <summary>Replaces any settings that were given within 20 m. A junction's settings go when its roads no longer meet.</summary>
+        public void JunctionSet(NfkJunctionDef def)
+        {
+            Check(TryJunctionSet(def));
+        }
+
+        /// <summary>Replaces any settings that were given within 20 m. A junction's settings go when its roads no longer meet.</summary>
+        public NfkStatus TryJunctionSet(NfkJunctionDef def)
+        {
+            using (var pins = new NfkPins())
+            {
+                return NfkNative.nfk_junction_set(Handle, def == null ? null : NfkJunctionDef.Pin(new[] { def }, pins), (uint)sizeof(NfkJunctionDef.Native));
+            }
+        }
+
+        /// <summary>
+        /// 1 while a change waits for vehicles to leave the lanes that it takes away. The old network serves meanwhile, and
+        /// further changes add to the one that waits. NFK_EVENT_ROADS_CHANGED says when it has taken over.
+        /// </summary>
+        public uint RoadsAreChanging()
+        {
+            return NfkNative.nfk_roads_are_changing(Handle);
         }
 
         /// <summary>

@@ -1,0 +1,60 @@
+// Changing the network while traffic runs.
+//
+// A change lays out a whole new network beside the old one. It takes over as soon as every vehicle has a seat on it:
+// the same place, heading and speed, and the same claims. That is mostly at once. Until then the old network serves,
+// and after a few seconds the lanes that go, and those of the vehicles that have no seat, are closed to new traffic.
+// Those lanes then drain, and a car that has no way off them parks, which needs no lane. So no vehicle jumps, and the
+// change takes over in time.
+#pragma once
+
+#include "traffic/orders/orders.h"
+
+typedef struct {
+    TrafficContext *context; // with the old network
+    const Network *next;
+    Indices track; // scratch
+} Works;
+
+// A place on the new network.
+typedef struct {
+    uint32_t lane; // NONE if there is none
+    double at;
+} Seat;
+
+static inline uint32_t successor_of(const Works *works, uint32_t lane) {
+    return lane == NONE ? NONE : works->next->successors.items[lane];
+}
+
+// seats.c
+
+// Where the new network has a stretch of an old lane that ends at `at`.
+Seat nf_seat_at(const Works *works, uint32_t lane, double at, double length);
+
+// For a car or pedestrian.
+bool nf_has_seat(const Works *works, const Vehicle *vehicle);
+
+// Renumbers all that a car or pedestrian holds. Its place in the lanes' lists and its booking are left to the caller.
+void nf_take_seat(const Works *works, Vehicle *vehicle);
+
+// tracks.c. The first two leave the train's new track in `works->track`, which must have room for it.
+
+// Whether the new rails run all along the train's old ones.
+bool nf_has_track(Works *works, const Vehicle *train);
+bool nf_train_has_seat(Works *works, const Vehicle *train);
+
+// The route pool must have room for the track.
+void nf_train_take_seat(Works *works, Vehicle *train);
+
+// The most lanes that a train's new track can have.
+static inline uint32_t max_track(const Works *works, const Vehicle *train) {
+    return train->route.count * 8 + works->next->lanes.count;
+}
+
+// works.c
+
+// Makes `next` the network that is to take over, and takes it from the caller. It fails, and changes nothing, without
+// memory or if some vehicle could never be seated.
+nfk_status nf_works_begin(nfk_world *world, Network *next);
+
+// Lets the change take over if it is time. Returns false without memory.
+bool nf_works_step(nfk_world *world);

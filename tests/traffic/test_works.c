@@ -1,0 +1,180 @@
+// Roads that change while traffic runs.
+#include "town.h"
+
+#define MAP "map: \"#######\\n#..#..#\\n#..#..#\\n#######\\n#..#..#\\n#..#..#\\n#######\""
+#define GRID "tiles: {size: 40, pavements: true, " MAP "}"
+
+static nfk_status set_road(nfk_world *world, const char *name, nfk_vec3 from, nfk_vec3 to) {
+    nfk_road_def def = {.name = name, .points = (nfk_vec3[]){from, to}, .point_count = 2};
+    return nfk_road_set(world, &def, sizeof def);
+}
+
+// Runs until the change has taken over, and returns how long that took.
+static double finish_change(nfk_world *world) {
+    double began = nfk_world_time(world);
+    while (nfk_roads_are_changing(world) && nfk_world_time(world) < began + 400) run_for(world, 0.5);
+    return nfk_world_time(world) - began;
+}
+
+static bool has_lane_at(nfk_world *world, nfk_vec3 point) {
+    uint32_t lane = 0;
+    return nfk_lane_near(world, point, NFK_USER_CAR, &lane) == NFK_OK;
+}
+
+static void test_a_new_road_is_used_and_moves_no_car(void **state) {
+    nfk_world *world = make_town("{roads: [{points: [[0, 0], [400, 0], [400, 200], [0, 200]]}], vehicles: [{name: "
+                                 "taxi, at: [20, 1.6], goal: [50, 198.4]}]}");
+    nfk_vehicle taxi = nfk_vehicle_find(world, "taxi");
+    run_for(world, 4);
+    nfk_vehicle_pose before = pose_of(world, taxi);
+    assert_ok(set_road(world, "cut", XZ(150, 0), XZ(150, 200)));
+    assert_false(nfk_roads_are_changing(world));
+    assert_between(pose_of(world, taxi).position.x - before.position.x, -1e-9, 1e-9);
+    assert_between(pose_of(world, taxi).speed - before.speed, 0, 0);
+    nfk_world *copy = restart(world);
+    Report report = run_for(copy, 45);
+    assert_int_equal(report.events[NFK_EVENT_ROADS_CHANGED], 1);
+    assert_int_equal(report.last[NFK_EVENT_REROUTED].vehicle.id, taxi.id);
+    assert_int_equal(report.events[NFK_EVENT_ARRIVED], 1);
+    assert_ok(nfk_road_remove(copy, "cut"));
+    nfk_world_destroy(copy);
+    nfk_world_destroy(world);
+}
+
+static void test_vehicles_elsewhere_do_not_notice(void **state) {
+    nfk_world *world = make_town("{" GRID ", roads: [{points: [[900, 0], [1000, 0]]}], cars: 40, pedestrians: 20}");
+    run_for(world, 30);
+    nfk_world *twin = reload(world);
+    assert_ok(set_road(world, NULL, XZ(950, -50), XZ(950, 50)));
+    run_for(world, 60);
+    step_for(twin, 60);
+    nfk_vehicle vehicles[60];
+    for (uint32_t i = nfk_vehicle_list(world, vehicles, 60); i-- > 0;) {
+        nfk_vec3 own = pose_of(world, vehicles[i]).position, other = pose_of(twin, vehicles[i]).position;
+        assert_between(hypot(own.x - other.x, own.z - other.z), 0, 0);
+    }
+    nfk_world_destroy(twin);
+    nfk_world_destroy(world);
+}
+
+static void test_a_removed_road_drains_first_and_the_wait_saves_and_rolls_back(void **state) {
+    nfk_world *world = make_town("{" GRID ", cars: 60, pedestrians: 20}");
+    nfk_checkpoint *before, *during;
+    assert_ok(nfk_checkpoint_create(world, &before));
+    assert_ok(nfk_checkpoint_create(world, &during));
+    run_for(world, 20);
+    uint64_t hash = nfk_world_hash(world);
+    assert_ok(nfk_checkpoint_take(before));
+    assert_ok(nfk_road_remove(world, "row3.0"));
+    run_for(world, 8);
+    assert_true(nfk_roads_are_changing(world) && has_lane_at(world, XZ(60, 120)));
+    assert_ok(nfk_checkpoint_take(during));
+    nfk_world *copy = reload(world);
+    assert_between(finish_change(world), 1, 300);
+    assert_false(has_lane_at(world, XZ(60, 120)));
+    assert_between(run_for(world, 60).longest_wait, 0, 150);
+    assert_int_equal(nfk_vehicle_list(world, NULL, 0), 80);
+    while (nfk_world_time(copy) < nfk_world_time(world)) assert_ok(nfk_world_step(copy));
+    assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
+    assert_ok(nfk_checkpoint_restore(during));
+    while (nfk_world_time(world) < nfk_world_time(copy)) assert_ok(nfk_world_step(world));
+    assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
+    assert_ok(nfk_checkpoint_restore(before));
+    assert_int_equal(nfk_world_hash(world), hash);
+    nfk_checkpoint_destroy(before);
+    nfk_checkpoint_destroy(during);
+    nfk_world_destroy(copy);
+    nfk_world_destroy(world);
+}
+
+static void test_signals_limits_lanes_and_roundabouts_change_under_traffic(void **state) {
+    nfk_world *world = make_town("{tiles: {size: 40, " MAP "}, cars: 60}");
+    run_for(world, 20);
+    nfk_junction_def junction = {.name = "middle", .position = XZ(120, 120), .control = NFK_CONTROL_SIGNALS};
+    assert_ok(nfk_junction_set(world, &junction, sizeof junction));
+    assert_ok(nfk_signal_hold(world, nfk_signal_find(world, "middle"), 4));
+    nfk_road_def road = {.name = "row0.0", .speed = 8};
+    assert_ok(nfk_road_set(world, &road, sizeof road));
+    assert_false(nfk_roads_are_changing(world));
+    assert_int_equal(run_for(world, 30).events[NFK_EVENT_SIGNAL], 0);
+    junction.control = NFK_CONTROL_ROUNDABOUT;
+    assert_ok(nfk_junction_set(world, &junction, sizeof junction));
+    assert_ok(nfk_signal_hold(world, 1, -1));
+    assert_between(finish_change(world), 0, 150);
+    assert_int_equal(nfk_signal_find(world, "middle"), 0);
+    for (road.lanes = 2; road.lanes > 0; road.lanes--) {
+        assert_ok(nfk_road_set(world, &road, sizeof road));
+        assert_between(finish_change(world), 0, 150);
+        assert_between(run_for(world, 40).longest_wait, 0, 150);
+    }
+    nfk_world_destroy(world);
+}
+
+static void test_a_train_keeps_its_run_when_a_road_crosses_its_rails(void **state) {
+    for (int seconds = 5; seconds < 60; seconds += 9) {
+        nfk_world *world = make_town("{rails: [{name: line, points: [[0, 0], [900, 0]]}], trains: [{name: ic, wagons: "
+                                     "3, checkpoints: [[300, 0], {to: [800, 0], wait: 900}]}]}");
+        run_for(world, seconds);
+        assert_ok(set_road(world, "behind", XZ(100, -60), XZ(100, 60)));
+        assert_ok(set_road(world, "ahead", XZ(500, -100), XZ(500, 100)));
+        assert_between(finish_change(world), 0, 40);
+        for (int i = 0; i < 6; i++) assert_ok(nfk_vehicle_create(world, NULL, NULL));
+        run_for(world, 70);
+        assert_between(pose_of(world, nfk_vehicle_find(world, "ic")).position.x, 790.8, 791.2);
+        assert_int_equal(nfk_road_remove(world, "line"), NFK_BLOCKED);
+        nfk_world_destroy(world);
+    }
+}
+
+static void test_a_car_parked_in_a_new_junction_gets_out_of_it(void **state) {
+    nfk_world *world =
+        make_town("{roads: [{points: [[0, 0], [300, 0]]}], vehicles: [{name: taxi, at: [90, 1.6], goal: [99, 1.6]}]}");
+    run_for(world, 10);
+    assert_ok(set_road(world, NULL, XZ(100, -90), XZ(100, 90)));
+    assert_ok(nfk_vehicle_go_to(world, nfk_vehicle_find(world, "taxi"), XZ(200, 1.6)));
+    assert_int_equal(run_for(world, 40).events[NFK_EVENT_ARRIVED], 1);
+    nfk_world_destroy(world);
+}
+
+static void test_cars_with_no_way_off_a_removed_road_park_and_say_so(void **state) {
+    nfk_world *world = make_town("{roads: [{points: [[0, 0], [300, 0]]}, {name: island, points: [[0, 200], [300, "
+                                 "200]]}], vehicles: [{name: lost, at: [90, 201.6]}]}");
+    static const char *const roads[] = {"island#0", "-island#0"};
+    nfk_vehicle_def trip = trip_def(world, roads, 10);
+    trip.depart = 200;
+    nfk_vehicle late = add_vehicle(world, trip);
+    assert_ok(nfk_road_remove(world, "island"));
+    assert_between(finish_change(world), 1, 120);
+    assert_int_equal(run_for(world, 200).last[NFK_EVENT_NO_PATH].vehicle.id, late.id);
+    assert_int_equal(info_of(world, nfk_vehicle_find(world, "lost")).wait, NFK_WAIT_NO_ROUTE);
+    assert_ok(set_road(world, "island", XZ(0, 200), XZ(300, 200)));
+    nfk_world_destroy(world);
+}
+
+static void test_bad_changes_are_refused_and_change_nothing(void **state) {
+    nfk_world *world = make_town("{roads: [{name: high, points: [[0, 0], [300, 0]]}], cars: 2}");
+    uint64_t hash = nfk_world_hash(world);
+    nfk_junction_def junction = {.position = XZ(150, 0)};
+    nfk_road_def shapeless = {.name = "new"};
+    assert_int_equal(nfk_road_remove(world, "low"), NFK_NOT_FOUND);
+    assert_int_equal(nfk_road_remove(world, "high"), NFK_BLOCKED);
+    assert_int_equal(nfk_junction_set(world, &junction, sizeof junction), NFK_NOT_FOUND);
+    assert_int_equal(nfk_road_set(world, &shapeless, sizeof shapeless), NFK_INVALID);
+    assert_int_equal(set_road(world, "stub", XZ(0, 0), XZ(0, 1)), NFK_INVALID);
+    assert_int_equal(nfk_world_hash(world), hash);
+    nfk_world_destroy(world);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_new_road_is_used_and_moves_no_car),
+        cmocka_unit_test(test_vehicles_elsewhere_do_not_notice),
+        cmocka_unit_test(test_a_removed_road_drains_first_and_the_wait_saves_and_rolls_back),
+        cmocka_unit_test(test_signals_limits_lanes_and_roundabouts_change_under_traffic),
+        cmocka_unit_test(test_a_train_keeps_its_run_when_a_road_crosses_its_rails),
+        cmocka_unit_test(test_a_car_parked_in_a_new_junction_gets_out_of_it),
+        cmocka_unit_test(test_cars_with_no_way_off_a_removed_road_park_and_say_so),
+        cmocka_unit_test(test_bad_changes_are_refused_and_change_nothing),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
