@@ -94,7 +94,18 @@ static void draw_wheels(Draw *draw, const Figure *figure, const Chassis *chassis
     }
 }
 
+// The two lamps take turns as the car goes.
+static void draw_siren(Draw *draw, const Figure *figure, Place place) {
+    for (int side = -1; side <= 1; side += 2) {
+        Place at = place_moved(place, V3(-0.2f, 1.65f, 0.3f * (float)side));
+        Colour colour = side < 0 ? 0x2f6bffffU : 0xff3b30ffU;
+        draw_model(draw, lamp, place_scaled(at, 1.5f), colour);
+        if ((fmodf(figure->travelled, 6) < 3) == (side < 0)) draw_glow(draw, at.at, 1.6f, colour);
+    }
+}
+
 static void draw_lights(Draw *draw, const Figure *figure, const Chassis *chassis, Place place) {
+    if (figure->lights & NFK_LIGHT_SIREN) draw_siren(draw, figure, place);
     for (int side = -1; side <= 1; side += 2) {
         vec3s back = V3(-chassis->length / 2, 0.7f, (float)side * (chassis->width / 2 - 0.3f));
         if (figure->lights & NFK_LIGHT_BRAKE) draw_model(draw, lamp, place_moved(place, back), 0xff3b30ffU);
@@ -113,8 +124,11 @@ void draw_car(Draw *draw, const Figure *figure, float detail) {
                                    {estate, 4.5f, 1.8f, 1.4f, 0.37f},
                                    {saloon, 4.5f, 1.8f, 1.4f, 0.37f},
                                    {van, 4.5f, 1.8f, 1.4f, 0.37f}};
-    const Chassis *chassis = figure->length > 8 ? &coach : &PICK(cars, figure->seed + 1);
+    const Chassis *chassis = figure->length > 8                 ? &coach
+                             : figure->lights & NFK_LIGHT_SIREN ? cars
+                                                                : &PICK(cars, figure->seed + 1);
     Colour paint = chassis == &coach ? RED : PICK(paints, figure->seed);
+    if (figure->lights & NFK_LIGHT_SIREN) paint = WHITE;
     if (detail < BODY_DETAIL) {
         Place box = place_stretched(figure_place(figure), V3(figure->length, figure->width / 1.8f, figure->width));
         draw_model(draw, distant_car, box, paint);

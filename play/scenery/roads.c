@@ -7,8 +7,9 @@
 #define PAVEMENT_LIFT 0.035f // metres
 #define PAINT_LIFT 0.02f
 #define GAUGE 1.44f
-#define AT_GROUND 0.5f // what is no farther above or below the ground lies on it
-#define TWIN_REACH 8   // lanes
+#define AT_GROUND 0.5f    // what is no farther above or below the ground lies on it
+#define JUNCTION_REACH 32 // lanes
+#define TWIN_REACH 8      // lanes
 
 static void read_points(Stage *stage, Points *to, const nfk_vec3 *points, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) LIST_PUSH(to, stage_point(stage, points[i]));
@@ -158,9 +159,33 @@ static void mark_lane(Scenery *scenery, const Lane *lane, bool only_on_ground) {
     }
 }
 
+static bool is_turn(const Lane *lane) {
+    return lane_is_for_cars(lane) && lane->info.type == NFK_LANE_TURN;
+}
+
+// Paves the ground between a turn and each later one that starts or ends where it does.
+static void fill_junction(Scenery *scenery, const Lane *turn) {
+    const vec3s *own = points_of(scenery, turn);
+    const Lane *end = scenery->lanes.items + scenery->lanes.count;
+    for (const Lane *other = turn + 1; other < end && other - turn < JUNCTION_REACH; other++) {
+        const vec3s *others = points_of(scenery, other);
+        if (!is_turn(other) || other->count != turn->count) continue;
+        uint32_t last = turn->count - 1;
+        if (glms_vec3_distance(own[0], others[0]) > 0.1f && glms_vec3_distance(own[last], others[last]) > 0.1f)
+            continue;
+        for (uint32_t i = 1; i < last; i++) {
+            const vec3s across[] = {own[i], others[i]};
+            float half = glms_vec3_distance(own[i - 1], own[i + 1]) / 2;
+            if (glms_vec3_distance(own[i], others[i]) > turn->width)
+                add_ribbon(scenery, across, 2, (Ribbon){LAYER_GROUND, -half, half, 0, ASPHALT});
+        }
+    }
+}
+
 void build_roads(Scenery *scenery) {
     FOR_EACH(const Lane, lane, scenery->lanes) {
         build_surface(scenery, lane);
+        if (is_turn(lane)) fill_junction(scenery, lane);
         mark_lane(scenery, lane, true);
     }
     FOR_EACH(const Lane, lane, scenery->lanes) build_viaduct(scenery, lane);

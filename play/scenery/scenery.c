@@ -6,6 +6,8 @@
 #define MARKINGS_DETAIL 1.6f // points a metre, below which they would only shimmer
 #define NEAR_DETAIL 3.0f     // below which a prop has its plainer model
 #define LEAST_PROP 1.5f      // points of radius
+#define WIDEST_PROP 9.0f     // metres from its middle to a corner
+#define STUMP 0.7f           // metres: about the height to which a prop is cut down
 
 Mesh *scenery_mesh(Scenery *scenery, Layer layer, vec3s near) {
     vec3s size = bounds_size(scenery->bounds), offset = glms_vec3_sub(near, scenery->bounds.low);
@@ -79,11 +81,23 @@ static void draw_chunk(Draw *draw, Layer layer, Mesh *mesh) {
     }
 }
 
-void scenery_draw(Scenery *scenery, Draw *draw) {
+// A prop is taken as an upright cylinder, a little larger than it is.
+static bool hides(const Prop *prop, const Sightline *line) {
+    vec3s way = glms_vec3_sub(line->eye, line->target), offset = glms_vec3_sub(prop->place.at, line->target);
+    float run = fmaxf(hypotf(way.x, way.z), 0.01f), reach = fminf(prop->radius, WIDEST_PROP);
+    float along = (offset.x * way.x + offset.z * way.z) / run, aside = (offset.x * way.z - offset.z * way.x) / run;
+    if (along < 0 || along > run + reach || fabsf(aside) > reach) return false;
+    return line->target.y + way.y * fmaxf(along - reach, 0) / run < prop->place.at.y + 1.6f * prop->radius;
+}
+
+void scenery_draw(Scenery *scenery, Draw *draw, const Sightline *sightline) {
     FOR_EACH(const Prop, prop, scenery->props) {
         float detail = draw_detail(draw, raised(prop->place.at, prop->radius / 2), prop->radius);
         if (detail * prop->radius < LEAST_PROP) continue;
-        draw_model(draw, prop->far && detail < NEAR_DETAIL ? prop->far : prop->near, prop->place, prop->tint);
+        Place place = prop->place;
+        if (sightline && prop->far && hides(prop, sightline))
+            place = place_stretched(place, V3(1, STUMP / prop->radius, 1));
+        draw_model(draw, prop->far && detail < NEAR_DETAIL ? prop->far : prop->near, place, prop->tint);
     }
     for (Layer layer = 0; layer < LAYER_COUNT; layer++) {
         for (int i = 0; i < CHUNKS_ACROSS * CHUNKS_ACROSS; i++) draw_chunk(draw, layer, &scenery->chunks[layer][i]);
@@ -110,6 +124,10 @@ bool scenery_ground_at(const Scenery *scenery, const Camera *camera, vec2s scree
 
 bool scenery_is_3d(const Scenery *scenery) {
     return scenery->is_one_sided;
+}
+
+bool scenery_is_water(const Scenery *scenery, vec3s point) {
+    return plot_has(&scenery->plot, point, 0, USE_WATER);
 }
 
 bool scenery_is_built_on(const Scenery *scenery, vec3s point) {

@@ -7,7 +7,14 @@
 Scenery *scenery_create(Stage *stage, Bounds *bounds);
 void scenery_destroy(Scenery *scenery);
 
-void scenery_draw(Scenery *scenery, Draw *draw);
+// The line from the camera to whom it follows. Houses and trees that would hide that figure are drawn cut down.
+typedef struct {
+    vec3s eye, target;
+} Sightline;
+
+// `sightline` may be null.
+void scenery_draw(Scenery *scenery, Draw *draw, const Sightline *sightline);
+bool scenery_is_water(const Scenery *scenery, vec3s point);
 
 // The ground under a point of the screen.
 bool scenery_ground_at(const Scenery *scenery, const Camera *camera, vec2s screen, vec3s *point);

@@ -115,7 +115,9 @@ static void draw_selection(Stage *stage, Draw *draw) {
 
 void stage_draw(Stage *stage, Draw *draw) {
     const Page *page = stage->page;
-    scenery_draw(stage->scenery, draw);
+    const Figure *followed = stage_figure(stage, stage->followed);
+    Sightline sightline = {camera_place(&stage->camera).at, followed ? followed->at : stage->camera.shown.target};
+    scenery_draw(stage->scenery, draw, followed ? &sightline : NULL);
     if (!page->scenery.none) fixtures_draw(stage, draw);
     draw_stop_lines(stage, draw);
     FOR_EACH(const Figure, figure, stage->figures) {

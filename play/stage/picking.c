@@ -49,12 +49,15 @@ void stage_follow(Stage *stage, const Figure *figure) {
 
 static void send_selected(Stage *stage, vec2s screen) {
     vec3s goal;
-    if (stage->selected.vehicle.id) {
-        stage_say(stage, "Traffic keeps to its own job, and cannot be sent");
-    } else if (!stage_figure(stage, stage->selected)) {
+    if (!stage_figure(stage, stage->selected)) {
         stage_say(stage, "Click a character first, then right-click to send it");
-    } else if (stage_ground_at(stage, screen, &goal)) {
+        return;
+    }
+    if (!stage_ground_at(stage, screen, &goal)) return;
+    if (!stage->selected.vehicle.id) {
         errand_send(stage, stage->selected.agent, goal);
+    } else if (nfk_vehicle_go_to(stage->world, stage->selected.vehicle, stage_world_point(stage, goal)) != NFK_OK) {
+        stage_say(stage, "It cannot be sent there: %s", nfk_world_error(stage->world));
     }
 }
 

@@ -109,6 +109,15 @@ static void note_phases(Stage *stage) {
     }
 }
 
+static void follow_road_changes(Stage *stage) {
+    nfk_events events = nfk_world_events(stage->world);
+    for (uint32_t i = 0; i < events.count; i++) {
+        if (nfk_event_at(events, i)->type != NFK_EVENT_ROADS_CHANGED) continue;
+        stage->is_dug = true;
+        stage_rebuild_scenery(stage);
+    }
+}
+
 static void run_step(Stage *stage) {
     if (stage->page->before_step) stage->page->before_step(stage);
     if (nfk_world_step(stage->world) != NFK_OK) {
@@ -117,6 +126,7 @@ static void run_step(Stage *stage) {
     }
     note_phases(stage);
     errands_follow(stage);
+    follow_road_changes(stage);
     if (stage->page->after_step) stage->page->after_step(stage);
     figures_read(stage, (float)stage->step_seconds);
     if (!stage->is_backdrop) timeline_record(stage);

@@ -53,7 +53,7 @@ struct Stage {
     double units_per_metre;
     Cast *cast;
     Fixtures *fixtures;
-    bool is_dug; // cells have changed, so a rewind may change the scenery
+    bool is_dug; // cells or roads have changed, so a rewind may change the scenery
     Errands errands;
     View home; // as the page opened
     nfk_phase phases[MOST_PHASES];

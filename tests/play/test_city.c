@@ -38,7 +38,7 @@ static void wait_for_a_queue(Player *player) {
     assert_true(visit_held_up(player->stage) > 0);
 }
 
-// It looks at a vehicle in the middle of West or East Street, which have one lane each way, so nobody can overtake.
+// It looks at a vehicle in the middle of West or East Street, which have one lane each way.
 static Player *open_on_a_narrow_street(uint32_t type) {
     Player *player = player_open(&city_page);
     for (int second = 0; second < 60; second++) {
@@ -94,11 +94,83 @@ static void a_car_can_be_driven_crashed_and_given_back(void **state) {
     player_close(player);
 }
 
+static bool is_riding(const Player *player) {
+    return is_aboard(visit_of(player));
+}
+
+static bool is_on_foot(const Player *player) {
+    return visit_of(player)->walker.agent.id != 0;
+}
+
+static bool is_caught(const Player *player) {
+    return visit_of(player)->chase.has_caught;
+}
+
+static bool has_no_works(const Player *player) {
+    return !nfk_roads_are_changing(player->stage->world);
+}
+
+static void wait_until(Player *player, bool (*holds)(const Player *)) {
+    for (int i = 0; i < 300 && !holds(player); i++) stage_advance(player->stage, 1);
+    player_wait(player, 1);
+    assert_true(holds(player));
+}
+
+static void a_taxi_fetches_the_player_and_sets_them_down(void **state) {
+    (void)state;
+    Player *player = player_open(&city_page);
+    player_click_on(player, "Taxi");
+    wait_until(player, is_riding);
+    player_click(player, MOUSE_LEFT, V3(60, 0, 5));
+    wait_until(player, is_on_foot);
+    assert_true(glms_vec3_distance(followed_by(player)->at, V3(60, 0, 7)) < 15);
+    player_close(player);
+}
+
+static void the_bus_takes_the_player_a_stop_on_where_the_police_catch_up(void **state) {
+    (void)state;
+    Player *player = player_open(&city_page);
+    player_click_on(player, "Bus");
+    wait_until(player, is_riding);
+    player_wait(player, 10);
+    player_click_on(player, "Bus");
+    wait_until(player, is_on_foot);
+    assert_true(glms_vec3_distance(followed_by(player)->at, bus_stops[1]) < 15);
+    player_click_on(player, "Police");
+    wait_until(player, is_caught);
+    player_press(player, 'O');
+    player_wait(player, 0.2);
+    assert_int_equal(nfk_vehicle_find(player->stage->world, "police").id, 0);
+    player_close(player);
+}
+
+static void barricades_and_roads_are_built(void **state) {
+    (void)state;
+    Player *player = player_open(&city_page);
+    camera_jump(&player->stage->camera, (View){V3(60, 0, 60), 0, 1.3f, 330});
+    player_click_on(player, "Barricade");
+    for (uint32_t left = 2; left-- > 0;) {
+        player_click(player, MOUSE_LEFT, V3(120, 0, 40));
+        assert_int_equal(nfk_obstacle_list(player->stage->world, NULL, 0), left);
+    }
+    player_click_on(player, "Road");
+    player_click(player, MOUSE_LEFT, V3(4, 0, 65));
+    player_click(player, MOUSE_LEFT, V3(116, 0, 65));
+    wait_until(player, has_no_works);
+    LanePlace lane;
+    assert_true(lane_place_near(player->stage, V3(60, 0, 66), &lane));
+    for (int x = 10; x < 110; x++) assert_false(stage_is_built_on(player->stage, V3(x, 0, 65)));
+    player_close(player);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_camera_rides_with_each_type_of_vehicle),
         cmocka_unit_test(traffic_waits_for_one_who_walks_into_the_street),
         cmocka_unit_test(a_car_can_be_driven_crashed_and_given_back),
+        cmocka_unit_test(a_taxi_fetches_the_player_and_sets_them_down),
+        cmocka_unit_test(the_bus_takes_the_player_a_stop_on_where_the_police_catch_up),
+        cmocka_unit_test(barricades_and_roads_are_built),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -62,6 +62,10 @@ static void the_city_is_ridden_through_and_driven_in(void **state) {
     hold("w");
     await_above("car speed", 0.5);
     release("w");
+    click_button("Taxi");
+    await("pastime", "ride");
+    press("j");
+    await("pastime", "chase");
 }
 
 static void a_company_is_boxed_and_given_a_front(void **state) {

@@ -9,17 +9,17 @@
 
 #define RUSH_HOUR 70     // cars beyond the scene's own, so that there is always one in view
 #define BUMP_SECONDS 0.6 // of sparks
+#define WALKING_PITCH 0.62f
+#define WALKING_DISTANCE 30.0f // metres
 #define OVERVIEW ((View){V3(0, 0, -4), 0.22f, 0.62f, 105})
 
 typedef struct {
     Visit visit;
     float heading;  // of whatever is followed, in the last frame
     bool is_riding; // the camera turns with it
+    bool was_aboard;
+    vec3s pointer; // the ground under the mouse
 } City;
-
-static Subject player_of(const Visit *visit) {
-    return (Subject){visit->walker.agent, visit->car};
-}
 
 static float heading_of(const Figure *figure) {
     return atan2f(-figure->facing.x, -figure->facing.z);
@@ -56,12 +56,22 @@ static void follow_next(Stage *stage, uint32_t type) {
 
 static void open_page(Stage *stage) {
     for (int i = 0; i < RUSH_HOUR; i++) nfk_vehicle_create(stage->world, NULL, NULL);
+    rides_open(stage);
     camera_jump(&stage->camera, OVERVIEW);
 }
 
 static void take_input(Stage *stage, Input *input) {
-    Visit *visit = stage->state;
-    if (!stage_figure(stage, player_of(visit))) return;
+    City *city = stage->state;
+    Visit *visit = &city->visit;
+    bool takes_fare = is_aboard(visit) && visit->ride.is_taxi;
+    if (camera_ground(&stage->camera, input->mouse, 0, &city->pointer) && (visit->tool || takes_fare) &&
+        input_take_click(input, MOUSE_LEFT)) {
+        if (visit->tool == TOOL_BARRICADE) works_toggle_barricade(stage, city->pointer);
+        if (visit->tool == TOOL_ROAD) works_mark_road(stage, city->pointer);
+        if (visit->tool == TOOL_NONE) ride_send_taxi(stage, city->pointer);
+        stage_refresh(stage);
+    }
+    if (is_aboard(visit) || !stage_figure(stage, visit_player(visit))) return;
     visit->pedals = input_arrows(input);
     hero_listen(&visit->walker, stage, input, true);
 }
@@ -70,8 +80,13 @@ static void aim_camera(Stage *stage, float seconds) {
     (void)seconds;
     City *city = stage->state;
     stage->steers = city->visit.car.id || city->visit.walker.agent.id;
-    if (stage->steers) stage->followed = player_of(&city->visit);
+    if (stage->steers || is_aboard(&city->visit)) stage->followed = visit_player(&city->visit);
     const Figure *figure = stage_figure(stage, stage->followed);
+    if (figure && city->was_aboard != is_aboard(&city->visit)) {
+        city->was_aboard = !city->was_aboard;
+        stage->camera.wanted.pitch = city->was_aboard ? 0.9f : WALKING_PITCH;
+        stage->camera.wanted.distance = !city->was_aboard ? WALKING_DISTANCE : city->visit.ride.is_taxi ? 220 : 60;
+    }
     city->is_riding &= figure && !figure_walks(figure);
     if (!city->is_riding) return;
     stage->camera.wanted.yaw += remainderf(heading_of(figure) - city->heading, TURN);
@@ -85,8 +100,31 @@ static bool draw_figure(Stage *stage, Draw *draw, const Figure *figure) {
     return true;
 }
 
+static void bus_stop(Mesh *mesh) {
+    mesh_box(mesh, V3(0, 1.4f, 0), V3(0.1f, 2.8f, 0.1f), STEEL);
+    mesh_box(mesh, V3(0, 2.9f, 0), V3(0.8f, 0.7f, 0.8f), RED);
+}
+
+static void draw_plans(Stage *stage, Draw *draw) {
+    const City *city = stage->state;
+    const Visit *visit = &city->visit;
+    for (int i = 0; i < BUS_STOP_COUNT; i++) draw_model(draw, bus_stop, place_at(bus_stops[i]), WHITE);
+    float size = fmaxf(stage->camera.shown.distance / 60, 1.2f);
+    const Figure *ride = stage_figure(stage, (Subject){.vehicle = visit->ride.vehicle});
+    if (ride) draw_ring(draw, raised(ride->at, 0.15f), ride->length / 2 + size, size / 5, 1, GOLD);
+    if (visit->ride.is_taxi && visit->ride.stage == RIDE_ALIGHTING)
+        draw_ring(draw, raised(visit->ride.goal, 0.3f), size, size / 4, 1, GOLD);
+    if (nfk_roads_are_changing(stage->world))
+        draw_line(draw, raised(visit->new_road[0], 0.3f), raised(visit->new_road[1], 0.3f), 5, GOLD);
+    if (visit->tool == TOOL_NONE) return;
+    vec3s end = raised(visit->tool == TOOL_ROAD ? works_snap(stage, city->pointer) : city->pointer, 0.3f);
+    draw_ring(draw, end, size, size / 4, 1, ORANGE);
+    if (visit->has_road_start) draw_line(draw, raised(visit->road_start, 0.3f), end, 5, ORANGE);
+}
+
 static void draw_page(Stage *stage, Draw *draw) {
     const Visit *visit = stage->state;
+    draw_plans(stage, draw);
     hero_draw_marks(&visit->walker, stage, draw, GOLD);
     const Figure *car = stage_figure(stage, (Subject){.vehicle = visit->car});
     if (!car) return;
@@ -116,6 +154,11 @@ static const char *doing(const Stage *stage, const Figure *figure) {
         [NFK_WAIT_OBSTACLE] = "Something is in the way",
         [NFK_WAIT_WRONG_LANE] = "Changing lane",
         [NFK_WAIT_TERMINUS] = "Bound for its terminus",
+        [NFK_WAIT_NO_ROUTE] = "It can find no way",
+        [NFK_WAIT_CHECKPOINT] = "At its stop",
+        [NFK_WAIT_PARKED] = "Parked",
+        [NFK_WAIT_MAKING_WAY] = "Making way for a siren",
+        [NFK_WAIT_TURNING] = "Turning round",
     };
     nfk_vehicle_info info = {0};
     nfk_vehicle_get_info(stage->world, figure->vehicle, &info, sizeof info);
@@ -144,16 +187,74 @@ static void show_dashboard(const Stage *stage, Ui *ui, Rect area, const Figure *
 static void start_walking(Stage *stage) {
     visit_walk(stage, stage->camera.shown.target);
     stage_refresh(stage);
-    stage->camera.wanted.pitch = 0.62f;
-    stage->camera.wanted.distance = 30;
+    stage->camera.wanted.pitch = WALKING_PITCH;
+    stage->camera.wanted.distance = WALKING_DISTANCE;
 }
 
 static void start_driving(Stage *stage) {
     const Figure *selected = stage_figure(stage, stage->selected);
     visit_drive(stage, selected ? selected->at : stage->camera.shown.target);
-    const Figure *car = stage_figure(stage, player_of(stage->state));
+    const Figure *car = stage_figure(stage, visit_player(stage->state));
     if (car) ride_with(stage, car, 0, 0.3f, 12 + 2 * car->length);
     stage->selected = (Subject){0};
+}
+
+static const char *advice(const Stage *stage) {
+    const Visit *visit = stage->state;
+    const Ride *ride = &visit->ride;
+    bool awaits_road = nfk_roads_are_changing(stage->world) && !ride->vehicle.id && !visit->has_road_start;
+    if (awaits_road && visit->tool != TOOL_BARRICADE) return "The new road opens when the traffic has cleared";
+    if (visit->tool == TOOL_BARRICADE) return "Click a street to put up a barricade, or one to take it away";
+    if (visit->tool == TOOL_ROAD)
+        return visit->has_road_start ? "Click where the road ends" : "Click where the road starts";
+    if (!ride->vehicle.id) return NULL;
+    if (ride->stage == RIDE_WAITING) return ride->is_taxi ? "Your taxi is on its way" : "Wait here for the bus";
+    if (ride->stage == RIDE_ABOARD) return ride->is_taxi ? "Click where you want to go" : "Press Bus to get off";
+    return ride->is_taxi ? NULL : "You get off at the next stop";
+}
+
+static void tag_vehicle(const Stage *stage, Ui *ui, nfk_vehicle vehicle, Colour colour, const char *label) {
+    const Figure *figure = stage_figure(stage, (Subject){.vehicle = vehicle});
+    vec2s at;
+    if (figure && camera_project(&stage->camera, raised(figure->at, figure->height + 1.5f), &at))
+        ui_tag(ui, at, colour, INK, label);
+}
+
+static void order_ride(Stage *stage, bool is_taxi) {
+    Visit *visit = stage->state;
+    visit->tool = TOOL_NONE;
+    if (visit->ride.vehicle.id && visit->ride.is_taxi == is_taxi) {
+        if (is_aboard(visit)) visit->ride.stage = RIDE_ALIGHTING;
+        if (!is_aboard(visit)) ride_end(stage);
+        return;
+    }
+    if (!visit->walker.agent.id) start_walking(stage);
+    (is_taxi ? ride_hail_taxi : ride_catch_bus)(stage);
+    stage_refresh(stage);
+}
+
+static void show_pastimes(Stage *stage, Ui *ui, Rect area) {
+    enum { TAXI, BUS, POLICE, BARRICADE, ROAD };
+    Visit *visit = stage->state;
+    Choice choices[] = {{"Taxi", 'X', 0}, {"Bus", 'U', 0}, {"Police", 'J', 0}, {"Barricade", 'N', 0}, {"Road", 'M', 0}};
+    if (visit->ride.vehicle.id) choices[visit->ride.is_taxi ? TAXI : BUS].look = BUTTON_LIT;
+    if (visit->chase.police.id) choices[POLICE].look = BUTTON_LIT;
+    if (visit->tool) choices[visit->tool == TOOL_ROAD ? ROAD : BARRICADE].look = BUTTON_LIT;
+    if (advice(stage)) hud_banner(ui, area, GOLD, advice(stage));
+    if (!is_aboard(visit)) tag_vehicle(stage, ui, visit->ride.vehicle, GOLD, visit->ride.is_taxi ? "Taxi" : "Bus");
+    tag_vehicle(stage, ui, visit->chase.police, WHITE, "Police");
+
+    cut_bottom(&area, HUD_ROW + 12);
+    int chosen = hud_choices(ui, area, choices, COUNT_OF(choices));
+    if (chosen == TAXI || chosen == BUS) order_ride(stage, chosen == TAXI);
+    if (chosen == POLICE) {
+        if (!visit->chase.police.id && !stage_figure(stage, visit_player(visit))) start_driving(stage);
+        (visit->chase.police.id ? chase_end : chase_begin)(stage);
+    }
+    if (chosen != BARRICADE && chosen != ROAD) return;
+    CityTool tool = chosen == ROAD ? TOOL_ROAD : TOOL_BARRICADE;
+    visit->tool = visit->tool == tool ? TOOL_NONE : tool;
+    visit->has_road_start = false;
 }
 
 static void show_hud(Stage *stage, Ui *ui, Rect area) {
@@ -161,6 +262,7 @@ static void show_hud(Stage *stage, Ui *ui, Rect area) {
     const Figure *followed = stage_figure(stage, stage->followed);
     if (stage->steers) show_those_held_up(stage, ui);
     if (followed) show_dashboard(stage, ui, area, followed);
+    show_pastimes(stage, ui, area);
 
     enum { WATCH, CAR, TRAIN, SHIP, PLANE, WALK, DRIVE };
     static const uint32_t types[] = {
@@ -169,7 +271,7 @@ static void show_hud(Stage *stage, Ui *ui, Rect area) {
                         {"Plane", 'F', 0}, {"Walk", 'K', 0}, {"Drive", 'V', 0}};
     int lit = visit->car.id ? DRIVE : WATCH;
     for (int i = CAR; i <= PLANE && followed && !stage->steers; i++) lit = followed->type == types[i] ? i : lit;
-    choices[visit->walker.agent.id ? WALK : lit].look = BUTTON_LIT;
+    if (!is_aboard(visit)) choices[visit->walker.agent.id ? WALK : lit].look = BUTTON_LIT;
 
     int chosen = hud_choices(ui, area, choices, COUNT_OF(choices));
     if (chosen == WALK) start_walking(stage);
@@ -188,6 +290,7 @@ static void report(const Stage *stage, Report *report) {
     hero_report(&visit->walker, stage, report, V3(1, 0, 0));
     report_value(report, "riding", "%s",
                  followed && followed->vehicle.id ? nfk_vehicle_type_name(followed->type) : "nothing");
+    report_value(report, "pastime", "%s", visit->chase.police.id ? "chase" : visit->ride.vehicle.id ? "ride" : "none");
     report_value(report, "car speed", "%.2f", visit->car.id ? visit->speed : 0);
 }
 
@@ -199,7 +302,8 @@ const Page city_page = {
              "for the train.\n\n"
              "Ride along with a car, the train, a ship or the plane; press again for the next one. Click anything to "
              "see why it waits.\n\n"
-             "Walk into the street, or take the wheel of the nearest car, and see how the traffic copes. There is "
+             "Walk into the street, or take the wheel of the nearest car, and see how the traffic copes.\n\n"
+             "Hail a taxi, ride the bus, or set the police on yourself. Put up barricades, and draw roads. There is "
              "nothing to win.",
     .keys = {{"W A S D", "Walk or drive"}, {"Click", "Go there"}, {"Shift", "Sprint"}},
     .scene = "city",

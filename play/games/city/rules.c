@@ -38,6 +38,7 @@ static void tow_away(Visit *visit, Stage *stage) {
 
 void visit_watch(Stage *stage) {
     Visit *visit = stage->state;
+    ride_end(stage);
     if (visit->walker.agent.id) nfk_agent_destroy(stage->world, visit->walker.agent);
     if (visit->car.id) {
         if (visit->parked.id) tow_away(visit, stage);
@@ -51,13 +52,17 @@ void visit_watch(Stage *stage) {
 }
 
 void visit_walk(Stage *stage, vec3s near) {
-    visit_watch(stage);
     const Figure *passer_by = nearest_of(stage, NFK_VEHICLE_PEDESTRIAN, near);
+    visit_walk_from(stage, passer_by ? stepped(passer_by->at, passer_by->facing, -1.5f) : near);
+}
+
+void visit_walk_from(Stage *stage, vec3s point) {
+    visit_watch(stage);
     nfk_agent_def def = nfk_agent_defaults(stage->world);
     def.name = "you";
     def.mover = NFK_MOVER_PLAYER;
     def.radius = 0.35;
-    def.position = stage_world_point(stage, passer_by ? stepped(passer_by->at, passer_by->facing, -1.5f) : near);
+    def.position = stage_world_point(stage, point);
     nfk_agent_create(stage->world, &def, &((Visit *)stage->state)->walker.agent);
 }
 
@@ -146,6 +151,7 @@ void visit_before_step(Stage *stage) {
     Visit *visit = stage->state;
     if (visit->walker.agent.id) walk(&visit->walker, stage);
     if (visit->car.id) drive(visit, stage);
+    rides_before_step(stage);
     if (!visit->parked.id) return;
     if (nfk_vehicle_release(stage->world, visit->parked) == NFK_OK) {
         visit->parked = (nfk_vehicle){0};
