@@ -151,6 +151,25 @@ static void test_cars_with_no_way_off_a_removed_road_park_and_say_so(void **stat
     nfk_world_destroy(world);
 }
 
+static void test_a_pedestrian_whose_pavement_went_while_it_was_away_finds_another(void **state) {
+    nfk_world *world =
+        make_town("{roads: [{name: high, points: [[0, 0], [100, 0]], pavements: true}], pedestrians: 1}\n"
+                  "level: {floor: [[-30, -50], [130, -50], [130, 50], [-30, 50]]}");
+    nfk_vehicle person = nfk_vehicle_find(world, "pedestrian1");
+    assert_ok(nfk_navmesh_bake(world, 0.25));
+    run_for(world, 1);
+    assert_ok(nfk_pedestrian_leave(world, person));
+    nfk_road_def moved = {
+        .name = "high", .points = (nfk_vec3[]){XZ(0, 15), XZ(100, 15)}, .point_count = 2, .pavements = 1};
+    assert_ok(nfk_road_set(world, &moved, sizeof moved));
+    assert_false(nfk_roads_are_changing(world));
+    assert_ok(nfk_pedestrian_return(world, person));
+    run_for(world, 30);
+    assert_int_equal(info_of(world, person).wait, NFK_WAIT_NONE);
+    assert_between(fabs(pose_of(world, person).position.z - 15), 3, 5.5);
+    nfk_world_destroy(world);
+}
+
 static void test_bad_changes_are_refused_and_change_nothing(void **state) {
     nfk_world *world = make_town("{roads: [{name: high, points: [[0, 0], [300, 0]]}], cars: 2}");
     uint64_t hash = nfk_world_hash(world);
@@ -174,6 +193,7 @@ int main(void) {
         cmocka_unit_test(test_a_train_keeps_its_run_when_a_road_crosses_its_rails),
         cmocka_unit_test(test_a_car_parked_in_a_new_junction_gets_out_of_it),
         cmocka_unit_test(test_cars_with_no_way_off_a_removed_road_park_and_say_so),
+        cmocka_unit_test(test_a_pedestrian_whose_pavement_went_while_it_was_away_finds_another),
         cmocka_unit_test(test_bad_changes_are_refused_and_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -29,7 +29,8 @@ Seat nf_seat_at(const Works *works, uint32_t lane, double at, double length) {
 }
 
 static Seat seat_of(const Works *works, const Vehicle *vehicle) {
-    return nf_seat_at(works, vehicle->lane, vehicle->at, vehicle->length);
+    Seat seat = nf_seat_at(works, vehicle->lane, vehicle->at, vehicle->length);
+    return seat.lane == NONE && is_away(vehicle) ? (Seat){0, 0} : seat; // it looks for a pavement when it comes back
 }
 
 // Metres from a seated car's front to the end of its new destination lane, or a negative number if its claims do not
