@@ -1,10 +1,10 @@
-// Groups. A group only sends commands to its members' walkers (walkers.h), so they avoid, queue and give way like
-// anyone.
+// Groups. A group only sends commands to its members' walkers (walkers.h), so members avoid, queue and give way like
+// any other agent.
 //
-// An order is planned once for all (plan.c):
+// An order is planned once for all the members (plan.c):
 //   way.c        finds one path, for the largest member that can reach the goal;
 //   formation.c  lays out the slots;
-//   ribbon.c      widens the path into a ribbon, with a lane for each slot, that narrows where walls leave less room;
+//   ribbon.c     widens the path into a ribbon, with a lane for each slot, that narrows where walls leave less room;
 //   places.c     finds where each slot ends up at the goal;
 //   matching.c   gives the members slots so that their ways do not cross.
 // Five times a second, a march (march.h) then sends each member to a point ahead on its lane, at a speed that keeps it
@@ -12,8 +12,7 @@
 //
 // Why a group arrives: the formation never moves at less than a fixed share of its speed, and a member waits only while
 // it is ahead of its slot. So every member is sent on until it is near the goal, where it gets an ordinary order to its
-// place. Members exchange places only when that shortens the sum of their squared distances, which cannot go on for
-// ever.
+// place. Each exchange of places shortens the sum of the members' squared distances, so the exchanges come to an end.
 #pragma once
 
 #include "crowd/crowd.h"
