@@ -183,6 +183,47 @@ static void a_member_that_is_shut_in_keeps_nobody_else_from_the_goal(void **stat
     }
 }
 
+// The direct way is through a door that admits team 0 alone, and a ford that the dainty may not enter.
+static void members_to_whom_the_path_is_shut_go_round(void **state) {
+    const nfk_vec3 ford[] = {xz(17, -4), xz(21, -4), xz(21, 4), xz(17, 4)};
+    nfk_world *world = make_room(RATE, -10, -10, 50, 20);
+    add_box(world, 18, -11, 20, -2);
+    add_box(world, 18, 2, 20, 14);
+    Company company = muster(world, xz(0, 0), 4);
+    nfk_obstacle_def door = nfk_obstacle_defaults(world);
+    door.position = xz(19, 0);
+    door.width = 5;
+    door.open_to = 1;
+    assert_ok(nfk_obstacle_create(world, &door, NULL));
+    nfk_area_def area = nfk_area_defaults(world);
+    area.terrain = "water";
+    area.points = ford;
+    area.point_count = COUNT_OF(ford);
+    assert_ok(nfk_area_create(world, &area, NULL));
+    assert_ok(nfk_terrain_set_cost(world, "dainty", "water", NFK_FORBIDDEN));
+    nfk_agent_def dainty = walker_at(world, xz(-3, -2), 3);
+    dainty.cost_profile = "dainty";
+    enlist(&company, dainty, 1);
+    enlist(&company, member_at(world, xz(-3, 2), 1), 1);
+    order(&company, xz(40, 0));
+    assert_int_equal(await_arrival(&company, 40).event.cause, NFK_CAUSE_NONE);
+    assert_formed(&company);
+    nfk_world_destroy(world);
+}
+
+static void a_group_files_through_a_maze_and_stands_in_its_last_corridor(void **state) {
+    nfk_world *world = make_grid((const char *[]){"......#.....#", "......#.###.#", "........#...#", "......###.###",
+                                                  "......#...###", "#######.#####", "#######......", NULL});
+    Company company = make_company(world, NFK_FORMATION_WEDGE);
+    nfk_agent_def def = walker_at(world, xz(3, 2.5), 3);
+    def.radius = 0.4;
+    enlist(&company, def, 6);
+    order(&company, xz(11.5, 6.5));
+    await_arrival(&company, 40);
+    for (uint32_t i = 0; i < company.count; i++) assert_between(position_of_member(&company, i).z, 4, 7);
+    nfk_world_destroy(world);
+}
+
 static void a_formation_swings_wide_of_dear_ground(void **state) {
     const nfk_vec3 swamp[] = {xz(15, -20), xz(30, -20), xz(30, 2), xz(15, 2)};
     Company company = muster(make_room(RATE, -10, -20, 60, 20), xz(0, 0), 25);
@@ -274,6 +315,8 @@ int main(void) {
         cmocka_unit_test(a_formation_moves_off_a_wall_and_overflows_a_small_room),
         cmocka_unit_test(all_take_the_way_that_the_largest_fits),
         cmocka_unit_test(a_member_that_is_shut_in_keeps_nobody_else_from_the_goal),
+        cmocka_unit_test(members_to_whom_the_path_is_shut_go_round),
+        cmocka_unit_test(a_group_files_through_a_maze_and_stands_in_its_last_corridor),
         cmocka_unit_test(a_formation_swings_wide_of_dear_ground),
         cmocka_unit_test(a_group_waits_beyond_each_type_of_link),
         cmocka_unit_test(a_group_climbs_to_the_storey_above_it),
