@@ -93,6 +93,7 @@ static void offer_cover(Pick *pick, const Node *node) {
         for (const HalfEdge *edge = edges_of(mesh, polygon); edge < edges_end(mesh, polygon); edge++) {
             if (edge->twin == NONE) offer_wall(pick, edge, centre, ground_of(threat));
         }
+        scan.box = box_around(ground_of(centre), max_of(pick->reach, 0));
     }
 }
 

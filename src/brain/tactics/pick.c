@@ -24,8 +24,10 @@ static Candidate *farthest_offered(const Pick *pick) {
 void nf_offer(Pick *pick, Candidate candidate) {
     if (candidate.away > pick->reach || pick->limit == pick->first) return;
     candidate.source = pick->source;
-    *(pick->count < pick->limit ? &pick->candidates[pick->count++] : farthest_offered(pick)) = candidate;
-    if (pick->count == pick->limit) pick->reach = farthest_offered(pick)->away - SOON;
+    *(pick->count < pick->limit ? &pick->candidates[pick->count++] : pick->farthest) = candidate;
+    if (pick->count < pick->limit) return;
+    pick->farthest = farthest_offered(pick);
+    pick->reach = pick->farthest->away - SOON;
 }
 
 void nf_measure_room(const AgentContext *agent, Candidate *candidates, uint32_t count) {

@@ -51,6 +51,7 @@ struct Pick {
     const Node *source;
     uint32_t first, limit; // of its candidates
     double reach;          // metres from its centre beyond which it need offer nothing
+    Candidate *farthest;   // of its candidates, once it has as many as it may
 
     // The last path that a measure has asked for.
     const Candidate *way_to;
