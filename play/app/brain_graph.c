@@ -71,8 +71,8 @@ static Rect box_of_state(const Graph *graph, uint32_t state) {
         is_inside = i == state || (is_inside && part_at(graph, i)->depth > depth);
         if (!is_innermost(graph, i)) continue;
         all++;
-        before += i < state;
-        own += is_inside;
+        before += i < state ? 1.0f : 0;
+        own += is_inside ? 1.0f : 0;
     }
     float pitch = (graph->area.width + 4) / all;
     float rows = is_innermost(graph, state) ? (float)(deepest_state(graph) - depth) : 0;

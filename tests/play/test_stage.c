@@ -151,7 +151,7 @@ static char *report_of(App *app) {
     FILE *stream = open_memstream(&text, &size);
     app_frame(app, WINDOW, 0);
     app_report(app, stream);
-    fclose(stream);
+    assert_int_equal(fclose(stream), 0);
     return text;
 }
 
