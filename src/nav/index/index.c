@@ -27,7 +27,8 @@ static void skip_straight_nodes(PathIndex *index) {
 
 static nfk_status fill_index(const Memory *memory, Mesh *baked) {
     if (!baked->tangents)
-        TRY(nf_tangents_build(memory, baked, (GraphLimits){NFK_MAX_INDEX_CORNERS, NFK_MAX_INDEX_VIEWS}));
+        TRY(nf_tangents_build(memory, baked,
+                              (GraphLimits){NFK_MAX_INDEX_CORNERS, NFK_MAX_INDEX_VIEWS, .head_start = 1}));
     if (pivot_count(baked->tangents) > NFK_MAX_INDEX_CORNERS) return NFK_LIMIT;
     if (!start_index(memory, baked)) return NFK_NO_MEMORY;
     TRY(nf_index_choose_hubs(memory, baked->index));

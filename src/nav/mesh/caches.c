@@ -49,7 +49,8 @@ void nf_caches_finish(const Memory *memory, Navmesh *navmesh) {
 // The tangent graph comes first, since it makes the landmarks quicker to measure. Returns false without memory.
 static bool make_search_caches(const Memory *memory, Mesh *cached) {
     if (cached->live_polygons < MIN_POLYGONS) return true;
-    return nf_tangents_build(memory, cached, (GraphLimits){MAX_PIVOTS, MAX_VIEWS}) != NFK_NO_MEMORY &&
+    return nf_tangents_build(memory, cached, (GraphLimits){MAX_PIVOTS, MAX_VIEWS, .head_start = 0.25}) !=
+               NFK_NO_MEMORY &&
            nf_landmarks_place(memory, cached);
 }
 

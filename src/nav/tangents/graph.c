@@ -32,7 +32,7 @@ static nfk_status begin_graph(const Memory *memory, Mesh *cached, uint32_t max_p
 
 static nfk_status fill_graph(const Memory *memory, Mesh *cached, GraphLimits limits) {
     TRY(begin_graph(memory, cached, limits.pivots));
-    TRY(nf_tangents_find_lines(memory, cached, limits.views));
+    TRY(nf_tangents_find_lines(memory, cached, limits));
     return nf_tangents_measure_reaches(memory, cached->tangents) ? NFK_OK : NFK_NO_MEMORY;
 }
 

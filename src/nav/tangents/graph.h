@@ -50,6 +50,9 @@ struct TangentGraph {
 typedef struct {
     uint32_t pivots;
     uint64_t views; // of a polygon from a pivot
+    // A level is refused as soon as its views are ahead of its pivots by this share of their limit. At 1, only the
+    // limit itself counts.
+    double head_start;
 } GraphLimits;
 
 // Gives a cached mesh its graph. Returns NFK_OK, NFK_LIMIT, NFK_NO_MEMORY, or NFK_INVALID if the mesh spirals
@@ -61,7 +64,7 @@ void nf_tangents_serialise(Archive *archive, Mesh *cached);
 void nf_tangents_free(const Memory *memory, Mesh *cached);
 
 // For graph.c. The second returns false without memory.
-nfk_status nf_tangents_find_lines(const Memory *memory, const Mesh *cached, uint64_t max_views);
+nfk_status nf_tangents_find_lines(const Memory *memory, const Mesh *cached, GraphLimits limits);
 bool nf_tangents_measure_reaches(const Memory *memory, TangentGraph *graph);
 
 // The reach of a path that arrives at a pivot with a coarse turn, from the pivot on.

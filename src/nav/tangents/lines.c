@@ -1,10 +1,6 @@
 // Finds the lines of the tangent graph, and how far each pivot sees.
 #include "nav/tangents/sweep.h"
 
-// A level is refused as soon as it is on course to pass the limit of views. The first pivots may have more than their
-// share, so the course is reckoned as if this part of all the pivots had come before them with none.
-#define HEAD_START 0.25
-
 typedef struct {
     Point way;
     uint32_t turn;
@@ -93,21 +89,21 @@ static bool look_from(LineFinder *finder, uint32_t number) {
     return true;
 }
 
-static nfk_status look_from_all(LineFinder *finder, uint64_t max_views) {
+static nfk_status look_from_all(LineFinder *finder, GraphLimits limits) {
     uint32_t count = pivot_count(finder->graph);
     if (!list_walls(finder)) return NFK_NO_MEMORY;
     for (uint32_t i = 0; i < count; i++) {
         if (!look_from(finder, i)) return NFK_NO_MEMORY;
-        double done = min_of((i + 1.0) / count + HEAD_START, 1);
-        if ((double)finder->sweep.views > done * (double)max_views) return NFK_LIMIT;
+        double done = min_of((i + 1.0) / count + limits.head_start, 1);
+        if ((double)finder->sweep.views > done * (double)limits.views) return NFK_LIMIT;
     }
     return NFK_OK;
 }
 
-nfk_status nf_tangents_find_lines(const Memory *memory, const Mesh *cached, uint64_t max_views) {
+nfk_status nf_tangents_find_lines(const Memory *memory, const Mesh *cached, GraphLimits limits) {
     LineFinder finder = {.graph = cached->tangents};
     finder.sweep = (Sweep){.memory = memory, .mesh = cached, .visit = look_into, .context = &finder};
-    nfk_status status = look_from_all(&finder, max_views);
+    nfk_status status = look_from_all(&finder, limits);
     ARRAY_FREE(memory, &finder.sweep.cones);
     ARRAY_FREE(memory, &finder.pivot_numbers);
     ARRAY_FREE(memory, &finder.walls);

@@ -47,8 +47,8 @@ static inline void try_line(Fork *fork, Tangent line) {
     double cost = fork->cost + leg;
     if (line.reach < reach_needed(leg + rest) || cost + rest >= search->best_cost) return;
     if (!outdoes(search, *best, line.to, cost)) return;
-    PREFETCH(search->tangents->lines.items +
-             to[line.arrives < COARSE_HALF_TURN].first_line); // where its run will start
+    const Pivot *next_run = line.arrives < COARSE_HALF_TURN ? to + 1 : to; // it starts at the last line or the first
+    PREFETCH(search->tangents->lines.items + next_run->first_line);
     uint32_t made = *best = search->roots.count++;
     roots[made] = (Root){.at = to->location.at,
                          .edge = to->edge,
