@@ -217,11 +217,13 @@ static nfk_status change_parts(Game *game) {
 static nfk_status order_vehicles(Game *game) {
     nfk_vehicle vehicle = any_vehicle(game);
     nfk_vehicle_traits traits;
-    switch (draw(game, 5)) {
+    switch (draw(game, 7)) {
     case 0: return nfk_vehicle_go_to(game->world, vehicle, any_place(game));
     case 1: return nfk_vehicle_pursue(game->world, vehicle, any_vehicle(game));
     case 2: return nfk_vehicle_pursue_agent(game->world, vehicle, any_agent(game));
     case 3: return nfk_vehicle_set_job(game->world, vehicle, NULL);
+    case 4: return nfk_pedestrian_leave(game->world, vehicle);
+    case 5: return nfk_pedestrian_return(game->world, vehicle);
     default: break;
     }
     nfk_status status = nfk_vehicle_get_traits(game->world, vehicle, &traits, sizeof traits);
@@ -248,6 +250,7 @@ static nfk_status change_traffic(Game *game) {
     nfk_vehicle_def def = nfk_vehicle_defaults(game->world, draw(game, 2));
     def.name = any_name(game);
     uint32_t number = draw(game, 40);
+    if (def.type == NFK_VEHICLE_PEDESTRIAN && number % 2) def.body = any_agent(game);
     switch (draw(game, 7)) {
     case 0: return nfk_vehicle_destroy(game->world, any_vehicle(game));
     case 1: return nfk_vehicle_create(game->world, &def, NULL);

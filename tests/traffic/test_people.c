@@ -84,6 +84,28 @@ static void test_people_spread_out_at_lights_and_keep_going(void **state) {
     }
 }
 
+// A search for a goal across the town would cost more the larger the town is. Such goals would take people 1.2 km away.
+static void test_people_roam_near_where_they_are(void **state) {
+    char text[1000], row[200] = "", sides[200] = "";
+    for (int i = 0; i < 199; i++) {
+        row[i] = '#';
+        sides[i] = i % 2 ? '.' : '#';
+    }
+    snprintf(text, sizeof text, "{tiles: {pavements: true, map: \"%s\\n%s\\n%s\"}, pedestrians: 12}", row, sides, row);
+    nfk_world_def def = nfk_world_defaults();
+    def.step_rate = 1;
+    nfk_world *world = nfk_world_create(&def, NULL);
+    assert_ok(import_traffic(world, text));
+    nfk_vehicle people[12];
+    double starts[12], mean = 0;
+    nfk_vehicle_list(world, people, 12);
+    for (int i = 0; i < 12; i++) starts[i] = pose_of(world, people[i]).position.x;
+    for (int i = 0; i < 1000; i++) assert_ok(nfk_world_step(world));
+    for (int i = 0; i < 12; i++) mean += fabs(pose_of(world, people[i]).position.x - starts[i]) / 12;
+    assert_between(mean, 50, 600);
+    nfk_world_destroy(world);
+}
+
 static void test_a_pedestrian_visits_a_shop_and_comes_back(void **state) {
     nfk_world *world = make_street("", "");
     nfk_vehicle shopper = add_walker(world, 10, 120, 1.4);
@@ -174,6 +196,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_pedestrian_passes_the_slow_the_standing_and_the_oncoming),
         cmocka_unit_test(test_people_spread_out_at_lights_and_keep_going),
+        cmocka_unit_test(test_people_roam_near_where_they_are),
         cmocka_unit_test(test_a_pedestrian_visits_a_shop_and_comes_back),
         cmocka_unit_test(test_an_order_calls_off_a_return_and_cars_stop_for_the_body),
         cmocka_unit_test(test_an_agent_joins_the_pavements_and_outlives_its_pedestrian),

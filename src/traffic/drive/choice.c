@@ -1,6 +1,4 @@
 // Choosing a car's lane and its next turn. The choice looks some roads ahead, for the fewest and easiest lane changes.
-#include <string.h>
-
 #include "traffic/drive/drive.h"
 
 #define LOOK_AHEAD 300.0 // metres
@@ -80,17 +78,18 @@ void nf_lane_costs(const TrafficContext *context, const Vehicle *car, uint32_t l
         ahead += lane_of(context, lanes_at_leg(context, car, ++last).first)->length;
     }
     double onward[NFK_MAX_ROAD_LANES] = {0};
+    Span next = {0};
     for (uint32_t at = last + 1; at-- > leg;) {
         Span lanes = lanes_at_leg(context, car, at);
-        memset(costs, 0, sizeof onward);
         for (uint32_t i = 0; i < lanes.count; i++) {
-            if (at < last)
-                costs[i] = min_exit_cost(context, car, lanes.first + i, lanes_at_leg(context, car, at + 1), onward);
+            costs[i] = at < last ? min_exit_cost(context, car, lanes.first + i, next, onward) : 0;
             if (i > 0 && at + 1 == car->route.count && car->has_duty && nf_stops_at_goal(context, car))
                 costs[i] = OFF_KERB * i;
             if (!is_usable(context, car, lanes.first + i)) costs[i] += NO_WAY;
         }
-        memcpy(onward, costs, sizeof onward);
+        if (at == leg) break;
+        next = lanes;
+        for (uint32_t i = 0; i < lanes.count; i++) onward[i] = costs[i];
         allow_changes(context, car, lanes, onward);
         for (uint32_t i = 0; at > leg + 1 && i < lanes.count; i++) onward[i] *= DISCOUNT;
     }
