@@ -111,6 +111,7 @@ static nfk_status read_order(DemandReading *reading, const Element *element) {
     if (!reading->path || strcmp(reading->path, path) != 0)
         reading->path = nf_sumo_keep(sumo, (Text){path, strlen(path)});
     Order *order = reading->order = reading->path ? nf_sumo_allocate(sumo, sizeof *order) : NULL;
+    if (!order) return FAIL_NO_MEMORY(element->source);
     TRY(nf_sumo_define(sumo, element, &sumo->vehicles, order));
     *order = (Order){.path = reading->path, .line = element->line, .is_flow = is_tag(element, "flow")};
     TRY(nf_sumo_keep_attribute(sumo, element, "id", &order->id));

@@ -14,6 +14,7 @@ typedef struct Making {
     List points, waits, untils; // nfk_vec3, double, double
     const Stop *first_stop;
     bool is_left_out;
+    char name[NFK_MAX_NAME + 1];
 } Making;
 
 static nfk_status append(const Making *making, List *list, const void *item, size_t size) {
@@ -85,8 +86,9 @@ static void trim_route(Making *making) {
     size_t count = making->roads.count, first = choose_index(making->sumo, making->order->first_edge, count, 0);
     Choice last_edge = making->order->last_edge;
     last_edge.number = fmax(last_edge.number - (double)first, 0);
-    if (first) memmove(roads, roads + first, (count - first) * sizeof *roads);
-    if (count) making->roads.count = 1 + choose_index(making->sumo, last_edge, count - first, count - first - 1);
+    if (count == 0) return;
+    memmove(roads, roads + first, (count - first) * sizeof *roads);
+    making->roads.count = 1 + choose_index(making->sumo, last_edge, count - first, count - first - 1);
 }
 
 // A point on another edge parts two laps' stops, which the core would otherwise serve at once if they are at one place.
@@ -247,7 +249,7 @@ static nfk_status choose_start(Making *making) {
     return NFK_OK;
 }
 
-static nfk_status name_roads_and_vehicle(Making *making, uint32_t index, char name[NFK_MAX_NAME + 1]) {
+static nfk_status name_roads_and_vehicle(Making *making, uint32_t index) {
     const char **roads = making->roads.items, *id = making->order->id;
     for (size_t i = 0; i < making->roads.count; i++) {
         const SumoEdge *edge = strlen(roads[i]) > NFK_MAX_NAME ? nf_lookup_find(&making->sumo->edges, roads[i]) : NULL;
@@ -258,7 +260,7 @@ static nfk_status name_roads_and_vehicle(Making *making, uint32_t index, char na
     making->word.count = 0;
     if (!list_append(&making->word, id, strlen(id), 1) || !list_append(&making->word, number, strlen(number) + 1, 1))
         return FAIL_NO_MEMORY(&making->source);
-    nf_sumo_shorten(making->word.items, name);
+    nf_sumo_shorten(making->word.items, making->name);
     return NFK_OK;
 }
 
@@ -266,7 +268,6 @@ static nfk_status create_vehicle(Making *making, const Departure *departure) {
     Sumo *sumo = making->sumo;
     const Order *order = making->order = departure->order;
     nfk_vehicle_def *def = &making->def;
-    char name[NFK_MAX_NAME + 1];
     making->source.path = order->path;
     making->roads.count = making->points.count = making->waits.count = making->untils.count = 0;
     making->first_stop = NULL;
@@ -282,8 +283,8 @@ static nfk_status create_vehicle(Making *making, const Departure *departure) {
                             : plan_drawn_trip(making));
     if (making->is_left_out) return NFK_OK;
     TRY(choose_start(making));
-    TRY(name_roads_and_vehicle(making, departure->index, name));
-    def->name = name;
+    TRY(name_roads_and_vehicle(making, departure->index));
+    def->name = making->name;
     def->depart = departure->time - sumo->begin;
     def->roads = making->roads.items;
     def->road_count = (uint32_t)making->roads.count;

@@ -49,6 +49,15 @@ static void add_orders(nfk_world *world) {
     MUST(world, nfk_vehicle_create(world, &police, NULL));
 }
 
+// An agent that walks to the pavement and joins it.
+static void add_joiner(nfk_world *world) {
+    nfk_agent_def agent = nfk_agent_defaults(world);
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_PEDESTRIAN);
+    agent.position = ground(66, 14);
+    MUST(world, nfk_agent_create(world, &agent, &def.body));
+    MUST(world, nfk_vehicle_create(world, &def, NULL));
+}
+
 void build_traffic(nfk_world *world) {
     const nfk_vec3 line[] = {ground(-65, -70), ground(40, -70)}, stops[] = {ground(30, -40), ground(30, -5)};
     const nfk_vec3 sea[] = {ground(0, 100), ground(200, 120), ground(90, 260)};
@@ -71,4 +80,5 @@ void build_traffic(nfk_world *world) {
     trip.depart = 8;
     MUST(world, nfk_vehicle_create(world, &trip, NULL));
     add_orders(world);
+    add_joiner(world);
 }

@@ -63,6 +63,7 @@ nfk_status nfk_pedestrian_return(nfk_world *world, nfk_vehicle pedestrian) {
     TRY(nfk_agent_stop(world, found->body)); // which also takes it out of its group
     nf_errand_begin(context.crowd, slot, point);
     found->stroll.state = STROLL_RETURNING;
+    set_wait(found, NFK_WAIT_AWAY, 0);
     return NFK_OK;
 }
 
