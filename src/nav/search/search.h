@@ -57,7 +57,10 @@ typedef struct {
     Indices goal_entrances;  // the edges by which cones enter the dead ends that hold the goal
     Range checked_entrances; // of half-edges: a dead end whose entrance is outside it holds nothing
     bool has_goal_bounds, has_tight_bounds;
-    bool is_in_doubt; // the landmarks and the index are used as if there were no openings, for now
+    bool is_in_doubt;    // the landmarks and the index are used as if there were no openings, for now
+    bool asks_caches;    // the cached mesh is asked before any search of the live one
+    bool consults_index; // the index's path was blocked, so it is asked about each root
+    bool out_of_memory;
     LandmarkBounds goal_bounds;
     Landmarks landmarks; // a copy of the cached mesh's, to be nearer at hand, if there are goal bounds
     SearchDoubt doubt;
@@ -74,20 +77,17 @@ typedef struct {
     uint32_t last_root;  // of the best path so far, or NONE
     double best_cost;
 
-    bool asks_caches;             // the cached mesh is asked before any search of the live one
-    const TangentGraph *tangents; // null unless they are being followed; `mesh` and the ends are then the cached ones
+    const TangentGraph *tangents; // null unless it is being followed; `mesh` and the ends are then the cached ones
     ARRAY(Tangent) lines;         // that a root is about to follow
     NavLocation live_start, live_goal;
     double live_limit; // what `best_cost` was before that
 
     IndexLookup lookup;
-    bool consults_index;            // the index's path was blocked, so it is asked about each root
-    double baked_length;            // of that blocked path, rounded down; otherwise 0
+    double baked_length;            // of the path of the index that was blocked, rounded down; otherwise 0
     NavLocations trial;             // the last path on the cached mesh, unless that was clear
     Point blocked_from, blocked_to; // the leg last found blocked
 
     uint64_t work; // in polygons visited; other work counts by the time that it takes
-    bool out_of_memory;
     // Once a path is found, this has the start, each bend and the goal. Until then, it has the rest of the path from
     // `last_root`, if the index gave that.
     NavLocations path;
