@@ -1,6 +1,7 @@
 // The section `brains`.
 #include "navfolk/world.h"
 #include "scene/brain_nodes.h"
+#include "scene/mentions.h"
 #include "scene/scene.h"
 #include "text/suggestion.h"
 
@@ -158,15 +159,35 @@ static nfk_status define(const Scene *scene, Field brain, const Outline *outline
     return FAIL_AT(scene->source, line, status, "%s%s", nfk_world_error(scene->world), advise(&suggestion, &fault));
 }
 
+static void free_outline(Outline *outline) {
+    free(outline->lines.items);
+    free(outline->scene_lines.items);
+}
+
 static nfk_status read_brain(void *scene, Field brain) {
     Outline outline = {.brain = brain};
     nfk_status status = flatten(&outline, brain);
     if (status == NFK_OK) status = define(scene, brain, &outline);
-    free(outline.lines.items);
-    free(outline.scene_lines.items);
+    free_outline(&outline);
     return status;
 }
 
 nfk_status nf_scene_read_brains(Scene *scene, Field brains) {
     return nf_field_each_sorted(brains, read_brain, scene);
+}
+
+nfk_status nf_scene_check_brains(const Scene *scene) {
+    if (!scene->import->check_places || !scene->source->listener.warn || scene->import->level_only) return NFK_OK;
+    Field brains = nf_field_get(scene->root, "brains");
+    Vocabulary vocabulary = {0};
+    nfk_status status = nf_vocabulary_gather(scene, &vocabulary);
+    for (uint32_t i = 0; status == NFK_OK && i < nf_field_count(brains); i++) {
+        Outline outline = {.brain = nf_field_pair(brains, i)};
+        status = flatten(&outline, outline.brain);
+        if (status == NFK_OK) status = nf_scene_check_mentions(scene, &vocabulary, &outline);
+        free_outline(&outline);
+    }
+    nf_lookup_free(&vocabulary.tags);
+    nf_lookup_free(&vocabulary.terrains);
+    return status;
 }

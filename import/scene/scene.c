@@ -91,6 +91,7 @@ nfk_status nf_import_scene(nfk_world *world, const Source *source, const nfk_imp
     Document document = {0};
     nfk_status status = nf_document_parse(source, &document);
     if (status == NFK_OK) status = read_sections(&scene, document.root);
+    if (status == NFK_OK) status = nf_scene_check_brains(&scene);
     if (status == NFK_OK) status = nf_scene_check_places(&scene);
     if (status == NFK_OK) status = nf_scene_index_level(&scene);
     nf_scene_free_sizes(&scene);

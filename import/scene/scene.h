@@ -66,6 +66,9 @@ nfk_status nf_scene_read_traffic(Scene *scene, Field traffic);
 // Once the links are there: gives the agents their routes and goals.
 nfk_status nf_scene_give_orders(Scene *scene);
 
+// Once every section has been read: warns of what the brains name and the scene lacks, if the host asks for checks.
+nfk_status nf_scene_check_brains(const Scene *scene);
+
 // Once the navmeshes are baked: gives each a path index, if the level asks for that.
 nfk_status nf_scene_index_level(const Scene *scene);
 

@@ -175,6 +175,27 @@ static void each_file_is_named_even_if_it_is_missing(void **state) {
         strstr(listen_in(NULL, "navfolk: 1\nlevel: {file: listened.gltf}").files, "listened.gltf\ngone.bin\n"));
 }
 
+#define BRAIN(subtrees, tree) \
+    WALLED "spots: [{tags: bed, at: [3, 3]}, {tags: [seat, meal], at: [6, 3]}]\nterrains: {mud: 2}\n" \
+           "brains:\n b:\n  start: s\n  subtrees: {" subtrees "}\n  states: {s: {do: " tree "}}"
+#define VISIT "visit: {parameters: [what, {then: seat}], do: {sequence: [{use: what}, {use: then}]}}"
+
+static void tags_and_terrains_that_the_scene_lacks_are_named(void **state) {
+    (void)state;
+    const char *bedd = "a.yaml:9: warning: no spot has the tag \"bedd\"; did you mean \"bed\"?";
+    expect_warning(BRAIN("", "{use: bedd}"), bedd);
+    expect_warning(BRAIN("", "{vacant: {radius: 5, tag: bedd}}"), bedd);
+    expect_warning(BRAIN("", "{occupy: [{spots: bedd}]}"), bedd);
+    expect_warning(BRAIN(VISIT, "{visit: bedd}"), bedd);
+    expect_warning(BRAIN(VISIT ", rest: {parameters: [on], do: {visit: {what: bed, then: on}}}", "{rest: bedd}"), bedd);
+    expect_warning(BRAIN("rest: {parameters: [{on: cot}], do: {use: on}}", "rest"),
+                   "a.yaml:8: warning: no spot has the tag \"cot\"");
+    expect_warning(BRAIN("", "{terrain: mudd}"),
+                   "a.yaml:9: warning: the scene has no terrain \"mudd\"; did you mean \"mud\"?");
+    expect_warning(BRAIN(VISIT, "{sequence: [{visit: meal}, {use: {tag: bed, around: home}}]}"), NULL);
+    expect_warning(BRAIN("", "{any: [{terrain: mud}, {terrain: ground}]}"), NULL);
+}
+
 static void a_definition_without_its_listener_is_refused(void **state) {
     (void)state;
     nfk_world *world = nfk_world_create(NULL, NULL);
@@ -195,6 +216,7 @@ int main(void) {
         cmocka_unit_test(heights_count_on_a_3d_level),
         cmocka_unit_test(a_tiled_map_on_which_nothing_blocks_is_named),
         cmocka_unit_test(each_file_is_named_even_if_it_is_missing),
+        cmocka_unit_test(tags_and_terrains_that_the_scene_lacks_are_named),
         cmocka_unit_test(a_definition_without_its_listener_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
