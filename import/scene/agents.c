@@ -75,6 +75,8 @@ static nfk_status join_squad(const Scene *scene, Field agent, const Member *memb
     if (!squad.node && member->kind && def->brain) squad = nf_field_get(member->kind->field, "squad");
     const char *name = NULL;
     TRY(nf_field_name(squad, &name));
+    if (name && !def->brain)
+        return FAIL_FIELD(squad, "an agent with no brain cannot join a squad; give it a \"brain\"");
     return name ? nf_scene_blame(scene, squad, nfk_agent_set_squad(scene->world, member->handle, name)) : NFK_OK;
 }
 

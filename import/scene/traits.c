@@ -117,6 +117,8 @@ static nfk_status read_lead(Field lead, double *share) {
 
 static nfk_status read_crouch(Field crouch, nfk_agent_def *def) {
     static const char *const keys[] = {"height", "speed", NULL};
+    if (nf_field_is_flag(crouch))
+        return FAIL_FIELD(crouch, "crouch holds a height and a speed; did you mean an agent's \"crouched\"?");
     TRY(nf_field_record(crouch, keys, NULL));
     TRY(nf_field_number(nf_field_get(crouch, "height"), 0.05, 0.95, &def->crouch_height));
     return nf_field_number(nf_field_get(crouch, "speed"), 0.05, 1, &def->crouch_speed);

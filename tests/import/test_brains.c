@@ -164,7 +164,8 @@ static void nested_states_subtrees_and_spots_report_their_mistakes(void **state)
     expect_fault(STATE "        do: rset\n    subtrees: {rest: {do: stand}}",
                  "yard.yaml:8: ", "did you mean \"rest\"?");
     expect_fault(YARD "spots: [{tags: 'seat, meal', at: [1, 1]}]", "yard.yaml:3: ", "a tag is one word");
-    expect_fault(YARD "agents: [{at: [1, 1], squad: red}]", "yard.yaml:3: ", "no brain");
+    expect_fault(YARD "agents: [{at: [1, 1], squad: red}]", "yard.yaml:3: ", "no brain cannot join a squad");
+    expect_fault(YARD "agents: [{at: [1, 1], crouch: true}]", "yard.yaml:3: ", "\"crouched\"?");
 }
 
 static void a_brain_of_a_million_aliases_is_refused(void **state) {
