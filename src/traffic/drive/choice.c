@@ -72,12 +72,12 @@ static uint32_t best_exit(const TrafficContext *context, const Vehicle *car, uin
     return best;
 }
 
-void nf_lane_costs(const TrafficContext *context, const Vehicle *car, uint32_t leg, double costs[NFK_MAX_ROAD_LANES]) {
+// As nf_lane_costs. It also leaves the costs of entering the next road by each lane in `onward`, which starts as zeros.
+static void find_costs(const TrafficContext *context, const Vehicle *car, uint32_t leg, double *costs, double *onward) {
     uint32_t last = leg;
     for (double ahead = 0; last + 1 < car->route.count && last < leg + MAX_ROADS_AHEAD && ahead < LOOK_AHEAD;) {
         ahead += lane_of(context, lanes_at_leg(context, car, ++last).first)->length;
     }
-    double onward[NFK_MAX_ROAD_LANES] = {0};
     Span next = {0};
     for (uint32_t at = last + 1; at-- > leg;) {
         Span lanes = lanes_at_leg(context, car, at);
@@ -93,6 +93,11 @@ void nf_lane_costs(const TrafficContext *context, const Vehicle *car, uint32_t l
         allow_changes(context, car, lanes, onward);
         for (uint32_t i = 0; at > leg + 1 && i < lanes.count; i++) onward[i] *= DISCOUNT;
     }
+}
+
+void nf_lane_costs(const TrafficContext *context, const Vehicle *car, uint32_t leg, double costs[NFK_MAX_ROAD_LANES]) {
+    double onward[NFK_MAX_ROAD_LANES] = {0};
+    find_costs(context, car, leg, costs, onward);
 }
 
 uint32_t nf_choose_exit(const TrafficContext *context, const Vehicle *car, uint32_t lane, uint32_t leg) {
@@ -139,13 +144,19 @@ void nf_choose_lane_and_exit(const TrafficContext *context, Vehicle *car) {
     NF_ASSERT(car->driver.destination_lane != NONE);
     Driver *driver = &car->driver;
     Span lanes = lanes_at_leg(context, car, car->leg);
-    driver->exit = nf_choose_exit(context, car, driver->destination_lane, car->leg);
     driver->shift = 0;
     car->merge_lane = NONE;
     uint32_t own = driver->destination_lane - lanes.first;
-    if (lanes.count == 1 || own >= lanes.count) return;
-    double costs[NFK_MAX_ROAD_LANES] = {0};
-    nf_lane_costs(context, car, car->leg, costs);
+    if (lanes.count == 1 || own >= lanes.count) {
+        driver->exit = nf_choose_exit(context, car, driver->destination_lane, car->leg);
+        return;
+    }
+    double costs[NFK_MAX_ROAD_LANES] = {0}, onward[NFK_MAX_ROAD_LANES] = {0};
+    find_costs(context, car, car->leg, costs, onward);
+    bool is_last = car->leg + 1 == car->route.count;
+    driver->exit =
+        is_last ? NONE
+                : best_exit(context, car, driver->destination_lane, lanes_at_leg(context, car, car->leg + 1), onward);
     double best_cost = costs[own] - SAME_COST;
     for (uint32_t i = 0; i < lanes.count; i++) {
         double cost = costs[i] + 0.01 * (i > own ? i - own : own - i);

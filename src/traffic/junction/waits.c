@@ -11,9 +11,9 @@
 // What is left is cars that wait for each other's room. room.c keeps a gap in every ring of lanes, but cars of several
 // lengths can split that gap until it holds none of them.
 //
-// Each standing vehicle names the one that it waits for, and those names are the graph. A car in a cycle goes
-// on without room, which frees its own, so the ring turns. If that is not enough, it takes another route.
-// Whatever stands for minutes all the same, such as a queue behind an obstacle, says `stuck`.
+// Each standing vehicle names the one that it waits for, and those names are the graph. A car in a cycle goes on
+// without room, which frees its own, so the ring turns. If that is not enough, it takes another route. Whatever stands
+// for minutes all the same, such as a queue behind an obstacle, says `stuck`.
 #include "traffic/drive/drive.h"
 
 // Seconds.
