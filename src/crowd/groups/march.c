@@ -6,7 +6,8 @@
 
 #define PATIENCE 1.5    // times the formation's radius and two pitches: the lag at which the group has slowed fully
 #define NOTABLE_LAG 0.5 // of that, from which the group names the member that it waits for
-#define LEAST_PACE 0.05 // of its pace, to which a group slows
+#define LEAST_PACE 0.3  // of its pace, to which a group slows. Groups that crawled through each other would never part
+#define LINK_PACE 0.05  // the same while members are at a link, which may be far slower than any walk
 
 static bool can_walk_to(const WalkerView *view, Point3 place) {
     NavLocation location = view->location;
@@ -74,6 +75,7 @@ static double mean_way_to_places(const March *march) {
 static void set_pace(const March *march) {
     Group *group = march->group;
     double pace = march->speed;
+    double least = LEAST_PACE;
     double worst = 0;
     double lags = 0;
     uint32_t count = 0;
@@ -89,11 +91,12 @@ static void set_pace(const March *march) {
             pace = top_speed(march, &marcher->view) / marcher->stretch;
         if (lag > max_of(worst, NOTABLE_LAG) && march->speed > 0)
             group->awaited = handle_of(march->step->crowd->context.entities, marcher->view.agent);
+        if (marcher->view.command == COMMAND_AT_LINK) least = LINK_PACE;
         worst = max_of(worst, lag);
         lags += marcher->lag;
         count++;
     }
-    group->pace = march->ribbon.count > 0 ? (float)(pace * max_of(1 - worst, LEAST_PACE)) : 0;
+    group->pace = march->ribbon.count > 0 ? (float)(pace * max_of(1 - worst, least)) : 0;
     if (march->speed == 0 && count > 0)
         group->depth = clamp(group->depth - lags / count, -LONGEST_ROUTE, LONGEST_ROUTE);
 }
