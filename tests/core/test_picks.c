@@ -262,6 +262,22 @@ static void a_hurt_skirmisher_falls_back_out_of_sight(void **state) {
     nfk_world_destroy(world);
 }
 
+static void the_conditions_of_other_agents_do_not_starve_a_pick(void **state) {
+    const nfk_brain_line watcher[] = {ONE_STATE, DO(0, "hidden"), USING("from", "home")};
+    const nfk_brain_line mover[] = {ONE_STATE, DO(0, "occupy"), DO(1, "ring"), DO(1, "stand")};
+    nfk_world_def def = nfk_world_defaults();
+    def.path_budget = 100;
+    nfk_world *world = nfk_world_create(&def, NULL);
+    assert_ok(nfk_level_set_floor(world, (nfk_vec3[]){xz(-30, -30), xz(60, -30), xz(60, 30), xz(-30, 30)}, 4));
+    DEFINE_BRAIN(world, "watcher", watcher);
+    DEFINE_BRAIN(world, "mover", mover);
+    for (int i = 0; i < 20; i++) add_agent(world, armed_at(world, xz(2 * i, 0), 1, "watcher"));
+    nfk_agent last = add_agent(world, armed_at(world, xz(0, 15), 1, "mover"));
+    run_for(world, 0.2);
+    assert_true(claim_of(world, last).is_held);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cover_is_what_hides_a_crouched_body_and_follows_the_level),
@@ -274,6 +290,7 @@ int main(void) {
         cmocka_unit_test(a_brain_picks_its_target_and_the_game_overrules_it),
         cmocka_unit_test(a_skirmisher_crouches_behind_a_low_wall_and_rises_to_fire),
         cmocka_unit_test(a_hurt_skirmisher_falls_back_out_of_sight),
+        cmocka_unit_test(the_conditions_of_other_agents_do_not_starve_a_pick),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

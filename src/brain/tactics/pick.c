@@ -116,11 +116,15 @@ static void apply(Pick *pick, const Measure *measure, Candidate *candidate) {
     }
 }
 
+// A condition cannot wait for its turn, so its work is not taken from the budget. If it were, the conditions of the
+// first agents could use that up in every step, and no later agent would ever pick.
 bool nf_measure_self(AgentContext *agent, const Node *node, double *score) {
+    uint64_t work = *agent->step->work;
     Candidate self = {agent->body->pose.position, {.polygon = NONE}, agent->slot, .room = HUGE_VAL};
     Pick pick = {agent, &self, .count = 1};
     Measure measure = prepare(agent, node);
     apply(&pick, &measure, &self);
+    *agent->step->work = work;
     *score += self.score;
     return !self.rejected_by;
 }
