@@ -160,10 +160,8 @@ static double measure_terrain(Pick *pick, const Measure *measure, const Candidat
     return strcmp(terrain ? name : GROUND_NAME, name_given(agent, measure->node, 0)) == 0;
 }
 
-// A condition's one candidate has not had its room measured.
 static double measure_unclaimed(Pick *pick, const Measure *measure, const Candidate *candidate) {
-    if (candidate->room == HUGE_VAL) nf_measure_room(pick->agent, pick->candidates, pick->count);
-    return candidate->room >= min_of(measure->numbers[0], MAX_ROOM);
+    return nf_room_of(pick, candidate) >= min_of(measure->numbers[0], MAX_ROOM);
 }
 
 static double measure_vacant(Pick *pick, const Measure *measure, const Candidate *candidate) {

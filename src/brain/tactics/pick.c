@@ -48,6 +48,12 @@ void nf_measure_room(const AgentContext *agent, Candidate *candidates, uint32_t 
     }
 }
 
+double nf_room_of(Pick *pick, const Candidate *candidate) {
+    if (!pick->knows_room) nf_measure_room(pick->agent, pick->candidates, pick->count);
+    pick->knows_room = true;
+    return candidate->room;
+}
+
 static void read_own_arguments(AgentContext *agent, const Node *node, Measure *measure) {
     for (int i = 0; i < OWN_PARAMETERS; i++) {
         const Parameter *parameter = &node->type->parameters[i];
@@ -120,7 +126,7 @@ static void apply(Pick *pick, const Measure *measure, Candidate *candidate) {
 // first agents could use that up in every step, and no later agent would ever pick.
 bool nf_measure_self(AgentContext *agent, const Node *node, double *score) {
     uint64_t work = *agent->step->work;
-    Candidate self = {agent->body->pose.position, {.polygon = NONE}, agent->slot, .room = HUGE_VAL};
+    Candidate self = {agent->body->pose.position, {.polygon = NONE}, .agent = agent->slot};
     Pick pick = {agent, &self, .count = 1};
     Measure measure = prepare(agent, node);
     apply(&pick, &measure, &self);
@@ -182,12 +188,12 @@ static void begin_pick(Pick *pick, const Node *node, Measures *measures) {
         if (is_source(child->type)) ask_source(pick, child);
     }
     list_measures(agent, node, measures);
-    nf_measure_room(agent, pick->candidates, pick->count);
     give_inertia(pick, node);
     *agent->step->work += pick->count + 1;
     for (Candidate *each = pick->candidates; each < pick->candidates + pick->count; each++) {
         each->away = distance3(agent->body->pose.position, each->position);
-        if (node->type->uses & USES_CLAIM && !each->spot.id && each->room < 0) each->rejected_by = "claimed";
+        if (node->type->uses & USES_CLAIM && !each->spot.id && nf_room_of(pick, each) < 0)
+            each->rejected_by = "claimed";
         for (uint32_t i = 0; i < measures->cheap_count && !each->rejected_by; i++)
             apply(pick, &measures->items[i], each);
         each->bound = each->rejected_by ? -HUGE_VAL : bound_of(measures, measures->cheap_count, each);

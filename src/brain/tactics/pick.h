@@ -46,6 +46,7 @@ struct Pick {
     AgentContext *agent;
     Candidate *candidates;
     uint32_t count;
+    bool knows_room; // of its candidates
 
     // While a source offers.
     const Node *source;
@@ -71,6 +72,9 @@ static inline Candidate candidate_at(const Mesh *mesh, NavLocation location, Vec
 
 // Fills in each candidate's `room`.
 void nf_measure_room(const AgentContext *agent, Candidate *candidates, uint32_t count);
+
+// The same on demand, since it looks at every claim and most picks do not need it.
+double nf_room_of(Pick *pick, const Candidate *candidate);
 
 // Makes a node's pick, and returns false if no candidate passes.
 bool nf_pick_best(AgentContext *agent, const Node *node, Candidate *best);
