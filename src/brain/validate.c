@@ -134,6 +134,7 @@ static Flaw validate_claims(const BrainStep *step) {
         held -= claim->spot.id != 0;
     }
     NF_EXPECT(held == 0);
+    NF_EXPECT(nf_spots_are_indexed(&brains->spots));
     return NULL;
 }
 

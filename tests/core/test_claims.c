@@ -210,6 +210,57 @@ static void tokens_limit_how_many_act_and_go_round(void **state) {
     }
 }
 
+static nfk_vec3 anywhere(Random *random) {
+    double x = random_between(random, -55, 55);
+    return xz(x, random_between(random, -55, 55));
+}
+
+static void expect_the_spots_in_reach(nfk_world *world, nfk_agent agent, nfk_vec3 centre, double radius) {
+    const nfk_brain_line lines[] = {DO(0, "spots"), USING("tag", "bed"), WITH("radius", radius),
+                                    USING("around", "target")};
+    nfk_pick_def pick = nfk_pick_defaults();
+    pick.lines = lines;
+    pick.line_count = COUNT_OF(lines);
+    pick.target = (nfk_value){.type = NFK_VALUE_POINT, .is_set = 1, .point = centre};
+    nfk_spot spots[32];
+    uint32_t expected = 0;
+    for (uint32_t i = 0, count = nfk_spot_list(world, spots, COUNT_OF(spots)); i < count; i++) {
+        nfk_spot_def def;
+        assert_ok(nfk_spot_get_def(world, spots[i], &def, sizeof def));
+        expected += distance3(def.position, centre) <= radius;
+    }
+    uint32_t offered;
+    assert_ok(nfk_agent_get_candidates(world, agent, &pick, NULL, 0, sizeof(nfk_candidate), &offered));
+    assert_int_equal(offered, expected);
+}
+
+// Spots come, go and move at random.
+static void a_pick_is_offered_exactly_the_spots_in_reach(void **state) {
+    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+        Random random = {scramble(seed)};
+        nfk_world *world = make_room(10, -60, -60, 60, 60);
+        nfk_agent agent = add_agent(world, member_at(world, xz(0, 0), 1));
+        nfk_spot spots[30];
+        for (size_t i = 0; i < COUNT_OF(spots); i++) spots[i] = add_spot(world, "bed", anywhere(&random));
+        for (int round = 0; round < 20; round++) {
+            nfk_spot *spot = &spots[random_below(&random, COUNT_OF(spots))];
+            assert_ok(nfk_spot_destroy(world, *spot));
+            *spot = add_spot(world, "bed", anywhere(&random));
+            nfk_spot_def def;
+            spot = &spots[random_below(&random, COUNT_OF(spots))];
+            assert_ok(nfk_spot_get_def(world, *spot, &def, sizeof def));
+            def.position = anywhere(&random);
+            assert_ok(nfk_spot_set_def(world, *spot, &def));
+            nfk_vec3 centre = anywhere(&random);
+            expect_the_spots_in_reach(world, agent, xz(floor(centre.x), floor(centre.z)), 1 + 4 * round);
+        }
+        nfk_world *twin = reload(world);
+        expect_the_spots_in_reach(twin, agent, xz(5, -9), 30);
+        nfk_world_destroy(twin);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_agent_finds_claims_reaches_faces_and_releases_a_spot),
@@ -219,6 +270,7 @@ int main(void) {
         cmocka_unit_test(a_squad_has_one_value_for_each_shared_variable),
         cmocka_unit_test(a_squad_keeps_track_of_what_one_member_sees),
         cmocka_unit_test(tokens_limit_how_many_act_and_go_round),
+        cmocka_unit_test(a_pick_is_offered_exactly_the_spots_in_reach),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -108,9 +108,10 @@ static bool has_word(const char *words, const char *word) {
 const Spot *nf_next_vacant_spot(const Pick *pick, SpotScan *scan) {
     const AgentContext *agent = pick->agent;
     const Spots *spots = &agent->step->brains->spots;
-    while (scan->next < spots->all.count) {
-        const Spot *spot = &spots->all.items[scan->next++];
-        *agent->step->work += scan->next % ITEMS_A_WORK == 0;
+    Box box = box_around(ground_of(scan->centre), max_of(pick->reach, 0));
+    for (const Spot *spot = nf_next_spot_in(spots, box, &scan->next); spot;
+         spot = nf_next_spot_in(spots, box, &scan->next)) {
+        *agent->step->work += ++scan->visited % ITEMS_A_WORK == 0;
         if ((spot->holder != NONE && spot->holder != agent->slot) || !spot->is_enabled) continue;
         if (!(spot->teams >> agent->body->team & 1) || distance3(metres_of3(spot->at), scan->centre) > pick->reach)
             continue;

@@ -1,7 +1,7 @@
 // Saves the spots and the claims.
 #include "brain/save/save.h"
 
-static void serialise_spot(Archive *archive, Symbols *symbols, Spot *spot) {
+static void serialise_spot(Archive *archive, Symbols *symbols, Spots *spots, Spot *spot) {
     nf_named_u32(archive, "id", &spot->id, UINT32_MAX);
     nf_named_u32(archive, "name", &spot->name, UINT32_MAX);
     nf_named_u32(archive, "tags", &spot->tags, UINT32_MAX);
@@ -13,6 +13,8 @@ static void serialise_spot(Archive *archive, Symbols *symbols, Spot *spot) {
     spot->holder = NONE;
     nf_symbol_hold(symbols, spot->name);
     nf_symbol_hold(symbols, spot->tags);
+    if (nf_archive_allocated(archive, ARRAY_MAKE_ROOM(archive->memory, &spots->by_place, 1)))
+        nf_spot_index(spots, spot);
 }
 
 // A claim that the game made has no "node".
@@ -43,7 +45,7 @@ void nf_place_claims_serialise(Archive *archive, const BrainStep *step) {
     nf_named_u32(archive, "last_spot", &brains->spots.last_id, UINT32_MAX);
     BEGIN_LIST(archive, "spots", &brains->spots.all, NFK_MAX_SPOTS);
     for (uint32_t i = 0; nf_next_record(archive); i++)
-        serialise_spot(archive, step->context->symbols, &brains->spots.all.items[i]);
+        serialise_spot(archive, step->context->symbols, &brains->spots, &brains->spots.all.items[i]);
     BEGIN_LIST(archive, "claims", &brains->claims, step->context->entities->bodies.count);
     for (uint32_t i = 0; nf_next_record(archive); i++) serialise_claim(archive, brains, &brains->claims.items[i]);
 }

@@ -4,20 +4,6 @@
 
 #include "brain/tactics/tactics.h"
 
-Spot *nf_find_spot(const Spots *spots, nfk_spot handle) {
-    uint32_t low = 0;
-    for (uint32_t high = spots->all.count; low < high;) {
-        uint32_t middle = low + (high - low) / 2;
-        if (spots->all.items[middle].id == handle.id) return &spots->all.items[middle];
-        if (spots->all.items[middle].id < handle.id) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    return NULL;
-}
-
 static uint32_t claims_before(const Brains *brains, uint32_t slot) {
     uint32_t low = 0;
     for (uint32_t high = brains->claims.count; low < high;) {

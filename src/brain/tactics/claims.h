@@ -1,29 +1,12 @@
-// Spots, and claims on them or on positions in the open. An agent has at most one claim.
+// Claims on spots or on positions in the open. An agent has at most one claim.
 //
 // A node's claim ends with the node, so death, a transition, a pause and a new brain all end it, and none can leak.
 // The game's own claim ends with its owner.
 #pragma once
 
-#include "base/compact.h"
-#include "base/memory.h"
-#include "navfolk/tactics.h"
+#include "brain/tactics/spots.h"
 
 typedef struct Brains Brains;
-
-typedef struct {
-    uint32_t id;
-    nfk_symbol name, tags; // both are held
-    Point3 at;
-    Vec2f facing; // zero for any
-    uint64_t teams;
-    uint32_t holder; // derived from the claims: a slot, or NONE
-    bool is_enabled;
-} Spot;
-
-typedef struct {
-    ARRAY(Spot) all; // by rising id
-    uint32_t last_id;
-} Spots;
 
 typedef struct {
     uint32_t slot;
@@ -32,8 +15,7 @@ typedef struct {
     Point3 at;     // where its owner is to stand
 } PlaceClaim;
 
-// Both return null if there is none.
-Spot *nf_find_spot(const Spots *spots, nfk_spot handle);
+// Null if there is none.
 const PlaceClaim *nf_place_claim_of(const Brains *brains, uint32_t slot);
 
 // Ends the agent's last claim, and any other agent's on the spot. Without memory, returns false and changes nothing.

@@ -98,8 +98,8 @@ bool nf_score_option(AgentContext *agent, const Node *utility, const Node *optio
 typedef struct {
     const char *tag;
     Vec3 centre;
-    uint32_t next;
-    nfk_symbol last_tags; // that were compared; neighbours in the list mostly have the same
+    uint32_t next, visited;
+    nfk_symbol last_tags; // that were compared; neighbours mostly have the same
     bool last_matched;
 } SpotScan;
 

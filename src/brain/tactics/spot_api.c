@@ -58,12 +58,15 @@ nfk_status nfk_spot_create(nfk_world *world, const nfk_spot_def *def, nfk_spot *
     Spots *spots = &nf_brains_of(world)->spots;
     if (spots->all.count == NFK_MAX_SPOTS || spots->last_id == UINT32_MAX)
         return FAIL(nf_error_of(world), NFK_LIMIT, "more spots than the limit of %d", NFK_MAX_SPOTS);
-    if (!ARRAY_MAKE_ROOM(nf_memory_of(world), &spots->all, 1)) return FAIL_NO_MEMORY(nf_error_of(world));
+    if (!ARRAY_MAKE_ROOM(nf_memory_of(world), &spots->all, 1) ||
+        !ARRAY_MAKE_ROOM(nf_memory_of(world), &spots->by_place, 1))
+        return FAIL_NO_MEMORY(nf_error_of(world));
     Spot made;
     TRY(take_def(world, def, &made));
     made.id = ++spots->last_id;
     made.holder = NONE;
-    spots->all.items[spots->all.count++] = made;
+    spots->all.items[spots->all.count] = made;
+    nf_spot_index(spots, &spots->all.items[spots->all.count++]);
     if (spot) spot->id = made.id;
     return NFK_OK;
 }
@@ -74,8 +77,7 @@ nfk_status nfk_spot_destroy(nfk_world *world, nfk_spot spot) {
     Brains *brains = nf_brains_of(world);
     nf_place_claim_drop(brains, found->holder);
     drop_texts(world, found);
-    const Spot *last = &brains->spots.all.items[--brains->spots.all.count];
-    memmove(found, found + 1, (size_t)(last - found) * sizeof *found);
+    nf_spot_remove(&brains->spots, found);
     return NFK_OK;
 }
 
@@ -104,7 +106,9 @@ nfk_status nfk_spot_set_def(nfk_world *world, nfk_spot spot, const nfk_spot_def 
     drop_texts(world, found);
     changed.id = found->id;
     changed.holder = found->holder;
+    nf_spot_unindex(&nf_brains_of(world)->spots, found);
     *found = changed;
+    nf_spot_index(&nf_brains_of(world)->spots, found);
     return NFK_OK;
 }
 
