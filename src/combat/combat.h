@@ -133,13 +133,17 @@ bool nf_fighter_set_target(Fighter *fighter, nfk_agent target);
 // Checks a game's handle of a living agent with a weapon.
 nfk_status nf_take_fighter(nfk_world *world, nfk_agent agent, uint32_t *slot, Fighter **fighter);
 
-// Where a body's shots leave from, if its muzzle is not off to one side.
-static inline Vec3 muzzle_centre(const Weapon *weapon, const Body *body, Vec3 feet) {
-    return raised_by(feet, weapon->muzzle_height * (1 - body->stoop));
+// In metres above the body's feet: where its shots usually leave from, and where they do to clear low cover.
+static inline double muzzle_height_of(const Weapon *weapon, const Body *body) {
+    return weapon->muzzle_height * (1 - body->stoop);
 }
 
-// Whether an agent that stood at `feet` would have a clear line of fire to a target. `aim` gets the point to fire at.
-bool nf_find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, Vec3 *aim);
+static inline double raised_muzzle_height(const Weapon *weapon, const Body *body) {
+    return max_of(muzzle_height_of(weapon, body), HEAD_HEIGHT * stature_of(body));
+}
+
+// Whether an agent that stood at `feet` would have a clear line of fire to a target.
+bool nf_has_line_of_fire(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target);
 
 // How an agent is turning. The crowd does the turning, so a fighter can only ask for it.
 typedef struct {

@@ -26,40 +26,63 @@ bool nf_fighter_set_target(Fighter *fighter, nfk_agent target) {
     return true;
 }
 
+typedef struct {
+    Vec3 point;
+    double height; // of the muzzle, in metres above the shooter's feet
+} Aim;
+
 // A muzzle that poked through a wall would shoot from the far side, so the shot then leaves from the body.
-static Vec3 muzzle_of(const CombatStep *step, const Weapon *weapon, const Body *body, Vec3 feet, Vec2 facing) {
-    Vec3 chest = muzzle_centre(weapon, body, feet);
+static Vec3 muzzle_of(const CombatStep *step, const Weapon *weapon, Pose pose, double height) {
+    Vec3 chest = raised_by(pose.position, height);
     if (weapon->muzzle_forward == 0 && weapon->muzzle_right == 0) return chest;
-    Vec3 hand = add3(chest, at_height(rotate(facing, (Vec2){weapon->muzzle_forward, weapon->muzzle_right}), 0));
+    Vec3 hand = add3(chest, at_height(rotate(pose.facing, (Vec2){weapon->muzzle_forward, weapon->muzzle_right}), 0));
     return nf_cast_ray(step->obstructions, RAY_SHOT, chest, hand).share < 1 ? chest : hand;
 }
 
+typedef enum { LINE_CLEAR, LINE_BLOCKED_BY_AGENT, LINE_BLOCKED_BY_LEVEL } LineOfFire;
+
 // An agent aims at its target's chest, or else at whichever part it can see: the head, or one side. It does not try to
-// squeeze a shot past another agent.
-bool nf_find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, Vec3 *aim) {
-    NF_ASSERT(fighter_at(step->combat, slot) && target != slot);
+// squeeze a shot past another agent. This sets the aim's point, for the height that it has.
+static LineOfFire aim_at_a_part(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, Aim *aim) {
     const Body *body = &step->context->entities->bodies.items[slot];
     const Body *other = &step->context->entities->bodies.items[target];
     const Weapon *weapon = weapon_of(step->combat, &step->combat->fighters.items[slot]);
     Vec2 facing = unit_or(sub(ground_of(other->pose.position), ground_of(feet)), (Vec2){1, 0});
-    Vec3 muzzle = muzzle_of(step, weapon, body, feet, facing);
+    Vec3 muzzle = muzzle_of(step, weapon, (Pose){feet, facing}, aim->height);
     for (int part = 0; part < 4; part++) {
-        *aim = part == 0 ? chest_of(other) : head_of(other);
-        if (part > 1) *aim = side_of(other, feet, part == 2 ? SIDE_SHARE : -SIDE_SHARE);
-        ShotEnd end = nf_trace_shot(step, slot, weapon->passes_allies ? body->team : NONE, muzzle, *aim);
-        if (end.slot == target || end.share == 1) return true;
-        if (part > 0 && end.slot != NONE) break;
+        aim->point = part == 0 ? chest_of(other) : head_of(other);
+        if (part > 1) aim->point = side_of(other, feet, part == 2 ? SIDE_SHARE : -SIDE_SHARE);
+        ShotEnd end = nf_trace_shot(step, slot, weapon->passes_allies ? body->team : NONE, muzzle, aim->point);
+        if (end.slot == target || end.share == 1) return LINE_CLEAR;
+        if (part > 0 && end.slot != NONE) return LINE_BLOCKED_BY_AGENT;
     }
-    return false;
+    return LINE_BLOCKED_BY_LEVEL;
+}
+
+// An agent raises its weapon to fire over low cover, but not over another agent.
+static bool find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, Aim *aim) {
+    NF_ASSERT(fighter_at(step->combat, slot) && target != slot);
+    const Body *body = &step->context->entities->bodies.items[slot];
+    const Weapon *weapon = weapon_of(step->combat, &step->combat->fighters.items[slot]);
+    aim->height = muzzle_height_of(weapon, body);
+    LineOfFire line = aim_at_a_part(step, slot, feet, target, aim);
+    if (line != LINE_BLOCKED_BY_LEVEL || raised_muzzle_height(weapon, body) == aim->height) return line == LINE_CLEAR;
+    aim->height = raised_muzzle_height(weapon, body);
+    return aim_at_a_part(step, slot, feet, target, aim) == LINE_CLEAR;
+}
+
+bool nf_has_line_of_fire(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target) {
+    Aim aim;
+    return find_aim(step, slot, feet, target, &aim);
 }
 
 // Moves the aim to where the shot would meet a target that kept its velocity. The aim stays if the shot could never
 // catch up, or would meet a wall first. A projectile spends its first step at the muzzle, while the target moves on.
-static Vec3 lead_aim(const CombatStep *step, const Weapon *weapon, const Body *body, const Body *other, Vec3 aim) {
+static Aim lead_aim(const CombatStep *step, const Weapon *weapon, const Body *body, const Body *other, Aim aim) {
     if (weapon->lead == 0 || weapon->projectile_speed == 0) return aim;
-    Vec3 muzzle = muzzle_of(step, weapon, body, body->pose.position, body->pose.facing);
+    Vec3 muzzle = muzzle_of(step, weapon, body->pose, aim.height);
     Vec3 velocity = at_height(scale(widen(other->velocity), weapon->lead), 0);
-    Vec3 start = add3(aim, scale3(velocity, step->context->seconds / 2));
+    Vec3 start = add3(aim.point, scale3(velocity, step->context->seconds / 2));
     Vec3 gap = sub3(start, muzzle);
     double gain = weapon->projectile_speed * weapon->projectile_speed - dot3(velocity, velocity);
     if (gain < SOON) return aim;
@@ -67,7 +90,7 @@ static Vec3 lead_aim(const CombatStep *step, const Weapon *weapon, const Body *b
     double seconds = (receding + sqrt(receding * receding + gain * dot3(gap, gap))) / gain;
     if (seconds * weapon->projectile_speed > 2 * (weapon->range + other->radius)) return aim;
     Vec3 led = add3(start, scale3(velocity, seconds));
-    return nf_cast_ray(step->obstructions, RAY_SHOT, muzzle, led).share < 1 ? aim : led;
+    return nf_cast_ray(step->obstructions, RAY_SHOT, muzzle, led).share < 1 ? aim : (Aim){led, aim.height};
 }
 
 // Turns a direction at random, evenly over the cross-section of a cone of half-angle `spread`.
@@ -79,15 +102,15 @@ static Vec3 apply_spread(Random *random, Vec3 direction, double spread) {
     return add3(scale3(direction, tilt.x), scale3(off, tilt.z));
 }
 
-static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, Vec3 aim) {
+static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, Aim aim) {
     StepContext *context = step->context;
     const Body *body = &context->entities->bodies.items[slot];
-    Vec3 muzzle = muzzle_of(step, weapon, body, body->pose.position, body->pose.facing);
-    double away = distance3(muzzle, aim);
+    Vec3 muzzle = muzzle_of(step, weapon, body->pose, aim.height);
+    double away = distance3(muzzle, aim.point);
     Shot shot = {
         .from = muzzle,
         .to = muzzle,
-        .direction = away > 1e-9 ? scale3(sub3(aim, muzzle), 1 / away) : at_height(body->pose.facing, 0),
+        .direction = away > 1e-9 ? scale3(sub3(aim.point, muzzle), 1 / away) : at_height(body->pose.facing, 0),
         .speed = weapon->projectile_speed,
         .range_left = weapon->range + body->height / 2, // the range is between feet, and a shot may slant
         .damage = weapon->damage,
@@ -106,7 +129,7 @@ static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, 
 
 // A shot leaves at the end of a step, and so is a little late. In steady fire, the next interval runs from when the
 // shot was due, so that the lateness does not add up.
-static void fire(const CombatStep *step, uint32_t slot, Fighter *fighter, Vec3 aim, nfk_agent target) {
+static void fire(const CombatStep *step, uint32_t slot, Fighter *fighter, Aim aim, nfk_agent target) {
     StepContext *context = step->context;
     const Weapon *weapon = weapon_of(step->combat, fighter);
     bool on_time = context->now - fighter->ready_at < context->seconds && fighter->ready_at > 0;
@@ -144,8 +167,8 @@ static void attack(const CombatStep *step, uint32_t slot, uint32_t target, Vec2 
     }
     if (!is_time_to_act(context, fighter, weapon) || !is_aimed(body->pose.facing, to_target, turning)) return;
     NF_ASSERT(!fighter->blocked || !fighter->winding_up);
-    Vec3 aim;
-    fighter->blocked = !nf_find_aim(step, slot, body->pose.position, target, &aim);
+    Aim aim;
+    fighter->blocked = !find_aim(step, slot, body->pose.position, target, &aim);
     if (fighter->blocked) {
         fighter->winding_up = fighter->released = false;
         fighter->due_at = context->now + RETRY_SECONDS;
@@ -167,7 +190,10 @@ Vec2f nf_combat_use_weapon(const CombatStep *step, uint32_t slot, Turning turnin
     const Pose *pose = &entities->bodies.items[slot].pose;
     Fighter *fighter = &step->combat->fighters.items[slot];
     NF_ASSERT(fighter->weapon && !entities->bodies.items[slot].dead);
-    if (fighter->has_order) fire(step, slot, fighter, metres_of3(fighter->point), (nfk_agent){0});
+    if (fighter->has_order) {
+        double height = muzzle_height_of(weapon_of(step->combat, fighter), &entities->bodies.items[slot]);
+        fire(step, slot, fighter, (Aim){metres_of3(fighter->point), height}, (nfk_agent){0});
+    }
     if (!fighter->target.id) return turning.wanted;
     uint32_t target = slot_of(entities, fighter->target);
     if (target == NONE || entities->bodies.items[target].dead) {

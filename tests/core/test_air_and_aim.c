@@ -163,6 +163,20 @@ static void a_splash_fades_with_distance_and_stops_at_walls(void **state) {
     nfk_world_destroy(world);
 }
 
+static void an_agent_fires_over_any_wall_that_it_sees_over(void **state) {
+    for (int tenths = 9; tenths <= 23; tenths += 2) {
+        nfk_world *world = make_room(30, -20, -20, 20, 20);
+        add_block(world, 0.6, -9, 1, 9, tenths / 10.0);
+        nfk_agent gunner = add_agent(world, armed_at(world, xz(0, 0), 1, NULL));
+        nfk_agent foe = add_agent(world, member_at(world, xz(10, 0), 2));
+        bool sees = reason_of(world, gunner, foe) == NFK_SIGHT_CLEAR;
+        assert_true(sees || tenths > 15);
+        assert_ok(nfk_agent_attack(world, gunner, foe));
+        assert_int_equal(run_for(world, 2).events[NFK_EVENT_HIT] > 0, sees);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sound_goes_round_a_corner_and_over_a_pit_wherever_that_lies),
@@ -173,6 +187,7 @@ int main(void) {
         cmocka_unit_test(a_weapon_that_leads_hits_a_runner_at_any_rate),
         cmocka_unit_test(a_weapon_may_shoot_past_allies),
         cmocka_unit_test(a_splash_fades_with_distance_and_stops_at_walls),
+        cmocka_unit_test(an_agent_fires_over_any_wall_that_it_sees_over),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

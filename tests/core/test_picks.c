@@ -232,9 +232,7 @@ static void a_brain_picks_its_target_and_the_game_overrules_it(void **state) {
 static void a_skirmisher_crouches_behind_a_low_wall_and_rises_to_fire(void **state) {
     nfk_world *world = make_room(30, -20, -20, 20, 20);
     add_block(world, 1, -3, 1.4, 3, 1.1);
-    nfk_agent_def def = armed_at(world, xz(-2, 0), 1, "skirmisher");
-    def.muzzle_height = 1.4;
-    nfk_agent skirmisher = add_agent(world, def);
+    nfk_agent skirmisher = add_agent(world, armed_at(world, xz(-2, 0), 1, "skirmisher"));
     nfk_agent foe = add_agent(world, member_at(world, xz(10, 0), 2));
     int crouched = 0;
     for (int i = 0; i < 600 && vitals_of(world, foe).alive; i++) {

@@ -72,7 +72,7 @@ static double measure_can_shoot(Pick *pick, const Measure *measure, const Candid
     Body shooter =
         body_at(pick, NONE, is_victim ? agent->body->pose.position : candidate->position, measure->numbers[0] != 0);
     Body victim = body_at(pick, is_victim ? candidate->agent : target_slot(agent), place, false);
-    Vec3 muzzle = muzzle_centre(agent->weapon, &shooter, shooter.pose.position);
+    Vec3 muzzle = raised_by(shooter.pose.position, raised_muzzle_height(agent->weapon, &shooter));
     return is_in_range(agent->weapon, &shooter, &victim) && shows(pick, RAY_SHOT, muzzle, victim, SIDE_SHARE);
 }
 

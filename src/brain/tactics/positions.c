@@ -121,11 +121,10 @@ bool nf_find_firing_location(AgentContext *agent, const Zone *within_zone, Vec3 
                 point_of(add(here, scale(rotate(ahead, directions[(i ^ side) % COUNT_OF(directions)]),
                                          SIDESTEP_METRES * ring))));
         Body there = *agent->body;
-        Vec3 aim;
         *location = there.pose.position = position_of(mesh, end);
         if (within_zone && distance3(*location, within_zone->position) > within_zone->radius - there.radius) continue;
         if (!is_in_range(agent->weapon, &there, target)) continue;
-        if (nf_find_aim(combat, agent->slot, *location, target_slot(agent), &aim)) return true;
+        if (nf_has_line_of_fire(combat, agent->slot, *location, target_slot(agent))) return true;
     }
     return false;
 }

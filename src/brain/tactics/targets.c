@@ -30,9 +30,8 @@ static bool is_gone(const Entities *entities, nfk_agent who) {
 }
 
 static bool has_line_to(const AgentContext *agent, const Contact *contact) {
-    Vec3 aim;
     uint32_t slot = slot_of(agent->context->entities, contact->who);
-    return nf_find_aim(&agent->step->combat, agent->slot, agent->body->pose.position, slot, &aim);
+    return nf_has_line_of_fire(&agent->step->combat, agent->slot, agent->body->pose.position, slot);
 }
 
 // Returns whether a target that was picked or given still stands.
