@@ -238,6 +238,25 @@ static void random_nested_brains_run_and_save(void **state) {
     }
 }
 
+static void an_option_that_cannot_start_does_not_interrupt(void **state) {
+    // clang-format off
+    const nfk_brain_line lines[] = {NUMBER("open"), ONE_STATE,
+        DO(0, "utility"),
+            DO(1, "option"), DO(2, "value"), WITH(NULL, 4), DO(2, "use"), USING("tag", "bed"), DO(3, "stand"),
+            DO(1, "option"), DO(2, "value"), WITH(NULL, 3), DO(2, "token"), USING("name", "t"), USING("limit", "open"), DO(3, "stand"),
+            DO(1, "option"), DO(2, "value"), WITH(NULL, 2), DO(2, "sequence"), IS(3, "open", 1), DO(3, "stand"),
+            DO(1, "option"), DO(2, "value"), WITH(NULL, 1), DO(2, "action"), USING(NULL, "work")};
+    // clang-format on
+    BEGIN(lines);
+    Tally tally = run_for(world, 7);
+    assert_true(tally.events[NFK_EVENT_ACTION] == 1 && tally.events[NFK_EVENT_CANCELLED] == 0);
+    nfk_spot_def bed = nfk_spot_defaults();
+    bed.tags = "bed";
+    assert_ok(nfk_spot_create(world, &bed, NULL));
+    assert_int_equal(run_for(world, 2.3).events[NFK_EVENT_CANCELLED], 1);
+    assert_true(claim_of(world, agent).is_held);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_subtree_takes_parameters_and_each_use_has_its_own_progress, end),
@@ -251,6 +270,7 @@ int main(void) {
         cmocka_unit_test_teardown(an_option_that_fails_waits_before_it_is_tried_again, end),
         cmocka_unit_test_teardown(variables_compare_and_ramp, end),
         cmocka_unit_test(random_nested_brains_run_and_save),
+        cmocka_unit_test_teardown(an_option_that_cannot_start_does_not_interrupt, end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -11,12 +11,10 @@ static const Node *last_child(const AgentContext *agent, const Node *node) {
     return last;
 }
 
-// The option's timer holds the step in which it last failed, counted from 1, or 0 if it never has.
+// An option cools from when it last failed.
 bool nf_score_option(AgentContext *agent, const Node *utility, const Node *option, double *score) {
-    uint32_t failed = agent->cells[option->timer_cell];
-    double since = ((uint32_t)agent->context->number + 1 - failed) * agent->context->seconds;
     *score = 0;
-    if (failed != 0 && since + SOON < nf_number(agent, utility, 1)) return false;
+    if (is_cooling(agent, option, nf_number(agent, utility, 1))) return false;
     const Node *tree = last_child(agent, option);
     for (const Node *child = option + 1; child != tree; child = &agent->nodes[child->end]) {
         if (!(child->type->measure ? nf_measure_self(agent, child, score) : child->type->test(agent, child)))
@@ -28,7 +26,7 @@ bool nf_score_option(AgentContext *agent, const Node *utility, const Node *optio
 static Outcome run_option(AgentContext *agent, const Node *node, uint32_t *progress) {
     *progress = 1;
     Outcome outcome = nf_tick(agent, last_child(agent, node));
-    if (outcome == FAILED) agent->cells[node->timer_cell] = (uint32_t)agent->context->number + 1;
+    if (outcome == FAILED) start_cooling(agent, node);
     return outcome;
 }
 
@@ -54,11 +52,25 @@ static const Node *child_numbered(const AgentContext *agent, const Node *node, u
     return child;
 }
 
+// The running option makes way only for one that can start. A better one that cannot counts as having failed.
+static uint32_t reconsider(AgentContext *agent, const Node *node, uint32_t running, uint32_t *failed) {
+    for (;;) {
+        uint32_t best = best_option(agent, node, running, *failed);
+        if (best == 0 || best == running) return best;
+        const Node *option = child_numbered(agent, node, best);
+        if (can_start(agent, last_child(agent, option))) return best;
+        start_cooling(agent, option);
+        *failed |= 1U << best;
+    }
+}
+
 // An option that fails makes way for the next best at once. Each is tried at most once in a step.
 static Outcome run_utility(AgentContext *agent, const Node *node, uint32_t *progress) {
-    uint32_t chosen = *progress && !is_looking_now(agent) ? *progress : best_option(agent, node, *progress, 0);
+    uint32_t failed = 0;
+    uint32_t chosen = *progress ? *progress : best_option(agent, node, 0, 0);
+    if (*progress && is_looking_now(agent)) chosen = reconsider(agent, node, *progress, &failed);
     if (*progress && chosen != *progress) nf_cancel(agent, child_numbered(agent, node, *progress));
-    for (uint32_t failed = 0; chosen != 0; chosen = best_option(agent, node, 0, failed)) {
+    for (; chosen != 0; chosen = best_option(agent, node, 0, failed)) {
         *progress = chosen;
         Outcome outcome = nf_tick(agent, child_numbered(agent, node, chosen));
         if (outcome != FAILED) return outcome;
@@ -148,6 +160,12 @@ static Outcome occupy(AgentContext *agent, const Node *node, uint32_t *progress,
     return run_at_claim(agent, node, claim->spot.id != 0);
 }
 
+// While the budget is used up, it is assumed that there is something to pick.
+static bool can_occupy(AgentContext *agent, const Node *node) {
+    Candidate best;
+    return can_walk(agent) && (!nf_may_search(agent) || nf_pick_best(agent, node, &best));
+}
+
 static Outcome run_occupy(AgentContext *agent, const Node *node, uint32_t *progress) {
     return occupy(agent, node, progress, nf_number(agent, node, 0));
 }
@@ -157,8 +175,8 @@ static Outcome run_use(AgentContext *agent, const Node *node, uint32_t *progress
 }
 
 #define OCCUPIES \
-    .max_children = NFK_MAX_CHILDREN, .children = CHILDREN_PICK_THEN_TREE, .progress = PROGRESS_STAGE, \
-    .uses = USES_CLAIM | USES_ORDER | USES_LOOK | USES_ROOTING
+    .can_start = can_occupy, .max_children = NFK_MAX_CHILDREN, .children = CHILDREN_PICK_THEN_TREE, \
+    .progress = PROGRESS_STAGE, .uses = USES_CLAIM | USES_ORDER | USES_LOOK | USES_ROOTING
 
 const NodeType nf_choice_nodes[] = {
     {"utility", .run = run_utility, .progress = PROGRESS_CHILD, MANY, .children = CHILDREN_OPTIONS,

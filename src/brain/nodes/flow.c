@@ -72,14 +72,11 @@ static Outcome run_timeout(AgentContext *agent, const Node *node, uint32_t *prog
     return count_step(agent, progress) >= nf_number(agent, node, 0) ? FAILED : nf_tick(agent, node + 1);
 }
 
-// The timer holds the step in which the child last ran, counted from 1, or 0 if it never has.
+// A child that fails at once does not start the cooldown.
 static Outcome run_cooldown(AgentContext *agent, const Node *node, uint32_t *progress) {
-    uint32_t *last = &agent->cells[node->timer_cell];
-    uint32_t step = (uint32_t)agent->context->number + 1;
-    bool cooling = *last != 0 && (step - *last) * agent->context->seconds + SOON < nf_number(agent, node, 0);
-    if (*progress == 0 && cooling) return FAILED;
+    if (*progress == 0 && is_cooling(agent, node, nf_number(agent, node, 0))) return FAILED;
     Outcome outcome = nf_tick(agent, node + 1);
-    if (outcome != FAILED || *progress != 0) *last = step; // a child that fails at once does not start the cooldown
+    if (outcome != FAILED || *progress != 0) start_cooling(agent, node);
     *progress = 1;
     return outcome;
 }
@@ -101,11 +98,38 @@ static Outcome run_crouch(AgentContext *agent, const Node *node, uint32_t *progr
     return node + 1 < &agent->nodes[node->end] ? nf_tick(agent, node + 1) : RUNNING;
 }
 
+static bool is_token_free(const AgentContext *agent, const Node *node) {
+    return nf_token_holders(agent, node->arguments[0].index) + 1 <= nf_number(agent, node, 1);
+}
+
 static Outcome run_token(AgentContext *agent, const Node *node, uint32_t *progress) {
-    if (*progress == 0 && nf_token_holders(agent, node->arguments[0].index) + 1 > nf_number(agent, node, 1))
-        return FAILED;
+    if (*progress == 0 && !is_token_free(agent, node)) return FAILED;
     *progress = 1;
     return nf_tick(agent, node + 1);
+}
+
+// Looks no further than the first child that acts, since that may change what the others find.
+static bool can_start_in_turn(AgentContext *agent, const Node *node) {
+    FOR_EACH_CHILD(child, agent, node) {
+        if (!can_start(agent, child)) return false;
+        if (!child->type->test) break;
+    }
+    return true;
+}
+
+static bool can_start_any(AgentContext *agent, const Node *node) {
+    FOR_EACH_CHILD(child, agent, node) {
+        if (can_start(agent, child)) return true;
+    }
+    return false;
+}
+
+static bool can_start_cooldown(AgentContext *agent, const Node *node) {
+    return !is_cooling(agent, node, nf_number(agent, node, 0)) && can_start(agent, node + 1);
+}
+
+static bool can_start_token(AgentContext *agent, const Node *node) {
+    return is_token_free(agent, node) && can_start(agent, node + 1);
 }
 
 static bool test_all(AgentContext *agent, const Node *node) {
@@ -131,20 +155,22 @@ _Static_assert(NFK_MAX_CHILDREN < 32, "a parallel has one bit of its progress fo
 #define ONE .min_children = 1, .max_children = 1
 
 const NodeType nf_flow_nodes[] = {
-    {"sequence", .run = run_sequence, .progress = PROGRESS_CHILD, MANY},
-    {"selector", .run = run_selector, .progress = PROGRESS_CHILD, MANY},
-    {"parallel", .run = run_parallel, .progress = PROGRESS_SUCCEEDED, MANY},
+    {"sequence", .run = run_sequence, .can_start = can_start_in_turn, .progress = PROGRESS_CHILD, MANY},
+    {"selector", .run = run_selector, .can_start = can_start_any, .progress = PROGRESS_CHILD, MANY},
+    {"parallel", .run = run_parallel, .can_start = can_start_in_turn, .progress = PROGRESS_SUCCEEDED, MANY},
     {"race", .run = run_race, MANY},
     {"random", .run = run_random, .progress = PROGRESS_CHILD, MANY},
     {"repeat", .run = run_repeat, .progress = PROGRESS_ROUNDS, ONE,
      .parameters = {{"times", TAKES_AMOUNT, 0}, {"until", TAKES_OUTCOME, RUNNING}}},
-    {"timeout", .run = run_timeout, .progress = PROGRESS_STEPS, ONE,
+    {"timeout", .run = run_timeout, .can_start = can_start_in_turn, .progress = PROGRESS_STEPS, ONE,
      .parameters = {{"seconds", TAKES_AMOUNT, REQUIRED}}},
-    {"cooldown", .run = run_cooldown, ONE, .uses = USES_TIMER, .parameters = {{"seconds", TAKES_AMOUNT, REQUIRED}}},
+    {"cooldown", .run = run_cooldown, .can_start = can_start_cooldown, ONE, .uses = USES_TIMER,
+     .parameters = {{"seconds", TAKES_AMOUNT, REQUIRED}}},
     {"try", .run = run_try, ONE},
-    {"while", .run = run_while, .min_children = 2, .max_children = 2, .children = CHILDREN_CONDITIONS_THEN_TREE},
-    {"crouch", .run = run_crouch, .max_children = 1, .uses = USES_STANCE},
-    {"token", .run = run_token, ONE, .uses = USES_TOKEN,
+    {"while", .run = run_while, .can_start = can_start_in_turn, .min_children = 2, .max_children = 2,
+     .children = CHILDREN_CONDITIONS_THEN_TREE},
+    {"crouch", .run = run_crouch, .can_start = can_start_in_turn, .max_children = 1, .uses = USES_STANCE},
+    {"token", .run = run_token, .can_start = can_start_token, ONE, .uses = USES_TOKEN,
      .parameters = {{"name", TAKES_NAME, REQUIRED}, {"limit", TAKES_AMOUNT, 1}}},
     {"all", .test = test_all, MANY, .children = CHILDREN_CONDITIONS},
     {"any", .test = test_any, MANY, .children = CHILDREN_CONDITIONS},

@@ -108,6 +108,8 @@ typedef struct NodeType {
     // `progress` is 0 in its first step. From then until the node ends, that cell keeps its value and is never 0.
     bool (*test)(AgentContext *agent, const Node *node);
     Outcome (*run)(AgentContext *agent, const Node *node, uint32_t *progress);
+    // Optional. False if `run` would fail in its first step. It takes nothing, so another node may still be running.
+    bool (*can_start)(AgentContext *agent, const Node *node);
     // A source offers candidates to a pick. A measure gives each a value, and is also a condition on the agent itself.
     void (*source)(Pick *pick, const Node *node);
     double (*measure)(Pick *pick, const Measure *measure, const Candidate *candidate);
@@ -178,6 +180,12 @@ AgentContext nf_any_agent_context(const BrainStep *step, uint32_t slot, BrainIns
 
 // Runs a node for one step. A node that ends releases what it uses, and cancels its running children.
 Outcome nf_tick(AgentContext *agent, const Node *node);
+
+// False only if the node is sure to fail in its first step.
+static inline bool can_start(AgentContext *agent, const Node *node) {
+    if (node->type->test) return node->type->test(agent, node);
+    return !node->type->can_start || node->type->can_start(agent, node);
+}
 
 // These stop a node, or the trees of all the agent's states, if they are running. The host is told of cancelled
 // actions.
@@ -261,6 +269,16 @@ static inline double count_step(const AgentContext *agent, uint32_t *progress) {
     uint32_t steps = *progress;
     *progress += steps < UINT32_MAX; // wrapping round to 0 would say that the node has stopped
     return steps * agent->context->seconds + SOON;
+}
+
+// The timer of a cooldown or an option holds the step in which it began to cool, counted from 1, or 0 if it never has.
+static inline void start_cooling(AgentContext *agent, const Node *node) {
+    agent->cells[node->timer_cell] = (uint32_t)agent->context->number + 1;
+}
+
+static inline bool is_cooling(const AgentContext *agent, const Node *node, double seconds) {
+    uint32_t began = agent->cells[node->timer_cell];
+    return began != 0 && ((uint32_t)agent->context->number + 1 - began) * agent->context->seconds + SOON < seconds;
 }
 
 #define COS_FACING 0.996 // within 5 degrees, an agent counts as facing a place
