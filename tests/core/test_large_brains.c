@@ -66,6 +66,12 @@ static void mistakes_are_refused_at_their_line(void **state) {
     REFUSED(2, "needs a source", DO(0, "occupy"), DO(1, "path"));
     REFUSED(3, "no source or measure", DO(0, "occupy"), DO(1, "stand"), DO(1, "ring"));
     REFUSED(4, "picks an agent", DO(0, "pick"), USING("into", "target"), DO(1, "ring"));
+    REFUSED(4, "a target is an enemy", DO(0, "pick"), USING("into", "target"), DO(1, "allies"));
+    REFUSED(4, "ends with its tree", DO(0, "utility"), DO(1, "option"), DO(2, "chance"));
+    REFUSED(4, "under \"sequence\"", DO(0, "occupy"), DO(1, "ring"), DO(1, "crouch"), DO(1, "attack"));
+    REFUSED(2, "more than \"max\"", DO(0, "distance"), WITH("min", 8), WITH("max", 2));
+    REFUSED(2, "must differ", DO(0, "distance"), WITH("best", 0));
+    REFUSED(2, "\"curve\" needs", DO(0, "distance"), USING("curve", "root"));
 }
 
 static void subtrees_cannot_blow_a_brain_up(void **state) {

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "brain/compile/compile.h"
+#include "brain/tactics/pick.h"
 
 #define NUMBERS (1U << NFK_VALUE_NUMBER)
 #define FLAGS (1U << NFK_VALUE_FLAG)
@@ -131,6 +132,21 @@ static Argument default_of(const Parameter *parameter) {
     return (Argument){ARGUMENT_NUMBER, 0, parameter->default_value};
 }
 
+// Refuses numbers with which a measure would pass nothing, or would score every candidate the same.
+static nfk_status check_measure(const Compiler *compiler, const Node *node) {
+    const Argument *min = &node->arguments[AT_MIN];
+    const Argument *max = &node->arguments[AT_MAX];
+    const Argument *worst = &node->arguments[AT_WORST];
+    const Argument *best = &node->arguments[AT_BEST];
+    if (min->kind == ARGUMENT_NUMBER && max->kind == ARGUMENT_NUMBER && min->number > max->number)
+        return REFUSE(compiler, "\"min\" is %g, which is more than \"max\"", min->number);
+    if (!is_given(node, AT_WORST) && !is_given(node, AT_BEST))
+        return is_given(node, AT_CURVE) ? REFUSE(compiler, "\"curve\" needs \"worst\" or \"best\"") : NFK_OK;
+    if (worst->kind == ARGUMENT_VARIABLE || best->kind == ARGUMENT_VARIABLE || worst->number != best->number)
+        return NFK_OK;
+    return REFUSE(compiler, "\"worst\" and \"best\" must differ, but both are %g", best->number);
+}
+
 nfk_status nf_compile_arguments(Compiler *compiler, Node *node) {
     const NodeType *type = node->type;
     const Line *lines = compiler->source.lines;
@@ -154,6 +170,8 @@ nfk_status nf_compile_arguments(Compiler *compiler, Node *node) {
             node->arguments[i] = default_of(parameter);
         }
     }
+    compiler->at = line;
+    if (type->measure && !is_source(type)) TRY(check_measure(compiler, node));
     compiler->at = end;
     return NFK_OK;
 }

@@ -105,12 +105,19 @@ static nfk_status check_child_count(const Compiler *compiler, const NodeType *ty
                   type->max_children, count);
 }
 
+static nfk_status refuse_in_pick(const Compiler *compiler, ChildRule rule, const NodeType *type) {
+    const char *hint = "";
+    if (rule == CHILDREN_PICK_THEN_TREE && type->run)
+        hint = "; only the last child is run, so put several under \"sequence\"";
+    if (strcmp(type->name, "not") == 0) hint = "; to turn a yes or no round, give it a \"max\" of 0";
+    return REFUSE(compiler, "\"%s\" is no source or measure, and one is needed here%s", type->name, hint);
+}
+
 // Whether a type may stand among children that follow a rule.
 static nfk_status check_role(const Compiler *compiler, ChildRule rule, const NodeType *type, bool is_last) {
     bool is_of_a_pick = type->measure || is_source(type);
     if (rule == CHILDREN_PICK || (rule == CHILDREN_PICK_THEN_TREE && (!is_last || is_of_a_pick))) {
-        return is_of_a_pick ? NFK_OK
-                            : REFUSE(compiler, "\"%s\" is no source or measure, and one is needed here", type->name);
+        return is_of_a_pick ? NFK_OK : refuse_in_pick(compiler, rule, type);
     }
     if (is_source(type)) return REFUSE(compiler, "\"%s\" belongs under \"pick\" or \"occupy\"", type->name);
     if ((rule == CHILDREN_CONDITIONS || (rule == CHILDREN_CONDITIONS_THEN_TREE && !is_last)) && !type->test)
@@ -152,6 +159,10 @@ static nfk_status check_children(Compiler *compiler, uint32_t index, const uint3
         has_source |= is_source(child->type);
         if (is_source(child->type) && !child->type->offers_agents && picks_an_agent(compiler, &nodes[index]))
             return REFUSE(compiler, "\"%s\" offers positions, but this picks an agent", child->type->name);
+        if (strcmp(child->type->name, "allies") == 0 && picks_target(&nodes[index]))
+            return REFUSE(compiler, "a target is an enemy, so pick an ally into an agent variable");
+        if (is_option(type) && i + 1 == count && child->type->measure)
+            return REFUSE(compiler, "an option ends with its tree, but \"%s\" is a measure", child->type->name);
     }
     compiler->at = line;
     if (!is_picker(type) || has_source) return NFK_OK;

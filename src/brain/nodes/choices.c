@@ -79,10 +79,6 @@ static Outcome run_utility(AgentContext *agent, const Node *node, uint32_t *prog
     return FAILED;
 }
 
-static bool picks_target(const Node *node) {
-    return node->type->parameters[0].takes == TAKES_RESULT && node->arguments[0].kind == ARGUMENT_PLACE;
-}
-
 // A target is picked over and over, so that pick does not displace another of the present states as the one to explain.
 static bool pick_for(AgentContext *agent, const Node *node, Candidate *best) {
     const Node *last = last_pick_of(agent);

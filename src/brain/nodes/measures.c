@@ -213,7 +213,7 @@ static bool passes(AgentContext *agent, const Node *node) {
 #define MEASURE(name, function, kind, ...) \
     {name, .test = passes, .measure = (function), .gives = (kind), .parameters = {__VA_ARGS__, \
      [AT_MIN] = {"min", TAKES_NUMBER, MAY_OMIT}, {"max", TAKES_NUMBER, MAY_OMIT}, {"weight", TAKES_NUMBER, MAY_OMIT}, \
-     {"worst", TAKES_NUMBER, MAY_OMIT}, {"best", TAKES_NUMBER, MAY_OMIT}, {"curve", TAKES_CURVE, CURVE_LINEAR}}}
+     {"worst", TAKES_NUMBER, MAY_OMIT}, {"best", TAKES_NUMBER, MAY_OMIT}, {"curve", TAKES_CURVE, MAY_OMIT}}}
 #define CROUCHED {"crouched", TAKES_FLAG, 0}
 
 const NodeType nf_measure_nodes[] = {

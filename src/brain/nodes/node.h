@@ -141,6 +141,10 @@ static inline bool is_picker(const NodeType *type) {
     return type->children == CHILDREN_PICK || type->children == CHILDREN_PICK_THEN_TREE;
 }
 
+static inline bool picks_target(const Node *node) {
+    return node->type->parameters[0].takes == TAKES_RESULT && node->arguments[0].kind == ARGUMENT_PLACE;
+}
+
 static inline bool is_option(const NodeType *type) {
     return type->children == CHILDREN_CONDITIONS_THEN_TREE && type->uses == USES_TIMER;
 }
