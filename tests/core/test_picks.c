@@ -276,6 +276,24 @@ static void the_conditions_of_other_agents_do_not_starve_a_pick(void **state) {
     nfk_world_destroy(world);
 }
 
+static void a_pillar_that_is_wider_than_a_body_is_cover_from_every_side(void **state) {
+    for (int tenths = 6; tenths <= 12; tenths += 2) {
+        nfk_world *world = make_room(30, -20, -20, 20, 20);
+        nfk_agent agent = add_agent(world, member_at(world, xz(4, 0), 1));
+        nfk_obstacle_def def = nfk_obstacle_defaults(world);
+        def.shape = NFK_SHAPE_CYLINDER;
+        def.radius = tenths / 10.0;
+        def.height = 2;
+        assert_ok(nfk_obstacle_create(world, &def, NULL));
+        for (int degrees = 0; degrees < 360; degrees += 7) {
+            Vec3 threat = at_height(scale(nf_direction(degrees * PI / 180), 15), 0);
+            if (best_of(world, agent, PICK_OF(threat, DO(0, "cover"))).rejected_by)
+                fail_msg("no cover behind a radius of %g from %d degrees", def.radius, degrees);
+        }
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cover_is_what_hides_a_crouched_body_and_follows_the_level),
@@ -289,6 +307,7 @@ int main(void) {
         cmocka_unit_test(a_skirmisher_crouches_behind_a_low_wall_and_rises_to_fire),
         cmocka_unit_test(a_hurt_skirmisher_falls_back_out_of_sight),
         cmocka_unit_test(the_conditions_of_other_agents_do_not_starve_a_pick),
+        cmocka_unit_test(a_pillar_that_is_wider_than_a_body_is_cover_from_every_side),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

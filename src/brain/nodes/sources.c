@@ -61,6 +61,15 @@ static void offer_grid(Pick *pick, const Node *node) {
     }
 }
 
+// A pillar that is hardly wider than a body gives cover only straight behind its middle. This takes a short edge to be
+// a side of such a pillar, and gives that point as a share of the edge.
+static double share_behind_pillar(Vec2 a, Vec2 b, Vec2 inwards, Vec2 threat, double body_radius) {
+    double depth = 2 * body_radius; // of the pillar's middle behind the edge
+    Vec2 way = sub(sub(mix(a, b, 0.5), scale(inwards, depth)), threat);
+    Vec2 along = sub(b, a);
+    return clamp(0.5 + depth * dot(way, along) / max_of(dot(way, inwards) * dot(along, along), SOON), 0, 1);
+}
+
 // Offers points along an edge of the navmesh, if the threat is behind it.
 static void offer_wall(Pick *pick, const HalfEdge *edge, Vec3 centre, Vec2 threat) {
     const Mesh *mesh = navmesh_of(pick->agent);
@@ -70,7 +79,8 @@ static void offer_wall(Pick *pick, const HalfEdge *edge, Vec3 centre, Vec2 threa
     Vec2 inwards = left_of(unit_or(sub(b, a), (Vec2){1, 0}));
     uint32_t count = (uint32_t)(distance(a, b) / COVER_SPACING) + 1;
     for (uint32_t i = 0; i < count; i++) {
-        Vec2 point = add(mix(a, b, (i + 0.5) / count), scale(inwards, COVER_INSET));
+        double share = count == 1 ? share_behind_pillar(a, b, inwards, threat, mesh->radius) : (i + 0.5) / count;
+        Vec2 point = add(mix(a, b, share), scale(inwards, COVER_INSET));
         if (distance(point, ground_of(centre)) > pick->reach) continue;
         if (dot(inwards, sub(point, threat)) < COS_SHIELDING * distance(point, threat)) continue;
         NavLocation location = {nf_nearest_in_polygon(mesh, edge->polygon, point_of(point)), edge->polygon};
