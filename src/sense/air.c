@@ -13,6 +13,7 @@
 #define BRINK_REACH 0.3  // metres beyond the end of the ground that must be clear for it to count as a brink
 #define MAX_EDGES 12     // of the navmesh, that are tested for being brinks
 #define MAX_CORNERS 10   // both are those that lengthen the way the least
+#define MAX_BENDS (2 * MAX_EDGES + MAX_CORNERS)
 #define RAY_WORK 1
 
 // Where a way through the air may bend.
@@ -37,9 +38,13 @@ typedef struct {
     AirBends edges, corners;
 } AirSearch;
 
-static bool is_clear(Sound *sound, Vec3 from, Vec3 to) {
+static double clear_share(Sound *sound, Vec3 from, Vec3 to) {
     sound->work += RAY_WORK;
-    return nf_cast_ray(sound->obstructions, RAY_SHOT, from, to).share == 1;
+    return nf_cast_ray(sound->obstructions, RAY_SHOT, from, to).share;
+}
+
+static bool is_clear(Sound *sound, Vec3 from, Vec3 to) {
+    return clear_share(sound, from, to) == 1;
 }
 
 // A noise under a low ceiling must not start above it.
@@ -115,20 +120,29 @@ static void gather_bends(AirSearch *search) {
     }
 }
 
-// Lists the edges beyond which there is air and not a wall. The navmesh ends a radius before the ground does.
+// Lists the bends at edges beyond which there is air and not a wall. The navmesh ends a radius before the ground does.
+// Over a lower storey, sound bends beyond the edge, at the height of a head on each, so that it gets under a deck.
 static uint32_t list_brinks(const AirSearch *search, Vec3 *points) {
     double radius = search->mesh->radius;
+    double head = HEAD_HEIGHT * search->mesh->height;
     uint32_t count = 0;
     for (const AirBend *edge = search->edges.items; edge < search->edges.items + search->edges.count; edge++) {
-        if (is_clear(search->sound, edge->point, moved(edge->point, scale(edge->outwards, radius + BRINK_REACH))))
+        Vec3 beyond = moved(edge->point, scale(edge->outwards, radius + BRINK_REACH));
+        if (!is_clear(search->sound, edge->point, beyond)) continue;
+        double share = clear_share(search->sound, beyond, raised_by(beyond, -search->range));
+        if (share < 1 && share * search->range > 2 * head) {
+            points[count++] = beyond;
+            points[count++] = raised_by(beyond, head - share * search->range);
+        } else {
             points[count++] = moved(edge->point, scale(edge->outwards, max_of(radius - BRINK_INSET, 0)));
+        }
     }
     return count;
 }
 
 // Dijkstra's search, which casts a ray only for a leg that would shorten a way and leave it within range.
 static bool has_way_by(const AirSearch *search, Vec3 *points, uint32_t count) {
-    double lengths[MAX_EDGES + MAX_CORNERS];
+    double lengths[MAX_BENDS];
     for (uint32_t i = 0; i < count; i++) lengths[i] = HUGE_VAL;
     Vec3 here = search->sound->origin;
     for (double so_far = 0; count > 0;) {
@@ -151,7 +165,7 @@ static bool has_way_by(const AirSearch *search, Vec3 *points, uint32_t count) {
 
 static bool has_way_over_a_brink(Sound *sound, const Mesh *mesh, Vec3 ears, double range) {
     AirSearch search = {sound, mesh, ears, range, .edges.max = MAX_EDGES, .corners.max = MAX_CORNERS};
-    Vec3 points[MAX_EDGES + MAX_CORNERS];
+    Vec3 points[MAX_BENDS];
     gather_bends(&search);
     uint32_t count = list_brinks(&search, points);
     if (count == 0) return false;

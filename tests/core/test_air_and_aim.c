@@ -49,6 +49,9 @@ static void sound_comes_down_over_a_ledge_and_not_through_a_floor(void **state) 
     assert_true(is_heard(world, (nfk_vec3){7, 4, 10}, 14));
     assert_ok(nfk_agent_teleport(world, listener, xz(7, 10)));
     assert_false(is_heard(world, (nfk_vec3){7, 4, 10}, 14));
+    assert_ok(nfk_agent_teleport(world, listener, (nfk_vec3){12, 4, 10}));
+    assert_false(is_heard(world, xz(12, 10), 7));
+    assert_true(is_heard(world, xz(12, 10), 11));
     nfk_world_destroy(world);
 }
 
