@@ -294,6 +294,23 @@ static void a_pillar_that_is_wider_than_a_body_is_cover_from_every_side(void **s
     }
 }
 
+static void skirmishers_in_the_open_fan_out_and_back_away_when_hurt(void **state) {
+    nfk_world *world = make_room(30, -40, -30, 20, 30);
+    nfk_agent left = add_agent(world, armed_at(world, xz(-13, -1), 1, "skirmisher"));
+    nfk_agent right = add_agent(world, armed_at(world, xz(-13, 1), 1, "skirmisher"));
+    nfk_agent_def def = member_at(world, xz(0, 0), 2);
+    def.health = 1e6;
+    nfk_agent foe = add_agent(world, def);
+    run_for(world, 10);
+    Vec2 one = ground_of(pose_of(world, left).position);
+    Vec2 other = ground_of(pose_of(world, right).position);
+    assert_between(dot(one, other) / (length(one) * length(other)), -1, 0.82); // 35 degrees apart, or more
+    assert_ok(nfk_agent_damage(world, left, 80, foe));
+    run_for(world, 2);
+    assert_between(length3(pose_of(world, left).position) - length(one), 3, 10);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(cover_is_what_hides_a_crouched_body_and_follows_the_level),
@@ -308,6 +325,7 @@ int main(void) {
         cmocka_unit_test(a_hurt_skirmisher_falls_back_out_of_sight),
         cmocka_unit_test(the_conditions_of_other_agents_do_not_starve_a_pick),
         cmocka_unit_test(a_pillar_that_is_wider_than_a_body_is_cover_from_every_side),
+        cmocka_unit_test(skirmishers_in_the_open_fan_out_and_back_away_when_hurt),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
