@@ -21,7 +21,7 @@ static void test_random_towns_keep_moving_without_touching(void **state) {
 static void test_an_overloaded_grid_never_locks(void **state) {
     const char *text =
         "{tiles: {size: 25, map: \"#######\\n#.#.#.#\\n#######\\n#.#.#.#\\n#######\\n#.#.#.#\\n#######\"}}";
-    for (long seed = 0; seed < (town_count + 5) / 6; seed++) {
+    for (long seed = 0; seed < (town_count + 2) / 3; seed++) {
         nfk_world *world = make_empty(seed);
         nfk_vehicle cars[190];
         assert_ok(import_traffic(world, text));

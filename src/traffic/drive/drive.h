@@ -74,6 +74,7 @@ typedef struct {
     uint32_t users;
     bool must_move;        // the route must leave its first road, even if that is the goal
     bool first_needs_room; // the route must take another second road than `car` now has, with room for it
+    bool takes_full_lane;  // that other road will do even without room
     const Vehicle *car;
 } RouteSearch;
 
@@ -108,7 +109,7 @@ void nf_job_step(TrafficContext *context, Vehicle *vehicle);
 
 // waits.c
 void nf_gridlock_break(TrafficContext *context, Vehicle *car);
-bool nf_waits_in_cycle(const TrafficContext *context, const Vehicle *car);
+bool nf_waits_in_closed_ring(TrafficContext *context, const Vehicle *car);
 void nf_waits_step(TrafficContext *context);
 
 // follow.c

@@ -130,9 +130,9 @@ static uint32_t jam_ahead(const TrafficContext *context, const Vehicle *car) {
 }
 
 // To break a cycle, one car at a time may stand with its tail in the junction.
-static bool may_squeeze_in(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
+static bool may_squeeze_in(TrafficContext *context, const Vehicle *car, uint32_t lane) {
     return lane_state(context, lane)->booked / 100.0 - car->gap <= lane_of(context, lane)->length &&
-           nf_waits_in_cycle(context, car);
+           nf_waits_in_closed_ring(context, car);
 }
 
 // A car that moves within a full ring goes first, even if the room is held for another car.

@@ -11,13 +11,13 @@
 // What is left is cars that wait for each other's room. room.c keeps a gap in every ring of lanes, but cars of several
 // lengths can split that gap until it holds none of them.
 //
-// Each standing vehicle names the one that it waits for, and those names are the graph. A car in a cycle goes on
-// without room, which frees its own, so the ring turns. If that is not enough, it takes another route. Whatever stands
+// Each standing vehicle names the one that it waits for, and those names are the graph. A car in a cycle takes another
+// route. If none of them has another, one goes on without room, which frees its own, so the ring turns. Whatever stands
 // for minutes all the same, such as a queue behind an obstacle, says `stuck`.
 #include "traffic/drive/drive.h"
 
 // Seconds.
-#define SQUEEZE_AFTER 2.0  // of standing, after which a car in a cycle goes on without room
+#define SQUEEZE_AFTER 2.0  // of standing, after which a car in a closed ring goes on without room
 #define SUSPECT_AFTER 15.0 // and after which it looks for another way
 #define STUCK_AFTER 180.0  // longer than any usual red light
 #define INTERVAL 2.0
@@ -47,9 +47,37 @@ static WaitChain follow_waits(const TrafficContext *context, const Vehicle *star
     }
 }
 
-bool nf_waits_in_cycle(const TrafficContext *context, const Vehicle *car) {
-    return car->wait == NFK_WAIT_NO_ROOM && seconds_stood(context, car) > SQUEEZE_AFTER &&
-           falls_due(context, car->slot, INTERVAL) && follow_waits(context, car).is_in_cycle;
+// The search for a route that leaves the car's lane by another road than it now means to take.
+static RouteSearch other_way(const TrafficContext *context, const Vehicle *car) {
+    return (RouteSearch){
+        .from = route_at(context, car, car->leg),
+        .to = route_at(context, car, car->route.count - 1),
+        .also_to = NONE,
+        .users = car->users,
+        .must_move = true,
+        .first_needs_room = true,
+        .car = car,
+    };
+}
+
+// A car that stands in a junction can close a cycle of claims, which nothing breaks. So it may do that only where no
+// car of its cycle could ever take another way, as on a roundabout whose exits do not lead back.
+bool nf_waits_in_closed_ring(TrafficContext *context, const Vehicle *car) {
+    if (car->wait != NFK_WAIT_NO_ROOM || seconds_stood(context, car) <= SQUEEZE_AFTER ||
+        !falls_due(context, car->slot, INTERVAL) || !follow_waits(context, car).is_in_cycle ||
+        !nf_route_spend_search(context))
+        return false;
+    const Vehicle *member = car;
+    do {
+        if (member->type != NFK_VEHICLE_CAR) return false;
+        if (member->wait != NFK_WAIT_FOLLOWING && member->leg + 1 < member->route.count) {
+            RouteSearch search = other_way(context, member);
+            search.takes_full_lane = true;
+            if (nf_route_search(context, search)) return false;
+        }
+        member = awaited_by(context, member);
+    } while (member != car);
+    return true;
 }
 
 // A car that is in a cycle, or queues for one, takes another way out. A fixed route is left only from within the cycle.
@@ -59,15 +87,7 @@ void nf_gridlock_break(TrafficContext *context, Vehicle *car) {
         return;
     WaitChain chain = follow_waits(context, car);
     if (chain.head || (!chain.is_in_cycle && car->job == NFK_JOB_ROUTE)) return;
-    RouteSearch search = {
-        .from = route_at(context, car, car->leg),
-        .to = route_at(context, car, car->route.count - 1),
-        .also_to = NONE,
-        .users = car->users,
-        .must_move = true,
-        .first_needs_room = true,
-        .car = car,
-    };
+    RouteSearch search = other_way(context, car);
     if (!nf_route_spend_search(context) || !nf_route_search(context, search)) return;
     nf_route_adopt(context, car);
     nf_post_traffic_event(context, car, NFK_EVENT_REROUTED, NFK_CAUSE_GRIDLOCK, 0);

@@ -43,7 +43,7 @@ static void expand(TrafficContext *context, const RouteSearch *search, HeapEntry
             if (!nf_connector_is_open(context, connector, search->users)) continue;
             if (is_first && search->first_needs_room &&
                 (road == route_at(context, search->car, search->car->leg + 1) ||
-                 !nf_has_room(context, search->car, lane_of(context, connector)->to))) {
+                 (!search->takes_full_lane && !nf_has_room(context, search->car, lane_of(context, connector)->to)))) {
                 continue;
             }
             double cost = from.key + cost_of(context, lane_of(context, connector), search->users);
