@@ -13,9 +13,16 @@ typedef struct {
 
 typedef void HullVisit(void *argument, const Hull *hull);
 
-// Visits at least the cars, trains and ships within reach of a segment, seen from above; some of them more than once.
-// It only reads, so any thread may call it, except while traffic steps.
-void nf_visit_hulls(const nfk_world *world, Vec3 from, Vec3 to, double reach, HullVisit *visit, void *argument);
+// What is within `reach` of a segment, seen from above. It includes what could be there within `seconds`, if that is on
+// a lane that runs there or has been let into one.
+typedef struct {
+    Vec3 from, to;
+    double reach, seconds;
+} HullSearch;
+
+// Visits at least those cars, trains and ships, some of them more than once. It only reads, so any thread may call it,
+// except while traffic steps.
+void nf_visit_hulls(const nfk_world *world, HullSearch search, HullVisit *visit, void *argument);
 
 // A point as the hull sees it: metres ahead of its middle, above its underside, and to its right.
 static inline Vec3 seen_from_hull(const Hull *hull, Vec3 point) {

@@ -180,8 +180,7 @@ void nf_post_traffic_event(TrafficContext *context, const Vehicle *vehicle, uint
 bool nf_traffic_fit_network(const Memory *memory, Traffic *traffic, const Network *network, double time);
 
 // hulls.c
-void nf_traffic_visit_hulls(const TrafficContext *context, Vec3 from, Vec3 to, double reach, HullVisit *visit,
-                            void *argument);
+void nf_traffic_visit_hulls(const TrafficContext *context, HullSearch search, HullVisit *visit, void *argument);
 
 // signals.c
 

@@ -170,6 +170,36 @@ static void test_a_pedestrian_whose_pavement_went_while_it_was_away_finds_anothe
     nfk_world_destroy(world);
 }
 
+static void *allocate_while_allowed(void *allowed, uint64_t bytes) {
+    return (*(long *)allowed)-- > 0 ? malloc(bytes) : NULL;
+}
+
+static void release(void *allowed, void *block, uint64_t bytes) {
+    free(block);
+}
+
+static void test_a_change_without_memory_changes_nothing(void **state) {
+    long allowed = 1000000;
+    nfk_world_def def = nfk_world_defaults();
+    def.step_rate = RATE;
+    def.allocator = (nfk_allocator){allocate_while_allowed, release, &allowed};
+    nfk_world *world = nfk_world_create(&def, NULL);
+    assert_ok(
+        import_traffic(world, "{roads: [{points: [[0, 0], [300, 0]]}], vehicles: [{at: [20, 1.6]}], rails: [{points: "
+                              "[[0, 50], [400, 50]]}], trains: [{checkpoints: [[30, 50], [380, 50]]}]}"));
+    uint64_t hash = nfk_world_hash(world);
+    nfk_status status = NFK_NO_MEMORY;
+    for (long limit = 0; status == NFK_NO_MEMORY; limit++) {
+        assert_int_equal(nfk_world_hash(world), hash);
+        allowed = limit;
+        status = set_road(world, NULL, XZ(200, 0), XZ(200, 100));
+    }
+    assert_ok(status);
+    allowed = 1000000;
+    assert_int_equal(run_for(world, 30).events[NFK_EVENT_ROADS_CHANGED], 1);
+    nfk_world_destroy(world);
+}
+
 static void test_bad_changes_are_refused_and_change_nothing(void **state) {
     nfk_world *world = make_town("{roads: [{name: high, points: [[0, 0], [300, 0]]}], cars: 2}");
     uint64_t hash = nfk_world_hash(world);
@@ -194,6 +224,7 @@ int main(void) {
         cmocka_unit_test(test_a_car_parked_in_a_new_junction_gets_out_of_it),
         cmocka_unit_test(test_cars_with_no_way_off_a_removed_road_park_and_say_so),
         cmocka_unit_test(test_a_pedestrian_whose_pavement_went_while_it_was_away_finds_another),
+        cmocka_unit_test(test_a_change_without_memory_changes_nothing),
         cmocka_unit_test(test_bad_changes_are_refused_and_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -33,6 +33,6 @@ static void meet_hull(void *argument, const Hull *hull) {
 
 RayEnd nf_cast_at_vehicles(const nfk_world *world, RayKind kind, Vec3 from, Vec3 to, RayEnd end) {
     VehicleRay ray = {kind, from, to, end};
-    if (kind != RAY_FALL) nf_visit_hulls(world, from, mix3(from, to, end.share), 0, meet_hull, &ray);
+    if (kind != RAY_FALL) nf_visit_hulls(world, (HullSearch){from, mix3(from, to, end.share), 0, 0}, meet_hull, &ray);
     return ray.end;
 }

@@ -187,5 +187,6 @@ void nf_network_serialise(Archive *archive, nfk_world *world) {
     serialise_network(archive, &none, nf_network_of(world));
     if (!nf_begin_field(archive, "next", is_laid_out(nf_next_network_of(world)))) return;
     serialise_network(archive, nf_network_of(world), nf_next_network_of(world));
+    nf_archive_require(archive, nf_next_network_of(world)->roads.count > 0);
     nf_end_field(archive);
 }

@@ -257,7 +257,7 @@ double nf_passing_speed(const TrafficContext *context, Vehicle *car, double spee
     if (!pass->is_returning) speed = min_of(speed, safe_speed(room, left > 0 ? HARD_BRAKING : car->braking, seconds));
     const LaneObstacle *obstacle = in_passing_line(context, car, &metres);
     double limit = obstacle ? safe_speed(metres - OBSTACLE_GAP, car->braking, seconds) : INFINITY;
-    if (limit < speed) wait_for_obstacle(car, obstacle);
+    if (obstacle && limit < speed) wait_for_obstacle(car, obstacle);
     return max_of(min_of(speed, limit), 0);
 }
 

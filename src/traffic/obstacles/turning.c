@@ -25,7 +25,7 @@ static double angle_at(double share) {
 VehiclePose nf_turning_pose(const TrafficContext *context, const Vehicle *car, double ago) {
     const Manoeuvre *turn = &car->manoeuvre;
     const Lane *lane = lane_of(context, car->lane);
-    double share = clamp(turn->turned - ago / SECONDS, 0, 1), width = fabs(turn->offset),
+    double share = clamp(turn->turned - ago / SECONDS, 0, 1), width = fabs((double)turn->offset),
            side = copysign(1, turn->offset);
     double backing = clamp(0.6 * (2 * width - diagonal_of(car)), 0, MAX_BACKING), radius = width + backing;
     Vec2 way = nf_direction(angle_at(share));

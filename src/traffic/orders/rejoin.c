@@ -50,7 +50,7 @@ static void edge_forwards(TrafficContext *context, Vehicle *car) {
     FreePose *pose = free_pose_of(context, car);
     Lookout lookout = {moved(pose->position, scale(pose->facing, car->length / 2 + CLEARANCE)),
                        car->width / 2 + CLEARANCE / 2, id_of(car), 0};
-    nf_traffic_visit_hulls(context, lookout.nose, lookout.nose, 2 * lookout.reach, look_at, &lookout);
+    nf_traffic_visit_hulls(context, (HullSearch){lookout.nose, lookout.nose, 2 * lookout.reach, 0}, look_at, &lookout);
     set_wait(car, lookout.other ? NFK_WAIT_GIVING_WAY : NFK_WAIT_NONE, lookout.other);
     if (lookout.other) return;
     car->speed = EDGING_SPEED;
