@@ -38,7 +38,7 @@ static void test_a_car_sent_at_any_moment_pulls_up_at_its_goal_and_stays(void **
         assert_ok(nfk_vehicle_go_to(world, taxi, goal));
         Report report = run_for(world, 130);
         assert_int_equal(report.events[NFK_EVENT_ARRIVED], 1);
-        assert_between(report.hardest_braking, 0, 5.5);
+        assert_between(report.hardest_braking, 0, 5);
         assert_between(distance_to(world, taxi, goal), 0, 0.2);
         assert_int_equal(info_of(world, taxi).wait, NFK_WAIT_PARKED);
         nfk_world_destroy(world);

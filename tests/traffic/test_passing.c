@@ -42,7 +42,7 @@ static void test_a_car_passes_whatever_leaves_the_oncoming_lane_free(void **stat
         for (int box = 0; box <= i; box++) add_box(world, XZ(100 + 5 * box, side * (3 - 0.22 * i)), 1, 1);
         Report report = run_for(world, 50);
         assert_int_equal(report.events[NFK_EVENT_ARRIVED], 1);
-        assert_between(report.hardest_braking, 0, 5.5);
+        assert_between(report.hardest_braking, 0, 5);
         nfk_world_destroy(world);
     }
 }

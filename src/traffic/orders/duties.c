@@ -26,9 +26,10 @@ static bool may_pull_up(const TrafficContext *context, const Vehicle *car) {
 static double speed_on_duty(const TrafficContext *context, Vehicle *car, double speed) {
     double seconds = context->step.seconds, to_stop = nf_to_stop(context, car), lead = nf_lead_of_quarry(context, car);
     if (to_stop < INFINITY && !is_passing(car)) {
-        double limit = to_stop < AT_THE_STOP ? 0 : safe_speed(to_stop, EASING * car->braking, seconds);
+        double gentle = to_stop < AT_THE_STOP ? 0 : safe_speed(to_stop, EASING * car->braking, seconds);
         double firm = min_of(safe_speed(to_stop, car->braking, seconds), eased_speed(context, car));
-        limit_to(car, &speed, max_of(limit, to_stop < AT_THE_STOP ? 0 : firm), NFK_WAIT_CHECKPOINT, 0);
+        double limit = max_of(gentle, to_stop < AT_THE_STOP ? car->speed - car->braking * seconds : firm);
+        limit_to(car, &speed, limit, NFK_WAIT_CHECKPOINT, 0);
     }
     if (lead < INFINITY && lead > 0) {
         const Vehicle *quarry = nf_quarry_in_traffic(context, car);
