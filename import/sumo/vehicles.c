@@ -14,7 +14,7 @@ typedef struct Making {
     List points, waits, untils; // nfk_vec3, double, double
     const Stop *first_stop;
     bool is_left_out;
-    char name[NFK_MAX_NAME + 1];
+    char *name; // with room for the longest
 } Making;
 
 static nfk_status append(const Making *making, List *list, const void *item, size_t size) {
@@ -306,7 +306,8 @@ static int compare_departures(const void *a, const void *b) {
 // In order of time, each vehicle goes straight to the end of the core's queue.
 nfk_status nf_sumo_create_vehicles(Sumo *sumo) {
     Departure *departures = sumo->departures.items;
-    Making making = {.sumo = sumo, .source.error = sumo->scene->error};
+    char name[NFK_MAX_NAME + 1];
+    Making making = {.sumo = sumo, .name = name, .source.error = sumo->scene->error};
     nfk_status status = NFK_OK;
     if (departures) qsort(departures, sumo->departures.count, sizeof *departures, compare_departures);
     for (size_t i = 0; departures && i < sumo->departures.count && status == NFK_OK; i++)

@@ -48,9 +48,26 @@ static void withdraw(TrafficContext *context, Vehicle *car, uint64_t sequence) {
     nf_choose_lane_and_exit(context, car);
 }
 
+// Whether a car that claimed its way over this lane after that sequence number is already in the junction before it.
+static bool is_followed_through(const TrafficContext *context, const Lane *lane, uint64_t sequence) {
+    for (uint32_t i = 0; i < lane->exits.count; i++) {
+        const Claim *claim =
+            claim_at(context, lane_state(context, connector_in(context->network, lane->exits, i))->claims);
+        for (; claim; claim = claim_at(context, claim->next_on_lane)) {
+            if (claim->sequence <= sequence || progress_of(context, claim) >= 0) continue;
+            const Claim *opening = claim_at(context, vehicle_at(context, claim->slot)->claims);
+            while (opening->sequence != claim->sequence) opening = claim_at(context, opening->next);
+            if (progress_of(context, opening) >= 0) return true;
+        }
+    }
+    return false;
+}
+
 // Takes back the claims of a lane's queue from that sequence number on. A car that kept its claim behind a standing car
-// would block the junction.
+// would block the junction. If one cannot give its claim back, all keep theirs, or the car ahead would come to hold
+// the later one.
 static void withdraw_queue(TrafficContext *context, const Lane *lane, uint64_t sequence) {
+    if (is_followed_through(context, lane, sequence)) return;
     for (uint32_t i = 0; i < lane->exits.count; i++) {
         const LaneState *state = lane_state(context, connector_in(context->network, lane->exits, i));
         for (const Claim *claim = claim_at(context, state->claims); claim;) {
