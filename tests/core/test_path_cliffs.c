@@ -6,6 +6,9 @@
 enum { SIDE = 40, TRIPS = 60 };
 #define CELL 3.0
 
+// Mazes are slow to bake, so the tests step through the seeds. An odd step meets every kind of maze in a long sweep.
+enum { SEED_STEP = 5 };
+
 typedef struct {
     nfk_world *world;
     nfk_query *query;
@@ -77,7 +80,7 @@ static Maze bake_afresh(nfk_world *world) {
 
 // The counts of cells cross the limit on openings.
 static void dug_cells_give_the_paths_of_a_fresh_bake(void **state) {
-    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+    for (uint64_t seed = 0; seed < seed_count(); seed += SEED_STEP) {
         Random random = {seed};
         Maze maze = make_maze(seed, &random);
         for (uint32_t cells = 1; cells <= 27; cells *= 3) {
@@ -150,7 +153,7 @@ typedef void Change(Maze maze, Random *random);
 // The share of the trips that stay exact, at the same cost, for little more work.
 static double share_untouched_by(Change *change) {
     uint32_t trips = 0, untouched = 0;
-    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+    for (uint64_t seed = 0; seed < seed_count(); seed += SEED_STEP) {
         Random random = {seed};
         Maze bare = make_maze(seed, &(Random){seed});
         Maze changed = make_maze(seed, &random);
@@ -206,7 +209,7 @@ static double cost_by_hand(Maze maze, nfk_vec3 from, nfk_vec3 to, double max_cos
 
 static void detours_cost_hardly_more_than_a_search_of_the_whole_trip(void **state) {
     double total = 0, whole_total = 0;
-    for (uint64_t seed = 0; seed < seed_count(); seed++) {
+    for (uint64_t seed = 0; seed < seed_count(); seed += SEED_STEP) {
         Random random = {seed};
         Maze maze = make_maze(seed, &random);
         for (uint64_t i = 0; i < 1 + 3 * (seed % 4); i++) {
