@@ -250,6 +250,34 @@ static void jumps_replay_after_a_save_and_a_rollback(void **state) {
     nfk_world_destroy(world);
 }
 
+// Agents with one far goal share a coarse search, and the budget is too small to better all their routes at once.
+// The way down the ramp is over 90 m long.
+static void rough_routes_take_jumps_in_a_world_without_links(void **state) {
+    (void)state;
+    FOR_SEEDS(2) {
+        Random random = {seed};
+        Blocks blocks = placed_blocks(&random);
+        add_slab(&blocks, V(-40, 0, -20), V(60, 0, 20));
+        add_box(&blocks, V(-12, 0, -10), V(0, 2, 10));
+        add_slab(&blocks, V(-30, 0, -10), V(-12, 2, 10));
+        nfk_world_def def = nfk_world_defaults();
+        def.path_budget = 600;
+        nfk_world *world = world_of(&blocks, &def);
+        bake_with_jumps(world, 0.5, 3, 0);
+        nfk_agent agents[12];
+        nfk_steering steering[12];
+        for (int i = 0; i < 12; i++)
+            agents[i] = send(world, placed(&blocks, V(-3, 2, -8.25 + 1.5 * i)), placed(&blocks, V(50, 0, 0)));
+        for (int step = 0; step < 10; step++) {
+            assert_ok(nfk_world_step(world));
+            assert_ok(nfk_agent_get_steering(world, agents, 12, steering, sizeof *steering));
+            for (int i = 0; i < 12; i++) assert_true(steering[i].distance_left < 70);
+        }
+        assert_int_equal(play(world, 8).drops, 12);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_crowd_drops_from_a_ledge_at_once),
@@ -259,6 +287,7 @@ int main(void) {
         cmocka_unit_test(an_agent_stops_for_a_door_in_the_gap_and_goes_on_when_it_is_gone),
         cmocka_unit_test(the_game_says_who_may_leap_and_at_what_cost),
         cmocka_unit_test(jumps_replay_after_a_save_and_a_rollback),
+        cmocka_unit_test(rough_routes_take_jumps_in_a_world_without_links),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -186,7 +186,7 @@ static void forget_nodes(CoarseSearch *search) {
 
 bool nf_coarse_begin(CoarseSearch *search, LinkConnectivity *connectivity, const QueryFilter *filter,
                      NavLocation goal) {
-    bool takes_links = filter->links->count > 0 && !filter->on_foot;
+    bool takes_links = has_links(filter->links, filter->mesh) && !filter->on_foot;
     uint32_t slots = filter->mesh->tiles.count;
     search->filter = *filter;
     search->goal = goal;
