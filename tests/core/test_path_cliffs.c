@@ -47,10 +47,10 @@ static nfk_path path_of(Maze maze, nfk_vec3 from, nfk_vec3 to) {
     return status == NFK_OK ? *path : (nfk_path){.cost = HUGE_VAL};
 }
 
-static void add_mud(nfk_world *world, nfk_vec3 at, double side) {
+static void add_mud(nfk_world *world, nfk_vec3 at, double width, double depth) {
     nfk_area_def def = nfk_area_defaults(world);
     def.terrain = "mud";
-    def.points = (nfk_vec3[]){at, xz(at.x + side, at.z), xz(at.x + side, at.z + side), xz(at.x, at.z + side)};
+    def.points = (nfk_vec3[]){at, xz(at.x + width, at.z), xz(at.x + width, at.z + depth), xz(at.x, at.z + depth)};
     def.point_count = 4;
     assert_ok(nfk_area_create(world, &def, NULL));
     assert_ok(nfk_terrain_set_cost(world, NULL, "mud", 3));
@@ -177,7 +177,7 @@ static void add_a_jump_and_a_puddle(Maze maze, Random *random) {
     nfk_vec3 to;
     assert_ok(nfk_query_nearest(maze.query, xz(from.x + 6, from.z), 1000, &to, NULL));
     add_link(maze.world, link_between(NFK_LINK_JUMP, from, to));
-    add_mud(maze.world, draw_place(maze, random), 1);
+    add_mud(maze.world, draw_place(maze, random), 1, 1);
 }
 
 static void dig_a_cell(Maze maze, Random *random) {
@@ -214,7 +214,7 @@ static void detours_cost_hardly_more_than_a_search_of_the_whole_trip(void **stat
         Maze maze = make_maze(seed, &random);
         for (uint64_t i = 0; i < 1 + 3 * (seed % 4); i++) {
             add_a_jump_and_a_puddle(maze, &random);
-            add_mud(maze.world, draw_place(maze, &random), 8);
+            add_mud(maze.world, draw_place(maze, &random), 8, 8);
         }
         for (int trip = 0; trip < TRIPS / 3; trip++) {
             nfk_vec3 from = draw_place(maze, &random);
@@ -233,12 +233,29 @@ static void detours_cost_hardly_more_than_a_search_of_the_whole_trip(void **stat
     assert_between(total / whole_total, 0.99, 1.001);
 }
 
+// Two equal corridors pass a block. One has a teleporter that saves a little, and a strip of mud from wall to wall.
+static void a_shortcut_through_mud_never_makes_a_path_dearer(void **state) {
+    for (int saving = 1; saving <= 4; saving++) {
+        for (int strip = 1; strip <= 8; strip++) {
+            Maze maze = {.world = make_room(30, 0, 0, 400, 30)};
+            add_box(maze.world, 20, 5, 380, 25);
+            maze.query = make_query(maze.world, 0.5);
+            double bare = path_of(maze, xz(2, 15), xz(398, 15)).cost;
+            add_link(maze.world, link_between(NFK_LINK_TELEPORTER, xz(300, 25.6), xz(300 + saving, 25.6)));
+            add_mud(maze.world, xz(100, 24), 0.25 * strip, 7);
+            assert_between(path_of(maze, xz(2, 15), xz(398, 15)).cost, bare - saving, bare + 1e-3);
+            destroy(maze);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(dug_cells_give_the_paths_of_a_fresh_bake),
         cmocka_unit_test(walls_that_go_give_the_paths_of_a_fresh_bake),
         cmocka_unit_test(one_change_leaves_most_paths_alone),
         cmocka_unit_test(detours_cost_hardly_more_than_a_search_of_the_whole_trip),
+        cmocka_unit_test(a_shortcut_through_mud_never_makes_a_path_dearer),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

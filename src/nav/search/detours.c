@@ -40,8 +40,13 @@ static double price_by_walking(PathQuery *path_query, uint32_t leg, double units
     return walked.cost - units;
 }
 
-// Sets the cost of each walk, and `least_cost`. Returns by how much the path costs more than that.
-static double price_legs(PathQuery *path_query) {
+typedef struct {
+    double least;  // what a path would cost if all its ground were the cheapest
+    double excess; // what it costs beyond that
+} Price;
+
+// Sets the cost of each walk of the result.
+static Price price_legs(PathQuery *path_query) {
     const NavLocation *points = path_query->search.path.items;
     uint32_t dear = path_query->dear;
     Box dear_box = dear ? nf_survey_box(path_query->ground.survey, dear) : empty_box();
@@ -60,8 +65,17 @@ static double price_legs(PathQuery *path_query) {
             excess += price_by_walking(path_query, i, units);
         }
     }
-    path_query->least_cost = least;
-    return excess;
+    return (Price){least, excess};
+}
+
+// The path on foot, which a path over links has beaten for length, may cross less dear ground. Makes the cheaper of the
+// two the result, and returns its price.
+static Price compare_with_kept(PathQuery *path_query, Price linked) {
+    swap_with_kept(path_query);
+    Price on_foot = price_legs(path_query);
+    if (on_foot.least + on_foot.excess < linked.least + linked.excess) return on_foot;
+    swap_with_kept(path_query);
+    return linked;
 }
 
 // What a leg of the kept path costs beyond its length, or 0 if that is only rounding.
@@ -175,12 +189,15 @@ nfk_status nf_detour_begin_whole(PathQuery *path_query, const QueryFilter *filte
 }
 
 nfk_status nf_price_path(PathQuery *path_query, const QueryFilter *filter) {
-    double excess = price_legs(path_query);
-    path_query->is_exact = excess == 0;
+    Price price = price_legs(path_query);
+    double least = path_query->least_cost = price.least;
+    path_query->is_exact = price.excess == 0;
     path_query->stage = STAGE_FOUND;
     if (path_query->is_exact) return NFK_OK;
-    if (excess == HUGE_VAL) return nf_detour_begin_whole(path_query, filter);
-    path_query->spare_cost = excess > HOPELESS * path_query->least_cost ? -1 : TOLERANCE * path_query->least_cost;
+    if (path_query->kept.count > 0) price = compare_with_kept(path_query, price);
+    if (price.excess == HUGE_VAL) return nf_detour_begin_whole(path_query, filter);
+    double longer = price.least - least;
+    path_query->spare_cost = longer + price.excess > HOPELESS * least ? -1 : TOLERANCE * least - longer;
     start_afresh(path_query);
     return go_on_from(path_query, filter, 0);
 }

@@ -21,6 +21,7 @@ static void begin_on_foot(PathQuery *path_query, NavLocation start, NavLocation 
 static nfk_status settle_for_kept(PathQuery *path_query, const QueryFilter *filter) {
     if (path_query->kept.count == 0) return NFK_UNREACHABLE;
     swap_with_kept(path_query);
+    path_query->kept.count = 0;
     return nf_price_path(path_query, filter);
 }
 
