@@ -114,10 +114,6 @@ static void reverse_path(CoarseSearch *search) {
     }
 }
 
-static Leg leg_over(const Arc *arc) {
-    return (Leg){.link = arc->link, .cost = to_metres(arc->cost), .span = arc->span};
-}
-
 // Lists the nodes from the start's to the goal's. Returns the index of the one at which the head ends.
 static uint32_t list_chain(CoarseSearch *search, double head) {
     const CoarseNode *nodes = search->nodes.items;
@@ -140,7 +136,7 @@ static void sketch(CoarseSearch *search, uint32_t head_end) {
         const CoarseNode *node = &search->nodes.items[search->chain.items[i]];
         const Arc *arc = node->arc == NONE ? NULL : &search->map->laid.arcs.items[node->arc];
         if (arc) add_point(search, arc->ends[1], (Leg){0});
-        add_point(search, node->beyond, arc ? leg_over(arc) : (Leg){0});
+        add_point(search, node->beyond, arc ? leg_of_arc(arc) : (Leg){0});
     }
     search->sketched = search->path.count - 1;
     search->work += search->sketched / SKETCHED_A_WORK;
@@ -163,7 +159,7 @@ void nf_coarse_trace(CoarseSearch *search, double head) {
         const Arc *arc = &search->map->laid.arcs.items[node->arc];
         go_within(search, nodes[node->parent].beyond, arc->ends[1]);
         pull_taut(search, walk_start, arc->ends[1]);
-        add_point(search, arc->ends[0], leg_over(arc));
+        add_point(search, arc->ends[0], leg_of_arc(arc));
         walk_start = arc->ends[0].at;
     }
     go_within(search, nodes[search->last_node].beyond, search->start);

@@ -1,7 +1,7 @@
 // The tangent graph, the landmarks and the path index are caches of the baked tiles. They belong to the navmesh's
 // `cached` mesh, which keeps the tiles that they were made for. While the baked mesh has those same tiles, it has the
-// caches too. While any tile differs, searches do without them. So whether they are used depends only on which tiles
-// there are now.
+// caches too. While a few tiles differ, searches allow for that (nav/search/openings.h), and while many do, searches
+// do without the caches. So how they are used depends only on which tiles there are now.
 #pragma once
 
 #include "nav/mesh/navmesh.h"

@@ -19,6 +19,10 @@ typedef struct {
 
 typedef ARRAY(Leg) PathLegs;
 
+static inline Leg leg_of_arc(const Arc *arc) {
+    return (Leg){.link = arc->link, .cost = to_metres(arc->cost), .span = arc->span};
+}
+
 typedef enum {
     STAGE_OPENING,
     STAGE_ON_FOOT, // the plain search, from the start to the goal

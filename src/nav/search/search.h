@@ -109,11 +109,6 @@ void nf_search_begin_linked(Search *search, const Mesh *mesh, NavLocation start,
 // the mesh has a tangent graph, that holds only for what the start sees, and for pivots at which shortest paths bend.
 void nf_search_begin_flood(Search *search, const Mesh *mesh, NavLocation start, double *reached);
 
-// Makes a path longer than this many metres count as unreachable. Call it after beginning.
-static inline void nf_search_give_up_at(Search *search, double metres) {
-    search->best_cost = metres * UNITS_PER_METRE;
-}
-
 // Works until `work` reaches `work_limit`. Returns NFK_OK, NFK_OUT_OF_BUDGET, NFK_UNREACHABLE or NFK_NO_MEMORY.
 // How the work is divided among calls changes nothing. Give the mesh again, in case it has moved in memory.
 nfk_status nf_search_run(Search *search, const Mesh *mesh, uint64_t work_limit);

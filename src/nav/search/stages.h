@@ -8,7 +8,8 @@
 nfk_status nf_shortest_begin(PathQuery *path_query, const QueryFilter *filter);
 nfk_status nf_shortest_run(PathQuery *path_query, const QueryFilter *filter, uint64_t work_limit);
 
-// detours.c: gives the shortest path's walks their costs, and begins a detour if it crosses dear ground.
+// detours.c: gives the shortest path's walks their costs, and begins a detour if it crosses dear ground. The kept
+// path must be the shortest on foot, or empty.
 nfk_status nf_price_path(PathQuery *path_query, const QueryFilter *filter);
 
 // Begins the weighted search for the whole trip, with no path to improve on.
@@ -34,8 +35,7 @@ static inline void enter_search(PathQuery *path_query, QueryStage stage) {
 }
 
 static inline Leg leg_over(const PathQuery *path_query, uint32_t index) {
-    const Arc *arc = &path_query->ground.map->laid.arcs.items[index];
-    return (Leg){.link = arc->link, .cost = to_metres(arc->cost), .span = arc->span};
+    return leg_of_arc(&path_query->ground.map->laid.arcs.items[index]);
 }
 
 // A leg's cost in lattice units of the cheapest ground.
