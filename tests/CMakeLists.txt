@@ -37,7 +37,7 @@ function(navfolk_add_tests)
     endforeach()
 endfunction()
 
-foreach(area snippets everything pinned promises meddling memory core bake parts import cli docs traffic play window)
+foreach(area snippets everything pinned promises meddling memory core crowds bake parts import cli docs traffic play window)
     if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${area}/CMakeLists.txt)
         add_subdirectory(${area})
     endif()

@@ -10,11 +10,36 @@
 #define MAX_HEALTH 1e9
 #define MAX_BODY_LENGTH 100 // metres
 
-const char *const nf_scene_trait_keys[] = {
-    "radius",  "height",      "speed",  "acceleration", "turn_rate", "stop_distance", "priority",   "or_nearest",
-    "mover",   "team",        "health", "class",        "captures",  "conspicuous",   "visibility", "footsteps",
-    "hearing", "alert_range", "sight",  "weapon",       "brain",     "patrol",        "variables",  "costs",
-    "crouch",  "squad",       NULL};
+const char *const nf_scene_trait_keys[] = {"radius",
+                                           "height",
+                                           "speed",
+                                           "acceleration",
+                                           "turn_rate",
+                                           "stop_distance",
+                                           "priority",
+                                           "or_nearest",
+                                           "avoids",
+                                           "takes_turns",
+                                           "yields_to_enemies",
+                                           "mover",
+                                           "team",
+                                           "health",
+                                           "class",
+                                           "captures",
+                                           "conspicuous",
+                                           "visibility",
+                                           "footsteps",
+                                           "hearing",
+                                           "alert_range",
+                                           "sight",
+                                           "weapon",
+                                           "brain",
+                                           "patrol",
+                                           "variables",
+                                           "costs",
+                                           "crouch",
+                                           "squad",
+                                           NULL};
 
 static nfk_status read_gait(const Scene *scene, Field map, nfk_agent_def *def) {
     static const char *const movers[] = {
@@ -29,6 +54,9 @@ static nfk_status read_gait(const Scene *scene, Field map, nfk_agent_def *def) {
     TRY(nf_field_angle(nf_field_get(map, "turn_rate"), 1, 36000, &def->turn_rate));
     TRY(nf_field_integer(nf_field_get(map, "priority"), -1000, 1000, &def->priority));
     TRY(nf_field_flag(nf_field_get(map, "or_nearest"), &def->or_nearest));
+    TRY(nf_field_flag(nf_field_get(map, "avoids"), &def->avoids));
+    TRY(nf_field_flag(nf_field_get(map, "takes_turns"), &def->takes_turns));
+    TRY(nf_field_flag(nf_field_get(map, "yields_to_enemies"), &def->yields_to_enemies));
     return nf_field_choice(nf_field_get(map, "mover"), movers, &def->mover);
 }
 

@@ -76,6 +76,11 @@ typedef struct nfk_agent_def {
     double weapon_lead;            // how much of a target's motion it allows for in aiming, from 0 to 1; default 0
     double weapon_splash;          // the radius within which a shot hurts where it bursts; default 0: no burst
     uint32_t weapon_passes_allies; // 1: its shots pass through its own team; default 0
+
+    // How it gets past others.
+    uint32_t avoids;            // 0: it walks through other agents, and they through it; default 1
+    uint32_t takes_turns;       // 0: it never waits at a narrow passage, nor makes others wait there; default 1
+    uint32_t yields_to_enemies; // 1: it and its enemies give way to each other as allies do; default 0
 } nfk_agent_def;
 
 NFK_API void nfk_agent_def_init(const nfk_world *world, nfk_agent_def *def, uint32_t size);
@@ -166,9 +171,9 @@ enum {
 enum {
     NFK_DELAY_NONE = 0,
     NFK_DELAY_CROWD = 1,      // others slow it down
-    NFK_DELAY_TURN = 2,       // it waits at a narrow place, or backs out of it, while `awaited` comes the other way
-    NFK_DELAY_QUEUE = 3,      // it waits at a narrow place behind `awaited` and others going its way
-    NFK_DELAY_LANE = 4,       // it keeps to its side of a corridor
+    NFK_DELAY_TURN = 2,       // it waits at a narrow place while `awaited` comes the other way
+    NFK_DELAY_QUEUE = 3,      // it waits behind `awaited` and others going its way
+    NFK_DELAY_LANE = 4,       // it has left the shortest way, to keep to its side or get round a crowd
     NFK_DELAY_GIVING_WAY = 5, // it has stepped aside for another agent
     NFK_DELAY_RETURNING = 6,  // it walks back to where it stood before that
     NFK_DELAY_BLOCKED = 7     // `awaited` is in its way and will not move for it

@@ -27,6 +27,9 @@ static const TraitNumber NUMBERS[] = {
     {MOVE(priority), TRAIT_SIGNED, 0, -MAX_PRIORITY, MAX_PRIORITY},
     {MOVE(mover), TRAIT_WHOLE, NFK_MOVER_NAVFOLK, 0, NFK_MOVER_PLAYER},
     {MOVE(or_nearest), TRAIT_FLAG, 0, 0, 1},
+    {MOVE(avoids), TRAIT_FLAG, 1, 0, 1},
+    {MOVE(takes_turns), TRAIT_FLAG, 1, 0, 1},
+    {MOVE(yields_to_enemies), TRAIT_FLAG, 0, 0, 1},
 
     {PRESENCE(team, team), TRAIT_WHOLE, 0, 0, NFK_MAX_TEAM},
     {PRESENCE(unit_class, unit_class), TRAIT_WHOLE, 0, 0, 31},

@@ -51,9 +51,9 @@ static inline Vec2 unit_of(Heading heading) {
 }
 
 static inline void serialise_heading(Archive *archive, Heading *heading) {
-    Vec2f unit = narrow(unit_of(*heading));
-    nf_serialise_vec2f(archive, &unit, 1.001);
-    if (is_reading(archive)) *heading = heading_of(widen(unit));
+    int32_t parts[] = {heading->x, heading->z};
+    for (int i = 0; i < 2; i++) nf_serialise_i32(archive, &parts[i], -INT16_MAX, INT16_MAX);
+    if (is_reading(archive)) *heading = (Heading){(int16_t)parts[0], (int16_t)parts[1]};
 }
 
 static inline void named_heading(Archive *archive, const char *name, Heading *heading) {

@@ -1,47 +1,58 @@
 // Orders, and the events that report how they ended.
 #include "crowd/crowd.h"
+#include "crowd/follow/rest.h"
+
+#define SMALL_MOVE 1.0  // metres that a goal may move and still be the same order,
+#define SMALL_SHARE 0.1 // or this share of the way that is left
 
 static void forget_route(Crowd *crowd, uint32_t slot) {
     Walker *walker = &crowd->walkers.items[slot];
     nf_route_clear(&crowd->routes, &walker->route);
-    walker->planning.need = NEED_NOTHING;
-    walker->planning.doubt = DOUBT_NONE;
-    walker->planning.sketch_left = 0;
-    walker->planning.need_is_hard = walker->planning.doubt_is_hard = false;
+    walker->planning = (Planning){.snap = walker->planning.snap};
+    walker->progress = (Progress){0};
     walker->claim = (PassageClaim){0};
     walker->rest = (RestPlace){0};
-    walker->progress.is_blocked = walker->planning.avoids_blockers = false;
-    walker->progress.bypasses = 0;
+    walker->flow = (Flow){0};
+    if (walker->duty.kind != DUTY_MAKE_WAY) walker->duty = (Duty){0};
     if (crowd->request.slot == slot) crowd->request.active = false;
 }
 
-// An agent keeps to its old route until the new one comes, and its search is left to finish, so that a game may repeat
-// an order in every frame.
+// An agent keeps to its old route until the new one comes, and its search is left to finish. A goal that has moved only
+// a little is still the same order, so the agent keeps its progress, its turn and its way round any blockers.
 void nf_crowd_send(Crowd *crowd, uint32_t slot, Command command) {
-    Vec3 goal = command.goal;
-    nfk_agent leader = command.leader;
     Walker *walker = &crowd->walkers.items[slot];
+    Order *order = &walker->order;
     NF_ASSERT(walker->mover != NFK_MOVER_PLAYER);
     if (walker->rest.status != REST_NONE) forget_route(crowd, slot);
-    bool same_goal =
-        leader.id == walker->order.leader.id && (leader.id || same_point3(point3_of(goal), walker->order.goal));
-    bool pursued = walker->route.ahead != NONE || walker->activity == NFK_ACTIVITY_PLANNING;
-    walker->order.speed = command.speed;
-    walker->order.is_quiet = command.is_quiet;
-    walker->order.passes = command.passes;
-    if (same_goal && pursued) return;
-    walker->order.goal = point3_of(goal);
-    walker->order.leader = leader;
+    Point3 goal = point3_of(command.goal);
+    double moved = command.leader.id ? 0 : distance3(metres_of3(goal), goal_of(walker));
+    bool is_same = has_order(walker) && command.leader.id == order->leader.id;
+    order->speed = command.speed;
+    order->is_quiet = command.is_quiet;
+    order->passes = command.passes;
+    order->is_crowded_out = false;
+    if (is_same && moved == 0) return;
+    order->goal = goal;
+    order->leader = command.leader;
+    bool goes_on = is_same && walker->route.ahead != NONE && !order->falls_short;
+    if (goes_on && moved <= max_of(SMALL_MOVE, SMALL_SHARE * distance_left(walker))) {
+        note_drift(walker, moved);
+        return;
+    }
     note_new_goal(walker);
-    walker->order.falls_short = SHORT_OF_NOTHING;
+    order->falls_short = SHORT_OF_NOTHING;
     walker->activity = NFK_ACTIVITY_PLANNING;
-    walker->progress.stalled_steps = 0;
+    walker->planning.is_chosen = walker->progress.may_settle = false;
+    if (walker->duty.kind != DUTY_MAKE_WAY) walker->duty = (Duty){0};
+    if (!is_blocked(walker)) walker->progress.hindrance = HINDRANCE_NONE;
+    excuse_wait(walker);
 }
 
 void nf_crowd_stop(Crowd *crowd, uint32_t slot) {
     forget_route(crowd, slot);
     if (awaits_ground(&crowd->walkers.items[slot])) crowd->walkers.items[slot].order.falls_short = SHORT_OF_NOTHING;
     crowd->walkers.items[slot].order.leader = (nfk_agent){0};
+    crowd->walkers.items[slot].order.is_crowded_out = false;
     crowd->walkers.items[slot].activity = NFK_ACTIVITY_IDLE;
 }
 
@@ -64,18 +75,33 @@ void nf_crowd_seek_ground(Crowd *crowd, uint32_t slot) {
 
 void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, NavLocation location) {
     Walker *walker = &crowd->walkers.items[slot];
-    bool has_route = walker->route.ahead != NONE && !is_returning(walker);
-    bool pursued = has_route || walker->activity == NFK_ACTIVITY_PLANNING || walker->order.leader.id;
+    bool pursued = has_order(walker) || walker->order.leader.id;
     forget_route(crowd, slot);
     walker->mesh = mesh;
     walker->location = location;
     walker->stranded_by = NFK_CAUSE_NONE;
     walker->link_state = LINK_STATE_NONE;
-    walker->progress.stalled_steps = 0;
+    walker->duty = (Duty){0};
+    walker->order.is_crowded_out = false;
     if (mesh == NONE) set_pending_event(walker, 0, NFK_CAUSE_NONE); // off the mesh, no order can end
     if (!pursued) return;
     walker->planning.need = NEED_PATH;
     walker->activity = NFK_ACTIVITY_PLANNING;
+}
+
+static void end_walk(Crowd *crowd, uint32_t slot) {
+    Walker *walker = &crowd->walkers.items[slot];
+    bool is_short = walker->cause == NFK_CAUSE_CROWD;
+    RestPlace rest = nf_rest_after_walk(walker, is_short);
+    if (walker->rest.status != REST_RETURNING) walker->order.is_crowded_out = is_short;
+    if (is_returning(walker)) {
+        walker->avoidance.calm_steps = 1; // so that it waits before it tries again
+    } else {
+        walker->activity = walker->order.falls_short ? NFK_ACTIVITY_NO_PATH : NFK_ACTIVITY_ARRIVED;
+        if (awaits_ground(walker)) walker->activity = NFK_ACTIVITY_PLANNING;
+    }
+    forget_route(crowd, slot);
+    if (walker->activity != NFK_ACTIVITY_PLANNING) walker->rest = rest;
 }
 
 // Acts on a walker's pending event and clears it. Returns whether the game is to see the event.
@@ -83,22 +109,12 @@ static bool settle_event(Crowd *crowd, uint32_t slot) {
     Walker *walker = &crowd->walkers.items[slot];
     NF_ASSERT(walker->event != 0);
     bool arrived = walker->event == NFK_EVENT_ARRIVED;
-    bool is_quiet = walker->order.is_quiet && walker->event != NFK_EVENT_STUCK;
+    bool is_quiet = (walker->order.is_quiet && walker->event != NFK_EVENT_STUCK) ||
+                    (arrived && (is_returning(walker) || walker->order.falls_short));
     if (walker->cause == NFK_CAUSE_LEADER_GONE) nf_crowd_stop(crowd, slot);
-    if (arrived && is_returning(walker)) {
-        RestPlace rest = walker->rest;
-        forget_route(crowd, slot);
-        walker->rest = (RestPlace){rest.place, rest.tries, REST_DISPLACED};
-        walker->progress.stalled_steps = 0;
-        is_quiet = true;
-    } else if (arrived) {
-        forget_route(crowd, slot);
-        walker->activity = walker->order.falls_short ? NFK_ACTIVITY_NO_PATH : NFK_ACTIVITY_ARRIVED;
-        if (awaits_ground(walker)) walker->activity = NFK_ACTIVITY_PLANNING;
-        walker->progress.stalled_steps = 0;
-    }
+    if (arrived) end_walk(crowd, slot);
     set_pending_event(walker, 0, NFK_CAUSE_NONE);
-    return !is_quiet && !(arrived && walker->order.falls_short);
+    return !is_quiet;
 }
 
 // Parallel phases cannot post events, so they leave them in the walkers. Without memory, an event waits there for the

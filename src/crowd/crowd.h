@@ -1,10 +1,14 @@
 // The crowd moves agents over the navmesh. It keeps a Walker (walker.h) for each agent, and each step runs the phases
 // that are declared below:
-//   passage/  decides whose turn it is at narrow passages;
+//   resolve/  untangles agents that can no longer get past each other;
+//   passage/  decides whose turn it is where two agents cannot pass;
 //   plan/     finds routes for orders, within a budget;
+//   flow/     leads agents round queues: by another door (choice.c), or in another lane (lane.c);
 //   links/    queues agents at off-mesh links, and takes them across;
 //   follow/   turns each route into a preferred velocity, and later moves the body;
-//   avoid/    picks the velocity nearest the preferred one that hits nobody.
+//   avoid/    picks the velocity nearest the preferred one that keeps some space and hits nobody.
+//
+// Jostling, lanes and turns make crowds quick, but promise nothing. The argument for progress is in resolve/resolver.c.
 #pragma once
 
 #include "base/canvas.h"
@@ -13,6 +17,7 @@
 #include "crowd/passage/reservations.h"
 #include "crowd/plan/bypass.h"
 #include "crowd/plan/planner.h"
+#include "crowd/resolve/escort.h"
 #include "entity/step_context.h"
 #include "nav/level/level.h"
 
@@ -28,6 +33,8 @@ struct Crowd {
     uint32_t next_in_round[2]; // the slots at which the planners' rounds of needs and of doubts go on
     KnownBlockers blockers;
     Crossings crossings;
+    Escorts escorts;
+    uint32_t next_to_choose; // the slot at which the round of route choices goes on
 };
 
 #define CROWD_ARRAYS(EACH) \
@@ -80,12 +87,32 @@ static inline bool is_due_to_check(const CrowdStep *step, uint32_t slot) {
     return ((uint32_t)step->context.number + slot) % step->check_period == 0;
 }
 
-// Whether a body stands still and will not move for anyone.
-static inline bool stands_firm(const CrowdStep *step, uint32_t slot) {
-    const Walker *walker = &step->crowd->walkers.items[slot];
-    const Body *body = &step->context.entities->bodies.items[slot];
-    bool is_unmoved = is_fixed(walker) || walker->mover == NFK_MOVER_PLAYER || walker->speed == 0;
-    return is_unmoved && !body->dead && is_at_rest(body);
+// Whether others keep clear of an agent.
+static inline bool is_solid(const CrowdStep *step, uint32_t slot) {
+    return !step->context.entities->bodies.items[slot].dead &&
+           move_settings_of(step->crowd, &step->crowd->walkers.items[slot])->avoids;
+}
+
+// An agent's team as far as giving way goes: 0 if it gives way to enemies too.
+static inline uint8_t rival_team_of(const Crowd *crowd, const Walker *walker) {
+    return walker->access.team && !move_settings_of(crowd, walker)->yields_to_enemies ? walker->access.team : 0;
+}
+
+static inline bool are_enemies(const Crowd *crowd, const Walker *a, const Walker *b) {
+    return are_rivals(rival_team_of(crowd, a), rival_team_of(crowd, b));
+}
+
+// Whether `slot` never steps aside for `walker`, nor waits for it.
+static inline bool is_unyielding(const CrowdStep *step, uint32_t slot, const Walker *walker) {
+    const Walker *other = &step->crowd->walkers.items[slot];
+    return is_fixed(other) || other->mover == NFK_MOVER_PLAYER || other->speed == 0 ||
+           are_enemies(step->crowd, walker, other);
+}
+
+// Whether `slot` stands still, and will not move for `walker`.
+static inline bool stands_firm(const CrowdStep *step, uint32_t slot, const Walker *walker) {
+    return is_at_rest(&step->context.entities->bodies.items[slot]) && is_unyielding(step, slot, walker) &&
+           is_solid(step, slot);
 }
 
 // Where followers head for. An agent on a link has no ground under it, so they head for its landing.
@@ -98,8 +125,10 @@ static inline Vec3 place_to_follow(const CrowdStep *step, uint32_t leader) {
 
 // The phases of a step, in order. A phase that runs out of memory notes that in the context, and leaves its work for
 // the next step.
+void nf_crowd_resolve(CrowdStep *step);
 void nf_crowd_take_turns(CrowdStep *step);
 void nf_crowd_plan(CrowdStep *step, uint64_t budget);
+void nf_crowd_choose_routes(CrowdStep *step, uint64_t budget);
 bool nf_crowd_serve_links(CrowdStep *step); // true if it moved any body, so the spatial index must be sorted again
 void nf_crowd_steer(CrowdStep *step);
 void nf_crowd_avoid(CrowdStep *step);

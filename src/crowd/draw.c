@@ -5,6 +5,8 @@
 #define VELOCITY_COLOUR 0x1f9d55ffU
 #define PATH_COLOUR 0xe07b22ffU
 #define WAITING_COLOUR 0xd93a8cffU
+#define DUTY_COLOUR 0x8b4fd9ffU
+#define LANE_COLOUR 0x27b3c9ffU
 #define REST_COLOUR 0x8a94a0ffU
 #define STRANDED_COLOUR 0x7a4a21ffU
 #define CORPSE_COLOUR 0x40404060U
@@ -32,7 +34,11 @@ static void draw_giving_way(Canvas *canvas, const Entities *entities, const Body
     Vec3 feet = body->pose.position;
     uint32_t awaited = awaited_slot(entities, walker);
     if (awaited != NONE) nf_draw_line(canvas, feet, entities->bodies.items[awaited].pose.position, WAITING_COLOUR);
-    if (walker->rest.status != REST_NONE)
+    if (is_off_route(walker))
+        nf_draw_line(canvas, feet, at_height(metres_of(walker->duty.target), feet.y), DUTY_COLOUR);
+    if (has_lane(walker))
+        nf_draw_line(canvas, feet, moved(feet, scale(unit_of(walker->flow.lane), 4 * body->radius)), LANE_COLOUR);
+    if (walker->rest.status == REST_DISPLACED || walker->rest.status == REST_RETURNING)
         nf_draw_line(canvas, feet, metres_of3(point3_at(walker->rest.place)), REST_COLOUR);
     if (claim->status == CLAIM_NONE || !is_under_way(walker)) return;
     Vec3 mouth = metres_of3(claim->mouth);

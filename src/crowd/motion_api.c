@@ -1,6 +1,5 @@
 // The API for reading and writing agents' motion in bulk.
 #include "crowd/links/links.h"
-#include "crowd/passage/passage.h"
 #include "entity/api.h"
 
 static nfk_status get_poses(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_pose *poses, uint32_t stride,
@@ -74,6 +73,20 @@ static uint32_t activity_of(const Walker *walker) {
                                                                                   : walker->activity;
 }
 
+static uint32_t delay_of(const Walker *walker, double step_seconds) {
+    bool was_shoved = walker->avoidance.calm_steps * step_seconds < 0.5 && !is_returning(walker);
+    if (is_fixed(walker)) return NFK_DELAY_NONE;
+    if (is_off_route(walker)) return NFK_DELAY_GIVING_WAY;
+    if (is_blocked(walker)) return NFK_DELAY_BLOCKED;
+    if (is_opposed(&walker->claim)) return NFK_DELAY_TURN;
+    if (is_waiting(&walker->claim)) return NFK_DELAY_QUEUE;
+    if (is_returning(walker)) return NFK_DELAY_RETURNING;
+    if (was_shoved || walker->rest.status == REST_DISPLACED) return NFK_DELAY_GIVING_WAY;
+    if (!is_under_way(walker)) return NFK_DELAY_NONE;
+    if (is_hindered(walker)) return walker->progress.hindrance == HINDRANCE_QUEUE ? NFK_DELAY_QUEUE : NFK_DELAY_CROWD;
+    return has_lane(walker) ? NFK_DELAY_LANE : NFK_DELAY_NONE;
+}
+
 nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uint32_t count, nfk_steering *steering,
                                   uint32_t stride) {
     TRY(nf_check_batch(world, agents, count, steering));
@@ -87,7 +100,7 @@ nfk_status nfk_agent_get_steering(nfk_world *world, const nfk_agent *agents, uin
             .desired_facing = direction_out(frame, at_height(widen(walker->avoidance.facing), 0)),
             .distance_left = length_out(frame, distance_left(walker)),
             .activity = activity_of(walker),
-            .delay = nf_crowd_delay(walker, step.context.seconds),
+            .delay = delay_of(walker, step.context.seconds),
         };
         if (awaited_slot(step.context.entities, walker) != NONE) whole.awaited = walker->progress.awaited;
         steering[i] = whole;

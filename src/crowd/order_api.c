@@ -5,6 +5,7 @@
 
 static nfk_status take_orderable(nfk_world *world, nfk_agent agent, uint32_t *slot) {
     TRY(nf_take_agent(world, agent, slot));
+    if (nf_crowd_of(world)->walkers.items[*slot].mover == NFK_MOVER_PLAYER) TRY(nf_leave_pavement(world, *slot));
     if (nf_crowd_of(world)->walkers.items[*slot].mover != NFK_MOVER_PLAYER) return nf_check_alive(world, *slot);
     return FAIL(nf_error_of(world), NFK_INVALID, "a player takes no orders");
 }

@@ -16,33 +16,53 @@ static void serialise_location(Archive *archive, const Mesh *mesh, NavLocation *
     nf_archive_require(archive, location->polygon != NONE);
 }
 
-static void serialise_progress(Archive *archive, Walker *walker) {
-    nf_serialise_u8(archive, &walker->planning.need, NEED_PATH);
-    nf_serialise_u8(archive, &walker->planning.doubt, DOUBT_OUTDATED);
-    nf_serialise_bool(archive, &walker->planning.need_is_hard);
-    nf_serialise_bool(archive, &walker->planning.doubt_is_hard);
-    nf_serialise_u8(archive, &walker->event, UINT8_MAX);
-    nf_serialise_u8(archive, &walker->cause, UINT8_MAX);
-    nf_serialise_bool(archive, &walker->lost_sight);
-    nf_serialise_float(archive, &walker->avoidance.frustration, 0, 1);
-    nf_serialise_float(archive, &walker->progress.least_left, -LONGEST_ROUTE, LONGEST_ROUTE);
-    nf_serialise_float(archive, &walker->planning.sketch_left, 0, LONGEST_ROUTE);
-    nf_serialise_u32(archive, &walker->progress.stalled_steps, NONE);
-    nf_serialise_u32(archive, &walker->progress.confined_steps, NONE);
-    nf_serialise_point(archive, &walker->progress.stall_centre);
+static void serialise_planning(Archive *archive, Planning *planning) {
+    nf_serialise_u8(archive, &planning->need, NEED_PATH);
+    nf_serialise_u8(archive, &planning->doubt, DOUBT_OUTDATED);
+    nf_serialise_bool(archive, &planning->need_is_hard);
+    nf_serialise_bool(archive, &planning->doubt_is_hard);
+    nf_serialise_bool(archive, &planning->avoids_blockers);
+    nf_serialise_bool(archive, &planning->is_chosen);
+    nf_serialise_float(archive, &planning->drift, 0, LONGEST_ROUTE);
+    nf_serialise_float(archive, &planning->snap, 0, LONGEST_ROUTE);
+    nf_serialise_float(archive, &planning->sketch_left, 0, LONGEST_ROUTE);
+}
+
+static void serialise_progress(Archive *archive, Progress *progress) {
+    nf_serialise_u32(archive, &progress->stalled_steps, NONE);
+    nf_serialise_u16(archive, &progress->confined_steps, UINT16_MAX);
+    nf_serialise_u16(archive, &progress->jammed_steps, UINT16_MAX);
+    nf_serialise_point(archive, &progress->stall_centre);
+    nf_serialise_float(archive, &progress->least_left, -LONGEST_ROUTE, LONGEST_ROUTE);
+    nf_serialise_u32(archive, &progress->awaited.id, NONE);
+    nf_serialise_u16(archive, &progress->borrowed_priority, 2 * MAX_PRIORITY);
+    nf_serialise_u16(archive, &progress->overdue_steps, UINT16_MAX);
+    nf_serialise_u8(archive, &progress->hindrance, HINDRANCE_BLOCKED);
+    nf_serialise_u8(archive, &progress->bypasses, UINT8_MAX);
+    nf_serialise_u8(archive, &progress->escorts, UINT8_MAX);
+    nf_serialise_bool(archive, &progress->may_settle);
 }
 
 static void serialise_giving_way(Archive *archive, Walker *walker) {
     nf_passage_claim_serialise(archive, &walker->claim);
-    nf_serialise_vec2f(archive, &walker->avoidance.shove, 2);
-    nf_serialise_i32(archive, &walker->avoidance.shove_authority, 0, INT32_MAX);
+    serialise_heading(archive, &walker->flow.lane);
+    nf_serialise_float(archive, &walker->flow.momentum, 0, MAX_MOMENTUM);
+    nf_serialise_u8(archive, &walker->flow.contest, 63);
+    nf_serialise_bool(archive, &walker->flow.sees_crowd);
+    nf_serialise_vec2f(archive, &walker->avoidance.shove, 2 * NFK_MAX_SPEED);
+    nf_serialise_float(archive, &walker->avoidance.frustration, 0, 1);
     nf_serialise_u16(archive, &walker->avoidance.calm_steps, LONG_CALM);
-    nf_serialise_u8(archive, &walker->rest.tries, MAX_RETURNS);
-    nf_serialise_u8(archive, &walker->rest.status, REST_RETURNING);
-    nf_serialise_u32(archive, &walker->progress.awaited.id, NONE);
-    nf_serialise_bool(archive, &walker->progress.is_blocked);
-    nf_serialise_bool(archive, &walker->planning.avoids_blockers);
-    nf_serialise_u8(archive, &walker->progress.bypasses, UINT8_MAX);
+    nf_serialise_u8(archive, &walker->rest.tries, MAX_RETURN_TRIES);
+    nf_serialise_u8(archive, &walker->rest.status, REST_CLOSING);
+    if (walker->rest.status == REST_HOME) {
+        nf_serialise_u32(archive, &walker->rest.place.low, UINT32_MAX);
+        nf_serialise_u32(archive, &walker->rest.place.high, UINT32_MAX);
+    }
+    nf_serialise_u8(archive, &walker->duty.kind, DUTY_PASS);
+    if (walker->duty.kind == DUTY_NONE) return;
+    nf_serialise_bool(archive, &walker->duty.is_wedged);
+    nf_serialise_point(archive, &walker->duty.target);
+    nf_serialise_float(archive, &walker->duty.metres, -LONGEST_ROUTE, LONGEST_ROUTE);
 }
 
 static void serialise_request(Archive *archive, const CrowdStep *step) {
@@ -70,13 +90,20 @@ void nf_crowd_resume(Archive *archive, nfk_world *world) {
     for (uint32_t slot = 0; slot < crowd->walkers.count && archive->status == NFK_OK; slot++) {
         Walker *walker = &crowd->walkers.items[slot];
         if (!step.context.entities->bodies.items[slot].exists) continue;
-        serialise_progress(archive, walker);
+        nf_serialise_u8(archive, &walker->event, UINT8_MAX);
+        nf_serialise_u8(archive, &walker->cause, UINT8_MAX);
+        nf_serialise_bool(archive, &walker->lost_sight);
+        nf_serialise_u32(archive, &walker->order.since, UINT32_MAX);
+        serialise_planning(archive, &walker->planning);
+        serialise_progress(archive, &walker->progress);
         serialise_giving_way(archive, walker);
         nf_route_serialise(archive, &crowd->routes, &walker->route);
         if (walker->mesh != NONE) serialise_location(archive, &step.meshes->items[walker->mesh], &walker->location);
     }
     serialise_request(archive, &step);
     nf_blockers_serialise(archive, &crowd->blockers);
+    nf_escorts_serialise(archive, &crowd->escorts);
+    nf_serialise_u32(archive, &crowd->next_to_choose, crowd->walkers.count);
 }
 
 // A stuck agent must still beat its best distance before it counts as walking, or it would say `stuck` again.

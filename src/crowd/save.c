@@ -13,11 +13,15 @@ static void serialise_settings_fields(Archive *archive, MoveSettings *settings) 
     nf_named_i32(archive, "priority", &settings->priority, -MAX_PRIORITY, MAX_PRIORITY);
     nf_named_u16(archive, "mover", &settings->mover, NFK_MOVER_PLAYER);
     nf_named_u16(archive, "or_nearest", &settings->or_nearest, true);
+    nf_named_u32(archive, "avoids", &settings->avoids, true);
+    nf_named_u16(archive, "takes_turns", &settings->takes_turns, true);
+    nf_named_u16(archive, "yields_to_enemies", &settings->yields_to_enemies, true);
 }
 
 static void serialise_move_settings(Archive *archive, const CrowdStep *step, Walker *walker) {
     SharedMoveSettings *shared = &step->crowd->shared_move_settings;
-    MoveSettings settings = is_reading(archive) ? (MoveSettings){0} : *move_settings_of(step->crowd, walker);
+    MoveSettings settings = is_reading(archive) ? (MoveSettings){.avoids = true, .takes_turns = true}
+                                                : *move_settings_of(step->crowd, walker);
     serialise_settings_fields(archive, &settings);
     if (is_reading(archive) && nf_archive_allocated(archive, SHARED_RESERVE(archive->memory, shared))) {
         nf_walker_set_move_settings(walker, shared, settings, step->context.seconds);
@@ -28,7 +32,7 @@ static void serialise_move_settings(Archive *archive, const CrowdStep *step, Wal
 static bool is_path_pending(const Crowd *crowd, uint32_t slot) {
     const Walker *walker = &crowd->walkers.items[slot];
     bool is_searching = crowd->request.active && crowd->request.slot == slot && !crowd->request.is_detour;
-    bool is_pending = needs_path(walker) || walker->planning.doubt == DOUBT_OUTDATED ||
+    bool is_pending = needs_path(walker) || walker->planning.drift > 0 || walker->planning.doubt == DOUBT_OUTDATED ||
                       (is_searching && crowd->request.doubt != DOUBT_ROUGH);
     return is_pending && !is_returning(walker);
 }
@@ -38,6 +42,7 @@ static void serialise_order(Archive *archive, Crowd *crowd, uint32_t slot) {
     bool path_pending = is_path_pending(crowd, slot);
     nf_named_point3(archive, "goal", &walker->order.goal);
     nf_named_u32(archive, "leader", &walker->order.leader.id, UINT32_MAX);
+    nf_named_bool(archive, "crowded_out", &walker->order.is_crowded_out);
     nf_named_bool(archive, "held", &walker->held);
     nf_named_bool(archive, "path_pending", &path_pending);
     if (is_reading(archive) && path_pending) walker->planning.need = NEED_PATH;
@@ -87,7 +92,7 @@ static void serialise_pending_event(Archive *archive, Walker *walker) {
 
 // Where an agent stood before it gave way, so that it still goes back there.
 static void serialise_rest_place(Archive *archive, RestPlace *rest) {
-    if (!nf_begin_field(archive, "displaced", rest->status != REST_NONE)) return;
+    if (!nf_begin_field(archive, "displaced", rest->status == REST_DISPLACED || rest->status == REST_RETURNING)) return;
     if (is_reading(archive)) rest->status = REST_DISPLACED;
     named_whereabouts(archive, "from", &rest->place);
     nf_end_field(archive);

@@ -9,7 +9,9 @@
 uint64_t nf_crowd_scratch_bytes(uint32_t slot_count) {
     uint64_t avoiding = arena_bytes((uint64_t)slot_count + WIDEST_LANES, sizeof(AvoidanceInput));
     uint64_t planning = nf_crowd_plan_scratch_bytes(slot_count);
-    return avoiding > planning ? avoiding : planning;
+    uint64_t resolving = nf_crowd_resolve_scratch_bytes(slot_count);
+    uint64_t most = avoiding > planning ? avoiding : planning;
+    return most > resolving ? most : resolving;
 }
 
 void nf_crowd_scratch_init(const Memory *memory, CrowdScratch *scratch) {

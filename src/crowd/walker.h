@@ -16,15 +16,18 @@
 #define TRACED_LENGTH 40 // metres of a rough route that are traced at a time, besides a second's walk
 #define SKETCH_NOTICE 16 // metres before the end of those at which more are traced, likewise
 
-#define HINDERED 0.4    // the frustration above which an agent counts as held up by others
-#define MAX_RETURNS 4   // tries to get back to a rest place
-#define LONG_CALM 60000 // the most steps that `calm_steps` counts
+#define HINDERED 0.4       // the frustration above which an agent counts as held up by others
+#define MAX_RETURN_TRIES 6 // that each double an agent's wait before it goes back to its place
+#define MAX_MOMENTUM 60    // metres
+#define LONG_CALM 60000    // the most steps that `calm_steps` counts
 
 // As in nfk_agent_def, in metres.
 typedef struct {
     double speed, acceleration, turn_rate, stop_distance;
     int32_t priority;
     uint16_t mover, or_nearest;
+    uint32_t avoids;
+    uint16_t takes_turns, yields_to_enemies;
     Vec2f turn_limit; // derived: the turn of one step, as by nf_direction
 } MoveSettings;
 
@@ -47,6 +50,9 @@ typedef struct {
     uint8_t need, doubt;
     bool need_is_hard, doubt_is_hard; // too hard for a planner, so it waits for the long search
     bool avoids_blockers;             // its paths keep clear of the known blockers
+    bool is_chosen;                   // its route was chosen to avoid a queue, so a shorter one is no better
+    float drift;                      // metres that its goal has moved since its route was planned
+    float snap;                       // metres from the end of its route to a goal that is off the navmesh
     float sketch_left; // the last this many metres of its route are a sketch, which detours fill in as it nears them
 } Planning;
 
@@ -57,39 +63,81 @@ typedef enum { SHORT_OF_NOTHING, SHORT_OF_GOAL, SHORT_OF_TILES } Shortfall;
 typedef struct {
     Point3 goal;
     nfk_agent leader;
+    uint32_t since; // the step in which its first route came, or it last caught up with a goal that moves
     float speed;
     bool is_quiet, passes;
+    bool is_crowded_out; // it has arrived short of its goal, because others stand there
     uint8_t falls_short; // a Shortfall
 } Order;
 
-// How an agent is getting on along its route. follow/progress.c keeps it.
+// What the agent that is in another's way is doing.
+typedef enum {
+    HINDRANCE_NONE,
+    HINDRANCE_QUEUE,   // it goes the same way
+    HINDRANCE_OPPOSED, // it goes another way or stands, but can be made to move
+    HINDRANCE_BLOCKED  // it stands, and will not move for this agent
+} Hindrance;
+
+// How an agent is getting on along its route, and its edge of the wait-for graph. See follow/progress.h.
 typedef struct {
-    uint32_t stalled_steps;  // since it last got nearer
-    uint32_t confined_steps; // of those, the steps that it has spent near `stall_centre`
+    uint32_t stalled_steps;     // since it last got nearer than ever, or had its wait excused
+    uint16_t overdue_steps;     // the same, with no wait excused. This and the next two stop at their greatest value
+    uint16_t confined_steps;    // of the stalled steps, those that it has spent near `stall_centre`
+    uint16_t jammed_steps;      // since it, or any agent ahead of it in the same jam, was last seen to get on
+    uint16_t borrowed_priority; // that it has above its own, from agents that have kept it waiting
     Point stall_centre;
     float least_left;  // the shortest that its route has been, in metres
-    nfk_agent awaited; // the agent that it waits for, or is blocked by
-    bool is_blocked;   // by `awaited`, which will not move for it
-    uint8_t bypasses;  // that it has tried since it last got nearer
+    nfk_agent awaited; // the agent that is in its way, or whose turn it is
+    uint8_t hindrance;
+    uint8_t bypasses, escorts; // that have failed to bring it nearer
+    bool may_settle;           // its goal is near and taken, so it is slow to push
 } Progress;
+
+// How an agent makes its way through a crowd. flow/outlook.c keeps it.
+typedef struct {
+    Heading lane;    // the direction that it takes; zero to head for its next point
+    float momentum;  // metres that it has lately walked on among agents that go another way
+    uint8_t contest; // above 0 while it knows of a contested jam ahead. It falls each time that it is passed on
+    bool sees_crowd; // ahead, so that another route may be quicker
+} Flow;
 
 // What avoidance has made of an agent's preferred velocity. follow/move.c keeps it.
 typedef struct {
     Vec2f velocity, facing; // the desired ones
+    Vec2f shove;            // the velocity at which others push it along; zero unless it stands or defers
     float frustration;      // from 0 to 1: the share of its speed that others have lately cost it
-    Vec2f shove;            // how it was last pushed aside; length 1 is full force
-    int32_t shove_authority;
-    uint16_t calm_steps; // since it was last shoved
+    uint16_t calm_steps;    // since it was last shoved
 } Avoidance;
 
-typedef enum { REST_NONE, REST_DISPLACED, REST_RETURNING } RestStatus;
+typedef enum {
+    REST_NONE,      // it has no place of its own yet
+    REST_HOME,      // it stands at its place
+    REST_DISPLACED, // it waits for the chance to go back
+    REST_RETURNING,
+    REST_CLOSING // it was crowded out, and now walks on to its goal
+} RestStatus;
 
-// Where an agent without a route stood before it was shoved aside.
+// Where an agent belongs while it has no order. follow/rest.c keeps it.
 typedef struct {
     Whereabouts place;
-    uint8_t tries; // to go back
+    uint8_t tries; // returns that have failed or disturbed others
     uint8_t status;
 } RestPlace;
+
+typedef enum {
+    DUTY_NONE,
+    DUTY_MAKE_WAY, // it walks to `target` and stands there, for another agent's escort
+    DUTY_RETREAT,  // the same, for its own
+    DUTY_PASS      // it follows its route
+} DutyKind;
+
+// An agent's part in an escort, which overrides its order. resolve/ gives it out.
+typedef struct {
+    Point target;
+    float metres; // when making way, to the free spot that it moves up to; when passing, of route at which it stops
+    uint8_t kind;
+    bool is_wedged; // nobody in the escort is moving, so it wants space round it
+} Duty;
 
 // The fields that most phases read come first, so that they share cache lines.
 typedef struct {
@@ -113,6 +161,8 @@ typedef struct {
     Avoidance avoidance;
     Progress progress;
     Order order;
+    Flow flow;
+    Duty duty;
 
     RestPlace rest;
     PassageClaim claim;
@@ -143,11 +193,46 @@ static inline bool is_under_way(const Walker *walker) {
 }
 
 static inline bool is_returning(const Walker *walker) {
-    return walker->rest.status == REST_RETURNING;
+    return walker->rest.status >= REST_RETURNING;
+}
+
+static inline bool has_order(const Walker *walker) {
+    return (walker->route.ahead != NONE && !is_returning(walker)) || walker->activity == NFK_ACTIVITY_PLANNING;
+}
+
+static inline int32_t priority_of(const Walker *walker) {
+    return (int32_t)min_of(walker->priority + walker->progress.borrowed_priority, MAX_PRIORITY);
+}
+
+// In m/s.
+static inline double ordered_speed(const Walker *walker) {
+    return walker->order.speed > 0 ? min_of(walker->order.speed, walker->speed) : walker->speed;
+}
+
+static inline bool has_lane(const Walker *walker) {
+    return walker->flow.lane.x != 0 || walker->flow.lane.z != 0;
+}
+
+static inline bool is_blocked(const Walker *walker) {
+    return walker->progress.hindrance == HINDRANCE_BLOCKED;
+}
+
+// Whether it has left its route to make room for an escort.
+static inline bool is_off_route(const Walker *walker) {
+    return walker->duty.kind == DUTY_MAKE_WAY || walker->duty.kind == DUTY_RETREAT;
+}
+
+static inline bool have_same_goal(const Walker *a, const Walker *b) {
+    return a->order.leader.id == b->order.leader.id &&
+           (a->order.leader.id || same_point3(a->order.goal, b->order.goal));
 }
 
 static inline bool needs_path(const Walker *walker) {
     return walker->planning.need >= NEED_REPAIR;
+}
+
+static inline bool is_dearer_than_route(const Mesh *mesh, const Walker *walker, NavLocation location) {
+    return walker->route.point.dearer >> mesh->polygons.items[location.polygon].terrain & 1;
 }
 
 // Asks for a way to the walker's goal, which has just changed.
@@ -155,6 +240,15 @@ static inline void note_new_goal(Walker *walker) {
     bool has_sound_route =
         walker->route.ahead != NONE && (walker->planning.need == NEED_NOTHING || walker->planning.need == NEED_REPAIR);
     walker->planning.need = has_sound_route ? NEED_REPAIR : NEED_PATH;
+}
+
+// Notes that the goal has moved a little. On a way round a blocker the agent gets no new path for that, since it would
+// lead back to the blocker.
+static inline void note_drift(Walker *walker, double metres) {
+    walker->planning.drift += (float)metres;
+    bool is_free = walker->progress.bypasses == 0 ||
+                   walker->planning.drift > route_left(&walker->route, metres_of(walker->location.at));
+    if (is_free && walker->planning.need != NEED_BYPASS) note_new_goal(walker);
 }
 
 // Whether the walker is about to come to where its route is only a sketch, with no link before that.
@@ -168,20 +262,28 @@ static inline bool nears_sketch(const Walker *walker) {
 }
 
 static inline void raise_doubt(Walker *walker, uint8_t doubt) {
+    if (walker->planning.is_chosen && doubt != DOUBT_OUTDATED) return;
     if (doubt > walker->planning.doubt) walker->planning.doubt = doubt;
 }
 
 // The slot of the agent that this one waits for, or NONE.
 static inline uint32_t awaited_slot(const Entities *entities, const Walker *walker) {
-    bool waits = is_under_way(walker) && (walker->progress.is_blocked || is_waiting(&walker->claim));
-    return waits ? slot_of(entities, walker->progress.awaited) : NONE;
+    bool waits = is_under_way(walker) && (walker->progress.hindrance != HINDRANCE_NONE || is_waiting(&walker->claim));
+    return waits || walker->duty.kind == DUTY_MAKE_WAY ? slot_of(entities, walker->progress.awaited) : NONE;
+}
+
+// Time spent in a queue that moves, or on a link, does not count towards being stuck.
+static inline void excuse_wait(Walker *walker) {
+    walker->progress.stalled_steps = 0;
+    walker->progress.jammed_steps = 0;
 }
 
 static inline void note_progress(Walker *walker, double left) {
+    excuse_wait(walker);
+    walker->progress.overdue_steps = 0;
     walker->progress.least_left = (float)left;
-    walker->progress.stalled_steps = 0;
-    walker->progress.is_blocked = false;
-    walker->progress.bypasses = 0;
+    walker->progress.bypasses = walker->progress.escorts = 0;
+    if (is_blocked(walker)) walker->progress.hindrance = HINDRANCE_NONE;
 }
 
 static inline void set_pending_event(Walker *walker, uint8_t event, uint8_t cause) {

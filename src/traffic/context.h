@@ -78,7 +78,7 @@ static inline bool has_checkpoints(const Vehicle *vehicle) {
     return vehicle->next < vehicle->points.count;
 }
 
-static inline double height_of(const Vehicle *vehicle) {
+static inline double hull_height(const Vehicle *vehicle) {
     return vehicle->height > 0 ? vehicle->height : vehicle->width;
 }
 

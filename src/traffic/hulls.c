@@ -29,7 +29,7 @@ static void visit_vehicle(const HullScan *scan, const Vehicle *vehicle) {
         if (!is_near(scan, vehicle, pose.position, (pose.length + vehicle->width) / 2)) continue;
         double speed = vehicle->type == NFK_VEHICLE_TRAIN && vehicle->returning ? -vehicle->speed : vehicle->speed;
         Hull hull = {pose.position,      pose.facing,   scale(pose.facing, speed), pose.length / 2, vehicle->width / 2,
-                     height_of(vehicle), id_of(vehicle)};
+                     hull_height(vehicle), id_of(vehicle)};
         scan->visit(scan->argument, &hull);
     }
 }

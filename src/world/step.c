@@ -106,8 +106,10 @@ static nfk_status step(nfk_world *world) {
 
     world->phases[PHASE_PLAN].work = 0;
     nf_groups_run(nf_group_step(world, &crowd), plan_budget(world) / 2);
+    nf_crowd_resolve(&crowd);
     nf_crowd_take_turns(&crowd);
     nf_crowd_plan(&crowd, plan_budget(world));
+    nf_crowd_choose_routes(&crowd, plan_budget(world));
     if (nf_crowd_serve_links(&crowd)) sort_bodies(world);
     end_phase(&watch, PHASE_PLAN);
 

@@ -225,7 +225,7 @@ static void an_agent_whose_ground_is_gone_moves_to_the_nearest(void **state) {
 static void dropping_resume_sections_that_do_not_fit_leaves_no_message(void **state) {
     nfk_world *world = make_split_room();
     send_walker(world, xz(2, 2), xz(10, 2), 3);
-    world->content.state.crowd.walkers.items[0].rest.tries = MAX_RETURNS + 1; // as a build with other tuning might
+    world->content.state.crowd.walkers.items[0].rest.tries = MAX_RETURN_TRIES + 1; // as a build with other tuning might
     uint64_t size;
     assert_ok(nfk_world_save(world, NULL, 0, &size));
     uint8_t *bytes = malloc(size);

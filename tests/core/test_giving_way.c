@@ -217,7 +217,8 @@ static void idlers_back_round_bends_and_return_without_a_word(void **state) {
         nfk_agent idler = add_agent(world, walker_at(world, places[i], PACE));
         send_walker(world, xz(-12, -4), xz(16, 0), PACE);
         run_for(world, 15);
-        assert_int_equal(steering_of(world, idler).delay, NFK_DELAY_GIVING_WAY);
+        assert_between(distance3(pose_of(world, idler).position, places[i]), 2, 30);
+        assert_int_not_equal(steering_of(world, idler).delay, NFK_DELAY_NONE);
         assert_int_equal(run_for(world, 35).events[NFK_EVENT_ARRIVED], 1);
         assert_near(distance3(pose_of(world, idler).position, places[i]), 0, 0.25);
         assert_true(steering_of(world, idler).activity == NFK_ACTIVITY_IDLE && !steering_of(world, idler).delay);
@@ -266,14 +267,20 @@ static void a_row_that_stands_firm_is_walked_round(void **state) {
     finish(world, 1, 30);
 }
 
-static void a_dead_end_of_idlers_is_stuck_by_the_crowd(void **state) {
-    nfk_world *world = make_rooms(30, 1.3, 16);
-    add_box(world, 7, -2, 9, 2);
-    for (int i = 0; i < 5; i++) add_agent(world, walker_at(world, xz(6.4 - 1.1 * i, 0), PACE));
-    send_walker(world, xz(-2, 0), xz(6.4, 0), PACE);
-    Tally tally = run_for(world, 70);
-    assert_true(tally.events[NFK_EVENT_STUCK] == 1 && tally.last_event.cause == NFK_CAUSE_CROWD);
-    nfk_world_destroy(world);
+// The alley is open at its mouth, or else sealed, so that the walker can never get past the idlers.
+static void idlers_are_let_out_of_a_dead_end_or_else_the_walker_is_stuck(void **state) {
+    for (int is_sealed = 0; is_sealed <= 1; is_sealed++) {
+        nfk_world *world = make_rooms(30, 1.3, 16);
+        add_box(world, 7, -2, 9, 2);
+        if (is_sealed) add_box(world, -9, -2, -7, 2);
+        for (int i = 0; i < 4; i++) add_agent(world, walker_at(world, xz(5.3 - 1.1 * i, 0), PACE));
+        nfk_agent walker = send_walker(world, xz(-2, 0), xz(6.4, 0), PACE);
+        Tally tally = run_for(world, 70);
+        assert_int_equal(tally.events[NFK_EVENT_STUCK], is_sealed);
+        assert_int_equal(tally.last_event.cause, is_sealed ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE);
+        assert_int_equal(steering_of(world, walker).activity, is_sealed ? NFK_ACTIVITY_STUCK : NFK_ACTIVITY_ARRIVED);
+        nfk_world_destroy(world);
+    }
 }
 
 static void crowds_that_cross_in_the_open_are_not_stuck(void **state) {
@@ -359,7 +366,7 @@ int main(void) {
         cmocka_unit_test(those_in_a_blind_alley_come_out_before_another_goes_in),
         cmocka_unit_test(a_door_that_stays_blocked_is_given_up_for_another),
         cmocka_unit_test(a_row_that_stands_firm_is_walked_round),
-        cmocka_unit_test(a_dead_end_of_idlers_is_stuck_by_the_crowd),
+        cmocka_unit_test(idlers_are_let_out_of_a_dead_end_or_else_the_walker_is_stuck),
         cmocka_unit_test(crowds_that_cross_in_the_open_are_not_stuck),
         cmocka_unit_test(nobody_vibrates_or_spins_at_a_door),
         cmocka_unit_test(turns_and_blockages_replay_from_a_save_at_any_time),

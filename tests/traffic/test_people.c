@@ -111,7 +111,6 @@ static void test_a_pedestrian_visits_a_shop_and_comes_back(void **state) {
     nfk_vehicle shopper = add_walker(world, 10, 120, 1.4);
     nfk_agent body = info_of(world, shopper).body;
     run_for(world, 5);
-    assert_ok(nfk_pedestrian_leave(world, shopper));
     assert_ok(nfk_agent_go_to(world, body, XZ(30, 25)));
     assert_int_equal(run_for(world, 25).last[NFK_EVENT_ARRIVED].who.id, body.id);
     assert_between(pose_of(world, shopper).position.z, 24.4, 25.6);

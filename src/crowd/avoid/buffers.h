@@ -3,39 +3,58 @@
 // speeds in metres a second.
 #pragma once
 
+#include "crowd/walker.h"
 #include "entity/spatial_index.h"
 #include "nav/query/clearing.h"
 #include "nav/query/walk.h"
+
+// An agent's authority is its role, then its priority, then its merit. Merit wraps round, so
+// only differences count. Its team comes last.
+#define ROLE_SHIFT 29
+#define PRIORITY_SHIFT 18
+#define MERIT_SHIFT 6
+#define MERIT_MASK ((1 << (PRIORITY_SHIFT - MERIT_SHIFT)) - 1)
+#define TEAM_MASK ((1 << MERIT_SHIFT) - 1)
+
+typedef enum {
+    ROLE_STANDS, // others walk round it, and it moves only when they push
+    ROLE_DEFERS, // it waits for its turn, or has no order
+    ROLE_WALKS,
+    ROLE_PASSES // it has its turn at a passage, or is in an escort
+} Role;
 
 typedef struct {
     Vec2f velocity;
     float speed_share; // the share of its preferred speed that others leave it
     float checked_gap; // every body with a smaller gap than this was taken into account
     Vec2f shove;
-    int32_t shove_authority;
+    bool overlaps; // its nearest neighbour
 } AvoidanceResult;
 
 // Three blocks of eight words, which avoidance turns into SIMD lanes a block at a time.
 typedef struct {
-    // The first block holds all that neighbours usually read.
+    // The first block holds all that avoidance reads of a neighbour.
     int32_t x, z; // on the lattice
     float radius;
     float velocity_x, velocity_z;
-    float push_x, push_z; // how it presses on agents in its way; length 1 is full force
-    float right_of_way;   // an agent with less steers round an agent with more
+    float push_x, push_z; // the velocity at which it presses on others; if it does not, a faint one shows its direction
+    int32_t authority;
 
     float bottom, top;
-    int32_t authority;              // an agent with more may shove an agent with less
     float preferred_x, preferred_z; // the velocity that its route asks for
     float speed;                    // its top speed; 0 if it will not move for anyone
     float max_change;               // the change of velocity that its acceleration allows in a step
     float inverse_horizon;          // one over the seconds for which it keeps its course clear
+    uint16_t jammed_steps; // these and the rest are for the review, which may not read what other threads write
+    uint8_t momentum;      // in quarters of a metre
+    unsigned contest : 6;
+    bool has_order : 1, is_displaced : 1;
 
     // Neighbours never read the third block, so the result can replace it.
     union {
         struct {
-            float sidestep; // the tangent of the angle by which it bears aside when hindered
-            float yields;   // 1 if its push is a shove that it obeys and passes on
+            float comfort; // the share of the usual personal space that it wants
+            float lag;     // seconds by which its body may trail the velocity that it is given
             struct {
                 float x, z, limit; // it allows velocities v with v . (x, z) <= limit
             } walls[NEAR_WALLS];
@@ -43,6 +62,28 @@ typedef struct {
         AvoidanceResult result;
     };
 } AvoidanceInput;
+
+static inline Role role_of(const AvoidanceInput *input) {
+    return (Role)(input->authority >> ROLE_SHIFT);
+}
+
+static inline int32_t input_priority(const AvoidanceInput *input) {
+    return ((input->authority & ((1 << ROLE_SHIFT) - 1)) >> PRIORITY_SHIFT) - MAX_PRIORITY;
+}
+
+// Whether an agent neither avoids nor is avoided: it is dead, is buried in a pile, or has avoidance turned off.
+static inline bool is_ghost(const AvoidanceInput *input) {
+    return input->bottom > input->top;
+}
+
+// Whether two agents share a storey, and neither is a ghost.
+static inline bool can_touch(const AvoidanceInput *a, const AvoidanceInput *b) {
+    return a != b && a->bottom < b->top && a->top > b->bottom;
+}
+
+static inline Vec2 offset_between(const AvoidanceInput *from, const AvoidanceInput *to) {
+    return metres_of(offset((Point){from->x, from->z}, (Point){to->x, to->z}));
+}
 
 typedef struct {
     AvoidanceInput *inputs;    // by sorted index; in the arena from steering to the end of moving

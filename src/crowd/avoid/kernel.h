@@ -1,71 +1,19 @@
 // Avoidance, with one agent in each SIMD lane. It has three layers:
-//   shoving  an agent in the way of a hindered agent with more authority prefers to step aside;
+//   jostling bends the preferred velocity so that a dense crowd keeps some space, and gives way (jostle.h);
 //   ORCA     (van den Berg, Guy, Lin and Manocha, 2011) picks the nearest velocity that stays clear for a while;
 //   contact  after the acceleration limit, no agent may use more than half of the gap to another in one step.
 // Standing still always satisfies the last layer, so agents never come to overlap, however dense the crowd.
 #pragma once
 
-#include "crowd/avoid/linear_program.h"
+#include "crowd/avoid/jostle.h"
 
 #define COMFORT 0.04F         // metres that ORCA leaves between agents
 #define PARTING_SECONDS 0.25F // in which agents that were placed overlapping aim to be apart
-#define SHOVING_GAP 0.7F      // metres within which a push is felt
-#define SHOVE_KEPT 1.2F       // the share of a shove that is passed on; over 1, since few agents stand in line
-#define BRUSHING 0.25F        // the share of its push with which an agent moves another that it squeezes past
-#define HINDERING_GAP 0.9F    // metres within which an agent ahead is a reason to sidestep
 #define ALIGNED 0.3F          // the cosine above which two agents count as going the same way
+#define MERGING (-0.9F)       // the same, if both have their turn at a passage: they can only be merging into it
 #define ALIGNED_HORIZON 0.2   // seconds: the shorter horizon between such agents
-#define MIN_FORCE 0.1F        // a weaker push is ignored
-
-#define OWN(agents, field) WORD((agents)->batch.words, field)
-
-typedef struct {
-    Batch batch;
-    Vectors velocity;
-    Floats speed, right_of_way, inverse_horizon, aligned_inverse_horizon, checked_gap;
-    Neighbour neighbours[NEIGHBOURS];
-    int neighbour_count; // the most that any SIMD lane has
-} Agents;
-
-typedef struct {
-    Vectors force;
-    Ints authority; // 0 if it is not shoved
-} Shove;
-
-// An agent backs away from the neighbour with the highest authority that presses on it.
-static inline Shove feel_shove(const Agents *agents, const AvoidanceBuffers *buffers) {
-    Shove shove = {{all(0), all(0)}, (Ints){0}};
-    for (int k = 0; k < agents->neighbour_count; k++) {
-        const Neighbour *other = &agents->neighbours[k];
-        Ints is_close = other->present & (other->gap < SHOVING_GAP);
-        if (!any(is_close)) continue;
-        Floats pressure = -dots(other->push, other->direction);
-        Floats brushing =
-            choose((pressure > 0.0F) & (other->gap < 2 * COMFORT), crosses(other->push, other->direction), all(0));
-        pressure = max(pressure, max(brushing, -brushing) * BRUSHING);
-        Ints shoves = is_close & (pressure > MIN_FORCE);
-        if (!any(shoves)) continue;
-        Ints authority = authority_of(buffers, other);
-        shoves &= (authority >= as_ints(OWN(agents, authority))) & (authority > shove.authority);
-        Floats force = min(min(pressure * SHOVE_KEPT, all(1)), (SHOVING_GAP - other->gap) * (3 / SHOVING_GAP));
-        shove.force = choose_vectors(shoves, times(other->direction, -force), shove.force);
-        shove.authority = as_ints(choose(shoves, as_floats(authority - 1), as_floats(shove.authority)));
-    }
-    return shove;
-}
-
-// All hindered agents veer to the same side, which turns a standoff into a roundabout. An agent ahead that goes the
-// same way is only a queue, and is no reason to veer.
-static inline Vectors bear_aside(const Agents *agents, Vectors preferred, Floats sidestep) {
-    Ints hindered = (Ints){0};
-    for (int k = 0; k < agents->neighbour_count; k++) {
-        const Neighbour *other = &agents->neighbours[k];
-        hindered |= other->present & (other->is_aligned == 0) & (dots(other->direction, preferred) > 0.0F) &
-                    (other->gap < HINDERING_GAP);
-    }
-    Vectors borne = times(plus(preferred, times(lefts(preferred), sidestep)), 1.0F / root(sidestep * sidestep + 1.0F));
-    return choose_vectors(hindered, borne, preferred);
-}
+#define DENSE_HORIZON 0.06    // seconds: the horizon in a dense crowd, where no course stays clear for longer
+#define LOOSE_GAP 3.3F        // radii to the third nearest neighbour, below which the horizon starts to shrink
 
 // The least change of relative velocity that avoids a collision within the horizon: `bound` along `normal`, which
 // points into the velocity obstacle. The bound is negative when the two agents are on course to collide.
@@ -88,43 +36,56 @@ static inline HalfPlane least_change(const Neighbour *other, Vectors closing, Fl
                        choose(apart, choose(at_cap, by_cap.bound, by_leg.bound), touching)};
 }
 
-// Agents with equal right of way share the change. Otherwise the agent with less makes all of it, unless the two
-// overlap, and may also use all of the slack.
-static inline HalfPlane orca_half_plane(const Agents *agents, const Neighbour *other) {
+// Walking agents steer round standing ones. Between walking agents priority decides, and an agent that defers has less
+// right of way than others of its priority.
+static inline Ints right_of_way(Ints authority) {
+    Ints priority = (authority & ((1 << ROLE_SHIFT) - 1)) >> PRIORITY_SHIFT;
+    Floats by_priority = to_floats((priority << 1) + (authority >> (ROLE_SHIFT + 1)));
+    return truncated(choose(stands(authority), all(4 * MAX_PRIORITY + 2), by_priority));
+}
+
+// Agents with equal right of way share the change, unless one follows the other. Otherwise the agent with less makes
+// all of it, unless the two overlap, and may also use all of the slack.
+static inline HalfPlane orca_half_plane(const Agents *agents, const Neighbour *other, Ints own_right) {
     HalfPlane out = least_change(other, minus(agents->velocity, other->velocity),
                                  choose(other->is_aligned, agents->aligned_inverse_horizon, agents->inverse_horizon));
-    Ints excused = (agents->right_of_way > other->right_of_way) & (out.bound < 0.0F) & (other->gap > -1e-3F);
-    Floats share = choose(agents->right_of_way < other->right_of_way, all(1), choose(excused, all(0), all(0.5F)));
+    Floats lead = to_floats(own_right - right_of_way(other->authority));
+    lead = choose(other->is_aligned & (lead == 0.0F), choose(other->is_ahead, all(-1), all(1)), lead);
+    Ints excused = (lead > 0.0F) & (out.bound < 0.0F) & (other->gap > -1e-3F);
+    Floats share = choose(lead < 0.0F, all(1), choose(excused, all(0), all(0.5F)));
     Floats limit = dots(agents->velocity, out.normal) + share * out.bound;
     limit = choose(excused, max(limit, all(0)), limit); // it may always stop
     return (HalfPlane){out.normal, choose(other->present, limit, all(UNBOUNDED))};
 }
 
-static inline void add_walls(LinearProgram *program, const Agents *agents) {
-    const HalfPlane walls[NEAR_WALLS] = {
-        {{OWN(agents, walls[0].x), OWN(agents, walls[0].z)}, OWN(agents, walls[0].limit)},
-        {{OWN(agents, walls[1].x), OWN(agents, walls[1].z)}, OWN(agents, walls[1].limit)}};
+static inline void add_walls(LinearProgram *program, const HalfPlane walls[NEAR_WALLS]) {
     for (int i = 0; i < NEAR_WALLS && any(walls[i].bound < UNBOUNDED); i++) add_half_plane(program, walls[i]);
 }
 
-static inline Vectors solve_orca(const Agents *agents, Vectors preferred) {
+static inline Vectors solve_orca(const Agents *agents, const HalfPlane walls[NEAR_WALLS], Vectors preferred) {
     LinearProgram program;
+    Ints own_right = right_of_way(agents->authority);
     begin_program(&program, preferred, agents->speed);
-    add_walls(&program, agents);
+    add_walls(&program, walls);
     for (int k = 0; k < agents->neighbour_count; k++)
-        add_half_plane(&program, orca_half_plane(agents, &agents->neighbours[k]));
+        add_half_plane(&program, orca_half_plane(agents, &agents->neighbours[k], own_right));
     return program.best;
 }
 
+// A body that lags goes on for a while at its old velocity, so it must be slower by the time that the gap closes. It
+// may count on a neighbour that walks away, or a crowd of such bodies could only creep.
 static inline Floats contact_limit(const Agents *agents, const Neighbour *other, float seconds) {
-    Floats limit = max(other->gap, all(0)) * (0.5F / seconds);
+    Floats lag = OWN(agents, lag);
+    Floats receding = max(dots(other->velocity, other->direction), all(0));
+    Floats limit = max(other->gap + receding * lag, all(0)) * (0.5F / (seconds + 2.0F * lag));
     return choose(other->present & (limit < agents->speed), limit, all(UNBOUNDED));
 }
 
-static inline Vectors keep_apart(const Agents *agents, Vectors preferred, float seconds) {
+static inline Vectors keep_apart(const Agents *agents, const HalfPlane walls[NEAR_WALLS], Vectors preferred,
+                                 float seconds) {
     LinearProgram program;
     begin_program(&program, preferred, agents->speed);
-    add_walls(&program, agents);
+    add_walls(&program, walls);
     Ints failed = (Ints){0};
     for (int k = 0; k < agents->neighbour_count; k++) {
         HalfPlane plane = {agents->neighbours[k].direction, contact_limit(agents, &agents->neighbours[k], seconds)};
@@ -135,9 +96,24 @@ static inline Vectors keep_apart(const Agents *agents, Vectors preferred, float 
     return choose_vectors(failed, (Vectors){all(0), all(0)}, program.best);
 }
 
-static inline Ints are_aligned(Vectors a, Vectors b) {
-    Floats agreement = dots(a, b);
-    return (agreement > 0.0F) & (agreement * agreement > dots(a, a) * dots(b, b) * (ALIGNED * ALIGNED));
+static inline void compare_directions(const Agents *agents, Vectors push, Floats push_length, Neighbour *other) {
+    Floats other_length = lengths(other->push);
+    Ints both_walk = (agents->authority >> ROLE_SHIFT >= ROLE_WALKS) & (other->authority >> ROLE_SHIFT >= ROLE_WALKS);
+    Ints share_turn = (agents->authority & other->authority) >> ROLE_SHIFT == ROLE_PASSES;
+    Floats least = choose(share_turn, all(MERGING), all(ALIGNED));
+    other->is_aligned = both_walk & (dots(push, other->push) > least * push_length * other_length);
+    other->is_ahead = dots(plus(times(other->push, push_length), times(push, other_length)), other->direction) > 0.0F;
+}
+
+static inline void choose_horizons(Agents *agents, double seconds) {
+    agents->inverse_horizon = OWN(agents, inverse_horizon);
+    if (agents->neighbour_count >= 3) {
+        const Neighbour *third = &agents->neighbours[2];
+        Floats density = min(max(LOOSE_GAP - third->gap / max(agents->batch.radius, all(1e-3F)), all(0)), all(1));
+        Floats inverse = density * (float)(1 / max_of(seconds, DENSE_HORIZON));
+        agents->inverse_horizon = max(agents->inverse_horizon, choose(third->present, inverse, all(0)));
+    }
+    agents->aligned_inverse_horizon = max(agents->inverse_horizon, all((float)(1 / max_of(seconds, ALIGNED_HORIZON))));
 }
 
 static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t count, Agents *agents) {
@@ -145,56 +121,54 @@ static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t c
     load_batch(step, first, count, &agents->batch);
     agents->velocity = (Vectors){OWN(agents, velocity_x), OWN(agents, velocity_z)};
     agents->speed = OWN(agents, speed);
-    agents->inverse_horizon = OWN(agents, inverse_horizon);
-    agents->right_of_way = OWN(agents, right_of_way);
+    agents->authority = as_ints(OWN(agents, authority));
     Floats keys[NEIGHBOURS];
     find_nearest_keys(step->context.spatial, buffers, &agents->batch, keys);
     agents->checked_gap = checked_gap_of(&agents->batch, keys[NEIGHBOURS - 1]);
-    Vectors preferred = {OWN(agents, preferred_x), OWN(agents, preferred_z)};
-    agents->aligned_inverse_horizon =
-        max(agents->inverse_horizon, all((float)(1 / max_of(step->context.seconds, ALIGNED_HORIZON))));
+    Vectors push = {OWN(agents, push_x), OWN(agents, push_z)};
+    Floats push_length = lengths(push);
     int k = 0;
     for (; k < NEIGHBOURS && any(as_ints(keys[k]) != NO_KEY); k++) {
         load_neighbour(buffers, &agents->batch, keys[k], &agents->neighbours[k]);
-        agents->neighbours[k].is_aligned = are_aligned(agents->neighbours[k].push, preferred);
+        compare_directions(agents, push, push_length, &agents->neighbours[k]);
     }
     agents->neighbour_count = k;
+    choose_horizons(agents, step->context.seconds);
 }
 
 static inline void store_results(const CrowdStep *step, const Agents *agents, Vectors velocity, Floats speed_share,
-                                 Shove shove) {
+                                 Vectors shove) {
     AvoidanceInput *inputs = &step->scratch->avoidance.inputs[agents->batch.first];
     for (uint32_t i = 0; i < agents->batch.count; i++) {
         inputs[i].result = (AvoidanceResult){
             .velocity = {LANE(velocity.x, i), LANE(velocity.z, i)},
             .speed_share = LANE(speed_share, i),
             .checked_gap = LANE(agents->checked_gap, i),
-            .shove = {LANE(shove.force.x, i), LANE(shove.force.z, i)},
-            .shove_authority = LANE(shove.authority, i),
+            .overlaps = agents->neighbour_count > 0 && LANE(agents->neighbours[0].present, i) &&
+                        LANE(agents->neighbours[0].gap, i) < -OVERLAP,
+            .shove = {LANE(shove.x, i), LANE(shove.z, i)},
         };
     }
 }
 
 static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t count) {
     NF_ASSERT(count > 0 && count <= LANES && first + count <= step->context.spatial->count);
-    const AvoidanceBuffers *buffers = &step->scratch->avoidance;
     Agents agents;
     load_agents(step, first, count, &agents);
-    Vectors own_preferred = {OWN(&agents, preferred_x), OWN(&agents, preferred_z)};
-    Shove shove = feel_shove(&agents, buffers);
-    Vectors preferred = bear_aside(&agents, own_preferred, OWN(&agents, sidestep));
-    Vectors push = {OWN(&agents, push_x), OWN(&agents, push_z)};
-    Ints yields = OWN(&agents, yields) > 0.0F;
-    Floats kept = 1.0F - min(root(dots(push, push)), all(1));
-    preferred = choose_vectors(yields, plus(times(preferred, kept), times(push, agents.speed)), preferred);
-
-    Vectors foreseen = solve_orca(&agents, preferred);
+    const HalfPlane walls[NEAR_WALLS] = {
+        {{OWN(&agents, walls[0].x), OWN(&agents, walls[0].z)}, OWN(&agents, walls[0].limit)},
+        {{OWN(&agents, walls[1].x), OWN(&agents, walls[1].z)}, OWN(&agents, walls[1].limit)}};
+    Vectors preferred = {OWN(&agents, preferred_x), OWN(&agents, preferred_z)};
+    Vectors jostled = jostle(&agents, walls, preferred);
+    Vectors foreseen = solve_orca(&agents, walls, jostled);
     Vectors change = shortened(minus(foreseen, agents.velocity), OWN(&agents, max_change));
-    Vectors chosen = keep_apart(&agents, plus(agents.velocity, change), (float)step->context.seconds);
+    Vectors chosen = keep_apart(&agents, walls, plus(agents.velocity, change), (float)step->context.seconds);
 
-    Floats preferred_squared = dots(own_preferred, own_preferred);
+    Floats preferred_squared = dots(preferred, preferred);
     Floats speed_share =
-        choose(preferred_squared > 1e-8F, dots(foreseen, own_preferred) / max(preferred_squared, all(1e-8F)), all(1));
+        choose(preferred_squared > 1e-8F, dots(foreseen, preferred) / max(preferred_squared, all(1e-8F)), all(1));
+    Ints is_shoved = preferred_squared <= 1e-8F;
+    Vectors shove = choose_vectors(is_shoved, shortened(jostled, agents.speed), (Vectors){all(0), all(0)});
     store_results(step, &agents, chosen, speed_share, shove);
 }
 

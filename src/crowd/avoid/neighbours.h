@@ -9,9 +9,9 @@
 
 #define NEIGHBOURS 8
 
-// A candidate's key has its gap, in steps of 1/GAP_STEPS of the range, in the high bits, and its sorted index in the
-// low bits. Keys keep their order when read as floats, so min and max can sort them, and ties fall the same way
-// whichever agents share a batch.
+// A candidate's key has its gap in the high bits, and its sorted index in the low bits. The gap is counted in GAP_STEPS
+// from an overlap of the agent's diameter up to its range. Keys keep their order when read as floats, so min and max
+// can sort them, and ties fall the same way whichever agents share a batch.
 #define GAP_STEPS 2000
 #define MIN_STEP 16 // keeps a key a normal float
 #define NO_KEY ((MIN_STEP + GAP_STEPS) << SLOT_BITS)
@@ -35,12 +35,28 @@ typedef struct {
 typedef struct {
     Ints sorted;
     Ints present;
-    Ints is_aligned;   // it wants to go much the same way
+    Ints is_aligned;   // both walk, and want to go much the same way
+    Ints is_ahead;     // along the mean of the two directions, so of two aligned agents exactly one is
     Vectors direction; // towards it
     Floats distance, gap;
     Vectors velocity, push;
-    Floats right_of_way;
+    Ints authority;
 } Neighbour;
+
+typedef struct {
+    Batch batch;
+    Vectors velocity;
+    Ints authority;
+    Floats speed, inverse_horizon, aligned_inverse_horizon, checked_gap;
+    Neighbour neighbours[NEIGHBOURS];
+    int neighbour_count; // the most that any SIMD lane has
+} Agents;
+
+#define OWN(agents, field) WORD((agents)->batch.words, field)
+
+static inline Ints stands(Ints authority) {
+    return authority >> ROLE_SHIFT == ROLE_STANDS;
+}
 
 static inline void load_batch(const CrowdStep *step, uint32_t first, uint32_t count, Batch *batch) {
     static const int32_t lane_numbers[WIDEST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
@@ -65,9 +81,11 @@ static inline Box box_in_range(const SpatialIndex *spatial, const Batch *batch) 
     Box box = empty_box();
     double reach = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
+        if (LANE(batch->bottom, i) > LANE(batch->top, i)) continue; // it has no neighbours
         box = box_with(box, sorted_point(spatial, batch->first + i));
         reach = max_of(reach, LANE(batch->range, i) + LANE(batch->radius, i));
     }
+    if (reach == 0) return box;
     reach += spatial->largest_radius + 0.01;
     return (Box){box_around(metres_of(box.low), reach).low, box_around(metres_of(box.high), reach).high};
 }
@@ -80,10 +98,10 @@ static inline Vectors offset_to(const Batch *batch, Ints x, Ints z) {
 static inline Floats key_of(const AvoidanceBuffers *buffers, const Batch *batch, uint32_t sorted, Floats steps) {
     const AvoidanceInput *other = &buffers->inputs[sorted];
     Vectors away = {to_floats(other->x - batch->x), to_floats(other->z - batch->z)};
-    Floats gap = root(dots(away, away)) * (float)to_metres(1) - batch->radius - other->radius;
+    Floats raised_gap = root(dots(away, away)) * (float)to_metres(1) + batch->radius - other->radius;
     Ints is_ignored =
         (batch->sorted == (int32_t)sorted) | (batch->bottom >= other->top) | (batch->top <= other->bottom);
-    Ints step = truncated(min(max(gap * steps, choose(is_ignored, all(GAP_STEPS), all(0))), all(GAP_STEPS)));
+    Ints step = truncated(min(max(raised_gap * steps, choose(is_ignored, all(GAP_STEPS), all(0))), all(GAP_STEPS)));
     return as_floats((step << SLOT_BITS) + (int32_t)((MIN_STEP << SLOT_BITS) + sorted));
 }
 
@@ -92,9 +110,10 @@ static inline void find_nearest_keys(const SpatialIndex *spatial, const Avoidanc
                                      Floats *nearest) {
     Floats keys[NEIGHBOURS];
     for (int k = 0; k < NEIGHBOURS; k++) keys[k] = as_floats((Ints){0} + NO_KEY);
-    Floats steps = (float)GAP_STEPS / batch->range;
+    Floats steps = (float)GAP_STEPS / (batch->range + 2.0F * batch->radius);
     Box box = box_in_range(spatial, batch);
-    for (SortedRange rows = rows_in(spatial, box); rows.begin < rows.end; rows.begin++) {
+    SortedRange rows = box.low.x <= box.high.x ? rows_in(spatial, box) : (SortedRange){0};
+    for (; rows.begin < rows.end; rows.begin++) {
         SortedRange sorted_indices = range_in(spatial, rows.begin, box);
         for (uint32_t sorted = sorted_indices.begin; sorted < sorted_indices.end; sorted++) {
             Floats key = key_of(buffers, batch, sorted, steps);
@@ -112,7 +131,8 @@ static inline void find_nearest_keys(const SpatialIndex *spatial, const Avoidanc
 // The gap below which no body was left out.
 static inline Floats checked_gap_of(const Batch *batch, Floats last_key) {
     Floats step = to_floats((as_ints(last_key) >> SLOT_BITS) - MIN_STEP);
-    return min(step * (1.0F / GAP_STEPS), all(1)) * batch->range;
+    Floats diameter = 2.0F * batch->radius;
+    return max(min(step * (1.0F / GAP_STEPS), all(1)) * (batch->range + diameter) - diameter, all(0));
 }
 
 static inline void load_neighbour(const AvoidanceBuffers *buffers, const Batch *batch, Floats key, Neighbour *other) {
@@ -128,11 +148,5 @@ static inline void load_neighbour(const AvoidanceBuffers *buffers, const Batch *
     other->gap = other->distance - batch->radius - WORD(words, radius);
     other->velocity = (Vectors){WORD(words, velocity_x), WORD(words, velocity_z)};
     other->push = (Vectors){WORD(words, push_x), WORD(words, push_z)};
-    other->right_of_way = WORD(words, right_of_way);
-}
-
-static inline Ints authority_of(const AvoidanceBuffers *buffers, const Neighbour *other) {
-    Lanes lanes;
-    for (int i = 0; i < LANES; i++) lanes.each_int[i] = buffers->inputs[LANE(other->sorted, i)].authority;
-    return lanes.ints;
+    other->authority = as_ints(WORD(words, authority));
 }

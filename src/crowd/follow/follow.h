@@ -1,13 +1,15 @@
-// Path following: the velocity that an agent would take if it were alone (follow.c), and whether it has arrived or is
-// stuck (progress.c). These run on any thread, and change only the walker that they are given.
+// Path following: the velocity that an agent would take if it were alone. This runs on any thread, and changes only the
+// walker that it is given.
 #pragma once
 
 #include "crowd/crowd.h"
 
+#define FOLLOWING_GAP 0.3 // metres that a follower leaves, besides its stopping distance
+
 typedef struct {
     Vec2 velocity;
     double left; // metres of route
-    bool defers; // it has the lowest authority of its priority, and shoves nobody
+    bool defers; // it gives way to every agent that walks with an order
 } PreferredVelocity;
 
 // Where an agent is along its route, in metres.
@@ -19,7 +21,13 @@ typedef struct {
 } Aim;
 
 PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot);
-void nf_crowd_check_progress(const CrowdStep *step, uint32_t slot, const Aim *aim);
+
+// Metres from its goal, or from the centre of its leader, at which an agent stops.
+static inline double stop_distance_of(const MoveSettings *settings, const Walker *walker, const Body *body,
+                                      const Body *leader) {
+    double own = walker->order.is_quiet ? 0 : settings->stop_distance;
+    return own + (leader ? leader->radius + body->radius + FOLLOWING_GAP : 0);
+}
 
 // Whether the agent can walk straight towards its next point, as far as `reach` metres.
 bool nf_crowd_sees_way(const CrowdStep *step, const Walker *walker, double reach);

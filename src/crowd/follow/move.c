@@ -1,8 +1,9 @@
 // Moving: each agent takes the velocity that avoidance chose. It turns and, unless the host moves it, walks the mesh.
+#include "crowd/follow/rest.h"
 #include "crowd/follow/visit.h"
 
 #define FRUSTRATION_SECONDS 0.4 // over which frustration rises and falls
-#define SHOVE_SECONDS 0.15      // over which a shove builds up and dies away, so that agents do not vibrate
+#define SHOVE_SECONDS 0.1       // over which a shove builds up and dies away, so that agents do not vibrate
 #define SLIDE_ATTEMPTS 3
 #define AT_REST 1e-3  // m/s
 #define ROUNDING 2e-5 // metres: neighbours are seen on the lattice
@@ -15,6 +16,7 @@ static double clear_share(const CrowdStep *step, uint32_t slot, Vec2 move) {
     Point here = {own->x, own->z};
     double reach = 2 * length(move) + own->radius + step->context.spatial->largest_radius;
     double share = 1;
+    if (is_ghost(own)) return share;
     SpatialScan scan = scan_box(step->context.spatial, box_around(metres_of(here), reach));
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
         Vec2 away = metres_of(offset(here, sorted_point(step->context.spatial, sorted)));
@@ -75,8 +77,7 @@ static Vec2 next_facing(const AvoidanceInput *input, const Walker *walker, Vec2 
     if (is_looking(walker)) return turn_towards(facing, widen(walker->look), turn_limit);
     Vec2 preferred = {input->preferred_x, input->preferred_z};
     Vec2 heading = add(widen(walker->avoidance.velocity), scale(preferred, 1.5 + 3 * walker->avoidance.frustration));
-    bool stands_by = !is_under_way(walker) || is_waiting(&walker->claim) ||
-                     (walker->progress.is_blocked && preferred.x == 0 && preferred.z == 0);
+    bool stands_by = (preferred.x == 0 && preferred.z == 0) || is_waiting(&walker->claim) || is_off_route(walker);
     if (stands_by) heading = widen(walker->avoidance.velocity);
     double least_speed = (stands_by ? 0.5 * walker->speed : 0) + AT_REST;
     if (dot(heading, heading) < least_speed * least_speed) return facing;
@@ -90,18 +91,14 @@ static void take_result(const CrowdStep *step, const AvoidanceResult *result, Wa
     double frustration = walker->avoidance.frustration;
     frustration += (hindrance - frustration) * min_of(step->context.seconds * (1 / FRUSTRATION_SECONDS), 1);
     walker->avoidance.frustration = frustration < 1e-4 ? 0 : (float)frustration;
-    Vec2 shove = mix(widen(walker->avoidance.shove), widen(result->shove),
-                     min_of(step->context.seconds * (1 / SHOVE_SECONDS), 1));
-    walker->avoidance.shove = narrow(shove);
-    if (result->shove_authority > 0) {
-        walker->avoidance.shove_authority = result->shove_authority;
+    Vec2 shove =
+        mix(widen(walker->avoidance.shove), widen(result->shove), min_of(step->context.seconds / SHOVE_SECONDS, 1));
+    walker->avoidance.shove = dot(shove, shove) < AT_REST * AT_REST ? (Vec2f){0} : narrow(shove);
+    if (!is_zero(result->shove) || walker->duty.kind == DUTY_MAKE_WAY) {
         walker->avoidance.calm_steps = 0;
-        return;
+    } else if (walker->avoidance.calm_steps < LONG_CALM) {
+        walker->avoidance.calm_steps++;
     }
-    if (walker->avoidance.calm_steps < LONG_CALM) walker->avoidance.calm_steps++;
-    if (dot(shove, shove) >= 0.01) return;
-    walker->avoidance.shove = (Vec2f){0};
-    walker->avoidance.shove_authority = 0;
 }
 
 static void move(const CrowdStep *step, uint32_t slot) {
@@ -112,6 +109,7 @@ static void move(const CrowdStep *step, uint32_t slot) {
     body->stride = (PoseChange){0};
     if (walker->mesh == NONE || body->dead) return;
     take_result(step, &input->result, walker);
+    if (input->result.overlaps || is_ghost(input)) nf_rest_forget_place(walker);
     Vec2 facing = next_facing(input, walker, before.facing, widen(move_settings_of(step->crowd, walker)->turn_limit));
     walker->avoidance.facing = narrow(facing);
     if (walker->mover != NFK_MOVER_NAVFOLK) return;

@@ -1,17 +1,27 @@
 // Steering: writes each agent's avoidance input, which holds its preferred velocity, its shape, the walls near it, and
 // how hard it pushes.
+#include "crowd/follow/pile.h"
+#include "crowd/follow/progress.h"
 #include "crowd/follow/visit.h"
-#include "crowd/passage/passage.h"
 
 #define HORIZON_SECONDS 1.2 // for which a course is kept clear
 #define SHORTEST_HORIZON 0.25
 #define NARROW_HORIZON_SHARE 0.4 // the share of the horizon that is enough in a narrow passage
 #define WALL_SECONDS 0.2         // avoidance may not steer at a wall faster than would reach it in this time
-#define MAX_SIDESTEP 1.7         // tan 60°
-#define PUSHING 0.4              // the frustration at which an agent starts to shove
-#define OUT_OF_THE_WAY 1e9       // a height that puts the dead on nobody's storey
-#define SETTLING_RADII 12        // from its goal, where an agent shoves later, since it may have to stop short
+#define PUSHING 0.15             // the frustration at which an agent starts to push
+#define SETTLING_PUSHING 0.7     // the same, near a goal that is taken
+#define PUSH_RANGE 0.25          // of frustration, over which the push grows to its full force
 #define FAINT_PUSH 5e-5          // times the preferred velocity: moves nobody, but shows neighbours its direction
+#define AGE_MERIT 0.05           // metres for each second since an agent's order
+#define NEARNESS_MERIT 0.3       // metres for each that it is nearer to its goal,
+#define NEAR_METRES 30           // from so far away
+#define MERIT_STEPS 16           // in a metre
+#define DUTY_COMFORT 0.2         // the share of its personal space that an agent keeps in an escort
+#define COMFORT_RADII 4          // from its goal, within which an agent gives up its personal space
+#define BOARDING_RADII 12        // likewise from a link, where a party may have to pack into a lift
+#define CYCLE_SECONDS 0.7        // in which nobody at a passage has got on
+#define HOST_LAG 0.25            // seconds that a host's physics or animation may take to follow the steering
+#define OUT_OF_THE_WAY 1e9       // a height that puts an agent on nobody's storey
 #define NO_WALL 1e9F
 
 // The route is known to be walkable, so no wall may forbid the preferred velocity itself. That would halt the agent at
@@ -24,14 +34,14 @@ static void describe_walls(const CrowdStep *step, uint32_t slot, const Walker *w
         input->walls[i].limit = NO_WALL;
     }
     bool is_still = !is_under_way(walker) && is_zero(walker->avoidance.velocity);
-    if (input->speed == 0 || (is_still && walker->avoidance.shove_authority == 0)) return;
+    if (input->speed == 0 || is_still) return;
     double seconds = max_of(WALL_SECONDS, step->context.seconds);
-    double reach = max_of(input->speed * seconds, walker->avoidance.shove_authority ? 0.6 * input->radius : 0);
+    double reach = input->speed * seconds;
     NearWall walls[NEAR_WALLS] = {{.distance = -1}, {.distance = -1}};
     Clearing *clearing = &step->scratch->avoidance.clearings.items[slot];
     clearing_move_to(clearing, walker->mesh, walker->location);
     if (!nf_clearing_walls(clearing, &step->meshes->items[walker->mesh], walker->location, reach, walls)) return;
-    if (is_opposed(&walker->claim)) preferred = (Vec2){0}; // it has left its route
+    if (is_opposed(&walker->claim) || has_lane(walker)) preferred = (Vec2){0}; // it has left its route
     for (int i = 0; i < NEAR_WALLS && walls[i].distance >= 0; i++) {
         input->walls[i].x = (float)walls[i].normal.x;
         input->walls[i].z = (float)walls[i].normal.z;
@@ -39,48 +49,54 @@ static void describe_walls(const CrowdStep *step, uint32_t slot, const Walker *w
     }
 }
 
-// Authority goes first by priority. Next, an agent whose turn it is at a passage beats one without a turn. Then the
-// agent nearer to the passage's exit, or else to its goal, wins; winning brings it nearer still, so a contest cannot
-// swing back. The slot breaks ties.
-static int32_t own_authority(uint32_t slot, const Walker *walker, PreferredVelocity preferred) {
+static Role role_for(const Walker *walker, PreferredVelocity preferred, double speed) {
+    if (speed == 0) return ROLE_STANDS;
+    if (walker->duty.kind != DUTY_NONE) return ROLE_PASSES;
+    if (!is_under_way(walker)) return ROLE_STANDS;
+    if (preferred.defers) return ROLE_DEFERS;
+    return walker->claim.status == CLAIM_GRANTED ? ROLE_PASSES : ROLE_WALKS;
+}
+
+// Merit decides between agents of one role and priority, and is in metres. Most of it is momentum, so agents that are
+// leaving a jam beat those that wait to enter it. Winning adds to it, so a contest cannot swing back. An old order has
+// some too, so that a stream of later ones cannot keep an agent waiting. In a passage only the way to the exit counts,
+// and in an escort the front of a chain goes first.
+static double merit_of(const CrowdStep *step, const Walker *walker, Role role, double left) {
+    if (walker->duty.kind == DUTY_MAKE_WAY) return -min_of(walker->duty.metres, MAX_MOMENTUM);
+    if (walker->duty.kind != DUTY_NONE) return -MAX_MOMENTUM - 1;
+    if (role == ROLE_PASSES) return -clamp(left - walker->claim.exit, -MAX_MOMENTUM, MAX_MOMENTUM);
+    return walker->flow.momentum - NEARNESS_MERIT * min_of(left, NEAR_METRES) -
+           AGE_MERIT * walker->order.since * step->context.seconds;
+}
+
+static int32_t authority_of(const CrowdStep *step, const Walker *walker, Role role, double left) {
     NF_ASSERT(within(walker->priority, -MAX_PRIORITY, MAX_PRIORITY));
-    const PassageClaim *claim = &walker->claim;
-    int32_t authority = (walker->priority + MAX_PRIORITY) << 20;
-    if (!is_under_way(walker) || preferred.defers) return authority;
-    bool has_right = claim->status == CLAIM_GRANTED || keeps_side(claim);
-    double nearness =
-        has_right ? 1 + 64 / (64 + max_of(preferred.left - claim->exit + 8, 0)) : 256 / (256 + preferred.left);
-    return authority + ((1 + (int32_t)(8000 * nearness)) << 6) + (int32_t)(slot % 64);
+    int32_t team = rival_team_of(step->crowd, walker);
+    if (role == ROLE_STANDS) return team;
+    int32_t priority = walker->duty.kind == DUTY_NONE ? priority_of(walker) : MAX_PRIORITY;
+    int32_t merit = (int32_t)((uint64_t)(int64_t)(merit_of(step, walker, role, left) * MERIT_STEPS) & MERIT_MASK);
+    return (int32_t)role << ROLE_SHIFT | (priority + MAX_PRIORITY) << PRIORITY_SHIFT | merit << MERIT_SHIFT | team;
 }
 
-// An agent shoves once it is frustrated, or at once if it has been granted the passage that it is at.
-static double own_force(const Walker *walker, double radius, PreferredVelocity preferred) {
+// An agent pushes once it is frustrated, or at once if it has been granted the passage that it is at. An agent that
+// wants to stand passes on the push that it gets.
+static Vec2 push_of(const Walker *walker, PreferredVelocity preferred) {
     const PassageClaim *claim = &walker->claim;
-    if (preferred.defers) return 0;
-    if (claim->status == CLAIM_GRANTED && preferred.left < claim->entry + claim->gap) return 1;
-    bool may_settle = walker->route.point.next == NONE && preferred.left < SETTLING_RADII * radius;
-    return walker->avoidance.frustration > (may_settle ? 2 * PUSHING : PUSHING) ? walker->avoidance.frustration : 0;
+    if (preferred.velocity.x == 0 && preferred.velocity.z == 0) return widen(walker->avoidance.shove);
+    bool has_turn = claim->status == CLAIM_GRANTED && preferred.left < claim->entry + claim->gap;
+    double excess = walker->avoidance.frustration - (walker->progress.may_settle ? SETTLING_PUSHING : PUSHING);
+    return scale(preferred.velocity,
+                 has_turn && !walker->progress.may_settle ? 1 : clamp(excess / PUSH_RANGE, FAINT_PUSH, 1));
 }
 
-// A shoved agent passes the shove on, with the authority of the agent that began it.
-static void describe_push(const CrowdStep *step, uint32_t slot, const Walker *walker, PreferredVelocity preferred,
-                          AvoidanceInput *input) {
-    Vec2 push;
-    input->authority = own_authority(slot, walker, preferred);
-    bool yields = walker->avoidance.shove_authority > input->authority && input->speed > 0;
-    input->yields = yields ? 1.0F : 0.0F;
-    if (yields) {
-        push = shorten_to(widen(walker->avoidance.shove), 1);
-        if (input->walls[0].limit < NO_WALL)
-            push = nf_crowd_retreat(step, walker, &step->context.entities->bodies.items[slot]);
-        input->authority = walker->avoidance.shove_authority;
-    } else {
-        double force = own_force(walker, input->radius, preferred);
-        push = force > 0 ? scale(unit_or(preferred.velocity, (Vec2){0}), force) : scale(preferred.velocity, FAINT_PUSH);
-    }
-    input->push_x = (float)push.x;
-    input->push_z = (float)push.z;
-    input->sidestep = is_waiting(&walker->claim) ? 0 : (float)MAX_SIDESTEP * walker->avoidance.frustration;
+// Agents that each keep behind another can form a cycle, so a jam gives up its personal space.
+static double comfort_of(const CrowdStep *step, const Walker *walker, double radius, double left) {
+    if (walker->duty.kind != DUTY_NONE) return walker->duty.is_wedged ? 1 : DUTY_COMFORT;
+    if (walker->claim.status == CLAIM_GRANTED && seconds_jammed(step, walker) > CYCLE_SECONDS) return 0;
+    if (is_under_way(walker) && is_link_entry(&walker->route.point) &&
+        left - walker->route.point.left < BOARDING_RADII * radius)
+        return 0;
+    return is_under_way(walker) && left < COMFORT_RADII * radius ? left / (COMFORT_RADII * radius) : 1;
 }
 
 // The horizon ends at the agent's goal, since what lies beyond is no danger. It also shrinks while the agent gets
@@ -88,45 +104,52 @@ static void describe_push(const CrowdStep *step, uint32_t slot, const Walker *wa
 static double inverse_horizon_of(const CrowdStep *step, const Walker *walker, PreferredVelocity preferred) {
     double horizon = HORIZON_SECONDS;
     if (is_under_way(walker) && preferred.left < horizon * walker->speed) horizon = preferred.left / walker->speed;
-    if (walker->claim.status == CLAIM_GRANTED || walker->claim.status == CLAIM_KEEP_SIDE)
-        horizon *= NARROW_HORIZON_SHARE;
+    if (walker->claim.status == CLAIM_GRANTED || walker->duty.kind != DUTY_NONE) horizon *= NARROW_HORIZON_SHARE;
     double boldness =
         (1 + 2 * walker->avoidance.frustration) * max_of(1, walker->progress.stalled_steps * step->context.seconds);
     return boldness / max_of(horizon, boldness * max_of(SHORTEST_HORIZON, step->context.seconds));
 }
 
-// Walking agents steer round standing ones, which move only when shoved. An agent that waits for its turn has less
-// right of way than others of its priority, so it is the one to step aside.
-static double right_of_way_of(const Walker *walker, double speed) {
-    if (speed == 0 || !is_under_way(walker)) return MAX_PRIORITY + 1;
-    return walker->priority - (is_waiting(&walker->claim) ? 0.5 : 0);
+static void describe_body(const Walker *walker, const Body *body, bool is_solid, AvoidanceInput *input) {
+    Point at = point_of(ground_of(body->pose.position));
+    Vec2f velocity = walker->mover == NFK_MOVER_PLAYER ? body->velocity : walker->avoidance.velocity;
+    input->x = at.x;
+    input->z = at.z;
+    input->bottom = (float)(is_solid ? body->pose.position.y : OUT_OF_THE_WAY);
+    input->top = (float)(is_solid ? body->pose.position.y + body->height : -OUT_OF_THE_WAY);
+    input->radius = (float)body->radius;
+    input->velocity_x = velocity.x;
+    input->velocity_z = velocity.z;
+    input->lag = walker->mover == NFK_MOVER_HOST ? (float)HOST_LAG : 0;
 }
 
 static void steer(const CrowdStep *step, uint32_t slot) {
     const Walker *walker = &step->crowd->walkers.items[slot];
     const Body *body = &step->context.entities->bodies.items[slot];
+    const MoveSettings *settings = move_settings_of(step->crowd, walker);
     AvoidanceInput *input = avoidance_input_of(step, slot);
-    bool is_player = walker->mover == NFK_MOVER_PLAYER;
-    double speed = is_player || is_fixed(walker) || body->dead ? 0 : walker->speed;
-    Vec2f velocity = is_player ? body->velocity : walker->avoidance.velocity;
+    double speed = walker->mover == NFK_MOVER_PLAYER || is_fixed(walker) || body->dead ? 0 : walker->speed;
     PreferredVelocity preferred = nf_crowd_follow(step, slot);
+    bool is_buried = speed > 0 && settings->avoids && is_in_pile(step, slot);
+    if (is_buried) preferred.velocity = nf_crowd_leave_pile(step, slot, preferred.velocity);
+    Vec2 push = push_of(walker, preferred);
 
-    Point at = point_of(ground_of(body->pose.position));
-    input->x = at.x;
-    input->z = at.z;
-    input->bottom = (float)(body->dead ? OUT_OF_THE_WAY : body->pose.position.y);
-    input->top = (float)(body->dead ? -OUT_OF_THE_WAY : body->pose.position.y + body->height);
-    input->radius = (float)body->radius;
-    input->velocity_x = velocity.x;
-    input->velocity_z = velocity.z;
+    describe_body(walker, body, settings->avoids && !body->dead && !is_buried, input);
+    input->push_x = (float)push.x;
+    input->push_z = (float)push.z;
+    input->authority = authority_of(step, walker, role_for(walker, preferred, speed), preferred.left);
     input->preferred_x = (float)preferred.velocity.x;
     input->preferred_z = (float)preferred.velocity.z;
     input->speed = (float)speed;
-    input->max_change = (float)(acceleration_of(move_settings_of(step->crowd, walker)) * step->context.seconds);
+    input->max_change = (float)(acceleration_of(settings) * step->context.seconds);
     input->inverse_horizon = (float)inverse_horizon_of(step, walker, preferred);
-    input->right_of_way = (float)right_of_way_of(walker, speed);
+    input->jammed_steps = walker->progress.jammed_steps;
+    input->momentum = (uint8_t)(4 * walker->flow.momentum);
+    input->contest = walker->flow.contest & 63U;
+    input->has_order = has_order(walker);
+    input->is_displaced = walker->rest.status >= REST_DISPLACED || is_off_route(walker);
+    input->comfort = (float)comfort_of(step, walker, body->radius, preferred.left);
     describe_walls(step, slot, walker, preferred.velocity, input);
-    describe_push(step, slot, walker, preferred, input);
 }
 
 static void steer_share(void *data, uint32_t begin, uint32_t end) {
@@ -137,4 +160,5 @@ void nf_crowd_steer(CrowdStep *step) {
     step->scratch->avoidance.inputs =
         ARENA_TAKE(step->context.arena, AvoidanceInput, step->context.spatial->count + WIDEST_LANES);
     nf_parallel_for(step->context.tasks, visit_count(step), AGENTS_A_TASK, steer_share, step);
+    nf_crowd_review(step);
 }

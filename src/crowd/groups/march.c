@@ -19,11 +19,7 @@ static void exchange_slots(const March *march, uint32_t first, uint32_t second) 
     Member *a = member_at(march, first);
     Member *b = member_at(march, second);
     Marcher marcher = march->marchers[first];
-    if (!is_on_ribbon(a)) {
-        if (!can_walk_to(&marcher.view, b->slot.place) || !can_walk_to(&march->marchers[second].view, a->slot.place))
-            return;
-        a->status = b->status = NFK_MEMBER_FORMING;
-    }
+    if (!is_on_ribbon(a)) a->status = b->status = NFK_MEMBER_FORMING;
     Slot slot = a->slot;
     a->slot = b->slot;
     b->slot = slot;
@@ -43,8 +39,26 @@ static void untangle(const March *march) {
         const Marcher *a = &marchers[scan.first];
         const Marcher *b = &marchers[scan.second];
         if (a->league != b->league || a->league == 0 || !ways_cross(a->from, b->from, a->to, b->to, 0)) continue;
-        if (ways_cross(a->from, b->from, a->to, b->to, member_at(march, scan.first)->slot.pitch))
+        const Slot *slot = &member_at(march, scan.first)->slot;
+        bool are_in_reach =
+            is_on_ribbon(member_at(march, scan.first)) ||
+            (can_walk_to(&a->view, member_at(march, scan.second)->slot.place) && can_walk_to(&b->view, slot->place));
+        if (ways_cross(a->from, b->from, a->to, b->to, slot->pitch) && are_in_reach)
             exchange_slots(march, scan.first, scan.second);
+    }
+}
+
+// A member whose place lies beyond a fellow in a corridor takes the fellow's place, and the fellow walks on to its own.
+static void relay(const March *march) {
+    uint32_t count = march->group->members.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const Marcher *a = &march->marchers[i];
+        for (uint32_t j = 0; j < count && a->view.opponent != NONE && a->league != 0; j++) {
+            const Marcher *b = &march->marchers[j];
+            if (b->view.agent != a->view.opponent || b->league != a->league) continue;
+            if (a->view.left > distance(a->from, b->from) + b->view.radius) exchange_slots(march, i, j);
+            march->marchers[i].view.opponent = march->marchers[j].view.opponent = NONE;
+        }
     }
 }
 
@@ -158,6 +172,7 @@ bool nf_group_march(const GroupStep *step, Group *group) {
     march.speed = matched_speed(&march);
     for (uint32_t i = 0; i < count; i++) nf_march_observe(&march, i);
     if (march.ribbon.count > 0) untangle(&march);
+    relay(&march);
     march.mean_left = mean_way_to_places(&march);
     set_pace(&march);
     for (uint32_t i = 0; i < count; i++) nf_march_command(&march, i);

@@ -41,6 +41,12 @@ static CommandState command_state(const GroupStep *step, uint32_t agent) {
     return is_moving_on(walker) ? COMMAND_UNDER_WAY : COMMAND_DONE;
 }
 
+static uint32_t opponent_of(const GroupStep *step, const Walker *walker) {
+    bool is_opposed = walker->progress.hindrance == HINDRANCE_OPPOSED && walker->duty.kind != DUTY_MAKE_WAY;
+    return is_opposed && walker->claim.status != CLAIM_NONE ? awaited_slot(step->crowd->context.entities, walker)
+                                                            : NONE;
+}
+
 WalkerView nf_member_view(const GroupStep *step, uint32_t agent) {
     const Walker *walker = walker_of(step, agent);
     const Body *body = body_of(step, agent);
@@ -52,6 +58,7 @@ WalkerView nf_member_view(const GroupStep *step, uint32_t agent) {
         .speed = walker->speed,
         .left = distance_left(walker),
         .agent = agent,
+        .opponent = opponent_of(step, walker),
         .command = command_state(step, agent),
         .is_moving_on = is_moving_on(walker) && !awaits_ground(walker),
     };

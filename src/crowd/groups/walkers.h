@@ -23,6 +23,7 @@ typedef struct {
     double radius, speed; // its top speed
     double left;          // metres of its route
     uint32_t agent;
+    uint32_t opponent; // the agent that is in its way where the two cannot pass, or NONE
     CommandState command;
     bool is_moving_on; // it has a route, or waits for one
 } WalkerView;

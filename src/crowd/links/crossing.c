@@ -30,8 +30,9 @@ static void move_to_landing(Crowd *crowd, Walker *walker, const RoutePoint *exit
     walker->lost_sight = true;
     walker->avoidance.velocity = (Vec2f){0};
     walker->activity = NFK_ACTIVITY_WALKING;
-    walker->progress.least_left = (float)route_left(&walker->route, metres_of(landing.at));
-    walker->progress.stalled_steps = 0;
+    walker->flow.lane = (Heading){0};
+    walker->duty = (Duty){0};
+    note_progress(walker, distance_left(walker));
 }
 
 bool nf_crowd_start_crossing(CrowdStep *step, const LinkApproach *approach, Vec2 shift, bool lands_aside) {

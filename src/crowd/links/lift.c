@@ -97,7 +97,7 @@ void nf_crowd_serve_lift(CrowdStep *step, const LinkApproach *first, const LinkA
         if (!is_boarding) {
             nf_crowd_line_up(step, approach);
         } else if (is_aboard(step, approach)) {
-            walker->progress.stalled_steps = 0; // it presses on to make room, which is not being stuck
+            excuse_wait(walker); // it presses on to make room, which is not being stuck
         }
     }
 }

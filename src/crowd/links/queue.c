@@ -112,8 +112,7 @@ void nf_crowd_line_up(const CrowdStep *step, const LinkApproach *approach) {
     if (is_opposed(&walker->claim)) return; // it must first clear a passage for agents that come off the link
     if (approach->away > standoff_for(step, approach) + runout && !is_behind_another(step, approach, runout)) return;
     walker->link_state = LINK_STATE_QUEUED;
-    walker->progress.least_left = (float)distance_left(walker); // waiting is not being stuck
-    walker->progress.stalled_steps = 0;
+    note_progress(walker, distance_left(walker)); // waiting is not being stuck
     if (walker->activity == NFK_ACTIVITY_STUCK) walker->activity = NFK_ACTIVITY_WALKING;
 }
 

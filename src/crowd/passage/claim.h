@@ -11,18 +11,13 @@ typedef enum {
     CLAIM_QUEUED,  // its direction may go, but enough agents are already on their way in
     CLAIM_REFUSED, // agents are coming the other way
     CLAIM_NEXT,    // the same, but their turn is over, and no more may follow them in
-    CLAIM_GRANTED,
-    CLAIM_KEEP_SIDE // there is room to pass, so it keeps to its side while it meets others
+    CLAIM_GRANTED
 } PassageClaimStatus;
 
 typedef struct {
     uint8_t status;
-    bool is_crowded;      // a jam made it claim a passage in which two agents could pass
-    uint8_t side_rounds;  // rounds for which it still keeps to its side
     bool is_door;         // the passage is so short that its mouth stands for all of it
-    uint8_t alert_checks; // checks of the way for which it stays alert to a jam
-    bool queues;          // the jam is known to be a queue for a passage
-    float alert_gap;      // the widest gap between walls that it treats as narrow while alert
+    uint8_t alert_checks; // checks of the way for which it still knows of a queue nearby
     float scouted;        // how far its route has been scouted, or UNSCOUTED
     float entry, exit;
     float gap;      // between the walls, where they are nearest
@@ -33,7 +28,6 @@ typedef struct {
     uint32_t turn_start; // the step in which the first of its convoy was granted
 } PassageClaim;
 
-#define SIDE_ROUNDS 15 // for which an agent keeps to its side after it last met another
 #define UNSCOUTED 1e12F
 #define PASSING_ROOM 1.1 // times their summed widths: the gap that two agents need to pass each other
 
@@ -45,8 +39,8 @@ static inline bool is_opposed(const PassageClaim *claim) {
     return claim->status == CLAIM_REFUSED || claim->status == CLAIM_NEXT;
 }
 
-static inline bool keeps_side(const PassageClaim *claim) {
-    return claim->status == CLAIM_KEEP_SIDE && claim->side_rounds > 0;
+static inline bool knows_queue(const PassageClaim *claim) {
+    return claim->alert_checks > 0;
 }
 
 static inline Vec2 inward_of(const PassageClaim *claim) {

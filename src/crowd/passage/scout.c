@@ -6,8 +6,6 @@
 #define RANGE_SECONDS 1.2        // an agent scouts as far as it walks in this time, plus
 #define RANGE_RADII 8            // this many radii,
 #define QUEUE_RADII 40           // or this many where there may be a long queue
-#define JAM_WIDTHS 5.5           // the widest gap, in its own widths, that an agent blames for a jam
-#define JAM_SECONDS 1.5          // without progress, after which an agent takes itself to be in a jam
 #define LAY_BY_RADII 6           // two passages with less wide ground between them count as one
 #define LONGEST_RADII 160        // of passage in one claim; the rest is claimed on getting there
 #define CLEAR_RADII 4            // past the exit, at which a claim is given up
@@ -100,7 +98,6 @@ static void scout_route(const CrowdStep *step, Walker *walker, const Body *body,
     PassageClaim before = *claim;
     double largest = min_of(step->context.spatial->largest_radius, 3 * body->radius);
     double widest = 2 * PASSING_ROOM * (body->radius + largest);
-    claim->is_crowded = claim->alert_checks > 0 && claim->alert_gap > widest;
     Scout scout = {
         .mesh = &step->meshes->items[walker->mesh],
         .routes = &step->crowd->routes,
@@ -108,8 +105,8 @@ static void scout_route(const CrowdStep *step, Walker *walker, const Body *body,
         .ahead = &walker->route.point,
         .heading = body->pose.facing,
         .radius = body->radius,
-        .stride = (claim->is_crowded ? 2 : 1) * body->radius,
-        .widest = (claim->is_crowded ? claim->alert_gap : widest) - 2 * body->radius,
+        .stride = body->radius,
+        .widest = widest - 2 * body->radius,
     };
     bool found = advance(&scout, max_of(left - claim->scouted, 0)) && find_stretch(&scout, left - 2 * range, claim);
     claim->scouted = (float)max_of(scout.left, 0);
@@ -117,37 +114,31 @@ static void scout_route(const CrowdStep *step, Walker *walker, const Body *body,
                    distance3(metres_of3(before.mouth), metres_of3(claim->mouth)) < 2 * claim->gap;
     if (!found) {
         claim->status = CLAIM_NONE;
-    } else if (claim->is_crowded && !claim->is_door && claim->gap > widest) {
-        claim->status = CLAIM_KEEP_SIDE;
-    } else if (before.status == CLAIM_NONE || before.status == CLAIM_KEEP_SIDE || !is_same) {
+    } else if (before.status == CLAIM_NONE || !is_same) {
         claim->status = CLAIM_NEW;
     }
 }
 
-void nf_crowd_alert(PassageClaim *claim, double alert_gap) {
-    if (claim->alert_checks == 0) claim->alert_gap = 0;
-    if (alert_gap > claim->alert_gap && claim->status == CLAIM_NONE) claim->scouted = UNSCOUTED;
-    claim->alert_gap = (float)max_of(claim->alert_gap, alert_gap);
+void nf_crowd_alert(PassageClaim *claim) {
     claim->alert_checks = ALERT_CHECKS;
 }
 
 double nf_crowd_scout_range(const Walker *walker, double radius) {
-    return (walker->claim.queues ? QUEUE_RADII : RANGE_RADII) * radius + RANGE_SECONDS * walker->speed;
+    return (knows_queue(&walker->claim) ? QUEUE_RADII : RANGE_RADII) * radius + RANGE_SECONDS * walker->speed;
 }
 
 void nf_crowd_scout(const CrowdStep *step, Walker *walker, const Body *body) {
     NF_ASSERT(is_under_way(walker));
     PassageClaim *claim = &walker->claim;
-    if (body->radius < MIN_SCOUTING_RADIUS) return;
-    double left = distance_left(walker);
-    if (claim->alert_checks > 0 && --claim->alert_checks == 0) {
-        claim->queues = false;
-        claim->side_rounds = 0;
+    const MoveSettings *settings = move_settings_of(step->crowd, walker);
+    if (body->radius < MIN_SCOUTING_RADIUS || !settings->takes_turns || !settings->avoids) {
+        *claim = (PassageClaim){0};
+        return;
     }
-    if (claim->status == CLAIM_NONE && walker->progress.stalled_steps * step->context.seconds >= JAM_SECONDS)
-        nf_crowd_alert(claim, JAM_WIDTHS * 2 * body->radius);
-    bool is_backing_out = (is_waiting(claim) || keeps_side(claim)) && left < claim->entry + 2 * claim->gap &&
-                          walker->avoidance.shove_authority > 0;
+    double left = distance_left(walker);
+    if (claim->alert_checks > 0) claim->alert_checks--;
+    bool is_backing_out = is_off_route(walker) || (is_waiting(claim) && left < claim->entry + 2 * claim->gap &&
+                                                   !is_zero(walker->avoidance.shove));
     if (is_backing_out) claim->scouted = UNSCOUTED;
     if (claim->scouted != UNSCOUTED && left < claim->exit - CLEAR_RADII * body->radius) claim->status = CLAIM_NONE;
     double range = nf_crowd_scout_range(walker, body->radius);
@@ -156,17 +147,13 @@ void nf_crowd_scout(const CrowdStep *step, Walker *walker, const Body *body) {
 }
 
 void nf_passage_claim_serialise(Archive *archive, PassageClaim *claim) {
-    nf_serialise_u8(archive, &claim->status, CLAIM_KEEP_SIDE);
-    nf_serialise_u8(archive, &claim->side_rounds, SIDE_ROUNDS);
-    nf_serialise_bool(archive, &claim->is_crowded);
+    nf_serialise_u8(archive, &claim->status, CLAIM_GRANTED);
     nf_serialise_bool(archive, &claim->is_door);
     nf_serialise_u8(archive, &claim->alert_checks, ALERT_CHECKS);
-    nf_serialise_bool(archive, &claim->queues);
-    nf_serialise_float(archive, &claim->alert_gap, 0, 4 * JAM_WIDTHS * NFK_MAX_RADIUS);
     nf_serialise_float(archive, &claim->scouted, 0, UNSCOUTED);
     nf_serialise_float(archive, &claim->entry, 0, UNSCOUTED);
     nf_serialise_float(archive, &claim->exit, 0, UNSCOUTED);
-    nf_serialise_float(archive, &claim->gap, 0, 4 * JAM_WIDTHS * NFK_MAX_RADIUS);
+    nf_serialise_float(archive, &claim->gap, 0, 20 * NFK_MAX_RADIUS);
     nf_serialise_float(archive, &claim->hold_off, 0, UNSCOUTED);
     nf_serialise_point3(archive, &claim->mouth);
     serialise_heading(archive, &claim->inward);

@@ -10,10 +10,10 @@
 //        CLAIM_QUEUED   enough agents on its own side are on their way in      (NFK_DELAY_QUEUE)
 //        CLAIM_GRANTED  none of these holds, and the agent is near the mouth
 //      Walker.awaited names the agent that it waits for.
-//   4. A waiting agent stands beside the mouth (yield.c). It has less authority than a granted agent of its priority,
-//      which can therefore shove it out of the way (follow/steer.c).
+//   4. A waiting agent stands beside the mouth (wait.c). It has less authority than a granted agent, which can
+//      therefore push it out of the way (avoid/jostle.h).
 //
-// Why it makes progress
+// Why no agent waits for its turn for ever
 //   - The first claim of a round meets no reservation, so it is never refused. A claim is refused only for one that was
 //     decided before it, so the refusals of a round cannot form a cycle.
 //   - Agents inside a passage are decided first, so a convoy that has entered keeps its grant until it is through.
@@ -21,14 +21,8 @@
 //     agent then gets a grant against it, and it goes once the convoy has left.
 //   - A grant that brings no progress for FORFEIT_SECONDS is decided last, so the other side can take the passage.
 //
-// Where it does not
-//   - A grant is only a right to go. The agent must still push through the waiting crowd, and nothing proves that it
-//     can. It cannot shove an agent of higher priority, a held agent or a player (for those, see plan/bypass.c).
-//   - Gaps wider than JAM_WIDTHS (scout.c) are never claimed, and dense opposing crowds can lock there for good.
-//   - An agent claims one passage at a time, and at most LONGEST_RADII of it. Agents that wait for the next passage
-//     can fill the way out of the last one.
-//   - Nothing looks for cycles that also run through link queues or blockers.
-// An agent that is caught in one of these says `stuck` (follow/progress.c), unless it stands in the queue of a link.
+// A grant is only a right to go. An agent that then meets another inside, or cannot get through those who wait, is left
+// to the resolver (resolve/resolver.c). Enemies take no turns with each other.
 #include "base/prefetch.h"
 #include "base/sort.h"
 #include "crowd/passage/passage.h"
@@ -40,11 +34,12 @@
 #define OPPOSITE (-0.6)      // the cosine below which two headings oppose each other
 #define QUEUE_SPACING 2.6    // radii, times the square root of the place in the queue
 #define ENTERING_PER_WIDTH 3 // agents that may be on their way in, for each that fits abreast
+#define FRONT_RADII 3        // from a mouth, within which an agent would block those behind it if it queued
 #define ALERT_RADII 12       // beyond the end of a queue, within which other agents learn of it
 #define MAX_SAMPLES 192      // enough for the longest passage that scout.c claims
 
 // The order in which claims are decided. An agent that "holds" has a grant from the round before.
-typedef enum { HOLDS_INSIDE, NEW_INSIDE, HOLDS_OUTSIDE, IS_NEXT, ASKS, HAS_FORFEITED } Precedence;
+typedef enum { ESCORTS, HOLDS_INSIDE, NEW_INSIDE, HOLDS_OUTSIDE, IS_NEXT, ASKS, HAS_FORFEITED } Precedence;
 
 typedef struct {
     const CrowdStep *step;
@@ -67,6 +62,7 @@ static double seconds_since(const CrowdStep *step, uint32_t number) {
 
 static Precedence precedence_of(const CrowdStep *step, const Walker *walker, bool is_inside) {
     const PassageClaim *claim = &walker->claim;
+    if (walker->duty.kind != DUTY_NONE) return walker->duty.kind == DUTY_MAKE_WAY ? HAS_FORFEITED : ESCORTS;
     if (walker->link_state == LINK_STATE_QUEUED) return HAS_FORFEITED; // agents that come off the link cannot back out
     if (claim->status == CLAIM_NEXT) return IS_NEXT;
     if (claim->status != CLAIM_GRANTED) return claim->status == CLAIM_NEW && is_inside ? NEW_INSIDE : ASKS;
@@ -84,7 +80,7 @@ static uint32_t sort_key_of(const CrowdStep *step, const Walker *walker, const B
     double measure = left - (precedence == NEW_INSIDE ? claim->exit : claim->entry);
     if (precedence == IS_NEXT) measure = -seconds_since(step, claim->since);
     uint32_t fine = (uint32_t)clamp(measure * 100 + (1 << 17), 0, (1 << 18) - 1);
-    return (uint32_t)precedence << 29 | (uint32_t)(MAX_PRIORITY - walker->priority) << 18 | fine;
+    return (uint32_t)precedence << 29 | (uint32_t)(MAX_PRIORITY - priority_of(walker)) << 18 | fine;
 }
 
 static Reservation mouth_of(const Claimant *claimant) {
@@ -138,7 +134,9 @@ static bool clashes(const Claimant *claimant, const Reservation *sample, const R
     const PassageClaim *own = &claimant->walker->claim;
     const PassageClaim *theirs = &claimant->step->crowd->walkers.items[reservation->slot].claim;
     double radii = claimant->body->radius + claimant->step->context.entities->bodies.items[reservation->slot].radius;
-    return own->is_crowded || theirs->is_crowded || min_of(own->gap, theirs->gap) <= 2 * PASSING_ROOM * radii;
+    return !are_enemies(claimant->step->crowd, claimant->walker,
+                        &claimant->step->crowd->walkers.items[reservation->slot]) &&
+           min_of(own->gap, theirs->gap) <= 2 * PASSING_ROOM * radii;
 }
 
 static Others find_others(const Claimant *claimant) {
@@ -200,7 +198,8 @@ static bool is_overdue(const Claimant *claimant, uint32_t oncoming) {
     const Walker *walker = claimant->walker;
     const Walker *other = &claimant->step->crowd->walkers.items[oncoming];
     double walked = seconds_since(claimant->step, other->claim.turn_start) - TURN_SECONDS;
-    return walker->priority > other->priority || walked * other->speed > 2 * (walker->claim.entry - walker->claim.exit);
+    return priority_of(walker) > priority_of(other) ||
+           walked * other->speed > 2 * (walker->claim.entry - walker->claim.exit);
 }
 
 static PassageClaimStatus next_status(const Claimant *claimant, Others found, const Reservation *queue) {
@@ -208,12 +207,13 @@ static PassageClaimStatus next_status(const Claimant *claimant, Others found, co
     double radius = claimant->body->radius;
     double away = claimant->left - claim->entry;
     bool is_near = away <= forecourt_of(claim, radius) + 4 * radius + claimant->walker->speed;
+    if (claimant->walker->duty.kind >= DUTY_RETREAT) return CLAIM_GRANTED;
     bool stays_next = claim->status == CLAIM_NEXT && is_near;
     if (found.oncoming != NONE)
         return stays_next || (is_near && is_overdue(claimant, found.oncoming)) ? CLAIM_NEXT : CLAIM_REFUSED;
     if (found.booked != NONE) return stays_next ? CLAIM_NEXT : CLAIM_REFUSED;
-    if (claim->status == CLAIM_GRANTED || stays_next || away <= radius) return CLAIM_GRANTED;
-    if (claim->queues && queue->entering > ENTERING_PER_WIDTH * count_abreast(claim, radius)) return CLAIM_QUEUED;
+    if (claim->status == CLAIM_GRANTED || stays_next || away <= FRONT_RADII * radius) return CLAIM_GRANTED;
+    if (knows_queue(claim) && queue->entering > ENTERING_PER_WIDTH * count_abreast(claim, radius)) return CLAIM_QUEUED;
     return is_near ? CLAIM_GRANTED : CLAIM_NEW;
 }
 
@@ -223,18 +223,19 @@ static void wait_for(const Claimant *claimant, uint32_t slot, Reservation *queue
     Walker *walker = claimant->walker;
     NF_ASSERT(is_waiting(&walker->claim) && queue->kind == RESERVATION_QUEUE);
     walker->claim.hold_off = (float)queue_depth(&walker->claim, claimant->body->radius, queue->waiting++);
-    if (!walker->progress.is_blocked)
-        walker->progress.awaited = slot == NONE ? (nfk_agent){0} : handle_of(step->context.entities, slot);
-    if (slot == NONE ||
-        step->crowd->walkers.items[slot].progress.stalled_steps * step->context.seconds >= MOVING_SECONDS)
-        return;
-    if (!walker->progress.is_blocked) note_progress(walker, claimant->left);
+    if (is_blocked(walker) || is_off_route(walker)) return;
+    walker->progress.awaited = slot == NONE ? (nfk_agent){0} : handle_of(step->context.entities, slot);
+    if (slot == NONE) return;
+    borrow_priority(step, walker, priority_of(&step->crowd->walkers.items[slot]));
+    const Progress *theirs = &step->crowd->walkers.items[slot].progress;
+    if (theirs->jammed_steps < walker->progress.jammed_steps) walker->progress.jammed_steps = theirs->jammed_steps;
+    if (theirs->stalled_steps * step->context.seconds < MOVING_SECONDS) excuse_wait(walker);
 }
 
 static bool decide_claim(Claimant *claimant) {
     const CrowdStep *step = claimant->step;
     PassageClaim *claim = &claimant->walker->claim;
-    NF_ASSERT(claim->status != CLAIM_NONE && claim->status != CLAIM_KEEP_SIDE);
+    NF_ASSERT(claim->status != CLAIM_NONE);
     take_samples(claimant);
     Others found = find_others(claimant);
     Reservation *queue = find_queue(claimant);
@@ -251,7 +252,7 @@ static bool decide_claim(Claimant *claimant) {
     } else if (status == CLAIM_QUEUED) {
         wait_for(claimant, found.ahead, queue);
     }
-    if (status == CLAIM_GRANTED || (status == CLAIM_NEW && claim->queues))
+    if (status == CLAIM_GRANTED || (status == CLAIM_NEW && knows_queue(claim)))
         queue->entering += claimant->left > claim->entry;
     if (status == CLAIM_GRANTED) return reserve_samples(claimant, RESERVATION_GRANTED);
     return status != CLAIM_NEXT || reserve_samples(claimant, RESERVATION_BOOKED);
@@ -269,8 +270,7 @@ static void alert_to_queue(const CrowdStep *step, const Reservation *queue) {
         uint32_t slot = step->context.spatial->slots.items[sorted];
         Walker *other = &step->crowd->walkers.items[slot];
         if (!is_under_way(other) || !share_storey(body, &step->context.entities->bodies.items[slot])) continue;
-        nf_crowd_alert(&other->claim, claim->is_crowded ? claim->alert_gap : 0);
-        other->claim.queues = true;
+        nf_crowd_alert(&other->claim);
     }
 }
 
@@ -278,12 +278,8 @@ static uint32_t list_claims(const CrowdStep *step, uint64_t *entries) {
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
         Walker *walker = &step->crowd->walkers.items[slot];
-        bool is_queued = walker->link_state == LINK_STATE_QUEUED && walker->claim.status != CLAIM_KEEP_SIDE;
+        bool is_queued = walker->link_state == LINK_STATE_QUEUED;
         if (walker->claim.status == CLAIM_NONE || !(is_under_way(walker) || is_queued)) continue;
-        if (walker->claim.status == CLAIM_KEEP_SIDE) {
-            nf_crowd_watch_oncoming(step, slot);
-            continue;
-        }
         entries[count++] =
             (uint64_t)sort_key_of(step, walker, &step->context.entities->bodies.items[slot]) << 32 | slot;
     }

@@ -24,8 +24,9 @@ static void join_row(Row *row, uint32_t slot) {
 
 static Row find_row(const CrowdStep *step, uint32_t slot) {
     const Body *bodies = step->context.entities->bodies.items;
-    uint32_t first = slot_of(step->context.entities, step->crowd->walkers.items[slot].progress.awaited);
-    Row row = {{first}, first != NONE && stands_firm(step, first)};
+    const Walker *walker = &step->crowd->walkers.items[slot];
+    uint32_t first = slot_of(step->context.entities, walker->progress.awaited);
+    Row row = {{first}, first != NONE && stands_firm(step, first, walker)};
     for (uint32_t i = 0; i < row.count; i++) {
         const Body *member = &bodies[row.slots[i]];
         Vec2 at = ground_of(member->pose.position);
@@ -35,7 +36,8 @@ static Row find_row(const CrowdStep *step, uint32_t slot) {
         for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
             uint32_t other = step->context.spatial->slots.items[sorted];
             bool is_close = distance(at, ground_of(bodies[other].pose.position)) < reach + bodies[other].radius;
-            if (is_close && share_storey(member, &bodies[other]) && stands_firm(step, other)) join_row(&row, other);
+            if (is_close && share_storey(member, &bodies[other]) && stands_firm(step, other, walker))
+                join_row(&row, other);
         }
     }
     return row;
@@ -114,9 +116,10 @@ static void remember_blocker(KnownBlockers *blockers, nfk_agent handle, Barrier 
 }
 
 // Returns a known blocker's slot and sizes its barrier for `body`, or returns NONE if the blocker has moved.
-static uint32_t still_blocking(const CrowdStep *step, uint32_t index, const Body *body, Barrier *barrier) {
+static uint32_t still_blocking(const CrowdStep *step, uint32_t index, const Walker *walker, const Body *body,
+                               Barrier *barrier) {
     uint32_t slot = slot_of(step->context.entities, step->crowd->blockers.agents[index]);
-    if (slot == NONE || !stands_firm(step, slot)) return NONE;
+    if (slot == NONE || !stands_firm(step, slot, walker)) return NONE;
     const Body *other = &step->context.entities->bodies.items[slot];
     *barrier = step->crowd->blockers.barriers[index];
     barrier->radius = body->radius + other->radius;
@@ -141,9 +144,9 @@ void nf_crowd_raise_barriers(const CrowdStep *step, uint32_t slot) {
     const Walker *walker = &step->crowd->walkers.items[slot];
     const Body *body = &step->context.entities->bodies.items[slot];
     for (uint32_t i = blockers->count; i-- > 0;) {
-        if (still_blocking(step, i, body, &blockers->barriers[i]) == NONE) drop(blockers, i);
+        if (still_blocking(step, i, walker, body, &blockers->barriers[i]) == NONE) drop(blockers, i);
     }
-    Row row = walker->progress.is_blocked ? find_row(step, slot) : (Row){0};
+    Row row = is_blocked(walker) ? find_row(step, slot) : (Row){0};
     for (uint32_t i = 0; i < row.count; i++) {
         const Body *member = &step->context.entities->bodies.items[row.slots[i]];
         Barrier barrier = {point3_of(member->pose.position), body->radius + member->radius,
@@ -157,7 +160,7 @@ uint32_t nf_crowd_blocker_ahead(const CrowdStep *step, const Walker *walker, con
     double until = distance_left(walker) - KNOWN_RADII * body->radius;
     for (uint32_t i = 0; i < step->crowd->blockers.count; i++) {
         Barrier barrier;
-        uint32_t slot = still_blocking(step, i, body, &barrier);
+        uint32_t slot = still_blocking(step, i, walker, body, &barrier);
         Vec3 from = body->pose.position;
         if (slot == NONE || distance3(from, metres_of3(barrier.centre)) > KNOWN_RADII * body->radius) continue;
         for (const RoutePoint *point = &walker->route.point;; point = &step->crowd->routes.points.items[point->next]) {

@@ -119,7 +119,7 @@ static bool is_leg_clear(const Mesh *mesh, Vec3 from, Point3 to) {
            is_on_storey(mesh, location, to_metres(to.y));
 }
 
-static bool is_blocked(const Routes *routes, const Walker *walker, const Mesh *mesh, Box box) {
+static bool is_route_cut(const Routes *routes, const Walker *walker, const Mesh *mesh, Box box) {
     Point3 from = {walker->location.at, 0};
     bool by_link = false;
     bool by_jump = false; // one that the bake found, which may have gone or be obstructed
@@ -208,7 +208,7 @@ static void review_route(const CrowdStep *step, const DynamicLevel *dynamic, Wal
     double ratio = nf_cost_ratio(dynamic, walker->access.profile);
     if (change->reprices && ratio == 1 && !mesh->forbidden) return;
     if (frees && could_gain(walker, box, ratio, shortcuts, snap_reach(mesh->radius))) nf_walker_reconsider(walker);
-    if (blocks && is_blocked(&step->crowd->routes, walker, mesh, box)) walker->planning.need = NEED_PATH;
+    if (blocks && is_route_cut(&step->crowd->routes, walker, mesh, box)) walker->planning.need = NEED_PATH;
 }
 
 void nf_crowd_review_routes(const CrowdStep *step, const DynamicLevel *dynamic, const LevelChanges *changes) {

@@ -1,9 +1,13 @@
 #include "crowd/plan/request.h"
 
+#include "crowd/follow/rest.h"
 #include "nav/query/locate.h"
 #include "nav/query/walk.h"
 #include "nav/stream/frontier.h"
 
+#define CORNER_RADII 3    // by which a sharp corner may keep a follower farther from its leader
+#define FRESH_STEPS 30    // without progress, within which a detour's length is not held against an agent
+#define ON_GOAL 0.01      // metres
 #define DETOUR_LENGTH 3   // metres past the hidden point at which a detour rejoins, so that it has no kink
 #define BEARING_LENGTH 4  // metres along a path, at which its bearing is taken
 #define WORTH_TURNING 0.8 // a path of less than this share of the route's length is taken even if it leads back
@@ -24,7 +28,9 @@ static void give_up(Crowd *crowd, Walker *walker) {
 bool nf_find_rejoining_location(const Routes *routes, const Walker *walker, const Mesh *mesh, NavLocation *location) {
     if (walker->route.ahead == NONE) return false;
     const RoutePoint *point = &routes->points.items[walker->route.ahead];
-    double until = point->left - DETOUR_LENGTH;
+    // A route that is not the shortest is rejoined at once, or the detour might go by the way that it shuns.
+    bool is_roundabout = walker->planning.is_chosen || (walker->planning.avoids_blockers && !is_blocked(walker));
+    double until = point->left - (is_roundabout ? 0 : DETOUR_LENGTH);
     if (nears_sketch(walker)) {
         double left = distance_left(walker);
         until = min_of(until, left - TRACED_LENGTH - walker->speed);
@@ -47,11 +53,20 @@ QueryFilter nf_request_filter(const CrowdStep *step, const PathRequest *request)
     };
 }
 
+// An agent need not be able to stand on a goal that it only has to come near. A leader may be smaller than its
+// follower, and stand in a corner.
+static double goal_reach(const CrowdStep *step, const Walker *walker, const Mesh *mesh) {
+    double stop_distance = walker->order.is_quiet ? 0 : move_settings_of(step->crowd, walker)->stop_distance;
+    return max_of(snap_reach(mesh->radius), stop_distance) +
+           (walker->order.leader.id ? CORNER_RADII * mesh->radius : 0);
+}
+
 static bool find_goal(const CrowdStep *step, LinkConnectivity *connectivity, RequestDraft *draft, uint64_t *work) {
     const Walker *walker = &step->crowd->walkers.items[draft->request.slot];
     QueryFilter filter = nf_request_filter(step, &draft->request);
     NavLocation *goal = &draft->request.goal;
-    bool on_mesh = nf_locate(filter.mesh, metres_of3(walker->order.goal), snap_reach(filter.mesh->radius), goal);
+    bool on_mesh = nf_locate(filter.mesh, goal_of(walker), snap_reach(filter.mesh->radius), goal) ||
+                   nf_locate(filter.mesh, goal_of(walker), goal_reach(step, walker, filter.mesh), goal);
     nfk_status status =
         on_mesh ? nf_connectivity_reaches(connectivity, &filter, walker->location, *goal, work) : NFK_OFF_MESH;
     draft->request.active = status == NFK_OK;
@@ -82,8 +97,8 @@ bool nf_request_draft(const CrowdStep *step, LinkConnectivity *connectivity, uin
     *work += REQUEST_WORK;
     if (walker->planning.need == NEED_NOTHING) request->doubt = walker->planning.doubt;
     if (is_returning(walker)) {
-        Vec3 place = metres_of3(point3_at(walker->rest.place));
-        request->active = nf_locate(mesh, place, snap_reach(mesh->radius), &request->goal) &&
+        Vec3 place = walker->rest.status == REST_CLOSING ? goal_of(walker) : rest_position(walker);
+        request->active = nf_locate(mesh, place, goal_reach(step, walker, mesh), &request->goal) &&
                           island_of(mesh, request->goal) == island_of(mesh, walker->location);
         return true;
     }
@@ -103,10 +118,13 @@ void nf_request_accept(const CrowdStep *step, const RequestDraft *draft) {
     if (draft->request.is_detour) return;
     walker->planning.doubt = DOUBT_NONE;
     walker->planning.doubt_is_hard = false;
+    walker->planning.drift = 0;
     if (is_returning(walker)) { // that is no order, so a failure just ends the return
-        if (!draft->request.active) set_pending_event(walker, NFK_EVENT_ARRIVED, NFK_CAUSE_NONE);
+        if (!draft->request.active) set_pending_event(walker, NFK_EVENT_ARRIVED, NFK_CAUSE_CROWD);
         return;
     }
+    double snap = to_metres(units_between(draft->request.goal.at, walker->order.goal.at));
+    walker->planning.snap = draft->request.active && snap > ON_GOAL ? (float)snap : 0;
     if (draft->shortfall && !draft->awaits_tiles) {
         report_no_path(walker, draft->shortfall);
     } else {
@@ -174,10 +192,17 @@ static bool would_turn_back(const Routes *routes, const Mesh *mesh, const Walker
     return dot(now.ahead, best.ahead) < 0 || (has_moved && !can_walk_to(mesh, walker->location, path.locations[1]));
 }
 
-static void take_up_route(const PathRequest *request, Walker *walker, double was_left) {
+// A new route for the same order leaves the agent as far behind its best as it was, so planning is never progress. A
+// detour of a traced route is as long as the way that the agent has lost, and changes nothing.
+static void take_up_route(const CrowdStep *step, const PathRequest *request, Walker *walker, double was_left) {
     double left = distance_left(walker);
-    bool keeps_progress = request->is_detour || request->doubt == DOUBT_ROUGH;
-    walker->progress.least_left = (float)(keeps_progress ? walker->progress.least_left + left - was_left : left);
+    bool is_new = walker->activity == NFK_ACTIVITY_PLANNING || was_left == 0;
+    if (is_new) {
+        walker->progress.least_left = (float)left;
+        walker->order.since = (uint32_t)step->context.number;
+    } else if (!request->is_detour || walker->progress.stalled_steps < FRESH_STEPS) {
+        walker->progress.least_left += (float)(left - was_left);
+    }
     walker->claim.scouted = UNSCOUTED;
     if (request->is_detour || is_returning(walker) || needs_path(walker)) return;
     walker->rest = (RestPlace){0};
@@ -212,8 +237,9 @@ bool nf_request_take_path(const CrowdStep *step, const PathRequest *request, Pat
     walker->planning.sketch_left = request->is_detour ? (float)min_of(walker->planning.sketch_left, rejoin_left)
                                                       : sketch_length(routes, &walker->route, path);
     walker->lost_sight = !same_point(request->start.at, walker->location.at);
+    walker->planning.is_chosen &= request->is_detour;
     if (request->is_barred) walker->planning.avoids_blockers = step->crowd->blockers.count > 0;
-    take_up_route(request, walker, was_left);
+    take_up_route(step, request, walker, was_left);
     return true;
 }
 
@@ -228,6 +254,6 @@ bool nf_request_take_ending(const CrowdStep *step, const PathRequest *request, u
     float growth = step->crowd->routes.points.items[from].left - from_left;
     walker->planning.sketch_left =
         walker->planning.sketch_left > from_left ? (float)max_of(walker->planning.sketch_left + growth, 0) : 0;
-    take_up_route(request, walker, was_left);
+    take_up_route(step, request, walker, was_left);
     return true;
 }

@@ -5,6 +5,7 @@
 #include "nav/search/path_query.h"
 
 #define LONGEST_ROUTE 1e12 // metres; only a bound for reading
+#define ON_POINT 5e-5      // metres from a corner that count as on it; more could be the wrong side of a sharp one
 
 typedef struct {
     Point3 place;
@@ -23,6 +24,12 @@ static inline bool is_link_entry(const RoutePoint *point) {
 
 static inline bool ends_walk(const RoutePoint *point) {
     return point->next == NONE || is_link_entry(point);
+}
+
+// An agent has passed a corner once it is on the open side of the leg from that corner to `after`.
+static inline bool has_passed_corner(const RoutePoint *corner, Point after, Point here) {
+    Vec2 away = metres_of(offset(here, corner->place.at));
+    return COMPARE(side(corner->place.at, after, here), 0) != corner->turn || dot(away, away) <= ON_POINT * ON_POINT;
 }
 
 typedef struct {

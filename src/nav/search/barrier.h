@@ -10,7 +10,7 @@
 typedef struct {
     Point3 centre;
     double radius; // metres
-    Vec2 axis;     // along the passage that it blocks. A walk across the passage is allowed
+    Vec2 axis;     // along the passage that it blocks. A walk across the passage is allowed. Zero bars every walk
 } Barrier;
 
 // Whether a straight walk enters the barrier. A walk that starts inside may leave.
@@ -21,7 +21,7 @@ static inline bool barrier_bars(const Barrier *barrier, Vec3 from, Vec3 to) {
     double before = dot(sub(ground_of(from), ground_of(centre)), barrier->axis);
     double along = dot(way, barrier->axis);
     bool goes_through = (before < 0) != (before + along < 0);
-    if (!goes_through && fabs(along) < 0.5 * length(way)) return false;
+    if (!goes_through && fabs(along) < 0.5 * length(way) * length(barrier->axis)) return false;
     return share > 0 && distance(ground_of(centre), mix(ground_of(from), ground_of(to), share)) < barrier->radius &&
            within(centre.y, min_of(from.y, to.y) - BARRIER_HEIGHT, max_of(from.y, to.y) + BARRIER_HEIGHT);
 }

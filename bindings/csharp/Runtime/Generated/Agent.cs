@@ -207,6 +207,15 @@ namespace Navfolk
         /// <summary>1: its shots pass through its own team; default 0</summary>
         public uint WeaponPassesAllies;
 
+        /// <summary>0: it walks through other agents, and they through it; default 1</summary>
+        public uint Avoids;
+
+        /// <summary>0: it never waits at a narrow passage, nor makes others wait there; default 1</summary>
+        public uint TakesTurns;
+
+        /// <summary>1: it and its enemies give way to each other as allies do; default 0</summary>
+        public uint YieldsToEnemies;
+
         /// <summary>The defaults.</summary>
         public NfkAgentDef(NfkWorld world)
         {
@@ -268,6 +277,9 @@ namespace Navfolk
             public double WeaponLead;
             public double WeaponSplash;
             public uint WeaponPassesAllies;
+            public uint Avoids;
+            public uint TakesTurns;
+            public uint YieldsToEnemies;
         }
 
         NfkAgentDef(Native* native) { Read(native); }
@@ -324,6 +336,9 @@ namespace Navfolk
             WeaponLead = native->WeaponLead;
             WeaponSplash = native->WeaponSplash;
             WeaponPassesAllies = native->WeaponPassesAllies;
+            Avoids = native->Avoids;
+            TakesTurns = native->TakesTurns;
+            YieldsToEnemies = native->YieldsToEnemies;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -379,6 +394,9 @@ namespace Navfolk
             native.WeaponLead = WeaponLead;
             native.WeaponSplash = WeaponSplash;
             native.WeaponPassesAllies = WeaponPassesAllies;
+            native.Avoids = Avoids;
+            native.TakesTurns = TakesTurns;
+            native.YieldsToEnemies = YieldsToEnemies;
             return native;
         }
 

@@ -1,0 +1,36 @@
+// What a walking agent sees of the crowd ahead of it, and what it makes of that.
+#pragma once
+
+#include "crowd/crowd.h"
+
+#define MAX_SEEN 256
+#define SAME_WAY 0.3F // the cosine above which a neighbour goes along
+
+// A neighbour, in a frame whose x is the way to the agent's next point.
+typedef struct {
+    Vec2f at;
+    Vec2f velocity; // as a share of the agent's pace
+    Vec2f wish;     // a unit vector, or zero if it wants to stand
+    float radii;    // its own and the agent's
+} Seen;
+
+typedef struct {
+    Vec2 here, forward;
+    double radius, range; // metres
+    double oncoming;      // how many come the other way, each counted by how directly
+    uint8_t contest;      // the most that any agent ahead, going the same way, knows of
+    double momentum;      // the most that it could take over from one of those
+    uint32_t opponents;   // that go another way
+    bool is_in_street;    // and may meet others there: see side.h
+    bool keeps_pace;      // it has been given one, as in a formation, and so overtakes nobody
+    bool is_close;        // some agent is close by
+    uint32_t count;
+    Seen seen[MAX_SEEN];
+} Outlook;
+
+static inline Vec2f in_outlook(const Outlook *outlook, Vec2 v) {
+    return (Vec2f){(float)dot(outlook->forward, v), (float)cross(outlook->forward, v)};
+}
+
+// For the review. It sets the walker's `flow`.
+void nf_crowd_look_ahead(const CrowdStep *step, uint32_t slot);
