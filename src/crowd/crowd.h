@@ -70,8 +70,9 @@ struct CrowdStep {
     Links *links;
     const Level *level;
     const DynamicLevel *dynamic;
-    uint32_t check_period; // steps between an agent's checks of the way ahead
-    uint64_t *work;        // polygons that planning has searched in this step
+    uint32_t check_period;          // steps between an agent's checks of the way ahead
+    uint64_t *work;                 // polygons that planning has searched in this step
+    const nfk_world *with_vehicles; // the world, or null if it has no vehicles
 };
 
 Crowd *nf_crowd_of(const nfk_world *world);

@@ -135,6 +135,7 @@ CrowdStep nf_crowd_step(nfk_world *world) {
         .dynamic = &state->dynamic,
         .check_period = (uint32_t)(CHECK_SECONDS * world->content.settings.step_rate) + 1,
         .work = &world->phases[PHASE_PLAN].work,
+        .with_vehicles = state->entities.rosters[ENTITY_VEHICLE].count ? world : NULL,
     };
 }
 

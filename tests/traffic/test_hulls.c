@@ -1,4 +1,4 @@
-// Vehicles as things in the world of agents: they block sight and shots.
+// Vehicles as things in the world of agents: they block sight and shots, and walkers keep out of their way.
 #include "town.h"
 
 #define FIELD "level: {floor: [[-50, -60], [350, -60], [350, 60], [-50, 60]]}\n"
@@ -76,11 +76,73 @@ static void test_rays_find_every_vehicle(void **state) {
     nfk_world_destroy(world);
 }
 
+// Metres from an agent's middle to a vehicle's outline.
+static double clearance(nfk_world *world, nfk_agent agent, nfk_vehicle vehicle) {
+    nfk_pose own;
+    assert_ok(nfk_agent_get_poses(world, &agent, 1, &own, sizeof own));
+    nfk_vehicle_pose pose = pose_of(world, vehicle);
+    double x = own.position.x - pose.position.x, z = own.position.z - pose.position.z;
+    return hypot(fmax(fabs(x * pose.facing.x + z * pose.facing.z) - pose.length / 2, 0),
+                 fmax(fabs(z * pose.facing.x - x * pose.facing.z) - pose.width / 2, 0));
+}
+
+// Runs until the agent "ann" arrives, and checks that she touches no vehicle.
+static Report walk_among_vehicles(nfk_world *world, double seconds) {
+    nfk_agent ann = nfk_agent_find(world, "ann");
+    Report whole = {0};
+    for (uint32_t arrived = 0; arrived != ann.id;) {
+        Report report = run_for(world, 0.1);
+        arrived = report.last[NFK_EVENT_ARRIVED].who.id;
+        whole.hardest_braking = fmax(whole.hardest_braking, report.hardest_braking);
+        assert_between(nfk_world_time(world), 0, seconds);
+        nfk_vehicle vehicles[8];
+        for (uint32_t i = nfk_vehicle_list(world, vehicles, 8); i-- > 0;)
+            assert_between(clearance(world, ann, vehicles[i]), 0.49, 1000);
+    }
+    return whole;
+}
+
+// The row is a bus and two cars, bumper to bumper. In odd rounds a wall shuts the way round its nearer end.
+static void test_a_walker_goes_round_a_row_of_parked_vehicles(void **state) {
+    for (int i = 0; i < 14; i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "agents: [{name: ann, at: [%d, 9], goal: [%d, -6]}]\n"
+                 "traffic: {roads: [{points: [[0, 0], [300, 0]]}], vehicles: [{length: 12, width: 2.5, at: [20, 1.6]}, "
+                 "{at: [40, 1.6]}, {at: [60, 1.6]}]}",
+                 96 + i, 110 - i);
+        nfk_world *world = make_scene(text);
+        nfk_vehicle vehicles[3];
+        assert_int_equal(nfk_vehicle_list(world, vehicles, 3), 3);
+        for (int j = 0; j < 3; j++)
+            assert_ok(nfk_vehicle_drive(world, vehicles[j], XZ(j ? 103.5 + 5 * j : 100, 1.6), XZ(1, 0), 0));
+        if (i % 2) add_box(world, XZ(92.5, 1.6), 2.6, 9);
+        walk_among_vehicles(world, 20);
+        nfk_world_destroy(world);
+    }
+}
+
+// Whenever the car comes, the walker is either across in time or lets it pass. The car never has to brake hard.
+static void test_a_walker_does_not_step_in_front_of_a_car(void **state) {
+    for (int x = 20; x < 100; x += 4) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "agents: [{name: ann, speed: 1.4, at: [100, 6], goal: [100, -6]}]\n"
+                 "traffic: {roads: [{points: [[0, 0], [600, 0]]}], vehicles: [{at: [%d, 1.6], start_speed: 13.8}]}",
+                 x);
+        nfk_world *world = make_scene(text);
+        assert_between(walk_among_vehicles(world, 16).hardest_braking, 0, 4.6);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_bus_hides_and_shields_until_it_drives_off),
         cmocka_unit_test(test_a_shot_in_flight_stops_at_a_car),
         cmocka_unit_test(test_rays_find_every_vehicle),
+        cmocka_unit_test(test_a_walker_goes_round_a_row_of_parked_vehicles),
+        cmocka_unit_test(test_a_walker_does_not_step_in_front_of_a_car),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

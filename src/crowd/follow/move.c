@@ -1,5 +1,6 @@
 // Moving: each agent takes the velocity that avoidance chose. It turns and, unless the host moves it, walks the mesh.
 #include "crowd/follow/rest.h"
+#include "crowd/follow/vehicles.h"
 #include "crowd/follow/visit.h"
 
 #define FRUSTRATION_SECONDS 0.4 // over which frustration rises and falls
@@ -49,7 +50,8 @@ static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *bod
     const Mesh *mesh = &step->meshes->items[walker->mesh];
     Vec2 move = scale(widen(walker->avoidance.velocity), step->context.seconds);
     double checked_gap = avoidance_input_of(step, slot)->result.checked_gap;
-    if (4 * dot(move, move) > checked_gap * checked_gap) {
+    bool is_fended = step->with_vehicles && nf_crowd_keep_off_vehicles(step, body, &move);
+    if (is_fended || 4 * dot(move, move) > checked_gap * checked_gap) {
         move = scale(move, clear_share(step, slot, move));
         walker->avoidance.velocity = narrow(scale(move, 1 / step->context.seconds));
     }

@@ -2,6 +2,7 @@
 // how hard it pushes.
 #include "crowd/follow/pile.h"
 #include "crowd/follow/progress.h"
+#include "crowd/follow/vehicles.h"
 #include "crowd/follow/visit.h"
 
 #define HORIZON_SECONDS 1.2 // for which a course is kept clear
@@ -130,6 +131,8 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     AvoidanceInput *input = avoidance_input_of(step, slot);
     double speed = walker->mover == NFK_MOVER_PLAYER || is_fixed(walker) || body->dead ? 0 : walker->speed;
     PreferredVelocity preferred = nf_crowd_follow(step, slot);
+    if (step->with_vehicles)
+        preferred.velocity = nf_crowd_mind_vehicles(step, walker, body, preferred.velocity, preferred.left);
     bool is_buried = speed > 0 && settings->avoids && is_in_pile(step, slot);
     if (is_buried) preferred.velocity = nf_crowd_leave_pile(step, slot, preferred.velocity);
     Vec2 push = push_of(walker, preferred);

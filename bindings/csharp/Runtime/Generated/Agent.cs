@@ -44,11 +44,11 @@ namespace Navfolk
         None = 0,
         /// <summary>others slow it down</summary>
         Crowd = 1,
-        /// <summary>it waits at a narrow place, or backs out of it, while `awaited` comes the other way</summary>
+        /// <summary>it waits at a narrow place while `awaited` comes the other way</summary>
         Turn = 2,
-        /// <summary>it waits at a narrow place behind `awaited` and others going its way</summary>
+        /// <summary>it waits behind `awaited` and others going its way</summary>
         Queue = 3,
-        /// <summary>it keeps to its side of a corridor</summary>
+        /// <summary>it has left the shortest way, to keep to its side or get round a crowd</summary>
         Lane = 4,
         /// <summary>it has stepped aside for another agent</summary>
         GivingWay = 5,
