@@ -69,9 +69,11 @@ static inline const char *entity_name(const Entities *entities, EntityKind kind,
     return name == NONE ? "" : &entities->names.items[name];
 }
 
-// Call this after moving an entity between steps, since entity/locator.h caches positions.
+// Call this after moving an entity between steps, since entity/locator.h caches positions. An agent may take a
+// vehicle with it: a pedestrian that is off the pavement is wherever its body is.
 static inline void note_moves(Entities *entities, EntityKind kind) {
     entities->rosters[kind].is_located = false;
+    if (kind == ENTITY_AGENT) entities->rosters[ENTITY_VEHICLE].is_located = false;
 }
 
 static inline void note_all_moves(Entities *entities) {

@@ -134,6 +134,7 @@ nfk_status nfk_vehicle_set_job(nfk_world *world, nfk_vehicle vehicle, const nfk_
     nfk_status status = give_job(&input, found);
     leave_standard_math(&hosts);
     nf_new_vehicle_free(&input);
+    note_moves(input.context.step.entities, ENTITY_VEHICLE); // a train's pose follows its track
     return status;
 }
 

@@ -25,6 +25,7 @@ void nf_note_if_away(TrafficContext *context, Vehicle *pedestrian) {
     pedestrian->stroll.state = STROLL_AWAY;
     nf_take_off_network(context, pedestrian);
     set_wait(pedestrian, NFK_WAIT_AWAY, 0);
+    note_moves(context->step.entities, ENTITY_VEHICLE);
 }
 
 // The search widens, so that its cost follows the distance.
