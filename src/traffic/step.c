@@ -298,6 +298,7 @@ void nf_traffic_step(nfk_world *world, StepContext *step) {
     drive(&context);
     nf_waits_step(&context);
     nf_pedestrians_come_back(world, &context);
+    nf_works_strand_pedestrians(world, &context);
     locate_events(&context, first_event);
     nf_free_gone(&context);
     step->out_of_memory = context.step.out_of_memory;

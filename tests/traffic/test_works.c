@@ -170,6 +170,86 @@ static void test_a_pedestrian_whose_pavement_went_while_it_was_away_finds_anothe
     nfk_world_destroy(world);
 }
 
+// Two streets with pavements, which start `x` metres east. A pedestrian on "low" walks to a goal there.
+static nfk_world *make_two_streets(double x, bool has_navmesh, nfk_vehicle *person) {
+    char text[512];
+    snprintf(text, sizeof text,
+             "{roads: [{name: low, points: [[%g, 0], [%g, 0]], pavements: true}, {points: [[%g, 30], [%g, 30]], "
+             "pavements: true}]}%s",
+             x, x + 100, x, x + 100,
+             has_navmesh ? "\nlevel: {floor: [[-30, -50], [130, -50], [130, 50], [-30, 50]]}" : "");
+    nfk_world *world = make_town(text);
+    if (has_navmesh) assert_ok(nfk_navmesh_bake(world, 0.25));
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_PEDESTRIAN);
+    def.placed = 1;
+    def.position = XZ(x + 40, 4.2);
+    *person = add_vehicle(world, def);
+    assert_ok(nfk_vehicle_go_to(world, *person, XZ(x + 60, 4.2)));
+    return world;
+}
+
+static void test_a_pedestrian_that_stays_on_a_removed_pavement_is_left_there(void **state) {
+    enum { ARRIVED, ON_ITS_WAY, ROAMING, DEAD, KINDS };
+    for (int i = 0; i < 2 * KINDS; i++) {
+        int kind = i / 2;
+        bool has_navmesh = i % 2;
+        nfk_vehicle person;
+        nfk_world *world = make_two_streets(0, has_navmesh, &person);
+        if (kind == ROAMING) assert_ok(nfk_vehicle_set_job(world, person, NULL));
+        if (kind == DEAD) assert_ok(nfk_agent_damage(world, info_of(world, person).body, 1000, (nfk_agent){0}));
+        run_for(world, kind == ARRIVED ? 200 : 1);
+        assert_ok(nfk_road_remove(world, "low"));
+        assert_between(finish_change(world), 1, 300);
+        nfk_world *copy = reload(world);
+        run_for(world, 2);
+        step_for(copy, 2);
+        assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
+        assert_int_equal(info_of(world, person).wait, kind == DEAD ? NFK_WAIT_DEAD : NFK_WAIT_AWAY);
+        assert_between(fabs(pose_of(world, person).position.z), 0, 6);
+        if (has_navmesh && kind != DEAD) {
+            assert_ok(nfk_pedestrian_return(world, person));
+            run_for(world, 40);
+            assert_int_not_equal(info_of(world, person).wait, NFK_WAIT_AWAY);
+            assert_between(pose_of(world, person).position.z, 24, 36);
+        }
+        nfk_world_destroy(copy);
+        nfk_world_destroy(world);
+    }
+}
+
+static void test_a_pedestrian_with_no_body_vanishes_with_its_pavement(void **state) {
+    nfk_vehicle person;
+    nfk_world *world = make_two_streets(2 * NFK_MAX_COORDINATE, false, &person);
+    assert_int_equal(info_of(world, person).body.id, 0);
+    assert_ok(nfk_road_remove(world, "low"));
+    assert_int_equal(run_for(world, 300).last[NFK_EVENT_VANISHED].vehicle.id, person.id);
+    assert_false(nfk_roads_are_changing(world));
+    nfk_world_destroy(world);
+}
+
+static void test_no_train_is_sent_onto_rails_that_are_to_go(void **state) {
+    nfk_world *world = make_town("{roads: [{name: high, points: [[0, 300], [300, 300]]}], cars: 1, rails: [{points: "
+                                 "[[0, 0], [400, 0]]}, {name: spur, points: [[400, 0], [900, 0]]}], trains: [{name: "
+                                 "ic, checkpoints: [[100, 0], [300, 0]]}]}");
+    nfk_vehicle train = nfk_vehicle_find(world, "ic");
+    assert_ok(nfk_road_remove(world, "high"));
+    assert_ok(nfk_road_remove(world, "spur"));
+    assert_true(nfk_roads_are_changing(world));
+    uint64_t hash = nfk_world_hash(world);
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_TRAIN);
+    def.points = (nfk_vec3[]){XZ(600, 0), XZ(800, 0)};
+    def.point_count = 2;
+    assert_int_equal(nfk_vehicle_create(world, &def, NULL), NFK_BLOCKED);
+    assert_non_null(strstr(nfk_world_error(world), "to go"));
+    assert_int_equal(nfk_vehicle_set_job(world, train, &def), NFK_BLOCKED);
+    assert_non_null(strstr(nfk_world_error(world), "to go"));
+    assert_int_equal(nfk_world_hash(world), hash);
+    def.points = (nfk_vec3[]){XZ(150, 0), XZ(350, 0)};
+    assert_ok(nfk_vehicle_set_job(world, train, &def));
+    assert_between(finish_change(world), 1, 150);
+    nfk_world_destroy(world);
+}
+
 static void *allocate_while_allowed(void *allowed, uint64_t bytes) {
     return (*(long *)allowed)-- > 0 ? malloc(bytes) : NULL;
 }
@@ -184,9 +264,9 @@ static void test_a_change_without_memory_changes_nothing(void **state) {
     def.step_rate = RATE;
     def.allocator = (nfk_allocator){allocate_while_allowed, release, &allowed};
     nfk_world *world = nfk_world_create(&def, NULL);
-    assert_ok(
-        import_traffic(world, "{roads: [{points: [[0, 0], [300, 0]]}], vehicles: [{at: [20, 1.6]}], rails: [{points: "
-                              "[[0, 50], [400, 50]]}], trains: [{checkpoints: [[30, 50], [380, 50]]}]}"));
+    assert_ok(import_traffic(world,
+                             "{roads: [{points: [[0, 0], [300, 0]]}], vehicles: [{at: [20, 1.6]}], rails: [{points: "
+                             "[[0, 50], [400, 50]]}], trains: [{checkpoints: [[30, 50], [380, 50]]}]}"));
     uint64_t hash = nfk_world_hash(world);
     nfk_status status = NFK_NO_MEMORY;
     for (long limit = 0; status == NFK_NO_MEMORY; limit++) {
@@ -224,6 +304,9 @@ int main(void) {
         cmocka_unit_test(test_a_car_parked_in_a_new_junction_gets_out_of_it),
         cmocka_unit_test(test_cars_with_no_way_off_a_removed_road_park_and_say_so),
         cmocka_unit_test(test_a_pedestrian_whose_pavement_went_while_it_was_away_finds_another),
+        cmocka_unit_test(test_a_pedestrian_that_stays_on_a_removed_pavement_is_left_there),
+        cmocka_unit_test(test_a_pedestrian_with_no_body_vanishes_with_its_pavement),
+        cmocka_unit_test(test_no_train_is_sent_onto_rails_that_are_to_go),
         cmocka_unit_test(test_a_change_without_memory_changes_nothing),
         cmocka_unit_test(test_bad_changes_are_refused_and_change_nothing),
     };

@@ -1,6 +1,7 @@
 // The API that gives a vehicle a new job in play.
 #include "base/tasks.h"
 #include "traffic/api/definition.h"
+#include "traffic/works/works.h"
 
 // A car that follows one out of the world may already have its claim, and no car may wait in front of a claim.
 static bool can_stay(const TrafficContext *context, const Vehicle *car) {
@@ -100,10 +101,14 @@ static nfk_status order_train(NewVehicle *input, Vehicle *train, TrackPlan *plan
     if (!nf_route_pool_reserve(context, plan->lanes.count + wagons + plan->count) ||
         !nf_point_pool_reserve(context, plan->count))
         return FAIL_NO_MEMORY(error);
-    train->route = nf_route_pool_append(context, plan->lanes.items, plan->lanes.count);
-    train->train_measures =
+    Vehicle ordered = *train;
+    ordered.points.count = plan->count;
+    ordered.route = nf_route_pool_append(context, plan->lanes.items, plan->lanes.count);
+    ordered.train_measures =
         nf_route_pool_append(context, &context->traffic->route_pool.items[train->train_measures.first], wagons);
-    train->train_measures.count += nf_route_pool_append(context, plan->marks.items, plan->count).count;
+    ordered.train_measures.count += nf_route_pool_append(context, plan->marks.items, plan->count).count;
+    TRY(nf_works_check_track(input->world, context, &ordered));
+    *train = ordered;
     adopt_points(input, train);
     train->next = input->model.next;
     train->returning = input->model.returning;

@@ -5,6 +5,7 @@
 #include "navfolk/agent.h"
 #include "traffic/api/definition.h"
 #include "traffic/pedestrian/pedestrian.h"
+#include "traffic/works/works.h"
 
 void nfk_vehicle_def_init(const nfk_world *world, uint32_t type, nfk_vehicle_def *def, uint32_t size) {
     Frame frame = nf_frame_of(world);
@@ -213,6 +214,7 @@ static nfk_status admit(NewVehicle *input, nfk_vehicle *handle) {
     if (model->type == NFK_VEHICLE_TRAIN && nf_train_covers_used_crossing(context, model)) {
         return FAIL(error, NFK_BLOCKED, "a level crossing is in use where this train would start");
     }
+    if (model->type == NFK_VEHICLE_TRAIN) TRY(nf_works_check_track(input->world, context, model));
     if (model->type == NFK_VEHICLE_PEDESTRIAN && !model->body.id) TRY(give_body(input));
     Vehicle *vehicle = nf_vehicle_add(context, model, input->name, input->def.user, input->points.items);
     put_in_world(context, vehicle, input->def.depart);

@@ -17,15 +17,32 @@ static uint32_t body_slot(const TrafficContext *context, const Vehicle *pedestri
     return slot_of(context->step.entities, pedestrian->body);
 }
 
-void nf_note_if_away(TrafficContext *context, Vehicle *pedestrian) {
-    uint8_t mover = nf_mover_of(context->crowd, body_slot(context, pedestrian));
-    if (mover == NFK_MOVER_PLAYER) return;
-    pedestrian->stroll.mover = mover;
-    if (is_away(pedestrian)) return;
+static void step_off(TrafficContext *context, Vehicle *pedestrian) {
     pedestrian->stroll.state = STROLL_AWAY;
     nf_take_off_network(context, pedestrian);
     set_wait(pedestrian, NFK_WAIT_AWAY, 0);
     note_moves(context->step.entities, ENTITY_VEHICLE);
+}
+
+void nf_note_if_away(TrafficContext *context, Vehicle *pedestrian) {
+    uint8_t mover = nf_mover_of(context->crowd, body_slot(context, pedestrian));
+    if (mover == NFK_MOVER_PLAYER) return;
+    pedestrian->stroll.mover = mover;
+    if (!is_away(pedestrian)) step_off(context, pedestrian);
+}
+
+// A body that has no navmesh under it stays a player, for the game to put elsewhere.
+void nf_pedestrian_strand(nfk_world *world, TrafficContext *context, Vehicle *pedestrian) {
+    if (!pedestrian->body.id) {
+        nf_post_traffic_event(context, pedestrian, NFK_EVENT_VANISHED, NFK_CAUSE_NONE, 0);
+        nf_vehicle_retire(context, pedestrian);
+    } else if (nf_set_mover(world, pedestrian->body, pedestrian->stroll.mover) == NFK_NO_MEMORY) {
+        context->step.out_of_memory = true;
+    } else {
+        if (pedestrian->wait != NFK_WAIT_DEAD)
+            nf_post_traffic_event(context, pedestrian, NFK_EVENT_NO_PATH, NFK_CAUSE_OFF_MESH, pedestrian->next);
+        step_off(context, pedestrian);
+    }
 }
 
 // The search widens, so that its cost follows the distance.

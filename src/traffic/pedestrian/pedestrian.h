@@ -38,10 +38,13 @@ double nf_avoid_others(TrafficContext *context, Vehicle *pedestrian, double spee
 // The bytes of the arena that it needs in a step with so many vehicles.
 uint64_t nf_people_scratch_bytes(const TrafficContext *context, uint32_t present);
 
-// away.c. A pedestrian that is passed to these must have its body.
+// away.c
 
-// Takes the pedestrian off the pavement if its body has been given to the crowd.
+// Takes the pedestrian off the pavement if its body, which must exist, has been given to the crowd.
 void nf_note_if_away(TrafficContext *context, Vehicle *pedestrian);
+
+// Leaves the pedestrian where it stands, off a pavement that is about to go. One that has no body vanishes.
+void nf_pedestrian_strand(nfk_world *world, TrafficContext *context, Vehicle *pedestrian);
 
 // Returns false if there is none within NFK_MAX_PAVEMENT_DISTANCE.
 bool nf_nearest_pavement(const Network *network, Vec3 from, Vec3 *point);

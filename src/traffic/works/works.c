@@ -1,10 +1,11 @@
 #include "traffic/works/works.h"
 
 #include "entity/api.h"
+#include "traffic/pedestrian/pedestrian.h"
 
 // Seconds.
 #define INTERVAL 0.2   // between tries
-#define GIVING_UP 60.0 // of standing, after which a car with no seat parks for as long
+#define GIVING_UP 60.0 // of standing, after which a car with no seat parks for as long, and a pedestrian is left behind
 #define GRACE 5.0      // before any lane is closed
 
 #define CLOSURE_SAMPLE 5.0 // metres
@@ -194,6 +195,16 @@ static nfk_status check_seats_can_be_had(nfk_world *world, Works *works) {
     return NFK_OK;
 }
 
+nfk_status nf_works_check_track(nfk_world *world, TrafficContext *context, const Vehicle *train) {
+    Works works = {context, nf_next_network_of(world), .track.count = 0};
+    if (!is_laid_out(works.next)) return NFK_OK;
+    if (!ARRAY_RESERVE(context->step.memory, &works.track, max_track(&works, train)))
+        return FAIL_NO_MEMORY(nf_error_of(world));
+    bool has_track = nf_has_track(&works, train);
+    ARRAY_FREE(context->step.memory, &works.track);
+    return has_track ? NFK_OK : FAIL(nf_error_of(world), NFK_BLOCKED, "the train would run on rails that are to go");
+}
+
 nfk_status nf_works_begin(nfk_world *world, Network *next) {
     TrafficContext context = nf_traffic_context(world);
     Works works = {&context, next, .track.count = 0};
@@ -220,4 +231,24 @@ bool nf_works_step(nfk_world *world) {
     TrafficContext context = nf_traffic_context(world);
     return !falls_due(&context, 0, INTERVAL) ||
            try_to_take_over(world, context.time > context.traffic->works_began + GRACE);
+}
+
+// Whether the pedestrian is dead, has nowhere to go, or rests for long. One that waits for traffic moves on in time.
+static bool stays_put(const TrafficContext *context, const Vehicle *pedestrian) {
+    return seconds_stood(context, pedestrian) >= GIVING_UP &&
+           (pedestrian->wait == NFK_WAIT_DEAD || pedestrian->has_failed ||
+            pedestrian->orders.leave_at > context->time + GIVING_UP);
+}
+
+void nf_works_strand_pedestrians(nfk_world *world, TrafficContext *context) {
+    if (!is_laid_out(nf_next_network_of(world)) || !context->traffic->works_have_closed ||
+        !falls_due(context, 0, INTERVAL))
+        return;
+    Works works = {context, nf_next_network_of(world), .track.count = 0};
+    for (uint32_t i = 0; i < context->traffic->present.count; i++) {
+        Vehicle *vehicle = vehicle_at(context, context->traffic->present.items[i]);
+        if (vehicle->type == NFK_VEHICLE_PEDESTRIAN && is_on_lane(vehicle) && stays_put(context, vehicle) &&
+            !nf_has_seat(&works, vehicle))
+            nf_pedestrian_strand(world, context, vehicle);
+    }
 }

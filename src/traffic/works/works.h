@@ -3,8 +3,8 @@
 // A change lays out a whole new network beside the old one. It takes over as soon as every vehicle has a seat on it:
 // the same place, heading and speed, and the same claims. That is mostly at once. Until then the old network serves,
 // and after a few seconds the lanes that go, and those of the vehicles that have no seat, are closed to new traffic.
-// Those lanes then drain, and a car that has no way off them parks, which needs no lane. So no vehicle jumps, and the
-// change takes over in time.
+// Those lanes then drain, and a car that has no way off them parks, which needs no lane. A pedestrian that
+// stays put leaves the pavement where it stands. So no vehicle jumps, and the change takes over in time.
 #pragma once
 
 #include "traffic/orders/orders.h"
@@ -56,5 +56,12 @@ static inline uint32_t max_track(const Works *works, const Vehicle *train) {
 // memory or if some vehicle could never be seated.
 nfk_status nf_works_begin(nfk_world *world, Network *next);
 
+// Refuses a train's new run if a change that is waiting would take away its rails, and so could never take over.
+nfk_status nf_works_check_track(nfk_world *world, TrafficContext *context, const Vehicle *train);
+
 // Lets the change take over if it is time. Returns false without memory.
 bool nf_works_step(nfk_world *world);
+
+// Takes off the pavement those pedestrians that would hold a change up for good. It changes agents, so it comes last in
+// the step.
+void nf_works_strand_pedestrians(nfk_world *world, TrafficContext *context);
