@@ -98,6 +98,7 @@ static Flaw validate_job(const Traffic *traffic, const Vehicle *vehicle) {
     NF_EXPECT(!is_on_network(vehicle) || vehicle->leg < vehicle->route.count);
     NF_EXPECT(lies_in((Span){vehicle->route.first + vehicle->route.count, vehicle->orders.roads_beyond},
                       traffic->route_pool.count));
+    NF_EXPECT(vehicle->orders.roads_beyond == 0 || vehicle->job == NFK_JOB_ROUTE);
     NF_EXPECT(vehicle->type == NFK_VEHICLE_CAR ||
               (vehicle->job != NFK_JOB_PURSUE && !is_trip(vehicle) && vehicle->manoeuvre.oncoming == NONE));
     NF_EXPECT(vehicle->orders.last_road != NONE ? is_trip(vehicle) : !is_trip(vehicle) || !has_checkpoints(vehicle));

@@ -29,6 +29,7 @@ static bool plant_durable_fault(const TrafficContext *context, int fault) {
     case 6: car->job = NFK_JOB_SHUTTLE; return true;
     case 7: car->type = NFK_VEHICLE_TRAIN; return true;
     case 8: car->stage = STAGE_WAITING; return true;
+    case 9: car->orders.roads_beyond = 1; return ARRAY_PUSH(context->step.memory, &context->traffic->route_pool, 0);
     default: return false;
     }
 }
