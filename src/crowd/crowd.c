@@ -17,13 +17,30 @@ static void forget_route(Crowd *crowd, uint32_t slot) {
     if (crowd->request.slot == slot) crowd->request.active = false;
 }
 
+// An order that is given again after it has ended ends again at once, so that the agent keeps its place in the crowd.
+static bool is_fulfilled(const Walker *walker, Command command) {
+    bool stays = walker->rest.status == REST_HOME || (walker->order.is_crowded_out && walker->rest.status == REST_NONE);
+    return stays && walker->activity == NFK_ACTIVITY_ARRIVED && !command.is_quiet && !walker->order.is_quiet &&
+           !command.leader.id && !walker->order.leader.id && walker->mover == NFK_MOVER_NAVFOLK &&
+           walker->planning.snap == 0 && same_point3(point3_of(command.goal), walker->order.goal);
+}
+
+static void drop_pending_arrival(Walker *walker) {
+    if (walker->event == NFK_EVENT_ARRIVED) set_pending_event(walker, 0, NFK_CAUSE_NONE);
+}
+
 // An agent keeps to its old route until the new one comes, and its search is left to finish. A goal that has moved only
 // a little is still the same order, so the agent keeps its progress, its turn and its way round any blockers.
 void nf_crowd_send(Crowd *crowd, uint32_t slot, Command command) {
     Walker *walker = &crowd->walkers.items[slot];
     Order *order = &walker->order;
     NF_ASSERT(walker->mover != NFK_MOVER_PLAYER);
-    if (walker->rest.status != REST_NONE) forget_route(crowd, slot);
+    if (is_fulfilled(walker, command)) {
+        set_pending_event(walker, NFK_EVENT_ARRIVED, order->is_crowded_out ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE);
+        return;
+    }
+    drop_pending_arrival(walker);
+    if (walker->rest.status != REST_NONE || walker->rest.tries > 0) forget_route(crowd, slot);
     Point3 goal = point3_of(command.goal);
     double moved = command.leader.id ? 0 : distance3(metres_of3(goal), goal_of(walker));
     bool is_same = has_order(walker) && command.leader.id == order->leader.id;
@@ -39,21 +56,26 @@ void nf_crowd_send(Crowd *crowd, uint32_t slot, Command command) {
         note_drift(walker, moved);
         return;
     }
-    note_new_goal(walker);
+    if (walker->planning.need != NEED_BYPASS) note_new_goal(walker);
     order->falls_short = SHORT_OF_NOTHING;
     walker->activity = NFK_ACTIVITY_PLANNING;
     walker->planning.is_chosen = walker->progress.may_settle = false;
     if (walker->duty.kind != DUTY_MAKE_WAY) walker->duty = (Duty){0};
     if (!is_blocked(walker)) walker->progress.hindrance = HINDRANCE_NONE;
-    excuse_wait(walker);
+    walker->planning.choices = 0;
+    if (!walker->order.passes || !is_hindered(walker)) walker->progress.borrowed_priority = 0;
+    if (!is_blocked(walker)) excuse_wait(walker);
 }
 
 void nf_crowd_stop(Crowd *crowd, uint32_t slot) {
+    Walker *walker = &crowd->walkers.items[slot];
+    drop_pending_arrival(walker);
     forget_route(crowd, slot);
-    if (awaits_ground(&crowd->walkers.items[slot])) crowd->walkers.items[slot].order.falls_short = SHORT_OF_NOTHING;
-    crowd->walkers.items[slot].order.leader = (nfk_agent){0};
-    crowd->walkers.items[slot].order.is_crowded_out = false;
-    crowd->walkers.items[slot].activity = NFK_ACTIVITY_IDLE;
+    if (awaits_ground(walker)) walker->order.falls_short = SHORT_OF_NOTHING;
+    walker->order.leader = (nfk_agent){0};
+    walker->order.speed = 0;
+    walker->order.passes = walker->order.is_crowded_out = false;
+    walker->activity = NFK_ACTIVITY_IDLE;
 }
 
 void nf_crowd_look(Crowd *crowd, uint32_t slot, Vec2 direction) {
@@ -65,8 +87,8 @@ void nf_crowd_root(Crowd *crowd, uint32_t slot, bool is_rooted) {
 }
 
 void nf_crowd_halt(Crowd *crowd, uint32_t slot, Vec2 facing) {
-    crowd->walkers.items[slot].avoidance.velocity = (Vec2f){0};
-    crowd->walkers.items[slot].avoidance.facing = narrow(facing);
+    crowd->walkers.items[slot].avoidance = (Avoidance){.facing = narrow(facing), .calm_steps = LONG_CALM};
+    crowd->walkers.items[slot].duty = (Duty){0};
 }
 
 void nf_crowd_seek_ground(Crowd *crowd, uint32_t slot) {
@@ -81,6 +103,8 @@ void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, NavLocation l
     walker->location = location;
     walker->stranded_by = NFK_CAUSE_NONE;
     walker->link_state = LINK_STATE_NONE;
+    walker->avoidance.shove = (Vec2f){0};
+    walker->avoidance.calm_steps = LONG_CALM;
     walker->duty = (Duty){0};
     walker->order.is_crowded_out = false;
     if (mesh == NONE) set_pending_event(walker, 0, NFK_CAUSE_NONE); // off the mesh, no order can end
@@ -92,7 +116,9 @@ void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, NavLocation l
 static void end_walk(Crowd *crowd, uint32_t slot) {
     Walker *walker = &crowd->walkers.items[slot];
     bool is_short = walker->cause == NFK_CAUSE_CROWD;
-    RestPlace rest = nf_rest_after_walk(walker, is_short);
+    bool stops_short = walker->rest.status != REST_RETURNING && !walker->order.is_quiet &&
+                       move_settings_of(crowd, walker)->stop_distance > 0;
+    RestPlace rest = nf_rest_after_walk(walker, is_short || stops_short);
     if (walker->rest.status != REST_RETURNING) walker->order.is_crowded_out = is_short;
     if (is_returning(walker)) {
         walker->avoidance.calm_steps = 1; // so that it waits before it tries again
@@ -112,7 +138,7 @@ static bool settle_event(Crowd *crowd, uint32_t slot) {
     bool is_quiet = (walker->order.is_quiet && walker->event != NFK_EVENT_STUCK) ||
                     (arrived && (is_returning(walker) || walker->order.falls_short));
     if (walker->cause == NFK_CAUSE_LEADER_GONE) nf_crowd_stop(crowd, slot);
-    if (arrived) end_walk(crowd, slot);
+    if (arrived && (walker->activity != NFK_ACTIVITY_ARRIVED || is_returning(walker))) end_walk(crowd, slot);
     set_pending_event(walker, 0, NFK_CAUSE_NONE);
     return !is_quiet;
 }

@@ -113,7 +113,7 @@ static inline bool is_unyielding(const CrowdStep *step, uint32_t slot, const Wal
 // Whether `slot` stands still, and will not move for `walker`.
 static inline bool stands_firm(const CrowdStep *step, uint32_t slot, const Walker *walker) {
     return is_at_rest(&step->context.entities->bodies.items[slot]) && is_unyielding(step, slot, walker) &&
-           is_solid(step, slot);
+           is_solid(step, slot) && step->crowd->walkers.items[slot].link_state != LINK_STATE_CROSSING;
 }
 
 // Where followers head for. An agent on a link has no ground under it, so they head for its landing.

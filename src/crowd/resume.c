@@ -23,6 +23,7 @@ static void serialise_planning(Archive *archive, Planning *planning) {
     nf_serialise_bool(archive, &planning->doubt_is_hard);
     nf_serialise_bool(archive, &planning->avoids_blockers);
     nf_serialise_bool(archive, &planning->is_chosen);
+    nf_serialise_u8(archive, &planning->choices, UINT8_MAX);
     nf_serialise_float(archive, &planning->drift, 0, LONGEST_ROUTE);
     nf_serialise_float(archive, &planning->snap, 0, LONGEST_ROUTE);
     nf_serialise_float(archive, &planning->sketch_left, 0, LONGEST_ROUTE);
@@ -48,6 +49,7 @@ static void serialise_giving_way(Archive *archive, Walker *walker) {
     serialise_heading(archive, &walker->flow.lane);
     nf_serialise_float(archive, &walker->flow.momentum, 0, MAX_MOMENTUM);
     nf_serialise_u8(archive, &walker->flow.contest, 63);
+    nf_serialise_u8(archive, &walker->flow.skipped_looks, UINT8_MAX);
     nf_serialise_bool(archive, &walker->flow.sees_crowd);
     nf_serialise_vec2f(archive, &walker->avoidance.shove, 2 * NFK_MAX_SPEED);
     nf_serialise_float(archive, &walker->avoidance.frustration, 0, 1);

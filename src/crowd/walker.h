@@ -17,7 +17,7 @@
 #define SKETCH_NOTICE 16 // metres before the end of those at which more are traced, likewise
 
 #define HINDERED 0.4       // the frustration above which an agent counts as held up by others
-#define MAX_RETURN_TRIES 6 // that each double an agent's wait before it goes back to its place
+#define MAX_RETURN_TRIES 6 // times that an agent goes back to its place, with no traffic in between
 #define MAX_MOMENTUM 60    // metres
 #define LONG_CALM 60000    // the most steps that `calm_steps` counts
 
@@ -51,6 +51,7 @@ typedef struct {
     bool need_is_hard, doubt_is_hard; // too hard for a planner, so it waits for the long search
     bool avoids_blockers;             // its paths keep clear of the known blockers
     bool is_chosen;                   // its route was chosen to avoid a queue, so a shorter one is no better
+    uint8_t choices;                  // of that kind, on this order
     float drift;                      // metres that its goal has moved since its route was planned
     float snap;                       // metres from the end of its route to a goal that is off the navmesh
     float sketch_left; // the last this many metres of its route are a sketch, which detours fill in as it nears them
@@ -95,10 +96,11 @@ typedef struct {
 
 // How an agent makes its way through a crowd. flow/outlook.c keeps it.
 typedef struct {
-    Heading lane;    // the direction that it takes; zero to head for its next point
-    float momentum;  // metres that it has lately walked on among agents that go another way
-    uint8_t contest; // above 0 while it knows of a contested jam ahead. It falls each time that it is passed on
-    bool sees_crowd; // ahead, so that another route may be quicker
+    Heading lane;          // the direction that it takes; zero to head for its next point
+    float momentum;        // metres that it has lately walked on among agents that go another way
+    uint8_t contest;       // above 0 while it knows of a contested jam ahead. It falls each time that it is passed on
+    uint8_t skipped_looks; // before it looks ahead again
+    bool sees_crowd;       // ahead, so that another route may be quicker
 } Flow;
 
 // What avoidance has made of an agent's preferred velocity. follow/move.c keeps it.
@@ -120,7 +122,7 @@ typedef enum {
 // Where an agent belongs while it has no order. follow/rest.c keeps it.
 typedef struct {
     Whereabouts place;
-    uint8_t tries; // returns that have failed or disturbed others
+    uint8_t tries; // since an agent with an order last came by
     uint8_t status;
 } RestPlace;
 

@@ -2,4 +2,4 @@
 // digest of the state of tests/everything as it plays. `make pin` writes it.
 #pragma once
 
-#define PINNED_STAMP 0x29ca5ac0e09feebeU
+#define PINNED_STAMP 0x8353c798a9933e33U

@@ -3,8 +3,7 @@
 // Each agent wants some personal space, as in the collision-free speed model (Tordeux, Chraibi and Seyfried, 2016).
 // That space is a soft constraint on its velocity, and how soft depends on the neighbour:
 //   - It keeps well behind an agent that goes the same way, and barely feels one behind it. So a queue holds itself
-//   back
-//     from the rear, no pressure builds up, and there is always room between agents for others to squeeze through.
+//     back from the rear, no pressure builds up, and there is room between agents for others to squeeze through.
 //   - Of two agents that go different ways, the one with less authority gives way, and the other presses on.
 //   - An agent that stands feels only those that push. It steps aside, and passes their push on.
 //   - An enemy is never a reason to move, only to stop.
@@ -26,7 +25,7 @@
 #define SPACE_OTHERWISE 0.08F
 
 // The shares of a neighbour's velocity, and of its push, that an agent counts on. All of them would make queues surge.
-#define VELOCITY_TRUST 0.85F
+#define VELOCITY_TRUST 0.8F
 #define PUSH_TRUST 0.3F
 
 // Compliance: 0 is a hard constraint, and at 1 an agent meets it half way.

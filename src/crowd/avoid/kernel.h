@@ -54,7 +54,8 @@ static inline HalfPlane orca_half_plane(const Agents *agents, const Neighbour *o
     Ints excused = (lead > 0.0F) & (out.bound < 0.0F) & (other->gap > -1e-3F);
     Floats share = choose(lead < 0.0F, all(1), choose(excused, all(0), all(0.5F)));
     Floats limit = dots(agents->velocity, out.normal) + share * out.bound;
-    limit = choose(excused, max(limit, all(0)), limit); // it may always stop
+    Ints holds_ground = are_on_rival_teams(agents->authority, other->authority) & (other->gap > -1e-3F);
+    limit = choose(excused | holds_ground, max(limit, all(0)), limit); // it may always stop
     return (HalfPlane){out.normal, choose(other->present, limit, all(UNBOUNDED))};
 }
 

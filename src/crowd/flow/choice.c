@@ -9,6 +9,7 @@
 
 #define CHOICE_SECONDS 2    // between an agent's choices, at least
 #define MAX_CHOICES 4       // in a step
+#define ORDER_CHOICES 16    // in one order, so that an agent cannot be sent to and fro for ever
 #define BUDGET_SHARE 4      // choices get this part of the path budget, on top of it
 #define MAX_TRIED 3         // other ways that one choice tries
 #define MIN_GAIN 2.0        // seconds that another way must save,
@@ -29,6 +30,7 @@ static bool may_choose(const Crowd *crowd, uint32_t slot) {
     const Walker *walker = &crowd->walkers.items[slot];
     bool is_queued = walker->link_state == LINK_STATE_QUEUED && walker->route.ahead != NONE;
     if (!(is_queued || (walker->flow.sees_crowd && is_under_way(walker))) || walker->speed == 0) return false;
+    if (walker->planning.choices >= ORDER_CHOICES) return false;
     return walker->planning.need == NEED_NOTHING && !walker->planning.avoids_blockers && !is_returning(walker) &&
            walker->duty.kind == DUTY_NONE &&
            !(crowd->request.active && crowd->request.slot == slot && crowd->request.doubt == DOUBT_NONE);
@@ -81,6 +83,7 @@ static void take_way(CrowdStep *step, const Choice *choice, Path path) {
     }
     if (step->crowd->request.slot == choice->request.slot) step->crowd->request.active = false;
     walker->planning.is_chosen = true;
+    walker->planning.choices++;
     walker->planning.doubt = DOUBT_NONE;
     walker->claim = (PassageClaim){.scouted = UNSCOUTED};
     walker->flow.lane = (Heading){0};

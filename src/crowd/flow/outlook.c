@@ -11,10 +11,14 @@
 #define CONTEST 24        // looks, or hops back through a queue, for which word of a contested jam lasts
 #define CONTESTING \
     3 // agents in sight that go another way: a jam is contested if they hinder it, or mostly come against it
-#define FOLLOWING 3    // times the two radii, within which an agent takes on the momentum of one ahead,
-#define STREAMING 0.3F // if that moves at this share of its pace
-#define STALLING 0.05  // the share of its momentum that an agent loses with each look while it stands
-#define FADING 0.5     // metres of momentum that an agent loses for each that it walks freely
+#define FOLLOWING 3       // times the two radii, within which an agent takes on the momentum of one ahead,
+#define STREAMING 0.3F    // if that moves at this share of its pace
+#define STALLING 0.05     // the share of its momentum that an agent loses with each look while it stands
+#define MILLING_COUNT 8   // walking agents in sight, from which they can be seen to form no streams
+#define STREAM_SHARE 0.55 // of those, that must agree for that
+#define MILLING_LOOKS 5   // that an agent skips in such a crowd, since no lane through it is better than another,
+#define JAMMED 0.7        // unless its frustration rises above this
+#define FADING 0.5        // metres of momentum that an agent loses for each that it walks freely
 
 // The ground that it sees is a disc that reaches a little way behind it.
 static void gather(const CrowdStep *step, const AvoidanceInput *own, double pace, Outlook *outlook) {
@@ -44,6 +48,22 @@ static void gather(const CrowdStep *step, const AvoidanceInput *own, double pace
     }
 }
 
+// Whether the agents in sight go all ways alike. One stream or two opposed ones agree once their angles are doubled,
+// and two that cross once they are doubled again.
+static bool is_milling(const Outlook *outlook) {
+    Vec2 doubled = {0};
+    Vec2 quadrupled = {0};
+    double walking = 0;
+    for (const Seen *seen = outlook->seen; seen < outlook->seen + outlook->count; seen++) {
+        Vec2 twice = rotate(widen(seen->wish), widen(seen->wish));
+        doubled = add(doubled, twice);
+        quadrupled = add(quadrupled, rotate(twice, twice));
+        walking += !is_zero(seen->wish);
+    }
+    return walking >= MILLING_COUNT && 4 * outlook->opponents > walking &&
+           max_of(length(doubled), length(quadrupled)) < STREAM_SHARE * walking;
+}
+
 static double range_of(const Walker *walker, double radius, double ahead) {
     double walk = ahead + (walker->route.point.link.id ? walker->route.point.to_link : walker->route.point.left);
     return min_of(min_of(ahead + PAST_RADII * radius, RANGE_RADII * radius + walker->speed), walk);
@@ -68,6 +88,11 @@ static uint8_t next_contest(const Walker *walker, const Outlook *outlook) {
 
 void nf_crowd_look_ahead(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
+    bool is_jammed = walker->avoidance.frustration > JAMMED;
+    if (walker->flow.skipped_looks > 0 && !is_jammed) {
+        walker->flow.skipped_looks--;
+        return;
+    }
     const AvoidanceInput *own = avoidance_input_of(step, slot);
     Vec2 way = metres_of(offset(walker->location.at, walker->route.point.place.at));
     Outlook outlook;
@@ -79,6 +104,10 @@ void nf_crowd_look_ahead(const CrowdStep *step, uint32_t slot) {
     outlook.range = range_of(walker, own->radius, length(way));
     bool looks = walker->duty.kind == DUTY_NONE && own->speed > 0 && own->radius > 0;
     if (looks && outlook.range > NEAR_GOAL_RADII * own->radius) gather(step, own, ordered_speed(walker), &outlook);
+    if (!is_jammed && is_milling(&outlook)) {
+        walker->flow = (Flow){.momentum = next_momentum(step, walker, &outlook), .skipped_looks = MILLING_LOOKS};
+        return;
+    }
     uint8_t contest = next_contest(walker, &outlook);
     bool may_meet = outlook.count > 0 && (contest > 0 || outlook.oncoming > 0.5) && walker->claim.status == CLAIM_NONE;
     Street street = may_meet ? nf_measure_street(step, walker, &outlook) : (Street){0};
@@ -86,6 +115,6 @@ void nf_crowd_look_ahead(const CrowdStep *step, uint32_t slot) {
     LaneChoice choice = nf_choose_lane(step, walker, &outlook);
     if (street.exists && contest > 0)
         choice.lane = heading_of(nf_keep_side(street, outlook.forward, unit_or(unit_of(choice.lane), outlook.forward)));
-    walker->flow =
-        (Flow){choice.lane, next_momentum(step, walker, &outlook), contest, choice.straight_delay > outlook.range / 2};
+    walker->flow = (Flow){choice.lane, next_momentum(step, walker, &outlook), contest,
+                          .sees_crowd = choice.straight_delay > outlook.range / 2};
 }

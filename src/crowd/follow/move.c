@@ -88,7 +88,8 @@ static Vec2 next_facing(const AvoidanceInput *input, const Walker *walker, Vec2 
 
 static void take_result(const CrowdStep *step, const AvoidanceResult *result, Walker *walker) {
     Vec2 chosen = widen(result->velocity);
-    walker->avoidance.velocity = dot(chosen, chosen) < AT_REST * AT_REST ? (Vec2f){0} : result->velocity;
+    double least = min_of(AT_REST, acceleration_of(move_settings_of(step->crowd, walker)) * step->context.seconds / 2);
+    walker->avoidance.velocity = dot(chosen, chosen) < least * least ? (Vec2f){0} : result->velocity;
     double hindrance = clamp(1 - result->speed_share, 0, 1);
     double frustration = walker->avoidance.frustration;
     frustration += (hindrance - frustration) * min_of(step->context.seconds * (1 / FRUSTRATION_SECONDS), 1);

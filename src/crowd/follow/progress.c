@@ -57,7 +57,7 @@ static void stall(const CrowdStep *step, Walker *walker, const Body *body) {
 static bool makes_progress(const Walker *walker, const Body *body, const Aim *aim) {
     bool keeps_up =
         aim->leader && (aim->room < NEAR_GOAL || (!is_at_rest(body) && !is_hindered(walker) && !is_blocked(walker)));
-    return keeps_up || aim->left <= walker->progress.least_left - min_of(MIN_PROGRESS, ordered_speed(walker));
+    return keeps_up || aim->left <= walker->progress.least_left - clamp(ordered_speed(walker), 0.01, MIN_PROGRESS);
 }
 
 void nf_crowd_check_progress(const CrowdStep *step, uint32_t slot, const Aim *aim) {

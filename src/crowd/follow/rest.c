@@ -26,10 +26,9 @@ void nf_rest_forget_place(Walker *walker) {
 }
 
 RestPlace nf_rest_after_walk(const Walker *walker, bool short_of_end) {
-    if (walker->rest.status == REST_RETURNING) {
-        uint8_t tries = (uint8_t)min_of(walker->rest.tries + short_of_end, MAX_RETURN_TRIES);
-        return (RestPlace){walker->rest.place, tries, REST_DISPLACED};
-    }
+    uint8_t tries = (uint8_t)min_of(walker->rest.tries + 1, MAX_RETURN_TRIES);
+    if (walker->rest.status == REST_RETURNING) return (RestPlace){walker->rest.place, tries, REST_DISPLACED};
+    if (walker->rest.status == REST_CLOSING && short_of_end) return (RestPlace){.tries = tries};
     double left = distance_left(walker);
     bool is_on_goal =
         !short_of_end && !walker->order.leader.id && walker->route.point.next == NONE && left <= NEAR_GOAL;
@@ -86,6 +85,7 @@ static bool shares_goal(const CrowdStep *step, const Walker *walker, double radi
 }
 
 static void set_off(Walker *walker, RestStatus status) {
+    if (walker->rest.tries == MAX_RETURN_TRIES) return;
     walker->rest.status = (uint8_t)status;
     walker->planning.need = NEED_PATH;
 }
@@ -138,20 +138,25 @@ static void consider_closing_in(const CrowdStep *step, uint32_t slot) {
         set_off(walker, REST_CLOSING);
 }
 
+// Agents that go back to their places may displace each other, round and round. So each has only so many tries, until
+// an agent with an order comes by.
 void nf_rest_review(const CrowdStep *step, uint32_t slot) {
-    const Walker *walker = &step->crowd->walkers.items[slot];
+    Walker *walker = &step->crowd->walkers.items[slot];
+    const AvoidanceInput *own = avoidance_input_of(step, slot);
+    RestPlace *rest = &walker->rest;
     NF_ASSERT(walker->route.ahead == NONE && walker->mesh != NONE);
-    double radius = avoidance_input_of(step, slot)->radius;
-    bool is_swept = walker->rest.status == REST_DISPLACED && !is_zero(walker->avoidance.shove) &&
-                    walker->rest.tries == 0 &&
-                    distance(metres_of(walker->location.at), ground_of(rest_position(walker))) > SWEPT_RADII * radius;
-    if (is_swept && !shares_goal(step, walker, radius)) set_off(&step->crowd->walkers.items[slot], REST_RETURNING);
-    double wait = CALM_SECONDS * (1 << walker->rest.tries);
-    if (walker->avoidance.calm_steps < min_of(wait / step->context.seconds, LONG_CALM) || walker->speed == 0) return;
-    if (walker->rest.status == REST_DISPLACED) {
+    bool is_shoved = !is_zero(walker->avoidance.shove);
+    Point3 here = point3_of(step->context.entities->bodies.items[slot].pose.position);
+    if (rest->tries > 0 && walker->avoidance.calm_steps <= step->check_period && is_in_traffic(step, own, here))
+        rest->tries = 0;
+    bool is_swept = rest->status == REST_DISPLACED && is_shoved && rest->tries == 0 &&
+                    distance3(metres_of3(here), rest_position(walker)) > SWEPT_RADII * own->radius;
+    if (is_swept && !shares_goal(step, walker, own->radius)) set_off(walker, REST_RETURNING);
+    double wait = CALM_SECONDS * (1 + rest->tries);
+    if (walker->avoidance.calm_steps * step->context.seconds < wait || walker->speed == 0) return;
+    if (rest->status == REST_DISPLACED) {
         consider_returning(step, slot);
-    } else if (walker->order.is_crowded_out && walker->rest.status == REST_NONE &&
-               walker->activity == NFK_ACTIVITY_ARRIVED) {
+    } else if (walker->order.is_crowded_out && rest->status == REST_NONE && walker->activity == NFK_ACTIVITY_ARRIVED) {
         consider_closing_in(step, slot);
     }
 }

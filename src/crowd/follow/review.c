@@ -1,12 +1,14 @@
 // The review of each agent among its neighbours. It changes only that agent's walker. Of other walkers it reads only
-// their orders and what makes them unyielding, which no review changes, and takes the rest from their avoidance inputs.
+// their orders, activities and what makes them unyielding, which no review changes, and takes the rest from their
+// avoidance inputs.
 #include "base/tasks.h"
 #include "crowd/flow/outlook.h"
 #include "crowd/follow/progress.h"
 #include "crowd/follow/rest.h"
 #include "crowd/plan/plan.h"
 
-#define HELD_UP 0.15         // the frustration from which an agent looks for who is in its way
+#define HELD_UP \
+    0.15 // the frustration from which an agent looks for who is in its way, in a passage or near a goal that is taken
 #define IN_WAY_RADII 1.5     // of gap, within which a body ahead is in the way
 #define JAM_RADII 4          // of gap, within which two agents are in one jam
 #define QUEUEING 0.3         // the cosine above which an agent ahead is only a queue
@@ -32,7 +34,8 @@ static Neighbours look_around(const CrowdStep *step, uint32_t slot, Vec2 directi
         Vec2 way = offset_between(own, other);
         double gap = length(way) - own->radius - other->radius;
         if (!can_touch(own, other) || gap > JAM_RADII * own->radius || dot(way, direction) <= 0) continue;
-        if (other->has_order && other->jammed_steps < found.jammed_steps) found.jammed_steps = other->jammed_steps;
+        if (other->has_order && other->speed > 0 && other->jammed_steps < found.jammed_steps)
+            found.jammed_steps = other->jammed_steps;
         if (gap < least_firm_gap &&
             stands_firm(step, spatial->slots.items[sorted], &step->crowd->walkers.items[slot])) {
             least_firm_gap = gap;
@@ -74,7 +77,8 @@ static uint32_t find_awaited(const CrowdStep *step, uint32_t slot) {
     Progress *progress = &walker->progress;
     bool has_stalled = seconds_stalled(step, walker) >= 1;
     progress->hindrance = HINDRANCE_NONE;
-    if (!has_stalled && walker->avoidance.frustration < HELD_UP) return NONE;
+    bool is_watchful = walker->claim.status != CLAIM_NONE || progress->may_settle;
+    if (!has_stalled && walker->avoidance.frustration < (is_watchful ? HELD_UP : HINDERED)) return NONE;
     Vec2 direction = unit_or(metres_of(offset(walker->location.at, walker->route.point.place.at)), (Vec2){0});
     Neighbours near = look_around(step, slot, direction);
     progress->jammed_steps = near.jammed_steps;
@@ -107,6 +111,12 @@ static bool is_at_rim(const CrowdStep *step, const AvoidanceInput *own, Point go
     return away <= 1.6 * own->radius + 1.4 * sqrt(squared_radii);
 }
 
+// A leader that is only being jostled is not going anywhere.
+static bool is_staying(const CrowdStep *step, uint32_t slot) {
+    const AvoidanceInput *input = avoidance_input_of(step, slot);
+    return is_at_rest(&step->context.entities->bodies.items[slot]) || (input->is_displaced && !input->has_order);
+}
+
 // An agent settles at the rim of those round a goal that is taken. Where walls keep them from packing into a disc, it
 // settles once it has queued in vain behind another that was sent there.
 static void consider_settling(const CrowdStep *step, uint32_t slot, uint32_t in_way) {
@@ -115,10 +125,11 @@ static void consider_settling(const CrowdStep *step, uint32_t slot, uint32_t in_
     bool has_leader = walker->order.leader.id && walker->rest.status != REST_RETURNING;
     uint32_t leader = has_leader ? slot_of(step->context.entities, walker->order.leader) : NONE;
     bool may_end = !walker->order.passes && !walker->event && walker->activity != NFK_ACTIVITY_PLANNING &&
-                   (leader == NONE || is_at_rest(&step->context.entities->bodies.items[leader]));
+                   (leader == NONE || is_staying(step, leader));
     bool is_last_leg = walker->route.point.next == NONE && distance_left(walker) < FARTHEST_SETTLING * own->radius;
     bool is_behind_settler = in_way != NONE && walker->rest.status != REST_RETURNING &&
                              !avoidance_input_of(step, in_way)->has_order &&
+                             step->crowd->walkers.items[in_way].activity != NFK_ACTIVITY_IDLE &&
                              have_same_goal(walker, &step->crowd->walkers.items[in_way]);
     Point3 goal = is_last_leg ? walker->route.point.place : walker->order.goal;
     walker->progress.may_settle =

@@ -132,7 +132,7 @@ void nf_crowd_scout(const CrowdStep *step, Walker *walker, const Body *body) {
     PassageClaim *claim = &walker->claim;
     const MoveSettings *settings = move_settings_of(step->crowd, walker);
     if (body->radius < MIN_SCOUTING_RADIUS || !settings->takes_turns || !settings->avoids) {
-        *claim = (PassageClaim){0};
+        *claim = (PassageClaim){.scouted = UNSCOUTED};
         return;
     }
     double left = distance_left(walker);

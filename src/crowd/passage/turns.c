@@ -186,7 +186,7 @@ static Reservation *find_queue(const Claimant *claimant) {
 }
 
 static double count_abreast(const PassageClaim *claim, double radius) {
-    return max_of(floor(claim->gap / (2 * radius) + 0.05), 1);
+    return max_of(floor(claim->gap / (2 * PASSING_ROOM * radius)), 1);
 }
 
 static double queue_depth(const PassageClaim *claim, double radius, uint32_t place) {
@@ -278,7 +278,7 @@ static uint32_t list_claims(const CrowdStep *step, uint64_t *entries) {
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
         Walker *walker = &step->crowd->walkers.items[slot];
-        bool is_queued = walker->link_state == LINK_STATE_QUEUED;
+        bool is_queued = walker->link_state == LINK_STATE_QUEUED && walker->route.ahead != NONE;
         if (walker->claim.status == CLAIM_NONE || !(is_under_way(walker) || is_queued)) continue;
         entries[count++] =
             (uint64_t)sort_key_of(step, walker, &step->context.entities->bodies.items[slot]) << 32 | slot;

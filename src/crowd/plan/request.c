@@ -6,7 +6,7 @@
 #include "nav/stream/frontier.h"
 
 #define CORNER_RADII 3    // by which a sharp corner may keep a follower farther from its leader
-#define FRESH_STEPS 30    // without progress, within which a detour's length is not held against an agent
+#define FRESH_SECONDS 1   // without progress, within which a detour's length is not held against an agent
 #define ON_GOAL 0.01      // metres
 #define DETOUR_LENGTH 3   // metres past the hidden point at which a detour rejoins, so that it has no kink
 #define BEARING_LENGTH 4  // metres along a path, at which its bearing is taken
@@ -20,6 +20,8 @@ static void report_no_path(Walker *walker, uint8_t cause) {
 static void give_up(Crowd *crowd, Walker *walker) {
     nf_route_clear(&crowd->routes, &walker->route);
     walker->claim = (PassageClaim){0};
+    walker->progress = (Progress){0};
+    walker->flow = (Flow){0};
     walker->activity = NFK_ACTIVITY_NO_PATH;
     walker->planning.doubt = DOUBT_NONE;
     walker->planning.sketch_left = 0;
@@ -200,7 +202,7 @@ static void take_up_route(const CrowdStep *step, const PathRequest *request, Wal
     if (is_new) {
         walker->progress.least_left = (float)left;
         walker->order.since = (uint32_t)step->context.number;
-    } else if (!request->is_detour || walker->progress.stalled_steps < FRESH_STEPS) {
+    } else if (!request->is_detour || walker->progress.stalled_steps * step->context.seconds < FRESH_SECONDS) {
         walker->progress.least_left += (float)(left - was_left);
     }
     walker->claim.scouted = UNSCOUTED;

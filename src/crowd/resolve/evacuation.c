@@ -72,6 +72,10 @@ static uint16_t find_spot(Evacuation *evacuation, const Occupants *occupants, co
         Ground ground = index == first ? GROUND_OCCUPIED : ground_at(evacuation, occupants, mover, at);
         if (roadmap->work >= evacuation->work_limit) break;
         if (ground == GROUND_BARRED || (index != first && is_near_place(at, way->points[0], barred))) continue;
+        Vec3 goal = evacuation->route.points[evacuation->route.count - 1];
+        if (mover->belongs_on_way && index != first &&
+            is_near_place(at, goal, min_of(mover->radius, distance3(mover->at, goal))))
+            continue;
         double parking = touching + PARKING_MARGIN * evacuation->radius;
         if (ground == GROUND_FREE && first_point_near(way, way->count, at, parking) == way->count) return index;
         bool is_known = is_near_place(at, evacuation->route.points[0], evacuation->known_reach + touching);

@@ -19,10 +19,11 @@ typedef struct {
     double radius;
     NavLocation location;
     uint32_t slot, mesh;
-    bool is_firm;    // it cannot be moved
-    bool goes_along; // it is getting on in the passer's direction, and so clears the way by itself
-    bool has_moved;  // `at` is no longer where its agent is
-    bool has_duty;   // its agent is to walk to `target`, or to stand if that is where it is
+    bool is_firm;        // it cannot be moved
+    bool goes_along;     // it is getting on in the passer's direction, and so clears the way by itself
+    bool belongs_on_way; // short of the passer's goal, so it is not to be put beyond that
+    bool has_moved;      // `at` is no longer where its agent is
+    bool has_duty;       // its agent is to walk to `target`, or to stand if that is where it is
     Point target;
     float to_spot; // metres from its agent to the spot that this move fills
 } Occupant;

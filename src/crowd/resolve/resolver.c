@@ -8,19 +8,18 @@
 //      passer's way and beside it, which override their orders. They are free again once the passer has gone by.
 //
 // Why agents arrive
-//   - An escort lasts until its passer is nearer to its goal than it has ever been on this order, by some radii.
-//     Later escorts may move it back, but never undo that record. Routes are finite, so an order can take only so
-//     many escorts that succeed.
+//   - An escort lasts until its passer is nearer to its goal than it has ever been on this route, by some radii. Later
+//     escorts may move it back, but never undo that record. Routes are finite, and an order changes its route for a
+//     queue only a few times, so it can take only so many escorts that succeed.
 //   - The first escort of a round is planned as if there were no other, and none may move its agents. So it succeeds
 //     if the evacuation finds a way.
-//   - An agent that has stalled for OVERDUE_SECONDS outranks every priority, and the longest wait comes first. So
-//     priority decides who goes first, but every wait that is not for a blocker ends in a first escort.
+//   - A jam in which nobody gets on asks for an escort at once. In one that moves, the head of a queue that has been
+//     opposed for OVERDUE_SECONDS outranks every priority. Turns bound their own waits (passage/turns.c).
 //
 // Where they may not
 //   - The evacuation backs the passer off once, and knows only the nearest bodies. In a place that is nearly full it
-//   can
-//     miss a way that takes many moves. The passer then tries again later, after others have had their go, and says
-//     `stuck` (follow/progress.c).
+//     can miss a way that takes many moves. The passer then tries again later, after others have had their go, and
+//     says `stuck` (follow/progress.c).
 //   - Players, held agents and enemies are never moved. For those, see plan/bypass.c.
 #include <string.h>
 
@@ -52,12 +51,13 @@ static bool is_tangled(const CrowdStep *step, const Walker *walker) {
     return is_inside_passage(walker) || seconds_jammed(step, walker) >= JAMMED_SECONDS;
 }
 
-// An agent with an order outranks one that only returns to its place.
+// An agent with an order outranks one that only returns to its place. A follower has less rank than others of its
+// priority, so that it cannot shut its leader in.
 static uint32_t rank_of(const CrowdStep *step, const Walker *walker) {
     double stalled = min_of(seconds_stalled(step, walker), 1e6);
     if (is_returning(walker)) return 0;
     if (stalled >= OVERDUE_SECONDS) return OVERDUE_RANK + (uint32_t)stalled;
-    return (uint32_t)(walker->priority + MAX_PRIORITY + 1);
+    return (uint32_t)(2 * (walker->priority + MAX_PRIORITY) + (walker->order.leader.id ? 1 : 2));
 }
 
 // Inside a passage, pushing an agent only drives it ahead, past any bay into which it could have stepped.
@@ -65,6 +65,7 @@ static bool needs_escort(const CrowdStep *step, const Walker *walker) {
     const Progress *progress = &walker->progress;
     if (progress->hindrance == HINDRANCE_NONE || is_blocked(walker) || !is_under_way(walker)) return false;
     double stalled = seconds_stalled(step, walker);
+    if (walker->order.leader.id && progress->awaited.id == walker->order.leader.id) return false;
     if (walker->speed == 0 || walker->activity == NFK_ACTIVITY_PLANNING) return false;
     if (stalled < progress->escorts * progress->escorts) return false;
     bool is_inside = is_inside_passage(walker);
@@ -131,7 +132,7 @@ static bool has_passer(const CrowdStep *step, const Escort *escort) {
     uint32_t slot = slot_of(step->context.entities, escort->passer);
     const Walker *walker = slot == NONE ? NULL : &step->crowd->walkers.items[slot];
     return walker && walker->duty.kind >= DUTY_RETREAT && is_under_way(walker) && is_solid(step, slot) &&
-           distance_left(walker) > escort->until;
+           distance_left(walker) > escort->until && step->context.entities->bodies.items[slot].radius >= MIN_RADIUS;
 }
 
 // Drops the escorts that have ended, begins new ones, and takes back all duties.

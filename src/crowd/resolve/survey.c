@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "crowd/follow/progress.h"
+#include "crowd/follow/rest.h"
 #include "crowd/resolve/evacuation.h"
 
 #define KNOWN_RADII 100 // within which bodies are taken into account, unless there are too many
@@ -55,7 +56,8 @@ static uint32_t find_nearest(Evacuation *evacuation, Point here, uint32_t slots[
 }
 
 static bool goes_along(const CrowdStep *step, const Walker *walker, const Tube *way, uint32_t hit) {
-    if (!is_under_way(walker) || is_waiting(&walker->claim) || seconds_stalled(step, walker) >= 1) return false;
+    if (way->count < 2 || !is_under_way(walker) || is_waiting(&walker->claim) || seconds_stalled(step, walker) >= 1)
+        return false;
     uint32_t beside = hit + 3 < way->count ? hit + 3 : way->count - 1; // a body is hit some points before it is reached
     Vec2 along = sub(ground_of(way->points[beside]), ground_of(way->points[beside - 1]));
     Vec2 wish = metres_of(offset(walker->location.at, walker->route.point.place.at));
@@ -98,6 +100,12 @@ bool nf_evacuation_survey(Evacuation *evacuation, uint32_t slot, double metres) 
         if (hit == way->cleared) continue;
         if (is_busy) return false;
         occupant->goes_along = goes_along(step, other, way, hit);
+        Vec3 home = has_order(other)                                                        ? goal_of(other)
+                    : other->rest.status == REST_NONE || other->rest.status == REST_CLOSING ? occupant->at
+                                                                                            : rest_position(other);
+        occupant->belongs_on_way = distance_left(passer) < way->count * way_spacing(evacuation) &&
+                                   passer->progress.escorts == 0 && !have_same_goal(passer, other) &&
+                                   first_point_near(way, way->count, home, reach) < way->count;
         if (ends_way(evacuation, occupant)) way->cleared = hit;
     }
     return true;
