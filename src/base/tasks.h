@@ -6,6 +6,23 @@
 #include "navfolk/tasks.h"
 
 // Hosts leave threads rounding oddly or flushing tiny numbers to zero, which would change our bits.
+#if defined(__MINGW32__) && defined(__x86_64__)
+
+// MinGW's fesetenv resets only the x87 unit, so this sets SSE's register itself, and keeps the host's in the fenv_t.
+#define STANDARD_MXCSR 0x1f80 // round to nearest, keep tiny numbers, and trap nothing
+
+static inline fenv_t enter_standard_math(void) {
+    fenv_t hosts = {0};
+    __asm__ volatile("stmxcsr %0; ldmxcsr %1" : "+m"(hosts) : "m"((uint32_t){STANDARD_MXCSR}) : "memory");
+    return hosts;
+}
+
+static inline void leave_standard_math(const fenv_t *hosts) {
+    __asm__ volatile("ldmxcsr %0" : : "m"(*hosts) : "memory");
+}
+
+#else
+
 static inline fenv_t enter_standard_math(void) {
     fenv_t hosts;
     fegetenv(&hosts);
@@ -16,6 +33,8 @@ static inline fenv_t enter_standard_math(void) {
 static inline void leave_standard_math(const fenv_t *hosts) {
     fesetenv(hosts);
 }
+
+#endif
 
 typedef void RangeTask(void *data, uint32_t begin, uint32_t end);
 
