@@ -29,3 +29,17 @@ build_game() {
     quietly env CC="$compiler" CXX=false cmake -G Ninja -S tests/matrix -B "$folder" -DCMAKE_C_FLAGS="$flags" "$@"
     quietly cmake --build "$folder" --target replay
 }
+
+# link_replay NAME LIBRARY COMPILER... builds tests/matrix/replay.c in the scratch folder.
+link_replay() {
+    program=$scratch/$1 library=$2
+    shift 2
+    "$@" -O2 -ffp-contract=off -Iinclude -Isrc -Itests/everything tests/matrix/replay.c tests/everything/*.c \
+        "$library" -lm -o "$program"
+}
+
+# The hash that each binding must reach.
+guard_yard_hash() {
+    cc -ffp-contract=off tests/matrix/guard_yard.c -Iinclude build/libnavfolk.a -lm -o "$scratch/guard_yard"
+    "$scratch/guard_yard"
+}

@@ -15,36 +15,45 @@ play() {
     [ "$hash" = "${expected:=$hash}" ] || fail "the hash differs"
 }
 
-# link_replay NAME FOLDER COMPILER... uses the core that one of the project's own presets has built in FOLDER.
-link_replay() {
-    program=$scratch/$1 library=$2/libnavfolk.a
-    shift 2
-    "$@" -O2 -ffp-contract=off -Iinclude -Isrc -Itests/everything tests/matrix/replay.c tests/everything/*.c \
-        "$library" -lm -o "$program"
-}
-
 build_preset lint-gcc build/lint-gcc navfolk
-link_replay gcc-O2 build/lint-gcc gcc
+link_replay gcc-O2 build/lint-gcc/libnavfolk.a gcc
 for lanes in 1 4 8; do play "gcc-O2, $lanes lanes" "$scratch/gcc-O2" 1 $lanes; done
 for threads in 2 3 4 5 6 7 8; do play "gcc-O2, $threads threads" "$scratch/gcc-O2" $threads; done
 
-for name in gcc-O0 clang-O0 clang-O2; do
-    build_game $name "${name%-*}" "-${name#*-}"
-    for lanes in 1 4 8; do play "$name, $lanes lanes" build/matrix/$name/replay 1 $lanes; done
+for compiler in gcc clang; do
+    build_game $compiler-O0 $compiler -O0
+    for lanes in 1 4 8; do play "$compiler-O0, $lanes lanes" "build/matrix/$compiler-O0/replay" 1 $lanes; done
 done
 
+# The two files, away from the checkout. Clang may use every instruction of this CPU, fused multiply-adds among them.
+python3 -m tools.amalgamate "$scratch"
+(cd "$scratch" && printf '%s\n' "gcc -o gcc.o" "clang -o clang.o -march=native" |
+    xargs -L 1 -P 2 sh -c '"$@" -O2 -Wall -Wextra -Werror -c navfolk.c' compile)
+for compiler in gcc clang; do
+    link_replay $compiler-joined "$scratch/$compiler.o" $compiler
+    for lanes in 1 4 8; do play "navfolk.c, $compiler-O2, $lanes lanes" "$scratch/$compiler-joined" 3 $lanes; done
+done
+sed 's|<navfolk/navfolk.h>|"navfolk.h"|' examples/first_walk.c >"$scratch/game.c"
+quietly cc -O2 "$scratch/game.c" "$scratch/gcc.o" -lm -o "$scratch/game"
+quietly "$scratch/game"
+quietly x86_64-w64-mingw32-gcc -fsyntax-only -Wall -Werror "$scratch/navfolk.c"
+{ sed '/^\/\/ ----/q' "$scratch/navfolk.c" && echo "double f(double a) { return a * a + a; }"; } >"$scratch/fused.c"
+aarch64-linux-gnu-gcc -O2 -S "$scratch/fused.c" -o - | grep -q fmul || fail "navfolk.c lets GCC fuse on ARM"
+
 build_preset release build navfolk
-link_replay released build cc
+link_replay released build/libnavfolk.a cc
 play "the release build" "$scratch/released"
 
-build_game aarch64 aarch64-linux-gnu-gcc "-O2 -static" -DCMAKE_SYSTEM_NAME=Linux -DCMAKE_SYSTEM_PROCESSOR=aarch64
-play "aarch64, 1 lane" qemu-aarch64 build/matrix/aarch64/replay 1 1
-play "aarch64, 4 lanes, 3 threads" qemu-aarch64 build/matrix/aarch64/replay 3 4
+build_preset linux-arm64 build/linux-arm64
+link_replay aarch64 build/linux-arm64/libnavfolk.so aarch64-linux-gnu-gcc -Wl,-rpath,"$root/build/linux-arm64"
+export QEMU_LD_PREFIX=/usr/aarch64-linux-gnu
+play "aarch64, 1 lane" qemu-aarch64 "$scratch/aarch64" 1 1
+play "aarch64, 4 lanes, 3 threads" qemu-aarch64 "$scratch/aarch64" 3 4
 
 export NODE_PATH=/usr/share/nodejs # where Debian's Emscripten has its modules
 quietly emcmake cmake --preset web
 quietly cmake --build build/web --target navfolk
-link_replay wasm.js build/web emcc -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
+link_replay wasm.js build/web/libnavfolk.a emcc -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
 for lanes in 1 4; do play "WebAssembly, $lanes lanes" node "$scratch/wasm.js" 1 $lanes; done
 
 build_game tsan clang "-O1 -gline-tables-only -fsanitize=thread"
