@@ -3,9 +3,10 @@ CODE = $(shell find include src import cli play examples bench tests -name '*.[c
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 SHELL_SCRIPTS = .ci/run scripts/* tests/matrix/*.sh tests/pinned/pin
 PYTHON = tools tests/docs
-PARTS = promises replay windows package csharp memory fuzz web
+PARTS = promises replay windows package csharp love memory fuzz web
 
 .PHONY: pin package matrix generate all run play-bench web web-test test bench lint format clean
+.PHONY: amalgamate native nuget unity love
 
 all:
 	@scripts/install-packages build
@@ -37,9 +38,29 @@ package: all
 	@scripts/install-packages package
 	cpack --config build/CPackConfig.cmake -B build
 
+# build/navfolk.c and build/navfolk.h
+amalgamate:
+	@scripts/install-packages generate
+	python3 -B -m tools.amalgamate build
+
+# The shared libraries that the packages below carry, in build/native.
+native:
+	@scripts/install-packages build cross
+	scripts/build-native
+
+nuget: native
+	scripts/conda-tool dotnet pack bindings/nuget --output build
+
+unity: native
+	scripts/pack-unity
+
+love: native
+	@scripts/install-packages generate love
+	scripts/pack-love
+
 # `make matrix PARTS=replay` runs one part. docs/embedding.md says what each proves.
 matrix:
-	@scripts/install-packages build test package matrix
+	@scripts/install-packages build test package cross love matrix
 	@for part in $(PARTS); do echo "== $$part"; tests/matrix/$$part.sh || exit; done
 
 # Writes all that mirrors include/, and the chart of docs/performance.md.
@@ -79,6 +100,7 @@ lint:
 	black --quiet --check --diff --line-length 120 $(PYTHON)
 	flake8 --max-line-length 120 $(PYTHON)
 	mypy --strict --cache-dir build/mypy tools
+	scripts/lint-bindings
 	cmake --preset lint-gcc --log-level=WARNING
 	cmake --build build/lint-gcc
 	cmake --preset lint-clang --log-level=WARNING
@@ -88,6 +110,8 @@ format:
 	@scripts/install-packages lint
 	@clang-format -i $(CODE)
 	@black --quiet --line-length 120 $(PYTHON)
+	@for folder in bindings/csharp tests/csharp; do scripts/conda-tool dotnet format whitespace $$folder --folder; done
+	@scripts/conda-tool stylua bindings/lua tests/lua
 
 clean:
 	rm -rf build

@@ -60,6 +60,7 @@ static const Option table[] = {
     {"--team", "N", ASK, WHOLE, FIELD(team), 0, NFK_MAX_TEAM, "whose links and doors paths may use (0)"},
     {"--picture", "FILE.png", RUN | ASK, PATH, FIELD(picture), 0, 0, "draw the result from above"},
     {"-o", "FILE.nfk", BAKE, PATH, FIELD(output), 0, 0, "the file to write"},
+    {"--unity", "", BAKE, FLAG, FIELD(unity), 0, 0, "3D: put the level where Unity's importers put the model"},
     {"--radius", "R", ASK | BAKE, NUMBER, FIELD(radius), 0, NFK_MAX_RADIUS, "of the agent; 0 is a point (0.5)"},
     {"--height", "H", ASK | BAKE, NUMBER, FIELD(height), 0.01, 100, "3D: the head room it needs (1.8)"},
     {"--index", "", ASK | BAKE, FLAG, FIELD(index), 0, 0, "bake a path index: slow to make, and then much faster"},

@@ -48,7 +48,7 @@ typedef struct {
 typedef struct {
     const char *input; // the scene or level
     const char *brain; // for the command of that name; may be null
-    bool help, json, points, index, legs, z_up;
+    bool help, json, points, index, legs, z_up, unity;
     Number seconds, rate, trace_rate;
     Number radius, height, scale, slope, step, cell_size;
     Whole seed, threads, team;

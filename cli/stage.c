@@ -61,6 +61,7 @@ static void import(Stage *stage, const Options *options, LoadPart part) {
     nfk_import_def def = nfk_import_defaults();
     def.listener = (nfk_import_listener){.warn = print_warning, .will_read = protect_input, .context = stage};
     def.check_places = part == LOAD_AND_CHECK;
+    def.half_turn = options->unity;
     uint32_t kind = nfk_file_type(stage->file);
     if (kind != NFK_FILE_SAVE) {
         if (options->scale.given) def.scale = options->scale.value;

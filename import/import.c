@@ -115,6 +115,12 @@ static nfk_status import(nfk_world *world, Source *source, const nfk_import_def 
                        advice ? advice
                               : "the name must end in .yaml, .yml, .json, .map, .tmx, .tmj, .obj, .gltf, .glb or .nfk");
     }
+    LevelReader *reader = nf_import_level_reader(source->path);
+    if (def.half_turn && reader != nf_import_obj && reader != nf_import_gltf) {
+        return FAIL_AT(
+            source, 0, NFK_INVALID,
+            "only an OBJ or glTF file can be turned to match Unity; turn the model 180 degrees about Y there");
+    }
     source->content = (Text){def.bytes, def.byte_count < SIZE_MAX ? (size_t)def.byte_count : SIZE_MAX};
     TRY(nf_source_read(source, kind == NFK_FILE_SCENE ? NFK_MAX_SCENE_BYTES : NFK_MAX_FILE_BYTES));
     return kind == NFK_FILE_SAVE && !def.level_only ? load_save(world, source) : load_whole(world, source, &def);

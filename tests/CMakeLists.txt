@@ -44,7 +44,7 @@ foreach(area snippets everything pinned promises meddling memory core crowds bak
 endforeach()
 
 # The scripts of the matrix build these. They are listed here so that clang-tidy and editors know how.
-file(GLOB standalone CONFIGURE_DEPENDS csharp/*.c matrix/*.c package/*.c)
+file(GLOB standalone CONFIGURE_DEPENDS matrix/*.c package/*.c)
 add_library(tests-standalone OBJECT EXCLUDE_FROM_ALL ${standalone})
 target_link_libraries(tests-standalone PRIVATE everything)
 target_include_directories(tests-standalone PRIVATE ${PROJECT_SOURCE_DIR}/src)

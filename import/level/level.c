@@ -7,6 +7,7 @@
 Placement nf_import_placement(const nfk_import_def *def) {
     return (Placement){.scale = def->scale,
                        .z_up = def->z_up,
+                       .half_turn = def->half_turn,
                        .excludes = def->excludes,
                        .surfaces = def->surfaces,
                        .exclude_count = def->exclude_count,

@@ -11,6 +11,7 @@
 typedef struct Placement {
     double scale;    // metres for one unit, or for one cell of a grid
     bool z_up;       // 3D only
+    bool half_turn;  // about the vertical; 3D only
     nfk_vec3 origin; // of a grid, its least corner; of a heightmap, where its first pixel lies if that is black
     nfk_vec3 size;   // of a heightmap: metres across its columns, from black to white, and across its rows
 

@@ -27,6 +27,7 @@ void nf_model_mesh_free(Mesh *mesh) {
 
 static nfk_vec3 to_metres(const Placement *placement, nfk_vec3 point) {
     if (placement->z_up) point = (nfk_vec3){point.x, point.z, -point.y};
+    if (placement->half_turn) point = (nfk_vec3){-point.x, point.y, -point.z};
     return (nfk_vec3){point.x * placement->scale, point.y * placement->scale, point.z * placement->scale};
 }
 

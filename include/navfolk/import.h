@@ -50,6 +50,9 @@ typedef struct nfk_import_def {
     uint32_t surface_count;
     // What a 3D level is made of, where a scene does not say. Of several that match a triangle, the last counts.
     const nfk_import_surface *surfaces; // default null
+    // 1 turns an OBJ or glTF file half round, and refuses any other. A left-handed world negates a file's Z, and
+    // Unity's importers negate its X, so the turned level lies where Unity shows the model.
+    uint32_t half_turn; // default 0
 } nfk_import_def;
 
 NFK_API void nfk_import_def_init(nfk_import_def *def, uint32_t size);

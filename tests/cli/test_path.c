@@ -18,6 +18,14 @@ static void one_path_is_printed_with_its_corners(void **state) {
     assert_contains(answer, "\t2,0,2 19,0,12 21,0,12 38,0,2\n");
 }
 
+static void a_model_is_turned_half_round_for_unity(void **state) {
+    (void)state;
+    write_file("deck.obj", "v 10 2 20\nv 10 2 30\nv 20 2 30\nv 20 2 20\nf 1 2 3 4\n");
+    succeed("navfolk bake deck.obj --unity -o deck.nfk");
+    assert_contains(succeed("navfolk path deck.nfk --from -12,-22 --to -15,-26 --points"), "-12,2,-22 -15,2,-26");
+    refuse("navfolk bake yard.yaml --unity -o yard.nfk", 1, "only an OBJ or glTF file");
+}
+
 static void an_index_is_baked_on_request_and_changes_no_answer(void **state) {
     (void)state;
     const char *plain = succeed("navfolk path yard.yaml --from 2,2 --to 38,2 --points");
@@ -118,6 +126,7 @@ static void a_baked_scene_without_agents_has_a_navmesh(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         CLI_TEST(one_path_is_printed_with_its_corners),
+        CLI_TEST(a_model_is_turned_half_round_for_unity),
         CLI_TEST(an_index_is_baked_on_request_and_changes_no_answer),
         CLI_TEST(each_query_gets_a_line),
         CLI_TEST(queries_are_read_however_they_were_saved),

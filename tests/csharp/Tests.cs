@@ -1,6 +1,7 @@
 using System;
 using System.Collections.Generic;
 using System.Linq;
+using System.Numerics;
 using Navfolk;
 
 /// <summary>Arguments: the ABI's file, the hash that guard_yard.c printed, and a scene with a 3D level.</summary>
@@ -8,12 +9,16 @@ static class Tests
 {
     static void Main(string[] arguments)
     {
+        Expect.Equal(Nfk.FileType("level.glb"), NfkFile.Level, "the type, from the first call of all");
         Layouts.Match(arguments[0]);
         TheGuardReachesTheSameHash(arguments[1]);
         ASceneIsImportedAndStepsOnThreads(arguments[2]);
-        foreach (Action<GuardYard> test in new Action<GuardYard>[]
-                 { TextsAreUtf8, MistakesThrow, PathsAreCopied, StateComesBack, NestedArraysCross,
-                   InlineArraysCross, BrainsCrossBothWays, SpotsArePicked, GroupsMarch })
+        var tests = new Action<GuardYard>[]
+        {
+            TheThiefCanWin, FramesMakeNoGarbage, VectorsConvert, TextsAreUtf8, MistakesThrow, PathsAreCopied,
+            StateComesBack, NestedArraysCross, InlineArraysCross, BrainsCrossBothWays, SpotsArePicked, GroupsMarch
+        };
+        foreach (Action<GuardYard> test in tests.Concat(Misuse.Tests))
         {
             using (var yard = new GuardYard()) test(yard);
         }
@@ -26,9 +31,9 @@ static class Tests
         var states = new List<string>();
         using (var yard = new GuardYard())
         {
-            for (int frame = 0; frame < 3600; frame++) yard.Update(1.0 / 60, states.Add);
+            while (!yard.IsLost && yard.World.Time() < 120) yard.Update(1.0 / 60, At(-1, 0), states.Add);
             Expect.That(states.Contains("attack"), "the guard attacks");
-            Expect.Equal(yard.World.Hash().ToString("x"), hash, "the hash");
+            Expect.Equal(yard.World.Hash().ToString("x16"), hash, "the hash");
         }
     }
 
@@ -46,6 +51,35 @@ static class Tests
         }
     }
 
+    static void TheThiefCanWin(GuardYard yard)
+    {
+        while (!yard.IsWon && yard.World.Time() < 10) yard.Update(1.0 / 60, At(4, 0), state => { });
+        Expect.That(yard.IsWon, "the thief reaches the chest");
+    }
+
+    static void FramesMakeNoGarbage(GuardYard yard)
+    {
+        Span<NfkPose> poses = stackalloc NfkPose[3];
+        long before = 0, events = 0;
+        for (int frame = 0; frame < 900; frame++)
+        {
+            if (frame == 1) before = GC.GetAllocatedBytesForCurrentThread();
+            yard.World.Advance(1.0 / 30);
+            foreach (NfkEvent happened in yard.World.Events) events++;
+            yard.World.AgentGetSmoothPoses(stackalloc[] { yard.Guard, yard.Thief }, poses.Slice(1));
+        }
+        Expect.Equal(GC.GetAllocatedBytesForCurrentThread() - before, 0, "the garbage");
+        Expect.That(events > 0, "there are events");
+        Expect.Equal(poses[2].Position, At(24, 10), "the thief's place, in the slice");
+    }
+
+    static void VectorsConvert(GuardYard yard)
+    {
+        Vector3 ground = yard.World.QueryCreate(null).Height(new Vector3(5, 1, 7));
+        Expect.Equal(ground, new Vector3(5, 0, 7), "the ground");
+        Expect.Equal((Vector2)NfkVec3.From(new[] { new Vector2(1, 2) })[0], new Vector2(1, 2), "a 2D point");
+    }
+
     static void TextsAreUtf8(GuardYard yard)
     {
         const string name = "Zoë 衛兵";
@@ -61,7 +95,8 @@ static class Tests
         Expect.Throws<ArgumentException>(() => world.AgentGetPoses(new[] { yard.Guard, yard.Thief }, new NfkPose[1]));
         world.AgentDestroy(yard.Guard);
         Expect.Equal(world.TryAgentStop(yard.Guard), NfkStatus.Stale, "the status");
-        Expect.Equal(Expect.Throws<NfkException>(() => world.AgentStop(yard.Guard)).Message, world.Error, "the message");
+        NfkException refusal = Expect.Throws<NfkException>(() => world.AgentStop(yard.Guard));
+        Expect.Equal(refusal.Message, world.Error, "the message");
         string message = Expect.Throws<NfkException>(() => new NfkWorld(new NfkWorldDef { StepRate = -1 })).Message;
         Expect.That(message.Contains("rate"), "the message names the rate");
 
@@ -128,7 +163,8 @@ static class Tests
         var def = new NfkGroupDef(world) { Formation = NfkFormation.Custom, Slots = new[] { At(0, 1), At(0, -1) } };
         NfkGroup pair = world.GroupCreate(def);
         Expect.Equal(world.GroupGetDef(pair).Slots[1], At(0, -1), "its second slot");
-        world.GroupAdd(pair, new[] { 4, 6 }.Select(z => world.AgentCreate(new NfkAgentDef(world) { Position = At(3, z) })).ToArray());
+        NfkAgent Recruit(double z) => world.AgentCreate(new NfkAgentDef(world) { Position = At(3, z) });
+        world.GroupAdd(pair, [Recruit(4), Recruit(6)]);
         world.GroupGoTo(pair, At(9, 5), new NfkVec3());
         while (!world.Events.Any(each => each.Group == pair) && world.Time() < 20) world.Step();
         Expect.Equal(world.GroupGetInfo(pair).Activity, NfkActivity.Arrived, "its activity");

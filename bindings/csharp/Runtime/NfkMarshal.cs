@@ -1,3 +1,4 @@
+#nullable disable
 using System;
 using System.Collections.Generic;
 using System.Runtime.InteropServices;
@@ -5,17 +6,6 @@ using System.Text;
 
 namespace Navfolk
 {
-    /// <summary>The C functions as they are, with pointers.</summary>
-    public static partial class NfkNative
-    {
-#if (UNITY_IOS || UNITY_WEBGL) && !UNITY_EDITOR
-        const string CoreLibrary = "__Internal"; // these link the static library
-#else
-        const string CoreLibrary = "navfolk";
-#endif
-        const string ImportLibrary = "navfolk-import";
-    }
-
     /// <summary>Keeps arrays and texts in place for the length of one call.</summary>
     sealed unsafe class NfkPins : IDisposable
     {
@@ -32,7 +22,7 @@ namespace Navfolk
         public byte* Text(string text)
         {
             if (text == null) return null;
-            if (text.IndexOf('\0') >= 0) throw new ArgumentException("C would cut this text short at its null character");
+            if (text.Contains('\0')) throw new ArgumentException("C would cut this text short at its null character");
             return (byte*)Pin(Encoding.UTF8.GetBytes(text + '\0'));
         }
 
@@ -49,9 +39,28 @@ namespace Navfolk
     {
         public static uint Length(Array items) => items == null ? 0 : (uint)items.Length;
 
-        public static void RequireLength(Array items, ulong least)
+        public static T Given<T>(T item, string name) where T : class => item ?? throw new ArgumentNullException(name);
+
+        public static TNative[] Each<T, TNative>(T[] items, Func<T, TNative> convert) where T : class =>
+            items == null ? null : Array.ConvertAll(items, item => convert(Given(item, typeof(T).Name)));
+
+        public static void RequireLength(long length, ulong least, string name)
         {
-            if (Length(items) < least) throw new ArgumentException($"the array must have {least} items");
+            if ((ulong)length < least) throw new ArgumentException($"it has {length} items, and needs {least}", name);
+        }
+
+        public static void RequireMultiple(uint length, uint group, string name)
+        {
+            if (length % group != 0) throw new ArgumentException($"its {length} items must come in {group}s", name);
+        }
+
+        /// <summary>The sum of the sizes of some polygons, which are triangles if no sizes are given.</summary>
+        public static ulong Total(uint[] sizes, ulong polygons)
+        {
+            if (sizes == null) return 3 * polygons;
+            ulong total = 0;
+            for (ulong i = 0; i < polygons; i++) total += sizes[i];
+            return Math.Min(total, uint.MaxValue); // longer than any array, and safe to multiply
         }
 
         public static string Text(byte* text)
@@ -62,15 +71,10 @@ namespace Navfolk
             return Encoding.UTF8.GetString(text, length);
         }
 
-        public static T[] Copy<T>(void* from, uint count, long stride, int size) where T : struct
+        public static T[] Copy<T>(void* from, uint count, long stride) where T : unmanaged
         {
             var items = new T[from == null ? 0 : count];
-            if (items.Length == 0) return items;
-            using (var pins = new NfkPins())
-            {
-                var to = (byte*)pins.Pin(items);
-                for (long i = 0; i < count; i++) Buffer.MemoryCopy((byte*)from + i * stride, to + i * size, size, size);
-            }
+            for (int i = 0; i < items.Length; i++) items[i] = *(T*)((byte*)from + i * stride);
             return items;
         }
     }

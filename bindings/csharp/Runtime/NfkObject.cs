@@ -1,90 +1,128 @@
+#nullable disable
 using System;
 using System.Collections.Generic;
+using System.Linq;
+using System.Runtime.InteropServices;
+using System.Threading;
 
 namespace Navfolk
 {
-    /// <summary>A call failed. Its twin whose name begins with Try returns the status instead.</summary>
-    public sealed class NfkException : Exception
-    {
-        public NfkStatus Status { get; }
-
-        public NfkException(NfkStatus status, string message) : base(message)
-        {
-            Status = status;
-        }
-    }
-
     /// <summary>
-    /// Owns a native object. There is no finalizer, whose thread could call into a world that is in use: dispose of it.
-    /// A world disposes of its own queries and checkpoints.
+    /// Owns a native object, which Dispose or else the finalizer frees. Its parent's native object outlives it.
+    /// An object and its parent share one lock, so that no thread can change or free what another is using.
     /// </summary>
-    public abstract class NfkObject : IDisposable
+    public abstract class NfkObject : SafeHandle
     {
         readonly NfkObject parent;
-        readonly List<NfkObject> children = new List<NfkObject>();
-        IntPtr handle;
+        readonly ReaderWriterLockSlim gate;
+        readonly HashSet<WeakReference> parts = new HashSet<WeakReference>(); // weak, so that forgotten ones are freed
+        readonly WeakReference asPart;
+        volatile bool isDisposed;
 
-        internal NfkObject(IntPtr handle, NfkObject parent)
+        /// <summary>A part is disposed of with its parent.</summary>
+        private protected NfkObject(NfkObject parent, bool isPart) : base(IntPtr.Zero, ownsHandle: true)
         {
-            this.handle = handle;
             this.parent = parent;
-            if (parent == null) return;
-            lock (parent.children) parent.children.Add(this);
+            gate = parent?.gate ?? new ReaderWriterLockSlim();
+            asPart = isPart ? new WeakReference(this) : null;
         }
 
-        /// <summary>For the calls of NfkNative.</summary>
-        public IntPtr Handle
-        {
-            get
-            {
-                if (handle == IntPtr.Zero) throw new ObjectDisposedException(GetType().Name);
-                return handle;
-            }
-        }
+        public override bool IsInvalid => handle == IntPtr.Zero;
+
+        /// <summary>For the calls of NfkNative, which take no lock and do not keep this object alive.</summary>
+        public IntPtr Handle => isDisposed ? throw new ObjectDisposedException(GetType().Name) : handle;
 
         /// <summary>Why the last call that failed did so.</summary>
         public virtual string Error => parent?.Error ?? "";
 
-        public void Dispose()
+        /// <summary>Whether its calls only read the world, and so may run beside those of other such objects.</summary>
+        private protected virtual bool OnlyReads => false;
+
+        private protected abstract void Destroy();
+
+        private protected void Adopt(IntPtr native)
         {
-            if (handle == IntPtr.Zero) return;
-            foreach (NfkObject child in children.ToArray()) child.Dispose();
-            Destroy(handle);
-            handle = IntPtr.Zero;
-            if (parent == null) return;
-            lock (parent.children) parent.children.Remove(this);
+            bool isHeld = false;
+            parent?.DangerousAddRef(ref isHeld);
+            SetHandle(native);
+            if (asPart == null) return;
+            lock (parent.parts) parent.parts.Add(asPart);
         }
 
-        protected abstract void Destroy(IntPtr handle);
+        internal NfkCall Enter()
+        {
+            if (OnlyReads) gate.EnterReadLock();
+            else gate.EnterWriteLock();
+            Monitor.Enter(parts);
+            if (!isDisposed) return new NfkCall(this, handle);
+            Leave();
+            throw new ObjectDisposedException(GetType().Name);
+        }
+
+        internal void Leave()
+        {
+            Monitor.Exit(parts);
+            if (OnlyReads) gate.ExitReadLock();
+            else gate.ExitWriteLock();
+        }
 
         internal void Check(NfkStatus status)
         {
             if (status != NfkStatus.Ok) throw new NfkException(status, Error);
         }
+
+        protected override void Dispose(bool disposing)
+        {
+            isDisposed = true;
+            if (disposing)
+            {
+                object[] living;
+                lock (parts) living = parts.Select(part => part.Target).ToArray();
+                foreach (NfkObject part in living.OfType<NfkObject>()) part.Dispose();
+            }
+            base.Dispose(disposing);
+        }
+
+        protected override bool ReleaseHandle()
+        {
+            gate.EnterWriteLock(); // calls that began before Dispose end first
+            Destroy();
+            gate.ExitWriteLock();
+            if (asPart != null)
+            {
+                lock (parent.parts) parent.parts.Remove(asPart);
+            }
+            parent?.DangerousRelease();
+            return true;
+        }
     }
 
-    /// <summary>Paths and other questions about a navmesh. Each thread needs its own.</summary>
+    /// <summary>Keeps an object locked and alive for the length of one call.</summary>
+    readonly ref struct NfkCall
+    {
+        public readonly IntPtr Handle;
+        readonly NfkObject owner;
+
+        public NfkCall(NfkObject owner, IntPtr handle)
+        {
+            this.owner = owner;
+            Handle = handle;
+        }
+
+        public void Dispose() => owner.Leave();
+    }
+
+    /// <summary>Paths and other questions about a navmesh. Threads that each have their own can ask at once.</summary>
     public sealed partial class NfkQuery : NfkObject
     {
-        internal NfkQuery(IntPtr handle, NfkWorld world) : base(handle, world) { }
+        internal NfkQuery(IntPtr native, NfkWorld world) : base(world, isPart: true) => Adopt(native);
+
+        private protected override bool OnlyReads => true;
     }
 
     /// <summary>A copy of a world to roll back to.</summary>
     public sealed partial class NfkCheckpoint : NfkObject
     {
-        internal NfkCheckpoint(IntPtr handle, NfkWorld world) : base(handle, world) { }
-    }
-
-    /// <summary>Threads for a world's steps. Dispose of it after the world.</summary>
-    public sealed partial class NfkPool : NfkObject
-    {
-        public NfkPool(uint threads) : base(Create(threads), null) { }
-
-        static IntPtr Create(uint threads)
-        {
-            IntPtr pool = NfkNative.nfk_pool_create(threads);
-            if (pool == IntPtr.Zero) throw new NfkException(NfkStatus.Limit, $"cannot start {threads} threads");
-            return pool;
-        }
+        internal NfkCheckpoint(IntPtr native, NfkWorld world) : base(world, isPart: true) => Adopt(native);
     }
 }

@@ -1,3 +1,4 @@
+#nullable disable
 using System;
 using System.Collections;
 using System.Collections.Generic;
@@ -7,7 +8,14 @@ namespace Navfolk
     /// <summary>A level and its characters. Most of its methods are in the folder Generated.</summary>
     public sealed unsafe partial class NfkWorld : NfkObject
     {
-        public NfkWorld(NfkWorldDef def = null) : base(Create(def ?? new NfkWorldDef()), null) { }
+        public NfkWorld(NfkWorldDef def = null) : base(NfkPool.Behind(def), isPart: false)
+        {
+            var error = new NfkError.Native();
+            NfkWorldDef.Native native = (def ?? new NfkWorldDef()).ToNative(null); // it has nothing to pin
+            IntPtr world = NfkNative.nfk_world_create(&native, &error);
+            if (world == IntPtr.Zero) throw new NfkException(error.Status, NfkMarshal.Text(error.Message));
+            Adopt(world);
+        }
 
         /// <summary>What happened in the last Step or Advance. A foreach over it allocates nothing.</summary>
         public NfkEventReader Events => new NfkEventReader(this);
@@ -23,21 +31,13 @@ namespace Navfolk
         /// <summary>A copy of a blob, or null.</summary>
         public byte[] BlobGet(string tag)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
                 uint size;
-                void* bytes = NfkNative.nfk_blob_get(Handle, pins.Text(tag), &size);
-                return bytes == null ? null : NfkMarshal.Copy<byte>(bytes, size, 1, 1);
+                void* bytes = NfkNative.nfk_blob_get(call.Handle, pins.Text(tag), &size);
+                return bytes == null ? null : NfkMarshal.Copy<byte>(bytes, size, 1);
             }
-        }
-
-        static IntPtr Create(NfkWorldDef def)
-        {
-            var error = new NfkError.Native();
-            NfkWorldDef.Native native = def.ToNative(null); // it has nothing to pin
-            IntPtr world = NfkNative.nfk_world_create(&native, &error);
-            if (world == IntPtr.Zero) throw new NfkException(error.Status, NfkMarshal.Text(error.Message));
-            return world;
         }
     }
 
@@ -56,10 +56,14 @@ namespace Navfolk
 
         public bool MoveNext()
         {
-            NfkEvents.Native events = NfkNative.nfk_world_events(world.Handle);
-            if (next >= events.Count) return false;
-            Current = *(NfkEvent*)((byte*)events.Items + (ulong)next++ * events.Stride);
-            return true;
+            if (world == null) return false;
+            using (NfkCall call = world.Enter())
+            {
+                NfkEvents.Native events = NfkNative.nfk_world_events(call.Handle);
+                if (next >= events.Count) return false;
+                Current = *(NfkEvent*)((byte*)events.Items + (ulong)next++ * events.Stride);
+                return true;
+            }
         }
 
         public void Reset() => next = 0;

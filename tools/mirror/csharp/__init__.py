@@ -31,7 +31,7 @@ def enums(names: Names, header: Header) -> Iterator[list[str]]:
                 for each in part.members
                 for line in (*summary(each.remark), f"{pascal(each.name.removeprefix(prefix))} = {each.value},")
             ]
-            flags = ["[Flags]"] if "<<" in parts[0].source else []
+            flags = ["[Flags]"] if names.meanings.are_bits(prefix) else []
             storage = "int" if prefix == "NFK" else "uint"
             yield summary(parts[0].comment) + flags + block(f"public enum {names.enums[prefix]} : {storage}", [members])
 

@@ -6,7 +6,7 @@ from ..model import Function, Header, Variable
 from ..roles import Role, Use, describing, is_grid, parameter_uses
 from .names import Names, block, camel, pascal, summary
 
-BY_HAND = {"nfk_blob_get", "nfk_world_events"}  # in Runtime/NfkWorld.cs, with the calls that create and destroy objects
+BY_HAND = {"nfk_blob_get", "nfk_world_events", "nfk_pool_tasks"}  # in Runtime/, with the calls that create objects
 
 
 def result_type(names: Names, function: Function) -> str:
@@ -50,12 +50,12 @@ class Method:
     def argument(self, use: Use) -> str:
         kind, name = use.variable.type, camel(use.name)
         if use.role is Role.OBJECT and use is self.uses[0]:
-            return "Handle"
+            return "call.Handle"
         if use.role is Role.SIZE and use.subject:
             return f"(uint)sizeof({self.names.native(use.subject.type)[:-1]})"
         if use.role is Role.COUNT and use.subject:
             share = f" / {use.items_each}" if use.items_each > 1 else ""
-            return f"NfkMarshal.Length({camel(use.subject.name)}){share}"
+            return self.length(use.subject) + share
         if use.role is Role.OUTPUT:
             return self.output(use)
         if use.role is Role.ARRAY:
@@ -66,7 +66,7 @@ class Method:
         self.parameters.append(f"{self.names.item(kind)} {name}")
         if use.role is Role.INPUT and self.names.has_twin(kind.base):
             return f"{name} == null ? null : {self.names.pinned_array(kind, f'new[] {{ {name} }}')}"
-        return {Role.TEXT: f"pins.Text({name})", Role.OBJECT: f"{name}.Handle", Role.INPUT: f"&{name}"}[use.role]
+        return {Role.TEXT: f"pins.Text({name})", Role.INPUT: f"&{name}"}[use.role]
 
     def output(self, use: Use) -> str:
         kind, local = use.variable.type, f"native{pascal(use.name)}"
@@ -85,26 +85,37 @@ class Method:
         return f"&{local}"
 
     def array(self, use: Use) -> str:
+        """Plain items cross as a span, and any others as an array that is converted."""
         kind, name, local = use.variable.type, camel(use.name), f"native{pascal(use.name)}"
         item, native = self.names.item(kind), self.names.native(kind)
+        self.before += self.length_check(use)
+        if self.is_span(use.variable):
+            self.parameters.append(f"{'ReadOnlySpan' if kind.const else 'Span'}<{item}> {name}")
+            self.scopes.append(f"fixed ({native} {local} = {name})")
+            return local
         self.parameters.append(f"{item}[] {name}")
-        if is_grid(self.uses):
-            self.before.append(f"NfkMarshal.RequireLength({name}, (ulong)columns * rows);")
-        elif not describing(self.uses, Role.COUNT, use.variable):
-            leaders = [each.subject.name for each in self.uses if each.role is Role.COUNT and each.subject]
-            if not leaders:
-                raise SystemExit(
-                    f"{self.function.name}: nothing says how long `{use.name}` is; see tools/mirror/roles.py"
-                )
-            self.before.append(f"NfkMarshal.RequireLength({name}, NfkMarshal.Length({camel(leaders[0])}));")
-        if kind.const and (self.names.has_twin(kind.base) or item == "string"):
+        if kind.const:
             return self.names.pinned_array(kind, name)
-        if self.names.has_twin(kind.base):
-            self.before.append(f"var filled = new {native[:-1]}[NfkMarshal.Length({name})];")
-            self.after.append(f"for (int i = 0; i < filled.Length; i++) {name}[i] = {item}.FromNative({local} + i);")
-            name = "filled"
-        self.scopes.append(f"fixed ({native} {local} = {name})")
+        self.before.append(f"var filled = new {native[:-1]}[{self.length(use.variable)}];")
+        self.scopes.append(f"fixed ({native} {local} = filled)")
+        self.after.append(f"for (int i = 0; i < filled.Length; i++) {name}[i] = {item}.FromNative({local} + i);")
         return local
+
+    def is_span(self, array: Variable) -> bool:
+        return not self.names.has_twin(array.type.base) and array.type.base != "char"
+
+    def length(self, array: Variable) -> str:
+        return f"(uint){camel(array.name)}.Length" if self.is_span(array) else f"NfkMarshal.Length({camel(array.name)})"
+
+    def length_check(self, use: Use) -> list[str]:
+        length, name = self.length(use.variable), f"nameof({camel(use.name)})"
+        if count := describing(self.uses, Role.COUNT, use.variable):
+            is_grouped = count.items_each > 1 and use.variable.type.const
+            return [f"NfkMarshal.RequireMultiple({length}, {count.items_each}, {name});"] if is_grouped else []
+        leaders = [self.length(each.subject) for each in self.uses if each.role is Role.COUNT and each.subject]
+        if not leaders and not is_grid(self.uses):
+            raise SystemExit(f"{self.function.name}: nothing says how long `{use.name}` is; see tools/mirror/roles.py")
+        return [f"NfkMarshal.RequireLength({length}, {leaders[0] if leaders else '(ulong)columns * rows'}, {name});"]
 
 
 def method_name(names: Names, function: Function) -> str:
@@ -123,8 +134,9 @@ def wrapper(names: Names, function: Function) -> tuple[Method, list[str]]:
         body = [f"{call};", *after]
     else:
         body = [f"var result = {call};", *after, "return result;"] if after else [f"return {call};"]
-    scopes = (["using (var pins = new NfkPins())"] if "pins" in call else []) + method.scopes
-    body = method.before + (scopes[:-1] + block(scopes[-1], [body]) if scopes else body)
+    scopes = ["using (NfkCall call = Enter())"] if "call.Handle" in call else []
+    scopes += (["using (var pins = new NfkPins())"] if "pins" in call else []) + method.scopes
+    body = names.loading(function) + method.before + (scopes[:-1] + block(scopes[-1], [body]) if scopes else body)
     parameters = ", ".join(method.parameters + [f"out {each.kind} {each.name}" for each in method.outputs])
     name = ("Try" if result == "NfkStatus" else "") + method_name(names, function)
     static = "static " if owner(names, function) == "Nfk" else ""
@@ -144,11 +156,12 @@ def throwing(method: Method) -> list[str]:
 
 def wrappers(names: Names, function: Function) -> Iterator[list[str]]:
     if function.name.removesuffix("_destroy") in names.api.opaques:
-        yield [f"protected override void Destroy(IntPtr handle) => NfkNative.{function.name}(handle);"]
+        yield [f"private protected override void Destroy() => NfkNative.{function.name}(handle);"]
     elif function.name.removesuffix("_error") in names.api.opaques:
-        yield summary(function.comment) + [
-            f"public override string Error => NfkMarshal.Text(NfkNative.{function.name}(Handle));"
-        ]
+        getter = (
+            f"get {{ using (NfkCall call = Enter()) return NfkMarshal.Text(NfkNative.{function.name}(call.Handle)); }}"
+        )
+        yield summary(function.comment) + block("public override string Error", [[getter]])
     elif not (function.name in BY_HAND or function.name.endswith("_init") or function.result.base in names.api.opaques):
         method, lines = wrapper(names, function)
         if function.result.base == "nfk_status":

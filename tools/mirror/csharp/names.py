@@ -1,14 +1,13 @@
 """How C's names and types are spelled in C#."""
 import html
-import re
 
-from ..model import Api, Enum, Type, Variable, each_of
-from ..roles import Role, field_uses, singular
+from ..meanings import Enums
+from ..model import Api, Function, Type, Variable
+from ..roles import Role, field_uses
 
 NUMBERS = {"void": "void", "char": "byte", "double": "double", "float": "float", "uint8_t": "byte"}
 NUMBERS |= {"uint16_t": "ushort", "int32_t": "int", "uint32_t": "uint", "int64_t": "long", "uint64_t": "ulong"}
 KEYWORDS = {"base", "checked", "class", "default", "event", "fixed", "in", "lock", "object", "out", "params", "ref"}
-ENUMS_BY_WORD = {"layer": "NFK_DRAW", "users": "NFK_USER"}  # where neither the name nor a comment tells
 
 
 def pascal(name: str) -> str:
@@ -37,16 +36,9 @@ def block(heading: str, members: list[list[str]]) -> list[str]:
 class Names:
     def __init__(self, api: Api) -> None:
         self.api = api
-        self.enum_parts: dict[str, list[Enum]] = {}
-        for enum in each_of(Enum, *api.headers):
-            self.enum_parts.setdefault(enum.name, []).append(enum)
+        self.meanings = Enums(api)
+        self.enum_parts = self.meanings.parts
         self.enums = {prefix: self.enum_name(prefix) for prefix in self.enum_parts}
-        self.documented = {
-            place: prefix
-            for prefix, parts in self.enum_parts.items()
-            for part in parts
-            for place in re.findall(r"nfk_[\w.]*\w", part.comment.partition(". ")[0])
-        }
 
     def enum_name(self, prefix: str) -> str:
         is_taken = prefix.lower() in self.api.structs or prefix.lower() in self.api.opaques
@@ -54,17 +46,7 @@ class Names:
         return "NfkStatus" if prefix == "NFK" else pascal(prefix) + (ending if is_taken else "")
 
     def enum_of(self, owner: str, variable: Variable) -> str | None:
-        """The enum that a uint32_t of a struct or a call holds: by the enum's comment, or else by its name."""
-        if variable.type.text != "uint32_t":
-            return None
-        word = variable.name
-        topic = owner.removesuffix("_name").removesuffix("_init").removesuffix("_def")
-        by_name = ENUMS_BY_WORD.get(word) or ENUMS_BY_WORD.get(singular(word)) or f"NFK_{word.upper()}"
-        if word in ("type", "kind", "reason"):
-            by_name = topic.upper().removesuffix(f"_{word.upper()}").removesuffix("_INFO")
-        elif word in ("light", "event"):
-            by_name = ""  # an index
-        return self.enums.get(self.documented.get(f"{owner}.{word}" if word else owner, by_name))
+        return self.enums.get(self.meanings.prefix_of(owner, variable) or "")
 
     def has_twin(self, name: str) -> bool:
         """Whether a struct has texts, arrays or a size, and so needs a managed class beside its native form."""
@@ -92,6 +74,11 @@ class Names:
     def item(self, kind: Type) -> str:
         """The managed type of what a pointer points to."""
         return {"void": "byte", "char": "string"}.get(kind.base) or self.managed(kind.base)
+
+    def loading(self, function: Function) -> list[str]:
+        """What must run before a call, if the function is not of the core."""
+        header = next(each for each in self.api.headers if function in each.declarations)
+        return [] if header.library == "navfolk" else [f"NfkNative.Load{pascal(header.name)}();"]
 
     def pinned_array(self, kind: Type, array: str) -> str:
         if self.has_twin(kind.base):

@@ -1,8 +1,9 @@
 """A plain struct is used as it is. Any other becomes a class, with the native struct inside it."""
 from typing import Iterator
 
+from ..lengths import count_of, is_taken, required_lengths
 from ..model import Struct
-from ..roles import Role, Use, describing, field_uses, is_grid
+from ..roles import Role, Use, describing, field_uses
 from .names import Names, block, camel, pascal, summary
 
 LAYOUT = "[StructLayout(LayoutKind.Sequential)]"
@@ -53,43 +54,42 @@ def to_native(names: Names, use: Use) -> str:
     return f"({name} ?? new {names.item(kind)}()).ToNative(pins)" if names.has_twin(kind.base) else name
 
 
-def writing(names: Names, uses: list[Use]) -> Iterator[list[str]]:
+def length_checks(names: Names, struct: Struct) -> Iterator[list[str]]:
+    for array, length in required_lengths(names.api, struct):
+        name, units = pascal(array), "(ulong)" + " * ".join(f"native.{pascal(each)}" for each in length.counts)
+        units = f"NfkMarshal.Total({pascal(length.sizes)}, {units})" if length.sizes else units
+        least = f"{length.each} * {units}" if length.each > 1 else units
+        yield [f"if ({name} != null) NfkMarshal.RequireLength({name}.Length, {least}, nameof({name}));"]
+
+
+def writing(names: Names, struct: Struct, uses: list[Use]) -> Iterator[list[str]]:
     yield ["var native = new Native();"]
     for use in uses:
         name, length = pascal(use.name), use.variable.length
-        if use.role is Role.ARRAY and is_grid(uses):
-            yield [f"NfkMarshal.RequireLength({name}, (ulong)Columns * Rows);"]
         if not length:
             yield [f"native.{name} = {to_native(names, use)};"]
         elif use.variable.type.base != "char":
+            if not describing(uses, Role.COUNT, use.variable):
+                yield [f"if ({name} != null) NfkMarshal.RequireLength({name}.Length, {length}, nameof({name}));"]
             yield [
                 f"for (int i = 0; i < {length} && i < NfkMarshal.Length({name}); i++)",
                 f"    (({names.item(use.variable.type)}*)native.{name})[i] = {name}[i];",
             ]
+    yield from length_checks(names, struct)
     yield ["return native;"]
 
 
-def count_beside(uses: list[Use], array: Use) -> Use | None:
-    """`polygon_sizes` has `polygon_count` items. Otherwise arrays share the only count, as in a path."""
-    named = [use for use in uses if use.name == f"{array.name.split('_')[0]}_count"]
-    counts = named or [use for use in uses if use.role is Role.COUNT]
-    return counts[0] if len(counts) == 1 else None
-
-
 def reading(names: Names, uses: list[Use]) -> Iterator[list[str]]:
-    is_result = uses[0].role is not Role.SIZE
     for use in uses:
         kind, name = use.variable.type, pascal(use.name)
-        item, count = names.item(kind), describing(uses, Role.COUNT, use.variable)
-        if use.role is Role.ARRAY and is_result and not count:
-            count = count_beside(uses, use)
+        item, count = names.item(kind), count_of(uses, use)
         length = f"native->{pascal(count.name)}" if count else use.variable.length
         if item == "string" and use.role is not Role.ARRAY:
             yield [f"{name} = NfkMarshal.Text(native->{name});"]
         elif length and kind.base not in ("char", "void") and not names.has_twin(kind.base):
             stride = describing(uses, Role.SIZE, use.variable)
             step = f"native->{pascal(stride.name)}" if stride else f"sizeof({item})"
-            yield [f"{name} = NfkMarshal.Copy<{item}>(native->{name}, {length}, {step}, sizeof({item}));"]
+            yield [f"{name} = NfkMarshal.Copy<{item}>(native->{name}, {length}, {step});"]
         elif use.role in (Role.VALUE, Role.ADDRESS):
             value = f"{item}.FromNative(&native->{name})" if names.has_twin(kind.base) else f"native->{name}"
             yield [f"{name} = {value};"]
@@ -99,12 +99,15 @@ def constructor(names: Names, struct: Struct) -> list[str]:
     name, initialiser = pascal(struct.name), names.api.initialiser(struct)
     if not initialiser:
         return [f"public {name}() {{ }}"]
-    given = {"world": "world.Handle", "def": "&native", "size": "(uint)sizeof(Native)"}
+    given = {"world": "call.Handle", "def": "&native", "size": "(uint)sizeof(Native)"}
     asked = [each for each in initialiser.parameters if each.name not in ("def", "size")]
     kinds = [names.enum_of(initialiser.name, each) or names.managed(each.type.base) for each in asked]
     parameters = ", ".join(f"{kind} {camel(each.name)}" for kind, each in zip(kinds, asked))
     arguments = ", ".join(given.get(each.name, camel(each.name)) for each in initialiser.parameters)
-    body = ["Native native;", f"NfkNative.{initialiser.name}({arguments});", "Read(&native);"]
+    call = f"NfkNative.{initialiser.name}({arguments});"
+    if "call.Handle" in arguments:
+        call = f"using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) {call}"
+    body = [*names.loading(initialiser), "Native native;", call, "Read(&native);"]
     return summary("The defaults.") + block(f"public {name}({parameters})", [body])
 
 
@@ -117,9 +120,10 @@ def twin_members(names: Names, struct: Struct) -> Iterator[list[str]]:
     yield [f"{name}(Native* native) {{ Read(native); }}"]
     yield [f"internal static {name} FromNative(Native* native) => new {name}(native);"]
     yield block("void Read(Native* native)", list(reading(names, uses)))
-    yield block("internal Native ToNative(NfkPins pins)", list(writing(names, uses)))
-    pinning = "(Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));"
-    yield [f"internal static Native* Pin({name}[] items, NfkPins pins) =>", f"    {pinning}"]
+    if is_taken(names.api, struct):
+        yield block("internal Native ToNative(NfkPins pins)", list(writing(names, struct, uses)))
+        pinning = "(Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));"
+        yield [f"internal static Native* Pin({name}[] items, NfkPins pins) =>", f"    {pinning}"]
 
 
 def declarations(names: Names, struct: Struct) -> Iterator[list[str]]:

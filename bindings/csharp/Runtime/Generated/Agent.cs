@@ -220,7 +220,7 @@ namespace Navfolk
         public NfkAgentDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_agent_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_agent_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -401,7 +401,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkAgentDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -540,9 +540,10 @@ namespace Navfolk
         public NfkStatus TryAgentCreate(NfkAgentDef def, out NfkAgent agent)
         {
             NfkAgent nativeAgent = default(NfkAgent);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_agent_create(Handle, def == null ? null : NfkAgentDef.Pin(new[] { def }, pins), &nativeAgent);
+                var result = NfkNative.nfk_agent_create(call.Handle, def == null ? null : NfkAgentDef.Pin(new[] { def }, pins), &nativeAgent);
                 agent = nativeAgent;
                 return result;
             }
@@ -557,7 +558,10 @@ namespace Navfolk
         /// <summary>The agent walks on the navmesh of the least radius that is at least its own. `agent` may be null.</summary>
         public NfkStatus TryAgentDestroy(NfkAgent agent)
         {
-            return NfkNative.nfk_agent_destroy(Handle, agent);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_destroy(call.Handle, agent);
+            }
         }
 
         /// <summary>The agent as it is now. Its texts are good until the world next changes.</summary>
@@ -572,9 +576,12 @@ namespace Navfolk
         public NfkStatus TryAgentGetDef(NfkAgent agent, out NfkAgentDef def)
         {
             NfkAgentDef.Native nativeDef = default(NfkAgentDef.Native);
-            var result = NfkNative.nfk_agent_get_def(Handle, agent, &nativeDef, (uint)sizeof(NfkAgentDef.Native));
-            def = NfkAgentDef.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_agent_get_def(call.Handle, agent, &nativeDef, (uint)sizeof(NfkAgentDef.Native));
+                def = NfkAgentDef.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>
@@ -594,34 +601,40 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentSetDef(NfkAgent agent, NfkAgentDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_agent_set_def(Handle, agent, def == null ? null : NfkAgentDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_agent_set_def(call.Handle, agent, def == null ? null : NfkAgentDef.Pin(new[] { def }, pins));
             }
         }
 
         /// <summary>Copies up to `capacity` handles. Returns how many agents there are.</summary>
-        public uint AgentList(NfkAgent[] agents)
+        public uint AgentList(Span<NfkAgent> agents)
         {
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             {
-                return NfkNative.nfk_agent_list(Handle, nativeAgents, NfkMarshal.Length(agents));
+                return NfkNative.nfk_agent_list(call.Handle, nativeAgents, (uint)agents.Length);
             }
         }
 
         /// <summary>The first agent of that name, or null. It looks at every agent, so keep the handle.</summary>
         public NfkAgent AgentFind(string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_agent_find(Handle, pins.Text(name));
+                return NfkNative.nfk_agent_find(call.Handle, pins.Text(name));
             }
         }
 
         /// <summary>Good until the world next changes. Empty if the agent has no name or is gone.</summary>
         public string AgentName(NfkAgent agent)
         {
-            return NfkMarshal.Text(NfkNative.nfk_agent_name(Handle, agent));
+            using (NfkCall call = Enter())
+            {
+                return NfkMarshal.Text(NfkNative.nfk_agent_name(call.Handle, agent));
+            }
         }
 
         /// <summary>Kinds are named definitions that the world keeps and saves, to create agents from. Setting a name again replaces it.</summary>
@@ -633,9 +646,10 @@ namespace Navfolk
         /// <summary>Kinds are named definitions that the world keeps and saves, to create agents from. Setting a name again replaces it.</summary>
         public NfkStatus TryKindSet(string name, NfkAgentDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_kind_set(Handle, pins.Text(name), def == null ? null : NfkAgentDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_kind_set(call.Handle, pins.Text(name), def == null ? null : NfkAgentDef.Pin(new[] { def }, pins));
             }
         }
 
@@ -651,9 +665,10 @@ namespace Navfolk
         public NfkStatus TryKindGet(string name, out NfkAgentDef def)
         {
             NfkAgentDef.Native nativeDef = default(NfkAgentDef.Native);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_kind_get(Handle, pins.Text(name), &nativeDef, (uint)sizeof(NfkAgentDef.Native));
+                var result = NfkNative.nfk_kind_get(call.Handle, pins.Text(name), &nativeDef, (uint)sizeof(NfkAgentDef.Native));
                 def = NfkAgentDef.FromNative(&nativeDef);
                 return result;
             }
@@ -662,7 +677,10 @@ namespace Navfolk
         /// <summary>The name of the kind at `index`, counted from 0, or null past the last. Good until the world next changes.</summary>
         public string KindName(uint index)
         {
-            return NfkMarshal.Text(NfkNative.nfk_kind_name(Handle, index));
+            using (NfkCall call = Enter())
+            {
+                return NfkMarshal.Text(NfkNative.nfk_kind_name(call.Handle, index));
+            }
         }
 
         /// <summary>
@@ -680,7 +698,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentGoTo(NfkAgent agent, NfkVec3 goal)
         {
-            return NfkNative.nfk_agent_go_to(Handle, agent, goal);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_go_to(call.Handle, agent, goal);
+            }
         }
 
         /// <summary>
@@ -698,7 +719,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentFollow(NfkAgent agent, NfkAgent leader)
         {
-            return NfkNative.nfk_agent_follow(Handle, agent, leader);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_follow(call.Handle, agent, leader);
+            }
         }
 
         /// <summary>
@@ -716,7 +740,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentStop(NfkAgent agent)
         {
-            return NfkNative.nfk_agent_stop(Handle, agent);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_stop(call.Handle, agent);
+            }
         }
 
         /// <summary>Moves the agent somewhere else at once, and leaves it at rest. It keeps its order.</summary>
@@ -728,7 +755,10 @@ namespace Navfolk
         /// <summary>Moves the agent somewhere else at once, and leaves it at rest. It keeps its order.</summary>
         public NfkStatus TryAgentTeleport(NfkAgent agent, NfkVec3 position)
         {
-            return NfkNative.nfk_agent_teleport(Handle, agent, position);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_teleport(call.Handle, agent, position);
+            }
         }
 
         /// <summary>A held agent keeps its order but neither moves nor gives way, as during an animation. 0 lets it go.</summary>
@@ -740,7 +770,10 @@ namespace Navfolk
         /// <summary>A held agent keeps its order but neither moves nor gives way, as during an animation. 0 lets it go.</summary>
         public NfkStatus TryAgentHold(NfkAgent agent, uint held)
         {
-            return NfkNative.nfk_agent_hold(Handle, agent, held);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_hold(call.Handle, agent, held);
+            }
         }
 
         /// <summary>
@@ -758,77 +791,84 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentCrouch(NfkAgent agent, uint crouched)
         {
-            return NfkNative.nfk_agent_crouch(Handle, agent, crouched);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_crouch(call.Handle, agent, crouched);
+            }
         }
 
         /// <summary>Poses as the last step left them.</summary>
-        public void AgentGetPoses(NfkAgent[] agents, NfkPose[] poses)
+        public void AgentGetPoses(ReadOnlySpan<NfkAgent> agents, Span<NfkPose> poses)
         {
             Check(TryAgentGetPoses(agents, poses));
         }
 
         /// <summary>Poses as the last step left them.</summary>
-        public NfkStatus TryAgentGetPoses(NfkAgent[] agents, NfkPose[] poses)
+        public NfkStatus TryAgentGetPoses(ReadOnlySpan<NfkAgent> agents, Span<NfkPose> poses)
         {
-            NfkMarshal.RequireLength(poses, NfkMarshal.Length(agents));
+            NfkMarshal.RequireLength((uint)poses.Length, (uint)agents.Length, nameof(poses));
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkPose* nativePoses = poses)
             {
-                return NfkNative.nfk_agent_get_poses(Handle, nativeAgents, NfkMarshal.Length(agents), nativePoses, (uint)sizeof(NfkPose));
+                return NfkNative.nfk_agent_get_poses(call.Handle, nativeAgents, (uint)agents.Length, nativePoses, (uint)sizeof(NfkPose));
             }
         }
 
         /// <summary>Poses for drawing: between the last two steps, by the time that nfk_world_advance has carried over.</summary>
-        public void AgentGetSmoothPoses(NfkAgent[] agents, NfkPose[] poses)
+        public void AgentGetSmoothPoses(ReadOnlySpan<NfkAgent> agents, Span<NfkPose> poses)
         {
             Check(TryAgentGetSmoothPoses(agents, poses));
         }
 
         /// <summary>Poses for drawing: between the last two steps, by the time that nfk_world_advance has carried over.</summary>
-        public NfkStatus TryAgentGetSmoothPoses(NfkAgent[] agents, NfkPose[] poses)
+        public NfkStatus TryAgentGetSmoothPoses(ReadOnlySpan<NfkAgent> agents, Span<NfkPose> poses)
         {
-            NfkMarshal.RequireLength(poses, NfkMarshal.Length(agents));
+            NfkMarshal.RequireLength((uint)poses.Length, (uint)agents.Length, nameof(poses));
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkPose* nativePoses = poses)
             {
-                return NfkNative.nfk_agent_get_smooth_poses(Handle, nativeAgents, NfkMarshal.Length(agents), nativePoses, (uint)sizeof(NfkPose));
+                return NfkNative.nfk_agent_get_smooth_poses(call.Handle, nativeAgents, (uint)agents.Length, nativePoses, (uint)sizeof(NfkPose));
             }
         }
 
         /// <summary>Tells navfolk where the host has moved its agents, on the navmesh or off it. If one pose is refused, none is taken.</summary>
-        public void AgentSetPoses(NfkAgent[] agents, NfkPose[] poses)
+        public void AgentSetPoses(ReadOnlySpan<NfkAgent> agents, ReadOnlySpan<NfkPose> poses)
         {
             Check(TryAgentSetPoses(agents, poses));
         }
 
         /// <summary>Tells navfolk where the host has moved its agents, on the navmesh or off it. If one pose is refused, none is taken.</summary>
-        public NfkStatus TryAgentSetPoses(NfkAgent[] agents, NfkPose[] poses)
+        public NfkStatus TryAgentSetPoses(ReadOnlySpan<NfkAgent> agents, ReadOnlySpan<NfkPose> poses)
         {
-            NfkMarshal.RequireLength(poses, NfkMarshal.Length(agents));
+            NfkMarshal.RequireLength((uint)poses.Length, (uint)agents.Length, nameof(poses));
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkPose* nativePoses = poses)
             {
-                return NfkNative.nfk_agent_set_poses(Handle, nativeAgents, NfkMarshal.Length(agents), nativePoses, (uint)sizeof(NfkPose));
+                return NfkNative.nfk_agent_set_poses(call.Handle, nativeAgents, (uint)agents.Length, nativePoses, (uint)sizeof(NfkPose));
             }
         }
 
-        public void AgentGetSteering(NfkAgent[] agents, NfkSteering[] steering)
+        public void AgentGetSteering(ReadOnlySpan<NfkAgent> agents, Span<NfkSteering> steering)
         {
             Check(TryAgentGetSteering(agents, steering));
         }
 
-        public NfkStatus TryAgentGetSteering(NfkAgent[] agents, NfkSteering[] steering)
+        public NfkStatus TryAgentGetSteering(ReadOnlySpan<NfkAgent> agents, Span<NfkSteering> steering)
         {
-            NfkMarshal.RequireLength(steering, NfkMarshal.Length(agents));
+            NfkMarshal.RequireLength((uint)steering.Length, (uint)agents.Length, nameof(steering));
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkSteering* nativeSteering = steering)
             {
-                return NfkNative.nfk_agent_get_steering(Handle, nativeAgents, NfkMarshal.Length(agents), nativeSteering, (uint)sizeof(NfkSteering));
+                return NfkNative.nfk_agent_get_steering(call.Handle, nativeAgents, (uint)agents.Length, nativeSteering, (uint)sizeof(NfkSteering));
             }
         }
 
         /// <summary>Copies up to `capacity` of the corners still ahead; the last is the goal. `count` gets how many there are.</summary>
-        public uint AgentGetCorners(NfkAgent agent, NfkVec3[] corners)
+        public uint AgentGetCorners(NfkAgent agent, Span<NfkVec3> corners)
         {
             uint count;
             Check(TryAgentGetCorners(agent, corners, out count));
@@ -836,12 +876,13 @@ namespace Navfolk
         }
 
         /// <summary>Copies up to `capacity` of the corners still ahead; the last is the goal. `count` gets how many there are.</summary>
-        public NfkStatus TryAgentGetCorners(NfkAgent agent, NfkVec3[] corners, out uint count)
+        public NfkStatus TryAgentGetCorners(NfkAgent agent, Span<NfkVec3> corners, out uint count)
         {
             uint nativeCount = default(uint);
+            using (NfkCall call = Enter())
             fixed (NfkVec3* nativeCorners = corners)
             {
-                var result = NfkNative.nfk_agent_get_corners(Handle, agent, nativeCorners, NfkMarshal.Length(corners), &nativeCount);
+                var result = NfkNative.nfk_agent_get_corners(call.Handle, agent, nativeCorners, (uint)corners.Length, &nativeCount);
                 count = nativeCount;
                 return result;
             }

@@ -44,7 +44,7 @@ namespace Navfolk
         public NfkBakeDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_bake_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_bake_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -93,7 +93,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkBakeDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -131,9 +131,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryBake(NfkBakeDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_bake(Handle, def == null ? null : NfkBakeDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_bake(call.Handle, def == null ? null : NfkBakeDef.Pin(new[] { def }, pins));
             }
         }
     }

@@ -119,16 +119,6 @@ namespace Navfolk
             Status = native->Status;
             Message = NfkMarshal.Text(native->Message);
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Status = Status;
-            return native;
-        }
-
-        internal static Native* Pin(NfkError[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative

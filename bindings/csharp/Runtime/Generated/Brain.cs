@@ -84,14 +84,14 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkBrainLine[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>Where a definition is wrong; nfk_world_error says what is wrong.</summary>
     public sealed unsafe class NfkBrainFault
     {
         /// <summary>counted from 0</summary>
-        public NfkLineType Line;
+        public uint Line;
 
         /// <summary>the name that is not known, if that is the fault; otherwise empty</summary>
         public string Unknown;
@@ -104,7 +104,7 @@ namespace Navfolk
         [StructLayout(LayoutKind.Sequential)]
         public struct Native
         {
-            public NfkLineType Line;
+            public uint Line;
             public fixed byte Unknown[256];
             public fixed byte Choices[4096];
         }
@@ -118,16 +118,6 @@ namespace Navfolk
             Unknown = NfkMarshal.Text(native->Unknown);
             Choices = NfkMarshal.Text(native->Choices);
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Line = Line;
-            return native;
-        }
-
-        internal static Native* Pin(NfkBrainFault[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     /// <summary>A type of node, for editors and readers of definitions.</summary>
@@ -163,18 +153,6 @@ namespace Navfolk
             NeedsParameter = native->NeedsParameter;
             Parameters = NfkMarshal.Text(native->Parameters);
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Name = pins.Text(Name);
-            native.MaxChildren = MaxChildren;
-            native.NeedsParameter = NeedsParameter;
-            return native;
-        }
-
-        internal static Native* Pin(NfkNodeType[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     /// <summary>
@@ -254,29 +232,13 @@ namespace Navfolk
             Paused = native->Paused;
             Squad = native->Squad;
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Brain = Brain;
-            native.State = State;
-            native.Target = Target;
-            native.Zone = Zone;
-            native.Since = Since;
-            native.Paused = Paused;
-            native.Squad = Squad;
-            return native;
-        }
-
-        internal static Native* Pin(NfkThought[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     /// <summary>A state, transition or node of an agent's brain, as it is now.</summary>
     public sealed unsafe class NfkBrainPart
     {
         /// <summary>NFK_LINE_STATE, NFK_LINE_GO or NFK_LINE_NODE</summary>
-        public uint Type;
+        public NfkLineType Type;
 
         /// <summary>of a state among states, from 0 for the brain itself; of a node in its tree</summary>
         public uint Depth;
@@ -306,7 +268,7 @@ namespace Navfolk
         [StructLayout(LayoutKind.Sequential)]
         public struct Native
         {
-            public uint Type;
+            public NfkLineType Type;
             public uint Depth;
             public uint State;
             public uint Active;
@@ -332,23 +294,6 @@ namespace Navfolk
             Score = native->Score;
             Text = NfkMarshal.Text(native->Text);
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Type = Type;
-            native.Depth = Depth;
-            native.State = State;
-            native.Active = Active;
-            native.IsCondition = IsCondition;
-            native.IsOption = IsOption;
-            native.HasScore = HasScore;
-            native.Score = Score;
-            return native;
-        }
-
-        internal static Native* Pin(NfkBrainPart[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public sealed unsafe class NfkTransition
@@ -381,18 +326,6 @@ namespace Navfolk
             To = native->To;
             Cause = NfkMarshal.Text(native->Cause);
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Time = Time;
-            native.From = From;
-            native.To = To;
-            return native;
-        }
-
-        internal static Native* Pin(NfkTransition[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -490,9 +423,10 @@ namespace Navfolk
         public NfkStatus TryBrainSet(string name, NfkBrainLine[] lines, out NfkBrainFault fault)
         {
             NfkBrainFault.Native nativeFault = default(NfkBrainFault.Native);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_brain_set(Handle, pins.Text(name), NfkBrainLine.Pin(lines, pins), NfkMarshal.Length(lines), (uint)sizeof(NfkBrainLine.Native), &nativeFault);
+                var result = NfkNative.nfk_brain_set(call.Handle, pins.Text(name), NfkBrainLine.Pin(lines, pins), NfkMarshal.Length(lines), (uint)sizeof(NfkBrainLine.Native), &nativeFault);
                 fault = NfkBrainFault.FromNative(&nativeFault);
                 return result;
             }
@@ -505,10 +439,11 @@ namespace Navfolk
         public uint BrainGet(string name, NfkBrainLine[] lines)
         {
             var filled = new NfkBrainLine.Native[NfkMarshal.Length(lines)];
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             fixed (NfkBrainLine.Native* nativeLines = filled)
             {
-                var result = NfkNative.nfk_brain_get(Handle, pins.Text(name), nativeLines, NfkMarshal.Length(lines), (uint)sizeof(NfkBrainLine.Native));
+                var result = NfkNative.nfk_brain_get(call.Handle, pins.Text(name), nativeLines, NfkMarshal.Length(lines), (uint)sizeof(NfkBrainLine.Native));
                 for (int i = 0; i < filled.Length; i++) lines[i] = NfkBrainLine.FromNative(nativeLines + i);
                 return result;
             }
@@ -520,7 +455,10 @@ namespace Navfolk
         /// </summary>
         public string BrainName(uint index)
         {
-            return NfkMarshal.Text(NfkNative.nfk_brain_name(Handle, index));
+            using (NfkCall call = Enter())
+            {
+                return NfkMarshal.Text(NfkNative.nfk_brain_name(call.Handle, index));
+            }
         }
 
         public NfkValue AgentGetVariable(NfkAgent agent, string name)
@@ -533,9 +471,10 @@ namespace Navfolk
         public NfkStatus TryAgentGetVariable(NfkAgent agent, string name, out NfkValue value)
         {
             NfkValue nativeValue = default(NfkValue);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_agent_get_variable(Handle, agent, pins.Text(name), &nativeValue);
+                var result = NfkNative.nfk_agent_get_variable(call.Handle, agent, pins.Text(name), &nativeValue);
                 value = nativeValue;
                 return result;
             }
@@ -550,9 +489,10 @@ namespace Navfolk
         /// <summary>The value must have the variable's type.</summary>
         public NfkStatus TryAgentSetVariable(NfkAgent agent, string name, NfkValue value)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_agent_set_variable(Handle, agent, pins.Text(name), &value);
+                return NfkNative.nfk_agent_set_variable(call.Handle, agent, pins.Text(name), &value);
             }
         }
 
@@ -565,9 +505,10 @@ namespace Navfolk
         /// <summary>Makes the agent's `signal` conditions of that name hold in the next step. An agent takes up to 4 names in a step.</summary>
         public NfkStatus TryAgentSignal(NfkAgent agent, string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_agent_signal(Handle, agent, pins.Text(name));
+                return NfkNative.nfk_agent_signal(call.Handle, agent, pins.Text(name));
             }
         }
 
@@ -580,7 +521,10 @@ namespace Navfolk
         /// <summary>Answers the `action` event that had this ticket. Returns NFK_STALE if the action has ended or has been answered.</summary>
         public NfkStatus TryAgentFinishAction(NfkAgent agent, uint ticket, uint succeeded)
         {
-            return NfkNative.nfk_agent_finish_action(Handle, agent, ticket, succeeded);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_finish_action(call.Handle, agent, ticket, succeeded);
+            }
         }
 
         /// <summary>
@@ -598,7 +542,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentPauseBrain(NfkAgent agent, uint paused)
         {
-            return NfkNative.nfk_agent_pause_brain(Handle, agent, paused);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_pause_brain(call.Handle, agent, paused);
+            }
         }
 
         public NfkThought AgentGetThought(NfkAgent agent)
@@ -611,9 +558,12 @@ namespace Navfolk
         public NfkStatus TryAgentGetThought(NfkAgent agent, out NfkThought thought)
         {
             NfkThought.Native nativeThought = default(NfkThought.Native);
-            var result = NfkNative.nfk_agent_get_thought(Handle, agent, &nativeThought, (uint)sizeof(NfkThought.Native));
-            thought = NfkThought.FromNative(&nativeThought);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_agent_get_thought(call.Handle, agent, &nativeThought, (uint)sizeof(NfkThought.Native));
+                thought = NfkThought.FromNative(&nativeThought);
+                return result;
+            }
         }
 
         /// <summary>
@@ -635,9 +585,10 @@ namespace Navfolk
         {
             var filled = new NfkBrainPart.Native[NfkMarshal.Length(parts)];
             uint nativeCount = default(uint);
+            using (NfkCall call = Enter())
             fixed (NfkBrainPart.Native* nativeParts = filled)
             {
-                var result = NfkNative.nfk_agent_get_brain_parts(Handle, agent, nativeParts, NfkMarshal.Length(parts), (uint)sizeof(NfkBrainPart.Native), &nativeCount);
+                var result = NfkNative.nfk_agent_get_brain_parts(call.Handle, agent, nativeParts, NfkMarshal.Length(parts), (uint)sizeof(NfkBrainPart.Native), &nativeCount);
                 for (int i = 0; i < filled.Length; i++) parts[i] = NfkBrainPart.FromNative(nativeParts + i);
                 count = nativeCount;
                 return result;
@@ -657,9 +608,10 @@ namespace Navfolk
         {
             var filled = new NfkTransition.Native[NfkMarshal.Length(transitions)];
             uint nativeCount = default(uint);
+            using (NfkCall call = Enter())
             fixed (NfkTransition.Native* nativeTransitions = filled)
             {
-                var result = NfkNative.nfk_agent_get_transitions(Handle, agent, nativeTransitions, NfkMarshal.Length(transitions), (uint)sizeof(NfkTransition.Native), &nativeCount);
+                var result = NfkNative.nfk_agent_get_transitions(call.Handle, agent, nativeTransitions, NfkMarshal.Length(transitions), (uint)sizeof(NfkTransition.Native), &nativeCount);
                 for (int i = 0; i < filled.Length; i++) transitions[i] = NfkTransition.FromNative(nativeTransitions + i);
                 count = nativeCount;
                 return result;

@@ -61,7 +61,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkRulesDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>The dead keep their handles. They can be seen, but do not move, think or stand in the way.</summary>
@@ -126,7 +126,7 @@ namespace Navfolk
         public NfkZoneDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_zone_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_zone_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -166,7 +166,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkZoneDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -254,9 +254,12 @@ namespace Navfolk
         public NfkStatus TryGetRules(out NfkRulesDef def)
         {
             NfkRulesDef.Native nativeDef = default(NfkRulesDef.Native);
-            var result = NfkNative.nfk_world_get_rules(Handle, &nativeDef, (uint)sizeof(NfkRulesDef.Native));
-            def = NfkRulesDef.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_world_get_rules(call.Handle, &nativeDef, (uint)sizeof(NfkRulesDef.Native));
+                def = NfkRulesDef.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>The rules in force: get them, edit them and set them.</summary>
@@ -268,9 +271,10 @@ namespace Navfolk
         /// <summary>The rules in force: get them, edit them and set them.</summary>
         public NfkStatus TrySetRules(NfkRulesDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_world_set_rules(Handle, def == null ? null : NfkRulesDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_world_set_rules(call.Handle, def == null ? null : NfkRulesDef.Pin(new[] { def }, pins));
             }
         }
 
@@ -289,7 +293,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentAttack(NfkAgent agent, NfkAgent target)
         {
-            return NfkNative.nfk_agent_attack(Handle, agent, target);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_attack(call.Handle, agent, target);
+            }
         }
 
         /// <summary>Fires at a point in the next step, as a player does. NFK_BLOCKED while the weapon's interval lasts.</summary>
@@ -301,7 +308,10 @@ namespace Navfolk
         /// <summary>Fires at a point in the next step, as a player does. NFK_BLOCKED while the weapon's interval lasts.</summary>
         public NfkStatus TryAgentFireAt(NfkAgent agent, NfkVec3 point)
         {
-            return NfkNative.nfk_agent_fire_at(Handle, agent, point);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_fire_at(call.Handle, agent, point);
+            }
         }
 
         /// <summary>With `host_release`, releases the shot that the `wind_up` event began. NFK_STALE if the shot has been called off.</summary>
@@ -313,7 +323,10 @@ namespace Navfolk
         /// <summary>With `host_release`, releases the shot that the `wind_up` event began. NFK_STALE if the shot has been called off.</summary>
         public NfkStatus TryAgentReleaseShot(NfkAgent agent)
         {
-            return NfkNative.nfk_agent_release_shot(Handle, agent);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_release_shot(call.Handle, agent);
+            }
         }
 
         /// <summary>Hurts an agent in the next step; a negative amount heals. `by` may be null.</summary>
@@ -325,7 +338,10 @@ namespace Navfolk
         /// <summary>Hurts an agent in the next step; a negative amount heals. `by` may be null.</summary>
         public NfkStatus TryAgentDamage(NfkAgent agent, double amount, NfkAgent by)
         {
-            return NfkNative.nfk_agent_damage(Handle, agent, amount, by);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_damage(call.Handle, agent, amount, by);
+            }
         }
 
         /// <summary>Brings a dead agent back in the next step, where it started.</summary>
@@ -337,30 +353,35 @@ namespace Navfolk
         /// <summary>Brings a dead agent back in the next step, where it started.</summary>
         public NfkStatus TryAgentRespawn(NfkAgent agent)
         {
-            return NfkNative.nfk_agent_respawn(Handle, agent);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_respawn(call.Handle, agent);
+            }
         }
 
-        public void AgentGetVitals(NfkAgent[] agents, NfkVitals[] vitals)
+        public void AgentGetVitals(ReadOnlySpan<NfkAgent> agents, Span<NfkVitals> vitals)
         {
             Check(TryAgentGetVitals(agents, vitals));
         }
 
-        public NfkStatus TryAgentGetVitals(NfkAgent[] agents, NfkVitals[] vitals)
+        public NfkStatus TryAgentGetVitals(ReadOnlySpan<NfkAgent> agents, Span<NfkVitals> vitals)
         {
-            NfkMarshal.RequireLength(vitals, NfkMarshal.Length(agents));
+            NfkMarshal.RequireLength((uint)vitals.Length, (uint)agents.Length, nameof(vitals));
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkVitals* nativeVitals = vitals)
             {
-                return NfkNative.nfk_agent_get_vitals(Handle, nativeAgents, NfkMarshal.Length(agents), nativeVitals, (uint)sizeof(NfkVitals));
+                return NfkNative.nfk_agent_get_vitals(call.Handle, nativeAgents, (uint)agents.Length, nativeVitals, (uint)sizeof(NfkVitals));
             }
         }
 
         /// <summary>Copies up to `capacity` shots, for drawing. Returns how many there are.</summary>
-        public uint ShotList(NfkShot[] shots)
+        public uint ShotList(Span<NfkShot> shots)
         {
+            using (NfkCall call = Enter())
             fixed (NfkShot* nativeShots = shots)
             {
-                return NfkNative.nfk_shot_list(Handle, nativeShots, NfkMarshal.Length(shots), (uint)sizeof(NfkShot));
+                return NfkNative.nfk_shot_list(call.Handle, nativeShots, (uint)shots.Length, (uint)sizeof(NfkShot));
             }
         }
 
@@ -371,31 +392,39 @@ namespace Navfolk
 
         public NfkStatus TryZoneAdd(NfkZoneDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_zone_add(Handle, def == null ? null : NfkZoneDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_zone_add(call.Handle, def == null ? null : NfkZoneDef.Pin(new[] { def }, pins));
             }
         }
 
         /// <summary>Copies up to `capacity` zones, oldest first. Returns how many there are.</summary>
-        public uint ZoneList(NfkZoneInfo[] zones)
+        public uint ZoneList(Span<NfkZoneInfo> zones)
         {
+            using (NfkCall call = Enter())
             fixed (NfkZoneInfo* nativeZones = zones)
             {
-                return NfkNative.nfk_zone_list(Handle, nativeZones, NfkMarshal.Length(zones), (uint)sizeof(NfkZoneInfo));
+                return NfkNative.nfk_zone_list(call.Handle, nativeZones, (uint)zones.Length, (uint)sizeof(NfkZoneInfo));
             }
         }
 
         /// <summary>The seconds for which the team has held each zone, summed.</summary>
         public double Score(uint team)
         {
-            return NfkNative.nfk_world_score(Handle, team);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_world_score(call.Handle, team);
+            }
         }
 
         /// <summary>The team that has won, or 0. Scores and zones then stay as they are.</summary>
         public uint Winner()
         {
-            return NfkNative.nfk_world_winner(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_world_winner(call.Handle);
+            }
         }
     }
 }

@@ -96,22 +96,9 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            Lines = NfkMarshal.Copy<NfkLine>(native->Lines, native->LineCount, sizeof(NfkLine), sizeof(NfkLine));
-            Triangles = NfkMarshal.Copy<NfkTriangle>(native->Triangles, native->TriangleCount, sizeof(NfkTriangle), sizeof(NfkTriangle));
+            Lines = NfkMarshal.Copy<NfkLine>(native->Lines, native->LineCount, sizeof(NfkLine));
+            Triangles = NfkMarshal.Copy<NfkTriangle>(native->Triangles, native->TriangleCount, sizeof(NfkTriangle));
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Lines = (NfkLine*)pins.Pin(Lines);
-            native.Triangles = (NfkTriangle*)pins.Pin(Triangles);
-            native.LineCount = NfkMarshal.Length(Lines);
-            native.TriangleCount = NfkMarshal.Length(Triangles);
-            return native;
-        }
-
-        internal static Native* Pin(NfkDrawing[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -146,9 +133,12 @@ namespace Navfolk
         public NfkStatus TryDraw(NfkDraw layers, uint navmesh, out NfkDrawing drawing)
         {
             NfkDrawing.Native* nativeDrawing = null;
-            var result = NfkNative.nfk_world_draw(Handle, layers, navmesh, &nativeDrawing);
-            drawing = nativeDrawing == null ? null : NfkDrawing.FromNative(nativeDrawing);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_world_draw(call.Handle, layers, navmesh, &nativeDrawing);
+                drawing = nativeDrawing == null ? null : NfkDrawing.FromNative(nativeDrawing);
+                return result;
+            }
         }
     }
 }

@@ -173,20 +173,8 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            Items = NfkMarshal.Copy<NfkEvent>(native->Items, native->Count, native->Stride, sizeof(NfkEvent));
+            Items = NfkMarshal.Copy<NfkEvent>(native->Items, native->Count, native->Stride);
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Items = (NfkEvent*)pins.Pin(Items);
-            native.Count = NfkMarshal.Length(Items);
-            native.Stride = (uint)sizeof(NfkEvent);
-            return native;
-        }
-
-        internal static Native* Pin(NfkEvents[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative

@@ -74,7 +74,7 @@ namespace Navfolk
         public NfkGroupDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_group_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_group_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -107,7 +107,7 @@ namespace Navfolk
             Speed = native->Speed;
             MatchSpeed = native->MatchSpeed;
             OrNearest = native->OrNearest;
-            Slots = NfkMarshal.Copy<NfkVec3>(native->Slots, native->SlotCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Slots = NfkMarshal.Copy<NfkVec3>(native->Slots, native->SlotCount, sizeof(NfkVec3));
         }
 
         internal Native ToNative(NfkPins pins)
@@ -128,7 +128,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkGroupDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -215,7 +215,7 @@ namespace Navfolk
         public static extern byte* nfk_formation_name(NfkFormation formation);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern byte* nfk_member_status_name(uint status);
+        public static extern byte* nfk_member_status_name(NfkMember status);
     }
 
     public static unsafe partial class Nfk
@@ -238,7 +238,7 @@ namespace Navfolk
         }
 
         /// <summary>A formation or a member's status as one word, such as "wedge" and "marching".</summary>
-        public static string MemberStatusName(uint status)
+        public static string MemberStatusName(NfkMember status)
         {
             return NfkMarshal.Text(NfkNative.nfk_member_status_name(status));
         }
@@ -258,9 +258,10 @@ namespace Navfolk
         public NfkStatus TryGroupCreate(NfkGroupDef def, out NfkGroup group)
         {
             NfkGroup nativeGroup = default(NfkGroup);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_group_create(Handle, def == null ? null : NfkGroupDef.Pin(new[] { def }, pins), &nativeGroup);
+                var result = NfkNative.nfk_group_create(call.Handle, def == null ? null : NfkGroupDef.Pin(new[] { def }, pins), &nativeGroup);
                 group = nativeGroup;
                 return result;
             }
@@ -275,7 +276,10 @@ namespace Navfolk
         /// <summary>Its members remain, and those that were carrying out its order stop.</summary>
         public NfkStatus TryGroupDestroy(NfkGroup group)
         {
-            return NfkNative.nfk_group_destroy(Handle, group);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_group_destroy(call.Handle, group);
+            }
         }
 
         /// <summary>
@@ -296,9 +300,12 @@ namespace Navfolk
         public NfkStatus TryGroupGetDef(NfkGroup group, out NfkGroupDef def)
         {
             NfkGroupDef.Native nativeDef = default(NfkGroupDef.Native);
-            var result = NfkNative.nfk_group_get_def(Handle, group, &nativeDef, (uint)sizeof(NfkGroupDef.Native));
-            def = NfkGroupDef.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_group_get_def(call.Handle, group, &nativeDef, (uint)sizeof(NfkGroupDef.Native));
+                def = NfkGroupDef.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>
@@ -316,27 +323,30 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryGroupSetDef(NfkGroup group, NfkGroupDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_group_set_def(Handle, group, def == null ? null : NfkGroupDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_group_set_def(call.Handle, group, def == null ? null : NfkGroupDef.Pin(new[] { def }, pins));
             }
         }
 
         /// <summary>Copies up to `capacity` handles. Returns how many groups there are.</summary>
-        public uint GroupList(NfkGroup[] groups)
+        public uint GroupList(Span<NfkGroup> groups)
         {
+            using (NfkCall call = Enter())
             fixed (NfkGroup* nativeGroups = groups)
             {
-                return NfkNative.nfk_group_list(Handle, nativeGroups, NfkMarshal.Length(groups));
+                return NfkNative.nfk_group_list(call.Handle, nativeGroups, (uint)groups.Length);
             }
         }
 
         /// <summary>The first group of that name in nfk_group_list, or a null handle.</summary>
         public NfkGroup GroupFind(string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_group_find(Handle, pins.Text(name));
+                return NfkNative.nfk_group_find(call.Handle, pins.Text(name));
             }
         }
 
@@ -344,7 +354,7 @@ namespace Navfolk
         /// An agent is in one group at most, so adding it takes it out of any other. It takes up the group's order, if there is
         /// one. Adding a member again calls it back from an order of its own.
         /// </summary>
-        public void GroupAdd(NfkGroup group, NfkAgent[] agents)
+        public void GroupAdd(NfkGroup group, ReadOnlySpan<NfkAgent> agents)
         {
             Check(TryGroupAdd(group, agents));
         }
@@ -353,31 +363,33 @@ namespace Navfolk
         /// An agent is in one group at most, so adding it takes it out of any other. It takes up the group's order, if there is
         /// one. Adding a member again calls it back from an order of its own.
         /// </summary>
-        public NfkStatus TryGroupAdd(NfkGroup group, NfkAgent[] agents)
+        public NfkStatus TryGroupAdd(NfkGroup group, ReadOnlySpan<NfkAgent> agents)
         {
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             {
-                return NfkNative.nfk_group_add(Handle, group, nativeAgents, NfkMarshal.Length(agents));
+                return NfkNative.nfk_group_add(call.Handle, group, nativeAgents, (uint)agents.Length);
             }
         }
 
         /// <summary>Members that were carrying out the group's order stop. Agents that are not its members are passed over.</summary>
-        public void GroupRemove(NfkGroup group, NfkAgent[] agents)
+        public void GroupRemove(NfkGroup group, ReadOnlySpan<NfkAgent> agents)
         {
             Check(TryGroupRemove(group, agents));
         }
 
         /// <summary>Members that were carrying out the group's order stop. Agents that are not its members are passed over.</summary>
-        public NfkStatus TryGroupRemove(NfkGroup group, NfkAgent[] agents)
+        public NfkStatus TryGroupRemove(NfkGroup group, ReadOnlySpan<NfkAgent> agents)
         {
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             {
-                return NfkNative.nfk_group_remove(Handle, group, nativeAgents, NfkMarshal.Length(agents));
+                return NfkNative.nfk_group_remove(call.Handle, group, nativeAgents, (uint)agents.Length);
             }
         }
 
         /// <summary>Copies up to `capacity` members, in an order that changes as they change slots. `count` gets how many there are.</summary>
-        public uint GroupGetMembers(NfkGroup group, NfkAgent[] agents)
+        public uint GroupGetMembers(NfkGroup group, Span<NfkAgent> agents)
         {
             uint count;
             Check(TryGroupGetMembers(group, agents, out count));
@@ -385,12 +397,13 @@ namespace Navfolk
         }
 
         /// <summary>Copies up to `capacity` members, in an order that changes as they change slots. `count` gets how many there are.</summary>
-        public NfkStatus TryGroupGetMembers(NfkGroup group, NfkAgent[] agents, out uint count)
+        public NfkStatus TryGroupGetMembers(NfkGroup group, Span<NfkAgent> agents, out uint count)
         {
             uint nativeCount = default(uint);
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             {
-                var result = NfkNative.nfk_group_get_members(Handle, group, nativeAgents, NfkMarshal.Length(agents), &nativeCount);
+                var result = NfkNative.nfk_group_get_members(call.Handle, group, nativeAgents, (uint)agents.Length, &nativeCount);
                 count = nativeCount;
                 return result;
             }
@@ -413,7 +426,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryGroupGoTo(NfkGroup group, NfkVec3 goal, NfkVec3 facing)
         {
-            return NfkNative.nfk_group_go_to(Handle, group, goal, facing);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_group_go_to(call.Handle, group, goal, facing);
+            }
         }
 
         /// <summary>
@@ -433,7 +449,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryGroupStop(NfkGroup group)
         {
-            return NfkNative.nfk_group_stop(Handle, group);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_group_stop(call.Handle, group);
+            }
         }
 
         public NfkGroupInfo GroupGetInfo(NfkGroup group)
@@ -446,23 +465,27 @@ namespace Navfolk
         public NfkStatus TryGroupGetInfo(NfkGroup group, out NfkGroupInfo info)
         {
             NfkGroupInfo nativeInfo = default(NfkGroupInfo);
-            var result = NfkNative.nfk_group_get_info(Handle, group, &nativeInfo, (uint)sizeof(NfkGroupInfo));
-            info = nativeInfo;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_group_get_info(call.Handle, group, &nativeInfo, (uint)sizeof(NfkGroupInfo));
+                info = nativeInfo;
+                return result;
+            }
         }
 
-        public void AgentGetMemberships(NfkAgent[] agents, NfkMembership[] memberships)
+        public void AgentGetMemberships(ReadOnlySpan<NfkAgent> agents, Span<NfkMembership> memberships)
         {
             Check(TryAgentGetMemberships(agents, memberships));
         }
 
-        public NfkStatus TryAgentGetMemberships(NfkAgent[] agents, NfkMembership[] memberships)
+        public NfkStatus TryAgentGetMemberships(ReadOnlySpan<NfkAgent> agents, Span<NfkMembership> memberships)
         {
-            NfkMarshal.RequireLength(memberships, NfkMarshal.Length(agents));
+            NfkMarshal.RequireLength((uint)memberships.Length, (uint)agents.Length, nameof(memberships));
+            using (NfkCall call = Enter())
             fixed (NfkAgent* nativeAgents = agents)
             fixed (NfkMembership* nativeMemberships = memberships)
             {
-                return NfkNative.nfk_agent_get_memberships(Handle, nativeAgents, NfkMarshal.Length(agents), nativeMemberships, (uint)sizeof(NfkMembership));
+                return NfkNative.nfk_agent_get_memberships(call.Handle, nativeAgents, (uint)agents.Length, nativeMemberships, (uint)sizeof(NfkMembership));
             }
         }
     }

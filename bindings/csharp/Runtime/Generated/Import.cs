@@ -72,7 +72,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkImportSurface[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public sealed unsafe class NfkImportDef
@@ -104,9 +104,13 @@ namespace Navfolk
         /// <summary>default null</summary>
         public NfkImportSurface[] Surfaces;
 
+        /// <summary>default 0</summary>
+        public uint HalfTurn;
+
         /// <summary>The defaults.</summary>
         public NfkImportDef()
         {
+            NfkNative.LoadImport();
             Native native;
             NfkNative.nfk_import_def_init(&native, (uint)sizeof(Native));
             Read(&native);
@@ -128,6 +132,7 @@ namespace Navfolk
             public uint ExcludeCount;
             public uint SurfaceCount;
             public NfkImportSurface.Native* Surfaces;
+            public uint HalfTurn;
         }
 
         NfkImportDef(Native* native) { Read(native); }
@@ -140,6 +145,7 @@ namespace Navfolk
             LevelOnly = native->LevelOnly;
             CheckPlaces = native->CheckPlaces;
             Listener = native->Listener;
+            HalfTurn = native->HalfTurn;
         }
 
         internal Native ToNative(NfkPins pins)
@@ -158,11 +164,12 @@ namespace Navfolk
             native.ExcludeCount = NfkMarshal.Length(Excludes);
             native.SurfaceCount = NfkMarshal.Length(Surfaces);
             native.Surfaces = NfkImportSurface.Pin(Surfaces, pins);
+            native.HalfTurn = HalfTurn;
             return native;
         }
 
         internal static Native* Pin(NfkImportDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -199,6 +206,7 @@ namespace Navfolk
         /// <summary>What a path holds, by its ending. nfk_import also knows a Tiled map in a .json file, and loads and bakes it.</summary>
         public static NfkFile FileType(string path)
         {
+            NfkNative.LoadImport();
             using (var pins = new NfkPins())
             {
                 return NfkNative.nfk_file_type(pins.Text(path));
@@ -225,9 +233,11 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryImport(string path, NfkImportDef def)
         {
+            NfkNative.LoadImport();
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_import(Handle, pins.Text(path), def == null ? null : NfkImportDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_import(call.Handle, pins.Text(path), def == null ? null : NfkImportDef.Pin(new[] { def }, pins));
             }
         }
     }

@@ -30,7 +30,7 @@ namespace Navfolk
         public NfkGridDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_grid_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_grid_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -64,16 +64,16 @@ namespace Navfolk
             native.Size = (uint)sizeof(Native);
             native.Columns = Columns;
             native.Rows = Rows;
-            NfkMarshal.RequireLength(Walkable, (ulong)Columns * Rows);
             native.Walkable = (byte*)pins.Pin(Walkable);
             native.CellSize = CellSize;
             native.Origin = Origin;
             native.WallHeight = WallHeight;
+            if (Walkable != null) NfkMarshal.RequireLength(Walkable.Length, (ulong)native.Columns * native.Rows, nameof(Walkable));
             return native;
         }
 
         internal static Native* Pin(NfkGridDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>What some triangles of a 3D level are made of.</summary>
@@ -132,7 +132,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkSurfaceDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>A navmesh that the game already has, from another tool. Its polygons mark where an agent's centre may be.</summary>
@@ -168,7 +168,7 @@ namespace Navfolk
         public NfkNavmeshDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_navmesh_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_navmesh_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -193,7 +193,7 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            Vertices = NfkMarshal.Copy<NfkVec3>(native->Vertices, native->VertexCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Vertices = NfkMarshal.Copy<NfkVec3>(native->Vertices, native->VertexCount, sizeof(NfkVec3));
             PolygonCount = native->PolygonCount;
             Radius = native->Radius;
             Height = native->Height;
@@ -214,11 +214,15 @@ namespace Navfolk
             native.Radius = Radius;
             native.Height = Height;
             native.Step = Step;
+            if (PolygonSizes != null) NfkMarshal.RequireLength(PolygonSizes.Length, (ulong)native.PolygonCount, nameof(PolygonSizes));
+            if (DetailSizes != null) NfkMarshal.RequireLength(DetailSizes.Length, (ulong)native.PolygonCount, nameof(DetailSizes));
+            if (Detail != null) NfkMarshal.RequireLength(Detail.Length, 3 * NfkMarshal.Total(DetailSizes, (ulong)native.PolygonCount), nameof(Detail));
+            if (Indices != null) NfkMarshal.RequireLength(Indices.Length, NfkMarshal.Total(PolygonSizes, (ulong)native.PolygonCount), nameof(Indices));
             return native;
         }
 
         internal static Native* Pin(NfkNavmeshDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -318,21 +322,25 @@ namespace Navfolk
         /// <summary>Removes every part and navmesh. No tile is unloaded afterwards.</summary>
         public NfkStatus TryLevelClear()
         {
-            return NfkNative.nfk_level_clear(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_level_clear(call.Handle);
+            }
         }
 
         /// <summary>Sets the ground to a horizontal polygon that does not cross itself, in either winding. It replaces a floor or a grid.</summary>
-        public void LevelSetFloor(NfkVec3[] points)
+        public void LevelSetFloor(ReadOnlySpan<NfkVec3> points)
         {
             Check(TryLevelSetFloor(points));
         }
 
         /// <summary>Sets the ground to a horizontal polygon that does not cross itself, in either winding. It replaces a floor or a grid.</summary>
-        public NfkStatus TryLevelSetFloor(NfkVec3[] points)
+        public NfkStatus TryLevelSetFloor(ReadOnlySpan<NfkVec3> points)
         {
+            using (NfkCall call = Enter())
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_level_set_floor(Handle, nativePoints, NfkMarshal.Length(points));
+                return NfkNative.nfk_level_set_floor(call.Handle, nativePoints, (uint)points.Length);
             }
         }
 
@@ -341,7 +349,7 @@ namespace Navfolk
         /// other walls and the edge of the ground. On a floor or a grid, the heights of its points are ignored; on any other
         /// level it rises from the lowest. It is a part, so it may be added in play.
         /// </summary>
-        public void LevelAddWall(NfkVec3[] points, double height)
+        public void LevelAddWall(ReadOnlySpan<NfkVec3> points, double height)
         {
             Check(TryLevelAddWall(points, height));
         }
@@ -351,11 +359,12 @@ namespace Navfolk
         /// other walls and the edge of the ground. On a floor or a grid, the heights of its points are ignored; on any other
         /// level it rises from the lowest. It is a part, so it may be added in play.
         /// </summary>
-        public NfkStatus TryLevelAddWall(NfkVec3[] points, double height)
+        public NfkStatus TryLevelAddWall(ReadOnlySpan<NfkVec3> points, double height)
         {
+            using (NfkCall call = Enter())
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_level_add_wall(Handle, nativePoints, NfkMarshal.Length(points), height);
+                return NfkNative.nfk_level_add_wall(call.Handle, nativePoints, (uint)points.Length, height);
             }
         }
 
@@ -374,9 +383,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryLevelSetGrid(NfkGridDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_level_set_grid(Handle, def == null ? null : NfkGridDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_level_set_grid(call.Handle, def == null ? null : NfkGridDef.Pin(new[] { def }, pins));
             }
         }
 
@@ -392,16 +402,19 @@ namespace Navfolk
         public NfkStatus TryLevelGetGrid(out NfkGridDef def)
         {
             NfkGridDef.Native nativeDef = default(NfkGridDef.Native);
-            var result = NfkNative.nfk_level_get_grid(Handle, &nativeDef, (uint)sizeof(NfkGridDef.Native));
-            def = NfkGridDef.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_level_get_grid(call.Handle, &nativeDef, (uint)sizeof(NfkGridDef.Native));
+                def = NfkGridDef.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>
         /// Opens or closes a block of the grid's cells in play, to walking, sight and shots. `walkable` has a byte a cell, as in
         /// nfk_grid_def. Only navmeshes made by nfk_navmesh_bake change. A closed cell pushes agents out, as an obstacle does.
         /// </summary>
-        public void LevelSetCells(uint column, uint row, uint columns, uint rows, byte[] walkable)
+        public void LevelSetCells(uint column, uint row, uint columns, uint rows, ReadOnlySpan<byte> walkable)
         {
             Check(TryLevelSetCells(column, row, columns, rows, walkable));
         }
@@ -410,12 +423,13 @@ namespace Navfolk
         /// Opens or closes a block of the grid's cells in play, to walking, sight and shots. `walkable` has a byte a cell, as in
         /// nfk_grid_def. Only navmeshes made by nfk_navmesh_bake change. A closed cell pushes agents out, as an obstacle does.
         /// </summary>
-        public NfkStatus TryLevelSetCells(uint column, uint row, uint columns, uint rows, byte[] walkable)
+        public NfkStatus TryLevelSetCells(uint column, uint row, uint columns, uint rows, ReadOnlySpan<byte> walkable)
         {
-            NfkMarshal.RequireLength(walkable, (ulong)columns * rows);
+            NfkMarshal.RequireLength((uint)walkable.Length, (ulong)columns * rows, nameof(walkable));
+            using (NfkCall call = Enter())
             fixed (byte* nativeWalkable = walkable)
             {
-                return NfkNative.nfk_level_set_cells(Handle, column, row, columns, rows, nativeWalkable);
+                return NfkNative.nfk_level_set_cells(call.Handle, column, row, columns, rows, nativeWalkable);
             }
         }
 
@@ -423,7 +437,7 @@ namespace Navfolk
         /// Opens or closes a block of the grid's cells in play, to walking, sight and shots. `walkable` has a byte a cell, as in
         /// nfk_grid_def. Only navmeshes made by nfk_navmesh_bake change. A closed cell pushes agents out, as an obstacle does.
         /// </summary>
-        public void LevelGetCells(uint column, uint row, uint columns, uint rows, byte[] walkable)
+        public void LevelGetCells(uint column, uint row, uint columns, uint rows, Span<byte> walkable)
         {
             Check(TryLevelGetCells(column, row, columns, rows, walkable));
         }
@@ -432,12 +446,13 @@ namespace Navfolk
         /// Opens or closes a block of the grid's cells in play, to walking, sight and shots. `walkable` has a byte a cell, as in
         /// nfk_grid_def. Only navmeshes made by nfk_navmesh_bake change. A closed cell pushes agents out, as an obstacle does.
         /// </summary>
-        public NfkStatus TryLevelGetCells(uint column, uint row, uint columns, uint rows, byte[] walkable)
+        public NfkStatus TryLevelGetCells(uint column, uint row, uint columns, uint rows, Span<byte> walkable)
         {
-            NfkMarshal.RequireLength(walkable, (ulong)columns * rows);
+            NfkMarshal.RequireLength((uint)walkable.Length, (ulong)columns * rows, nameof(walkable));
+            using (NfkCall call = Enter())
             fixed (byte* nativeWalkable = walkable)
             {
-                return NfkNative.nfk_level_get_cells(Handle, column, row, columns, rows, nativeWalkable);
+                return NfkNative.nfk_level_get_cells(call.Handle, column, row, columns, rows, nativeWalkable);
             }
         }
 
@@ -445,7 +460,7 @@ namespace Navfolk
         /// A 3D level, three indices a triangle; bake.h makes its navmeshes. It replaces the whole level. A triangle (a, b, c)
         /// can be stood on when the cross product (b - a) x (c - a) points up.
         /// </summary>
-        public void LevelSetTriangles(NfkVec3[] vertices, uint[] indices)
+        public void LevelSetTriangles(ReadOnlySpan<NfkVec3> vertices, ReadOnlySpan<uint> indices)
         {
             Check(TryLevelSetTriangles(vertices, indices));
         }
@@ -454,12 +469,14 @@ namespace Navfolk
         /// A 3D level, three indices a triangle; bake.h makes its navmeshes. It replaces the whole level. A triangle (a, b, c)
         /// can be stood on when the cross product (b - a) x (c - a) points up.
         /// </summary>
-        public NfkStatus TryLevelSetTriangles(NfkVec3[] vertices, uint[] indices)
+        public NfkStatus TryLevelSetTriangles(ReadOnlySpan<NfkVec3> vertices, ReadOnlySpan<uint> indices)
         {
+            NfkMarshal.RequireMultiple((uint)indices.Length, 3, nameof(indices));
+            using (NfkCall call = Enter())
             fixed (NfkVec3* nativeVertices = vertices)
             fixed (uint* nativeIndices = indices)
             {
-                return NfkNative.nfk_level_set_triangles(Handle, nativeVertices, NfkMarshal.Length(vertices), nativeIndices, NfkMarshal.Length(indices) / 3);
+                return NfkNative.nfk_level_set_triangles(call.Handle, nativeVertices, (uint)vertices.Length, nativeIndices, (uint)indices.Length / 3);
             }
         }
 
@@ -472,9 +489,10 @@ namespace Navfolk
         /// <summary>Gives a surface to `count` triangles from `first` on, in the order of nfk_level_set_triangles. Call it before baking.</summary>
         public NfkStatus TryLevelSetSurface(uint first, uint count, NfkSurfaceDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_level_set_surface(Handle, first, count, def == null ? null : NfkSurfaceDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_level_set_surface(call.Handle, first, count, def == null ? null : NfkSurfaceDef.Pin(new[] { def }, pins));
             }
         }
 
@@ -490,20 +508,11 @@ namespace Navfolk
         public NfkStatus TryLevelGetSurface(uint triangle, out NfkSurfaceDef def)
         {
             NfkSurfaceDef.Native nativeDef = default(NfkSurfaceDef.Native);
-            var result = NfkNative.nfk_level_get_surface(Handle, triangle, &nativeDef, (uint)sizeof(NfkSurfaceDef.Native));
-            def = NfkSurfaceDef.FromNative(&nativeDef);
-            return result;
-        }
-
-        /// <summary>
-        /// These copy up to `capacity` points, in either winding, of the floor or of the wall at `index`, counted from 0. They
-        /// return how many points it has, or 0 if there is no such floor or wall. `height` may be null.
-        /// </summary>
-        public uint LevelGetFloor(NfkVec3[] points)
-        {
-            fixed (NfkVec3* nativePoints = points)
+            using (NfkCall call = Enter())
             {
-                return NfkNative.nfk_level_get_floor(Handle, nativePoints, NfkMarshal.Length(points));
+                var result = NfkNative.nfk_level_get_surface(call.Handle, triangle, &nativeDef, (uint)sizeof(NfkSurfaceDef.Native));
+                def = NfkSurfaceDef.FromNative(&nativeDef);
+                return result;
             }
         }
 
@@ -511,12 +520,26 @@ namespace Navfolk
         /// These copy up to `capacity` points, in either winding, of the floor or of the wall at `index`, counted from 0. They
         /// return how many points it has, or 0 if there is no such floor or wall. `height` may be null.
         /// </summary>
-        public uint LevelGetWall(uint index, NfkVec3[] points, out double height)
+        public uint LevelGetFloor(Span<NfkVec3> points)
         {
-            double nativeHeight = default(double);
+            using (NfkCall call = Enter())
             fixed (NfkVec3* nativePoints = points)
             {
-                var result = NfkNative.nfk_level_get_wall(Handle, index, nativePoints, NfkMarshal.Length(points), &nativeHeight);
+                return NfkNative.nfk_level_get_floor(call.Handle, nativePoints, (uint)points.Length);
+            }
+        }
+
+        /// <summary>
+        /// These copy up to `capacity` points, in either winding, of the floor or of the wall at `index`, counted from 0. They
+        /// return how many points it has, or 0 if there is no such floor or wall. `height` may be null.
+        /// </summary>
+        public uint LevelGetWall(uint index, Span<NfkVec3> points, out double height)
+        {
+            double nativeHeight = default(double);
+            using (NfkCall call = Enter())
+            fixed (NfkVec3* nativePoints = points)
+            {
+                var result = NfkNative.nfk_level_get_wall(call.Handle, index, nativePoints, (uint)points.Length, &nativeHeight);
                 height = nativeHeight;
                 return result;
             }
@@ -526,11 +549,12 @@ namespace Navfolk
         /// Copies up to `capacity` triangles of the meshes and heightfields, so `corners` needs room for three times as many
         /// points. Returns how many triangles the level has.
         /// </summary>
-        public uint LevelGetTriangles(NfkVec3[] corners)
+        public uint LevelGetTriangles(Span<NfkVec3> corners)
         {
+            using (NfkCall call = Enter())
             fixed (NfkVec3* nativeCorners = corners)
             {
-                return NfkNative.nfk_level_get_triangles(Handle, nativeCorners, NfkMarshal.Length(corners) / 3);
+                return NfkNative.nfk_level_get_triangles(call.Handle, nativeCorners, (uint)corners.Length / 3);
             }
         }
 
@@ -549,7 +573,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryNavmeshBake(double radius)
         {
-            return NfkNative.nfk_navmesh_bake(Handle, radius);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_navmesh_bake(call.Handle, radius);
+            }
         }
 
         /// <summary>
@@ -567,18 +594,20 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryNavmeshAdd(NfkNavmeshDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_navmesh_add(Handle, def == null ? null : NfkNavmeshDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_navmesh_add(call.Handle, def == null ? null : NfkNavmeshDef.Pin(new[] { def }, pins));
             }
         }
 
         /// <summary>Describes up to `capacity` navmeshes, oldest first. Returns how many the world has.</summary>
-        public uint NavmeshList(NfkNavmeshInfo[] infos)
+        public uint NavmeshList(Span<NfkNavmeshInfo> infos)
         {
+            using (NfkCall call = Enter())
             fixed (NfkNavmeshInfo* nativeInfos = infos)
             {
-                return NfkNative.nfk_navmesh_list(Handle, nativeInfos, NfkMarshal.Length(infos), (uint)sizeof(NfkNavmeshInfo));
+                return NfkNative.nfk_navmesh_list(call.Handle, nativeInfos, (uint)infos.Length, (uint)sizeof(NfkNavmeshInfo));
             }
         }
 
@@ -601,7 +630,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryNavmeshBakeIndex(uint navmesh)
         {
-            return NfkNative.nfk_navmesh_bake_index(Handle, navmesh);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_navmesh_bake_index(call.Handle, navmesh);
+            }
         }
     }
 }

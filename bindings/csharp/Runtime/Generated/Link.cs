@@ -134,7 +134,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkLinkDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>
@@ -161,7 +161,7 @@ namespace Navfolk
         public NfkLink Link;
 
         /// <summary>as in nfk_link_def</summary>
-        public uint Type;
+        public NfkLinkType Type;
 
         /// <summary>once the crossing has begun, `to` is kept free for the agent</summary>
         public NfkVec3 From;
@@ -259,9 +259,10 @@ namespace Navfolk
         public NfkStatus TryLinkCreate(NfkLinkDef def, out NfkLink link)
         {
             NfkLink nativeLink = default(NfkLink);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_link_create(Handle, def == null ? null : NfkLinkDef.Pin(new[] { def }, pins), &nativeLink);
+                var result = NfkNative.nfk_link_create(call.Handle, def == null ? null : NfkLinkDef.Pin(new[] { def }, pins), &nativeLink);
                 link = nativeLink;
                 return result;
             }
@@ -282,7 +283,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryLinkDestroy(NfkLink link)
         {
-            return NfkNative.nfk_link_destroy(Handle, link);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_link_destroy(call.Handle, link);
+            }
         }
 
         /// <summary>
@@ -303,9 +307,12 @@ namespace Navfolk
         public NfkStatus TryLinkGetDef(NfkLink link, out NfkLinkDef def)
         {
             NfkLinkDef.Native nativeDef = default(NfkLinkDef.Native);
-            var result = NfkNative.nfk_link_get_def(Handle, link, &nativeDef, (uint)sizeof(NfkLinkDef.Native));
-            def = NfkLinkDef.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_link_get_def(call.Handle, link, &nativeDef, (uint)sizeof(NfkLinkDef.Native));
+                def = NfkLinkDef.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>
@@ -323,36 +330,40 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryLinkSetDef(NfkLink link, NfkLinkDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_link_set_def(Handle, link, def == null ? null : NfkLinkDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_link_set_def(call.Handle, link, def == null ? null : NfkLinkDef.Pin(new[] { def }, pins));
             }
         }
 
         /// <summary>Copies up to `capacity` handles. Returns how many links the game has created.</summary>
-        public uint LinkList(NfkLink[] links)
+        public uint LinkList(Span<NfkLink> links)
         {
+            using (NfkCall call = Enter())
             fixed (NfkLink* nativeLinks = links)
             {
-                return NfkNative.nfk_link_list(Handle, nativeLinks, NfkMarshal.Length(links));
+                return NfkNative.nfk_link_list(call.Handle, nativeLinks, (uint)links.Length);
             }
         }
 
         /// <summary>The first link of that name in nfk_link_list, or a null handle.</summary>
         public NfkLink LinkFind(string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_link_find(Handle, pins.Text(name));
+                return NfkNative.nfk_link_find(call.Handle, pins.Text(name));
             }
         }
 
         /// <summary>Copies up to `capacity` of a navmesh's jumps, even those that obstacles close. Returns how many it has.</summary>
-        public uint JumpList(uint navmesh, NfkJump[] jumps)
+        public uint JumpList(uint navmesh, Span<NfkJump> jumps)
         {
+            using (NfkCall call = Enter())
             fixed (NfkJump* nativeJumps = jumps)
             {
-                return NfkNative.nfk_jump_list(Handle, navmesh, nativeJumps, NfkMarshal.Length(jumps), (uint)sizeof(NfkJump));
+                return NfkNative.nfk_jump_list(call.Handle, navmesh, nativeJumps, (uint)jumps.Length, (uint)sizeof(NfkJump));
             }
         }
 
@@ -366,9 +377,12 @@ namespace Navfolk
         public NfkStatus TryAgentGetCrossing(NfkAgent agent, out NfkCrossing crossing)
         {
             NfkCrossing nativeCrossing = default(NfkCrossing);
-            var result = NfkNative.nfk_agent_get_crossing(Handle, agent, &nativeCrossing, (uint)sizeof(NfkCrossing));
-            crossing = nativeCrossing;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_agent_get_crossing(call.Handle, agent, &nativeCrossing, (uint)sizeof(NfkCrossing));
+                crossing = nativeCrossing;
+                return result;
+            }
         }
 
         /// <summary>
@@ -386,7 +400,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentFinishCrossing(NfkAgent agent)
         {
-            return NfkNative.nfk_agent_finish_crossing(Handle, agent);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_finish_crossing(call.Handle, agent);
+            }
         }
     }
 }

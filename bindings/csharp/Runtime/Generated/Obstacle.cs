@@ -74,7 +74,7 @@ namespace Navfolk
         public NfkObstacleDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_obstacle_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_obstacle_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -115,7 +115,7 @@ namespace Navfolk
             BlocksWalking = native->BlocksWalking;
             BlocksSight = native->BlocksSight;
             BlocksShots = native->BlocksShots;
-            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3));
         }
 
         internal Native ToNative(NfkPins pins)
@@ -143,7 +143,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkObstacleDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -193,9 +193,10 @@ namespace Navfolk
         public NfkStatus TryObstacleCreate(NfkObstacleDef def, out NfkObstacle obstacle)
         {
             NfkObstacle nativeObstacle = default(NfkObstacle);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_obstacle_create(Handle, def == null ? null : NfkObstacleDef.Pin(new[] { def }, pins), &nativeObstacle);
+                var result = NfkNative.nfk_obstacle_create(call.Handle, def == null ? null : NfkObstacleDef.Pin(new[] { def }, pins), &nativeObstacle);
                 obstacle = nativeObstacle;
                 return result;
             }
@@ -210,7 +211,10 @@ namespace Navfolk
         /// <summary>`obstacle` may be null.</summary>
         public NfkStatus TryObstacleDestroy(NfkObstacle obstacle)
         {
-            return NfkNative.nfk_obstacle_destroy(Handle, obstacle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_obstacle_destroy(call.Handle, obstacle);
+            }
         }
 
         /// <summary>
@@ -231,9 +235,12 @@ namespace Navfolk
         public NfkStatus TryObstacleGetDef(NfkObstacle obstacle, out NfkObstacleDef def)
         {
             NfkObstacleDef.Native nativeDef = default(NfkObstacleDef.Native);
-            var result = NfkNative.nfk_obstacle_get_def(Handle, obstacle, &nativeDef, (uint)sizeof(NfkObstacleDef.Native));
-            def = NfkObstacleDef.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_obstacle_get_def(call.Handle, obstacle, &nativeDef, (uint)sizeof(NfkObstacleDef.Native));
+                def = NfkObstacleDef.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>
@@ -251,27 +258,30 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryObstacleSetDef(NfkObstacle obstacle, NfkObstacleDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_obstacle_set_def(Handle, obstacle, def == null ? null : NfkObstacleDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_obstacle_set_def(call.Handle, obstacle, def == null ? null : NfkObstacleDef.Pin(new[] { def }, pins));
             }
         }
 
         /// <summary>Copies up to `capacity` handles, oldest first, as a scene lists them. Returns how many obstacles there are.</summary>
-        public uint ObstacleList(NfkObstacle[] obstacles)
+        public uint ObstacleList(Span<NfkObstacle> obstacles)
         {
+            using (NfkCall call = Enter())
             fixed (NfkObstacle* nativeObstacles = obstacles)
             {
-                return NfkNative.nfk_obstacle_list(Handle, nativeObstacles, NfkMarshal.Length(obstacles));
+                return NfkNative.nfk_obstacle_list(call.Handle, nativeObstacles, (uint)obstacles.Length);
             }
         }
 
         /// <summary>The oldest obstacle of that name, or a null handle.</summary>
         public NfkObstacle ObstacleFind(string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_obstacle_find(Handle, pins.Text(name));
+                return NfkNative.nfk_obstacle_find(call.Handle, pins.Text(name));
             }
         }
     }

@@ -84,7 +84,7 @@ namespace Navfolk
         public NfkPartDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_part_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_part_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -115,7 +115,7 @@ namespace Navfolk
             Shape = native->Shape;
             Name = NfkMarshal.Text(native->Name);
             Transform = native->Transform;
-            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3));
             TriangleCount = native->TriangleCount;
             Columns = native->Columns;
             Rows = native->Rows;
@@ -130,29 +130,28 @@ namespace Navfolk
             native.Shape = Shape;
             native.Name = pins.Text(Name);
             native.Transform = Transform;
-            NfkMarshal.RequireLength(Points, (ulong)Columns * Rows);
             native.Points = (NfkVec3*)pins.Pin(Points);
-            NfkMarshal.RequireLength(Indices, (ulong)Columns * Rows);
             native.Indices = (uint*)pins.Pin(Indices);
             native.PointCount = NfkMarshal.Length(Points);
             native.TriangleCount = TriangleCount;
-            NfkMarshal.RequireLength(Heights, (ulong)Columns * Rows);
             native.Heights = (float*)pins.Pin(Heights);
             native.Columns = Columns;
             native.Rows = Rows;
             native.CellSize = CellSize;
             native.Height = Height;
             native.Surface = Surface == null ? null : NfkSurfaceDef.Pin(new[] { Surface }, pins);
+            if (Indices != null) NfkMarshal.RequireLength(Indices.Length, 3 * (ulong)native.TriangleCount, nameof(Indices));
+            if (Heights != null) NfkMarshal.RequireLength(Heights.Length, (ulong)native.Columns * native.Rows, nameof(Heights));
             return native;
         }
 
         internal static Native* Pin(NfkPartDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public sealed unsafe class NfkPartInfo
     {
-        public NfkShape Shape;
+        public NfkPartType Shape;
 
         /// <summary>good until the world next changes</summary>
         public string Name;
@@ -170,7 +169,7 @@ namespace Navfolk
         [StructLayout(LayoutKind.Sequential)]
         public struct Native
         {
-            public NfkShape Shape;
+            public NfkPartType Shape;
             public byte* Name;
             public NfkTransform Transform;
             public NfkVec3 Low;
@@ -188,20 +187,6 @@ namespace Navfolk
             Low = native->Low;
             High = native->High;
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Shape = Shape;
-            native.Name = pins.Text(Name);
-            native.Transform = Transform;
-            native.Low = Low;
-            native.High = High;
-            return native;
-        }
-
-        internal static Native* Pin(NfkPartInfo[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -247,7 +232,10 @@ namespace Navfolk
         /// <summary>The transform that scales a part, turns its +X about the vertical to `facing`, and moves it. A zero facing is +X.</summary>
         public NfkTransform TransformMake(NfkVec3 position, NfkVec3 facing, double scale)
         {
-            return NfkNative.nfk_transform_make(Handle, position, facing, scale);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_transform_make(call.Handle, position, facing, scale);
+            }
         }
 
         /// <summary>`part` may be null. The geometry is copied. A call that fails changes nothing.</summary>
@@ -262,9 +250,10 @@ namespace Navfolk
         public NfkStatus TryPartCreate(NfkPartDef def, out NfkPart part)
         {
             NfkPart nativePart = default(NfkPart);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_part_create(Handle, def == null ? null : NfkPartDef.Pin(new[] { def }, pins), &nativePart);
+                var result = NfkNative.nfk_part_create(call.Handle, def == null ? null : NfkPartDef.Pin(new[] { def }, pins), &nativePart);
                 part = nativePart;
                 return result;
             }
@@ -279,7 +268,10 @@ namespace Navfolk
         /// <summary>`part` may be null. The geometry is copied. A call that fails changes nothing.</summary>
         public NfkStatus TryPartDestroy(NfkPart part)
         {
-            return NfkNative.nfk_part_destroy(Handle, part);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_part_destroy(call.Handle, part);
+            }
         }
 
         /// <summary>Replaces the part's transform. Agents that stand on the part are not carried along.</summary>
@@ -291,7 +283,10 @@ namespace Navfolk
         /// <summary>Replaces the part's transform. Agents that stand on the part are not carried along.</summary>
         public NfkStatus TryPartMove(NfkPart part, NfkTransform transform)
         {
-            return NfkNative.nfk_part_move(Handle, part, &transform);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_part_move(call.Handle, part, &transform);
+            }
         }
 
         public NfkPartInfo PartGetInfo(NfkPart part)
@@ -304,38 +299,44 @@ namespace Navfolk
         public NfkStatus TryPartGetInfo(NfkPart part, out NfkPartInfo info)
         {
             NfkPartInfo.Native nativeInfo = default(NfkPartInfo.Native);
-            var result = NfkNative.nfk_part_get_info(Handle, part, &nativeInfo, (uint)sizeof(NfkPartInfo.Native));
-            info = NfkPartInfo.FromNative(&nativeInfo);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_part_get_info(call.Handle, part, &nativeInfo, (uint)sizeof(NfkPartInfo.Native));
+                info = NfkPartInfo.FromNative(&nativeInfo);
+                return result;
+            }
         }
 
         /// <summary>
         /// Copies up to `capacity` points of a part where it now is: the outline of a floor or of a wall's foot, or three
         /// corners for each triangle of a mesh or a heightfield. Returns how many there are, or 0 for a grid or a stale handle.
         /// </summary>
-        public uint PartGetPoints(NfkPart part, NfkVec3[] points)
+        public uint PartGetPoints(NfkPart part, Span<NfkVec3> points)
         {
+            using (NfkCall call = Enter())
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_part_get_points(Handle, part, nativePoints, NfkMarshal.Length(points));
+                return NfkNative.nfk_part_get_points(call.Handle, part, nativePoints, (uint)points.Length);
             }
         }
 
         /// <summary>Copies up to `capacity` handles, oldest first, with those of the parts that level.h made. Returns how many there are.</summary>
-        public uint PartList(NfkPart[] parts)
+        public uint PartList(Span<NfkPart> parts)
         {
+            using (NfkCall call = Enter())
             fixed (NfkPart* nativeParts = parts)
             {
-                return NfkNative.nfk_part_list(Handle, nativeParts, NfkMarshal.Length(parts));
+                return NfkNative.nfk_part_list(call.Handle, nativeParts, (uint)parts.Length);
             }
         }
 
         /// <summary>The oldest part of that name, or a null handle.</summary>
         public NfkPart PartFind(string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_part_find(Handle, pins.Text(name));
+                return NfkNative.nfk_part_find(call.Handle, pins.Text(name));
             }
         }
     }

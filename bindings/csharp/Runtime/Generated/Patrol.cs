@@ -62,7 +62,7 @@ namespace Navfolk
         void Read(Native* native)
         {
             Mode = native->Mode;
-            Legs = NfkMarshal.Copy<NfkLeg>(native->Legs, native->LegCount, native->LegStride, sizeof(NfkLeg));
+            Legs = NfkMarshal.Copy<NfkLeg>(native->Legs, native->LegCount, native->LegStride);
         }
 
         internal Native ToNative(NfkPins pins)
@@ -77,7 +77,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkRouteDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -123,9 +123,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentSetRoute(NfkAgent agent, NfkRouteDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_agent_set_route(Handle, agent, def == null ? null : NfkRouteDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_agent_set_route(call.Handle, agent, def == null ? null : NfkRouteDef.Pin(new[] { def }, pins));
             }
         }
 
@@ -134,7 +135,7 @@ namespace Navfolk
         /// walk straight between them. For an agent under 0.25 m in radius, edges are tested on the smallest navmesh of 0.25 m
         /// or more, if there is one.
         /// </summary>
-        public void WaypointsSet(string group, NfkVec3[] points)
+        public void WaypointsSet(string group, ReadOnlySpan<NfkVec3> points)
         {
             Check(TryWaypointsSet(group, points));
         }
@@ -144,22 +145,24 @@ namespace Navfolk
         /// walk straight between them. For an agent under 0.25 m in radius, edges are tested on the smallest navmesh of 0.25 m
         /// or more, if there is one.
         /// </summary>
-        public NfkStatus TryWaypointsSet(string group, NfkVec3[] points)
+        public NfkStatus TryWaypointsSet(string group, ReadOnlySpan<NfkVec3> points)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_waypoints_set(Handle, pins.Text(group), nativePoints, NfkMarshal.Length(points));
+                return NfkNative.nfk_waypoints_set(call.Handle, pins.Text(group), nativePoints, (uint)points.Length);
             }
         }
 
         /// <summary>Copies up to `capacity` of a group's waypoints. Returns how many the group has.</summary>
-        public uint WaypointsGet(string group, NfkVec3[] points)
+        public uint WaypointsGet(string group, Span<NfkVec3> points)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_waypoints_get(Handle, pins.Text(group), nativePoints, NfkMarshal.Length(points));
+                return NfkNative.nfk_waypoints_get(call.Handle, pins.Text(group), nativePoints, (uint)points.Length);
             }
         }
     }

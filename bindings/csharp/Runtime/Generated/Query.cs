@@ -18,7 +18,7 @@ namespace Navfolk
         public double SnapDistance;
 
         /// <summary>1 to allow nfk_query_sight, which needs no navmesh; default 0</summary>
-        public NfkSight Sight;
+        public uint Sight;
 
         /// <summary>whose doors and links it may use; default 0</summary>
         public uint Team;
@@ -30,7 +30,7 @@ namespace Navfolk
         public NfkQueryDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_query_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_query_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -41,7 +41,7 @@ namespace Navfolk
             public double Radius;
             public double Height;
             public double SnapDistance;
-            public NfkSight Sight;
+            public uint Sight;
             public uint Team;
             public byte* CostProfile;
         }
@@ -73,7 +73,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkQueryDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public sealed unsafe class NfkPathDef
@@ -125,7 +125,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkPathDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>A path belongs to its query, and is good until that query's next path call. It has points only after NFK_OK.</summary>
@@ -180,7 +180,7 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3));
             Partial = native->Partial;
             Length = native->Length;
             StartSnap = native->StartSnap;
@@ -188,27 +188,8 @@ namespace Navfolk
             Work = native->Work;
             Exact = native->Exact;
             Cost = native->Cost;
-            Links = NfkMarshal.Copy<NfkLink>(native->Links, native->PointCount, sizeof(NfkLink), sizeof(NfkLink));
+            Links = NfkMarshal.Copy<NfkLink>(native->Links, native->PointCount, sizeof(NfkLink));
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Points = (NfkVec3*)pins.Pin(Points);
-            native.PointCount = NfkMarshal.Length(Points);
-            native.Partial = Partial;
-            native.Length = Length;
-            native.StartSnap = StartSnap;
-            native.GoalSnap = GoalSnap;
-            native.Work = Work;
-            native.Exact = Exact;
-            native.Cost = Cost;
-            native.Links = (NfkLink*)pins.Pin(Links);
-            return native;
-        }
-
-        internal static Native* Pin(NfkPath[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     /// <summary>Convex polygons. They belong to their query, and are good until its next nfk_query_polygons.</summary>
@@ -246,27 +227,12 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            Corners = NfkMarshal.Copy<NfkVec3>(native->Corners, native->CornerCount, sizeof(NfkVec3), sizeof(NfkVec3));
-            CornerNeighbours = NfkMarshal.Copy<uint>(native->CornerNeighbours, native->CornerCount, sizeof(uint), sizeof(uint));
+            Corners = NfkMarshal.Copy<NfkVec3>(native->Corners, native->CornerCount, sizeof(NfkVec3));
+            CornerNeighbours = NfkMarshal.Copy<uint>(native->CornerNeighbours, native->CornerCount, sizeof(uint));
             PolygonCount = native->PolygonCount;
-            PolygonSizes = NfkMarshal.Copy<uint>(native->PolygonSizes, native->PolygonCount, sizeof(uint), sizeof(uint));
-            PolygonTerrains = NfkMarshal.Copy<uint>(native->PolygonTerrains, native->PolygonCount, sizeof(uint), sizeof(uint));
+            PolygonSizes = NfkMarshal.Copy<uint>(native->PolygonSizes, native->PolygonCount, sizeof(uint));
+            PolygonTerrains = NfkMarshal.Copy<uint>(native->PolygonTerrains, native->PolygonCount, sizeof(uint));
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Corners = (NfkVec3*)pins.Pin(Corners);
-            native.CornerNeighbours = (uint*)pins.Pin(CornerNeighbours);
-            native.CornerCount = NfkMarshal.Length(Corners);
-            native.PolygonCount = PolygonCount;
-            native.PolygonSizes = (uint*)pins.Pin(PolygonSizes);
-            native.PolygonTerrains = (uint*)pins.Pin(PolygonTerrains);
-            return native;
-        }
-
-        internal static Native* Pin(NfkPolygons[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     /// <summary>
@@ -293,22 +259,10 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            EdgeStarts = NfkMarshal.Copy<NfkVec3>(native->EdgeStarts, native->EdgeCount, sizeof(NfkVec3), sizeof(NfkVec3));
-            EdgeEnds = NfkMarshal.Copy<NfkVec3>(native->EdgeEnds, native->EdgeCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            EdgeStarts = NfkMarshal.Copy<NfkVec3>(native->EdgeStarts, native->EdgeCount, sizeof(NfkVec3));
+            EdgeEnds = NfkMarshal.Copy<NfkVec3>(native->EdgeEnds, native->EdgeCount, sizeof(NfkVec3));
             EdgeCount = native->EdgeCount;
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.EdgeStarts = (NfkVec3*)pins.Pin(EdgeStarts);
-            native.EdgeEnds = (NfkVec3*)pins.Pin(EdgeEnds);
-            native.EdgeCount = EdgeCount;
-            return native;
-        }
-
-        internal static Native* Pin(NfkBoundary[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -376,9 +330,10 @@ namespace Navfolk
         public NfkStatus TryQueryCreate(NfkQueryDef def, out NfkQuery query)
         {
             IntPtr nativeQuery = default(IntPtr);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_query_create(Handle, def == null ? null : NfkQueryDef.Pin(new[] { def }, pins), &nativeQuery);
+                var result = NfkNative.nfk_query_create(call.Handle, def == null ? null : NfkQueryDef.Pin(new[] { def }, pins), &nativeQuery);
                 query = nativeQuery == IntPtr.Zero ? null : new NfkQuery(nativeQuery, this);
                 return result;
             }
@@ -387,10 +342,13 @@ namespace Navfolk
 
     public sealed unsafe partial class NfkQuery
     {
-        protected override void Destroy(IntPtr handle) => NfkNative.nfk_query_destroy(handle);
+        private protected override void Destroy() => NfkNative.nfk_query_destroy(handle);
 
         /// <summary>Why the last call that failed on this query did so. Never null.</summary>
-        public override string Error => NfkMarshal.Text(NfkNative.nfk_query_error(Handle));
+        public override string Error
+        {
+            get { using (NfkCall call = Enter()) return NfkMarshal.Text(NfkNative.nfk_query_error(call.Handle)); }
+        }
 
         /// <summary>
         /// Finds the cheapest path. Returns NFK_OK, NFK_OFF_MESH, NFK_UNREACHABLE (without searching) or NFK_OUT_OF_BUDGET.
@@ -410,9 +368,10 @@ namespace Navfolk
         public NfkStatus TryPath(NfkVec3 start, NfkVec3 goal, NfkPathDef def, out NfkPath path)
         {
             NfkPath.Native* nativePath = null;
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_query_path(Handle, start, goal, def == null ? null : NfkPathDef.Pin(new[] { def }, pins), &nativePath);
+                var result = NfkNative.nfk_query_path(call.Handle, start, goal, def == null ? null : NfkPathDef.Pin(new[] { def }, pins), &nativePath);
                 path = nativePath == null ? null : NfkPath.FromNative(nativePath);
                 return result;
             }
@@ -436,9 +395,12 @@ namespace Navfolk
         public NfkStatus TryResume(uint budget, out NfkPath path)
         {
             NfkPath.Native* nativePath = null;
-            var result = NfkNative.nfk_query_resume(Handle, budget, &nativePath);
-            path = nativePath == null ? null : NfkPath.FromNative(nativePath);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_query_resume(call.Handle, budget, &nativePath);
+                path = nativePath == null ? null : NfkPath.FromNative(nativePath);
+                return result;
+            }
         }
 
         /// <summary>The nearest point of the navmesh within `reach`, height included, and its distance. Either output may be null.</summary>
@@ -454,10 +416,13 @@ namespace Navfolk
         {
             NfkVec3 nativeNearest = default(NfkVec3);
             double nativeDistance = default(double);
-            var result = NfkNative.nfk_query_nearest(Handle, point, reach, &nativeNearest, &nativeDistance);
-            nearest = nativeNearest;
-            distance = nativeDistance;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_query_nearest(call.Handle, point, reach, &nativeNearest, &nativeDistance);
+                nearest = nativeNearest;
+                distance = nativeDistance;
+                return result;
+            }
         }
 
         /// <summary>
@@ -478,9 +443,12 @@ namespace Navfolk
         public NfkStatus TryHeight(NfkVec3 point, out NfkVec3 ground)
         {
             NfkVec3 nativeGround = default(NfkVec3);
-            var result = NfkNative.nfk_query_height(Handle, point, &nativeGround);
-            ground = nativeGround;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_query_height(call.Handle, point, &nativeGround);
+                ground = nativeGround;
+                return result;
+            }
         }
 
         /// <summary>
@@ -501,9 +469,12 @@ namespace Navfolk
         public NfkStatus TryLine(NfkVec3 from, NfkVec3 to, out NfkVec3 end)
         {
             NfkVec3 nativeEnd = default(NfkVec3);
-            var result = NfkNative.nfk_query_line(Handle, from, to, &nativeEnd);
-            end = nativeEnd;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_query_line(call.Handle, from, to, &nativeEnd);
+                end = nativeEnd;
+                return result;
+            }
         }
 
         /// <summary>
@@ -524,9 +495,12 @@ namespace Navfolk
         public NfkStatus TryRandomPoint(NfkVec3 from, double reach, ulong seed, out NfkVec3 point)
         {
             NfkVec3 nativePoint = default(NfkVec3);
-            var result = NfkNative.nfk_query_random_point(Handle, from, reach, seed, &nativePoint);
-            point = nativePoint;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_query_random_point(call.Handle, from, reach, seed, &nativePoint);
+                point = nativePoint;
+                return result;
+            }
         }
 
         /// <summary>
@@ -547,9 +521,12 @@ namespace Navfolk
         public NfkStatus TryPolygons(NfkVec3 point, double reach, out NfkPolygons polygons)
         {
             NfkPolygons.Native* nativePolygons = null;
-            var result = NfkNative.nfk_query_polygons(Handle, point, reach, &nativePolygons);
-            polygons = nativePolygons == null ? null : NfkPolygons.FromNative(nativePolygons);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_query_polygons(call.Handle, point, reach, &nativePolygons);
+                polygons = nativePolygons == null ? null : NfkPolygons.FromNative(nativePolygons);
+                return result;
+            }
         }
 
         /// <summary>The edges where the navmesh ends that come within `reach` of a point, seen from above, on every storey.</summary>
@@ -564,9 +541,12 @@ namespace Navfolk
         public NfkStatus TryBoundary(NfkVec3 point, double reach, out NfkBoundary boundary)
         {
             NfkBoundary.Native* nativeBoundary = null;
-            var result = NfkNative.nfk_query_boundary(Handle, point, reach, &nativeBoundary);
-            boundary = nativeBoundary == null ? null : NfkBoundary.FromNative(nativeBoundary);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_query_boundary(call.Handle, point, reach, &nativeBoundary);
+                boundary = nativeBoundary == null ? null : NfkBoundary.FromNative(nativeBoundary);
+                return result;
+            }
         }
     }
 }

@@ -47,7 +47,7 @@ namespace Navfolk
         public NfkRegionDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_region_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_region_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -96,7 +96,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkRegionDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -118,7 +118,7 @@ namespace Navfolk
         /// agents count. `count` gets how many there are. The order is the same on every machine. The first call after anything
         /// has moved sorts all the agents or vehicles; further calls visit only the ones near the region.
         /// </summary>
-        public uint RegionGetAgents(NfkRegionDef def, NfkAgent[] agents)
+        public uint RegionGetAgents(NfkRegionDef def, Span<NfkAgent> agents)
         {
             uint count;
             Check(TryRegionGetAgents(def, agents, out count));
@@ -130,13 +130,14 @@ namespace Navfolk
         /// agents count. `count` gets how many there are. The order is the same on every machine. The first call after anything
         /// has moved sorts all the agents or vehicles; further calls visit only the ones near the region.
         /// </summary>
-        public NfkStatus TryRegionGetAgents(NfkRegionDef def, NfkAgent[] agents, out uint count)
+        public NfkStatus TryRegionGetAgents(NfkRegionDef def, Span<NfkAgent> agents, out uint count)
         {
             uint nativeCount = default(uint);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             fixed (NfkAgent* nativeAgents = agents)
             {
-                var result = NfkNative.nfk_region_get_agents(Handle, def == null ? null : NfkRegionDef.Pin(new[] { def }, pins), nativeAgents, NfkMarshal.Length(agents), &nativeCount);
+                var result = NfkNative.nfk_region_get_agents(call.Handle, def == null ? null : NfkRegionDef.Pin(new[] { def }, pins), nativeAgents, (uint)agents.Length, &nativeCount);
                 count = nativeCount;
                 return result;
             }
@@ -147,7 +148,7 @@ namespace Navfolk
         /// agents count. `count` gets how many there are. The order is the same on every machine. The first call after anything
         /// has moved sorts all the agents or vehicles; further calls visit only the ones near the region.
         /// </summary>
-        public uint RegionGetVehicles(NfkRegionDef def, NfkVehicle[] vehicles)
+        public uint RegionGetVehicles(NfkRegionDef def, Span<NfkVehicle> vehicles)
         {
             uint count;
             Check(TryRegionGetVehicles(def, vehicles, out count));
@@ -159,13 +160,14 @@ namespace Navfolk
         /// agents count. `count` gets how many there are. The order is the same on every machine. The first call after anything
         /// has moved sorts all the agents or vehicles; further calls visit only the ones near the region.
         /// </summary>
-        public NfkStatus TryRegionGetVehicles(NfkRegionDef def, NfkVehicle[] vehicles, out uint count)
+        public NfkStatus TryRegionGetVehicles(NfkRegionDef def, Span<NfkVehicle> vehicles, out uint count)
         {
             uint nativeCount = default(uint);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             fixed (NfkVehicle* nativeVehicles = vehicles)
             {
-                var result = NfkNative.nfk_region_get_vehicles(Handle, def == null ? null : NfkRegionDef.Pin(new[] { def }, pins), nativeVehicles, NfkMarshal.Length(vehicles), &nativeCount);
+                var result = NfkNative.nfk_region_get_vehicles(call.Handle, def == null ? null : NfkRegionDef.Pin(new[] { def }, pins), nativeVehicles, (uint)vehicles.Length, &nativeCount);
                 count = nativeCount;
                 return result;
             }

@@ -109,7 +109,7 @@ namespace Navfolk
         void Read(Native* native)
         {
             Name = NfkMarshal.Text(native->Name);
-            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3));
             Lanes = native->Lanes;
             Speed = native->Speed;
             Curved = native->Curved;
@@ -136,7 +136,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkRoadDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>Overrides what is worked out for the junction nearest to a point, within 20 m.</summary>
@@ -202,7 +202,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkJunctionDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public sealed unsafe class NfkRoadsDef
@@ -284,7 +284,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkRoadsDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>A lower limit for some of a lane's users, such as trucks.</summary>
@@ -339,11 +339,11 @@ namespace Navfolk
         void Read(Native* native)
         {
             Road = NfkMarshal.Text(native->Road);
-            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3));
             Users = native->Users;
             Width = native->Width;
             Speed = native->Speed;
-            Limits = NfkMarshal.Copy<NfkSpeedLimit>(native->Limits, native->LimitCount, sizeof(NfkSpeedLimit), sizeof(NfkSpeedLimit));
+            Limits = NfkMarshal.Copy<NfkSpeedLimit>(native->Limits, native->LimitCount, sizeof(NfkSpeedLimit));
             Opposite = native->Opposite;
         }
 
@@ -363,7 +363,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkLaneDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>A way through a junction, from the end of one lane to the start of another.</summary>
@@ -419,7 +419,7 @@ namespace Navfolk
         {
             From = native->From;
             To = native->To;
-            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3));
             Users = native->Users;
             Speed = native->Speed;
             Rule = native->Rule;
@@ -445,7 +445,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkTurnDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>
@@ -486,9 +486,9 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3));
             Crosswalk = native->Crosswalk;
-            Corners = NfkMarshal.Copy<uint>(native->Corners, 2, sizeof(uint), sizeof(uint));
+            Corners = NfkMarshal.Copy<uint>(native->Corners, 2, sizeof(uint));
             Width = native->Width;
             Signal = native->Signal;
             Light = native->Light;
@@ -500,6 +500,7 @@ namespace Navfolk
             native.Points = (NfkVec3*)pins.Pin(Points);
             native.PointCount = NfkMarshal.Length(Points);
             native.Crosswalk = Crosswalk;
+            if (Corners != null) NfkMarshal.RequireLength(Corners.Length, 2, nameof(Corners));
 
             for (int i = 0; i < 2 && i < NfkMarshal.Length(Corners); i++)
                 ((uint*)native.Corners)[i] = Corners[i];
@@ -511,7 +512,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkFootpathDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>A letter for each light: G go, g go but give way, s stop and then go, y amber, r red, u red and amber, o or O off.</summary>
@@ -571,7 +572,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkSignalPhase[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public sealed unsafe class NfkSignalDef
@@ -613,7 +614,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkSignalDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public sealed unsafe class NfkNetworkDef
@@ -682,7 +683,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkNetworkDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>A lane as it was laid out, for drawing. Rails are lanes whose users are trains; turns and footpaths count too.</summary>
@@ -754,16 +755,16 @@ namespace Navfolk
         public static extern NfkStatus nfk_network_set(IntPtr world, NfkNetworkDef.Native* def);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_lane_get_info(IntPtr world, NfkLane lane, NfkLaneInfo* info, uint size);
+        public static extern NfkStatus nfk_lane_get_info(IntPtr world, uint lane, NfkLaneInfo* info, uint size);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern uint nfk_lane_get_points(IntPtr world, NfkLane lane, NfkVec3* points, uint capacity);
+        public static extern uint nfk_lane_get_points(IntPtr world, uint lane, NfkVec3* points, uint capacity);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern NfkStatus nfk_lane_near(IntPtr world, NfkVec3 point, NfkUser users, uint* lane);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
-        public static extern NfkStatus nfk_lane_close(IntPtr world, NfkLane lane, uint closed);
+        public static extern NfkStatus nfk_lane_close(IntPtr world, uint lane, uint closed);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint nfk_signal_find(IntPtr world, byte* name);
@@ -830,9 +831,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryRoadsSet(NfkRoadsDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_roads_set(Handle, def == null ? null : NfkRoadsDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_roads_set(call.Handle, def == null ? null : NfkRoadsDef.Pin(new[] { def }, pins));
             }
         }
 
@@ -851,9 +853,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryRoadSet(NfkRoadDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_road_set(Handle, def == null ? null : NfkRoadDef.Pin(new[] { def }, pins), (uint)sizeof(NfkRoadDef.Native));
+                return NfkNative.nfk_road_set(call.Handle, def == null ? null : NfkRoadDef.Pin(new[] { def }, pins), (uint)sizeof(NfkRoadDef.Native));
             }
         }
 
@@ -872,9 +875,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryRoadRemove(string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_road_remove(Handle, pins.Text(name));
+                return NfkNative.nfk_road_remove(call.Handle, pins.Text(name));
             }
         }
 
@@ -887,9 +891,10 @@ namespace Navfolk
         /// <summary>Replaces any settings that were given within 20 m. A junction's settings go when its roads no longer meet.</summary>
         public NfkStatus TryJunctionSet(NfkJunctionDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_junction_set(Handle, def == null ? null : NfkJunctionDef.Pin(new[] { def }, pins), (uint)sizeof(NfkJunctionDef.Native));
+                return NfkNative.nfk_junction_set(call.Handle, def == null ? null : NfkJunctionDef.Pin(new[] { def }, pins), (uint)sizeof(NfkJunctionDef.Native));
             }
         }
 
@@ -899,7 +904,10 @@ namespace Navfolk
         /// </summary>
         public uint RoadsAreChanging()
         {
-            return NfkNative.nfk_roads_are_changing(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_roads_are_changing(call.Handle);
+            }
         }
 
         /// <summary>
@@ -919,14 +927,15 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryNetworkSet(NfkNetworkDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_network_set(Handle, def == null ? null : NfkNetworkDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_network_set(call.Handle, def == null ? null : NfkNetworkDef.Pin(new[] { def }, pins));
             }
         }
 
         /// <summary>Lanes are counted from 0. NFK_NOT_FOUND past the last.</summary>
-        public NfkLaneInfo LaneGetInfo(NfkLane lane)
+        public NfkLaneInfo LaneGetInfo(uint lane)
         {
             NfkLaneInfo info;
             Check(TryLaneGetInfo(lane, out info));
@@ -934,20 +943,24 @@ namespace Navfolk
         }
 
         /// <summary>Lanes are counted from 0. NFK_NOT_FOUND past the last.</summary>
-        public NfkStatus TryLaneGetInfo(NfkLane lane, out NfkLaneInfo info)
+        public NfkStatus TryLaneGetInfo(uint lane, out NfkLaneInfo info)
         {
             NfkLaneInfo nativeInfo = default(NfkLaneInfo);
-            var result = NfkNative.nfk_lane_get_info(Handle, lane, &nativeInfo, (uint)sizeof(NfkLaneInfo));
-            info = nativeInfo;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_lane_get_info(call.Handle, lane, &nativeInfo, (uint)sizeof(NfkLaneInfo));
+                info = nativeInfo;
+                return result;
+            }
         }
 
         /// <summary>Copies up to `capacity` points of a lane's centre line. Returns how many it has: 0 past the last lane.</summary>
-        public uint LaneGetPoints(NfkLane lane, NfkVec3[] points)
+        public uint LaneGetPoints(uint lane, Span<NfkVec3> points)
         {
+            using (NfkCall call = Enter())
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_lane_get_points(Handle, lane, nativePoints, NfkMarshal.Length(points));
+                return NfkNative.nfk_lane_get_points(call.Handle, lane, nativePoints, (uint)points.Length);
             }
         }
 
@@ -963,21 +976,27 @@ namespace Navfolk
         public NfkStatus TryLaneNear(NfkVec3 point, NfkUser users, out uint lane)
         {
             uint nativeLane = default(uint);
-            var result = NfkNative.nfk_lane_near(Handle, point, users, &nativeLane);
-            lane = nativeLane;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_lane_near(call.Handle, point, users, &nativeLane);
+                lane = nativeLane;
+                return result;
+            }
         }
 
         /// <summary>Closes a lane: cars leave it and route round it. A `closed` of 0 opens it again.</summary>
-        public void LaneClose(NfkLane lane, uint closed)
+        public void LaneClose(uint lane, uint closed)
         {
             Check(TryLaneClose(lane, closed));
         }
 
         /// <summary>Closes a lane: cars leave it and route round it. A `closed` of 0 opens it again.</summary>
-        public NfkStatus TryLaneClose(NfkLane lane, uint closed)
+        public NfkStatus TryLaneClose(uint lane, uint closed)
         {
-            return NfkNative.nfk_lane_close(Handle, lane, closed);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_lane_close(call.Handle, lane, closed);
+            }
         }
 
         /// <summary>
@@ -986,9 +1005,10 @@ namespace Navfolk
         /// </summary>
         public uint SignalFind(string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_signal_find(Handle, pins.Text(name));
+                return NfkNative.nfk_signal_find(call.Handle, pins.Text(name));
             }
         }
 
@@ -998,7 +1018,10 @@ namespace Navfolk
         /// </summary>
         public string SignalName(uint signal)
         {
-            return NfkMarshal.Text(NfkNative.nfk_signal_name(Handle, signal));
+            using (NfkCall call = Enter())
+            {
+                return NfkMarshal.Text(NfkNative.nfk_signal_name(call.Handle, signal));
+            }
         }
 
         /// <summary>
@@ -1020,10 +1043,13 @@ namespace Navfolk
         {
             uint nativePhase = default(uint);
             byte* nativeLights = null;
-            var result = NfkNative.nfk_signal_get(Handle, signal, &nativePhase, &nativeLights);
-            phase = nativePhase;
-            lights = NfkMarshal.Text(nativeLights);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_signal_get(call.Handle, signal, &nativePhase, &nativeLights);
+                phase = nativePhase;
+                lights = NfkMarshal.Text(nativeLights);
+                return result;
+            }
         }
 
         /// <summary>Holds a signal in a phase, or with -1 returns it to its plan. A car too near to stop still goes through.</summary>
@@ -1035,15 +1061,19 @@ namespace Navfolk
         /// <summary>Holds a signal in a phase, or with -1 returns it to its plan. A car too near to stop still goes through.</summary>
         public NfkStatus TrySignalHold(uint signal, int phase)
         {
-            return NfkNative.nfk_signal_hold(Handle, signal, phase);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_signal_hold(call.Handle, signal, phase);
+            }
         }
 
         /// <summary>Copies up to `capacity` stop lines, in an order that lasts as long as the network. Returns how many there are.</summary>
-        public uint StopLineList(NfkStopLine[] lines)
+        public uint StopLineList(Span<NfkStopLine> lines)
         {
+            using (NfkCall call = Enter())
             fixed (NfkStopLine* nativeLines = lines)
             {
-                return NfkNative.nfk_stop_line_list(Handle, nativeLines, NfkMarshal.Length(lines), (uint)sizeof(NfkStopLine));
+                return NfkNative.nfk_stop_line_list(call.Handle, nativeLines, (uint)lines.Length, (uint)sizeof(NfkStopLine));
             }
         }
     }

@@ -91,7 +91,7 @@ namespace Navfolk
         public NfkNoiseDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_noise_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_noise_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -125,7 +125,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkNoiseDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -195,9 +195,12 @@ namespace Navfolk
         public NfkStatus TrySight(NfkVec3 from, NfkVec3 to, out NfkVec3 end)
         {
             NfkVec3 nativeEnd = default(NfkVec3);
-            var result = NfkNative.nfk_query_sight(Handle, from, to, &nativeEnd);
-            end = nativeEnd;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_query_sight(call.Handle, from, to, &nativeEnd);
+                end = nativeEnd;
+                return result;
+            }
         }
     }
 
@@ -218,7 +221,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentSetEyes(NfkAgent agent, NfkVec3 offset, NfkVec3 direction)
         {
-            return NfkNative.nfk_agent_set_eyes(Handle, agent, offset, direction);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_set_eyes(call.Handle, agent, offset, direction);
+            }
         }
 
         public NfkSighting AgentGetSighting(NfkAgent observer, NfkAgent target)
@@ -231,13 +237,16 @@ namespace Navfolk
         public NfkStatus TryAgentGetSighting(NfkAgent observer, NfkAgent target, out NfkSighting sighting)
         {
             NfkSighting nativeSighting = default(NfkSighting);
-            var result = NfkNative.nfk_agent_get_sighting(Handle, observer, target, &nativeSighting, (uint)sizeof(NfkSighting));
-            sighting = nativeSighting;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_agent_get_sighting(call.Handle, observer, target, &nativeSighting, (uint)sizeof(NfkSighting));
+                sighting = nativeSighting;
+                return result;
+            }
         }
 
         /// <summary>Copies up to `capacity` sightings of the agents that the observer remembers. `count` gets how many there are.</summary>
-        public uint AgentGetSightings(NfkAgent observer, NfkSighting[] sightings)
+        public uint AgentGetSightings(NfkAgent observer, Span<NfkSighting> sightings)
         {
             uint count;
             Check(TryAgentGetSightings(observer, sightings, out count));
@@ -245,12 +254,13 @@ namespace Navfolk
         }
 
         /// <summary>Copies up to `capacity` sightings of the agents that the observer remembers. `count` gets how many there are.</summary>
-        public NfkStatus TryAgentGetSightings(NfkAgent observer, NfkSighting[] sightings, out uint count)
+        public NfkStatus TryAgentGetSightings(NfkAgent observer, Span<NfkSighting> sightings, out uint count)
         {
             uint nativeCount = default(uint);
+            using (NfkCall call = Enter())
             fixed (NfkSighting* nativeSightings = sightings)
             {
-                var result = NfkNative.nfk_agent_get_sightings(Handle, observer, nativeSightings, NfkMarshal.Length(sightings), (uint)sizeof(NfkSighting), &nativeCount);
+                var result = NfkNative.nfk_agent_get_sightings(call.Handle, observer, nativeSightings, (uint)sightings.Length, (uint)sizeof(NfkSighting), &nativeCount);
                 count = nativeCount;
                 return result;
             }
@@ -271,30 +281,35 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentTell(NfkAgent observer, NfkAgent about, NfkVec3 position)
         {
-            return NfkNative.nfk_agent_tell(Handle, observer, about, position);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_tell(call.Handle, observer, about, position);
+            }
         }
 
         /// <summary>Copies up to `capacity` unanswered rays. Returns how many there are: at most NFK_MAX_CONTACTS per observer.</summary>
-        public uint RayList(NfkRay[] rays)
+        public uint RayList(Span<NfkRay> rays)
         {
+            using (NfkCall call = Enter())
             fixed (NfkRay* nativeRays = rays)
             {
-                return NfkNative.nfk_ray_list(Handle, nativeRays, NfkMarshal.Length(rays), (uint)sizeof(NfkRay));
+                return NfkNative.nfk_ray_list(call.Handle, nativeRays, (uint)rays.Length, (uint)sizeof(NfkRay));
             }
         }
 
         /// <summary>Answers the rays of nfk_ray_list. `blocked` has a byte for each, in order: 0 if the ray is clear.</summary>
-        public void AnswerRays(byte[] blocked)
+        public void AnswerRays(ReadOnlySpan<byte> blocked)
         {
             Check(TryAnswerRays(blocked));
         }
 
         /// <summary>Answers the rays of nfk_ray_list. `blocked` has a byte for each, in order: 0 if the ray is clear.</summary>
-        public NfkStatus TryAnswerRays(byte[] blocked)
+        public NfkStatus TryAnswerRays(ReadOnlySpan<byte> blocked)
         {
+            using (NfkCall call = Enter())
             fixed (byte* nativeBlocked = blocked)
             {
-                return NfkNative.nfk_world_answer_rays(Handle, nativeBlocked, NfkMarshal.Length(blocked));
+                return NfkNative.nfk_world_answer_rays(call.Handle, nativeBlocked, (uint)blocked.Length);
             }
         }
 
@@ -307,9 +322,10 @@ namespace Navfolk
         /// <summary>The noise is heard in the next step.</summary>
         public NfkStatus TryMakeNoise(NfkNoiseDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_world_make_noise(Handle, def == null ? null : NfkNoiseDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_world_make_noise(call.Handle, def == null ? null : NfkNoiseDef.Pin(new[] { def }, pins));
             }
         }
     }

@@ -44,7 +44,10 @@ namespace Navfolk
         /// <summary>A digest of everything that decides the future. Equal inputs give equal hashes within one release.</summary>
         public ulong Hash()
         {
-            return NfkNative.nfk_world_hash(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_world_hash(call.Handle);
+            }
         }
 
         /// <summary>Makes an empty checkpoint, to be taken as often as needed.</summary>
@@ -59,16 +62,19 @@ namespace Navfolk
         public NfkStatus TryCheckpointCreate(out NfkCheckpoint checkpoint)
         {
             IntPtr nativeCheckpoint = default(IntPtr);
-            var result = NfkNative.nfk_checkpoint_create(Handle, &nativeCheckpoint);
-            checkpoint = nativeCheckpoint == IntPtr.Zero ? null : new NfkCheckpoint(nativeCheckpoint, this);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_checkpoint_create(call.Handle, &nativeCheckpoint);
+                checkpoint = nativeCheckpoint == IntPtr.Zero ? null : new NfkCheckpoint(nativeCheckpoint, this);
+                return result;
+            }
         }
 
         /// <summary>
         /// Writes the whole world, level included, as the bytes of a .nfk file. `size` gets how many that takes: call once
         /// with a null buffer to learn it.
         /// </summary>
-        public ulong Save(byte[] buffer)
+        public ulong Save(Span<byte> buffer)
         {
             ulong size;
             Check(TrySave(buffer, out size));
@@ -79,12 +85,13 @@ namespace Navfolk
         /// Writes the whole world, level included, as the bytes of a .nfk file. `size` gets how many that takes: call once
         /// with a null buffer to learn it.
         /// </summary>
-        public NfkStatus TrySave(byte[] buffer, out ulong size)
+        public NfkStatus TrySave(Span<byte> buffer, out ulong size)
         {
             ulong nativeSize = default(ulong);
+            using (NfkCall call = Enter())
             fixed (void* nativeBuffer = buffer)
             {
-                var result = NfkNative.nfk_world_save(Handle, nativeBuffer, NfkMarshal.Length(buffer), &nativeSize);
+                var result = NfkNative.nfk_world_save(call.Handle, nativeBuffer, (uint)buffer.Length, &nativeSize);
                 size = nativeSize;
                 return result;
             }
@@ -94,7 +101,7 @@ namespace Navfolk
         /// Replaces the world with a saved one; its axes, units, allocator, tasks and clock stay, and all that the save
         /// holds is then given in those axes and units. On failure nothing changes.
         /// </summary>
-        public void Load(byte[] bytes)
+        public void Load(ReadOnlySpan<byte> bytes)
         {
             Check(TryLoad(bytes));
         }
@@ -103,11 +110,12 @@ namespace Navfolk
         /// Replaces the world with a saved one; its axes, units, allocator, tasks and clock stay, and all that the save
         /// holds is then given in those axes and units. On failure nothing changes.
         /// </summary>
-        public NfkStatus TryLoad(byte[] bytes)
+        public NfkStatus TryLoad(ReadOnlySpan<byte> bytes)
         {
+            using (NfkCall call = Enter())
             fixed (void* nativeBytes = bytes)
             {
-                return NfkNative.nfk_world_load(Handle, nativeBytes, NfkMarshal.Length(bytes));
+                return NfkNative.nfk_world_load(call.Handle, nativeBytes, (uint)bytes.Length);
             }
         }
 
@@ -115,7 +123,7 @@ namespace Navfolk
         /// Blobs are the game's own bytes under a tag. They are saved, hashed and rolled back with the rest.
         /// Setting a tag again replaces it, and a size of 0 removes it.
         /// </summary>
-        public void BlobSet(string tag, byte[] bytes)
+        public void BlobSet(string tag, ReadOnlySpan<byte> bytes)
         {
             Check(TryBlobSet(tag, bytes));
         }
@@ -124,25 +132,29 @@ namespace Navfolk
         /// Blobs are the game's own bytes under a tag. They are saved, hashed and rolled back with the rest.
         /// Setting a tag again replaces it, and a size of 0 removes it.
         /// </summary>
-        public NfkStatus TryBlobSet(string tag, byte[] bytes)
+        public NfkStatus TryBlobSet(string tag, ReadOnlySpan<byte> bytes)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             fixed (void* nativeBytes = bytes)
             {
-                return NfkNative.nfk_blob_set(Handle, pins.Text(tag), nativeBytes, NfkMarshal.Length(bytes));
+                return NfkNative.nfk_blob_set(call.Handle, pins.Text(tag), nativeBytes, (uint)bytes.Length);
             }
         }
 
         /// <summary>The tag of the blob at `index`, counted from 0, or null past the last.</summary>
         public string BlobTag(uint index)
         {
-            return NfkMarshal.Text(NfkNative.nfk_blob_tag(Handle, index));
+            using (NfkCall call = Enter())
+            {
+                return NfkMarshal.Text(NfkNative.nfk_blob_tag(call.Handle, index));
+            }
         }
     }
 
     public sealed unsafe partial class NfkCheckpoint
     {
-        protected override void Destroy(IntPtr handle) => NfkNative.nfk_checkpoint_destroy(handle);
+        private protected override void Destroy() => NfkNative.nfk_checkpoint_destroy(handle);
 
         /// <summary>Copies the world into the checkpoint. It allocates only when the world has grown.</summary>
         public void Take()
@@ -153,7 +165,10 @@ namespace Navfolk
         /// <summary>Copies the world into the checkpoint. It allocates only when the world has grown.</summary>
         public NfkStatus TryTake()
         {
-            return NfkNative.nfk_checkpoint_take(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_checkpoint_take(call.Handle);
+            }
         }
 
         /// <summary>
@@ -171,7 +186,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryRestore()
         {
-            return NfkNative.nfk_checkpoint_restore(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_checkpoint_restore(call.Handle);
+            }
         }
     }
 }

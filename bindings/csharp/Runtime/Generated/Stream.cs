@@ -62,7 +62,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryTilesSetBudget(uint triangles)
         {
-            return NfkNative.nfk_tiles_set_budget(Handle, triangles);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_tiles_set_budget(call.Handle, triangles);
+            }
         }
 
         /// <summary>
@@ -71,13 +74,19 @@ namespace Navfolk
         /// </summary>
         public uint TilesGetBudget()
         {
-            return NfkNative.nfk_tiles_get_budget(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_tiles_get_budget(call.Handle);
+            }
         }
 
         /// <summary>How many tiles wait to be baked. Until then, each keeps the ground that it had.</summary>
         public uint TilesPending()
         {
-            return NfkNative.nfk_tiles_pending(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_tiles_pending(call.Handle);
+            }
         }
 
         /// <summary>Bakes all of them now.</summary>
@@ -89,7 +98,10 @@ namespace Navfolk
         /// <summary>Bakes all of them now.</summary>
         public NfkStatus TryTilesFinish()
         {
-            return NfkNative.nfk_tiles_finish(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_tiles_finish(call.Handle);
+            }
         }
 
         /// <summary>Frees a region's tiles, which are then unloaded. Parts that lie wholly on unloaded tiles change without any baking.</summary>
@@ -101,7 +113,10 @@ namespace Navfolk
         /// <summary>Frees a region's tiles, which are then unloaded. Parts that lie wholly on unloaded tiles change without any baking.</summary>
         public NfkStatus TryTilesUnload(NfkVec3 low, NfkVec3 high)
         {
-            return NfkNative.nfk_tiles_unload(Handle, low, high);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_tiles_unload(call.Handle, low, high);
+            }
         }
 
         /// <summary>Loads a region's unloaded tiles by baking them from the parts, within the budget.</summary>
@@ -113,20 +128,26 @@ namespace Navfolk
         /// <summary>Loads a region's unloaded tiles by baking them from the parts, within the budget.</summary>
         public NfkStatus TryTilesBake(NfkVec3 low, NfkVec3 high)
         {
-            return NfkNative.nfk_tiles_bake(Handle, low, high);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_tiles_bake(call.Handle, low, high);
+            }
         }
 
         /// <summary>Whether the tile over or under a point is loaded. A tile counts as loaded while it is pending.</summary>
         public uint TilesLoadedAt(NfkVec3 point)
         {
-            return NfkNative.nfk_tiles_loaded_at(Handle, point);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_tiles_loaded_at(call.Handle, point);
+            }
         }
 
         /// <summary>
         /// Writes a region's baked tiles, without obstacles, areas or parts. A null buffer only gets the size. NFK_BLOCKED if
         /// one of them is unloaded or pending.
         /// </summary>
-        public ulong TilesStore(NfkVec3 low, NfkVec3 high, byte[] buffer)
+        public ulong TilesStore(NfkVec3 low, NfkVec3 high, Span<byte> buffer)
         {
             ulong size;
             Check(TryTilesStore(low, high, buffer, out size));
@@ -137,12 +158,13 @@ namespace Navfolk
         /// Writes a region's baked tiles, without obstacles, areas or parts. A null buffer only gets the size. NFK_BLOCKED if
         /// one of them is unloaded or pending.
         /// </summary>
-        public NfkStatus TryTilesStore(NfkVec3 low, NfkVec3 high, byte[] buffer, out ulong size)
+        public NfkStatus TryTilesStore(NfkVec3 low, NfkVec3 high, Span<byte> buffer, out ulong size)
         {
             ulong nativeSize = default(ulong);
+            using (NfkCall call = Enter())
             fixed (void* nativeBuffer = buffer)
             {
-                var result = NfkNative.nfk_tiles_store(Handle, low, high, nativeBuffer, NfkMarshal.Length(buffer), &nativeSize);
+                var result = NfkNative.nfk_tiles_store(call.Handle, low, high, nativeBuffer, (uint)buffer.Length, &nativeSize);
                 size = nativeSize;
                 return result;
             }
@@ -152,7 +174,7 @@ namespace Navfolk
         /// Loads a stored region without baking, and gives the world any of the region's navmeshes that it lacks. Create the
         /// region's parts first, while it is unloaded. Tiles whose parts have changed since they were stored are baked again.
         /// </summary>
-        public void TilesLoad(byte[] bytes)
+        public void TilesLoad(ReadOnlySpan<byte> bytes)
         {
             Check(TryTilesLoad(bytes));
         }
@@ -161,26 +183,28 @@ namespace Navfolk
         /// Loads a stored region without baking, and gives the world any of the region's navmeshes that it lacks. Create the
         /// region's parts first, while it is unloaded. Tiles whose parts have changed since they were stored are baked again.
         /// </summary>
-        public NfkStatus TryTilesLoad(byte[] bytes)
+        public NfkStatus TryTilesLoad(ReadOnlySpan<byte> bytes)
         {
+            using (NfkCall call = Enter())
             fixed (void* nativeBytes = bytes)
             {
-                return NfkNative.nfk_tiles_load(Handle, nativeBytes, NfkMarshal.Length(bytes));
+                return NfkNative.nfk_tiles_load(call.Handle, nativeBytes, (uint)bytes.Length);
             }
         }
 
         /// <summary>The same for a game that ships no parts. Until the region is unloaded, a change to a part on it gives NFK_BLOCKED.</summary>
-        public void TilesLoadAlone(byte[] bytes)
+        public void TilesLoadAlone(ReadOnlySpan<byte> bytes)
         {
             Check(TryTilesLoadAlone(bytes));
         }
 
         /// <summary>The same for a game that ships no parts. Until the region is unloaded, a change to a part on it gives NFK_BLOCKED.</summary>
-        public NfkStatus TryTilesLoadAlone(byte[] bytes)
+        public NfkStatus TryTilesLoadAlone(ReadOnlySpan<byte> bytes)
         {
+            using (NfkCall call = Enter())
             fixed (void* nativeBytes = bytes)
             {
-                return NfkNative.nfk_tiles_load_alone(Handle, nativeBytes, NfkMarshal.Length(bytes));
+                return NfkNative.nfk_tiles_load_alone(call.Handle, nativeBytes, (uint)bytes.Length);
             }
         }
     }

@@ -17,7 +17,10 @@ namespace Navfolk
         /// <summary>Good until the world next changes. Empty for zero or an unknown symbol.</summary>
         public string SymbolText(uint symbol)
         {
-            return NfkMarshal.Text(NfkNative.nfk_symbol_text(Handle, symbol));
+            using (NfkCall call = Enter())
+            {
+                return NfkMarshal.Text(NfkNative.nfk_symbol_text(call.Handle, symbol));
+            }
         }
     }
 }

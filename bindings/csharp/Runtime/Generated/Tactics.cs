@@ -90,7 +90,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkSpotDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>A spot, or a position in the open, that others leave to one agent.</summary>
@@ -160,7 +160,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkPickDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public sealed unsafe class NfkCandidate
@@ -201,20 +201,6 @@ namespace Navfolk
             Score = native->Score;
             RejectedBy = NfkMarshal.Text(native->RejectedBy);
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Position = Position;
-            native.Agent = Agent;
-            native.Spot = Spot;
-            native.Score = Score;
-            native.RejectedBy = pins.Text(RejectedBy);
-            return native;
-        }
-
-        internal static Native* Pin(NfkCandidate[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -288,9 +274,10 @@ namespace Navfolk
         public NfkStatus TrySpotCreate(NfkSpotDef def, out NfkSpot spot)
         {
             NfkSpot nativeSpot = default(NfkSpot);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_spot_create(Handle, def == null ? null : NfkSpotDef.Pin(new[] { def }, pins), &nativeSpot);
+                var result = NfkNative.nfk_spot_create(call.Handle, def == null ? null : NfkSpotDef.Pin(new[] { def }, pins), &nativeSpot);
                 spot = nativeSpot;
                 return result;
             }
@@ -305,7 +292,10 @@ namespace Navfolk
         /// <summary>`spot` may be null. Destroying a spot ends any claim on it, and the node that held the claim fails.</summary>
         public NfkStatus TrySpotDestroy(NfkSpot spot)
         {
-            return NfkNative.nfk_spot_destroy(Handle, spot);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_spot_destroy(call.Handle, spot);
+            }
         }
 
         /// <summary>
@@ -326,9 +316,12 @@ namespace Navfolk
         public NfkStatus TrySpotGetDef(NfkSpot spot, out NfkSpotDef def)
         {
             NfkSpotDef.Native nativeDef = default(NfkSpotDef.Native);
-            var result = NfkNative.nfk_spot_get_def(Handle, spot, &nativeDef, (uint)sizeof(NfkSpotDef.Native));
-            def = NfkSpotDef.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_spot_get_def(call.Handle, spot, &nativeDef, (uint)sizeof(NfkSpotDef.Native));
+                def = NfkSpotDef.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>
@@ -346,25 +339,30 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TrySpotSetDef(NfkSpot spot, NfkSpotDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_spot_set_def(Handle, spot, def == null ? null : NfkSpotDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_spot_set_def(call.Handle, spot, def == null ? null : NfkSpotDef.Pin(new[] { def }, pins));
             }
         }
 
         /// <summary>Copies up to `capacity` handles, oldest first. Returns how many spots there are.</summary>
-        public uint SpotList(NfkSpot[] spots)
+        public uint SpotList(Span<NfkSpot> spots)
         {
+            using (NfkCall call = Enter())
             fixed (NfkSpot* nativeSpots = spots)
             {
-                return NfkNative.nfk_spot_list(Handle, nativeSpots, NfkMarshal.Length(spots));
+                return NfkNative.nfk_spot_list(call.Handle, nativeSpots, (uint)spots.Length);
             }
         }
 
         /// <summary>The agent that has claimed the spot, or null.</summary>
         public NfkAgent SpotHolder(NfkSpot spot)
         {
-            return NfkNative.nfk_spot_holder(Handle, spot);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_spot_holder(call.Handle, spot);
+            }
         }
 
         /// <summary>
@@ -382,7 +380,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentClaim(NfkAgent agent, NfkSpot spot)
         {
-            return NfkNative.nfk_agent_claim(Handle, agent, spot);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_claim(call.Handle, agent, spot);
+            }
         }
 
         public NfkClaim AgentGetClaim(NfkAgent agent)
@@ -395,9 +396,12 @@ namespace Navfolk
         public NfkStatus TryAgentGetClaim(NfkAgent agent, out NfkClaim claim)
         {
             NfkClaim nativeClaim = default(NfkClaim);
-            var result = NfkNative.nfk_agent_get_claim(Handle, agent, &nativeClaim, (uint)sizeof(NfkClaim));
-            claim = nativeClaim;
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_agent_get_claim(call.Handle, agent, &nativeClaim, (uint)sizeof(NfkClaim));
+                claim = nativeClaim;
+                return result;
+            }
         }
 
         /// <summary>
@@ -418,9 +422,10 @@ namespace Navfolk
         public NfkStatus TryAgentPick(NfkAgent agent, NfkPickDef def, out NfkCandidate best)
         {
             NfkCandidate.Native nativeBest = default(NfkCandidate.Native);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_agent_pick(Handle, agent, def == null ? null : NfkPickDef.Pin(new[] { def }, pins), &nativeBest, (uint)sizeof(NfkCandidate.Native));
+                var result = NfkNative.nfk_agent_pick(call.Handle, agent, def == null ? null : NfkPickDef.Pin(new[] { def }, pins), &nativeBest, (uint)sizeof(NfkCandidate.Native));
                 best = NfkCandidate.FromNative(&nativeBest);
                 return result;
             }
@@ -445,10 +450,11 @@ namespace Navfolk
         {
             var filled = new NfkCandidate.Native[NfkMarshal.Length(candidates)];
             uint nativeCount = default(uint);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             fixed (NfkCandidate.Native* nativeCandidates = filled)
             {
-                var result = NfkNative.nfk_agent_get_candidates(Handle, agent, def == null ? null : NfkPickDef.Pin(new[] { def }, pins), nativeCandidates, NfkMarshal.Length(candidates), (uint)sizeof(NfkCandidate.Native), &nativeCount);
+                var result = NfkNative.nfk_agent_get_candidates(call.Handle, agent, def == null ? null : NfkPickDef.Pin(new[] { def }, pins), nativeCandidates, NfkMarshal.Length(candidates), (uint)sizeof(NfkCandidate.Native), &nativeCount);
                 for (int i = 0; i < filled.Length; i++) candidates[i] = NfkCandidate.FromNative(nativeCandidates + i);
                 count = nativeCount;
                 return result;
@@ -472,19 +478,21 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentSetSquad(NfkAgent agent, string squad)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_agent_set_squad(Handle, agent, pins.Text(squad));
+                return NfkNative.nfk_agent_set_squad(call.Handle, agent, pins.Text(squad));
             }
         }
 
         /// <summary>Copies up to `capacity` members. Returns how many the squad has.</summary>
-        public uint SquadMembers(string squad, NfkAgent[] members)
+        public uint SquadMembers(string squad, Span<NfkAgent> members)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             fixed (NfkAgent* nativeMembers = members)
             {
-                return NfkNative.nfk_squad_members(Handle, pins.Text(squad), nativeMembers, NfkMarshal.Length(members));
+                return NfkNative.nfk_squad_members(call.Handle, pins.Text(squad), nativeMembers, (uint)members.Length);
             }
         }
 
@@ -503,7 +511,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAgentSetTarget(NfkAgent agent, NfkAgent target)
         {
-            return NfkNative.nfk_agent_set_target(Handle, agent, target);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_agent_set_target(call.Handle, agent, target);
+            }
         }
     }
 }

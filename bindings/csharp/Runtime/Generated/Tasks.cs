@@ -36,12 +36,6 @@ namespace Navfolk
 
     public sealed unsafe partial class NfkPool
     {
-        protected override void Destroy(IntPtr handle) => NfkNative.nfk_pool_destroy(handle);
-
-        /// <summary>The value for nfk_world_def.tasks. The pool must outlive the world's last step.</summary>
-        public NfkTasks Tasks()
-        {
-            return NfkNative.nfk_pool_tasks(Handle);
-        }
+        private protected override void Destroy() => NfkNative.nfk_pool_destroy(handle);
     }
 }

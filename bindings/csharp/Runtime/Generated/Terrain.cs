@@ -33,7 +33,7 @@ namespace Navfolk
         public NfkAreaDef(NfkWorld world)
         {
             Native native;
-            NfkNative.nfk_area_def_init(world.Handle, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_area_def_init(call.Handle, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -52,7 +52,7 @@ namespace Navfolk
 
         void Read(Native* native)
         {
-            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3));
             Terrain = NfkMarshal.Text(native->Terrain);
             Reach = native->Reach;
         }
@@ -69,7 +69,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkAreaDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -134,9 +134,10 @@ namespace Navfolk
         public NfkStatus TryAreaCreate(NfkAreaDef def, out NfkArea area)
         {
             NfkArea nativeArea = default(NfkArea);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_area_create(Handle, def == null ? null : NfkAreaDef.Pin(new[] { def }, pins), &nativeArea);
+                var result = NfkNative.nfk_area_create(call.Handle, def == null ? null : NfkAreaDef.Pin(new[] { def }, pins), &nativeArea);
                 area = nativeArea;
                 return result;
             }
@@ -151,7 +152,10 @@ namespace Navfolk
         /// <summary>Where areas overlap, the newest counts. `area` may be null.</summary>
         public NfkStatus TryAreaDestroy(NfkArea area)
         {
-            return NfkNative.nfk_area_destroy(Handle, area);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_area_destroy(call.Handle, area);
+            }
         }
 
         /// <summary>
@@ -172,17 +176,21 @@ namespace Navfolk
         public NfkStatus TryAreaGetDef(NfkArea area, out NfkAreaDef def)
         {
             NfkAreaDef.Native nativeDef = default(NfkAreaDef.Native);
-            var result = NfkNative.nfk_area_get_def(Handle, area, &nativeDef, (uint)sizeof(NfkAreaDef.Native));
-            def = NfkAreaDef.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_area_get_def(call.Handle, area, &nativeDef, (uint)sizeof(NfkAreaDef.Native));
+                def = NfkAreaDef.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>Copies up to `capacity` handles, oldest first. Returns how many areas there are.</summary>
-        public uint AreaList(NfkArea[] areas)
+        public uint AreaList(Span<NfkArea> areas)
         {
+            using (NfkCall call = Enter())
             fixed (NfkArea* nativeAreas = areas)
             {
-                return NfkNative.nfk_area_list(Handle, nativeAreas, NfkMarshal.Length(areas));
+                return NfkNative.nfk_area_list(call.Handle, nativeAreas, (uint)areas.Length);
             }
         }
 
@@ -203,9 +211,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryTerrainSetCost(string profile, string terrain, double cost)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_terrain_set_cost(Handle, pins.Text(profile), pins.Text(terrain), cost);
+                return NfkNative.nfk_terrain_set_cost(call.Handle, pins.Text(profile), pins.Text(terrain), cost);
             }
         }
 
@@ -229,9 +238,10 @@ namespace Navfolk
         public NfkStatus TryTerrainGetCost(string profile, string terrain, out double cost)
         {
             double nativeCost = default(double);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_terrain_get_cost(Handle, pins.Text(profile), pins.Text(terrain), &nativeCost);
+                var result = NfkNative.nfk_terrain_get_cost(call.Handle, pins.Text(profile), pins.Text(terrain), &nativeCost);
                 cost = nativeCost;
                 return result;
             }
@@ -243,7 +253,10 @@ namespace Navfolk
         /// </summary>
         public string TerrainName(uint index)
         {
-            return NfkMarshal.Text(NfkNative.nfk_terrain_name(Handle, index));
+            using (NfkCall call = Enter())
+            {
+                return NfkMarshal.Text(NfkNative.nfk_terrain_name(call.Handle, index));
+            }
         }
 
         /// <summary>
@@ -252,7 +265,10 @@ namespace Navfolk
         /// </summary>
         public string CostProfileName(uint index)
         {
-            return NfkMarshal.Text(NfkNative.nfk_cost_profile_name(Handle, index));
+            using (NfkCall call = Enter())
+            {
+                return NfkMarshal.Text(NfkNative.nfk_cost_profile_name(call.Handle, index));
+            }
         }
     }
 
@@ -270,9 +286,12 @@ namespace Navfolk
         public NfkStatus TryTerrain(NfkVec3 point, out string terrain)
         {
             byte* nativeTerrain = null;
-            var result = NfkNative.nfk_query_terrain(Handle, point, &nativeTerrain);
-            terrain = NfkMarshal.Text(nativeTerrain);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_query_terrain(call.Handle, point, &nativeTerrain);
+                terrain = NfkMarshal.Text(nativeTerrain);
+                return result;
+            }
         }
     }
 }

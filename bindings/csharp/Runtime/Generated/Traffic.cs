@@ -97,7 +97,7 @@ namespace Navfolk
         public NfkJob Job;
 
         /// <summary>it keeps to lanes that allow one of these; default NFK_USER_CAR for a car</summary>
-        public uint LaneUsers;
+        public NfkUser LaneUsers;
 
         /// <summary>these, down to `tilt`, default by type</summary>
         public double Length;
@@ -176,7 +176,7 @@ namespace Navfolk
         public NfkVehicleDef(NfkWorld world, NfkVehicleType type)
         {
             Native native;
-            NfkNative.nfk_vehicle_def_init(world.Handle, type, &native, (uint)sizeof(Native));
+            using (NfkCall call = NfkMarshal.Given(world, nameof(world)).Enter()) NfkNative.nfk_vehicle_def_init(call.Handle, type, &native, (uint)sizeof(Native));
             Read(&native);
         }
 
@@ -188,7 +188,7 @@ namespace Navfolk
             public byte* Name;
             public ulong User;
             public NfkJob Job;
-            public uint LaneUsers;
+            public NfkUser LaneUsers;
             public double Length;
             public double Width;
             public double Speed;
@@ -237,7 +237,7 @@ namespace Navfolk
             Tilt = native->Tilt;
             Placed = native->Placed;
             Position = native->Position;
-            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3), sizeof(NfkVec3));
+            Points = NfkMarshal.Copy<NfkVec3>(native->Points, native->PointCount, sizeof(NfkVec3));
             DepartLane = native->DepartLane;
             DepartPosition = native->DepartPosition;
             Depart = native->Depart;
@@ -287,17 +287,20 @@ namespace Navfolk
             native.Emergency = Emergency;
             native.Height = Height;
             native.Body = Body;
+            if (WagonLengths != null) NfkMarshal.RequireLength(WagonLengths.Length, (ulong)native.WagonCount, nameof(WagonLengths));
+            if (Waits != null) NfkMarshal.RequireLength(Waits.Length, (ulong)native.PointCount, nameof(Waits));
+            if (WaitUntil != null) NfkMarshal.RequireLength(WaitUntil.Length, (ulong)native.PointCount, nameof(WaitUntil));
             return native;
         }
 
         internal static Native* Pin(NfkVehicleDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     /// <summary>The fields are those of nfk_vehicle_def.</summary>
     public sealed unsafe class NfkVehicleTraits
     {
-        public uint LaneUsers;
+        public NfkUser LaneUsers;
         public double Length;
         public double Width;
         public double Speed;
@@ -312,7 +315,7 @@ namespace Navfolk
         public struct Native
         {
             public uint Size;
-            public uint LaneUsers;
+            public NfkUser LaneUsers;
             public double Length;
             public double Width;
             public double Speed;
@@ -356,7 +359,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkVehicleTraits[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -447,26 +450,6 @@ namespace Navfolk
             Job = native->Job;
             NextCheckpoint = native->NextCheckpoint;
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Type = Type;
-            native.Wait = Wait;
-            native.ForVehicle = ForVehicle;
-            native.ForAgent = ForAgent;
-            native.Waited = Waited;
-            native.User = User;
-            native.Road = pins.Text(Road);
-            native.Body = Body;
-            native.WagonCount = WagonCount;
-            native.Job = Job;
-            native.NextCheckpoint = NextCheckpoint;
-            return native;
-        }
-
-        internal static Native* Pin(NfkVehicleInfo[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -599,9 +582,10 @@ namespace Navfolk
         public NfkStatus TryVehicleCreate(NfkVehicleDef def, out NfkVehicle vehicle)
         {
             NfkVehicle nativeVehicle = default(NfkVehicle);
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                var result = NfkNative.nfk_vehicle_create(Handle, def == null ? null : NfkVehicleDef.Pin(new[] { def }, pins), &nativeVehicle);
+                var result = NfkNative.nfk_vehicle_create(call.Handle, def == null ? null : NfkVehicleDef.Pin(new[] { def }, pins), &nativeVehicle);
                 vehicle = nativeVehicle;
                 return result;
             }
@@ -616,7 +600,10 @@ namespace Navfolk
         /// <summary>A pedestrian's body goes with it, unless that is an agent that joined the pavements.</summary>
         public NfkStatus TryVehicleDestroy(NfkVehicle vehicle)
         {
-            return NfkNative.nfk_vehicle_destroy(Handle, vehicle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_vehicle_destroy(call.Handle, vehicle);
+            }
         }
 
         /// <summary>
@@ -636,9 +623,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryVehicleSetJob(NfkVehicle vehicle, NfkVehicleDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_vehicle_set_job(Handle, vehicle, def == null ? null : NfkVehicleDef.Pin(new[] { def }, pins));
+                return NfkNative.nfk_vehicle_set_job(call.Handle, vehicle, def == null ? null : NfkVehicleDef.Pin(new[] { def }, pins));
             }
         }
 
@@ -651,7 +639,10 @@ namespace Navfolk
         /// <summary>Short for NFK_JOB_GOAL. A car stops on the side of the street that the goal is on, if it can get there.</summary>
         public NfkStatus TryVehicleGoTo(NfkVehicle vehicle, NfkVec3 goal)
         {
-            return NfkNative.nfk_vehicle_go_to(Handle, vehicle, goal);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_vehicle_go_to(call.Handle, vehicle, goal);
+            }
         }
 
         /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
@@ -663,7 +654,10 @@ namespace Navfolk
         /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
         public NfkStatus TryVehiclePursue(NfkVehicle car, NfkVehicle quarry)
         {
-            return NfkNative.nfk_vehicle_pursue(Handle, car, quarry);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_vehicle_pursue(call.Handle, car, quarry);
+            }
         }
 
         /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
@@ -675,7 +669,10 @@ namespace Navfolk
         /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
         public NfkStatus TryVehiclePursueAgent(NfkVehicle car, NfkAgent quarry)
         {
-            return NfkNative.nfk_vehicle_pursue_agent(Handle, car, quarry);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_vehicle_pursue_agent(call.Handle, car, quarry);
+            }
         }
 
         /// <summary>
@@ -698,9 +695,12 @@ namespace Navfolk
         public NfkStatus TryVehicleGetTraits(NfkVehicle vehicle, out NfkVehicleTraits def)
         {
             NfkVehicleTraits.Native nativeDef = default(NfkVehicleTraits.Native);
-            var result = NfkNative.nfk_vehicle_get_traits(Handle, vehicle, &nativeDef, (uint)sizeof(NfkVehicleTraits.Native));
-            def = NfkVehicleTraits.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_vehicle_get_traits(call.Handle, vehicle, &nativeDef, (uint)sizeof(NfkVehicleTraits.Native));
+                def = NfkVehicleTraits.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>
@@ -720,9 +720,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryVehicleSetTraits(NfkVehicle vehicle, NfkVehicleTraits def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_vehicle_set_traits(Handle, vehicle, def == null ? null : NfkVehicleTraits.Pin(new[] { def }, pins));
+                return NfkNative.nfk_vehicle_set_traits(call.Handle, vehicle, def == null ? null : NfkVehicleTraits.Pin(new[] { def }, pins));
             }
         }
 
@@ -730,20 +731,22 @@ namespace Navfolk
         /// Copies up to `capacity` handles, in an order that may change. Returns how many vehicles are in the world. Cars that
         /// wait to depart are left out.
         /// </summary>
-        public uint VehicleList(NfkVehicle[] vehicles)
+        public uint VehicleList(Span<NfkVehicle> vehicles)
         {
+            using (NfkCall call = Enter())
             fixed (NfkVehicle* nativeVehicles = vehicles)
             {
-                return NfkNative.nfk_vehicle_list(Handle, nativeVehicles, NfkMarshal.Length(vehicles));
+                return NfkNative.nfk_vehicle_list(call.Handle, nativeVehicles, (uint)vehicles.Length);
             }
         }
 
         /// <summary>The first vehicle with that name, or null. The call looks at every vehicle, so keep the handle.</summary>
         public NfkVehicle VehicleFind(string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_vehicle_find(Handle, pins.Text(name));
+                return NfkNative.nfk_vehicle_find(call.Handle, pins.Text(name));
             }
         }
 
@@ -753,14 +756,17 @@ namespace Navfolk
         /// </summary>
         public string VehicleName(NfkVehicle vehicle)
         {
-            return NfkMarshal.Text(NfkNative.nfk_vehicle_name(Handle, vehicle));
+            using (NfkCall call = Enter())
+            {
+                return NfkMarshal.Text(NfkNative.nfk_vehicle_name(call.Handle, vehicle));
+            }
         }
 
         /// <summary>
         /// Poses as the last step left them. A train's pose is that of its locomotive. NFK_NOT_FOUND for a car that has not
         /// departed.
         /// </summary>
-        public void VehicleGetPoses(NfkVehicle[] vehicles, NfkVehiclePose[] poses)
+        public void VehicleGetPoses(ReadOnlySpan<NfkVehicle> vehicles, Span<NfkVehiclePose> poses)
         {
             Check(TryVehicleGetPoses(vehicles, poses));
         }
@@ -769,30 +775,32 @@ namespace Navfolk
         /// Poses as the last step left them. A train's pose is that of its locomotive. NFK_NOT_FOUND for a car that has not
         /// departed.
         /// </summary>
-        public NfkStatus TryVehicleGetPoses(NfkVehicle[] vehicles, NfkVehiclePose[] poses)
+        public NfkStatus TryVehicleGetPoses(ReadOnlySpan<NfkVehicle> vehicles, Span<NfkVehiclePose> poses)
         {
-            NfkMarshal.RequireLength(poses, NfkMarshal.Length(vehicles));
+            NfkMarshal.RequireLength((uint)poses.Length, (uint)vehicles.Length, nameof(poses));
+            using (NfkCall call = Enter())
             fixed (NfkVehicle* nativeVehicles = vehicles)
             fixed (NfkVehiclePose* nativePoses = poses)
             {
-                return NfkNative.nfk_vehicle_get_poses(Handle, nativeVehicles, NfkMarshal.Length(vehicles), nativePoses, (uint)sizeof(NfkVehiclePose));
+                return NfkNative.nfk_vehicle_get_poses(call.Handle, nativeVehicles, (uint)vehicles.Length, nativePoses, (uint)sizeof(NfkVehiclePose));
             }
         }
 
         /// <summary>Poses for drawing: between the last two steps, by the time that nfk_world_advance has carried over.</summary>
-        public void VehicleGetSmoothPoses(NfkVehicle[] vehicles, NfkVehiclePose[] poses)
+        public void VehicleGetSmoothPoses(ReadOnlySpan<NfkVehicle> vehicles, Span<NfkVehiclePose> poses)
         {
             Check(TryVehicleGetSmoothPoses(vehicles, poses));
         }
 
         /// <summary>Poses for drawing: between the last two steps, by the time that nfk_world_advance has carried over.</summary>
-        public NfkStatus TryVehicleGetSmoothPoses(NfkVehicle[] vehicles, NfkVehiclePose[] poses)
+        public NfkStatus TryVehicleGetSmoothPoses(ReadOnlySpan<NfkVehicle> vehicles, Span<NfkVehiclePose> poses)
         {
-            NfkMarshal.RequireLength(poses, NfkMarshal.Length(vehicles));
+            NfkMarshal.RequireLength((uint)poses.Length, (uint)vehicles.Length, nameof(poses));
+            using (NfkCall call = Enter())
             fixed (NfkVehicle* nativeVehicles = vehicles)
             fixed (NfkVehiclePose* nativePoses = poses)
             {
-                return NfkNative.nfk_vehicle_get_smooth_poses(Handle, nativeVehicles, NfkMarshal.Length(vehicles), nativePoses, (uint)sizeof(NfkVehiclePose));
+                return NfkNative.nfk_vehicle_get_smooth_poses(call.Handle, nativeVehicles, (uint)vehicles.Length, nativePoses, (uint)sizeof(NfkVehiclePose));
             }
         }
 
@@ -800,7 +808,7 @@ namespace Navfolk
         /// Copies the poses of up to `capacity` wagons, from the locomotive back; nfk_vehicle_info counts them.
         /// `smooth` is 1 for poses to draw.
         /// </summary>
-        public void VehicleGetWagons(NfkVehicle train, uint smooth, NfkVehiclePose[] poses)
+        public void VehicleGetWagons(NfkVehicle train, uint smooth, Span<NfkVehiclePose> poses)
         {
             Check(TryVehicleGetWagons(train, smooth, poses));
         }
@@ -809,20 +817,22 @@ namespace Navfolk
         /// Copies the poses of up to `capacity` wagons, from the locomotive back; nfk_vehicle_info counts them.
         /// `smooth` is 1 for poses to draw.
         /// </summary>
-        public NfkStatus TryVehicleGetWagons(NfkVehicle train, uint smooth, NfkVehiclePose[] poses)
+        public NfkStatus TryVehicleGetWagons(NfkVehicle train, uint smooth, Span<NfkVehiclePose> poses)
         {
+            using (NfkCall call = Enter())
             fixed (NfkVehiclePose* nativePoses = poses)
             {
-                return NfkNative.nfk_vehicle_get_wagons(Handle, train, smooth, nativePoses, NfkMarshal.Length(poses), (uint)sizeof(NfkVehiclePose));
+                return NfkNative.nfk_vehicle_get_wagons(call.Handle, train, smooth, nativePoses, (uint)poses.Length, (uint)sizeof(NfkVehiclePose));
             }
         }
 
         /// <summary>Copies up to `capacity` points of a ship's or plane's trajectory. Returns how many it has: 0 for any other vehicle.</summary>
-        public uint VehicleGetTrajectory(NfkVehicle vehicle, NfkVec3[] points)
+        public uint VehicleGetTrajectory(NfkVehicle vehicle, Span<NfkVec3> points)
         {
+            using (NfkCall call = Enter())
             fixed (NfkVec3* nativePoints = points)
             {
-                return NfkNative.nfk_vehicle_get_trajectory(Handle, vehicle, nativePoints, NfkMarshal.Length(points));
+                return NfkNative.nfk_vehicle_get_trajectory(call.Handle, vehicle, nativePoints, (uint)points.Length);
             }
         }
 
@@ -836,9 +846,12 @@ namespace Navfolk
         public NfkStatus TryVehicleGetInfo(NfkVehicle vehicle, out NfkVehicleInfo info)
         {
             NfkVehicleInfo.Native nativeInfo = default(NfkVehicleInfo.Native);
-            var result = NfkNative.nfk_vehicle_get_info(Handle, vehicle, &nativeInfo, (uint)sizeof(NfkVehicleInfo.Native));
-            info = NfkVehicleInfo.FromNative(&nativeInfo);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_vehicle_get_info(call.Handle, vehicle, &nativeInfo, (uint)sizeof(NfkVehicleInfo.Native));
+                info = NfkVehicleInfo.FromNative(&nativeInfo);
+                return result;
+            }
         }
 
         /// <summary>
@@ -856,7 +869,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryVehicleDrive(NfkVehicle car, NfkVec3 position, NfkVec3 facing, double speed)
         {
-            return NfkNative.nfk_vehicle_drive(Handle, car, position, facing, speed);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_vehicle_drive(call.Handle, car, position, facing, speed);
+            }
         }
 
         /// <summary>
@@ -874,7 +890,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryVehicleRelease(NfkVehicle car)
         {
-            return NfkNative.nfk_vehicle_release(Handle, car);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_vehicle_release(call.Handle, car);
+            }
         }
 
         /// <summary>
@@ -892,7 +911,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryPedestrianLeave(NfkVehicle pedestrian)
         {
-            return NfkNative.nfk_pedestrian_leave(Handle, pedestrian);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_pedestrian_leave(call.Handle, pedestrian);
+            }
         }
 
         /// <summary>
@@ -910,7 +932,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryPedestrianReturn(NfkVehicle pedestrian)
         {
-            return NfkNative.nfk_pedestrian_return(Handle, pedestrian);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_pedestrian_return(call.Handle, pedestrian);
+            }
         }
 
         /// <summary>
@@ -928,7 +953,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryTrafficKeepDensity(NfkVec3 centre, double inner, double outer, uint count)
         {
-            return NfkNative.nfk_traffic_keep_density(Handle, centre, inner, outer, count);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_traffic_keep_density(call.Handle, centre, inner, outer, count);
+            }
         }
     }
 }

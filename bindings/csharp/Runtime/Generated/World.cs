@@ -121,7 +121,7 @@ namespace Navfolk
         }
 
         internal static Native* Pin(NfkWorldDef[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
+            (Native*)pins.Pin(NfkMarshal.Each(items, item => item.ToNative(pins)));
     }
 
     public sealed unsafe class NfkPhase
@@ -153,18 +153,6 @@ namespace Navfolk
             Seconds = native->Seconds;
             Work = native->Work;
         }
-
-        internal Native ToNative(NfkPins pins)
-        {
-            var native = new Native();
-            native.Name = pins.Text(Name);
-            native.Seconds = Seconds;
-            native.Work = Work;
-            return native;
-        }
-
-        internal static Native* Pin(NfkPhase[] items, NfkPins pins) =>
-            (Native*)pins.Pin(items == null ? null : Array.ConvertAll(items, item => item.ToNative(pins)));
     }
 
     public static unsafe partial class NfkNative
@@ -211,7 +199,7 @@ namespace Navfolk
 
     public sealed unsafe partial class NfkWorld
     {
-        protected override void Destroy(IntPtr handle) => NfkNative.nfk_world_destroy(handle);
+        private protected override void Destroy() => NfkNative.nfk_world_destroy(handle);
 
         /// <summary>The definition that the world runs by. Loading a save replaces its rate, seed and budget.</summary>
         public NfkWorldDef GetDef()
@@ -225,25 +213,37 @@ namespace Navfolk
         public NfkStatus TryGetDef(out NfkWorldDef def)
         {
             NfkWorldDef.Native nativeDef = default(NfkWorldDef.Native);
-            var result = NfkNative.nfk_world_get_def(Handle, &nativeDef, (uint)sizeof(NfkWorldDef.Native));
-            def = NfkWorldDef.FromNative(&nativeDef);
-            return result;
+            using (NfkCall call = Enter())
+            {
+                var result = NfkNative.nfk_world_get_def(call.Handle, &nativeDef, (uint)sizeof(NfkWorldDef.Native));
+                def = NfkWorldDef.FromNative(&nativeDef);
+                return result;
+            }
         }
 
         /// <summary>Turn a point or vector between the world's units and axes and those of files: metres, Y up, right-handed.</summary>
         public NfkVec3 FromMetres(NfkVec3 point)
         {
-            return NfkNative.nfk_world_from_metres(Handle, point);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_world_from_metres(call.Handle, point);
+            }
         }
 
         /// <summary>Turn a point or vector between the world's units and axes and those of files: metres, Y up, right-handed.</summary>
         public NfkVec3 ToMetres(NfkVec3 point)
         {
-            return NfkNative.nfk_world_to_metres(Handle, point);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_world_to_metres(call.Handle, point);
+            }
         }
 
         /// <summary>Why the last call that failed on this world did so. Never null.</summary>
-        public override string Error => NfkMarshal.Text(NfkNative.nfk_world_error(Handle));
+        public override string Error
+        {
+            get { using (NfkCall call = Enter()) return NfkMarshal.Text(NfkNative.nfk_world_error(call.Handle)); }
+        }
 
         /// <summary>For libraries built on this one: records a message for nfk_world_error, and returns `status`.</summary>
         public void SetError(NfkStatus status, string message)
@@ -254,9 +254,10 @@ namespace Navfolk
         /// <summary>For libraries built on this one: records a message for nfk_world_error, and returns `status`.</summary>
         public NfkStatus TrySetError(NfkStatus status, string message)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_world_set_error(Handle, status, pins.Text(message));
+                return NfkNative.nfk_world_set_error(call.Handle, status, pins.Text(message));
             }
         }
 
@@ -269,7 +270,10 @@ namespace Navfolk
         /// <summary>Runs one step.</summary>
         public NfkStatus TryStep()
         {
-            return NfkNative.nfk_world_step(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_world_step(call.Handle);
+            }
         }
 
         /// <summary>
@@ -287,28 +291,38 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryAdvance(double seconds)
         {
-            return NfkNative.nfk_world_advance(Handle, seconds);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_world_advance(call.Handle, seconds);
+            }
         }
 
         /// <summary>How many steps have run, and their total in seconds. Both are saved and rolled back.</summary>
         public ulong Steps()
         {
-            return NfkNative.nfk_world_steps(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_world_steps(call.Handle);
+            }
         }
 
         /// <summary>How many steps have run, and their total in seconds. Both are saved and rolled back.</summary>
         public double Time()
         {
-            return NfkNative.nfk_world_time(Handle);
+            using (NfkCall call = Enter())
+            {
+                return NfkNative.nfk_world_time(call.Handle);
+            }
         }
 
         /// <summary>Copies up to `capacity` phases of the last step, in the order they ran. Returns how many there are.</summary>
         public uint PhaseList(NfkPhase[] phases)
         {
             var filled = new NfkPhase.Native[NfkMarshal.Length(phases)];
+            using (NfkCall call = Enter())
             fixed (NfkPhase.Native* nativePhases = filled)
             {
-                var result = NfkNative.nfk_phase_list(Handle, nativePhases, NfkMarshal.Length(phases), (uint)sizeof(NfkPhase.Native));
+                var result = NfkNative.nfk_phase_list(call.Handle, nativePhases, NfkMarshal.Length(phases), (uint)sizeof(NfkPhase.Native));
                 for (int i = 0; i < filled.Length; i++) phases[i] = NfkPhase.FromNative(nativePhases + i);
                 return result;
             }

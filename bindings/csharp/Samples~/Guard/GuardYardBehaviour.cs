@@ -5,6 +5,7 @@ using UnityEngine;
 public sealed class GuardYardBehaviour : MonoBehaviour
 {
     public Transform[] guardAndThief = new Transform[2];
+    public Vector3 thiefVelocity;
 
     readonly NfkPose[] poses = new NfkPose[2];
     NfkAgent[] agents;
@@ -18,7 +19,7 @@ public sealed class GuardYardBehaviour : MonoBehaviour
 
     void Update()
     {
-        yard.Update(Time.deltaTime, Debug.Log);
+        yard.Update(Time.deltaTime, thiefVelocity, Debug.Log);
         yard.World.AgentGetSmoothPoses(agents, poses);
         for (int i = 0; i < poses.Length; i++)
         {

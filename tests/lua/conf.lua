@@ -1,0 +1,3 @@
+function love.conf(settings)
+    settings.modules.window, settings.modules.graphics, settings.modules.audio = false, false, false
+end
