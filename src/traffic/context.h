@@ -114,6 +114,11 @@ static inline bool is_present(const Vehicle *vehicle) {
     return vehicle->stage == STAGE_DRIVING || vehicle->stage == STAGE_HOSTED || vehicle->stage == STAGE_PARKED;
 }
 
+// Whether a change of the roads has taken away the place from which a car was to depart.
+static inline bool has_lost_start(const Vehicle *car) {
+    return car->stage == STAGE_WAITING && car->wait == NFK_WAIT_NO_ROUTE;
+}
+
 static inline bool is_driving_car(const Vehicle *vehicle) {
     return vehicle->type == NFK_VEHICLE_CAR && vehicle->stage == STAGE_DRIVING;
 }

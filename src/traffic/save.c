@@ -110,7 +110,7 @@ static void serialise_orders(Archive *archive, const TrafficContext *context, Ve
 static void serialise_stroll(Archive *archive, Vehicle *vehicle) {
     Stroll *stroll = &vehicle->stroll;
     if (!nf_begin_field(archive, "off_pavement", is_away(vehicle) || stroll->mover || stroll->is_body_borrowed)) return;
-    nf_named_u8(archive, "state", &stroll->state, STROLL_RETURNING);
+    nf_named_u8(archive, "state", &stroll->state, STROLL_STRANDED);
     nf_named_u8(archive, "mover", &stroll->mover, NFK_MOVER_HOST);
     nf_named_bool(archive, "body_is_borrowed", &stroll->is_body_borrowed);
     nf_end_field(archive);

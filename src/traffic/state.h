@@ -79,7 +79,12 @@ typedef struct {
 } Manoeuvre;
 
 // Saves hold these numbers, so they never change.
-typedef enum { STROLL_ON_PAVEMENT = 0, STROLL_AWAY = 1, STROLL_RETURNING = 2 } StrollState;
+typedef enum {
+    STROLL_ON_PAVEMENT = 0,
+    STROLL_AWAY = 1,
+    STROLL_RETURNING = 2,
+    STROLL_STRANDED = 3 // its pavement is to go, and it returns to another once the roads have changed
+} StrollState;
 
 // What only a pedestrian has.
 typedef struct {
@@ -235,6 +240,7 @@ typedef enum {
 typedef struct {
     double along, aside; // metres along the lane to its near side, and from the lane's middle to its edge
     double depth;
+    float left, right; // on a footway: metres to the right of its middle, between which the obstacle lies
     uint32_t lane, next;
     uint32_t who; // a handle, or 0 for an obstacle of the level
     bool is_agent;
@@ -273,8 +279,10 @@ typedef struct {
     Heap open;
     Indices found; // the last search's route
     ARRAY(LaneObstacle) obstacles;
-    Indices obstructed;           // the lanes with a mark that may stay
-    ARRAY(LaneObstacle) fixtures; // the marks of the level's obstacles
+    Indices obstructed;           // the lanes with a mark that may stay, footways aside
+    bool has_obstructions;        // some mark may stay, on any lane
+    ARRAY(LaneObstacle) outlines; // the marks of the level's obstacles, and then this step's of cars on footways
+    uint32_t fixture_count;       // of those marks, how many are the level's
     uint64_t fixtures_revision;   // of the obstacles when those were made, plus 1; or 0 if they are stale
     uint32_t fixtures_obstacles;  // how many obstacles there were
     Bytes spare;

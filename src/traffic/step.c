@@ -287,7 +287,7 @@ void nf_traffic_step(nfk_world *world, StepContext *step) {
     uint32_t first_event = step->events->count;
     context.step = *step;
     context.is_stepping = true;
-    context.has_obstructions = context.scratch->obstructed.count > 0;
+    context.has_obstructions = context.scratch->has_obstructions;
     context.searches_left = SEARCHES_A_STEP;
     context.claims_left = claims_allowed(context.traffic);
 

@@ -224,6 +224,6 @@ void nf_traffic_scratch_free(const Memory *memory, TrafficScratch *scratch) {
     ARRAY_FREE(memory, &scratch->found);
     ARRAY_FREE(memory, &scratch->obstacles);
     ARRAY_FREE(memory, &scratch->obstructed);
-    ARRAY_FREE(memory, &scratch->fixtures);
+    ARRAY_FREE(memory, &scratch->outlines);
     ARRAY_FREE(memory, &scratch->spare);
 }

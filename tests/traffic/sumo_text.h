@@ -16,12 +16,11 @@ static inline void write_text(const char *path, const char *root, const char *te
     assert_int_equal(fclose(file), 0);
 }
 
-// The files are named after the test program, since programs run side by side.
 static inline nfk_world *make_from_sumo(const char *net, const char *additional, const char *routes) {
-    write_text(FILES ".net.xml", "net", net);
-    write_text(FILES ".add.xml", "additional", additional);
-    write_text(FILES ".rou.xml", "routes", routes);
-    return make_town("{network: " FILES ".net.xml, additional: " FILES ".add.xml, trips: " FILES ".rou.xml}");
+    write_text("town.net.xml", "net", net);
+    write_text("town.add.xml", "additional", additional);
+    write_text("town.rou.xml", "routes", routes);
+    return make_town("{network: town.net.xml, additional: town.add.xml, trips: town.rou.xml}");
 }
 
 // Runs until that vehicle has that event, for 15 minutes at most, and returns the event.

@@ -5,7 +5,9 @@
 #define MAX_VEHICLES 64
 #define ROUNDS 40
 #define ROUND_SECONDS 5
-#define CLEARANCE 45.0 // metres from any vehicle at which something is put down, so that all can stop for it
+// Metres from any car, and from any pedestrian, at which something is put down, so that all can stop for it.
+#define CLEARANCE 45.0
+#define WALKING_CLEARANCE 30.0
 
 typedef struct {
     nfk_world *world;
@@ -22,14 +24,14 @@ static nfk_vehicle any_car(Meddler *meddler) {
     return nfk_vehicle_find(meddler->world, draw(meddler, 12) ? name : "bus");
 }
 
-// A point in the middle of a lane for cars.
-static nfk_vec3 any_address(Meddler *meddler) {
+// A point in the middle of a lane for those users.
+static nfk_vec3 any_address(Meddler *meddler, uint32_t users) {
     uint32_t lane = 0;
     nfk_vec3 near = {0}, points[256];
     do {
         near.x = draw(meddler, 400) - 70.0;
         near.z = draw(meddler, 400) - 70.0;
-    } while (nfk_lane_near(meddler->world, near, NFK_USER_CAR, &lane) != NFK_OK);
+    } while (nfk_lane_near(meddler->world, near, users, &lane) != NFK_OK);
     uint32_t segment = draw(meddler, nfk_lane_get_points(meddler->world, lane, points, COUNT_OF(points)) - 1);
     double share = draw(meddler, 100) / 100.0;
     nfk_vec3 from = points[segment], to = points[segment + 1];
@@ -40,19 +42,19 @@ static bool is_deserted(nfk_world *world, nfk_vec3 point) {
     nfk_vehicle vehicles[MAX_VEHICLES];
     for (uint32_t i = nfk_vehicle_list(world, vehicles, MAX_VEHICLES); i-- > 0;) {
         nfk_vec3 at = pose_of(world, vehicles[i]).position;
-        if (info_of(world, vehicles[i]).type == NFK_VEHICLE_CAR && hypot(at.x - point.x, at.z - point.z) < CLEARANCE)
-            return false;
+        bool is_car = info_of(world, vehicles[i]).type == NFK_VEHICLE_CAR;
+        if (hypot(at.x - point.x, at.z - point.z) < (is_car ? CLEARANCE : WALKING_CLEARANCE)) return false;
     }
     return true;
 }
 
 static void put_something_down(Meddler *meddler) {
-    nfk_vec3 point = any_address(meddler);
+    nfk_vec3 point = any_address(meddler, draw(meddler, 3) ? NFK_USER_CAR : NFK_USER_PEDESTRIAN);
     if (!is_deserted(meddler->world, point)) return;
     if (draw(meddler, 3) == 0) {
         add_player(meddler->world, point);
     } else {
-        double size = draw(meddler, 3) ? 1.5 : 7;
+        double size = (double[]){0.5, 1.5, 1.5, 7}[draw(meddler, 4)];
         add_box(meddler->world, point, size, size);
     }
 }
@@ -61,7 +63,7 @@ static void give_order(Meddler *meddler) {
     nfk_world *world = meddler->world;
     nfk_vehicle car = any_car(meddler), other = any_car(meddler);
     nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_CAR);
-    nfk_vec3 points[2] = {any_address(meddler), XZ(0, 0)};
+    nfk_vec3 points[2] = {any_address(meddler, NFK_USER_CAR), XZ(0, 0)};
     nfk_vehicle_traits traits;
     assert_ok(nfk_vehicle_get_traits(world, car, &traits, sizeof traits));
     switch (draw(meddler, 5)) {
@@ -70,7 +72,7 @@ static void give_order(Meddler *meddler) {
     case 2: traits.emergency = !traits.emergency; break;
     case 3: traits.speed = 4 + draw(meddler, 20); break;
     default:
-        points[1] = any_address(meddler);
+        points[1] = any_address(meddler, NFK_USER_CAR);
         def.job = NFK_JOB_SHUTTLE;
         def.points = points;
         def.waits = (double[]){5, 30};
@@ -78,6 +80,13 @@ static void give_order(Meddler *meddler) {
         nfk_vehicle_set_job(world, car, &def);
     }
     assert_ok(nfk_vehicle_set_traits(world, car, &traits));
+}
+
+static void send_pedestrian(Meddler *meddler) {
+    char name[16];
+    snprintf(name, sizeof name, "pedestrian%u", 1 + draw(meddler, 20));
+    nfk_vec3 goal = any_address(meddler, NFK_USER_PEDESTRIAN);
+    assert_ok(nfk_vehicle_go_to(meddler->world, nfk_vehicle_find(meddler->world, name), goal));
 }
 
 // A change may be refused, such as a road that leaves too little room for a roundabout.
@@ -90,8 +99,8 @@ static void change_roads(Meddler *meddler) {
         .name = "new", .points = line, .point_count = 2, .lanes = 1 + draw(meddler, 2), .pavements = 1};
     nfk_junction_def junction = {.position = XZ(0, 0), .control = draw(meddler, 5)};
     snprintf(name, sizeof name, "road%u", 1 + draw(meddler, 6));
-    switch (draw(meddler, 4)) {
-    case 0: nfk_road_remove(meddler->world, road.name); return;
+    switch (draw(meddler, 5)) {
+    case 0: nfk_road_remove(meddler->world, draw(meddler, 3) ? road.name : name); return;
     case 1: nfk_junction_set(meddler->world, &junction, sizeof junction); return;
     case 2: road = (nfk_road_def){.name = name, .lanes = road.lanes, .pavements = 1}; break;
     default: break;
@@ -102,8 +111,9 @@ static void change_roads(Meddler *meddler) {
 static void meddle(nfk_world *world, uint64_t seed) {
     Meddler meddler = {world, seed * 7919 + 3};
     give_order(&meddler);
-    if (draw(&meddler, 2)) put_something_down(&meddler);
-    if (draw(&meddler, 10) == 0) change_roads(&meddler);
+    if (draw(&meddler, 4) == 0) send_pedestrian(&meddler);
+    put_something_down(&meddler);
+    if (draw(&meddler, 8) == 0) change_roads(&meddler);
 }
 
 static void clear_up(nfk_world *world) {
@@ -115,22 +125,27 @@ static void clear_up(nfk_world *world) {
     }
     nfk_vehicle vehicles[MAX_VEHICLES];
     for (uint32_t i = nfk_vehicle_list(world, vehicles, MAX_VEHICLES); i-- > 0;) {
-        if (info_of(world, vehicles[i]).type == NFK_VEHICLE_CAR)
+        if (info_of(world, vehicles[i]).type != NFK_VEHICLE_TRAIN)
             assert_ok(nfk_vehicle_set_job(world, vehicles[i], NULL));
     }
 }
 
-// A car that had to park on a road that has since gone is the one vehicle that may stand for good.
+// Nothing that has been put down may hold a change up.
+static void check_change_takes_over(nfk_world *world) {
+    for (int minute = 0; minute < 20 && nfk_roads_are_changing(world); minute++) run_for(world, 60);
+    assert_false(nfk_roads_are_changing(world));
+}
+
+// Only a vehicle that was left where a road has gone may stand for good. These towns have no navmesh to walk back on.
 static void check_all_get_going(nfk_world *world) {
     nfk_vehicle vehicles[MAX_VEHICLES];
-    for (int minute = 0; minute < 15 && nfk_roads_are_changing(world); minute++) run_for(world, 60);
-    assert_false(nfk_roads_are_changing(world));
     run_for(world, 180);
     assert_int_equal(nfk_vehicle_list(world, vehicles, MAX_VEHICLES), 52);
     for (uint32_t i = 0; i < 52; i++) {
         nfk_vehicle_info info = info_of(world, vehicles[i]);
         nfk_vec3 at = pose_of(world, vehicles[i]).position;
-        if (info.waited < 170 || (info.wait == NFK_WAIT_NO_ROUTE && !info.road[0])) continue;
+        bool is_left = info.wait == NFK_WAIT_AWAY || (info.wait == NFK_WAIT_NO_ROUTE && !info.road[0]);
+        if (info.waited < 170 || is_left) continue;
         fail_msg("\"%s\" has stood for %.0f s at (%.1f, %.1f): %s, for \"%s\"", nfk_vehicle_name(world, vehicles[i]),
                  info.waited, at.x, at.z, nfk_wait_name(info.wait), nfk_vehicle_name(world, info.for_vehicle));
     }
@@ -151,6 +166,7 @@ static void test_random_towns_bear_any_meddling(void **state) {
             assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
             nfk_world_destroy(copy);
         }
+        check_change_takes_over(world);
         clear_up(world);
         check_all_get_going(world);
         nfk_world_destroy(world);

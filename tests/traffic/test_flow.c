@@ -1,5 +1,4 @@
 // Networks as other tools draw them: roundabouts of two lanes, and lanes that overlap.
-#define FILES "flow"
 #include "sumo_text.h"
 
 #define QUARTER 1.5707963267948966
@@ -116,11 +115,11 @@ static void test_cars_keep_apart_wherever_a_stop_line_is_drawn(void **state) {
 }
 
 static void test_people_keep_clear_of_a_turn_that_crosses_their_pavement(void **state) {
-    write_text(FILES ".net.xml", "net",
+    write_text("town.net.xml", "net",
                EDGE("w", "c", "-60,0 -6,0", "") EDGE("c", "e", "6,0 60,0", "")
                    TURN("wc", "ce", "") "<edge id='path'><lane allow='pedestrian' shape='0,-15 0,15'/></edge>");
-    write_text(FILES ".rou.xml", "routes", "<flow id='w' from='wc' to='ce' period='6' number='30'/>");
-    nfk_world *world = make_town("{network: " FILES ".net.xml, trips: " FILES ".rou.xml, pedestrians: 6}");
+    write_text("town.rou.xml", "routes", "<flow id='w' from='wc' to='ce' period='6' number='30'/>");
+    nfk_world *world = make_town("{network: town.net.xml, trips: town.rou.xml, pedestrians: 6}");
     nfk_vehicle walker = nfk_vehicle_find(world, "pedestrian1");
     uint32_t arrived = 0, crossings = 0;
     for (int i = 0; i < 240; i++) {
@@ -140,5 +139,5 @@ int main(void) {
         cmocka_unit_test(test_cars_keep_apart_wherever_a_stop_line_is_drawn),
         cmocka_unit_test(test_people_keep_clear_of_a_turn_that_crosses_their_pavement),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }

@@ -70,6 +70,51 @@ static void test_a_pedestrian_passes_the_slow_the_standing_and_the_oncoming(void
     nfk_world_destroy(world);
 }
 
+// A pavement is 2 m wide, so a walker of 0.5 m gets past whatever leaves it that much at one side.
+static void test_a_pedestrian_steps_round_what_leaves_room_and_waits_at_what_does_not(void **state) {
+    for (int i = 0; i < 6 * 7; i++) {
+        int size = i / 7, place = i % 7;
+        double width = 0.2 + 0.38 * size, shift = 0.3 * (place - 3), room = 1 + fabs(shift) - width / 2;
+        if (fabs(room - 0.5) < 0.03) continue;
+        nfk_world *world = make_town("{roads: [{points: [[0, 0], [60, 0]], pavements: true}]}");
+        add_box(world, XZ(20, PAVEMENT_Z + shift), 1, width);
+        add_box(world, XZ(22, PAVEMENT_Z - shift), 1, width);
+        nfk_vehicle walker = add_walker(world, 10, 30, 1.4);
+        add_walker(world, 32, 8, 1.4);
+        assert_int_equal(run_for(world, 25).events[NFK_EVENT_ARRIVED], room > 0.5 ? 2 : 0);
+        if (room < 0.5) {
+            assert_int_equal(info_of(world, walker).wait, NFK_WAIT_OBSTACLE);
+            assert_int_equal(run_for(world, 200).last[NFK_EVENT_STUCK].cause, NFK_CAUSE_BLOCKED);
+        }
+        nfk_world_destroy(world);
+    }
+}
+
+// The obstacle is put down in turn on the pavement, the corner and the crosswalk, and it is a crate or the game's car.
+static void test_a_pedestrian_takes_another_way_round_a_barrier(void **state) {
+    for (int i = 0; i < 2 * 9; i++) {
+        nfk_world *world = make_town("{tiles: {size: 30, pavements: true, map: \"#####\\n#.#.#\\n#####\"}}");
+        int place = i / 2;
+        nfk_vec3 at = XZ(44 + 3.0 * place, PAVEMENT_Z);
+        nfk_vehicle walker = add_walker(world, 30, 90, 1.4);
+        run_for(world, 5);
+        if (i % 2) {
+            nfk_vehicle car = add_vehicle(world, nfk_vehicle_defaults(world, NFK_VEHICLE_CAR));
+            run_for(world, 0.5);
+            assert_ok(nfk_vehicle_drive(world, car, at, XZ(0, 1), 0));
+            step_for(world, 1);
+        } else {
+            add_box(world, at, 2, 4.5);
+        }
+        nfk_world *copy = reload(world);
+        assert_int_equal(run_for(world, 240).last[NFK_EVENT_ARRIVED].vehicle.id, walker.id);
+        step_for(copy, 240);
+        assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
+        nfk_world_destroy(copy);
+        nfk_world_destroy(world);
+    }
+}
+
 // Without avoidance, those who wait at a light all stand on one spot, and the share is over a third.
 static void test_people_spread_out_at_lights_and_keep_going(void **state) {
     const char *seeds = getenv("NAVFOLK_SEEDS");
@@ -194,6 +239,8 @@ static void test_without_a_way_a_pedestrian_stays_and_says_so(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_pedestrian_passes_the_slow_the_standing_and_the_oncoming),
+        cmocka_unit_test(test_a_pedestrian_steps_round_what_leaves_room_and_waits_at_what_does_not),
+        cmocka_unit_test(test_a_pedestrian_takes_another_way_round_a_barrier),
         cmocka_unit_test(test_people_spread_out_at_lights_and_keep_going),
         cmocka_unit_test(test_people_roam_near_where_they_are),
         cmocka_unit_test(test_a_pedestrian_visits_a_shop_and_comes_back),

@@ -119,5 +119,5 @@ int main(void) {
         cmocka_unit_test(test_gzip_and_a_bom_change_nothing),
         cmocka_unit_test(test_mistakes_name_file_line_and_cause),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }

@@ -1,14 +1,14 @@
 // What SUMO's demand means.
-#define FILES "demand"
 #include "sumo_text.h"
 
 // A loop from a through b, c and d, with a longer way from b to c by e. Every edge is about 100 m long, at 10 m/s.
 #define LOOP \
     EDGE("a", "b", "5,0 105,0", "") \
     EDGE("b", "c", "110,5 110,105", "") \
-    EDGE("c", "d", "105,110 5,110", "") EDGE("d", "a", "0,105 0,5", "") EDGE("b", "e", "115,0 200,50", "") \
-        EDGE("e", "c", "200,60 115,110", "") TURN("ab", "bc", "") TURN("bc", "cd", "") TURN("cd", "da", "") \
-            TURN("da", "ab", "") TURN("ab", "be", "") TURN("be", "ec", "") TURN("ec", "cd", "")
+    EDGE("c", "d", "105,110 5,110", "") \
+    EDGE("d", "a", "0,105 0,5", "") \
+    EDGE("b", "e", "115,0 200,50", "") EDGE("e", "c", "200,60 115,110", "") TURN("ab", "bc", "") TURN("bc", "cd", "") \
+        TURN("cd", "da", "") TURN("da", "ab", "") TURN("ab", "be", "") TURN("be", "ec", "") TURN("ec", "cd", "")
 
 static double trip_time(const char *additional, const char *routes) {
     nfk_world *world = make_from_sumo(LOOP, additional, routes);
@@ -95,12 +95,12 @@ static void test_a_vehicle_departs_at_its_speed_and_place(void **state) {
 }
 
 static void test_files_include_each_other_but_not_themselves(void **state) {
-    write_text(FILES ".part.xml", "routes", "<route id='r' edges='ab bc'/>");
-    expect_route("ab bc", "", "<include href='" FILES ".part.xml'/><vehicle id='v' route='r' depart='0'/>");
-    write_text(FILES ".rou.xml", "routes", "<include href='" FILES ".rou.xml'/>");
-    expect_refusal("{network: " FILES ".net.xml, trips: " FILES ".rou.xml}", "include itself?");
-    write_text(FILES ".rou.xml", "routes", "<include href='absent.xml'/>");
-    expect_refusal("{network: " FILES ".net.xml, trips: " FILES ".rou.xml}", ".rou.xml:2: absent.xml: cannot be read");
+    write_text("town.part.xml", "routes", "<route id='r' edges='ab bc'/>");
+    expect_route("ab bc", "", "<include href='town.part.xml'/><vehicle id='v' route='r' depart='0'/>");
+    write_text("town.rou.xml", "routes", "<include href='town.rou.xml'/>");
+    expect_refusal("{network: town.net.xml, trips: town.rou.xml}", "include itself?");
+    write_text("town.rou.xml", "routes", "<include href='absent.xml'/>");
+    expect_refusal("{network: town.net.xml, trips: town.rou.xml}", ".rou.xml:2: absent.xml: cannot be read");
 }
 
 static void test_nested_distributions_keep_their_odds(void **state) {
@@ -147,12 +147,12 @@ static void test_random_flows_have_their_rate_and_uneven_gaps(void **state) {
 }
 
 static void test_begin_may_be_a_time_of_day(void **state) {
-    write_text(FILES ".net.xml", "net", LOOP);
-    write_text(FILES ".rou.xml", "routes", "<trip id='v' depart='27005' from='ab' to='bc'/>");
-    nfk_world *world = make_town("{network: " FILES ".net.xml, trips: " FILES ".rou.xml, begin: '7:30:00'}");
+    write_text("town.net.xml", "net", LOOP);
+    write_text("town.rou.xml", "routes", "<trip id='v' depart='27005' from='ab' to='bc'/>");
+    nfk_world *world = make_town("{network: town.net.xml, trips: town.rou.xml, begin: '7:30:00'}");
     assert_between(run_until(world, "v", NFK_EVENT_DEPARTED).time, 5, 5.1);
     nfk_world_destroy(world);
-    expect_refusal("{network: " FILES ".net.xml, begin: '7:30'}", "begin must be seconds, h:m:s or d:h:m:s");
+    expect_refusal("{network: town.net.xml, begin: '7:30'}", "begin must be seconds, h:m:s or d:h:m:s");
 }
 
 static void test_what_is_not_modelled_is_named_and_the_rest_runs(void **state) {
@@ -182,5 +182,5 @@ int main(void) {
         cmocka_unit_test(test_begin_may_be_a_time_of_day),
         cmocka_unit_test(test_what_is_not_modelled_is_named_and_the_rest_runs),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }

@@ -1,5 +1,4 @@
 // What SUMO's networks and signal programs mean.
-#define FILES "networks"
 #include "sumo_text.h"
 
 #define STREET(more) EDGE("a", "b", "0,0 200,0", more) EDGE("b", "c", "200,0 400,0", more)
@@ -114,10 +113,11 @@ static void test_left_before_right_and_right_before_left(void **state) {
     EDGE("a", "b", "0,-2 90,-2", "") \
     EDGE("b", "a", "90,2 0,2", "") \
     EDGE("b", "c", "110,0 200,0", "bidi='cb'") \
-    EDGE("c", "b", "200,0 110,0", "bidi='bc'") EDGE("c", "d", "201,0 300,0", "bidi='dc'") \
-        EDGE("d", "c", "300,0 201,0", "bidi='cd'") EDGE("d", "e", "320,-2 400,-2", "") \
-            EDGE("e", "d", "400,2 320,2", "") TURN("ab", "bc", "") TURN("bc", "cd", "") TURN("cd", "de", "") \
-                TURN("ed", "dc", "") TURN("dc", "cb", "") TURN("cb", "ba", "")
+    EDGE("c", "b", "200,0 110,0", "bidi='bc'") \
+    EDGE("c", "d", "201,0 300,0", "bidi='dc'") \
+    EDGE("d", "c", "300,0 201,0", "bidi='cd'") EDGE("d", "e", "320,-2 400,-2", "") EDGE("e", "d", "400,2 320,2", "") \
+        TURN("ab", "bc", "") TURN("bc", "cd", "") TURN("cd", "de", "") TURN("ed", "dc", "") TURN("dc", "cb", "") \
+            TURN("cb", "ba", "")
 
 static void test_the_two_directions_take_turns_on_a_shared_track(void **state) {
     for (int period = 7; period < 30; period += 9) {
@@ -175,12 +175,12 @@ static void test_ids_of_any_length_stay_apart(void **state) {
 }
 
 static void test_people_turn_round_on_the_pavement_at_a_dead_end(void **state) {
-    write_text(FILES ".net.xml", "net",
+    write_text("town.net.xml", "net",
                "<edge id=':w' function='walkingarea'><lane shape='100,-5 100,5'/></edge>"
                "<edge id='ab' from='a' to='b'><lane allow='pedestrian' shape='0,-4.2 100,-4.2'/></edge>"
                "<edge id='ba' from='b' to='a'><lane allow='pedestrian' shape='100,4.2 0,4.2'/></edge>" TURN(
                    "ab", ":w", "") TURN(":w", "ba", ""));
-    nfk_world *world = make_town("{network: " FILES ".net.xml, pedestrians: 1}");
+    nfk_world *world = make_town("{network: town.net.xml, pedestrians: 1}");
     nfk_vehicle walker = nfk_vehicle_find(world, "pedestrian1");
     double farthest = 0;
     for (int i = 0; i < 300; i++) {
@@ -194,12 +194,12 @@ static void test_people_turn_round_on_the_pavement_at_a_dead_end(void **state) {
 
 // A street whose two directions are joined only at its west end, and a stub with a loop of its own.
 static void test_roaming_cars_use_a_map_whose_roads_lead_off_its_edge(void **state) {
-    write_text(FILES ".net.xml", "net",
+    write_text("town.net.xml", "net",
                EDGE("a", "b", "0,-1.6 150,-1.6", "") EDGE("b", "c", "160,-1.6 300,-1.6", "")
                    EDGE("c", "b", "300,1.6 160,1.6", "") EDGE("b", "a", "150,1.6 0,1.6", "") TURN("ab", "bc", "")
                        TURN("cb", "ba", "") TURN("ba", "ab", "") EDGE("x", "y", "0,48 30,48", "")
                            EDGE("y", "x", "30,52 0,52", "") TURN("xy", "yx", "") TURN("yx", "xy", ""));
-    nfk_world *world = make_town("{network: " FILES ".net.xml, cars: 10}");
+    nfk_world *world = make_town("{network: town.net.xml, cars: 10}");
     Report report = run_for(world, 120);
     assert_int_equal(report.events[NFK_EVENT_DEPARTED], 10);
     assert_int_equal(report.events[NFK_EVENT_NO_PATH], 0);
@@ -226,5 +226,5 @@ int main(void) {
         cmocka_unit_test(test_people_turn_round_on_the_pavement_at_a_dead_end),
         cmocka_unit_test(test_roaming_cars_use_a_map_whose_roads_lead_off_its_edge),
     };
-    return cmocka_run_group_tests(tests, NULL, NULL);
+    return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }

@@ -117,13 +117,102 @@ static void test_a_train_keeps_its_run_when_a_road_crosses_its_rails(void **stat
         run_for(world, seconds);
         assert_ok(set_road(world, "behind", XZ(100, -60), XZ(100, 60)));
         assert_ok(set_road(world, "ahead", XZ(500, -100), XZ(500, 100)));
-        assert_between(finish_change(world), 0, 40);
+        assert_false(nfk_roads_are_changing(world));
         for (int i = 0; i < 6; i++) assert_ok(nfk_vehicle_create(world, NULL, NULL));
         run_for(world, 70);
         assert_between(pose_of(world, nfk_vehicle_find(world, "ic")).position.x, 790.8, 791.2);
         assert_int_equal(nfk_road_remove(world, "line"), NFK_BLOCKED);
         nfk_world_destroy(world);
     }
+}
+
+static void test_a_road_comes_and_goes_under_a_train_that_rests(void **state) {
+    nfk_world *world =
+        make_town("{rails: [{points: [[0, 0], [900, 0]]}], roads: [{points: [[0, 300], [100, 300]]}], "
+                  "trains: [{name: ic, wagons: 3, checkpoints: [[300, 0], {to: [400, 0], wait: 200}]}]}");
+    run_for(world, 40);
+    assert_ok(set_road(world, "under", XZ(370, -100), XZ(370, 100)));
+    assert_false(nfk_roads_are_changing(world));
+    nfk_vehicle car = send_car(world, "under#0", "under#1", 70);
+    run_for(world, 20);
+    assert_int_equal(info_of(world, car).wait, NFK_WAIT_TRAIN);
+    nfk_road_def wider = {.name = "under", .lanes = 2};
+    assert_ok(nfk_vehicle_destroy(world, car));
+    assert_ok(nfk_road_set(world, &wider, sizeof wider));
+    assert_false(nfk_roads_are_changing(world));
+    nfk_world *copy = reload(world);
+    car = send_car(world, "under#0", "under#1", 70);
+    run_for(world, 20);
+    assert_int_equal(info_of(world, car).wait, NFK_WAIT_TRAIN);
+    assert_int_equal(run_for(world, 200).last[NFK_EVENT_ARRIVED].vehicle.id, car.id);
+    assert_ok(nfk_road_remove(copy, "under"));
+    assert_false(nfk_roads_are_changing(copy));
+    assert_int_equal(run_for(copy, 240).events[NFK_EVENT_CHECKPOINT], 2);
+    nfk_world_destroy(copy);
+    nfk_world_destroy(world);
+}
+
+// Puts a box just far enough ahead of a car for it to stop.
+static nfk_obstacle shut_in(nfk_world *world, nfk_vehicle car) {
+    nfk_world *future = reload(world);
+    nfk_vehicle_pose pose = pose_of(world, car), later = pose;
+    double metres = pose.length / 2 + pose.speed * pose.speed / 16 + 2.5;
+    while (hypot(later.position.x - pose.position.x, later.position.z - pose.position.z) < metres) {
+        assert_ok(nfk_world_step(future));
+        later = pose_of(future, car);
+    }
+    nfk_world_destroy(future);
+    return add_box(world, later.position, 1, 1);
+}
+
+// The car passes a crate, and then turns at a junction. It is shut in at every stage of that, and its road is widened.
+static void test_a_car_that_is_shut_in_anywhere_holds_up_no_change(void **state) {
+    for (int tenths = 30; tenths < 180; tenths += 6) {
+        nfk_world *world =
+            make_town("{roads: [{name: high, points: [[0, 0], [250, 0]], speed: 8}, {points: [[110, -90], "
+                      "[110, 90]], speed: 8}], vehicles: [{name: taxi, at: [10, 1.6], goal: [111.6, -60]}]}");
+        nfk_vehicle taxi = nfk_vehicle_find(world, "taxi");
+        add_box(world, XZ(50, 1.6), 2, 2);
+        run_for(world, tenths / 10.0);
+        nfk_obstacle box = shut_in(world, taxi);
+        nfk_road_def wider = {.name = "high", .lanes = 2, .speed = 8};
+        assert_ok(nfk_road_set(world, &wider, sizeof wider));
+        assert_between(finish_change(world), 0, 90);
+        nfk_world *copy = reload(world);
+        run_for(world, 10);
+        step_for(copy, 10);
+        assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
+        assert_ok(nfk_obstacle_destroy(world, box));
+        run_for(world, 150);
+        nfk_vec3 at = pose_of(world, taxi).position;
+        if (hypot(at.x - 110, at.z + 60) > 2)
+            fail_msg("shut in after %d tenths, it ends at (%.1f, %.1f): %s", tenths, at.x, at.z,
+                     nfk_wait_name(info_of(world, taxi).wait));
+        nfk_world_destroy(copy);
+        nfk_world_destroy(world);
+    }
+}
+
+static void test_a_car_that_has_yet_to_depart_starts_nearby_or_not_at_all(void **state) {
+    nfk_world *world =
+        make_town("{roads: [{points: [[0, 0], [300, 0]]}, {name: island, points: [[0, 200], [300, 200]]}, "
+                  "{name: high, points: [[0, 400], [300, 400]]}], vehicles: [{name: placed, at: [90, "
+                  "201.6], depart: 9}, {name: moved, at: [90, 401.6], depart: 10, goal: [200, 401.6]}]}");
+    static const char *const roads[] = {"island#0", "-island#0"};
+    nfk_vehicle_def def = trip_def(world, roads, 10);
+    def.depart = 8;
+    nfk_vehicle trip = add_vehicle(world, def), moved = nfk_vehicle_find(world, "moved");
+    assert_ok(nfk_road_remove(world, "island"));
+    assert_ok(set_road(world, "high", XZ(-50, 410), XZ(300, 410)));
+    assert_string_equal(info_of(world, trip).road, "");
+    assert_int_equal(nfk_vehicle_go_to(world, trip, XZ(100, 1.6)), NFK_OFF_MESH);
+    nfk_world *copy = restart(world);
+    Report report = run_for(copy, 10.2);
+    assert_int_equal(report.events[NFK_EVENT_NO_PATH], 2);
+    assert_int_equal(report.events[NFK_EVENT_DEPARTED], 1);
+    assert_between(hypot(pose_of(copy, moved).position.x - 90, pose_of(copy, moved).position.z - 411.6), 0, 1);
+    nfk_world_destroy(copy);
+    nfk_world_destroy(world);
 }
 
 static void test_a_car_parked_in_a_new_junction_gets_out_of_it(void **state) {
@@ -188,7 +277,7 @@ static nfk_world *make_two_streets(double x, bool has_navmesh, nfk_vehicle *pers
     return world;
 }
 
-static void test_a_pedestrian_that_stays_on_a_removed_pavement_is_left_there(void **state) {
+static void test_a_pedestrian_that_stays_on_a_removed_pavement_steps_off_and_walks_to_another(void **state) {
     enum { ARRIVED, ON_ITS_WAY, ROAMING, DEAD, KINDS };
     for (int i = 0; i < 2 * KINDS; i++) {
         int kind = i / 2;
@@ -205,9 +294,8 @@ static void test_a_pedestrian_that_stays_on_a_removed_pavement_is_left_there(voi
         step_for(copy, 2);
         assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
         assert_int_equal(info_of(world, person).wait, kind == DEAD ? NFK_WAIT_DEAD : NFK_WAIT_AWAY);
-        assert_between(fabs(pose_of(world, person).position.z), 0, 6);
+        assert_between(fabs(pose_of(world, person).position.z), 0, has_navmesh ? 9 : 6);
         if (has_navmesh && kind != DEAD) {
-            assert_ok(nfk_pedestrian_return(world, person));
             run_for(world, 40);
             assert_int_not_equal(info_of(world, person).wait, NFK_WAIT_AWAY);
             assert_between(pose_of(world, person).position.z, 24, 36);
@@ -301,10 +389,13 @@ int main(void) {
         cmocka_unit_test(test_a_removed_road_drains_first_and_the_wait_saves_and_rolls_back),
         cmocka_unit_test(test_signals_limits_lanes_and_roundabouts_change_under_traffic),
         cmocka_unit_test(test_a_train_keeps_its_run_when_a_road_crosses_its_rails),
+        cmocka_unit_test(test_a_road_comes_and_goes_under_a_train_that_rests),
+        cmocka_unit_test(test_a_car_that_is_shut_in_anywhere_holds_up_no_change),
+        cmocka_unit_test(test_a_car_that_has_yet_to_depart_starts_nearby_or_not_at_all),
         cmocka_unit_test(test_a_car_parked_in_a_new_junction_gets_out_of_it),
         cmocka_unit_test(test_cars_with_no_way_off_a_removed_road_park_and_say_so),
         cmocka_unit_test(test_a_pedestrian_whose_pavement_went_while_it_was_away_finds_another),
-        cmocka_unit_test(test_a_pedestrian_that_stays_on_a_removed_pavement_is_left_there),
+        cmocka_unit_test(test_a_pedestrian_that_stays_on_a_removed_pavement_steps_off_and_walks_to_another),
         cmocka_unit_test(test_a_pedestrian_with_no_body_vanishes_with_its_pavement),
         cmocka_unit_test(test_no_train_is_sent_onto_rails_that_are_to_go),
         cmocka_unit_test(test_a_change_without_memory_changes_nothing),

@@ -161,7 +161,7 @@ static void check_obstacles(nfk_world *world, const Boxes *boxes) {
         assert_ok(nfk_obstacle_get_def(world, obstacles[i], &def, sizeof def));
         nfk_vehicle_pose box = {def.position, def.facing, .length = def.length, .width = def.width};
         for (const Box *car = boxes->items; def.blocks_walking && car < boxes->items + boxes->count; car++) {
-            if (car->type != NFK_VEHICLE_CAR || !touch(&car->pose, &box)) continue;
+            if (car->type > NFK_VEHICLE_PEDESTRIAN || !touch(&car->pose, &box)) continue;
             fail_msg("at %g s \"%s\" touches the obstacle at (%.1f, %.1f)", nfk_world_time(world),
                      nfk_vehicle_name(world, car->vehicle), def.position.x, def.position.z);
         }

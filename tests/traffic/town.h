@@ -50,8 +50,8 @@ typedef struct {
     double longest_wait;    // seconds
 } Report;
 
-// Steps the world, checking at each step that no vehicle jumps, and that no car or train touches anything, obstacles
-// included.
+// Steps the world, checking at each step that no vehicle jumps, and that no car or train touches anything, and that
+// nobody touches an obstacle.
 Report run_for(nfk_world *world, double seconds);
 
 // A new world made from a save of this one.
@@ -67,3 +67,7 @@ nfk_world *make_random_town(uint64_t seed, nfk_world_def def);
 
 // Steps the world with no checks.
 void step_for(nfk_world *world, int seconds);
+
+// A group's setup and teardown, for tests that write files.
+int enter_scratch_folder(void **state);
+int remove_scratch_folder(void **state);

@@ -55,7 +55,8 @@ static void wait_for(Lookout *lookout, const Hull *hull, Vec2 at) {
     double leaves = min_of(enters + 2 * (edge + KERB_ROOM) / (closing * lookout->speed), FORESIGHT) + SAFETY_GAP;
     double ahead = speed > 0 ? at.x : -at.x, gain = fabs(speed) - (speed > 0 ? way.x : -way.x) * lookout->speed;
     double reach = hull->half_length + lookout->body->radius;
-    bool has_passed = ahead<-reach, is_far = ahead - gain * leaves> reach;
+    bool has_passed = ahead < -reach;
+    bool is_far = ahead - gain * leaves > reach;
     if (!has_passed && !is_far) lookout->share = min_of(lookout->share, enters / EASING);
 }
 

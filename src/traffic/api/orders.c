@@ -53,6 +53,8 @@ static nfk_status order_on_lanes(NewVehicle *input, Vehicle *vehicle) {
     const Vehicle *model = &input->model;
     if (model->orders.quarry == id_of(vehicle) && !model->orders.quarry_is_agent)
         return FAIL(error, NFK_INVALID, "a car cannot pursue itself");
+    if (has_lost_start(vehicle))
+        return FAIL(error, NFK_OFF_MESH, "the road on which the car was to start has been removed");
     if (!can_stay(context, vehicle)) return FAIL(error, NFK_BLOCKED, "the car is leaving the world, and cannot stop");
     if (is_trip(model)) {
         TRY(nf_take_roads(input));

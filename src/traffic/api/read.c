@@ -107,7 +107,7 @@ nfk_status nfk_vehicle_get_wagons(nfk_world *world, nfk_vehicle train, uint32_t 
 
 static const char *road_under(const TrafficContext *context, const Vehicle *vehicle) {
     if (vehicle->type != NFK_VEHICLE_CAR || vehicle->stage == STAGE_HOSTED) return "";
-    if (vehicle->lane == NONE && vehicle->stage == STAGE_PARKED) return "";
+    if (has_lost_start(vehicle) || (vehicle->lane == NONE && vehicle->stage == STAGE_PARKED)) return "";
     if (vehicle->lane == NONE) return road_name(context->network, route_at(context, vehicle, 0));
     const Lane *lane = lane_of(context, vehicle->lane);
     return road_name(context->network, is_connector(lane) ? lane_of(context, lane->from)->road : lane->road);

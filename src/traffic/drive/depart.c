@@ -13,7 +13,7 @@ Vehicle nf_default_vehicle(uint32_t type) {
         uint32_t users;
     } defaults[] = {
         [NFK_VEHICLE_CAR] = {4.5F, 1.8F, 50, 2.6F, 4.5F, 2, 0, NFK_USER_CAR},
-        [NFK_VEHICLE_PEDESTRIAN] = {0.5F, 0.5F, 1.4F, 4, 4, 0, 0, NFK_USER_PEDESTRIAN},
+        [NFK_VEHICLE_PEDESTRIAN] = {PEDESTRIAN_WIDTH, PEDESTRIAN_WIDTH, 1.4F, 4, 4, 0, 0, NFK_USER_PEDESTRIAN},
         [NFK_VEHICLE_TRAIN] = {18, 3, 25, 0.6F, 0.8F, 1, 0, NFK_USER_TRAIN},
         [NFK_VEHICLE_SHIP] = {40, 10, 8, 0.3F, 0.3F, 0, 8, 0},
         [NFK_VEHICLE_PLANE] = {30, 28, 70, 2.5F, 2.5F, 0, 30, 0},
@@ -124,7 +124,7 @@ bool nf_car_try_depart(TrafficContext *context, Vehicle *car) {
 
 // A trip is routed when it falls due, and `goal_at` is negative until then. Returns whether the car has its route.
 static bool route_trip(TrafficContext *context, Vehicle *car) {
-    if (car->has_failed && is_trip(car)) { // its first road has been removed
+    if (has_lost_start(car)) {
         nf_post_traffic_event(context, car, NFK_EVENT_NO_PATH, NFK_CAUSE_ROADS_CHANGED, 0);
         nf_vehicle_retire(context, car);
         return false;
@@ -139,7 +139,7 @@ static bool route_trip(TrafficContext *context, Vehicle *car) {
 
 // Cars that start from the same spot depart in the order that they fell due.
 static bool is_next_at_its_start(TrafficContext *context, const Vehicle *car) {
-    if (!is_trip(car) || car->at > car->length) return true;
+    if (!is_trip(car) || car->at > car->length || has_lost_start(car)) return true;
     uint32_t lane =
         car->lane != NONE ? car->lane : context->network->roads.items[route_at(context, car, 0)].lanes.first;
     LaneScratch *note = &context->scratch->lanes.items[lane];

@@ -10,6 +10,7 @@
 #define MERGING 50.0            // metres before its stop line from which a car in the wrong lane asks to be let in
 #define MERGING_TIME 6.0        // and seconds
 #define CAREFUL_SPEED 6.0       // metres a second
+#define PEDESTRIAN_WIDTH 0.5F   // metres, by default
 #define MIN_JOURNEY 90.0        // metres to a roaming destination
 
 static inline double reaction_of(const TrafficContext *context) {

@@ -126,12 +126,18 @@ static void watch(TrafficContext *context, Vehicle *vehicle, uint32_t interval) 
         nf_post_traffic_event(context, vehicle, NFK_EVENT_STUCK, cause_of(follow_waits(context, vehicle)), 0);
 }
 
+// A parked car means to move if it is turning round, or has a way back onto the lanes.
+static bool means_to_move(const Vehicle *vehicle) {
+    if (vehicle->stage != STAGE_PARKED) return vehicle->stage == STAGE_DRIVING;
+    return is_turning(vehicle) || (vehicle->lane == NONE && vehicle->wait != NFK_WAIT_NO_ROUTE);
+}
+
 void nf_waits_step(TrafficContext *context) {
     if (!falls_due(context, 0, INTERVAL)) return;
     uint32_t interval = steps_in(context, INTERVAL), suspect = steps_in(context, SUSPECT_AFTER);
     Fleet fleet = fleet_of(context);
     for (uint32_t i = 0; i < fleet.count; i++) {
         Vehicle *vehicle = moving_at(fleet, i);
-        if (vehicle->steps_stood >= suspect && vehicle->stage == STAGE_DRIVING) watch(context, vehicle, interval);
+        if (vehicle->steps_stood >= suspect && means_to_move(vehicle)) watch(context, vehicle, interval);
     }
 }

@@ -1,5 +1,6 @@
 // What the cars before an obstacle do about it, and which lanes routes should avoid.
 #include "traffic/obstacles/obstacles.h"
+#include "traffic/pedestrian/pedestrian.h"
 
 // Seconds.
 #define HESITATION 2.0 // before a car passes someone who stands still, or turns away from what cannot be passed
@@ -40,7 +41,13 @@ static bool is_lasting(const TrafficContext *context, const LaneObstacle *obstac
     return behind != NONE && seconds_stood(context, node_car(context, behind)) > GIVING_UP;
 }
 
-// The answer is for a car of the usual size, so that it can be kept for the step.
+static bool bars_lane(const TrafficContext *context, const Vehicle *car, const LaneObstacle *obstacle) {
+    if (obstacle->kind < OBSTACLE_STANDING) return false;
+    if (is_footway(lane_of(context, obstacle->lane))) return nf_bars_footway(context, obstacle);
+    return is_in_way(obstacle, car->width) && is_lasting(context, obstacle) && !can_be_passed(context, car, obstacle);
+}
+
+// The answer is for a car or pedestrian of the usual size, so that it can be kept for the step.
 double nf_lane_barred_at(const TrafficContext *context, uint32_t lane) {
     if (!context->has_obstructions || !has_marks(context, lane)) return INFINITY;
     LaneScratch *note = &context->scratch->lanes.items[lane];
@@ -50,9 +57,7 @@ double nf_lane_barred_at(const TrafficContext *context, uint32_t lane) {
     note->barred_stamp = context->scratch->stamp;
     note->barred_at = INFINITY;
     for (const LaneObstacle *obstacle = first_mark(context, lane); obstacle; obstacle = next_mark(context, obstacle)) {
-        if (obstacle->kind < OBSTACLE_STANDING || !is_in_way(obstacle, car.width)) continue;
-        if (obstacle->along < note->barred_at && is_lasting(context, obstacle) &&
-            !can_be_passed(context, &car, obstacle))
+        if (obstacle->along < note->barred_at && bars_lane(context, &car, obstacle))
             note->barred_at = (float)obstacle->along;
     }
     return note->barred_at;
@@ -69,7 +74,8 @@ double nf_road_barred_at(const TrafficContext *context, uint32_t road) {
 double nf_obstacle_cost(const TrafficContext *context, uint32_t connector) {
     uint32_t to = lane_of(context, connector)->to;
     if (is_barred(context, connector) || is_barred(context, to)) return BARRED_COST;
-    return nf_mark_within(context, to, (LaneStretch){0, INFINITY}, 0, OBSTACLE_FIXED) ? PASSING_COST : 0;
+    bool must_pass = nf_mark_within(context, to, (LaneStretch){0, INFINITY}, 0, OBSTACLE_FIXED) != NULL;
+    return must_pass && !is_footway(lane_of(context, to)) ? PASSING_COST : 0;
 }
 
 static bool is_turn_barred(const TrafficContext *context, uint32_t from, uint32_t to) {
@@ -87,11 +93,13 @@ static bool is_turn_barred(const TrafficContext *context, uint32_t from, uint32_
     return is_any_barred;
 }
 
+// A car whose goal is just beyond an obstacle stops behind that.
 static bool are_free(const TrafficContext *context, const Vehicle *car, const uint32_t *roads, uint32_t count) {
+    double near_enough = car->type == NFK_VEHICLE_CAR ? car->length + STAND_OFF : 0;
     for (uint32_t i = 1; i < count; i++) {
         double barred_at = nf_road_barred_at(context, roads[i]);
         bool ends_before = barred_at < INFINITY && i + 1 == count && has_checkpoints(car) &&
-                           nf_goal_along(context, car, roads[i]) < barred_at + car->length + STAND_OFF;
+                           nf_goal_along(context, car, roads[i]) < barred_at + near_enough;
         if ((barred_at < INFINITY && !ends_before) || is_turn_barred(context, roads[i - 1], roads[i])) return false;
     }
     return true;
@@ -105,13 +113,19 @@ static void note_reroute(TrafficContext *context, const Vehicle *car) {
     nf_post_traffic_event(context, car, NFK_EVENT_REROUTED, NFK_CAUSE_BLOCKED, 0);
 }
 
-// Each car looks along its route once in a while. It keeps a barred route if there is no better.
+static bool can_reroute(const Vehicle *vehicle) {
+    if (!is_on_lane(vehicle)) return false;
+    if (vehicle->type == NFK_VEHICLE_CAR) return !vehicle->driver.finishing;
+    return vehicle->claims == NONE && !is_away(vehicle) && vehicle->wait != NFK_WAIT_DEAD;
+}
+
+// Each car and pedestrian looks along its route once in a while. It keeps a barred route if there is no better.
 static void reroute_early(TrafficContext *context) {
     Fleet fleet = fleet_of(context);
     uint32_t period = steps_in(context, JOB_RETRY);
     for (uint32_t place = (uint32_t)(context->step.number % period); place < fleet.count; place += period) {
         Vehicle *car = moving_at(fleet, place);
-        if (!is_driving_car(car) || car->driver.finishing) continue;
+        if (!can_reroute(car)) continue;
         const uint32_t *ahead = &context->traffic->route_pool.items[car->route.first + car->leg];
         if (are_free(context, car, ahead, car->route.count - car->leg) || !nf_route_spend_search(context)) continue;
         if (nf_job_search(context, car, nf_route_start(context, car)) != NFK_CAUSE_NONE ||

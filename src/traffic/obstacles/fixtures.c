@@ -1,4 +1,5 @@
-// The marks of the level's obstacles. Those seldom move, so their marks are kept until the level or the roads change.
+// Marks that are made from an outline. The level's obstacles seldom move, so their marks are kept until the level or
+// the roads change. A car that is off the lanes marks the footways under it anew in each step.
 #include "traffic/obstacles/obstacles.h"
 
 #define MAX_CORNERS (NFK_MAX_OBSTACLE_POINTS + 4)
@@ -11,9 +12,12 @@ typedef struct {
 
 typedef struct {
     TrafficContext *context;
-    const Obstacle *obstacle;
     Outline outline;
-    uint32_t first; // of this obstacle's marks
+    Vec3 position; // of the middle of its base
+    double height;
+    uint32_t car; // its handle, or 0 for an obstacle of the level
+    ObstacleKind kind;
+    uint32_t first; // of its marks
     bool out_of_memory;
 } Fixture;
 
@@ -43,9 +47,15 @@ static Outline clip(const Outline *outline, Vec2 direction, double limit) {
     return kept;
 }
 
-// Widens `covered` by the part of the obstacle that is over one segment of a lane, and lowers `aside` to its distance.
-static void cover_segment(const Fixture *fixture, const Vertex *start, double half_width, LaneStretch *covered,
-                          double *aside) {
+// The part of a lane that an outline covers.
+typedef struct {
+    LaneStretch stretch;
+    double left, right; // metres to the right of the lane's middle
+    double aside;       // metres from the lane's middle to the outline
+} Cover;
+
+// Adds the part of the outline that is over one segment of a lane.
+static void cover_segment(const Fixture *fixture, const Vertex *start, double half_width, Cover *cover) {
     Vec2 ahead = heading(start->at, start[1].at);
     Outline part = fixture->outline;
     for (uint32_t i = 0; i < part.count; i++) {
@@ -60,52 +70,110 @@ static void cover_segment(const Fixture *fixture, const Vertex *start, double ha
     for (uint32_t i = 0; i < part.count; i++) {
         double share = part.corners[i].x / max_of(run, 1e-9),
                along = start->along + share * (start[1].along - start->along);
-        double rise = fixture->obstacle->position.y - mix3(start->at, start[1].at, share).y;
-        if (rise > HEADROOM || rise + fixture->obstacle->height < -KERB_DEPTH) continue;
-        *covered = (LaneStretch){min_of(covered->begin, along), max_of(covered->end, along)};
+        double rise = fixture->position.y - mix3(start->at, start[1].at, share).y;
+        if (rise > HEADROOM || rise + fixture->height < -KERB_DEPTH) continue;
+        cover->stretch = (LaneStretch){min_of(cover->stretch.begin, along), max_of(cover->stretch.end, along)};
         left = min_of(left, part.corners[i].z);
         right = max_of(right, part.corners[i].z);
     }
-    if (left <= right) *aside = min_of(*aside, max_of(left, -right));
+    if (left > right) return;
+    cover->left = min_of(cover->left, left);
+    cover->right = max_of(cover->right, right);
+    cover->aside = min_of(cover->aside, max_of(left, -right));
 }
 
 static void mark_lane(void *argument, uint32_t index) {
     Fixture *fixture = argument;
     TrafficScratch *scratch = fixture->context->scratch;
     const Lane *lane = lane_of(fixture->context, index);
-    if (is_footway(lane) || lane->users == NFK_USER_TRAIN) return;
-    for (uint32_t i = fixture->first; i < scratch->fixtures.count; i++) {
-        if (scratch->fixtures.items[i].lane == index) return;
+    if (lane->users == NFK_USER_TRAIN || (fixture->car && !is_footway(lane))) return;
+    for (uint32_t i = fixture->first; i < scratch->outlines.count; i++) {
+        if (scratch->outlines.items[i].lane == index) return;
     }
     const Vertex *vertices = &fixture->context->network->vertices.items[lane->shape.first];
-    LaneStretch covered = {INFINITY, -INFINITY};
-    double aside = INFINITY;
+    Cover cover = {{INFINITY, -INFINITY}, INFINITY, -INFINITY, INFINITY};
     for (uint32_t i = 0; i + 1 < lane->shape.count; i++)
-        cover_segment(fixture, &vertices[i], min_of(lane->width / 2, WIDEST_CAR), &covered, &aside);
-    if (aside == INFINITY) return;
-    LaneObstacle mark = {covered.begin, aside, covered.end - covered.begin, .lane = index, .kind = OBSTACLE_FIXED};
-    fixture->out_of_memory |= !ARRAY_PUSH(fixture->context->step.memory, &scratch->fixtures, mark);
+        cover_segment(fixture, &vertices[i], min_of(lane->width / 2, WIDEST_CAR), &cover);
+    if (cover.aside == INFINITY) return;
+    LaneObstacle mark = {.along = cover.stretch.begin,
+                         .aside = cover.aside,
+                         .depth = cover.stretch.end - cover.stretch.begin,
+                         .left = (float)cover.left,
+                         .right = (float)cover.right,
+                         .lane = index,
+                         .who = fixture->car,
+                         .kind = (uint8_t)fixture->kind};
+    fixture->out_of_memory |= !ARRAY_PUSH(fixture->context->step.memory, &scratch->outlines, mark);
+}
+
+// Returns false without memory.
+static bool mark_lanes(Fixture *fixture) {
+    double radius = 0;
+    for (uint32_t i = 0; i < fixture->outline.count; i++)
+        radius = max_of(radius, distance(fixture->outline.corners[i], ground_of(fixture->position)));
+    fixture->first = fixture->context->scratch->outlines.count;
+    nf_cells_visit(fixture->context->network, fixture->position, radius + WIDEST_CAR, mark_lane, fixture);
+    return !fixture->out_of_memory;
 }
 
 // Vehicles have no team, so a door stops them unless it is open to team 0.
-bool nf_fixtures_update(TrafficContext *context) {
+static bool stops_traffic(const Obstacle *obstacle) {
+    return teams_stopped_by(obstacle) & 1;
+}
+
+static bool mark_fixtures(TrafficContext *context) {
     TrafficScratch *scratch = context->scratch;
-    if (scratch->fixtures_revision == context->obstacle_revision + 1 &&
-        scratch->fixtures_obstacles == context->obstacles->count)
-        return true;
     forget_fixtures(scratch);
-    scratch->fixtures.count = 0;
+    scratch->outlines.count = 0;
     for (uint32_t i = 0; i < context->obstacles->count; i++) {
         const Obstacle *obstacle = &context->obstacles->items[i];
-        if (!(teams_stopped_by(obstacle) & 1)) continue;
-        Fixture fixture = {context, obstacle, outline_of(obstacle), scratch->fixtures.count, false};
-        double radius = 0;
-        for (uint32_t j = 0; j < fixture.outline.count; j++)
-            radius = max_of(radius, distance(fixture.outline.corners[j], ground_of(obstacle->position)));
-        nf_cells_visit(context->network, obstacle->position, radius + WIDEST_CAR, mark_lane, &fixture);
-        if (fixture.out_of_memory) return false;
+        if (!stops_traffic(obstacle)) continue;
+        Fixture fixture = {context, outline_of(obstacle), obstacle->position, obstacle->height, .kind = OBSTACLE_FIXED};
+        if (!mark_lanes(&fixture)) return false;
     }
+    scratch->fixture_count = scratch->outlines.count;
     scratch->fixtures_revision = context->obstacle_revision + 1;
     scratch->fixtures_obstacles = context->obstacles->count;
     return true;
+}
+
+static bool mark_footways_under(TrafficContext *context, const Vehicle *car) {
+    const FreePose *pose = free_pose_of(context, car);
+    Vec2 middle = ground_of(pose->position), ahead = scale(pose->facing, car->length / 2),
+         side = scale(right_of(pose->facing), car->width / 2);
+    Vec2 front = add(middle, ahead), rear = sub(middle, ahead);
+    Outline box = {{add(front, side), sub(front, side), sub(rear, side), add(rear, side)}, 4};
+    return mark_lanes(
+        &(Fixture){context, box, pose->position, hull_height(car), id_of(car), .kind = kind_of_free_car(car)});
+}
+
+bool nf_outlines_update(TrafficContext *context) {
+    TrafficScratch *scratch = context->scratch;
+    bool are_fixtures_fresh = scratch->fixtures_revision == context->obstacle_revision + 1 &&
+                              scratch->fixtures_obstacles == context->obstacles->count;
+    if (!are_fixtures_fresh && !mark_fixtures(context)) return false;
+    scratch->outlines.count = scratch->fixture_count;
+    const Indices *present = &context->traffic->present; // whose order a save keeps
+    for (uint32_t i = 0; context->traffic->free_poses.count > 0 && i < present->count; i++) {
+        const Vehicle *car = vehicle_at(context, present->items[i]);
+        if (is_free_car(car) && !mark_footways_under(context, car)) return false;
+    }
+    return true;
+}
+
+bool nf_obstacle_is_at(const TrafficContext *context, Vec3 point, Vec2 facing, Vec2 half) {
+    for (uint32_t i = 0; i < context->obstacles->count; i++) {
+        const Obstacle *obstacle = &context->obstacles->items[i];
+        Vec2 low = metres_of(obstacle->box.low), high = metres_of(obstacle->box.high);
+        double reach = half.x + half.z;
+        if (!stops_traffic(obstacle) || !within(point.x, low.x - reach, high.x + reach) ||
+            !within(point.z, low.z - reach, high.z + reach))
+            continue;
+        Fixture fixture = {.outline = outline_of(obstacle), obstacle->position, obstacle->height};
+        Vertex segment[2] = {{.at = moved(point, scale(facing, -half.x))}, {.at = moved(point, scale(facing, half.x))}};
+        Cover cover = {.aside = INFINITY};
+        cover_segment(&fixture, segment, half.z, &cover);
+        if (cover.aside < INFINITY) return true;
+    }
+    return false;
 }

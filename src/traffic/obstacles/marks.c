@@ -58,9 +58,7 @@ static void mark_free_car(Marking *marking, const Vehicle *car) {
     double spine = max_of(car->length - car->width, 0);
     uint32_t gaps = (uint32_t)min_of(spine / car->width, 30) + 1;
     marking->radius = car->width / 2;
-    marking->obstacle = (LaneObstacle){.who = id_of(car),
-                                       .kind = car->speed < STANDING || car->stage == STAGE_PARKED ? OBSTACLE_STANDING
-                                                                                                   : OBSTACLE_MOVING};
+    marking->obstacle = (LaneObstacle){.who = id_of(car), .kind = (uint8_t)kind_of_free_car(car)};
     for (uint32_t i = 0; i <= gaps; i++)
         mark_disc(marking, moved(pose->position, scale(pose->facing, spine * ((double)i / gaps - 0.5))));
 }
@@ -80,7 +78,7 @@ void nf_mark_parked_car(TrafficContext *context, const Vehicle *car) {
 }
 
 static void mark_car(Marking *marking, const Vehicle *car) {
-    if (car->stage == STAGE_HOSTED || (car->stage == STAGE_PARKED && car->lane == NONE)) {
+    if (is_free_car(car)) {
         mark_free_car(marking, car);
     } else if (car->stage == STAGE_PARKED && make_room(marking, 2)) {
         nf_mark_parked_car(marking->context, car);
@@ -122,7 +120,8 @@ static bool list_obstructed_lanes(TrafficContext *context) {
     TrafficScratch *scratch = context->scratch;
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
         const LaneObstacle *mark = &scratch->obstacles.items[i], *lasting = mark;
-        if (mark != first_mark(context, mark->lane)) continue;
+        scratch->has_obstructions |= may_stay(mark);
+        if (mark != first_mark(context, mark->lane) || is_footway(lane_of(context, mark->lane))) continue;
         while (lasting && !may_stay(lasting)) lasting = next_mark(context, lasting);
         if (lasting && !ARRAY_PUSH(context->step.memory, &scratch->obstructed, mark->lane)) return false;
     }
@@ -134,12 +133,13 @@ bool nf_obstacles_gather(TrafficContext *context) {
     TrafficScratch *scratch = context->scratch;
     Marking marking = {.context = context};
     scratch->obstacles.count = scratch->obstructed.count = 0;
+    scratch->has_obstructions = false;
     if (context->network->lanes.count == 0) return true;
-    if (!nf_fixtures_update(context) || !make_room(&marking, scratch->fixtures.count)) return false;
-    for (uint32_t i = 0; i < scratch->fixtures.count; i++) nf_lane_mark(scratch, scratch->fixtures.items[i]);
+    if (!nf_outlines_update(context) || !make_room(&marking, scratch->outlines.count)) return false;
+    for (uint32_t i = 0; i < scratch->outlines.count; i++) nf_lane_mark(scratch, scratch->outlines.items[i]);
     if (agent_count(context->step.entities) > 0 || traffic->free_poses.count > 0 || traffic->may_have_passers)
         mark_cars_and_agents(&marking);
-    return list_obstructed_lanes(context) &&
+    return !marking.out_of_memory && list_obstructed_lanes(context) &&
            make_room(&marking, 2 * scratch->obstructed.count + scratch->obstacles.count);
 }
 

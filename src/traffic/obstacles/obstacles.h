@@ -47,6 +47,15 @@ static inline bool overlaps(const LaneObstacle *mark, LaneStretch stretch) {
     return mark->along < stretch.end && far_side(mark) > stretch.begin;
 }
 
+// A free car is on no lane: the host drives it, or it has been left by a change of the roads.
+static inline bool is_free_car(const Vehicle *car) {
+    return car->stage == STAGE_HOSTED || (car->stage == STAGE_PARKED && car->lane == NONE);
+}
+
+static inline ObstacleKind kind_of_free_car(const Vehicle *car) {
+    return car->speed < STANDING || car->stage == STAGE_PARKED ? OBSTACLE_STANDING : OBSTACLE_MOVING;
+}
+
 // marks.c
 
 // The marks must have room for one more.
@@ -64,8 +73,11 @@ void nf_mark_parked_car(TrafficContext *context, const Vehicle *car);
 
 // fixtures.c
 
-// Brings the scratch's marks of the level's obstacles up to date. Returns false without memory.
-bool nf_fixtures_update(TrafficContext *context);
+// Brings the scratch's `outlines` up to date. Returns false without memory.
+bool nf_outlines_update(TrafficContext *context);
+
+// Whether an obstacle of the level reaches into a box round a point. `half` is half its length and half its width.
+bool nf_obstacle_is_at(const TrafficContext *context, Vec3 point, Vec2 facing, Vec2 half);
 
 // passing.c
 

@@ -74,6 +74,9 @@ double nf_aside_for(const Lane *lane, double metres);
 void nf_parked_step(TrafficContext *context, Vehicle *car);
 
 // rejoin.c
+
+// Parks a car that stands anywhere, even in a junction or the oncoming lane. There must be room for its free pose.
+void nf_car_leave_lanes(TrafficContext *context, Vehicle *car);
 void nf_rejoin(TrafficContext *context, Vehicle *car);
 
 // duties.c. Cars with a duty get two more calls in a step, so that other cars pay nothing for it.

@@ -1,33 +1,68 @@
-// A parked car whose lane went in a change of the roads. It needs a gap on whichever lane now runs under it. If it
-// stands in a new junction, it first edges forwards out of that.
-#include "traffic/orders/orders.h"
+// A parked car that a change of the roads has left on no lane. It needs a gap on whichever lane now runs under it. If
+// it stands in a junction, or beside an obstacle, it first edges forwards out of that.
+#include "traffic/obstacles/obstacles.h"
 
 // Metres.
 #define SIDE_REACH 5.0
 #define JUNCTION_REACH 60.0
 #define CLEARANCE 1.0
+#define TURNING_RADIUS 4.0
 
 #define ALIGNED 0.95     // the cosine between the car and a lane
 #define EDGING_SPEED 0.8 // metres a second
+#define NOTICE 3.0       // seconds for which no moving vehicle may come near the nose of a car that edges forwards
 
-// The lane that runs under the car if that is moved forwards, or NONE.
-static uint32_t lane_under(const TrafficContext *context, const Vehicle *car, double ahead, Projection *foot) {
+void nf_car_leave_lanes(TrafficContext *context, Vehicle *car) {
+    VehiclePose pose = nf_vehicle_pose(context, car, 0, 0);
+    nf_take_off_network(context, car);
+    nf_free_pose_drop(context, car);
+    nf_free_pose_add(context, car, (FreePose){.position = pose.position, .facing = pose.facing, .pitch = pose.pitch});
+    car->stage = STAGE_PARKED;
+    car->lane = NONE;
+    car->speed = car->driver.aside = 0;
+    car->manoeuvre = (Manoeuvre){.oncoming = NONE};
+    car->has_hit = false;
+    nf_route_cut(context, car);
+    refuse(car, NFK_WAIT_NONE, NULL);
+    set_wait(car, NFK_WAIT_NO_ROUTE, 0);
+}
+
+// The nearest lane that runs roughly the car's way, where it would be if it moved forwards; or NONE.
+static uint32_t lane_near(const TrafficContext *context, const Vehicle *car, double ahead, double reach,
+                          Projection *foot) {
     const FreePose *pose = free_pose_of(context, car);
-    LaneSearch near = {moved(pose->position, scale(pose->facing, ahead)), pose->facing, car->users, SIDE_REACH,
+    LaneSearch near = {moved(pose->position, scale(pose->facing, ahead)), pose->facing, car->users, reach,
                        car->length + 1};
     uint32_t index = nf_lane_nearest(context->network, near);
+    if (index != NONE) *foot = nf_lane_project(context->network, lane_of(context, index), near.point);
+    return index;
+}
+
+// The same, if the car would be wholly on that lane, and in line with it.
+static uint32_t lane_under(const TrafficContext *context, const Vehicle *car, double ahead, Projection *foot) {
+    uint32_t index = lane_near(context, car, ahead, SIDE_REACH, foot);
     if (index == NONE) return NONE;
     const Lane *lane = lane_of(context, index);
-    *foot = nf_lane_project(context->network, lane, near.point);
+    Vec2 way = nf_lane_direction(context->network, lane, foot->along);
     bool fits = within(foot->along, car->length / 2, lane->length - car->length / 2) &&
-                dot(pose->facing, nf_lane_direction(context->network, lane, foot->along)) > ALIGNED;
+                dot(free_pose_of(context, car)->facing, way) > ALIGNED;
     return fits ? index : NONE;
 }
 
-static bool has_lane_ahead(const TrafficContext *context, const Vehicle *car) {
+// The direction to a lane that the car can join: straight on if that leads to one. Returns false if there is none.
+static bool find_way(const TrafficContext *context, const Vehicle *car, Vec2 *way) {
+    const FreePose *pose = free_pose_of(context, car);
     Projection foot;
-    for (uint32_t i = 1; i * SIDE_REACH <= JUNCTION_REACH; i++) {
+    *way = pose->facing;
+    for (uint32_t i = 0; i * SIDE_REACH <= JUNCTION_REACH; i++) {
         if (lane_under(context, car, i * SIDE_REACH, &foot) != NONE) return true;
+    }
+    for (uint32_t i = 1; i * SIDE_REACH <= JUNCTION_REACH / 3; i++) {
+        uint32_t index = lane_near(context, car, i * SIDE_REACH, 2 * SIDE_REACH, &foot);
+        if (index == NONE || foot.along + 2 * car->length > lane_of(context, index)->length) continue;
+        *way =
+            heading(pose->position, nf_lane_point(context->network, lane_of(context, index), foot.along + CLEARANCE));
+        return true;
     }
     return false;
 }
@@ -41,39 +76,75 @@ typedef struct {
 static void look_at(void *argument, const Hull *hull) {
     Lookout *lookout = argument;
     Vec3 seen = seen_from_hull(hull, lookout->nose);
-    bool is_near =
-        fabs(seen.x) < hull->half_length + lookout->reach && fabs(seen.z) < hull->half_width + lookout->reach;
+    double reach = hull->half_length + lookout->reach, travel = NOTICE * dot(hull->velocity, hull->facing);
+    bool is_near = within(seen.x, min_of(travel, 0) - reach, max_of(travel, 0) + reach) &&
+                   fabs(seen.z) < hull->half_width + lookout->reach;
     if (is_near && hull->vehicle != lookout->own && hull->vehicle > lookout->other) lookout->other = hull->vehicle;
 }
 
-static void edge_forwards(TrafficContext *context, Vehicle *car) {
-    FreePose *pose = free_pose_of(context, car);
+// The handle of a living agent that is within reach of a point, or 0.
+static uint32_t agent_at(const Entities *entities, Vec3 point, double reach) {
+    for (uint32_t slot = 0; slot < entities->bodies.count; slot++) {
+        const Body *body = &entities->bodies.items[slot];
+        if (body->exists && !body->dead && distance3(body->pose.position, point) < reach + body->radius)
+            return handle_of(entities, slot).id;
+    }
+    return 0;
+}
+
+// Sets the car's wait to whatever is at its nose.
+static void look_ahead(const TrafficContext *context, Vehicle *car) {
+    const FreePose *pose = free_pose_of(context, car);
     Lookout lookout = {moved(pose->position, scale(pose->facing, car->length / 2 + CLEARANCE)),
                        car->width / 2 + CLEARANCE / 2, id_of(car), 0};
-    nf_traffic_visit_hulls(context, (HullSearch){lookout.nose, lookout.nose, 2 * lookout.reach, 0}, look_at, &lookout);
+    HullSearch search = {lookout.nose, lookout.nose, 2 * lookout.reach, NOTICE};
+    nf_traffic_visit_hulls(context, search, look_at, &lookout);
     set_wait(car, lookout.other ? NFK_WAIT_GIVING_WAY : NFK_WAIT_NONE, lookout.other);
-    if (lookout.other) return;
+    uint32_t agent = agent_at(context->step.entities, lookout.nose, lookout.reach);
+    if (!agent &&
+        !nf_obstacle_is_at(context, lookout.nose, pose->facing, (Vec2){CLEARANCE, car->width / 2 + SIDE_ROOM}))
+        return;
+    set_wait(car, NFK_WAIT_OBSTACLE, agent);
+    car->blocker_is_agent = agent != 0;
+}
+
+static void edge_forwards(TrafficContext *context, Vehicle *car, Vec2 way) {
+    look_ahead(context, car);
+    if (car->wait != NFK_WAIT_NONE) return;
+    FreePose *pose = free_pose_of(context, car);
+    double metres = EDGING_SPEED * context->step.seconds, most = metres / TURNING_RADIUS;
+    double turn = clamp(turn_between(pose->facing, way), -most, most);
+    if (turn != 0) pose->facing = unit_or(rotate(pose->facing, nf_direction(turn)), way);
+    pose->position = moved(pose->position, scale(pose->facing, metres));
     car->speed = EDGING_SPEED;
     car->steps_stood = 0;
-    pose->position = moved(pose->position, scale(pose->facing, EDGING_SPEED * context->step.seconds));
+}
+
+// Whether something stands in the car's lane, right beside the car.
+static bool is_beside_obstacle(const TrafficContext *context, const Vehicle *car, uint32_t lane, Projection foot) {
+    return foot.distance > car->width / 2 &&
+           !nf_is_clear_of_obstacles(context, car, lane, foot.along + car->length / 2);
 }
 
 void nf_rejoin(TrafficContext *context, Vehicle *car) {
     car->speed = 0;
     if (car->has_failed && !falls_due(context, car->slot, JOB_RETRY)) return;
     Projection foot;
-    uint32_t lane = lane_under(context, car, 0, &foot);
-    if (lane == NONE && !has_lane_ahead(context, car)) {
+    Vec2 way;
+    if (!find_way(context, car, &way)) {
         if (!car->has_failed) nf_post_traffic_event(context, car, NFK_EVENT_NO_PATH, NFK_CAUSE_OFF_MESH, car->next);
         car->has_failed = true;
         set_wait(car, NFK_WAIT_NO_ROUTE, 0);
         return;
     }
     car->has_failed = false;
-    if (lane == NONE) {
-        edge_forwards(context, car);
+    uint32_t lane = lane_under(context, car, 0, &foot);
+    if (lane == NONE || is_beside_obstacle(context, car, lane, foot)) {
+        edge_forwards(context, car, way);
     } else if (nf_gap_is_safe(context, car, lane, foot.along + car->length / 2)) {
         car->driver.aside = nf_aside_for(lane_of(context, lane), foot.aside);
         nf_car_unpark(context, car, lane, foot.along + car->length / 2);
+    } else {
+        set_wait(car, NFK_WAIT_GIVING_WAY, 0);
     }
 }

@@ -8,21 +8,14 @@
 #include "traffic/pedestrian/pedestrian.h"
 
 // Metres.
-#define SIGHT 3.0
-#define CELL (2 * SIGHT)
+#define CELL (2 * PEDESTRIAN_SIGHT)
 #define ELBOW_ROOM 0.1
-#define SIDE_STEP 0.125 // between the places across a footpath that a pedestrian tries
-#define MAX_ASIDE 1.5
-#define CROSSWALK_ASIDE 0.75 // this and the next are what the clearances of network/conflicts.c allow for
-#define CORNER_ASIDE 0.5
-#define NARROWING 1.5 // before a lane's end, from which a pedestrian keeps within a corner's width
 #define STOREY 2.0
 
 // Seconds.
 #define HORIZON 3.0
 #define FOLLOWING 0.4
 #define PATIENCE 0.6
-#define SQUEEZE 1.5
 
 // Metres a second.
 #define SIDEWAYS 0.8
@@ -125,7 +118,7 @@ static double distance_squared(const Near *near) {
 // Keeps the nearest, in order. Those behind look out for themselves.
 static void notice(Nearby *nearby, const Person *own, const Person *other) {
     Vec2 facing = widen(own->facing), away = sub(ground_of(other->position), ground_of(own->position));
-    if (dot(away, away) > SIGHT * SIGHT || other->slot == own->slot ||
+    if (dot(away, away) > PEDESTRIAN_SIGHT * PEDESTRIAN_SIGHT || other->slot == own->slot ||
         fabs(other->position.y - own->position.y) > STOREY)
         return;
     Vec2 right = right_of(facing), velocity = widen(other->velocity);
@@ -142,7 +135,8 @@ static void notice(Nearby *nearby, const Person *own, const Person *other) {
 
 // Two cells may share a bucket, so each person is taken only in its own.
 static void look_round(const People *people, const Person *own, Nearby *nearby) {
-    int64_t first_column = cell_along(own->position.x - SIGHT), first_row = cell_along(own->position.z - SIGHT);
+    int64_t first_column = cell_along(own->position.x - PEDESTRIAN_SIGHT),
+            first_row = cell_along(own->position.z - PEDESTRIAN_SIGHT);
     for (int i = 0; i < 4; i++) {
         int64_t column = first_column + i % 2, row = first_row + i / 2;
         uint32_t index = *bucket_at(people, column, row);
@@ -153,14 +147,6 @@ static void look_round(const People *people, const Person *own, Nearby *nearby) 
                 notice(nearby, own, other);
         }
     }
-}
-
-// Metres to each side of its lane within which the pedestrian's middle stays.
-static double room_aside(const TrafficContext *context, const Vehicle *pedestrian, double radius) {
-    const Lane *lane = lane_of(context, pedestrian->lane);
-    double limit = lane->kind == LANE_CROSSWALK ? CROSSWALK_ASIDE : MAX_ASIDE;
-    if (is_connector(lane) || lane->length - pedestrian->at < NARROWING) limit = CORNER_ASIDE;
-    return clamp(lane->width / 2 - radius, min_of(radius, limit), limit);
 }
 
 // How much it would matter to meet this person while `shift` metres to the right of here.
@@ -175,15 +161,17 @@ static double cost_of_meeting(const Near *near, double shift, double speed) {
 }
 
 // Each keeps to the right, by a little more or less, and so oncoming people mostly miss each other as they are.
-static double choose_aside(const Vehicle *pedestrian, const Nearby *nearby, double room, double speed) {
+static double choose_aside(const Vehicle *pedestrian, const Nearby *nearby, const Blocks *blocks, double room,
+                           double speed) {
     double aside = pedestrian->driver.aside,
            usual = min_of(0.3 + 0.01 * (double)(scramble(pedestrian->slot) % 16), room);
-    if (nearby->count == 0) return speed > 0 ? usual : clamp(aside, -room, room);
-    double best = 0, least = INFINITY;
+    if (nearby->count + blocks->count == 0) return speed > 0 ? usual : clamp(aside, -room, room);
+    double best = aside, least = INFINITY;
     int steps = (int)(room / SIDE_STEP);
     for (int i = -steps - 2; i <= steps; i++) {
         double place = i >= -steps ? room * i / max_of(steps, 1) : i == -steps - 1 ? usual : clamp(aside, -room, room);
         double cost = 0.15 * fabs(place - aside) + (speed > 0 ? 0.2 * fabs(place - usual) : 0);
+        if (blocks->count > 0) cost += nf_cost_of_blocks(blocks, aside, place);
         for (uint32_t j = 0; j < nearby->count && cost < least; j++)
             cost += cost_of_meeting(&nearby->items[j], place - aside, speed);
         if (cost >= least) continue;
@@ -248,8 +236,11 @@ double nf_avoid_others(TrafficContext *context, Vehicle *pedestrian, double spee
     Nearby nearby;
     nearby.count = 0;
     look_round(&context->people, &own, &nearby);
+    Blocks blocks;
+    nf_find_blocks(context, pedestrian, own.radius, &blocks);
+    double room = nf_room_aside(lane_of(context, pedestrian->lane), pedestrian->at, own.radius);
     double wanted = speed > 0 ? pedestrian->top_speed : 0, reach = SIDEWAYS * context->step.seconds;
-    double aside = choose_aside(pedestrian, &nearby, room_aside(context, pedestrian, own.radius), wanted);
+    double aside = choose_aside(pedestrian, &nearby, &blocks, room, wanted);
     pedestrian->driver.aside += clamp(aside - pedestrian->driver.aside, -reach, reach);
-    return slow_for_others(context, pedestrian, &nearby, speed);
+    return slow_for_others(context, pedestrian, &nearby, nf_slow_for_blocks(context, pedestrian, &blocks, speed));
 }

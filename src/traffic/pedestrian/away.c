@@ -39,9 +39,8 @@ void nf_pedestrian_strand(nfk_world *world, TrafficContext *context, Vehicle *pe
     } else if (nf_set_mover(world, pedestrian->body, pedestrian->stroll.mover) == NFK_NO_MEMORY) {
         context->step.out_of_memory = true;
     } else {
-        if (pedestrian->wait != NFK_WAIT_DEAD)
-            nf_post_traffic_event(context, pedestrian, NFK_EVENT_NO_PATH, NFK_CAUSE_OFF_MESH, pedestrian->next);
         step_off(context, pedestrian);
+        pedestrian->stroll.state = STROLL_STRANDED;
     }
 }
 
@@ -98,11 +97,29 @@ static void come_back(nfk_world *world, TrafficContext *context, Vehicle *pedest
     }
 }
 
+// An order that the game has given meanwhile comes first.
+static void leave_strand(const nfk_world *world, TrafficContext *context, Vehicle *pedestrian) {
+    uint32_t slot = body_slot(context, pedestrian);
+    Vec3 point;
+    if (nf_errand_of(context->crowd, slot) != ERRAND_ENDED) {
+        pedestrian->stroll.state = STROLL_AWAY;
+    } else if (is_laid_out(nf_next_network_of(world))) {
+        return;
+    } else if (nf_nearest_pavement(context->network, context->step.entities->bodies.items[slot].pose.position,
+                                   &point)) {
+        nf_errand_begin(context->crowd, slot, point);
+        pedestrian->stroll.state = STROLL_RETURNING;
+    } else {
+        pedestrian->stroll.state = STROLL_AWAY;
+        nf_post_traffic_event(context, pedestrian, NFK_EVENT_NO_PATH, NFK_CAUSE_OFF_MESH, pedestrian->next);
+    }
+}
+
 void nf_pedestrians_come_back(nfk_world *world, TrafficContext *context) {
     for (uint32_t i = 0; context->has_returners && i < context->traffic->present.count; i++) {
         Vehicle *pedestrian = vehicle_at(context, context->traffic->present.items[i]);
-        if (pedestrian->stroll.state == STROLL_RETURNING && pedestrian->stage == STAGE_DRIVING &&
-            pedestrian->wait == NFK_WAIT_AWAY)
-            come_back(world, context, pedestrian);
+        if (pedestrian->stage != STAGE_DRIVING || pedestrian->wait != NFK_WAIT_AWAY) continue;
+        if (pedestrian->stroll.state == STROLL_RETURNING) come_back(world, context, pedestrian);
+        if (pedestrian->stroll.state == STROLL_STRANDED) leave_strand(world, context, pedestrian);
     }
 }

@@ -62,8 +62,18 @@ static bool has_no_refuge(const TrafficContext *context, const Vehicle *pedestri
     return start < 0 || (last && end_of(pedestrian, last) > pedestrian->odometer + start - KERB_GAP);
 }
 
+// The pedestrian must also have room to stand beyond the crossing. If it has not, this sets its wait.
+static bool is_barred_ahead(const TrafficContext *context, Vehicle *pedestrian, const Crossing *crossing) {
+    LaneAhead last = crossing->lanes[crossing->count - 1];
+    double end = last.start + lane_of(context, last.lane)->length + pedestrian->length + KERB_GAP;
+    const LaneObstacle *barrier = nf_barrier_ahead(context, pedestrian, end);
+    if (barrier) wait_for_obstacle(pedestrian, barrier);
+    return barrier != NULL;
+}
+
 static bool may_set_out(const TrafficContext *context, Vehicle *pedestrian, const Crossing *crossing) {
     bool heeds_light = !has_no_refuge(context, pedestrian, crossing);
+    if (heeds_light && is_barred_ahead(context, pedestrian, crossing)) return false;
     for (uint32_t i = 0; i < crossing->count; i++) {
         uint32_t index = crossing->lanes[i].lane;
         const Vehicle *train = train_at(context, lane_of(context, index));

@@ -1,5 +1,6 @@
-// Pedestrians. They walk footpaths (walk.c), keep clear of each other (avoid.c), and cross roads and rails under
-// claims, just as cars take junctions (cross.c). Their bodies may leave the pavement for the navmesh (away.c).
+// Pedestrians. They walk footpaths (walk.c), keep clear of each other (avoid.c) and of obstacles (blocks.c), and
+// cross roads and rails under claims, just as cars take junctions (cross.c). Their bodies may leave the pavement for
+// the navmesh (away.c).
 #pragma once
 
 #include "traffic/drive/drive.h"
@@ -30,9 +31,48 @@ static inline bool next_lane_ahead(const TrafficContext *context, const Vehicle 
 // its wait to whatever ends them.
 double nf_room_to_cross(TrafficContext *context, Vehicle *pedestrian, double reach);
 
+// blocks.c
+
+#define PEDESTRIAN_SIGHT 3.0 // metres
+#define SIDE_STEP 0.125      // metres between the places across a footpath that a pedestrian tries
+#define SQUEEZE 1.5          // seconds for which a pedestrian that has been held up pushes on
+#define MAX_BLOCKS 16
+
+// Where an obstacle keeps a pedestrian's middle out: in metres ahead of the pedestrian, and to the right of its lane.
+typedef struct {
+    double begin, end, left, right;
+    const LaneObstacle *mark;
+} Block;
+
+typedef struct {
+    Block items[MAX_BLOCKS];
+    uint32_t count;
+} Blocks;
+
+// Metres to each side of a footway's middle within which the middle of a pedestrian stays.
+double nf_room_aside(const Lane *lane, double along, double radius);
+
+// Whether a pedestrian of the usual size has no room beside this mark and its neighbours.
+bool nf_bars_footway(const TrafficContext *context, const LaneObstacle *mark);
+
+// Such a mark within so many metres along the pedestrian's way, or null.
+const LaneObstacle *nf_barrier_ahead(const TrafficContext *context, const Vehicle *pedestrian, double metres);
+
+// Finds the blocks that are beside the pedestrian, or in sight ahead of it.
+void nf_find_blocks(const TrafficContext *context, const Vehicle *pedestrian, double radius, Blocks *blocks);
+
+// How much the blocks count against stepping from one place across the footway to another.
+double nf_cost_of_blocks(const Blocks *blocks, double from, double to);
+
+// Returns how much of the speed that the pedestrian wants the blocks leave it.
+double nf_slow_for_blocks(const TrafficContext *context, Vehicle *pedestrian, const Blocks *blocks, double speed);
+
+// Turns round a pedestrian that stands before an obstacle, if that gives it a free way.
+void nf_turn_from_blocks(TrafficContext *context, Vehicle *pedestrian);
+
 // avoid.c
 
-// Steps the pedestrian aside, and returns how much of the speed that it wants the others leave it.
+// Steps the pedestrian aside, and returns how much of the speed that it wants people and obstacles leave it.
 double nf_avoid_others(TrafficContext *context, Vehicle *pedestrian, double speed);
 
 // The bytes of the arena that it needs in a step with so many vehicles.
@@ -43,11 +83,12 @@ uint64_t nf_people_scratch_bytes(const TrafficContext *context, uint32_t present
 // Takes the pedestrian off the pavement if its body, which must exist, has been given to the crowd.
 void nf_note_if_away(TrafficContext *context, Vehicle *pedestrian);
 
-// Leaves the pedestrian where it stands, off a pavement that is about to go. One that has no body vanishes.
+// Takes the pedestrian off a pavement that is about to go, where it stands. One that has no body vanishes.
 void nf_pedestrian_strand(nfk_world *world, TrafficContext *context, Vehicle *pedestrian);
 
 // Returns false if there is none within NFK_MAX_PAVEMENT_DISTANCE.
 bool nf_nearest_pavement(const Network *network, Vec3 from, Vec3 *point);
 
-// Puts those whose bodies have reached a pavement back on it. It changes agents, so it comes last in the step.
+// Sends the stranded to a pavement, and puts those whose bodies have reached one back on it. It changes agents, so it
+// comes last in the step.
 void nf_pedestrians_come_back(nfk_world *world, TrafficContext *context);

@@ -31,6 +31,7 @@ void nf_pedestrian_enter(TrafficContext *context, Vehicle *pedestrian, uint32_t 
 static void walk(TrafficContext *context, Vehicle *pedestrian) {
     double speed = min_of(pedestrian->speed + pedestrian->acceleration * context->step.seconds, pedestrian->top_speed);
     double reach = speed * context->step.seconds;
+    nf_turn_from_blocks(context, pedestrian);
     set_wait(pedestrian, NFK_WAIT_NONE, 0);
     if (!nf_keeps_resting(context, pedestrian)) nf_job_step(context, pedestrian);
     if (nf_keeps_resting(context, pedestrian)) return;
@@ -65,7 +66,7 @@ void nf_pedestrian_step(TrafficContext *context, Vehicle *pedestrian) {
     if (body && is_away(pedestrian)) {
         set_wait(pedestrian, NFK_WAIT_AWAY, 0);
         pedestrian->speed = min_of(length(widen(body->velocity)), NFK_MAX_SPEED);
-        context->has_returners |= pedestrian->stroll.state == STROLL_RETURNING;
+        context->has_returners |= pedestrian->stroll.state >= STROLL_RETURNING;
         return;
     }
     walk(context, pedestrian);

@@ -118,10 +118,23 @@ static void renumber_rest(const Works *works, Vehicle *vehicle, uint32_t own_roa
         nf_post_traffic_event(works->context, vehicle, NFK_EVENT_REROUTED, NFK_CAUSE_ROADS_CHANGED, 0);
 }
 
-// A trip whose start is gone is dropped when it falls due.
+// A car that has yet to depart, and was given a place on a lane that goes, starts from the nearest lane.
+static Seat seat_to_start_from(const Works *works, const Vehicle *car) {
+    if (car->lane == NONE || successor_of(works, car->lane) != NONE || is_trip(car))
+        return (Seat){successor_of(works, car->lane), car->at};
+    const Lane *old = lane_of(works->context, car->lane);
+    uint32_t lane = lane_near(works, old, car->at, LANE_REACH);
+    if (lane == NONE) return (Seat){NONE, car->at};
+    Vec3 front = nf_lane_point(works->context->network, old, car->at);
+    return (Seat){lane, nf_lane_project(works->next, new_lane(works, lane), front).along};
+}
+
+// Every route needs a road, even that of a car which is on none. A car whose start is gone is dropped when it falls
+// due.
 static uint32_t road_without_seat(const Works *works, Vehicle *car) {
     uint32_t road = road_near(works, route_at(works->context, car, car->leg), false);
-    if (road == NONE && car->stage == STAGE_WAITING && is_trip(car)) car->has_failed = true;
+    if (car->stage == STAGE_WAITING && (is_trip(car) ? road == NONE : car->lane != NONE))
+        set_wait(car, NFK_WAIT_NO_ROUTE, 0);
     return road == NONE ? 0 : road;
 }
 
@@ -129,9 +142,9 @@ static uint32_t road_without_seat(const Works *works, Vehicle *car) {
 void nf_take_seat(const Works *works, Vehicle *vehicle) {
     const TrafficContext *context = works->context;
     Driver *driver = &vehicle->driver;
-    bool is_placed = vehicle->stage != STAGE_HOSTED && !(vehicle->stage == STAGE_WAITING && is_trip(vehicle) &&
-                                                         successor_of(works, vehicle->lane) == NONE);
-    Seat seat = is_placed ? seat_of(works, vehicle) : (Seat){NONE, vehicle->at};
+    Seat seat = {NONE, vehicle->at};
+    if (vehicle->stage != STAGE_HOSTED)
+        seat = vehicle->stage == STAGE_WAITING ? seat_to_start_from(works, vehicle) : seat_of(works, vehicle);
     uint32_t destination = seat.lane, claimed = vehicle->type == NFK_VEHICLE_CAR ? claim_count(context, vehicle) : 0;
     if (destination != NONE && is_connector(new_lane(works, destination)))
         destination = new_lane(works, destination)->to;

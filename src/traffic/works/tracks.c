@@ -96,21 +96,64 @@ static Claim *claim_for(const Works *works, const Vehicle *train, uint32_t lane,
     return claim;
 }
 
-// The train must keep all its claims, and already hold every crossing that it is on or could not stop for.
-bool nf_train_has_seat(Works *works, const Vehicle *train) {
-    double start = 0, ahead = stopping_distance(train->speed, train->braking) + NOTICE * train->speed;
-    if (!find_track(works, train, &start)) return false;
-    double low = train->at - nf_train_length(works->context, train) - (train->returning ? ahead : 0);
+// Whether the train is on a lane that starts so many metres along its track, or could not stop for it.
+static bool must_hold(const TrafficContext *context, const Vehicle *train, const Lane *lane, double start) {
+    double ahead = stopping_distance(train->speed, train->braking) + NOTICE * train->speed;
+    double low = train->at - nf_train_length(context, train) - (train->returning ? ahead : 0);
     double high = train->at + (train->returning ? 0 : ahead);
-    uint32_t held = 0;
+    return lane->conflicts.count > 0 && start < high && start + lane->length > low;
+}
+
+// Whether a car or pedestrian has been let onto what will cross a lane of the new network.
+static bool is_crossed(const Works *works, const Lane *lane) {
+    const Traffic *traffic = works->context->traffic;
+    for (const Claim *claim = traffic->claims.items; claim < traffic->claims.items + traffic->claims.count; claim++) {
+        if (claim->sequence == 0 || vehicle_at(works->context, claim->slot)->type == NFK_VEHICLE_TRAIN) continue;
+        for (uint32_t i = 0; i < lane->conflicts.count; i++) {
+            if (works->next->conflicts.items[lane->conflicts.first + i].foe == successor_of(works, claim->lane))
+                return true;
+        }
+    }
+    return false;
+}
+
+// The train will be given the crossings that it must hold and does not, so nobody may be on those.
+bool nf_train_has_seat(Works *works, const Vehicle *train) {
+    double start = 0;
+    if (!find_track(works, train, &start)) return false;
     for (uint32_t leg = 0; leg < works->track.count; leg++) {
         const Lane *lane = lane_at(works->next, works->track.items[leg]);
-        bool is_held = claim_for(works, train, works->track.items[leg], start) != NULL;
-        if (!is_held && lane->conflicts.count > 0 && start < high && start + lane->length > low) return false;
-        held += is_held;
+        if (must_hold(works->context, train, lane, start) && !claim_for(works, train, works->track.items[leg], start) &&
+            is_crossed(works, lane))
+            return false;
         start += lane->length;
     }
-    return held == claim_count(works->context, train);
+    return true;
+}
+
+// Metres along the new track to a claim's lane, or a negative number if that is not on it. The new track starts `shift`
+// metres along the old one.
+static double new_start_of(const Works *works, const Claim *claim, double shift) {
+    double start = 0;
+    for (uint32_t leg = 0; leg < works->track.count; leg++) {
+        uint32_t lane = works->track.items[leg];
+        if (lane == successor_of(works, claim->lane) && fabs(claim->start - shift - start) < ON_TRACK) return start;
+        start += lane_at(works->next, lane)->length;
+    }
+    return -1;
+}
+
+void nf_train_drop_lost_claims(Works *works, Vehicle *train) {
+    double shift = 0;
+    find_track(works, train, &shift);
+    for (uint32_t *cursor = &train->claims; *cursor != NONE;) {
+        Claim *claim = claim_at(works->context, *cursor);
+        if (new_start_of(works, claim, shift) < 0) {
+            nf_claim_drop(works->context, cursor);
+        } else {
+            cursor = &claim->next;
+        }
+    }
 }
 
 void nf_train_take_seat(Works *works, Vehicle *train) {
@@ -118,13 +161,8 @@ void nf_train_take_seat(Works *works, Vehicle *train) {
     double shift = 0;
     find_track(works, train, &shift);
     for (Claim *claim = claim_at(context, train->claims); claim; claim = claim_at(context, claim->next)) {
-        double start = 0;
+        claim->start = new_start_of(works, claim, shift);
         claim->lane = successor_of(works, claim->lane);
-        for (uint32_t leg = 0; leg < works->track.count; leg++) {
-            if (works->track.items[leg] == claim->lane && fabs(claim->start - shift - start) < ON_TRACK) break;
-            start += lane_at(works->next, works->track.items[leg])->length;
-        }
-        claim->start = start;
     }
     for (uint32_t i = wagon_count(train); shift != 0 && i < train->train_measures.count; i++) {
         double mark = clamp(100 * (train_measure(context, train, i) - shift) + 0.5, 0, NONE - 1);
@@ -132,4 +170,17 @@ void nf_train_take_seat(Works *works, Vehicle *train) {
     }
     train->at -= shift;
     train->route = nf_route_pool_append(context, works->track.items, works->track.count);
+}
+
+void nf_train_claim_new_crossings(TrafficContext *context, Vehicle *train) {
+    double start = 0;
+    for (uint32_t leg = 0; leg < train->route.count; leg++) {
+        uint32_t lane = route_at(context, train, leg);
+        const Claim *held = claim_at(context, train->claims);
+        while (held && (held->lane != lane || held->start != start)) held = claim_at(context, held->next);
+        if (!held && must_hold(context, train, lane_of(context, lane), start))
+            nf_claim_add(context, train,
+                         (Claim){.start = start, .sequence = ++context->traffic->last_sequence, .lane = lane});
+        start += lane_of(context, lane)->length;
+    }
 }

@@ -5,7 +5,7 @@
 
 // Seconds.
 #define INTERVAL 0.2   // between tries
-#define GIVING_UP 60.0 // of standing, after which a car with no seat parks for as long, and a pedestrian is left behind
+#define GIVING_UP 60.0 // of standing, after which a car with no seat parks, and a pedestrian is left behind
 #define GRACE 5.0      // before any lane is closed
 
 #define CLOSURE_SAMPLE 5.0 // metres
@@ -25,16 +25,29 @@ static void close_lanes_that_go(const Works *works) {
     }
 }
 
-// Keeps more traffic from following a vehicle that has no seat.
+// A car that has given up stays parked until the change takes over. Otherwise several could take turns to hold it up.
+static void keep_parked(const TrafficContext *context, Vehicle *car) {
+    car->orders.leave_at = max_of(car->orders.leave_at, context->time + context->step.seconds + 2 * INTERVAL);
+}
+
+static bool has_given_up(const TrafficContext *context, const Vehicle *car) {
+    return car->stage == STAGE_PARKED && car->wait == NFK_WAIT_NO_ROUTE && car->orders.leave_at >= context->time;
+}
+
+// Keeps more traffic from following a vehicle that has no seat. A car that has stood for long parks where it is.
 static void clear_way_for(TrafficContext *context, Vehicle *vehicle) {
     const Claim *first = vehicle->type == NFK_VEHICLE_CAR ? claim_at(context, vehicle->claims) : NULL;
     uint32_t lane = first ? first->lane : vehicle->lane;
     if (is_connector(lane_of(context, lane))) lane = lane_of(context, lane)->from;
     close_for_works(context, lane);
-    if (!is_driving_car(vehicle) || seconds_stood(context, vehicle) < GIVING_UP || !nf_may_park(context, vehicle))
+    if (vehicle->type != NFK_VEHICLE_CAR || seconds_stood(context, vehicle) < GIVING_UP || !nf_reserve_parking(context))
         return;
-    nf_car_park(context, vehicle, NFK_WAIT_NO_ROUTE);
-    vehicle->orders.leave_at = context->time + GIVING_UP;
+    if (is_driving_car(vehicle) && !is_passing(vehicle) && nf_may_park(context, vehicle)) {
+        nf_car_park(context, vehicle, NFK_WAIT_NO_ROUTE);
+    } else {
+        nf_car_leave_lanes(context, vehicle);
+    }
+    keep_parked(context, vehicle);
     note_duties(vehicle);
 }
 
@@ -64,6 +77,7 @@ static bool are_all_seated(Works *works, bool closes, uint64_t *track_lanes) {
     context->traffic->works_have_closed |= closes;
     for (uint32_t i = 0; i < context->traffic->present.count; i++) {
         Vehicle *vehicle = vehicle_at(context, context->traffic->present.items[i]);
+        if (has_given_up(context, vehicle)) keep_parked(context, vehicle);
         if (vehicle->type == NFK_VEHICLE_TRAIN) {
             are_seated = nf_train_has_seat(works, vehicle) && are_seated;
             *track_lanes += works->track.count;
@@ -113,6 +127,7 @@ static void relist(TrafficContext *context, Vehicle *vehicle) {
         claim->length = lane_of(context, claim->lane)->length;
         if (claim->has_tail) lane_state(context, lane_of(context, claim->lane)->from)->tails++;
     }
+    if (vehicle->type == NFK_VEHICLE_TRAIN) nf_train_claim_new_crossings(context, vehicle);
     if (!is_driving_car(vehicle)) return;
     uint32_t destination = vehicle->driver.destination_lane;
     vehicle->driver.destination_lane = NONE;
@@ -129,6 +144,8 @@ static void take_over(nfk_world *world, Works *works, Traffic *fresh) {
     Traffic *traffic = context->traffic, old = *traffic;
     if (context->network->lanes.count > 0)
         nf_post_traffic_event(context, NULL, NFK_EVENT_ROADS_CHANGED, NFK_CAUSE_NONE, 0);
+    for (uint32_t i = 0; i < traffic->trains.count; i++)
+        nf_train_drop_lost_claims(works, vehicle_at(context, traffic->trains.items[i]));
     carry_states(works, fresh);
     for (uint32_t slot = 0; slot < traffic->vehicles.count; slot++) {
         Vehicle *vehicle = vehicle_at(context, slot);
@@ -165,6 +182,7 @@ static bool try_to_take_over(nfk_world *world, bool closes) {
     bool has_room = reserve_tracks(&works);
     if (has_room && are_all_seated(&works, closes, &track_lanes)) {
         has_room = nf_route_pool_reserve(&context, track_lanes) &&
+                   ARRAY_MAKE_ROOM(context.step.memory, &context.traffic->claims, track_lanes) &&
                    ARRAY_MAKE_ROOM(context.step.memory, context.step.events, context.traffic->present.count + 1) &&
                    nf_traffic_fit_network(context.step.memory, &fresh, works.next, context.time);
         if (has_room) take_over(world, &works, &fresh);
@@ -233,11 +251,12 @@ bool nf_works_step(nfk_world *world) {
            try_to_take_over(world, context.time > context.traffic->works_began + GRACE);
 }
 
-// Whether the pedestrian is dead, has nowhere to go, or rests for long. One that waits for traffic moves on in time.
+// A pedestrian that waits for traffic mostly moves on in time, so it is given longer than one that is dead, is shut in,
+// has nowhere to go, or rests for long.
 static bool stays_put(const TrafficContext *context, const Vehicle *pedestrian) {
-    return seconds_stood(context, pedestrian) >= GIVING_UP &&
-           (pedestrian->wait == NFK_WAIT_DEAD || pedestrian->has_failed ||
-            pedestrian->orders.leave_at > context->time + GIVING_UP);
+    bool will_stay = pedestrian->wait == NFK_WAIT_DEAD || pedestrian->wait == NFK_WAIT_OBSTACLE ||
+                     pedestrian->has_failed || pedestrian->orders.leave_at > context->time + GIVING_UP;
+    return seconds_stood(context, pedestrian) >= (will_stay ? GIVING_UP : 3 * GIVING_UP);
 }
 
 void nf_works_strand_pedestrians(nfk_world *world, TrafficContext *context) {

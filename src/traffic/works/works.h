@@ -3,8 +3,9 @@
 // A change lays out a whole new network beside the old one. It takes over as soon as every vehicle has a seat on it:
 // the same place, heading and speed, and the same claims. That is mostly at once. Until then the old network serves,
 // and after a few seconds the lanes that go, and those of the vehicles that have no seat, are closed to new traffic.
-// Those lanes then drain, and a car that has no way off them parks, which needs no lane. A pedestrian that
-// stays put leaves the pavement where it stands. So no vehicle jumps, and the change takes over in time.
+// Those lanes then drain. A car that stands for long, for whatever reason, parks where it is, which needs no lane, and
+// a pedestrian likewise leaves the pavement. A train waits only for a new crossing to be empty. So no vehicle jumps,
+// and the change takes over in time.
 #pragma once
 
 #include "traffic/orders/orders.h"
@@ -42,8 +43,11 @@ void nf_take_seat(const Works *works, Vehicle *vehicle);
 bool nf_has_track(Works *works, const Vehicle *train);
 bool nf_train_has_seat(Works *works, const Vehicle *train);
 
-// The route pool must have room for the track.
+// These three seat a train, in this order. The route pool and the claims must have room for each lane of the track. The
+// last is called when the new network has become the context's.
+void nf_train_drop_lost_claims(Works *works, Vehicle *train);
 void nf_train_take_seat(Works *works, Vehicle *train);
+void nf_train_claim_new_crossings(TrafficContext *context, Vehicle *train);
 
 // The most lanes that a train's new track can have.
 static inline uint32_t max_track(const Works *works, const Vehicle *train) {
