@@ -133,6 +133,12 @@ static inline bool is_away(const Vehicle *vehicle) {
     return vehicle->stroll.state != STROLL_ON_PAVEMENT;
 }
 
+// One that has just come back from the navmesh may still be beside its footway, and so in the road.
+static inline bool is_on_footway(const TrafficContext *context, const Vehicle *pedestrian) {
+    return !is_away(pedestrian) &&
+           fabs(pedestrian->driver.aside) <= (lane_of(context, pedestrian->lane)->width + pedestrian->width) / 2;
+}
+
 static inline bool needs_free_pose(const Vehicle *vehicle) {
     return vehicle->stage == STAGE_HOSTED || vehicle->stage == STAGE_PARKED || !is_on_network(vehicle);
 }

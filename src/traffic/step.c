@@ -246,6 +246,7 @@ static void decide(TrafficContext *context) {
                 context->on_duty[context->duty_count++] = i;
                 nf_announce_stop(context, car);
                 if (is_passing(car)) continue;
+                if (car->orders.siren) nf_try_changing_lane(context, car, -1);
             }
         }
         if (car->wait == NFK_WAIT_NO_ROOM) nf_gridlock_break(context, car);

@@ -136,7 +136,7 @@ static void check_change_takes_over(nfk_world *world) {
     assert_false(nfk_roads_are_changing(world));
 }
 
-// Only a vehicle that was left where a road has gone may stand for good. These towns have no navmesh to walk back on.
+// A car that had to park on a road that has since gone is the one vehicle that may stand for good.
 static void check_all_get_going(nfk_world *world) {
     nfk_vehicle vehicles[MAX_VEHICLES];
     run_for(world, 180);
@@ -144,8 +144,7 @@ static void check_all_get_going(nfk_world *world) {
     for (uint32_t i = 0; i < 52; i++) {
         nfk_vehicle_info info = info_of(world, vehicles[i]);
         nfk_vec3 at = pose_of(world, vehicles[i]).position;
-        bool is_left = info.wait == NFK_WAIT_AWAY || (info.wait == NFK_WAIT_NO_ROUTE && !info.road[0]);
-        if (info.waited < 170 || is_left) continue;
+        if (info.waited < 170 || (info.wait == NFK_WAIT_NO_ROUTE && !info.road[0])) continue;
         fail_msg("\"%s\" has stood for %.0f s at (%.1f, %.1f): %s, for \"%s\"", nfk_vehicle_name(world, vehicles[i]),
                  info.waited, at.x, at.z, nfk_wait_name(info.wait), nfk_vehicle_name(world, info.for_vehicle));
     }
@@ -155,6 +154,7 @@ static void test_random_towns_bear_any_meddling(void **state) {
     const char *seeds = getenv("NAVFOLK_SEEDS"), *first = getenv("NAVFOLK_FIRST_SEED");
     for (long seed = first ? strtol(first, NULL, 10) : 0; seed < (seeds ? strtol(seeds, NULL, 10) : 2); seed++) {
         nfk_world *world = make_random_town(seed, nfk_world_defaults());
+        assert_ok(nfk_navmesh_bake(world, 0.25)); // for pedestrians whose pavement goes
         print_message("town %ld\n", seed);
         run_for(world, 5);
         for (int round = 0; round < ROUNDS; round++) {

@@ -78,7 +78,7 @@ static void test_obstacles_on_both_sides_do_not_lock_the_street(void **state) {
 static void test_cars_before_a_barricade_turn_round_and_others_keep_away(void **state) {
     nfk_world *world =
         make_town("{" GRID ", vehicles: [{name: first, at: [40, 121.6], goal: [200, 121.6]}, {at: [25, 121.6], goal: "
-                           "[170, 121.6]}, {name: far, at: [-1.6, 60], goal: [150, 121.6]}]}");
+                  "[170, 121.6]}, {name: far, at: [-1.6, 60], goal: [150, 121.6]}]}");
     nfk_vehicle first = nfk_vehicle_find(world, "first");
     run_for(world, 1);
     add_box(world, XZ(80, 120), 1, 8);
@@ -118,6 +118,19 @@ static void test_no_car_starts_on_an_obstacle_or_a_parked_car(void **state) {
     nfk_world_destroy(world);
 }
 
+// Whatever stands in the mouth of a junction bars every turn from one street.
+static void test_a_car_turns_round_at_a_junction_that_it_cannot_enter(void **state) {
+    for (int i = 0; i < 2; i++) {
+        nfk_world *world = make_town("{tiles: {size: 40, map: \"#####\\n#.#.#\\n#####\"}, vehicles: [{name: taxi, at: "
+                                     "[50, 1.6], goal: [130, 1.6]}]}");
+        run_for(world, 1);
+        if (i == 0) add_box(world, XZ(76, 1.6), 1, 2);
+        if (i == 1) add_player(world, XZ(75.5, 1.6));
+        assert_int_equal(run_for(world, 150).events[NFK_EVENT_ARRIVED], 1);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_car_stops_for_a_barricade_until_it_is_gone),
@@ -129,6 +142,7 @@ int main(void) {
         cmocka_unit_test(test_cars_before_a_barricade_turn_round_and_others_keep_away),
         cmocka_unit_test(test_an_obstacle_in_a_junction_is_routed_round),
         cmocka_unit_test(test_no_car_starts_on_an_obstacle_or_a_parked_car),
+        cmocka_unit_test(test_a_car_turns_round_at_a_junction_that_it_cannot_enter),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -233,7 +233,8 @@ static void describe_town(uint64_t seed, char *text, size_t size) {
     snprintf(
         text + used, size - used,
         "], rails: [{points: [[-400, %d], [700, %d]]}], trains: [{wagons: 3, checkpoints: [[-250, %d], [650, %d]]}], "
-        "vehicles: [{name: bus, length: 12, width: 2.5, acceleration: 1.2}]}",
+        "vehicles: [{name: bus, length: 12, width: 2.5, acceleration: 1.2}]}\n"
+        "level: {floor: [[-200, -200], [500, -200], [500, 500], [-200, 500]]}",
         pitch / 2, pitch / 2, pitch / 2, pitch / 2);
 }
 

@@ -9,7 +9,7 @@
 
 #define WORTH_PASSING 2.0   // metres a second that overtaking must gain
 #define WORTH_QUEUEING 14.0 // metres by which another lane's queue must be shorter
-#define SLOWEST_DRIFT 0.7   // metres a second that overtaking must gain
+#define SLOWEST_DRIFT 0.7   // metres a second sideways
 #define FASTEST_DRIFT 1.3
 
 static bool can_follow(const TrafficContext *context, const Vehicle *car, const Vehicle *leader, double gap) {

@@ -37,7 +37,9 @@ static bool can_be_passed(const TrafficContext *context, const Vehicle *car, con
 // What only stands there counts once a car has waited long for it.
 static bool is_lasting(const TrafficContext *context, const LaneObstacle *obstacle) {
     if (obstacle->kind == OBSTACLE_FIXED) return true;
-    uint32_t behind = nf_lane_gap(context, obstacle->lane, obstacle->along).behind;
+    const Lane *lane = lane_of(context, obstacle->lane);
+    uint32_t behind = is_connector(lane) ? lane_state(context, lane->from)->first
+                                         : nf_lane_gap(context, obstacle->lane, obstacle->along).behind;
     return behind != NONE && seconds_stood(context, node_car(context, behind)) > GIVING_UP;
 }
 
@@ -136,14 +138,18 @@ static void reroute_early(TrafficContext *context) {
     }
 }
 
+static bool may_manoeuvre(const Vehicle *car) {
+    return car->claims == NONE && car->driver.aside == 0 && !is_passing(car) && !car->driver.finishing && !car->is_new;
+}
+
 // A car that cannot turn into an obstructed lane takes any other turn, even if it must come back. Otherwise it would
-// hold up cars that are not going that way.
-static void divert(TrafficContext *context, uint32_t connector) {
+// hold up cars that are not going that way. If there is none, it turns round in the end, and this returns true.
+static bool divert(TrafficContext *context, uint32_t connector) {
     uint32_t first = lane_state(context, lane_of(context, connector)->from)->first;
     Vehicle *car = first == NONE || first % 2 ? NULL : node_car(context, first);
     if (!car || car->driver.exit != connector || car->refusal != NFK_WAIT_NO_ROOM ||
         seconds_stood(context, car) < GIVING_UP || !falls_due(context, car->slot, INTERVAL))
-        return;
+        return false;
     RouteSearch search = {route_at(context, car, car->leg),
                           route_at(context, car, car->route.count - 1),
                           NONE,
@@ -151,9 +157,14 @@ static void divert(TrafficContext *context, uint32_t connector) {
                           .must_move = true,
                           .first_needs_room = true,
                           .car = car};
-    if (!nf_route_spend_search(context) || !nf_route_search(context, search)) return;
-    nf_route_adopt(context, car);
-    note_reroute(context, car);
+    if (!nf_route_spend_search(context)) return false;
+    if (nf_route_search(context, search) && !is_turn_barred(context, search.from, context->scratch->found.items[1])) {
+        nf_route_adopt(context, car);
+        note_reroute(context, car);
+        return false;
+    }
+    return seconds_stood(context, car) > 2 * GIVING_UP && may_manoeuvre(car) &&
+           !nf_fits_before_obstacles(context, car, connector) && nf_try_turning(context, car);
 }
 
 // Returns whether the car has begun to pass or turn.
@@ -180,18 +191,17 @@ static bool get_past(TrafficContext *context, Vehicle *car, const LaneObstacle *
 // One car of a lane may begin a manoeuvre in a step, since the marks have room for no more.
 static void serve_lane(TrafficContext *context, uint32_t index) {
     const Lane *lane = lane_of(context, index);
-    if (is_connector(lane)) divert(context, index);
-    for (uint32_t i = 0; i < lane->entries.count; i++)
-        divert(context, connector_in(context->network, lane->entries, i));
+    if (is_connector(lane) && divert(context, index)) return;
+    for (uint32_t i = 0; i < lane->entries.count; i++) {
+        if (divert(context, connector_in(context->network, lane->entries, i))) return;
+    }
     for (const LaneObstacle *mark = first_mark(context, index); mark; mark = next_mark(context, mark)) {
         if (mark->kind >= OBSTACLE_STANDING && is_in_way(mark, LANE_WIDTH / 2)) nf_keep_clear(context, mark);
     }
     for (uint32_t node = lane_state(context, index)->first, behind; node != NONE; node = behind) {
         Vehicle *car = node_car(context, node);
         behind = neighbours_of(context, node)->behind;
-        if (node % 2 || car->claims != NONE || car->driver.aside != 0 || is_passing(car) || car->driver.finishing ||
-            car->is_new)
-            continue;
+        if (node % 2 || !may_manoeuvre(car)) continue;
         const LaneObstacle *obstacle = nf_obstacle_ahead(context, car, index, car->at);
         if (obstacle && may_stay(obstacle) && get_past(context, car, obstacle)) return;
     }

@@ -41,7 +41,9 @@ static void mark_lane(void *argument, uint32_t index) {
     Projection foot = nf_lane_project(marking->context->network, lane, marking->centre);
     if (foot.distance - marking->radius > WIDEST_CAR || fabs(foot.rise) > HEADROOM || !make_room(marking, 1)) return;
     LaneObstacle obstacle = marking->obstacle;
-    obstacle.along = foot.along - marking->radius;
+    double beyond =
+        foot.along > lane->length - 1e-9 ? sqrt(max_of(foot.distance * foot.distance - foot.aside * foot.aside, 0)) : 0;
+    obstacle.along = foot.along + beyond - marking->radius;
     obstacle.depth = 2 * marking->radius;
     obstacle.aside = foot.distance - marking->radius;
     obstacle.lane = index;
@@ -99,7 +101,7 @@ static void mark_cars_and_agents(Marking *marking) {
         const Vehicle *vehicle = vehicle_at(context, traffic->present.items[i]);
         if (vehicle->type == NFK_VEHICLE_CAR) {
             mark_car(marking, vehicle);
-        } else if (slot_of(entities, vehicle->body) != NONE && !is_away(vehicle)) {
+        } else if (slot_of(entities, vehicle->body) != NONE && is_on_footway(context, vehicle)) {
             is_pedestrian[slot_of(entities, vehicle->body)] = true;
         }
     }

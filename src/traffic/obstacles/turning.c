@@ -3,7 +3,7 @@
 #include "traffic/obstacles/obstacles.h"
 
 #define SECONDS 7.5
-#define MARGIN 0.6      // metres round the car
+#define MARGIN 0.45     // metres round the car; less than it leaves before a stop line
 #define MAX_ADVANCE 3.6 // metres by which its middle moves forwards, if there is room
 #define MAX_BACKING 1.5 // metres across the road, on the second leg
 #define SIN_60 0.8660254037844386
@@ -67,6 +67,7 @@ bool nf_try_turning(TrafficContext *context, Vehicle *car) {
     if (lane_state(context, oncoming.lane)->closed & CLOSED_BY_GAME || !nf_has_room(context, car, oncoming.lane) ||
         nf_mark_within(context, car->lane, (LaneStretch){own.begin, car->at}, car->width, OBSTACLE_MOVING) ||
         nf_mark_within(context, oncoming.lane, oncoming.stretch, car->width, OBSTACLE_MOVING) ||
+        nf_agent_within(context, car->lane, own) || nf_agent_within(context, oncoming.lane, oncoming.stretch) ||
         !nf_reserve_parking(context) || !nf_oncoming_is_free(context, car, oncoming, 0))
         return false;
     RouteStart start = {lane_of(context, oncoming.lane)->road, oncoming.stretch.end};

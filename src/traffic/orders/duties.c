@@ -76,12 +76,11 @@ static void finish_driving(TrafficContext *context, Vehicle *car) {
     if (is_passing(car)) nf_passing_step(context, car);
     if (car->is_emergency) nf_siren_sound(context, car);
     if (car->orders.siren && !nf_siren_is_behind(context, car)) car->orders.siren = car->orders.is_pulling_over = 0;
-    if (car->orders.siren) nf_try_changing_lane(context, car, -1);
     park_if_due(context, car);
 }
 
 // Cars park and pull out only here, after all have moved. So each is either in its lane's list or among the obstacles
-// for the whole of a step.
+// for the whole of a step. No car may change lane here, since one that has just parked is in neither.
 void nf_duties_finish(TrafficContext *context) {
     Fleet fleet = fleet_of(context);
     context->traffic->may_have_passers = false;

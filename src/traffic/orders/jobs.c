@@ -197,11 +197,21 @@ static bool extend_fixed_route(TrafficContext *context, Vehicle *car) {
     return true;
 }
 
+// A roaming vehicle whose route is cut off keeps its goal if it can. If it drew a new one each time, it could circle
+// for good among lanes that have to drain.
+static bool keeps_roaming_goal(TrafficContext *context, const Vehicle *vehicle, uint32_t from) {
+    if (vehicle->job != NFK_JOB_ROAM || vehicle->leg + 1 == vehicle->route.count) return false;
+    uint32_t goal = last_road(context, vehicle);
+    return goal != from && !lane_state(context, context->network->roads.items[goal].lanes.first)->closed &&
+           nf_route_search(context, search_between(vehicle, from, goal));
+}
+
 // If no goal is far enough away, a roaming vehicle reports that and takes a near one, so as not to block the road.
 void nf_job_plan(TrafficContext *context, Vehicle *vehicle) {
     if (extend_fixed_route(context, vehicle)) return;
     RouteStart start = nf_route_start(context, vehicle);
-    uint8_t cause = nf_job_search(context, vehicle, start);
+    uint8_t cause =
+        keeps_roaming_goal(context, vehicle, start.road) ? NFK_CAUSE_NONE : nf_job_search(context, vehicle, start);
     if (cause == NFK_CAUSE_NONE) {
         nf_job_adopt(context, vehicle);
         return;
@@ -257,13 +267,14 @@ static bool is_closed_ahead(const TrafficContext *context, const Vehicle *vehicl
     return false;
 }
 
-// A car that stops at its point reaches it in duties.c, once it stands. A pedestrian first clears any crossing.
+// A car that stops at its point reaches it in duties.c, once it stands. A pedestrian first gets out of the road.
 static bool passes_point(const TrafficContext *context, const Vehicle *vehicle) {
     const Driver *driver = &vehicle->driver;
     if (!has_checkpoints(vehicle) || vehicle->job == NFK_JOB_PURSUE || vehicle->leg + 1 < vehicle->route.count ||
         vehicle->lane != driver->destination_lane || driver->goal_at < 0)
         return false;
-    if (nf_stops_at_goal(context, vehicle) && (vehicle->type == NFK_VEHICLE_CAR || vehicle->claims != NONE))
+    if (nf_stops_at_goal(context, vehicle) &&
+        (vehicle->type == NFK_VEHICLE_CAR || vehicle->claims != NONE || !is_on_footway(context, vehicle)))
         return false;
     return vehicle->at >= min_of(driver->goal_at, lane_of(context, vehicle->lane)->length - GOAL_MARGIN);
 }

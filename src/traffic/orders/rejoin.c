@@ -4,6 +4,7 @@
 
 // Metres.
 #define SIDE_REACH 5.0
+#define IN_LANE 1.2 // from a lane's middle, within which a car is clear of those in the next lane
 #define JUNCTION_REACH 60.0
 #define CLEARANCE 1.0
 #define TURNING_RADIUS 4.0
@@ -49,15 +50,17 @@ static uint32_t lane_under(const TrafficContext *context, const Vehicle *car, do
     return fits ? index : NONE;
 }
 
-// The direction to a lane that the car can join: straight on if that leads to one. Returns false if there is none.
+// The direction to a lane that the car can join: straight on if that leads into one. Returns false if there is none.
 static bool find_way(const TrafficContext *context, const Vehicle *car, Vec2 *way) {
     const FreePose *pose = free_pose_of(context, car);
     Projection foot;
     *way = pose->facing;
     for (uint32_t i = 0; i * SIDE_REACH <= JUNCTION_REACH; i++) {
-        if (lane_under(context, car, i * SIDE_REACH, &foot) != NONE) return true;
+        if (lane_under(context, car, i * SIDE_REACH, &foot) == NONE) continue;
+        if (foot.distance <= IN_LANE) return true;
+        break;
     }
-    for (uint32_t i = 1; i * SIDE_REACH <= JUNCTION_REACH / 3; i++) {
+    for (uint32_t i = 1; i * SIDE_REACH <= JUNCTION_REACH; i++) {
         uint32_t index = lane_near(context, car, i * SIDE_REACH, 2 * SIDE_REACH, &foot);
         if (index == NONE || foot.along + 2 * car->length > lane_of(context, index)->length) continue;
         *way =
@@ -92,38 +95,55 @@ static uint32_t agent_at(const Entities *entities, Vec3 point, double reach) {
     return 0;
 }
 
-// Sets the car's wait to whatever is at its nose.
-static void look_ahead(const TrafficContext *context, Vehicle *car) {
-    const FreePose *pose = free_pose_of(context, car);
-    Lookout lookout = {moved(pose->position, scale(pose->facing, car->length / 2 + CLEARANCE)),
+// Sets the car's wait to whatever is just before it, in the direction that it is to move.
+static void look_out(const TrafficContext *context, Vehicle *car, Vec2 direction) {
+    Lookout lookout = {moved(free_pose_of(context, car)->position, scale(direction, car->length / 2 + CLEARANCE)),
                        car->width / 2 + CLEARANCE / 2, id_of(car), 0};
     HullSearch search = {lookout.nose, lookout.nose, 2 * lookout.reach, NOTICE};
     nf_traffic_visit_hulls(context, search, look_at, &lookout);
     set_wait(car, lookout.other ? NFK_WAIT_GIVING_WAY : NFK_WAIT_NONE, lookout.other);
     uint32_t agent = agent_at(context->step.entities, lookout.nose, lookout.reach);
-    if (!agent &&
-        !nf_obstacle_is_at(context, lookout.nose, pose->facing, (Vec2){CLEARANCE, car->width / 2 + SIDE_ROOM}))
+    if (!agent && !nf_obstacle_is_at(context, lookout.nose, direction, (Vec2){CLEARANCE, car->width / 2 + SIDE_ROOM}))
         return;
     set_wait(car, NFK_WAIT_OBSTACLE, agent);
     car->blocker_is_agent = agent != 0;
 }
 
-static void edge_forwards(TrafficContext *context, Vehicle *car, Vec2 way) {
-    look_ahead(context, car);
-    if (car->wait != NFK_WAIT_NONE) return;
+// Two such cars may come to stand nose to nose. The one with the higher handle then backs away.
+static bool must_back_away(const TrafficContext *context, const Vehicle *car) {
+    const FreePose *own = free_pose_of(context, car);
+    for (uint32_t i = 0; i < context->traffic->free_poses.count; i++) {
+        const Vehicle *other = vehicle_at(context, context->traffic->free_pose_slots.items[i]);
+        if (!is_free_car(other) || other->blocker_is_agent || other->blocker != id_of(car) || id_of(other) > id_of(car))
+            continue;
+        const FreePose *pose = free_pose_of(context, other);
+        Vec2 nose = add(ground_of(pose->position), scale(pose->facing, other->length / 2));
+        if (dot(sub(nose, ground_of(own->position)), own->facing) > 0) return true;
+    }
+    return false;
+}
+
+// Moves the car a little, if nothing is in the way, and turns it towards `way`. `gear` is 1 forwards and -1 backwards.
+static void edge(TrafficContext *context, Vehicle *car, Vec2 way, double gear) {
     FreePose *pose = free_pose_of(context, car);
+    look_out(context, car, scale(pose->facing, gear));
+    if (car->wait != NFK_WAIT_NONE) return;
     double metres = EDGING_SPEED * context->step.seconds, most = metres / TURNING_RADIUS;
     double turn = clamp(turn_between(pose->facing, way), -most, most);
     if (turn != 0) pose->facing = unit_or(rotate(pose->facing, nf_direction(turn)), way);
-    pose->position = moved(pose->position, scale(pose->facing, metres));
+    pose->position = moved(pose->position, scale(pose->facing, gear * metres));
     car->speed = EDGING_SPEED;
     car->steps_stood = 0;
 }
 
-// Whether something stands in the car's lane, right beside the car.
+// Whether something stands in the lane where the car would steer into it.
 static bool is_beside_obstacle(const TrafficContext *context, const Vehicle *car, uint32_t lane, Projection foot) {
-    return foot.distance > car->width / 2 &&
-           !nf_is_clear_of_obstacles(context, car, lane, foot.along + car->length / 2);
+    LaneStretch stretch = {foot.along - car->length / 2, foot.along + car->length / 2 + SIDE_REACH};
+    for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) {
+        bool is_own = !mark->is_agent && mark->who == id_of(car);
+        if (!is_own && may_stay(mark) && is_in_way(mark, car->width) && overlaps(mark, stretch)) return true;
+    }
+    return false;
 }
 
 void nf_rejoin(TrafficContext *context, Vehicle *car) {
@@ -139,8 +159,10 @@ void nf_rejoin(TrafficContext *context, Vehicle *car) {
     }
     car->has_failed = false;
     uint32_t lane = lane_under(context, car, 0, &foot);
-    if (lane == NONE || is_beside_obstacle(context, car, lane, foot)) {
-        edge_forwards(context, car, way);
+    if (lane == NONE || foot.distance > IN_LANE) {
+        if (lane != NONE && is_beside_obstacle(context, car, lane, foot)) way = free_pose_of(context, car)->facing;
+        if (must_back_away(context, car)) edge(context, car, free_pose_of(context, car)->facing, -1);
+        if (car->speed == 0) edge(context, car, way, 1);
     } else if (nf_gap_is_safe(context, car, lane, foot.along + car->length / 2)) {
         car->driver.aside = nf_aside_for(lane_of(context, lane), foot.aside);
         nf_car_unpark(context, car, lane, foot.along + car->length / 2);
