@@ -60,11 +60,12 @@ static nfk_status read_files(Sumo *sumo, Field files, SumoReader *read) {
 }
 
 static nfk_status read_network(Scene *scene, Sumo *sumo, Field traffic) {
-    static const char *const drawn[] = {"roads", "rails", "tiles", "junctions", "left_hand"};
+    static const char *const drawn[] = {"roads", "rails", "tiles", "junctions", "left_hand", "changes"};
     Field network = nf_field_get(traffic, "network"), additional = nf_field_get(traffic, "additional");
     if (!network.node) {
         if (nf_field_count(additional)) return FAIL_FIELD(additional, "additional files need a SUMO network");
-        return nf_scene_read_roads(scene, traffic);
+        TRY(nf_scene_read_roads(scene, traffic));
+        return nf_scene_read_road_changes(scene, traffic);
     }
     for (size_t i = 0; i < COUNT_OF(drawn); i++) {
         Field field = nf_field_get(traffic, drawn[i]);
@@ -139,7 +140,7 @@ static nfk_status read_section(Scene *scene, Sumo *sumo, Field traffic) {
 nfk_status nf_scene_read_traffic(Scene *scene, Field traffic) {
     static const char *const keys[] = {"roads",      "rails", "tiles",  "junctions", "left_hand",   "network",
                                        "additional", "trips", "begin",  "cars",      "pedestrians", "vehicles",
-                                       "trains",     "ships", "planes", "joining",   NULL};
+                                       "trains",     "ships", "planes", "joining",   "changes",     NULL};
     TRY(nf_field_record(traffic, keys, NULL));
     if (nf_field_count(traffic) == 0) return NFK_OK;
     nfk_world_def def;

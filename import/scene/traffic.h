@@ -16,5 +16,8 @@ nfk_status nf_scene_read_speed(const Scene *scene, Field field, double *speed);
 // The keys `roads`, `rails`, `tiles`, `junctions` and `left_hand`.
 nfk_status nf_scene_read_roads(Scene *scene, Field traffic);
 
+// The key `changes`. The roads must have been read.
+nfk_status nf_scene_read_road_changes(Scene *scene, Field traffic);
+
 // The keys `vehicles`, `trains`, `ships`, `planes`, `cars` and `pedestrians`.
 nfk_status nf_scene_read_vehicles(Scene *scene, Field traffic);

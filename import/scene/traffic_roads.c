@@ -1,8 +1,9 @@
-// The roads, rails, tiles and junctions that a scene draws.
+// The roads, rails, tiles and junctions that a scene draws, and the changes that it makes to them later.
 #include <stdio.h>
 
 #include "navfolk/world.h"
 #include "scene/traffic.h"
+#include "scratch.h"
 
 #define MADE_UP_SIZE 24
 
@@ -23,21 +24,26 @@ static nfk_status read_style(const Scene *scene, Field entry, nfk_road_def *road
     return nf_field_flag(nf_field_get(entry, "pavements"), &road->pavements);
 }
 
-static nfk_status read_road(Plan *plan, Field entry, nfk_road_def *road) {
+// Its points are appended to `all_points`.
+static nfk_status read_road(const Scene *scene, Field entry, List *all_points, nfk_road_def *road) {
     static const char *const keys[] = {"name", "points", "speed", "curved", "one_way", NULL};
     static const char *const road_keys[] = {"lanes", "pavements", "priority", NULL};
     Field points = nf_field_get(entry, "points");
-    size_t before = plan->points.count;
+    size_t before = all_points->count;
     TRY(nf_field_record(entry, keys, road->rail ? NULL : road_keys));
     TRY(nf_field_name(nf_field_get(entry, "name"), &road->name));
-    TRY(read_style(plan->scene, entry, road));
+    TRY(read_style(scene, entry, road));
     TRY(nf_field_flag(nf_field_get(entry, "curved"), &road->curved));
     TRY(nf_field_flag(nf_field_get(entry, "one_way"), &road->one_way));
     TRY(nf_field_integer(nf_field_get(entry, "priority"), -1000, 1000, &road->priority));
-    TRY(nf_field_require(points));
-    TRY(nf_scene_read_points(plan->scene, points, &plan->points));
-    road->point_count = (uint32_t)(plan->points.count - before);
+    TRY(nf_scene_read_points(scene, points, all_points));
+    road->point_count = (uint32_t)(all_points->count - before);
+    return NFK_OK;
+}
 
+static nfk_status add_road(Plan *plan, Field entry, nfk_road_def *road) {
+    TRY(read_road(plan->scene, entry, &plan->points, road));
+    TRY(nf_field_require(nf_field_get(entry, "points")));
     LookupEntry *known = nf_lookup_enter(&plan->names, road->name);
     if (!known) return FAIL_NO_MEMORY(entry.source);
     if (known->value)
@@ -102,8 +108,8 @@ static nfk_status read_plan(Plan *plan, Field traffic) {
         uint32_t index = is_rail ? i - nf_field_count(roads) : i;
         (void)snprintf(plan->made_up[i], MADE_UP_SIZE, "%s%u", is_rail ? "rail" : "road", index + 1);
         plan->roads[i] = (nfk_road_def){.name = plan->made_up[i], .rail = is_rail};
-        TRY(read_road(plan, nf_field_item(is_rail ? rails : roads, index, is_rail ? "a rail" : "a road"),
-                      &plan->roads[i]));
+        TRY(add_road(plan, nf_field_item(is_rail ? rails : roads, index, is_rail ? "a rail" : "a road"),
+                     &plan->roads[i]));
     }
     for (uint32_t i = 0, used = 0; i < def.road_count && plan->points.items; used += plan->roads[i++].point_count) {
         plan->roads[i].points = (const nfk_vec3 *)plan->points.items + used;
@@ -136,5 +142,67 @@ nfk_status nf_scene_read_roads(Scene *scene, Field traffic) {
     free(plan.junctions);
     free(plan.made_up);
     free(plan.roads);
+    return status;
+}
+
+// Each change is also made at once in a world that has only the roads, so that a mistake shows as the scene loads.
+typedef struct {
+    Scene *scene, trial;
+    double time;
+    List points;
+} Changes;
+
+static nfk_status change_road(Changes *changes, Field entry, bool is_rail) {
+    nfk_road_def road = {.rail = is_rail};
+    changes->points.count = 0;
+    TRY(read_road(changes->scene, entry, &changes->points, &road));
+    road.points = changes->points.items;
+    TRY(nf_scene_blame(&changes->trial, entry, nfk_road_set(changes->trial.world, &road, sizeof road)));
+    return nf_scene_blame(changes->scene, entry,
+                          nfk_road_set_at(changes->scene->world, changes->time, &road, sizeof road));
+}
+
+static nfk_status change_junction(Changes *changes, Field entry) {
+    nfk_junction_def junction = {0};
+    TRY(read_junction(changes->scene, entry, &junction));
+    TRY(nf_scene_blame(&changes->trial, entry, nfk_junction_set(changes->trial.world, &junction, sizeof junction)));
+    return nf_scene_blame(changes->scene, entry,
+                          nfk_junction_set_at(changes->scene->world, changes->time, &junction, sizeof junction));
+}
+
+static nfk_status remove_road(Changes *changes, Field field) {
+    const char *name = NULL;
+    TRY(nf_field_name(field, &name));
+    TRY(nf_scene_blame(&changes->trial, field, nfk_road_remove(changes->trial.world, name)));
+    return nf_scene_blame(changes->scene, field, nfk_road_remove_at(changes->scene->world, changes->time, name));
+}
+
+static nfk_status read_change(Changes *changes, Field entry) {
+    static const char *const keys[] = {"time", "road", "rail", "junction", "remove", NULL};
+    TRY(nf_field_record(entry, keys, NULL));
+    Field time = nf_field_get(entry, "time"), road = nf_field_get(entry, "road"), rail = nf_field_get(entry, "rail"),
+          junction = nf_field_get(entry, "junction"), removed = nf_field_get(entry, "remove");
+    double before = changes->time;
+    TRY(nf_field_require(time));
+    TRY(nf_field_number(time, 0, 1e9, &changes->time));
+    if (changes->time < before) return FAIL_FIELD(time, "changes must be listed in order of time");
+    if (!!road.node + !!rail.node + !!junction.node + !!removed.node != 1)
+        return FAIL_FIELD(entry, "a change needs exactly one of road, rail, junction and remove");
+    if (junction.node) return change_junction(changes, junction);
+    return removed.node ? remove_road(changes, removed)
+                        : change_road(changes, rail.node ? rail : road, rail.node != NULL);
+}
+
+nfk_status nf_scene_read_road_changes(Scene *scene, Field traffic) {
+    Field list = nf_field_get(traffic, "changes");
+    TRY(nf_field_list(list));
+    if (nf_field_count(list) == 0) return NFK_OK;
+    Changes changes = {scene, *scene, .time = 0};
+    TRY(nf_import_create_scratch(scene->world, scene->source, &changes.trial.world));
+    nfk_status status = nf_scene_read_roads(&changes.trial, traffic);
+    for (uint32_t i = 0; i < nf_field_count(list) && status == NFK_OK; i++)
+        status = read_change(&changes, nf_field_item(list, i, "a change"));
+    nfk_world_destroy(changes.trial.world);
+    free(changes.points.items);
     return status;
 }

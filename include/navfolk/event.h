@@ -67,13 +67,15 @@ enum {
 // Traffic's types. A vehicle also gets NFK_EVENT_ARRIVED at the end of a trip, and NFK_EVENT_NO_PATH. It gets
 // NFK_EVENT_STUCK once it has stood for 3 minutes against its will, waiting for `other` or `other_vehicle`.
 enum {
-    NFK_EVENT_DEPARTED = 100,     // a vehicle entered the world
-    NFK_EVENT_CHECKPOINT = 101,   // a car or train reached checkpoint `index`
-    NFK_EVENT_SIGNAL = 102,       // signal `index` changed phase
-    NFK_EVENT_COLLISION = 103,    // a car could not stop for the agent `other`, or for the host's car `other_vehicle`
-    NFK_EVENT_REROUTED = 104,     // a car took another way
-    NFK_EVENT_VANISHED = 105,     // nfk_traffic_keep_density took a car away, or a pedestrian's body was destroyed
-    NFK_EVENT_ROADS_CHANGED = 106 // a change of the roads has taken over, and lanes and signals have new numbers
+    NFK_EVENT_DEPARTED = 100,   // a vehicle entered the world
+    NFK_EVENT_CHECKPOINT = 101, // a car or train reached checkpoint `index`
+    NFK_EVENT_SIGNAL = 102,     // signal `index` changed phase
+    NFK_EVENT_COLLISION = 103,  // a car could not stop for the agent `other`, or for the host's car `other_vehicle`
+    NFK_EVENT_REROUTED = 104,   // a car took another way
+    NFK_EVENT_VANISHED = 105,   // nfk_traffic_keep_density took a car away, or a pedestrian's body was destroyed
+    // A change of the roads has taken over, and lanes and signals have new numbers. With a cause, one that was due at a
+    // set time has been refused.
+    NFK_EVENT_ROADS_CHANGED = 106
 };
 
 // Traffic's causes. NFK_CAUSE_UNREACHABLE says that no road leads there.

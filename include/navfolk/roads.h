@@ -14,6 +14,7 @@
 #define NFK_MAX_ROAD_POINTS 20000        // in all centre lines, with their curves drawn out
 #define NFK_MAX_SIGNAL_LIGHTS 1024       // of one signal
 #define NFK_MAX_LANE_LIMITS 32           // speed limits of one lane
+#define NFK_MAX_ROAD_CHANGES 10000       // that are due at a later time
 
 // Who may use a lane, to be combined with |. The bits above these are the game's own.
 enum {
@@ -110,6 +111,12 @@ NFK_API nfk_status nfk_road_remove(nfk_world *world, const char *name);
 
 // Replaces any settings that were given within 20 m. A junction's settings go when its roads no longer meet.
 NFK_API nfk_status nfk_junction_set(nfk_world *world, const nfk_junction_def *def, uint32_t size);
+
+// These make the same changes when the world's time reaches `time`, in the order in which they were given. A change
+// that is refused then is dropped, and NFK_EVENT_ROADS_CHANGED says so, with the cause NFK_CAUSE_BLOCKED.
+NFK_API nfk_status nfk_road_set_at(nfk_world *world, double time, const nfk_road_def *def, uint32_t size);
+NFK_API nfk_status nfk_road_remove_at(nfk_world *world, double time, const char *name);
+NFK_API nfk_status nfk_junction_set_at(nfk_world *world, double time, const nfk_junction_def *def, uint32_t size);
 
 // 1 while a change waits for vehicles to leave the lanes that it takes away. The old network serves meanwhile, and
 // further changes add to the one that waits. NFK_EVENT_ROADS_CHANGED says when it has taken over.

@@ -277,6 +277,7 @@ void nf_traffic_serialise(Archive *archive, nfk_world *world) {
     serialise_closed_lanes(archive, &context);
     nf_named_double(archive, "works_began", &traffic->works_began, 0, LONGEST_TIME);
     nf_named_bool(archive, "works_have_closed", &traffic->works_have_closed);
+    nf_schedule_serialise(archive, &traffic->schedule);
     serialise_signals(archive, &context);
     serialise_density(archive, &traffic->density);
     BEGIN_LIST(archive, "vehicles", &traffic->vehicles, NFK_MAX_VEHICLES);

@@ -211,6 +211,7 @@ typedef struct {
     bool works_have_closed;                   // the lanes that it takes away
     bool may_have_passers;                    // derived: false only if no car is passing
     Density density;
+    Schedule schedule;
 } Traffic;
 
 #define TRAFFIC_ARRAYS(EACH) \
@@ -225,7 +226,10 @@ typedef struct {
     EACH(traffic.free_pose_slots) \
     EACH(traffic.trains) \
     EACH(traffic.route_pool) \
-    EACH(traffic.point_pool)
+    EACH(traffic.point_pool) \
+    EACH(traffic.schedule.changes) \
+    EACH(traffic.schedule.texts) \
+    EACH(traffic.schedule.points)
 
 // In order of how likely an obstacle is to stay.
 typedef enum {

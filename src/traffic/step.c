@@ -47,7 +47,7 @@ static uint32_t max_present(const TrafficContext *context) {
 
 static bool is_unused(const TrafficContext *context) {
     return context->traffic->vehicles.count == 0 && context->network->lanes.count == 0 &&
-           context->traffic->signals.count == 0;
+           context->traffic->signals.count == 0 && context->traffic->schedule.changes.count == 0;
 }
 
 uint64_t nf_traffic_scratch_bytes(const nfk_world *world) {
@@ -65,7 +65,7 @@ bool nf_traffic_prepare(nfk_world *world) {
     Traffic *traffic = context.traffic;
     const Memory *memory = context.step.memory;
     if (is_unused(&context)) return true;
-    if (!nf_works_step(world)) return false;
+    if (!nf_schedule_step(world) || !nf_works_step(world)) return false;
     uint32_t claims_held = traffic->claims.count - traffic->free_claims;
     bool has_room = nf_traffic_reserve_search(&context) &&
                     ARRAY_RESERVE(memory, &traffic->present, max_present(&context)) &&

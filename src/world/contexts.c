@@ -69,7 +69,7 @@ Network *nf_next_network_of(const nfk_world *world) {
 
 void nf_network_replaced(nfk_world *world) {
     forget_fixtures(&world->traffic_scratch);
-    if (world->content.meshes.count) world->level_hash = nf_level_hash(world);
+    world->network_hash = 0;
 }
 
 TrafficContext nf_traffic_context(const nfk_world *world) {

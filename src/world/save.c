@@ -93,6 +93,7 @@ static nfk_status load_content(nfk_world *world, Container *file, bool resumes) 
         loaded->content = replaced;
         world->steps_owed = 0;
         nf_world_level_changed(world);
+        nf_network_replaced(world);
         nf_world_state_replaced(world);
     }
     nfk_world_destroy(loaded);

@@ -62,11 +62,8 @@ static uint64_t hash_sections(const nfk_world *world, bool of_level, uint64_t st
     return archive.hash;
 }
 
-uint64_t nf_level_hash(const nfk_world *world) {
-    return hash_sections(world, true, 0);
-}
-
 uint64_t nfk_world_hash(const nfk_world *world) {
     if (!world) return 0;
-    return hash_sections(world, false, world->content.meshes.count ? world->level_hash : nf_level_hash(world));
+    if (!world->network_hash) ((nfk_world *)world)->network_hash = hash_sections(world, true, 0);
+    return hash_sections(world, false, world->network_hash);
 }

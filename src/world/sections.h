@@ -20,7 +20,7 @@ typedef struct {
     // NFK_OK, NFK_NO_MEMORY or NFK_BAD_DATA. Null if what the durable section leaves will do.
     nfk_status (*restart)(nfk_world *world);
 
-    bool is_level; // no step changes it, so its hash is kept
+    bool is_level; // it is large and seldom changes, so its hash is kept
 } Section;
 
 // Null past the last.

@@ -97,7 +97,6 @@ void nf_world_meshes_changed(nfk_world *world) {
 void nf_world_level_changed(nfk_world *world) {
     world->level_revision++;
     nf_world_meshes_changed(world);
-    if (world->content.meshes.count) world->level_hash = nf_level_hash(world);
 }
 
 nfk_status nfk_world_get_def(const nfk_world *world, nfk_world_def *def, uint32_t size) {

@@ -87,7 +87,7 @@ typedef enum {
 struct nfk_world {
     Content content;
     uint64_t level_revision; // counts changes to the level and its meshes
-    uint64_t level_hash;     // of the level and the roads; kept only while there is a mesh
+    uint64_t network_hash;   // of the roads, or 0 until nfk_world_hash needs it
     uint64_t edits;          // rises with each change to the dynamic level or the live meshes, and is never rolled back
 
     Frame frame;
@@ -128,7 +128,6 @@ void nf_state_free(const Memory *memory, State *state);
 void nf_world_state_replaced(nfk_world *world);
 void nf_world_meshes_changed(nfk_world *world);
 
-uint64_t nf_level_hash(const nfk_world *world);
 void nf_blobs_serialise(Archive *archive, nfk_world *world);
 
 // The first checks what a step can change. The second checks the level and its navmeshes too.

@@ -101,7 +101,6 @@ static void assert_same_paths(nfk_world *a, nfk_world *b, double radius, uint32_
 }
 
 static void assert_same_estate(nfk_world *a, nfk_world *b) {
-    assert_int_equal(nf_level_hash(a), nf_level_hash(b));
     assert_same_paths(a, b, 0.5, 0, NULL);
     assert_same_paths(a, b, 0.5, 1, "cat");
     assert_same_paths(a, b, 0, 0, NULL);

@@ -238,10 +238,13 @@ static nfk_status change_roads(Game *game) {
     double x = 10.0 * draw(game, 7);
     nfk_road_def road = {.name = "new", .points = (nfk_vec3[]){ground(x, -40), ground(x, 20)}, .point_count = 2};
     nfk_junction_def junction = {.position = ground(90, -5), .control = draw(game, 4)};
-    switch (draw(game, 8)) {
+    switch (draw(game, 16)) {
     case 0: return nfk_road_set(game->world, &road, sizeof road);
     case 1: return nfk_road_remove(game->world, "new");
     case 2: return nfk_junction_set(game->world, &junction, sizeof junction);
+    case 3: return nfk_road_set_at(game->world, nfk_world_time(game->world) + 1, &road, sizeof road);
+    case 4: return nfk_road_remove_at(game->world, nfk_world_time(game->world) + 2, "new");
+    case 5: return nfk_junction_set_at(game->world, nfk_world_time(game->world) + 1, &junction, sizeof junction);
     default: return NFK_OK;
     }
 }

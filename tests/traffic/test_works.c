@@ -338,6 +338,49 @@ static void test_no_train_is_sent_onto_rails_that_are_to_go(void **state) {
     nfk_world_destroy(world);
 }
 
+static void test_a_scene_changes_its_roads_at_set_times_through_saves_and_rollbacks(void **state) {
+    nfk_world *world =
+        make_town("{" GRID ", cars: 20, changes: [{time: 10, road: {name: spur, points: [[240, 60], [400, "
+                  "60]]}}, {time: 10, road: {name: spur, speed: 5}}, {time: 60, junction: {name: middle, at: "
+                  "[120, 120], control: signals}}, {time: 70, remove: spur}]}");
+    nfk_checkpoint *start;
+    assert_ok(nfk_checkpoint_create(world, &start));
+    assert_ok(nfk_checkpoint_take(start));
+    assert_int_equal(run_for(world, 10).events[NFK_EVENT_ROADS_CHANGED], 0);
+    nfk_world *copies[] = {reload(world), restart(world)};
+    run_for(world, 45);
+    assert_true(has_lane_at(world, XZ(380, 60)) && !nfk_signal_find(world, "middle"));
+    run_for(world, 145);
+    for (size_t i = 0; i < COUNT_OF(copies); i++) {
+        step_for(copies[i], 190);
+        assert_true(!has_lane_at(copies[i], XZ(380, 60)) && nfk_signal_find(copies[i], "middle"));
+    }
+    assert_int_equal(nfk_world_hash(world), nfk_world_hash(copies[0]));
+    assert_ok(nfk_checkpoint_restore(start));
+    step_for(world, 200);
+    assert_int_equal(nfk_world_hash(world), nfk_world_hash(copies[0]));
+    nfk_checkpoint_destroy(start);
+    nfk_world_destroy(copies[0]);
+    nfk_world_destroy(copies[1]);
+    nfk_world_destroy(world);
+}
+
+static void test_a_timed_change_that_cannot_be_made_says_so(void **state) {
+    expect_refusal("{" GRID ", changes: [{time: 5, remove: row9.0}]}", "town.yaml:2: there is no road \"row9.0\"");
+    expect_refusal("{" GRID ", changes: [{time: 5, remove: row0.0}, {time: 4, remove: row3.0}]}", "in order of time");
+    expect_refusal("{" GRID ", changes: [{time: 5}]}", "exactly one of");
+    expect_refusal("{changes: [{time: 5, road: {name: new}}]}", "needs two points");
+    nfk_world *world = make_town("{changes: [{time: 2, rail: {name: line, points: [[0, 0], [400, 0]]}}]}");
+    assert_int_equal(nfk_road_remove_at(world, -1, "line"), NFK_INVALID);
+    assert_ok(nfk_road_remove_at(world, 3, "line"));
+    assert_ok(nfk_road_remove_at(world, 1, "line"));
+    assert_int_equal(run_for(world, 2.5).last[NFK_EVENT_ROADS_CHANGED].cause, NFK_CAUSE_BLOCKED);
+    assert_int_equal(nfk_lane_get_points(world, 0, NULL, 0), 2);
+    assert_int_equal(run_for(world, 1).last[NFK_EVENT_ROADS_CHANGED].cause, NFK_CAUSE_NONE);
+    assert_int_equal(nfk_lane_get_points(world, 0, NULL, 0), 0);
+    nfk_world_destroy(world);
+}
+
 static void *allocate_while_allowed(void *allowed, uint64_t bytes) {
     return (*(long *)allowed)-- > 0 ? malloc(bytes) : NULL;
 }
@@ -398,6 +441,8 @@ int main(void) {
         cmocka_unit_test(test_a_pedestrian_that_stays_on_a_removed_pavement_steps_off_and_walks_to_another),
         cmocka_unit_test(test_a_pedestrian_with_no_body_vanishes_with_its_pavement),
         cmocka_unit_test(test_no_train_is_sent_onto_rails_that_are_to_go),
+        cmocka_unit_test(test_a_scene_changes_its_roads_at_set_times_through_saves_and_rollbacks),
+        cmocka_unit_test(test_a_timed_change_that_cannot_be_made_says_so),
         cmocka_unit_test(test_a_change_without_memory_changes_nothing),
         cmocka_unit_test(test_bad_changes_are_refused_and_change_nothing),
     };

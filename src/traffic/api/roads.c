@@ -5,6 +5,7 @@
 #include "base/tasks.h"
 #include "traffic/api/checks.h"
 #include "traffic/layout/layout.h"
+#include "traffic/works/works.h"
 
 // Metres.
 #define TILE_SIZE 40
@@ -51,31 +52,39 @@ static bool draw_curve(const Memory *memory, const Polyline *line, Polyline *cur
     return true;
 }
 
-static nfk_status take_road(nfk_world *world, Layout *layout, const nfk_road_def *def, uint32_t index) {
-    char made_up[32];
-    Street street;
-    (void)snprintf(made_up, sizeof made_up, "road%u", index + 1);
-    const char *name = def->name ? def->name : made_up;
-    TRY(nf_check_name(nf_error_of(world), "a road's name", name));
-    TRY(take_street(world, def, &street));
+// `*line` gets the road's centre line, in the layout's scratch.
+static nfk_status take_line(nfk_world *world, Layout *layout, const nfk_road_def *def, const Polyline **line) {
     TRY(nf_check_range(nf_error_of(world), "the number of a road's points", def->point_count, 0, NFK_MAX_ROAD_POINTS));
     TRY(nf_take_road_points(world, "a road's point", def->points, def->point_count, &layout->points));
     if (def->curved && !draw_curve(nf_memory_of(world), &layout->points, &layout->shifted))
         return FAIL_NO_MEMORY(nf_error_of(world));
-    const Polyline *line = def->curved ? &layout->shifted : &layout->points;
+    *line = def->curved ? &layout->shifted : &layout->points;
+    return NFK_OK;
+}
+
+static nfk_status take_road(nfk_world *world, Layout *layout, const nfk_road_def *def, uint32_t index) {
+    char made_up[32];
+    Street street;
+    const Polyline *line;
+    (void)snprintf(made_up, sizeof made_up, "road%u", index + 1);
+    const char *name = def->name ? def->name : made_up;
+    TRY(nf_check_name(nf_error_of(world), "a road's name", name));
+    TRY(take_street(world, def, &street));
+    TRY(take_line(world, layout, def, &line));
     return nf_layout_street(layout, name, street, line->items, line->count);
 }
 
-static nfk_status take_junction(nfk_world *world, Layout *layout, nfk_junction_def rule) {
-    if (rule.name) TRY(nf_check_name(nf_error_of(world), "a junction's name", rule.name));
-    TRY(nf_check_range(nf_error_of(world), "control", rule.control, 0, NFK_CONTROL_ROUNDABOUT));
-    if (rule.green != 0) TRY(nf_check_range(nf_error_of(world), "green", rule.green, 1, MAX_SECONDS));
-    TRY(nf_check_range(nf_error_of(world), "offset", rule.offset, -MAX_SECONDS, MAX_SECONDS));
-    TRY(nf_take_road_point(nf_api(world), "a junction's position", rule.position, &rule.position));
-    TRY(nf_take_length_or_default(world, "radius", rule.radius, ROUNDABOUT_RADIUS, NFK_MAX_TURN_LENGTH, &rule.radius));
-    TRY(nf_check_range(nf_error_of(world), "a roundabout's radius in metres", rule.radius, MIN_ROUNDABOUT,
-                       NFK_MAX_TURN_LENGTH));
-    return nf_layout_keep_junction(layout, &rule);
+// Checks the settings, and turns them into metres.
+static nfk_status take_junction(nfk_world *world, nfk_junction_def *rule) {
+    if (rule->name) TRY(nf_check_name(nf_error_of(world), "a junction's name", rule->name));
+    TRY(nf_check_range(nf_error_of(world), "control", rule->control, 0, NFK_CONTROL_ROUNDABOUT));
+    if (rule->green != 0) TRY(nf_check_range(nf_error_of(world), "green", rule->green, 1, MAX_SECONDS));
+    TRY(nf_check_range(nf_error_of(world), "offset", rule->offset, -MAX_SECONDS, MAX_SECONDS));
+    TRY(nf_take_road_point(nf_api(world), "a junction's position", rule->position, &rule->position));
+    TRY(nf_take_length_or_default(world, "radius", rule->radius, ROUNDABOUT_RADIUS, NFK_MAX_TURN_LENGTH,
+                                  &rule->radius));
+    return nf_check_range(nf_error_of(world), "a roundabout's radius in metres", rule->radius, MIN_ROUNDABOUT,
+                          NFK_MAX_TURN_LENGTH);
 }
 
 static nfk_status take_tiles(nfk_world *world, Layout *layout, const nfk_roads_def *def) {
@@ -98,7 +107,11 @@ static nfk_status lay_out(nfk_world *world, Layout *layout, const nfk_roads_def 
     if (def->tiles) TRY(take_tiles(world, layout, def));
     TRY(nf_layout_keep_streets(layout));
     TRY(nf_layout_meet(layout));
-    for (uint32_t i = 0; i < def->junction_count; i++) TRY(take_junction(world, layout, def->junctions[i]));
+    for (uint32_t i = 0; i < def->junction_count; i++) {
+        nfk_junction_def rule = def->junctions[i];
+        TRY(take_junction(world, &rule));
+        TRY(nf_layout_keep_junction(layout, &rule));
+    }
     TRY(nf_layout_lanes(layout));
     return nf_adopt_network(world, &layout->result);
 }
@@ -107,8 +120,7 @@ nfk_status nfk_roads_set(nfk_world *world, const nfk_roads_def *def) {
     REQUIRE_WORLD(world);
     nfk_roads_def whole = nfk_roads_defaults();
     TRY(TAKE_DEF(nf_error_of(world), def, &whole));
-    Layout layout = {
-        .error = nf_error_of(world), .sketch.memory = nf_memory_of(world), .result.memory = nf_memory_of(world)};
+    Layout layout = empty_layout(nf_memory_of(world), nf_error_of(world));
     fenv_t hosts = enter_standard_math();
     nfk_status status = lay_out(world, &layout, &whole);
     leave_standard_math(&hosts);
@@ -116,100 +128,113 @@ nfk_status nfk_roads_set(nfk_world *world, const nfk_roads_def *def) {
     return status;
 }
 
-// At most one of the three is set.
+// A change as the game gives it. Only the part that its kind needs is set.
 typedef struct {
+    ChangeKind kind;
     const nfk_road_def *road;
     const char *removed;
     const nfk_junction_def *junction;
-} PlanChange;
+} GivenChange;
 
-static uint32_t find_planned(const Network *network, const char *name) {
-    for (uint32_t i = 0; name && i < network->plan.roads.count; i++) {
-        if (strcmp(&network->texts.items[network->plan.roads.items[i].name], name) == 0) return i;
+static nfk_status keep_name(nfk_world *world, Schedule *schedule, const char *name, uint32_t *start) {
+    *start = schedule->texts.count;
+    bool has_room =
+        ARRAY_APPEND(nf_memory_of(world), &schedule->texts, name ? name : "", name ? (uint32_t)strlen(name) + 1 : 1);
+    return has_room ? NFK_OK : FAIL_NO_MEMORY(nf_error_of(world));
+}
+
+static nfk_status take_changed_road(nfk_world *world, Layout *scratch, const nfk_road_def *def, Schedule *schedule,
+                                    PlannedRoad *road) {
+    Street street;
+    const Polyline *line;
+    if (def->name) TRY(nf_check_name(nf_error_of(world), "a road's name", def->name));
+    TRY(take_street(world, def, &street));
+    road->style = nf_style_of(&street);
+    TRY(keep_name(world, schedule, def->name, &road->name));
+    if (def->point_count == 0) return NFK_OK;
+    TRY(take_line(world, scratch, def, &line));
+    if (line->count < 2) return FAIL(nf_error_of(world), NFK_INVALID, "a road needs two points at least");
+    road->points = (Span){schedule->points.count, line->count};
+    return ARRAY_APPEND(nf_memory_of(world), &schedule->points, line->items, line->count)
+               ? NFK_OK
+               : FAIL_NO_MEMORY(nf_error_of(world));
+}
+
+// The change's name and points are added to the schedule's pools.
+static nfk_status take_change(nfk_world *world, GivenChange given, Schedule *schedule, PlanChange *change) {
+    change->kind = (uint8_t)given.kind;
+    if (given.kind == CHANGE_REMOVE_ROAD) {
+        TRY(nf_check_name(nf_error_of(world), "a road's name", given.removed));
+        return keep_name(world, schedule, given.removed, &change->road.name);
     }
-    return NONE;
-}
-
-// A new road's name is the first of "road1", "road2" ... that is free, counting from its place in the list.
-static nfk_status add_road(nfk_world *world, Layout *layout, const Network *network, const nfk_road_def *def) {
-    char name[32];
-    uint32_t index = network->plan.roads.count;
-    do (void)snprintf(name, sizeof name, "road%u", ++index);
-    while (find_planned(network, name) != NONE);
-    return take_road(world, layout, def, index - 1);
-}
-
-static nfk_status lay_changed_streets(nfk_world *world, Layout *layout, const Network *network, PlanChange change) {
-    const Plan *plan = &network->plan;
-    uint32_t changed = find_planned(network, change.road ? change.road->name : change.removed);
-    if (change.removed && changed == NONE)
-        return FAIL(nf_error_of(world), NFK_NOT_FOUND, "there is no road \"%s\"", change.removed);
-    for (uint32_t i = 0; i < plan->roads.count; i++) {
-        const PlannedRoad *road = &plan->roads.items[i];
-        Street street = nf_planned_street(road);
-        if (i == changed && (!change.road || change.road->point_count > 0)) {
-            if (change.road) TRY(take_road(world, layout, change.road, i));
-            continue;
-        }
-        if (i == changed) TRY(take_street(world, change.road, &street));
-        TRY(nf_layout_street(layout, &network->texts.items[road->name], street, &plan->points.items[road->points.first],
-                             road->points.count));
+    if (given.kind == CHANGE_SET_JUNCTION) {
+        nfk_junction_def rule = *given.junction;
+        TRY(take_junction(world, &rule));
+        change->junction = nf_planned_junction(&rule);
+        return keep_name(world, schedule, rule.name, &change->junction.name);
     }
-    return change.road && changed == NONE ? add_road(world, layout, network, change.road) : NFK_OK;
-}
-
-static nfk_status lay_changed_junctions(nfk_world *world, Layout *layout, const Network *network,
-                                        const nfk_junction_def *def) {
-    Vec3 position = {0};
-    if (def) TRY(nf_take_road_point(nf_api(world), "a junction's position", def->position, &position));
-    for (uint32_t i = 0; i < network->plan.junctions.count; i++) {
-        nfk_junction_def rule = nf_planned_rule(network, &network->plan.junctions.items[i]);
-        if (def && distance3(rule.position, position) <= OVERRIDE_REACH) continue;
-        nfk_status status = nf_layout_keep_junction(layout, &rule);
-        if (status != NFK_OK && status != NFK_NOT_FOUND) return status;
-    }
-    return def ? take_junction(world, layout, *def) : NFK_OK;
-}
-
-static nfk_status lay_out_change(nfk_world *world, Layout *layout, PlanChange change) {
-    const Network *network = nfk_roads_are_changing(world) ? nf_next_network_of(world) : nf_network_of(world);
-    if (network->lanes.count > 0 && network->plan.roads.count == 0) {
-        return FAIL(nf_error_of(world), NFK_INVALID,
-                    "the network has no centre lines, so it can only be replaced by nfk_network_set or nfk_roads_set");
-    }
-    layout->result.network.left_hand = network->left_hand;
-    TRY(lay_changed_streets(world, layout, network, change));
-    TRY(nf_layout_keep_streets(layout));
-    TRY(nf_layout_meet(layout));
-    TRY(lay_changed_junctions(world, layout, network, change.junction));
-    TRY(nf_layout_lanes(layout));
-    return nf_adopt_network(world, &layout->result);
-}
-
-static nfk_status change_plan(nfk_world *world, PlanChange change) {
-    Layout layout = {
-        .error = nf_error_of(world), .sketch.memory = nf_memory_of(world), .result.memory = nf_memory_of(world)};
-    fenv_t hosts = enter_standard_math();
-    nfk_status status = lay_out_change(world, &layout, change);
-    leave_standard_math(&hosts);
-    nf_layout_free(&layout);
+    Layout scratch = empty_layout(nf_memory_of(world), nf_error_of(world));
+    nfk_status status = take_changed_road(world, &scratch, given.road, schedule, &change->road);
+    nf_layout_free(&scratch);
     return status;
+}
+
+static nfk_status change_now(nfk_world *world, GivenChange given) {
+    Schedule pools = {0};
+    PlanChange change = {0};
+    fenv_t hosts = enter_standard_math();
+    nfk_status status = take_change(world, given, &pools, &change);
+    if (status == NFK_OK) status = nf_works_change_plan(world, &pools, &change);
+    leave_standard_math(&hosts);
+    ARRAY_FREE(nf_memory_of(world), &pools.texts);
+    ARRAY_FREE(nf_memory_of(world), &pools.points);
+    return status;
+}
+
+static nfk_status change_later(nfk_world *world, double time, GivenChange given) {
+    Schedule *schedule = &nf_traffic_context(world).traffic->schedule;
+    PlanChange change = {.time = time};
+    TRY(nf_check_range(nf_error_of(world), "time", time, 0, MAX_SECONDS));
+    TRY(nf_works_check_plan(world));
+    if (schedule->changes.count == NFK_MAX_ROAD_CHANGES)
+        return FAIL(nf_error_of(world), NFK_LIMIT, "at most %d changes of the roads may be due", NFK_MAX_ROAD_CHANGES);
+    fenv_t hosts = enter_standard_math();
+    nfk_status status = take_change(world, given, schedule, &change);
+    leave_standard_math(&hosts);
+    if (status != NFK_OK) return status;
+    return nf_schedule_add(nf_memory_of(world), schedule, change) ? NFK_OK : FAIL_NO_MEMORY(nf_error_of(world));
 }
 
 nfk_status nfk_road_set(nfk_world *world, const nfk_road_def *def, uint32_t size) {
     REQUIRE_WORLD(world);
     TRY(CHECK_OUTPUT(nf_error_of(world), def, size));
-    return change_plan(world, (PlanChange){.road = def});
+    return change_now(world, (GivenChange){CHANGE_SET_ROAD, .road = def});
 }
 
 nfk_status nfk_road_remove(nfk_world *world, const char *name) {
     REQUIRE_WORLD(world);
-    TRY(nf_check_name(nf_error_of(world), "a road's name", name));
-    return change_plan(world, (PlanChange){.removed = name});
+    return change_now(world, (GivenChange){CHANGE_REMOVE_ROAD, .removed = name});
 }
 
 nfk_status nfk_junction_set(nfk_world *world, const nfk_junction_def *def, uint32_t size) {
     REQUIRE_WORLD(world);
     TRY(CHECK_OUTPUT(nf_error_of(world), def, size));
-    return change_plan(world, (PlanChange){.junction = def});
+    return change_now(world, (GivenChange){CHANGE_SET_JUNCTION, .junction = def});
+}
+
+nfk_status nfk_road_set_at(nfk_world *world, double time, const nfk_road_def *def, uint32_t size) {
+    REQUIRE_WORLD(world);
+    TRY(CHECK_OUTPUT(nf_error_of(world), def, size));
+    return change_later(world, time, (GivenChange){CHANGE_SET_ROAD, .road = def});
+}
+
+nfk_status nfk_road_remove_at(nfk_world *world, double time, const char *name) {
+    REQUIRE_WORLD(world);
+    return change_later(world, time, (GivenChange){CHANGE_REMOVE_ROAD, .removed = name});
+}
+
+nfk_status nfk_junction_set_at(nfk_world *world, double time, const nfk_junction_def *def, uint32_t size) {
+    REQUIRE_WORLD(world);
+    TRY(CHECK_OUTPUT(nf_error_of(world), def, size));
+    return change_later(world, time, (GivenChange){CHANGE_SET_JUNCTION, .junction = def});
 }

@@ -25,6 +25,11 @@ nfk_status nf_layout_street(Layout *layout, const char *name, Street street, con
     if ((uint64_t)sketch->network.vertices.count + count > NFK_MAX_ROAD_POINTS) {
         return FAIL(layout->error, NFK_LIMIT, "the roads have more points than the limit of %d", NFK_MAX_ROAD_POINTS);
     }
+    street.low = street.high = ground_of(points[0]);
+    for (uint32_t i = 1; i < count; i++) {
+        street.low = (Vec2){min_of(street.low.x, points[i].x), min_of(street.low.z, points[i].z)};
+        street.high = (Vec2){max_of(street.high.x, points[i].x), max_of(street.high.z, points[i].z)};
+    }
     if (!nf_builder_add_road(sketch, name) ||
         !nf_builder_add_lane(sketch, plain_lane(LANE_ROAD, 0, 0, street.speed), points, count) ||
         !ARRAY_PUSH(sketch->memory, &layout->streets, street)) {
@@ -49,6 +54,12 @@ static nfk_status cut(Layout *layout, Cuts *cuts, uint32_t street, double along,
     const Memory *memory = layout->sketch.memory;
     bool has_node = node < layout->nodes.count || ARRAY_PUSH(memory, &layout->nodes, (RoadNode){.at = at});
     return has_node && ARRAY_PUSH(memory, cuts, (Cut){street, node, along}) ? NFK_OK : FAIL_NO_MEMORY(layout->error);
+}
+
+// Most pairs of streets are far apart, which their boxes show at once.
+static bool are_near(const Street *street, Vec2 low, Vec2 high) {
+    return low.x < street->high.x + TOUCHING && high.x > street->low.x - TOUCHING &&
+           low.z < street->high.z + TOUCHING && high.z > street->low.z - TOUCHING;
 }
 
 static nfk_status cut_at_crossings(Layout *layout, Cuts *cuts, uint32_t one, uint32_t other) {
@@ -76,9 +87,9 @@ static nfk_status cut_at_end(Layout *layout, Cuts *cuts, uint32_t street, double
     Vec3 end = nf_lane_point(sketch, centre_line(layout, street), along);
     TRY(cut(layout, cuts, street, along, end));
     for (uint32_t other = 0; other < layout->streets.count; other++) {
+        if (other == street || !are_near(&layout->streets.items[other], ground_of(end), ground_of(end))) continue;
         Projection foot = nf_lane_project(sketch, centre_line(layout, other), end);
-        if (other != street && foot.distance < TOUCHING && fabs(foot.rise) < SAME_LEVEL)
-            TRY(cut(layout, cuts, other, foot.along, end));
+        if (foot.distance < TOUCHING && fabs(foot.rise) < SAME_LEVEL) TRY(cut(layout, cuts, other, foot.along, end));
     }
     return NFK_OK;
 }
@@ -102,9 +113,12 @@ static nfk_status add_section(Layout *layout, RoadSection section) {
 }
 
 static nfk_status cut_streets(Layout *layout, Cuts *cuts) {
+    const Street *streets = layout->streets.items;
     for (uint32_t street = 0; street < layout->streets.count; street++) {
-        for (uint32_t other = street; other < layout->streets.count; other++)
-            TRY(cut_at_crossings(layout, cuts, street, other));
+        for (uint32_t other = street; other < layout->streets.count; other++) {
+            if (are_near(&streets[other], streets[street].low, streets[street].high))
+                TRY(cut_at_crossings(layout, cuts, street, other));
+        }
     }
     for (uint32_t street = 0; street < layout->streets.count; street++) {
         TRY(cut_at_end(layout, cuts, street, 0));

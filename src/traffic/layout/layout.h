@@ -16,6 +16,7 @@ typedef struct {
     bool one_way, pavements, rail;
     bool is_ring;       // of a roundabout
     uint32_t stretches; // named so far
+    Vec2 low, high;     // the box round its centre line
 } Street;
 
 // The part of a street between two nodes.
@@ -52,6 +53,10 @@ typedef struct {
     double angle;
 } Arm;
 
+static inline Layout empty_layout(const Memory *memory, nfk_error *error) {
+    return (Layout){.error = error, .sketch.memory = memory, .result.memory = memory};
+}
+
 static inline const Lane *centre_line(const Layout *layout, uint32_t street) {
     return lane_at(&layout->sketch.network, street);
 }
@@ -83,8 +88,14 @@ nfk_status nf_layout_keep_streets(Layout *layout);
 // As nf_layout_override, and records the settings in the result's plan.
 nfk_status nf_layout_keep_junction(Layout *layout, const nfk_junction_def *rule);
 
-Street nf_planned_street(const PlannedRoad *road);
-nfk_junction_def nf_planned_rule(const Network *network, const PlannedJunction *junction);
+// All but its name.
+PlannedJunction nf_planned_junction(const nfk_junction_def *rule);
+
+RoadStyle nf_style_of(const Street *street);
+nfk_junction_def nf_planned_rule(const Texts *texts, const PlannedJunction *junction);
+
+// Lays out a network's plan with one change, whose names and points are in the schedule's pools.
+nfk_status nf_layout_change(Layout *layout, const Network *network, const Schedule *schedule, const PlanChange *change);
 
 // tiles.c
 nfk_status nf_layout_tiles(Layout *layout, const char *tiles, double size, Street style);

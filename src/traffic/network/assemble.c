@@ -7,6 +7,12 @@
 #define SWERVE_SPEED 8.0 // metres a second
 #define NEVER_SWERVE (NFK_USER_TRAM | NFK_USER_TRAIN)
 
+bool nf_builder_reserve(NetworkBuilder *builder, const Network *like) {
+    Network *network = &builder->network;
+    return ARRAY_RESERVE(builder->memory, &network->lanes, like->lanes.count + like->lanes.count / 8) &&
+           ARRAY_RESERVE(builder->memory, &network->vertices, like->vertices.count + like->vertices.count / 8);
+}
+
 bool nf_builder_add_text(NetworkBuilder *builder, const char *text, uint32_t *start) {
     *start = builder->network.texts.count;
     return ARRAY_APPEND(builder->memory, &builder->network.texts, text, (uint32_t)strlen(text) + 1);

@@ -17,20 +17,52 @@ static int compare_entries(const void *a, const void *b) {
     return first->cell != second->cell ? COMPARE(first->cell, second->cell) : COMPARE(first->lane, second->lane);
 }
 
-bool nf_cells_build(const Memory *memory, Network *network) {
+static bool add_lane(const Memory *memory, Network *network, uint32_t index) {
+    const Lane *lane = lane_at(network, index);
+    uint32_t pieces = (uint32_t)(lane->length / SPACING) + 1;
+    uint64_t last = UINT64_MAX;
+    for (uint32_t i = 0; i <= pieces; i++) {
+        Vec3 point = nf_lane_point(network, lane, lane->length * i / pieces);
+        uint64_t cell = cell_at(point.x, cell_along(point.z));
+        if (cell != last && !ARRAY_PUSH(memory, &network->cells, (CellEntry){cell, index})) return false;
+        last = cell;
+    }
+    return true;
+}
+
+// Lists the lanes that have no twin, or all of them if `twins` is null.
+static bool list_lanes(const Memory *memory, const uint32_t *twins, Network *network) {
     network->cells.count = 0;
     for (uint32_t index = 0; index < network->lanes.count; index++) {
-        const Lane *lane = lane_at(network, index);
-        uint32_t pieces = (uint32_t)(lane->length / SPACING) + 1;
-        uint64_t last = UINT64_MAX;
-        for (uint32_t i = 0; i <= pieces; i++) {
-            Vec3 point = nf_lane_point(network, lane, lane->length * i / pieces);
-            uint64_t cell = cell_at(point.x, cell_along(point.z));
-            if (cell != last && !ARRAY_PUSH(memory, &network->cells, (CellEntry){cell, index})) return false;
-            last = cell;
-        }
+        if ((!twins || twins[index] == NONE) && !add_lane(memory, network, index)) return false;
     }
     ARRAY_SORT(&network->cells, compare_entries);
+    return true;
+}
+
+bool nf_cells_build(const Memory *memory, Network *network) {
+    return list_lanes(memory, NULL, network);
+}
+
+// The two lists are merged from their ends. Lanes mostly keep their order within a cell, so little is left to sort.
+bool nf_cells_carry(const Memory *memory, const Network *old, const uint32_t *twins, Network *network) {
+    if (!list_lanes(memory, twins, network)) return false;
+    uint32_t fresh = network->cells.count, total = fresh;
+    for (uint32_t i = 0; i < old->cells.count; i++) total += has_twin(twins, network, old->cells.items[i].lane);
+    if (!ARRAY_RESIZE(memory, &network->cells, total)) return false;
+    CellEntry *entries = network->cells.items;
+    for (uint32_t i = old->cells.count, place = total; i-- > 0;) {
+        CellEntry kept = old->cells.items[i];
+        if (!has_twin(twins, network, kept.lane)) continue;
+        while (fresh > 0 && entries[fresh - 1].cell > kept.cell) entries[--place] = entries[--fresh];
+        entries[--place] = (CellEntry){kept.cell, network->successors.items[kept.lane]};
+    }
+    for (uint32_t i = 1; i < total; i++) {
+        CellEntry entry = entries[i];
+        uint32_t at = i;
+        for (; at > 0 && compare_entries(&entries[at - 1], &entry) > 0; at--) entries[at] = entries[at - 1];
+        entries[at] = entry;
+    }
     return true;
 }
 

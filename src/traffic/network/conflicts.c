@@ -1,4 +1,6 @@
 // Conflict zones: where turns, crosswalks and level crossings come near enough for their users to touch.
+#include <string.h>
+
 #include "traffic/network/network.h"
 
 // Metres.
@@ -20,11 +22,11 @@ typedef struct {
 
 typedef struct {
     const Memory *memory;
-    const Network *network;
+    const Network *old, *network;
+    const uint32_t *twins;
     uint32_t lane;
     Indices compared_with; // by lane: the last lane that it was compared with, plus 1
-    Indices former;        // by lane: its index in the old network plus 1, if it is unchanged
-    Bytes is_beside_change;
+    Bytes is_kept;         // by lane: it has its twin's conflicts, since nothing has changed on it or beside it
     ARRAY(Found) found;
     bool out_of_memory;
 } ConflictSearch;
@@ -104,6 +106,7 @@ static bool run_together(const Network *network, const Lane *a, const Lane *b, C
 }
 
 static void record(ConflictSearch *search, uint32_t lane, uint32_t foe, Conflict zone, Conflict foe_zone) {
+    if (search->is_kept.items[lane]) return;
     const Lane *ours = lane_at(search->network, lane), *theirs = lane_at(search->network, foe);
     zone.foe = foe;
     zone.foe_end = foe_zone.end;
@@ -112,13 +115,10 @@ static void record(ConflictSearch *search, uint32_t lane, uint32_t foe, Conflict
     if (!ARRAY_PUSH(search->memory, &search->found, (Found){lane, zone})) search->out_of_memory = true;
 }
 
-static void compare_with(void *argument, uint32_t other) {
-    ConflictSearch *search = argument;
+static void compare(ConflictSearch *search, uint32_t first, uint32_t second) {
     const Network *network = search->network;
-    const Lane *a = lane_at(network, search->lane), *b = lane_at(network, other);
-    if (other <= search->lane || b->kind < LANE_CROSSWALK || (is_footway(a) && is_footway(b))) return;
-    if (search->compared_with.items[other] == search->lane + 1) return;
-    search->compared_with.items[other] = search->lane + 1;
+    const Lane *a = lane_at(network, first), *b = lane_at(network, second);
+    if (a->kind < LANE_CROSSWALK || b->kind < LANE_CROSSWALK || (is_footway(a) && is_footway(b))) return;
 
     // Turns that share a lane always conflict, even if their shapes are drawn apart.
     ConflictKind kind = kind_of(a, b);
@@ -142,26 +142,17 @@ static void compare_with(void *argument, uint32_t other) {
     if (!are_as_long(ours, theirs)) kind = CONFLICT_CROSS;
     if (kind == CONFLICT_CROSS && run_together(network, a, b, ours, theirs)) kind = CONFLICT_MERGE;
     ours.kind = theirs.kind = (uint8_t)kind;
-    record(search, search->lane, other, ours, theirs);
-    record(search, other, search->lane, theirs, ours);
+    record(search, first, second, ours, theirs);
+    record(search, second, first, theirs, ours);
 }
 
-// Gives each lane its run of conflicts, in the order of their foes. They are found nearly in that order.
-static void sort_by_lane(const ConflictSearch *search, Network *network) {
-    const Found *found = search->found.items;
-    for (uint32_t i = 0; i < search->found.count; i++) network->lanes.items[found[i].lane].conflicts.count++;
-    for (uint32_t i = 0, total = 0; i < network->lanes.count; i++) {
-        Span *conflicts = &network->lanes.items[i].conflicts;
-        total += conflicts->count;
-        *conflicts = (Span){total - conflicts->count, 0};
-    }
-    for (uint32_t i = 0; i < search->found.count; i++) {
-        Span *span = &network->lanes.items[found[i].lane].conflicts;
-        Conflict *run = &network->conflicts.items[span->first];
-        uint32_t at = span->count++;
-        for (; at > 0 && run[at - 1].foe > found[i].conflict.foe; at--) run[at] = run[at - 1];
-        run[at] = found[i].conflict;
-    }
+// Each pair is compared once, with the lower lane first.
+static void compare_with(void *argument, uint32_t other) {
+    ConflictSearch *search = argument;
+    if (other == search->lane || (other < search->lane && !search->is_kept.items[other])) return;
+    if (search->compared_with.items[other] == search->lane + 1) return;
+    search->compared_with.items[other] = search->lane + 1;
+    compare(search, other < search->lane ? other : search->lane, other < search->lane ? search->lane : other);
 }
 
 static void visit_beside(ConflictSearch *search, uint32_t index, LaneVisit *visit) {
@@ -173,78 +164,90 @@ static void visit_beside(ConflictSearch *search, uint32_t index, LaneVisit *visi
     }
 }
 
-// Whether all that a lane's conflicts depend on is the same to the bit, so that a loaded save finds the same ones.
-static bool is_unchanged(const Network *old, uint32_t index, const Network *network) {
-    const Lane *before = lane_at(old, index);
-    if (before->kind < LANE_CROSSWALK || old->left_hand != network->left_hand || !nf_is_identical(old, index, network))
-        return false;
-    if (!is_connector(before)) return true;
-    const uint32_t *successors = network->successors.items;
-    const Lane *after = lane_at(network, successors[index]);
-    return successors[before->from] == after->from && successors[before->to] == after->to &&
-           nf_is_identical(old, before->from, network) && nf_is_identical(old, before->to, network) &&
-           (is_footway(before) || lane_at(old, before->to)->length >= CLOSE_FOLLOWING);
+static bool is_same_road_lane(const ConflictSearch *search, uint32_t lane, uint32_t old_lane) {
+    const Network *old = search->old, *network = search->network;
+    return search->twins[lane] == old_lane && old->roads.items[lane_at(old, old_lane)->road].lanes.count ==
+                                                  network->roads.items[lane_at(network, lane)->road].lanes.count;
+}
+
+// Whether all that a lane's own conflicts depend on is the same as for its twin.
+static bool is_unchanged(const ConflictSearch *search, uint32_t index) {
+    const Network *old = search->old;
+    if (search->twins[index] == NONE || old->left_hand != search->network->left_hand) return false;
+    const Lane *before = lane_at(old, search->twins[index]), *after = lane_at(search->network, index);
+    return !is_connector(before) ||
+           (before->far_side_first == after->far_side_first && is_same_road_lane(search, after->from, before->from) &&
+            is_same_road_lane(search, after->to, before->to) &&
+            (is_footway(before) || lane_at(old, before->to)->length >= CLOSE_FOLLOWING));
 }
 
 static void note_beside_change(void *argument, uint32_t lane) {
-    ((ConflictSearch *)argument)->is_beside_change.items[lane] = true;
+    ((ConflictSearch *)argument)->is_kept.items[lane] = false;
 }
 
-static bool find_changes(ConflictSearch *search, const Network *old) {
-    const Network *network = search->network;
-    uint32_t unchanged = 0;
-    if (!ARRAY_RESIZE(search->memory, &search->former, network->lanes.count) ||
-        !ARRAY_RESIZE(search->memory, &search->is_beside_change, network->lanes.count))
+static void find_kept(ConflictSearch *search) {
+    uint32_t count = search->network->lanes.count;
+    if (search->old->lanes.count == 0) return;
+    memset(search->is_kept.items, true, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (is_unchanged(search, i)) continue;
+        search->is_kept.items[i] = false;
+        visit_beside(search, i, note_beside_change);
+    }
+}
+
+static bool search_lanes(ConflictSearch *search) {
+    uint32_t count = search->network->lanes.count;
+    if (!ARRAY_RESIZE(search->memory, &search->compared_with, count) ||
+        !ARRAY_RESIZE(search->memory, &search->is_kept, count))
         return false;
-    for (uint32_t i = 0; i < old->lanes.count; i++) {
-        if (!is_unchanged(old, i, network)) continue;
-        search->former.items[network->successors.items[i]] = i + 1;
-        unchanged++;
-    }
-    for (uint32_t i = 0; unchanged > 0 && i < network->lanes.count; i++) {
-        if (!search->former.items[i]) visit_beside(search, i, note_beside_change);
-    }
-    return true;
-}
-
-// Takes a lane's conflicts with later lanes from the old network, as both lanes see them.
-static void copy_conflicts(ConflictSearch *search, const Network *old, uint32_t former) {
-    Span own = lane_at(old, former)->conflicts;
-    for (uint32_t i = 0; i < own.count; i++) {
-        Conflict ours = old->conflicts.items[own.first + i];
-        const Conflict *back = &old->conflicts.items[lane_at(old, ours.foe)->conflicts.first];
-        ours.foe = search->network->successors.items[ours.foe];
-        if (ours.foe == NONE || ours.foe < search->lane) continue;
-        while (back->foe != former) back++;
-        Conflict theirs = *back;
-        theirs.foe = search->lane;
-        search->out_of_memory |= !ARRAY_PUSH(search->memory, &search->found, (Found){search->lane, ours}) ||
-                                 !ARRAY_PUSH(search->memory, &search->found, (Found){ours.foe, theirs});
-    }
-}
-
-static bool search_lanes(ConflictSearch *search, const Network *old) {
-    const Network *network = search->network;
-    if (!ARRAY_RESIZE(search->memory, &search->compared_with, network->lanes.count) || !find_changes(search, old))
-        return false;
-    for (; search->lane < network->lanes.count && !search->out_of_memory; search->lane++) {
-        uint32_t former = search->former.items[search->lane];
-        if (former && !search->is_beside_change.items[search->lane]) {
-            copy_conflicts(search, old, former - 1);
-        } else {
-            visit_beside(search, search->lane, compare_with);
-        }
+    find_kept(search);
+    for (; search->lane < count && !search->out_of_memory; search->lane++) {
+        if (!search->is_kept.items[search->lane]) visit_beside(search, search->lane, compare_with);
     }
     return !search->out_of_memory;
 }
 
-bool nf_conflicts_build(const Memory *memory, const Network *old, Network *network) {
-    ConflictSearch search = {.memory = memory, .network = network};
-    bool has_room = search_lanes(&search, old) && ARRAY_RESIZE(memory, &network->conflicts, search.found.count);
-    if (has_room) sort_by_lane(&search, network);
+// A lane's conflicts are in the order of their foes. They come nearly in that order.
+static void add_conflict(Network *network, uint32_t lane, Conflict conflict) {
+    Span *span = &network->lanes.items[lane].conflicts;
+    Conflict *run = &network->conflicts.items[span->first];
+    uint32_t at = span->count++;
+    for (; at > 0 && run[at - 1].foe > conflict.foe; at--) run[at] = run[at - 1];
+    run[at] = conflict;
+}
+
+static void copy_conflicts(const ConflictSearch *search, Network *network, uint32_t lane) {
+    Span old = lane_at(search->old, search->twins[lane])->conflicts;
+    for (uint32_t i = 0; i < old.count; i++) {
+        Conflict conflict = search->old->conflicts.items[old.first + i];
+        conflict.foe = network->successors.items[conflict.foe];
+        if (conflict.foe != NONE) add_conflict(network, lane, conflict);
+    }
+}
+
+// Gives each lane its run of conflicts: those that were found, or its twin's.
+static bool list_by_lane(const ConflictSearch *search, Network *network) {
+    const Found *found = search->found.items;
+    uint64_t most = (uint64_t)search->found.count + search->old->conflicts.count;
+    if (!ARRAY_RESERVE(search->memory, &network->conflicts, most)) return false;
+    for (uint32_t i = 0; i < search->found.count; i++) network->lanes.items[found[i].lane].conflicts.count++;
+    for (uint32_t i = 0; i < network->lanes.count; i++) {
+        Span *span = &network->lanes.items[i].conflicts;
+        uint32_t found_count = span->count;
+        *span = (Span){network->conflicts.count, 0};
+        if (search->is_kept.items[i]) copy_conflicts(search, network, i);
+        network->conflicts.count += found_count + span->count;
+    }
+    for (uint32_t i = 0; i < search->found.count; i++) add_conflict(network, found[i].lane, found[i].conflict);
+    return true;
+}
+
+bool nf_conflicts_build(const Memory *memory, const Network *old, const uint32_t *twins, Network *network) {
+    ConflictSearch search = {.memory = memory, .old = old, .network = network, .twins = twins};
+    bool has_room = search_lanes(&search) && list_by_lane(&search, network);
     ARRAY_FREE(memory, &search.compared_with);
-    ARRAY_FREE(memory, &search.former);
-    ARRAY_FREE(memory, &search.is_beside_change);
+    ARRAY_FREE(memory, &search.is_kept);
     ARRAY_FREE(memory, &search.found);
     return has_room;
 }

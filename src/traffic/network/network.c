@@ -127,14 +127,16 @@ static uint32_t mark_round_trips(Flood *flood, uint32_t start) {
 // Keeps the lanes that lie in the largest set of roads that all reach each other. It tries only a sample of starts,
 // which finds any set that is large enough to roam in.
 static void keep_largest_loop(Flood *flood, Indices *lanes) {
-    uint32_t best = 0, largest = 0, kept = 0;
+    uint32_t best = 0, largest = 0, kept = 0, marked = NONE;
     for (uint32_t i = 0; i < lanes->count; i += lanes->count / ROAMING_TRIES + 1) {
         uint32_t road = lane_at(flood->network, lanes->items[i])->road;
-        uint32_t count = flood->reached.items[road] == BOTH_WAYS ? 0 : mark_round_trips(flood, road);
+        if (flood->reached.items[road] == BOTH_WAYS) continue;
+        uint32_t count = mark_round_trips(flood, road);
+        marked = road;
         if (count > largest) best = road;
         if (count > largest) largest = count;
     }
-    if (largest) mark_round_trips(flood, best);
+    if (largest && marked != best) mark_round_trips(flood, best);
     for (uint32_t i = 0; largest && i < lanes->count; i++) {
         uint32_t road = lane_at(flood->network, lanes->items[i])->road;
         if (flood->reached.items[road] == BOTH_WAYS) lanes->items[kept++] = lanes->items[i];
@@ -187,6 +189,19 @@ static bool are_footpaths_within_level(const Network *network) {
     return true;
 }
 
+// Nearly all the cost of a network is here, so this is worked out only for the lanes that are new, and those beside
+// them.
+static bool index_shapes(const Memory *memory, const Network *old, Network *network) {
+    Indices twins = {0};
+    bool has_room = nf_network_match(memory, old, network, &twins);
+    for (uint32_t i = 0; has_room && i < network->lanes.count; i++)
+        nf_lane_find_bends(network, &network->lanes.items[i], old, twins.items[i]);
+    has_room = has_room && nf_cells_carry(memory, old, twins.items, network) &&
+               nf_conflicts_build(memory, old, twins.items, network);
+    ARRAY_FREE(memory, &twins);
+    return has_room;
+}
+
 bool nf_network_index(const Memory *memory, const Network *old, Network *network) {
     network->holders = nf_allocate_zeroed(memory, sizeof *network->holders);
     if (!network->holders) return false;
@@ -202,8 +217,7 @@ bool nf_network_index(const Memory *memory, const Network *old, Network *network
         }
     }
     return nf_network_connect(memory, network) && sort_names(memory, network) && list_signalled(memory, network) &&
-           nf_cells_build(memory, network) && nf_network_match(memory, old, network) &&
-           nf_conflicts_build(memory, old, network) &&
+           index_shapes(memory, old, network) &&
            find_roaming(memory, network, NFK_USER_CAR, MIN_STREET, &network->roaming_lanes) &&
            find_roaming(memory, network, NFK_USER_PEDESTRIAN, MIN_WALK, &network->roaming_pavements);
 }

@@ -187,8 +187,12 @@ Vec3 nf_lane_point(const Network *network, const Lane *lane, double along);
 Vec2 nf_lane_direction(const Network *network, const Lane *lane, double along);
 Projection nf_lane_project(const Network *network, const Lane *lane, Vec3 point);
 
-// Fills in what follows from a lane's shape, and its vertices' distances and speeds.
+// Fills in a lane's length, and its vertices' distances.
 void nf_lane_measure(Network *network, Lane *lane);
+
+// Fills in the speeds of a lane's vertices, and what follows from its bends. `twin` is a lane of the old network that
+// has the same shape, or NONE.
+void nf_lane_find_bends(Network *network, Lane *lane, const Network *old, uint32_t twin);
 
 #define CURVE_POINTS 11
 
@@ -208,6 +212,9 @@ typedef struct {
     ARRAY(PathEnd) ends;
     double pavement_length; // metres that have been searched for overlaps; none is, past the limit of a network
 } NetworkBuilder;
+
+// Makes room for a network of about the size of another, so that its arrays are not copied as they grow.
+bool nf_builder_reserve(NetworkBuilder *builder, const Network *like);
 
 bool nf_builder_add_text(NetworkBuilder *builder, const char *text, uint32_t *start);
 bool nf_builder_add_road(NetworkBuilder *builder, const char *name);
@@ -275,6 +282,9 @@ typedef void LaneVisit(void *argument, uint32_t lane);
 
 bool nf_cells_build(const Memory *memory, Network *network);
 
+// The same, but lanes that have twins keep the cells that those have in the old network.
+bool nf_cells_carry(const Memory *memory, const Network *old, const uint32_t *twins, Network *network);
+
 // Visits at least the lanes within reach of a point, some of them more than once.
 void nf_cells_visit(const Network *network, Vec3 point, double reach, LaneVisit *visit, void *argument);
 
@@ -290,11 +300,15 @@ uint32_t nf_lane_nearest(const Network *network, LaneSearch search);
 
 // match.c
 
-// Fills in `next->successors`. Returns false without memory.
-bool nf_network_match(const Memory *memory, const Network *old, Network *next);
+// Fills in `next->successors`. It also gives each lane of `next` its twin: the old lane whose shape is the same to the
+// bit, or NONE. Whatever is taken from a twin is then what a loaded save works out. Returns false without memory.
+bool nf_network_match(const Memory *memory, const Network *old, Network *next, Indices *twins);
 
-// Whether a lane of the old network has a successor that is the same to the bit.
-bool nf_is_identical(const Network *old, uint32_t index, const Network *next);
+// Whether a lane of the old network is the twin of a new one.
+static inline bool has_twin(const uint32_t *twins, const Network *next, uint32_t old_lane) {
+    uint32_t successor = next->successors.items[old_lane];
+    return successor != NONE && twins[successor] != NONE;
+}
 
 // conflicts.c
-bool nf_conflicts_build(const Memory *memory, const Network *old, Network *network);
+bool nf_conflicts_build(const Memory *memory, const Network *old, const uint32_t *twins, Network *network);

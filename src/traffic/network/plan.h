@@ -21,14 +21,14 @@ typedef struct {
 } RoadStyle;
 
 typedef struct {
-    uint32_t name; // in the network's texts
+    uint32_t name; // in the texts of its network or schedule
     Span points;   // with any curve drawn out
     RoadStyle style;
 } PlannedRoad;
 
 // The fields are those of nfk_junction_def, in metres.
 typedef struct {
-    uint32_t name; // in the network's texts; empty for the default
+    uint32_t name; // as a road's; empty for the default
     uint32_t control;
     Vec3 position;
     double green, offset, radius;
@@ -40,3 +40,24 @@ typedef struct {
     ARRAY(PlannedJunction) junctions;
     Polyline points;
 } Plan;
+
+// Saves hold these numbers, so they never change.
+typedef enum { CHANGE_SET_ROAD = 0, CHANGE_REMOVE_ROAD = 1, CHANGE_SET_JUNCTION = 2 } ChangeKind;
+
+// A change to one road or junction. A road with no name is a new one, and one with no points keeps those that it has.
+typedef struct {
+    double time;
+    uint8_t kind;
+    PlannedRoad road;
+    PlannedJunction junction;
+} PlanChange;
+
+// Changes that are yet to be made, in order of time, with the pools of their names and points.
+typedef struct {
+    ARRAY(PlanChange) changes;
+    Texts texts;
+    Polyline points;
+} Schedule;
+
+// save.c
+void nf_schedule_serialise(Archive *archive, Schedule *schedule);

@@ -4,9 +4,8 @@
 #include "traffic/packed.h"
 #include "traffic/traffic.h"
 
-// A text of any length. Reading appends it to the network's texts.
-static void serialise_text(Archive *archive, const char *name, Network *network, uint32_t *start) {
-    Texts *texts = &network->texts;
+// A text of any length. Reading appends it to the texts.
+static void serialise_text(Archive *archive, const char *name, Texts *texts, uint32_t *start) {
     uint64_t size = is_reading(archive) ? 0 : strlen(&texts->items[*start]);
     bool is_there = nf_begin_field(archive, name, size > 0);
     if (is_reading(archive)) {
@@ -29,7 +28,7 @@ static void serialise_phase(Archive *archive, Network *network, Signal *signal, 
     nf_named_double(archive, "max_seconds", &phase->max_seconds, MIN_PHASE_SECONDS, MAX_SECONDS);
     nf_named_u32(archive, "next", &phase->next, signal->phases.count);
     nf_named_u64(archive, "alternatives", &phase->alternatives);
-    serialise_text(archive, "lights", network, &phase->lights);
+    serialise_text(archive, "lights", &network->texts, &phase->lights);
     if (!is_reading(archive) || archive->status != NFK_OK) return;
     size_t light_count = strlen(&network->texts.items[phase->lights]);
     if (index == 0) signal->light_count = (uint32_t)light_count;
@@ -37,7 +36,7 @@ static void serialise_phase(Archive *archive, Network *network, Signal *signal, 
 }
 
 static void serialise_signal(Archive *archive, Network *network, Signal *signal) {
-    serialise_text(archive, "name", network, &signal->name);
+    serialise_text(archive, "name", &network->texts, &signal->name);
     nf_named_double(archive, "offset", &signal->offset, -MAX_SECONDS, MAX_SECONDS);
     nf_begin_list(archive, "phases", &signal->phases.count, NONE);
     if (is_reading(archive) && nf_archive_require(archive, signal->phases.count > 0)) {
@@ -122,9 +121,8 @@ static void serialise_lane(Archive *archive, Network *network, uint32_t index) {
     if (is_reading(archive) && archive->status == NFK_OK) accept_lane(archive, network, index);
 }
 
-static void serialise_planned_road(Archive *archive, Network *network, PlannedRoad *road) {
-    Polyline *points = &network->plan.points;
-    serialise_text(archive, "name", network, &road->name);
+static void serialise_planned_road(Archive *archive, Texts *texts, Polyline *points, PlannedRoad *road) {
+    serialise_text(archive, "name", texts, &road->name);
     nf_named_u32(archive, "lanes", &road->style.lanes, NFK_MAX_ROAD_LANES);
     nf_named_double(archive, "speed", &road->style.speed, 1e-3, NFK_MAX_SPEED);
     nf_named_i32(archive, "priority", &road->style.priority, INT32_MIN, INT32_MAX);
@@ -136,11 +134,11 @@ static void serialise_planned_road(Archive *archive, Network *network, PlannedRo
             nf_serialise_vec3(archive, &points->items[road->points.first + i], ROAD_REACH);
         nf_end_field(archive);
     }
-    nf_archive_require(archive, road->points.count >= 2 && road->style.lanes > 0 && road->style.speed > 0);
+    nf_archive_require(archive, road->points.count != 1 && road->style.lanes > 0 && road->style.speed > 0);
 }
 
-static void serialise_planned_junction(Archive *archive, Network *network, PlannedJunction *junction) {
-    serialise_text(archive, "name", network, &junction->name);
+static void serialise_planned_junction(Archive *archive, Texts *texts, PlannedJunction *junction) {
+    serialise_text(archive, "name", texts, &junction->name);
     nf_named_vec3(archive, "position", &junction->position, ROAD_REACH);
     nf_named_u32(archive, "control", &junction->control, NFK_CONTROL_ROUNDABOUT);
     nf_named_double(archive, "green", &junction->green, 0, MAX_SECONDS);
@@ -153,10 +151,29 @@ static void serialise_planned_junction(Archive *archive, Network *network, Plann
 static void serialise_plan(Archive *archive, Network *network) {
     Plan *plan = &network->plan;
     BEGIN_LIST(archive, "centre_lines", &plan->roads, NFK_MAX_ROAD_POINTS);
-    for (uint32_t i = 0; nf_next_record(archive); i++) serialise_planned_road(archive, network, &plan->roads.items[i]);
+    for (uint32_t i = 0; nf_next_record(archive); i++) {
+        serialise_planned_road(archive, &network->texts, &plan->points, &plan->roads.items[i]);
+        nf_archive_require(archive, plan->roads.items[i].points.count > 0);
+    }
     BEGIN_LIST(archive, "junctions", &plan->junctions, NONE);
     for (uint32_t i = 0; nf_next_record(archive); i++)
-        serialise_planned_junction(archive, network, &plan->junctions.items[i]);
+        serialise_planned_junction(archive, &network->texts, &plan->junctions.items[i]);
+}
+
+static void serialise_change(Archive *archive, Schedule *schedule, PlanChange *change) {
+    nf_named_double(archive, "time", &change->time, 0, MAX_SECONDS);
+    nf_named_u8(archive, "kind", &change->kind, CHANGE_SET_JUNCTION);
+    if (change->kind == CHANGE_SET_ROAD)
+        serialise_planned_road(archive, &schedule->texts, &schedule->points, &change->road);
+    if (change->kind == CHANGE_REMOVE_ROAD) serialise_text(archive, "name", &schedule->texts, &change->road.name);
+    if (change->kind == CHANGE_SET_JUNCTION) serialise_planned_junction(archive, &schedule->texts, &change->junction);
+}
+
+void nf_schedule_serialise(Archive *archive, Schedule *schedule) {
+    if (!nf_begin_field(archive, "schedule", schedule->changes.count > 0)) return;
+    BEGIN_LIST(archive, "changes", &schedule->changes, NFK_MAX_ROAD_CHANGES);
+    for (uint32_t i = 0; nf_next_record(archive); i++) serialise_change(archive, schedule, &schedule->changes.items[i]);
+    nf_end_field(archive);
 }
 
 static void serialise_network(Archive *archive, const Network *old, Network *network) {
@@ -166,7 +183,7 @@ static void serialise_network(Archive *archive, const Network *old, Network *net
     for (uint32_t i = 0; nf_next_record(archive); i++) serialise_signal(archive, network, &network->signals.items[i]);
     BEGIN_LIST(archive, "roads", &network->roads, NFK_MAX_LANES);
     for (uint32_t i = 0; nf_next_record(archive); i++) {
-        serialise_text(archive, "name", network, &network->roads.items[i].name);
+        serialise_text(archive, "name", &network->texts, &network->roads.items[i].name);
         nf_named_u32(archive, "opposite", &network->roads.items[i].opposite, network->roads.count); // counted from 1
     }
     BEGIN_LIST(archive, "lanes", &network->lanes, NFK_MAX_LANES);

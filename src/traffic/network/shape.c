@@ -80,6 +80,23 @@ void nf_lane_measure(Network *network, Lane *lane) {
         vertices[i].along = vertices[i - 1].along + distance3(vertices[i - 1].at, vertices[i].at);
     }
     lane->length = vertices[last].along;
+}
+
+static bool copy_bends(Network *network, Lane *lane, const Network *old, const Lane *twin) {
+    if (twin->speed != lane->speed || is_limited_for_bend(old, twin) != is_limited_for_bend(network, lane))
+        return false;
+    for (uint32_t i = 0; i < lane->shape.count; i++)
+        network->vertices.items[lane->shape.first + i].speed = old->vertices.items[twin->shape.first + i].speed;
+    lane->entry_speed = twin->entry_speed;
+    lane->has_bends = twin->has_bends;
+    lane->side = twin->side;
+    return true;
+}
+
+void nf_lane_find_bends(Network *network, Lane *lane, const Network *old, uint32_t twin) {
+    if (twin != NONE && copy_bends(network, lane, old, lane_at(old, twin))) return;
+    Vertex *vertices = &network->vertices.items[lane->shape.first];
+    uint32_t last = lane->shape.count - 1;
     vertices[last].speed = lane->speed;
     bool is_limited = is_limited_for_bend(network, lane);
     for (uint32_t i = last; i-- > 0;) {

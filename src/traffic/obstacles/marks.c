@@ -155,11 +155,12 @@ const LaneObstacle *nf_mark_within(const TrafficContext *context, uint32_t lane,
     return nearest;
 }
 
-const LaneObstacle *nf_agent_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch) {
-    const LaneObstacle *mark = first_mark(context, lane);
-    while (mark && !(mark->is_agent && mark->aside < lane_of(context, lane)->width / 2 && overlaps(mark, stretch)))
-        mark = next_mark(context, mark);
-    return mark;
+const LaneObstacle *nf_intruder_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch) {
+    for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) {
+        if (mark->aside >= lane_of(context, lane)->width / 2 || !overlaps(mark, stretch)) continue;
+        if (mark->is_agent || (mark->who && is_free_car(vehicle_by_id(context, mark->who)))) return mark;
+    }
+    return NULL;
 }
 
 // passing.c sees to what a car is passing.

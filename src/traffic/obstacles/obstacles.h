@@ -56,6 +56,13 @@ static inline ObstacleKind kind_of_free_car(const Vehicle *car) {
     return car->speed < STANDING || car->stage == STAGE_PARKED ? OBSTACLE_STANDING : OBSTACLE_MOVING;
 }
 
+// Metres from a point to the car's footprint, if the car had that pose.
+static inline double gap_to_car(const Vehicle *car, const FreePose *pose, Vec3 point) {
+    Vec2 away = sub(ground_of(point), ground_of(pose->position));
+    return length((Vec2){max_of(fabs(dot(away, pose->facing)) - car->length / 2, 0),
+                         max_of(fabs(cross(pose->facing, away)) - car->width / 2, 0)});
+}
+
 // marks.c
 
 // The marks must have room for one more.
@@ -65,8 +72,8 @@ void nf_lane_mark(TrafficScratch *scratch, LaneObstacle obstacle);
 const LaneObstacle *nf_mark_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch, double width,
                                    ObstacleKind least);
 
-// An agent that is in a stretch of a lane, or null.
-const LaneObstacle *nf_agent_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch);
+// An agent or a free car that is in a stretch of a lane, or null.
+const LaneObstacle *nf_intruder_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch);
 
 // For a car that is parked on a lane, or is turning. The marks must have room for two more.
 void nf_mark_parked_car(TrafficContext *context, const Vehicle *car);

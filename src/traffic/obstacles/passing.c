@@ -127,10 +127,14 @@ bool nf_road_allows_pass(const TrafficContext *context, const Vehicle *car, uint
     return way_past(context, car, lane, tail, end).lane != NONE;
 }
 
+static const LaneObstacle *obstacle_beyond(const TrafficContext *context, const Vehicle *car, uint32_t lane,
+                                           double end) {
+    return nf_mark_within(context, lane, (LaneStretch){end + MARGIN, INFINITY}, car->width, OBSTACLE_RESERVED);
+}
+
 // Whether the car fits beyond `end`, even if every car between there and the next obstacle or stop line comes to rest.
 static bool has_room_beyond(const TrafficContext *context, const Vehicle *car, uint32_t lane, double from, double end) {
-    const LaneObstacle *next =
-        nf_mark_within(context, lane, (LaneStretch){end + MARGIN, INFINITY}, car->width, OBSTACLE_RESERVED);
+    const LaneObstacle *next = obstacle_beyond(context, car, lane, end);
     double limit = next ? next->along - STAND_OFF : lane_of(context, lane)->length - STOP_SHORT;
     double room = limit - end - car->length - 2 * MARGIN;
     for (uint32_t node = nf_lane_gap(context, lane, from).ahead; node != NONE;
@@ -204,6 +208,9 @@ static bool take_oncoming_lane(TrafficContext *context, Vehicle *car, double end
         !nf_oncoming_is_free(context, car, oncoming, seconds))
         return false;
     LaneStretch stretch = passing_stretch(context, car, car->lane, tail, end);
+    // The car must be slow enough to pull in before the next obstacle, since it may get no more of the oncoming lane.
+    const LaneObstacle *next = obstacle_beyond(context, car, car->lane, end);
+    if (next) stretch.end = min_of(stretch.end, next->along - STAND_OFF);
     car->manoeuvre =
         (Manoeuvre){.oncoming = oncoming.lane, .offset = (float)oncoming.offset, .until = (float)stretch.end};
     return true;
@@ -255,6 +262,7 @@ double nf_passing_speed(const TrafficContext *context, Vehicle *car, double spee
     speed = min_of(speed, max_of(PASSING_SPEED * (car->is_emergency ? EMERGENCY_HASTE : 1), eased));
     if (left > 0) speed = min_of(speed, max_of(FASTEST_SWING * room / left, eased));
     if (!pass->is_returning) speed = min_of(speed, safe_speed(room, left > 0 ? HARD_BRAKING : car->braking, seconds));
+    if (passed && room < LAST_GAP) wait_for_obstacle(car, passed);
     const LaneObstacle *obstacle = in_passing_line(context, car, &metres);
     double limit = obstacle ? safe_speed(metres - OBSTACLE_GAP, car->braking, seconds) : INFINITY;
     if (obstacle && limit < speed) wait_for_obstacle(car, obstacle);

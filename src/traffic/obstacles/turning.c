@@ -67,7 +67,7 @@ bool nf_try_turning(TrafficContext *context, Vehicle *car) {
     if (lane_state(context, oncoming.lane)->closed & CLOSED_BY_GAME || !nf_has_room(context, car, oncoming.lane) ||
         nf_mark_within(context, car->lane, (LaneStretch){own.begin, car->at}, car->width, OBSTACLE_MOVING) ||
         nf_mark_within(context, oncoming.lane, oncoming.stretch, car->width, OBSTACLE_MOVING) ||
-        nf_agent_within(context, car->lane, own) || nf_agent_within(context, oncoming.lane, oncoming.stretch) ||
+        nf_intruder_within(context, car->lane, own) || nf_intruder_within(context, oncoming.lane, oncoming.stretch) ||
         !nf_reserve_parking(context) || !nf_oncoming_is_free(context, car, oncoming, 0))
         return false;
     RouteStart start = {lane_of(context, oncoming.lane)->road, oncoming.stretch.end};
@@ -85,12 +85,12 @@ bool nf_try_turning(TrafficContext *context, Vehicle *car) {
     return true;
 }
 
-// It waits for anyone who steps into the stretch that it sweeps.
+// It waits for whatever comes into the stretch that it sweeps.
 void nf_turning_step(TrafficContext *context, Vehicle *car) {
     Manoeuvre *turn = &car->manoeuvre;
     LaneObstacle held = nf_oncoming_mark(context, car);
-    const LaneObstacle *intruder = nf_agent_within(context, car->lane, nf_turning_stretch(car));
-    if (!intruder) intruder = nf_agent_within(context, held.lane, (LaneStretch){held.along, far_side(&held)});
+    const LaneObstacle *intruder = nf_intruder_within(context, car->lane, nf_turning_stretch(car));
+    if (!intruder) intruder = nf_intruder_within(context, held.lane, (LaneStretch){held.along, far_side(&held)});
     set_wait(car, NFK_WAIT_TURNING, 0);
     if (intruder) wait_for_obstacle(car, intruder);
     if (!intruder) turn->turned = (float)min_of(turn->turned + context->step.seconds / SECONDS, 1);

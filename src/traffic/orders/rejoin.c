@@ -85,26 +85,44 @@ static void look_at(void *argument, const Hull *hull) {
     if (is_near && hull->vehicle != lookout->own && hull->vehicle > lookout->other) lookout->other = hull->vehicle;
 }
 
-// The handle of a living agent that is within reach of a point, or 0.
-static uint32_t agent_at(const Entities *entities, Vec3 point, double reach) {
+// The handle of a living agent that is at the car's nose, or that its flank would press against; or 0.
+static uint32_t agent_in_way(const TrafficContext *context, const Vehicle *car, const FreePose *next,
+                             const Lookout *lookout) {
+    const Entities *entities = context->step.entities;
     for (uint32_t slot = 0; slot < entities->bodies.count; slot++) {
         const Body *body = &entities->bodies.items[slot];
-        if (body->exists && !body->dead && distance3(body->pose.position, point) < reach + body->radius)
+        Vec3 at = body->pose.position;
+        if (!body->exists || body->dead || fabs(at.y - next->position.y) > HEADROOM) continue;
+        double gap = gap_to_car(car, next, at);
+        bool is_pressed =
+            gap < body->radius + SIDE_ROOM && gap < gap_to_car(car, free_pose_of(context, car), at) - 1e-6;
+        if (is_pressed || ground_distance(at, lookout->nose) < lookout->reach + body->radius)
             return handle_of(entities, slot).id;
     }
     return 0;
 }
 
-// Sets the car's wait to whatever is just before it, in the direction that it is to move.
-static void look_out(const TrafficContext *context, Vehicle *car, Vec2 direction) {
-    Lookout lookout = {moved(free_pose_of(context, car)->position, scale(direction, car->length / 2 + CLEARANCE)),
-                       car->width / 2 + CLEARANCE / 2, id_of(car), 0};
+// A car that turns round sweeps more than its hull shows.
+static void look_for_turning(const TrafficContext *context, Lookout *lookout) {
+    for (uint32_t i = 0; i < context->traffic->free_poses.count; i++) {
+        const Vehicle *other = vehicle_at(context, context->traffic->free_pose_slots.items[i]);
+        double away = distance3(free_pose_of(context, other)->position, lookout->nose);
+        if (is_turning(other) && other->blocker != lookout->own && away < other->length + 2 * TURNING_RADIUS &&
+            id_of(other) > lookout->other)
+            lookout->other = id_of(other);
+    }
+}
+
+// Sets the car's wait to whatever keeps it from moving in a direction, to its next pose.
+static void look_out(const TrafficContext *context, Vehicle *car, const FreePose *next, Vec2 direction) {
+    Lookout lookout = {moved(next->position, scale(direction, car->length / 2 + CLEARANCE)), car->width / 2 + SIDE_ROOM,
+                       id_of(car), 0};
     HullSearch search = {lookout.nose, lookout.nose, 2 * lookout.reach, NOTICE};
     nf_traffic_visit_hulls(context, search, look_at, &lookout);
+    look_for_turning(context, &lookout);
     set_wait(car, lookout.other ? NFK_WAIT_GIVING_WAY : NFK_WAIT_NONE, lookout.other);
-    uint32_t agent = agent_at(context->step.entities, lookout.nose, lookout.reach);
-    if (!agent && !nf_obstacle_is_at(context, lookout.nose, direction, (Vec2){CLEARANCE, car->width / 2 + SIDE_ROOM}))
-        return;
+    uint32_t agent = agent_in_way(context, car, next, &lookout);
+    if (!agent && !nf_obstacle_is_at(context, lookout.nose, direction, (Vec2){CLEARANCE, lookout.reach})) return;
     set_wait(car, NFK_WAIT_OBSTACLE, agent);
     car->blocker_is_agent = agent != 0;
 }
@@ -125,13 +143,14 @@ static bool must_back_away(const TrafficContext *context, const Vehicle *car) {
 
 // Moves the car a little, if nothing is in the way, and turns it towards `way`. `gear` is 1 forwards and -1 backwards.
 static void edge(TrafficContext *context, Vehicle *car, Vec2 way, double gear) {
-    FreePose *pose = free_pose_of(context, car);
-    look_out(context, car, scale(pose->facing, gear));
-    if (car->wait != NFK_WAIT_NONE) return;
+    FreePose next = *free_pose_of(context, car);
     double metres = EDGING_SPEED * context->step.seconds, most = metres / TURNING_RADIUS;
-    double turn = clamp(turn_between(pose->facing, way), -most, most);
-    if (turn != 0) pose->facing = unit_or(rotate(pose->facing, nf_direction(turn)), way);
-    pose->position = moved(pose->position, scale(pose->facing, gear * metres));
+    double turn = clamp(turn_between(next.facing, way), -most, most);
+    if (turn != 0) next.facing = unit_or(rotate(next.facing, nf_direction(turn)), way);
+    next.position = moved(next.position, scale(next.facing, gear * metres));
+    look_out(context, car, &next, scale(next.facing, gear));
+    if (car->wait != NFK_WAIT_NONE) return;
+    *free_pose_of(context, car) = next;
     car->speed = EDGING_SPEED;
     car->steps_stood = 0;
 }
@@ -163,6 +182,7 @@ void nf_rejoin(TrafficContext *context, Vehicle *car) {
         if (lane != NONE && is_beside_obstacle(context, car, lane, foot)) way = free_pose_of(context, car)->facing;
         if (must_back_away(context, car)) edge(context, car, free_pose_of(context, car)->facing, -1);
         if (car->speed == 0) edge(context, car, way, 1);
+        if (car->speed == 0) edge(context, car, free_pose_of(context, car)->facing, 1);
     } else if (nf_gap_is_safe(context, car, lane, foot.along + car->length / 2)) {
         car->driver.aside = nf_aside_for(lane_of(context, lane), foot.aside);
         nf_car_unpark(context, car, lane, foot.along + car->length / 2);

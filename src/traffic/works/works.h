@@ -69,3 +69,15 @@ bool nf_works_step(nfk_world *world);
 // Takes off the pavement those pedestrians that would hold a change up for good. It changes agents, so it comes last in
 // the step.
 void nf_works_strand_pedestrians(nfk_world *world, TrafficContext *context);
+
+// schedule.c
+
+// Refuses a network that was not laid out from centre lines.
+nfk_status nf_works_check_plan(nfk_world *world);
+
+// Begins a change, whose names and points are in the schedule's pools.
+nfk_status nf_works_change_plan(nfk_world *world, const Schedule *schedule, const PlanChange *change);
+
+// These return false without memory. The second begins the changes that are due.
+bool nf_schedule_add(const Memory *memory, Schedule *schedule, PlanChange change);
+bool nf_schedule_step(nfk_world *world);
