@@ -136,7 +136,13 @@ static void check_change_takes_over(nfk_world *world) {
     assert_false(nfk_roads_are_changing(world));
 }
 
-// A car that had to park on a road that has since gone is the one vehicle that may stand for good.
+// A car that had to park on a road that has since gone may stand for good, and so may one that it shuts in there.
+static bool is_left_behind(nfk_world *world, nfk_vehicle_info info) {
+    if (info.type != NFK_VEHICLE_CAR || info.road[0]) return false;
+    if (info.for_vehicle.id) info = info_of(world, info.for_vehicle);
+    return info.wait == NFK_WAIT_NO_ROUTE && !info.road[0];
+}
+
 static void check_all_get_going(nfk_world *world) {
     nfk_vehicle vehicles[MAX_VEHICLES];
     run_for(world, 180);
@@ -144,7 +150,7 @@ static void check_all_get_going(nfk_world *world) {
     for (uint32_t i = 0; i < 52; i++) {
         nfk_vehicle_info info = info_of(world, vehicles[i]);
         nfk_vec3 at = pose_of(world, vehicles[i]).position;
-        if (info.waited < 170 || (info.wait == NFK_WAIT_NO_ROUTE && !info.road[0])) continue;
+        if (info.waited < 170 || is_left_behind(world, info)) continue;
         fail_msg("\"%s\" has stood for %.0f s at (%.1f, %.1f): %s, for \"%s\"", nfk_vehicle_name(world, vehicles[i]),
                  info.waited, at.x, at.z, nfk_wait_name(info.wait), nfk_vehicle_name(world, info.for_vehicle));
     }

@@ -72,19 +72,28 @@ const LaneObstacle *nf_barrier_ahead(const TrafficContext *context, const Vehicl
     return NULL;
 }
 
-// Whether the pedestrian is clear of the car that made a mark, and would touch it with its next stride.
-static bool is_about_to_touch(const TrafficContext *context, const Vehicle *pedestrian, const LaneObstacle *mark,
-                              double radius) {
-    const Vehicle *car = vehicle_by_id(context, mark->who);
-    if (!car || car->free_pose == NONE) return false;
-    VehiclePose own = nf_vehicle_pose(context, pedestrian, 0, 0);
-    double now = gap_to_car(car, free_pose_of(context, car), own.position);
-    double next = gap_to_car(car, free_pose_of(context, car), moved(own.position, scale(own.facing, STOP_GAP)));
-    return now > 0 && next < min_of(now, radius + STOP_GAP);
+static void add_block(Blocks *blocks, Block block) {
+    if (blocks->count < MAX_BLOCKS) blocks->items[blocks->count++] = block;
 }
 
-// A pedestrian that is already within a block walks out of it. But a block is only a box round what it stands for, so
-// the pedestrian may yet be clear of a car that has come to stand askew.
+// A block is only a box round what it stands for, so a pedestrian within it may yet be clear of a car that stands
+// askew. It is then blocked ahead, or to either side, if a step that way would touch the car.
+static void feel_for_car(const TrafficContext *context, const Vehicle *pedestrian, const LaneObstacle *mark,
+                         double radius, Blocks *blocks) {
+    const Vehicle *car = vehicle_by_id(context, mark->who);
+    if (!car || car->free_pose == NONE) return;
+    VehiclePose own = nf_vehicle_pose(context, pedestrian, 0, 0);
+    double aside = pedestrian->driver.aside, gap = gap_to_car(car, free_pose_of(context, car), own.position);
+    const Vec2 ways[] = {own.facing, right_of(own.facing), scale(right_of(own.facing), -1)};
+    const Block walls[] = {
+        {0, 1, -INFINITY, INFINITY, mark}, {-1, 1, aside, INFINITY, mark}, {-1, 1, -INFINITY, aside, mark}};
+    for (size_t i = 0; i < COUNT_OF(ways); i++) {
+        double next = gap_to_car(car, free_pose_of(context, car), moved(own.position, scale(ways[i], STOP_GAP)));
+        if (next < min_of(gap, radius + STOP_GAP)) add_block(blocks, walls[i]);
+    }
+}
+
+// A pedestrian on whom an obstacle has been put down walks out of it.
 void nf_find_blocks(const TrafficContext *context, const Vehicle *pedestrian, double radius, Blocks *blocks) {
     blocks->count = 0;
     if (context->scratch->outlines.count == 0) return;
@@ -92,11 +101,12 @@ void nf_find_blocks(const TrafficContext *context, const Vehicle *pedestrian, do
     do {
         for (const LaneObstacle *mark = first_mark(context, ahead.lane); mark; mark = next_mark(context, mark)) {
             Block block = block_of(mark, ahead.start, radius);
-            bool is_within = block.begin < 0 && covers(&block, pedestrian->driver.aside);
-            if (block.end <= 0 || block.begin >= PEDESTRIAN_SIGHT || blocks->count == MAX_BLOCKS) continue;
-            if (is_within && !is_about_to_touch(context, pedestrian, mark, radius)) continue;
-            if (is_within) block.begin = 0;
-            blocks->items[blocks->count++] = block;
+            if (block.end <= 0 || block.begin >= PEDESTRIAN_SIGHT) continue;
+            if (block.begin < 0 && covers(&block, pedestrian->driver.aside)) {
+                feel_for_car(context, pedestrian, mark, radius, blocks);
+            } else {
+                add_block(blocks, block);
+            }
         }
     } while (looks_on(context, pedestrian, &ahead, PEDESTRIAN_SIGHT));
 }

@@ -68,7 +68,7 @@ namespace Navfolk
         Rerouted = 104,
         /// <summary>nfk_traffic_keep_density took a car away, or a pedestrian's body was destroyed</summary>
         Vanished = 105,
-        /// <summary>a change of the roads has taken over, and lanes and signals have new numbers</summary>
+        /// <summary>A change of the roads has taken over, and lanes and signals have new numbers. With a cause, one that was due at a set time has been refused.</summary>
         RoadsChanged = 106,
     }
 

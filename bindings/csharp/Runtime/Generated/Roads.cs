@@ -746,6 +746,15 @@ namespace Navfolk
         public static extern NfkStatus nfk_junction_set(IntPtr world, NfkJunctionDef.Native* def, uint size);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_road_set_at(IntPtr world, double time, NfkRoadDef.Native* def, uint size);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_road_remove_at(IntPtr world, double time, byte* name);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
+        public static extern NfkStatus nfk_junction_set_at(IntPtr world, double time, NfkJunctionDef.Native* def, uint size);
+
+        [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
         public static extern uint nfk_roads_are_changing(IntPtr world);
 
         [DllImport(CoreLibrary, CallingConvention = CallingConvention.Cdecl)]
@@ -810,6 +819,9 @@ namespace Navfolk
 
         /// <summary>speed limits of one lane</summary>
         public const int MaxLaneLimits = 32;
+
+        /// <summary>that are due at a later time</summary>
+        public const int MaxRoadChanges = 10000;
     }
 
     public sealed unsafe partial class NfkWorld
@@ -895,6 +907,69 @@ namespace Navfolk
             using (var pins = new NfkPins())
             {
                 return NfkNative.nfk_junction_set(call.Handle, def == null ? null : NfkJunctionDef.Pin(new[] { def }, pins), (uint)sizeof(NfkJunctionDef.Native));
+            }
+        }
+
+        /// <summary>
+        /// These make the same changes when the world's time reaches `time`, in the order in which they were given. A change
+        /// that is refused then is dropped, and NFK_EVENT_ROADS_CHANGED says so, with the cause NFK_CAUSE_BLOCKED.
+        /// </summary>
+        public void RoadSetAt(double time, NfkRoadDef def)
+        {
+            Check(TryRoadSetAt(time, def));
+        }
+
+        /// <summary>
+        /// These make the same changes when the world's time reaches `time`, in the order in which they were given. A change
+        /// that is refused then is dropped, and NFK_EVENT_ROADS_CHANGED says so, with the cause NFK_CAUSE_BLOCKED.
+        /// </summary>
+        public NfkStatus TryRoadSetAt(double time, NfkRoadDef def)
+        {
+            using (var pins = new NfkPins())
+            {
+                return NfkNative.nfk_road_set_at(Handle, time, def == null ? null : NfkRoadDef.Pin(new[] { def }, pins), (uint)sizeof(NfkRoadDef.Native));
+            }
+        }
+
+        /// <summary>
+        /// These make the same changes when the world's time reaches `time`, in the order in which they were given. A change
+        /// that is refused then is dropped, and NFK_EVENT_ROADS_CHANGED says so, with the cause NFK_CAUSE_BLOCKED.
+        /// </summary>
+        public void RoadRemoveAt(double time, string name)
+        {
+            Check(TryRoadRemoveAt(time, name));
+        }
+
+        /// <summary>
+        /// These make the same changes when the world's time reaches `time`, in the order in which they were given. A change
+        /// that is refused then is dropped, and NFK_EVENT_ROADS_CHANGED says so, with the cause NFK_CAUSE_BLOCKED.
+        /// </summary>
+        public NfkStatus TryRoadRemoveAt(double time, string name)
+        {
+            using (var pins = new NfkPins())
+            {
+                return NfkNative.nfk_road_remove_at(Handle, time, pins.Text(name));
+            }
+        }
+
+        /// <summary>
+        /// These make the same changes when the world's time reaches `time`, in the order in which they were given. A change
+        /// that is refused then is dropped, and NFK_EVENT_ROADS_CHANGED says so, with the cause NFK_CAUSE_BLOCKED.
+        /// </summary>
+        public void JunctionSetAt(double time, NfkJunctionDef def)
+        {
+            Check(TryJunctionSetAt(time, def));
+        }
+
+        /// <summary>
+        /// These make the same changes when the world's time reaches `time`, in the order in which they were given. A change
+        /// that is refused then is dropped, and NFK_EVENT_ROADS_CHANGED says so, with the cause NFK_CAUSE_BLOCKED.
+        /// </summary>
+        public NfkStatus TryJunctionSetAt(double time, NfkJunctionDef def)
+        {
+            using (var pins = new NfkPins())
+            {
+                return NfkNative.nfk_junction_set_at(Handle, time, def == null ? null : NfkJunctionDef.Pin(new[] { def }, pins), (uint)sizeof(NfkJunctionDef.Native));
             }
         }
 
