@@ -81,6 +81,11 @@ bool traffic_describe_event(json_t *object, const Stage *stage, const nfk_event 
         set_text(object, "lights", lights);
         return true;
     }
+    if (event->type == NFK_EVENT_ROADS_CHANGED) {
+        set_text(object, "who", "roads");
+        if (event->cause != NFK_CAUSE_NONE) set_text(object, "cause", nfk_cause_name(event->cause));
+        return true;
+    }
     if (!event->vehicle.id) return false;
     set_text(object, "who", name_or_label(nfk_vehicle_name(stage->world, event->vehicle), event->vehicle.id, label));
     if (event->cause != NFK_CAUSE_NONE) {

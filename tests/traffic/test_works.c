@@ -152,6 +152,32 @@ static void test_a_road_comes_and_goes_under_a_train_that_rests(void **state) {
     nfk_world_destroy(world);
 }
 
+// The car is parked before the rails, or on them, when its road goes. It then edges over them to the road beyond.
+static void test_a_train_and_a_car_that_is_on_no_lane_keep_clear_of_each_other(void **state) {
+    for (int i = 0; i < 2 * 8; i++) {
+        nfk_world *world =
+            make_town("{roads: [{name: high, points: [[400, -100], [400, 100]]}], vehicles: [{name: taxi, at: "
+                      "[398.4, -30], goal: [398.4, -10]}]}");
+        nfk_vehicle taxi = nfk_vehicle_find(world, "taxi");
+        run_for(world, 10);
+        int place = i % 2, delay = i / 2;
+        double z = place ? -10 : 0;
+        nfk_road_def line = {.points = (nfk_vec3[]){XZ(0, z), XZ(600, z)}, .point_count = 2, .rail = 1};
+        assert_ok(set_road(world, "high", XZ(400, 15), XZ(400, 100)));
+        assert_ok(nfk_road_set(world, &line, sizeof line));
+        nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_TRAIN);
+        def.points = (nfk_vec3[]){XZ(50, z), XZ(580, z)};
+        def.point_count = 2;
+        nfk_vehicle train = add_vehicle(world, def);
+        run_for(world, 6 * delay);
+        assert_ok(nfk_vehicle_go_to(world, taxi, XZ(398.4, 60)));
+        Report report = run_for(world, 120);
+        assert_int_equal(report.last[NFK_EVENT_ARRIVED].vehicle.id, taxi.id);
+        assert_int_equal(report.last[NFK_EVENT_CHECKPOINT].vehicle.id, train.id);
+        nfk_world_destroy(world);
+    }
+}
+
 // Puts a box just far enough ahead of a car for it to stop.
 static nfk_obstacle shut_in(nfk_world *world, nfk_vehicle car) {
     nfk_world *future = reload(world);
@@ -433,6 +459,7 @@ int main(void) {
         cmocka_unit_test(test_signals_limits_lanes_and_roundabouts_change_under_traffic),
         cmocka_unit_test(test_a_train_keeps_its_run_when_a_road_crosses_its_rails),
         cmocka_unit_test(test_a_road_comes_and_goes_under_a_train_that_rests),
+        cmocka_unit_test(test_a_train_and_a_car_that_is_on_no_lane_keep_clear_of_each_other),
         cmocka_unit_test(test_a_car_that_is_shut_in_anywhere_holds_up_no_change),
         cmocka_unit_test(test_a_car_that_has_yet_to_depart_starts_nearby_or_not_at_all),
         cmocka_unit_test(test_a_car_parked_in_a_new_junction_gets_out_of_it),

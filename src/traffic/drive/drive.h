@@ -266,6 +266,9 @@ nfk_status nf_track_replan(TrafficContext *context, const Vehicle *train, TrackP
 
 // Metres from the front of the locomotive to the back of the last wagon.
 double nf_train_length(const TrafficContext *context, const Vehicle *train);
+
+// A train that is at a point beside its track, or could not stop short of it; or null.
+const Vehicle *nf_train_bearing_on(const TrafficContext *context, Vec3 point);
 bool nf_train_touches_another(const TrafficContext *context, const Vehicle *train);
 bool nf_train_covers_used_crossing(const TrafficContext *context, const Vehicle *train);
 

@@ -57,7 +57,7 @@ static void mark_disc(Marking *marking, Vec3 centre) {
 
 static void mark_free_car(Marking *marking, const Vehicle *car) {
     const FreePose *pose = free_pose_of(marking->context, car);
-    double spine = max_of(car->length - car->width, 0);
+    double spine = max_of(car->length - car->width / 2, 0); // so that the end discs nearly take in its corners
     uint32_t gaps = (uint32_t)min_of(spine / car->width, 30) + 1;
     marking->radius = car->width / 2;
     marking->obstacle = (LaneObstacle){.who = id_of(car), .kind = (uint8_t)kind_of_free_car(car)};

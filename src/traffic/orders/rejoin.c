@@ -120,6 +120,8 @@ static void look_out(const TrafficContext *context, Vehicle *car, const FreePose
     HullSearch search = {lookout.nose, lookout.nose, 2 * lookout.reach, NOTICE};
     nf_traffic_visit_hulls(context, search, look_at, &lookout);
     look_for_turning(context, &lookout);
+    const Vehicle *train = nf_train_bearing_on(context, lookout.nose);
+    if (train && train->blocker != id_of(car)) lookout.other = id_of(train);
     set_wait(car, lookout.other ? NFK_WAIT_GIVING_WAY : NFK_WAIT_NONE, lookout.other);
     uint32_t agent = agent_in_way(context, car, next, &lookout);
     if (!agent && !nf_obstacle_is_at(context, lookout.nose, direction, (Vec2){CLEARANCE, lookout.reach})) return;
@@ -127,15 +129,17 @@ static void look_out(const TrafficContext *context, Vehicle *car, const FreePose
     car->blocker_is_agent = agent != 0;
 }
 
-// Two such cars may come to stand nose to nose. The one with the higher handle then backs away.
+// The car backs away from one before it that waits for it and cannot go round: one that holds a claim, or a free car
+// with a lower handle.
 static bool must_back_away(const TrafficContext *context, const Vehicle *car) {
     const FreePose *own = free_pose_of(context, car);
-    for (uint32_t i = 0; i < context->traffic->free_poses.count; i++) {
-        const Vehicle *other = vehicle_at(context, context->traffic->free_pose_slots.items[i]);
-        if (!is_free_car(other) || other->blocker_is_agent || other->blocker != id_of(car) || id_of(other) > id_of(car))
+    for (uint32_t i = 0; i < context->traffic->present.count; i++) {
+        const Vehicle *other = vehicle_at(context, context->traffic->present.items[i]);
+        if (other->type != NFK_VEHICLE_CAR || other->blocker_is_agent || other->blocker != id_of(car)) continue;
+        if (is_free_car(other) ? id_of(other) > id_of(car) : other->claims == NONE || other->speed >= STANDING)
             continue;
-        const FreePose *pose = free_pose_of(context, other);
-        Vec2 nose = add(ground_of(pose->position), scale(pose->facing, other->length / 2));
+        VehiclePose pose = nf_vehicle_pose(context, other, 0, 0);
+        Vec2 nose = add(ground_of(pose.position), scale(pose.facing, other->length / 2));
         if (dot(sub(nose, ground_of(own->position)), own->facing) > 0) return true;
     }
     return false;

@@ -1,7 +1,8 @@
 // Pedestrians keep clear of each other, and of agents, by stepping aside within their footpath and by slowing down.
 //
-// None waits for another for long, so this cannot undo the argument of junction/waits.c. There is one exception: a
+// None waits for another for long, so this cannot undo the argument of junction/waits.c. There are two exceptions. A
 // pedestrian queues behind another that waits for the same crossing and is nearer to it, and such a queue has a head.
+// It also stays behind one that stands where it would itself have to stop, but only for as long as it would have to.
 // Anyone else that stays in the way is squeezed past.
 #include <string.h>
 
@@ -190,6 +191,10 @@ static LaneAhead next_footpath(const TrafficContext *context, const Vehicle *ped
     return ahead;
 }
 
+static bool is_waiting(const Vehicle *pedestrian) {
+    return pedestrian->wait != NFK_WAIT_NONE && pedestrian->steps_stood > 0;
+}
+
 // A pedestrian with claims queues only behind earlier claims, which it would have to wait for as long.
 static bool queues_behind(const TrafficContext *context, const Vehicle *pedestrian, const Vehicle *other) {
     bool waits_to_cross = other->wait == NFK_WAIT_SIGNAL || other->wait == NFK_WAIT_TRAIN ||
@@ -207,14 +212,17 @@ static double speed_behind(const Near *near) {
     return max_of(near->onward + gap / FOLLOWING, 0);
 }
 
-static double slow_for_others(const TrafficContext *context, Vehicle *pedestrian, const Nearby *nearby, double speed) {
+static double slow_for_others(const TrafficContext *context, Vehicle *pedestrian, const Nearby *nearby, double speed,
+                              double room) {
     Stroll *stroll = &pedestrian->stroll;
     double allowed = speed;
     for (uint32_t i = 0; i < nearby->count; i++) {
         const Near *near = &nearby->items[i];
         double limit = speed_behind(near);
         const Vehicle *other = limit < STANDING && near->slot != NONE ? vehicle_at(context, near->slot) : NULL;
-        if (other && limit < speed && queues_behind(context, pedestrian, other)) {
+        bool has_room_beyond = room > near->ahead + near->apart;
+        if (other && limit < speed &&
+            (has_room_beyond ? queues_behind(context, pedestrian, other) : is_waiting(other))) {
             set_wait(pedestrian, NFK_WAIT_FOLLOWING, id_of(other));
             stroll->squeezing = 0;
             return limit;
@@ -229,7 +237,7 @@ static double slow_for_others(const TrafficContext *context, Vehicle *pedestrian
     return stroll->squeezing > 0 ? max_of(allowed, min_of(speed, SQUEEZING_SPEED)) : allowed;
 }
 
-double nf_avoid_others(TrafficContext *context, Vehicle *pedestrian, double speed) {
+double nf_avoid_others(TrafficContext *context, Vehicle *pedestrian, double speed, double room) {
     if (context->network->roaming_pavements.count == 0) return speed;
     if (!context->people.items) gather_people(context);
     Person own = person_of(context, pedestrian);
@@ -238,9 +246,9 @@ double nf_avoid_others(TrafficContext *context, Vehicle *pedestrian, double spee
     look_round(&context->people, &own, &nearby);
     Blocks blocks;
     nf_find_blocks(context, pedestrian, own.radius, &blocks);
-    double room = nf_room_aside(lane_of(context, pedestrian->lane), pedestrian->at, own.radius);
+    double room_aside = nf_room_aside(lane_of(context, pedestrian->lane), pedestrian->at, own.radius);
     double wanted = speed > 0 ? pedestrian->top_speed : 0, reach = SIDEWAYS * context->step.seconds;
-    double aside = choose_aside(pedestrian, &nearby, &blocks, room, wanted);
+    double aside = choose_aside(pedestrian, &nearby, &blocks, room_aside, wanted);
     pedestrian->driver.aside += clamp(aside - pedestrian->driver.aside, -reach, reach);
-    return slow_for_others(context, pedestrian, &nearby, nf_slow_for_blocks(context, pedestrian, &blocks, speed));
+    return slow_for_others(context, pedestrian, &nearby, nf_slow_for_blocks(context, pedestrian, &blocks, speed), room);
 }

@@ -72,8 +72,9 @@ void nf_turn_from_blocks(TrafficContext *context, Vehicle *pedestrian);
 
 // avoid.c
 
-// Steps the pedestrian aside, and returns how much of the speed that it wants people and obstacles leave it.
-double nf_avoid_others(TrafficContext *context, Vehicle *pedestrian, double speed);
+// Steps the pedestrian aside, and returns how much of the speed that it wants people and obstacles leave it. `room` is
+// the metres after which it must stop in any case.
+double nf_avoid_others(TrafficContext *context, Vehicle *pedestrian, double speed, double room);
 
 // The bytes of the arena that it needs in a step with so many vehicles.
 uint64_t nf_people_scratch_bytes(const TrafficContext *context, uint32_t present);

@@ -37,7 +37,7 @@ static void walk(TrafficContext *context, Vehicle *pedestrian) {
     if (nf_keeps_resting(context, pedestrian)) return;
     double room = nf_room_to_cross(context, pedestrian, reach);
     if (room >= reach) set_wait(pedestrian, NFK_WAIT_NONE, 0);
-    pedestrian->speed = nf_avoid_others(context, pedestrian, clamp(room / context->step.seconds, 0, speed));
+    pedestrian->speed = nf_avoid_others(context, pedestrian, clamp(room / context->step.seconds, 0, speed), room);
     advance(context, pedestrian, pedestrian->speed * context->step.seconds);
 }
 

@@ -1,6 +1,6 @@
 // Trains. Each runs to and fro on a fixed track of lanes, closes level crossings by claiming them, and keeps clear of
-// other trains.
-#include "traffic/orders/orders.h"
+// other trains, and of cars that a change of the roads has left on the rails.
+#include "traffic/obstacles/obstacles.h"
 
 #define WARNING 15.0  // seconds by which a crossing closes before the train would have to brake for it
 #define DWELL 10.0    // seconds at an end that has no wait of its own
@@ -50,6 +50,15 @@ static const Vehicle *train_near(const TrafficContext *context, const Vehicle *t
     return is_near_stretch(context, other, stretch_of(context, other, braking), point) ? other : NULL;
 }
 
+const Vehicle *nf_train_bearing_on(const TrafficContext *context, Vec3 point) {
+    const Vehicle *first = NULL;
+    for (uint32_t i = 0; i < context->traffic->trains.count; i++) {
+        const Vehicle *train = train_near(context, NULL, point, vehicle_at(context, context->traffic->trains.items[i]));
+        if (train && (!first || train->slot < first->slot)) first = train;
+    }
+    return first;
+}
+
 bool nf_train_touches_another(const TrafficContext *context, const Vehicle *train) {
     Stretch own = stretch_of(context, train, 0);
     for (uint32_t i = 0; i < context->traffic->present.count; i++) {
@@ -87,6 +96,24 @@ static double room_to_trains(const TrafficContext *context, Vehicle *train, doub
             room = j * PROBE - TRAIN_GAP;
             set_wait(train, NFK_WAIT_TRAIN, id_of(other));
         }
+    }
+    return room;
+}
+
+// Such a car holds no claim, so the train knows of it by its marks.
+static double room_to_cars(const TrafficContext *context, Vehicle *train, double room) {
+    Stretch own = stretch_of(context, train, 0);
+    double start = 0;
+    for (uint32_t leg = 0; context->has_obstructions && leg < train->route.count; leg++) {
+        uint32_t lane = route_at(context, train, leg);
+        for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) {
+            const Vehicle *car = mark->is_agent ? NULL : vehicle_by_id(context, mark->who);
+            double ahead = train->returning ? own.low - start - far_side(mark) : start + mark->along - own.high;
+            if (!car || car->stage != STAGE_PARKED || ahead < 0 || ahead - 2 * CROSSING_GAP >= room) continue;
+            room = ahead - 2 * CROSSING_GAP;
+            wait_for_obstacle(train, mark);
+        }
+        start += lane_of(context, lane)->length;
     }
     return room;
 }
@@ -213,7 +240,7 @@ void nf_train_step(TrafficContext *context, Vehicle *train) {
     double reach = stopping_distance(speed, train->braking) + 2 * speed * context->step.seconds + CROSSING_GAP;
     double room = is_resting ? 0 : fabs(mark_of(context, train, next_stop(context, train)) - train->at);
     set_wait(train, is_resting || is_stop(stop) ? NFK_WAIT_CHECKPOINT : NFK_WAIT_TERMINUS, 0);
-    room = room_to_trains(context, train, room, reach);
+    room = room_to_cars(context, train, room_to_trains(context, train, room, reach));
     room = claim_track(context, train, room, reach, &speed);
     double safe = safe_speed(room, train->braking, context->step.seconds);
     if (safe >= speed) set_wait(train, NFK_WAIT_NONE, 0);

@@ -6,6 +6,7 @@
 // Seconds.
 #define INTERVAL 0.2   // between tries
 #define GIVING_UP 60.0 // of standing, after which a car with no seat parks, and a pedestrian is left behind
+#define OVERDUE 300.0  // after which a car parks at any stop, since one that circles a roundabout never stands for long
 #define GRACE 5.0      // before any lane is closed
 
 #define CLOSURE_SAMPLE 5.0 // metres
@@ -40,7 +41,8 @@ static void clear_way_for(TrafficContext *context, Vehicle *vehicle) {
     uint32_t lane = first ? first->lane : vehicle->lane;
     if (is_connector(lane_of(context, lane))) lane = lane_of(context, lane)->from;
     close_for_works(context, lane);
-    if (vehicle->type != NFK_VEHICLE_CAR || seconds_stood(context, vehicle) < GIVING_UP || !nf_reserve_parking(context))
+    double patience = context->time < context->traffic->works_began + OVERDUE ? GIVING_UP : GRACE;
+    if (vehicle->type != NFK_VEHICLE_CAR || seconds_stood(context, vehicle) < patience || !nf_reserve_parking(context))
         return;
     if (is_driving_car(vehicle) && !is_passing(vehicle) && nf_may_park(context, vehicle)) {
         nf_car_park(context, vehicle, NFK_WAIT_NO_ROUTE);
