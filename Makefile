@@ -3,7 +3,8 @@ CODE = $(shell find include src import cli play examples bench tests -name '*.[c
 JOBS = $(shell getconf _NPROCESSORS_ONLN)
 SHELL_SCRIPTS = .ci/run scripts/* tests/matrix/*.sh tests/pinned/pin
 PYTHON = tools tests/docs
-PARTS = promises replay windows package csharp love memory fuzz web
+PARTS = promises replay windows package csharp love memory fuzz web npm
+JS = bindings/js
 
 .PHONY: pin package matrix generate all run play-bench web web-test test bench lint format clean
 .PHONY: amalgamate native nuget unity love
@@ -79,7 +80,7 @@ play-bench: all
 	LIBGL_ALWAYS_SOFTWARE=1 build/navfolk-play --benchmark --quality low
 
 # Debian's emscripten keeps its Node modules there.
-web: export NODE_PATH = /usr/share/nodejs
+web npm: export NODE_PATH = /usr/share/nodejs
 web:
 	@scripts/install-packages build web
 	cmake --preset release --log-level=WARNING
@@ -92,7 +93,33 @@ web-test: web
 	@scripts/install-packages browser
 	node --test tests/web/play.test.mjs
 
-lint:
+.PHONY: npm npm-bench js-sources lint-js
+
+%/node_modules: %/package-lock.json
+	@scripts/install-packages npm
+	npm ci --prefix $* --ignore-scripts --no-audit --no-fund
+	@touch $@
+
+js-sources: $(JS)/node_modules
+	@scripts/install-packages generate
+	python3 -B -m tools.mirror javascript $(JS)/src/generated
+
+npm: js-sources
+	@scripts/install-packages build web
+	emcmake cmake --preset web --log-level=WARNING
+	cmake --build build/web --target navfolk
+	scripts/pack-npm
+
+npm-bench: npm bench/js/node_modules
+	node bench/js/main.js
+
+lint-js: js-sources
+	@scripts/install-packages lint
+	$(JS)/node_modules/.bin/tsc --project $(JS) --noEmit
+	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js $(JS) bench/js tests/js/*.mjs tests/web
+	clang-format --dry-run --Werror $(JS)/host.c
+
+lint: lint-js
 	@scripts/install-packages build test lint
 	@clang-format --dry-run --Werror $(CODE)
 	python3 -B tools/layers.py

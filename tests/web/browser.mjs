@@ -1,10 +1,13 @@
 // Headless Chromium, driven through its DevTools pipe: messages are JSON, each ended by a zero byte.
+import assert from "node:assert/strict";
 import {spawn} from "node:child_process";
 import {once} from "node:events";
 import {mkdtempSync, rmSync} from "node:fs";
 import {tmpdir} from "node:os";
 import {join} from "node:path";
+import {setTimeout as pause} from "node:timers/promises";
 
+const PATIENCE = 120_000; // milliseconds
 const FLAGS = [
     "--headless", "--remote-debugging-pipe", "--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--disable-quic",
     "--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync",
@@ -36,7 +39,8 @@ export class Browser {
         if (answer && !error) answer.resolve(result);
         if (method === "Runtime.exceptionThrown") this.problems.push(JSON.stringify(params.exceptionDetails));
         if (method === "Runtime.consoleAPICalled" && params.type !== "log") this.problems.push(params.args[0]?.value);
-        if (method === "Log.entryAdded" && /INVALID|error/i.test(params.entry.text)) this.problems.push(params.entry.text);
+        const logged = method === "Log.entryAdded" ? params.entry.text : "";
+        if (/INVALID|error/i.test(logged)) this.problems.push(logged);
     }
 
     send(method, params = {}) {
@@ -59,7 +63,22 @@ export class Browser {
     }
 
     async evaluate(expression) {
-        return (await this.send("Runtime.evaluate", {expression, returnByValue: true})).result.value;
+        const {result} = await this.send("Runtime.evaluate", {expression, returnByValue: true, awaitPromise: true});
+        return result.value;
+    }
+
+    /** Waits until an expression's value passes a check, and returns it. */
+    async until(expression, holds) {
+        for (const began = Date.now(); ; await pause(30)) {
+            const value = await this.evaluate(expression).catch(() => undefined); // the page may be loading
+            if (value !== undefined && holds(value)) return value;
+            assert.deepEqual(this.problems, []);
+            assert.ok(Date.now() - began < PATIENCE, `waited in vain for ${holds}\n${value}`);
+        }
+    }
+
+    async frames(count) {
+        for (let frame = 0; frame < count; frame++) await this.evaluate("new Promise(requestAnimationFrame)");
     }
 
     async click(x, y) {

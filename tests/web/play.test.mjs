@@ -9,7 +9,9 @@ import {Browser} from "./browser.mjs";
 const BUILD = new URL("../../build/web/", import.meta.url);
 const PATIENCE = 120_000; // milliseconds
 const ESCAPE = 27;
-const GAMES = {priests: "Priests and Devils", patrol: "Patrol", guardian: "Guardian", war: "Cardboard War", city: "City"};
+const GAMES = {
+    priests: "Priests and Devils", patrol: "Patrol", guardian: "Guardian", war: "Cardboard War", city: "City",
+};
 
 const browser = new Browser();
 

@@ -3,7 +3,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from . import abi, csharp, fuzz_calls, lua, reference, unity
+from . import abi, csharp, fuzz_calls, javascript, lua, reference, unity
 from .model import Api
 from .reader import read_api
 
@@ -43,6 +43,7 @@ def main() -> None:
     jobs.add_parser("lua", help="write the Lua module's generated files").add_argument("output", type=Path)
     jobs.add_parser("abi", help="print the structs' layouts and the functions, to test bindings against")
     jobs.add_parser("fuzz-calls", help="write the calls of the API's fuzzer").add_argument("output", type=Path)
+    jobs.add_parser("javascript", help="write the npm package's generated sources").add_argument("output", type=Path)
     options = parser.parse_args()
     api = read_api(INCLUDE / "navfolk")
     if options.job == "write":
@@ -53,6 +54,8 @@ def main() -> None:
         lua.write(api, options.output)
     elif options.job == "abi":
         print(abi.report(api, INCLUDE), end="")
+    elif options.job == "javascript":
+        javascript.write(api, options.output)
     else:
         options.output.write_text(fuzz_calls.source(api))
 
