@@ -13,10 +13,12 @@ target_include_directories(navfolk-playground SYSTEM PUBLIC ${headers})
 
 # One script holds the WebAssembly too, so the page works from a file as well as from a server.
 set(site ${PROJECT_BINARY_DIR}/site)
-add_executable(navfolk-play ${renderer} platform/window.c platform/web.c)
+add_executable(navfolk-play ${renderer} platform/web.c)
 set_target_properties(navfolk-play PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${site})
 target_link_libraries(navfolk-play PRIVATE navfolk-playground)
-target_link_options(navfolk-play PRIVATE --no-entry -sUSE_GLFW=3 -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
+target_link_options(navfolk-play PRIVATE --no-entry -sMIN_WEBGL_VERSION=2 -sMAX_WEBGL_VERSION=2
                     -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sENVIRONMENT=web -sMODULARIZE -sEXPORT_NAME=createPlayground
-                    -sEXPORTED_FUNCTIONS=_web_start,_web_frame,_web_report -sEXPORTED_RUNTIME_METHODS=ccall)
-configure_file(platform/index.html ${site}/index.html COPYONLY)
+                    -sEXPORTED_RUNTIME_METHODS=ccall,GL)
+foreach(file index.html keys.js page.js pointer.js)
+    configure_file(platform/${file} ${site}/${file} COPYONLY)
+endforeach()

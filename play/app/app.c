@@ -78,6 +78,10 @@ void app_open(App *app, const Page *page) {
     app->stage->selected.agent = nfk_agent_find(app->stage->world, selected);
 }
 
+void app_open_menu(App *app) {
+    open_stage(app, app->stage->page, true);
+}
+
 void app_show_scene(App *app, const char *name, void *save, size_t size) {
     bool is_reload = strncmp(name, app->scene.name, sizeof app->scene.name - 1) == 0;
     free(app->scene.save);

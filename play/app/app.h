@@ -51,6 +51,7 @@ App *app_create(vec2s pixels);
 void app_destroy(App *app);
 
 void app_open(App *app, const Page *page);
+void app_open_menu(App *app);
 
 // Shows a scene in the viewer, in place of any before it. It takes the save, which is from malloc.
 void app_show_scene(App *app, const char *name, void *save, size_t size);

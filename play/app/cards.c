@@ -1,4 +1,5 @@
 // The rules card and the end screen.
+#include "app/hints.h"
 #include "app/screens.h"
 
 #define RULES_WIDTH 860.0f
@@ -9,25 +10,33 @@
 #define ENDING_RISE 0.25f
 
 static const KeyHelp COMMON_KEYS[] = {
-    {"Drag Q E", "Orbit"},           {"Right-drag", "Pan"},        {"Wheel PgUp PgDn", "Zoom"},
-    {"Home", "The first view"},      {"Click", "Inspect someone"}, {"Right-click", "Send them"},
-    {", .", "Back, or one step on"}, {"- +", "Slower, faster"},
+    {"Q E", "Orbit"},          {"PgUp PgDn", "Zoom"}, {"Home", "The first view"}, {", .", "Back, or one step on"},
+    {"- +", "Slower, faster"},
 };
 
-static void show_key_list(Ui *ui, Rect *rest, const char *title, const KeyHelp *helps, size_t most) {
-    if (!helps[0].keys) return;
+static void show_key_list(Ui *ui, Rect *rest, const char *title, const KeyHelp *helps, size_t count) {
     ui_text(ui, cut_top(rest, KEY_ROW + 4), (Style){.size = 16, .heading = true, .colour = ACCENT}, "%s", title);
-    for (size_t i = 0; i < most && helps[i].keys; i++) show_key_help(ui, cut_top(rest, KEY_ROW), helps[i], true);
+    for (size_t i = 0; i < count; i++) show_key_help(ui, cut_top(rest, KEY_ROW), helps[i], true);
     cut_top(rest, 8);
+}
+
+void write_rules(const Stage *stage, char *text, size_t size) {
+    const Page *page = stage->page;
+    if (page->write_rules) {
+        page->write_rules(stage, text, size);
+    } else {
+        snprintf(text, size, "%s", page->rules ? page->rules : page->blurb);
+    }
 }
 
 void show_rules(App *app) {
     Ui *ui = app->ui;
     const Page *page = app->stage->page;
-    const char *rules = page->rules ? page->rules : page->blurb;
+    char rules[2048];
+    write_rules(app->stage, rules, sizeof rules);
+    Hints hints = hints_for(app->stage);
     Style style = {.size = 16};
-    size_t rows = COUNT_OF(COMMON_KEYS) + 3;
-    for (size_t i = 0; i < COUNT_OF(page->keys); i++) rows += page->keys[i].keys != NULL;
+    size_t rows = hints.count + COUNT_OF(COMMON_KEYS) + 3;
     float text_width = RULES_WIDTH - KEYS_WIDTH - 3 * CARD_MARGIN;
     float height =
         fmaxf(ui_paragraph_height(ui, text_width, style, rules) + 110, KEY_ROW * (float)rows) + 2 * CARD_MARGIN;
@@ -42,7 +51,7 @@ void show_rules(App *app) {
     ui_paragraph(ui, rest, style, rules);
     if (ui_button(ui, rect_within(rest, 130, UI_BUTTON, 0, 1), "Close", KEY_ENTER, BUTTON_LIT))
         app->shows_rules = false;
-    show_key_list(ui, &keys, "Here", page->keys, COUNT_OF(page->keys));
+    show_key_list(ui, &keys, "Here", hints.items, hints.count);
     show_key_list(ui, &keys, "Everywhere", COMMON_KEYS, COUNT_OF(COMMON_KEYS));
 }
 

@@ -3,6 +3,14 @@
 #include <string.h>
 
 #define DRAG_DISTANCE 5 // points
+#define MOST_NOTCHES 3  // in one event
+
+// Only the keys that move through time repeat, and only while the frames keep up with them.
+void events_push(Events *events, Event event) {
+    bool may_repeat = (event.code == ',' || event.code == '.') && !events->queue.count;
+    event.notches = glm_clamp(event.notches, -MOST_NOTCHES, MOST_NOTCHES);
+    if (!event.is_repeat || may_repeat) LIST_PUSH(&events->queue, event);
+}
 
 static void move_mouse(const Events *events, Input *input, vec2s to) {
     input->motion = glms_vec2_add(input->motion, glms_vec2_sub(to, input->mouse));

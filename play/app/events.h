@@ -12,6 +12,7 @@ typedef struct {
     float notches; // of the wheel
     int code;      // a MouseButton or a key
     bool down;
+    bool is_repeat; // of a key that is held
 } Event;
 
 typedef struct {
@@ -19,6 +20,8 @@ typedef struct {
     vec2s pressed_at[MOUSE_COUNT];
     uint64_t taken; // presses, releases and turns of the wheel that frames have seen
 } Events;
+
+void events_push(Events *events, Event event);
 
 // Takes events up to and including the first press or release. The rest wait, so a slow frame loses no click.
 void events_fill(Events *events, Input *input, float pixels_per_point);

@@ -7,13 +7,12 @@ Name name_of(const Stage *stage, Subject subject) {
     if (figure) subject.vehicle = figure->vehicle;
     const char *given = subject.vehicle.id ? nfk_vehicle_name(stage->world, subject.vehicle)
                                            : nfk_agent_name(stage->world, subject.agent);
-    const char *kind = figure && subject.vehicle.id ? nfk_vehicle_type_name(figure->type) : "agent";
     Name name;
-    if (given[0]) {
-        snprintf(name.text, sizeof name.text, "%s", given);
+    if (given[0] || !figure) {
+        snprintf(name.text, sizeof name.text, "%s", given[0] ? given : "someone");
     } else {
-        snprintf(name.text, sizeof name.text, "%s %u", kind,
-                 subject.vehicle.id ? subject.vehicle.id : subject.agent.id);
+        const char *kind = subject.vehicle.id ? nfk_vehicle_type_name(figure->type) : "walker";
+        snprintf(name.text, sizeof name.text, "%s %u", kind, figure->number);
     }
     return name;
 }
@@ -43,6 +42,11 @@ static const char *wait_in_words(uint32_t wait) {
         [NFK_WAIT_NO_ROUTE] = "having no route",
         [NFK_WAIT_TERMINUS] = "the end of the line",
         [NFK_WAIT_HOST] = "nothing: the player drives",
+        [NFK_WAIT_CHECKPOINT] = "a stop of its own",
+        [NFK_WAIT_PARKED] = "nothing: it is parked",
+        [NFK_WAIT_MAKING_WAY] = "making way for a siren",
+        [NFK_WAIT_TURNING] = "turning round",
+        [NFK_WAIT_AWAY] = "nothing: it has left the pavement",
     };
     return wait < COUNT_OF(words) && words[wait] ? words[wait] : nfk_wait_name(wait);
 }
@@ -122,6 +126,19 @@ static void add_way(Facts *facts, const Stage *stage, const Figure *figure) {
         corners == 2 ? "" : "s");
 }
 
+static const char *sight_in_words(uint32_t reason) {
+    static const char *const words[] = {
+        [NFK_SIGHT_NO_INTEREST] = "of no interest",
+        [NFK_SIGHT_TOO_FAR] = "too far",
+        [NFK_SIGHT_TOO_DIM] = "too dim",
+        [NFK_SIGHT_OUT_OF_VIEW] = "out of view",
+        [NFK_SIGHT_WALL] = "behind a wall",
+        [NFK_SIGHT_OBSTACLE] = "behind something",
+        [NFK_SIGHT_VEHICLE] = "behind a vehicle",
+    };
+    return reason < COUNT_OF(words) && words[reason] ? words[reason] : nfk_sight_reason_name(reason);
+}
+
 static void add_senses(Facts *facts, const Stage *stage, nfk_agent agent) {
     Subject target = {.agent = stage_target_of(stage, agent)};
     if (target.agent.id) add(facts, "Target", "%s", name_of(stage, target).text);
@@ -133,7 +150,7 @@ static void add_senses(Facts *facts, const Stage *stage, nfk_agent agent) {
         if (sightings[i].reason == NFK_SIGHT_CLEAR) {
             add(facts, "Sees", "%s, %.0f%% aware", name.text, 100 * sightings[i].awareness);
         } else {
-            add(facts, "Recalls", "%s (%s)", name.text, nfk_sight_reason_name(sightings[i].reason));
+            add(facts, "Recalls", "%s (%s)", name.text, sight_in_words(sightings[i].reason));
         }
     }
 }

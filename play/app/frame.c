@@ -1,6 +1,7 @@
 // The bar and the keys, and where everything over a page goes.
 #include <string.h>
 
+#include "app/hints.h"
 #include "app/screens.h"
 #include "pages/editor.h"
 
@@ -77,31 +78,18 @@ float show_key_help(Ui *ui, Rect rect, KeyHelp help, bool shows) {
     return rect.x + rect.width - start;
 }
 
-static bool has_own_use_for(const Page *page, const char *keys) {
-    for (size_t i = 0; i < COUNT_OF(page->keys) && page->keys[i].keys; i++) {
-        if (strcmp(page->keys[i].keys, keys) == 0) return true;
-    }
-    return false;
-}
-
 // The page's own keys take as many rows as they need, and the camera's fill up the last.
 void show_keys(App *app, Rect *rest) {
-    static const KeyHelp common[] = {{"Drag", "Orbit"}, {"Wheel", "Zoom"}, {"Right-drag", "Pan"}};
-    const Page *page = app->stage->page;
-    KeyHelp helps[COUNT_OF(page->keys) + COUNT_OF(common)];
-    vec2s places[COUNT_OF(helps)], pen = V2(0, 0);
+    Hints hints = hints_for(app->stage);
+    vec2s places[COUNT_OF(hints.items)], pen = V2(0, 0);
     size_t count = 0;
     float widest = 0;
-    for (size_t i = 0; i < COUNT_OF(helps); i++) {
-        bool is_own = i < COUNT_OF(page->keys);
-        KeyHelp help = is_own ? page->keys[i] : common[i - COUNT_OF(page->keys)];
-        if (!help.keys || (!is_own && has_own_use_for(page, help.keys))) continue;
-        float width = show_key_help(app->ui, *rest, help, false);
+    for (; count < hints.count; count++) {
+        float width = show_key_help(app->ui, *rest, hints.items[count], false);
         bool fits = pen.x + width <= rest->width - 2 * PADDING;
-        if (!fits && !is_own) break;
+        if (!fits && count >= hints.own_count) break;
         if (!fits) pen = V2(0, pen.y + KEYS_ROW);
-        helps[count] = help;
-        places[count++] = pen;
+        places[count] = pen;
         widest = fmaxf(widest, pen.x + width);
         pen.x += width + KEY_SPACING;
     }
@@ -111,7 +99,7 @@ void show_keys(App *app, Rect *rest) {
     ui_box(app->ui, strip, 12, faded(INK, 0.78f));
     for (size_t i = 0; i < count; i++) {
         Rect row = {strip.x + PADDING + places[i].x, strip.y + 3 + places[i].y, widest, KEYS_ROW};
-        show_key_help(app->ui, row, helps[i], true);
+        show_key_help(app->ui, row, hints.items[i], true);
     }
 }
 

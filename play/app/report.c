@@ -1,7 +1,9 @@
 // What `--report` says on every page. docs/playground.md lists the names.
 #include <inttypes.h>
+#include <string.h>
 
 #include "app/brain_view.h"
+#include "app/hints.h"
 #include "app/screens.h"
 
 #define MOST_REPORTED_FIGURES 64
@@ -60,6 +62,17 @@ static void report_stage(const Stage *stage, Report *report) {
     if (stage->page->report) stage->page->report(stage, report);
 }
 
+// Each by its first cap.
+static void report_hints(const App *app, Report *report) {
+    Hints hints = hints_for(app->stage);
+    for (uint32_t i = 0; i < hints.count; i++) {
+        char cap[32], name[48];
+        snprintf(cap, sizeof cap, "%.*s", (int)strcspn(hints.items[i].keys, " "), hints.items[i].keys);
+        snprintf(name, sizeof name, "hint %s", ui_key_label(app->ui, cap));
+        report_value(report, name, "%s", hints.items[i].action);
+    }
+}
+
 void app_report(const App *app, FILE *file) {
     const Stage *stage = app->stage;
     Report *report = &(Report){file, &stage->camera, app->ui->scale};
@@ -79,6 +92,7 @@ void app_report(const App *app, FILE *file) {
         Rect rect = control->rect;
         report_prefixed(report, "button", control->name, V2(rect.x + rect.width / 2, rect.y + rect.height / 2));
     }
+    if (!stage->is_backdrop) report_hints(app, report);
     if (!stage->is_backdrop) report_stage(stage, report);
     if (app->shows_brain && has_brain(stage, stage->selected)) report_brain(stage, report);
 }

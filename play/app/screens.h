@@ -27,6 +27,7 @@ void take_time_keys(App *app);
 // Goes back that far, and opens the timeline.
 void rewind_by(App *app, double seconds);
 
+void write_rules(const Stage *stage, char *text, size_t size);
 void show_rules(App *app);
 void show_ending(App *app);
 

@@ -79,14 +79,15 @@ static bool drags(const Input *input, MouseButton button) {
     return !input->over_ui && input->buttons[button].down && input->buttons[button].dragged;
 }
 
-bool camera_control(Camera *camera, const Input *input, float seconds, bool arrows_pan) {
+bool camera_control(Camera *camera, const Input *input, float seconds, Panning panning) {
     View *view = &camera->wanted;
+    bool arrows_pan = panning == PAN_BY_DRAGS_AND_ARROWS;
     vec2s pan = arrows_pan ? glms_vec2_scale(input_arrows(input), 0.7f * view->distance * seconds) : V2(0, 0);
-    if (drags(input, MOUSE_RIGHT) || drags(input, MOUSE_MIDDLE) ||
-        (drags(input, MOUSE_LEFT) && input->held[KEY_SHIFT])) {
+    bool drags_left = drags(input, MOUSE_LEFT), drags_other = drags(input, MOUSE_RIGHT) || drags(input, MOUSE_MIDDLE);
+    if (panning != PAN_NEVER && (drags_other || (drags_left && input->held[KEY_SHIFT]))) {
         float metres = view->distance / focal_length(camera);
         pan = V2(-input->motion.x * metres, input->motion.y * metres / fmaxf(sinf(view->pitch), 0.3f));
-    } else if (drags(input, MOUSE_LEFT)) {
+    } else if (drags_left || drags_other) {
         view->yaw -= input->motion.x * ORBIT_RATE;
         view->pitch = glm_clamp(view->pitch + input->motion.y * ORBIT_RATE, LEAST_PITCH, MOST_PITCH);
     }

@@ -32,9 +32,11 @@ float camera_yaw_behind(const Camera *camera, vec3s facing);
 
 void camera_glide(Camera *camera, float seconds);
 
-// Dragging orbits or pans, the wheel zooms, Q and E turn, and Page Up and Page Down zoom. With `arrows_pan`, so do
-// W A S D and the arrows. Returns whether it panned.
-bool camera_control(Camera *camera, const Input *input, float seconds, bool arrows_pan);
+// What pans: nothing; a drag with Shift, or with the right or middle button; or W A S D and the arrows too.
+typedef enum { PAN_NEVER, PAN_BY_DRAGS, PAN_BY_DRAGS_AND_ARROWS } Panning;
+
+// Any other drag orbits, as Q and E do. The wheel, Page Up and Page Down zoom. Returns whether it panned.
+bool camera_control(Camera *camera, const Input *input, float seconds, Panning panning);
 
 // Its eye, and the unit axes along which it looks.
 Place camera_place(const Camera *camera);

@@ -130,7 +130,8 @@ void build_plan(Stage *stage, Editor *editor, vec2s mouse) {
     (void)mouse;
     for (uint32_t i = 0; i < editor->plan_count; i++) {
         const char *objection = objection_to(stage, editor->plan[i]);
-        if (!objection && piece_build(stage, editor->plan[i]) != NFK_OK) objection = nfk_world_error(stage->world);
+        nfk_status status = objection ? NFK_OK : piece_build(stage, editor->plan[i]);
+        if (status != NFK_OK) objection = refusal_in_words(status);
         if (objection) stage_say(stage, "Not there: %s", objection);
     }
     editor->plan_count = 0;

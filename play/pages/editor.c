@@ -43,6 +43,7 @@ void editor_input(Stage *stage, Input *input) {
     Editor *editor = stage->settings;
     if (!is_offered(stage, editor->tool)) editor->tool = TOOL_INSPECT;
     const ToolKind *tool = &tools[editor->tool];
+    stage->takes_drags = editor->tool != TOOL_INSPECT;
     editor->has_ground =
         editor->tool != TOOL_INSPECT && !input->over_ui && stage_ground_at(stage, input->mouse, &editor->ground);
     if (tool_builds(editor->tool)) building_aim(stage, editor, input);

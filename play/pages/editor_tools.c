@@ -11,7 +11,7 @@
 #define MUD_COST 5
 
 static bool succeeds(Stage *stage, nfk_status status) {
-    if (status != NFK_OK) stage_say(stage, "Not there: %s", nfk_world_error(stage->world));
+    if (status != NFK_OK) stage_say(stage, "Not there: %s", refusal_in_words(status));
     return status == NFK_OK;
 }
 
@@ -60,6 +60,16 @@ static float distance_to_box(const Camera *camera, vec2s mouse, Place place, vec
     return enters <= leaves ? enters : FLT_MAX;
 }
 
+static float distance_to_obstacle(const Stage *stage, vec2s mouse, const nfk_obstacle_def *def) {
+    float least = distance_to_box(&stage->camera, mouse, obstacle_place(stage, def), obstacle_reach(stage, def));
+    for (int side = -1; side <= 1 && is_door(stage, def); side += 2) {
+        DoorLeaf leaf = door_leaf(stage, def, side);
+        Place middle = place_moved(leaf.hinge, V3(leaf.width / 2, 0, 0));
+        least = fminf(least, distance_to_box(&stage->camera, mouse, middle, V3(leaf.width / 2, leaf.height / 2, 0)));
+    }
+    return least;
+}
+
 static nfk_obstacle obstacle_under(Stage *stage, vec2s mouse, bool wants_door, nfk_obstacle_def *found) {
     nfk_obstacle *all = allocate_zeroed(NFK_MAX_OBSTACLES, sizeof *all), nearest = {0};
     uint32_t count = nfk_obstacle_list(stage->world, all, NFK_MAX_OBSTACLES);
@@ -67,8 +77,7 @@ static nfk_obstacle obstacle_under(Stage *stage, vec2s mouse, bool wants_door, n
     for (uint32_t i = 0; i < count; i++) {
         nfk_obstacle_def def;
         nfk_obstacle_get_def(stage->world, all[i], &def, sizeof def);
-        float distance =
-            distance_to_box(&stage->camera, mouse, obstacle_place(stage, &def), obstacle_reach(stage, &def));
+        float distance = distance_to_obstacle(stage, mouse, &def);
         if (is_door(stage, &def) != wants_door || distance >= least) continue;
         least = distance;
         nearest = all[i];

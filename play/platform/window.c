@@ -23,9 +23,15 @@ const char *window_error(void) {
     return last_error;
 }
 
+static vec2s window_pixels(const Window *window) {
+    int width, height;
+    glfwGetFramebufferSize(window->handle, &width, &height);
+    return V2((float)width, (float)height);
+}
+
 static void push(GLFWwindow *handle, Event event) {
     Window *window = glfwGetWindowUserPointer(handle);
-    if (window->events) LIST_PUSH(&window->events->queue, event);
+    if (window->events) events_push(window->events, event);
 }
 
 // On a dense screen, the mouse is not measured in pixels.
@@ -43,7 +49,7 @@ static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
 
 static void on_wheel(GLFWwindow *handle, double across, double notches) {
     (void)across;
-    push(handle, (Event){EVENT_WHEEL, .notches = glm_clamp((float)notches, -3, 3)});
+    push(handle, (Event){EVENT_WHEEL, .notches = (float)notches});
 }
 
 static int plain_key(int key) {
@@ -57,13 +63,12 @@ static int plain_key(int key) {
     }
 }
 
-// Only the keys that move through time repeat, and only while the frames keep up with them.
+// A key that is pressed with Ctrl, Alt or Super is the desktop's.
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers) {
-    (void)scancode, (void)modifiers;
-    const Window *window = glfwGetWindowUserPointer(handle);
-    bool repeats = (key == ',' || key == '.') && window->events && !window->events->queue.count;
-    if (key <= 0 || key >= KEY_COUNT || (action == GLFW_REPEAT && !repeats)) return;
-    push(handle, (Event){EVENT_KEY, .code = plain_key(key), .down = action != GLFW_RELEASE});
+    (void)scancode;
+    bool is_down = action != GLFW_RELEASE, is_shortcut = modifiers & (GLFW_MOD_CONTROL | GLFW_MOD_ALT | GLFW_MOD_SUPER);
+    if (key <= 0 || key >= KEY_COUNT || (is_down && is_shortcut)) return;
+    push(handle, (Event){EVENT_KEY, .code = plain_key(key), .down = is_down, .is_repeat = action == GLFW_REPEAT});
 }
 
 Window *window_open(int width, int height) {
@@ -80,9 +85,7 @@ Window *window_open(int width, int height) {
         return NULL;
     }
     glfwMakeContextCurrent(handle);
-#ifndef __EMSCRIPTEN__ // a browser paces frames itself
     glfwSwapInterval(1);
-#endif
     Window *window = allocate_zeroed(1, sizeof *window);
     *window = (Window){.handle = handle, .renderer = renderer_create(), .last_time = glfwGetTime()};
     glfwSetWindowUserPointer(handle, window);
@@ -97,16 +100,6 @@ void window_close(Window *window) {
     renderer_destroy(window->renderer);
     glfwTerminate();
     free(window);
-}
-
-vec2s window_pixels(Window *window) {
-    int width, height;
-    glfwGetFramebufferSize(window->handle, &width, &height);
-    return V2((float)width, (float)height);
-}
-
-void window_resize(Window *window, int width, int height) {
-    glfwSetWindowSize(window->handle, width, height);
 }
 
 bool window_frame(Window *window, App *app) {

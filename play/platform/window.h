@@ -1,4 +1,4 @@
-// The window, on the desktop and in a browser. It keeps to GLFW 3.2, which is what emscripten offers.
+// The window on the desktop.
 #pragma once
 
 #include "app/app.h"
@@ -9,9 +9,6 @@ typedef struct Window Window;
 Window *window_open(int width, int height);
 void window_close(Window *window);
 const char *window_error(void);
-
-vec2s window_pixels(Window *window);
-void window_resize(Window *window, int width, int height);
 
 // One whole frame: input, the app, rendering. False once the user wants to leave.
 bool window_frame(Window *window, App *app);

@@ -14,6 +14,14 @@ void draw_jump(const Stage *stage, Draw *draw, const nfk_jump *jump);
 // A shut door is an obstacle like any other, so one is known by its shape too: long and thin.
 bool is_door(const Stage *stage, const nfk_obstacle_def *def);
 
+typedef struct {
+    Place hinge; // on the ground, and facing along the leaf as it now hangs
+    float width, height;
+} DoorLeaf;
+
+// `side` is -1 or 1.
+DoorLeaf door_leaf(const Stage *stage, const nfk_obstacle_def *def, int side);
+
 // Its base, turned as it is.
 Place obstacle_place(const Stage *stage, const nfk_obstacle_def *def);
 

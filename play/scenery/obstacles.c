@@ -3,6 +3,7 @@
 #include "scenery/props.h"
 
 #define DOOR_THICKNESS 0.5f // metres, at most
+#define OPEN_ANGLE 1.65f    // radians
 
 static void cask(Mesh *mesh) {
     mesh_lathe(mesh, V3(0, 0, 0), (vec2s[]){V2(0.44f, 0), V2(0.5f, 0.3f), V2(0.5f, 0.7f), V2(0.44f, 1)}, 4, 12, TINT);
@@ -46,18 +47,30 @@ bool is_door(const Stage *stage, const nfk_obstacle_def *def) {
                             2 * fminf(reach.x, reach.z) <= DOOR_THICKNESS && fmaxf(reach.x, reach.z) >= DOOR_THICKNESS);
 }
 
-// One that only some may pass stays shut, in the colour of the first of them.
-static void draw_door(Draw *draw, Place place, vec3s reach, uint64_t open_to) {
+static Place door_post(const Stage *stage, const nfk_obstacle_def *def, int side) {
+    Place place = obstacle_place(stage, def);
+    vec3s reach = obstacle_reach(stage, def);
     if (reach.z > reach.x) place = place_yawed(place, TURN / 4);
-    float half = fmaxf(reach.x, reach.z), height = 2 * reach.y;
-    bool is_open = open_to == NFK_ALL_TEAMS;
-    Colour colour = open_to && !is_open ? team_colour((uint32_t)__builtin_ctzll(open_to)) : WOOD;
+    return place_moved(place, V3((float)side * fmaxf(reach.x, reach.z), 0, 0));
+}
+
+DoorLeaf door_leaf(const Stage *stage, const nfk_obstacle_def *def, int side) {
+    vec3s reach = glms_vec3_maxv(obstacle_reach(stage, def), V3(0.01f, 0.01f, 0.01f));
+    float swing = (side > 0 ? GLM_PIf : 0) + (def->open_to == NFK_ALL_TEAMS ? (float)side * OPEN_ANGLE : 0);
+    return (DoorLeaf){place_yawed(door_post(stage, def, side), swing), fmaxf(reach.x, reach.z), 2 * reach.y};
+}
+
+// One that only some may pass stays shut, in the colour of the first of them.
+static void draw_door(const Stage *stage, Draw *draw, const nfk_obstacle_def *def) {
+    bool is_open = def->open_to == NFK_ALL_TEAMS;
+    Colour colour = def->open_to && !is_open ? team_colour((uint32_t)__builtin_ctzll(def->open_to)) : WOOD;
     for (int side = -1; side <= 1; side += 2) {
-        Place hinge = place_moved(place, V3((float)side * half, 0, 0));
-        draw_model(draw, slab, place_stretched(hinge, V3(0.35f, height + 0.2f, 0.5f)), DARK_WOOD);
-        draw_model(draw, slab, place_scaled(place_moved(hinge, V3(0, height + 0.2f, 0)), 0.28f), is_open ? GREEN : RED);
-        float swing = (side > 0 ? GLM_PIf : 0) + (is_open ? (float)side * 1.65f : 0);
-        draw_model(draw, gate_leaf, place_stretched(place_yawed(hinge, swing), V3(half, height, 1)), colour);
+        Place post = door_post(stage, def, side);
+        DoorLeaf leaf = door_leaf(stage, def, side);
+        float top = leaf.height + 0.2f;
+        draw_model(draw, slab, place_stretched(post, V3(0.35f, top, 0.5f)), DARK_WOOD);
+        draw_model(draw, slab, place_scaled(place_moved(post, V3(0, top, 0)), 0.28f), is_open ? GREEN : RED);
+        draw_model(draw, gate_leaf, place_stretched(leaf.hinge, V3(leaf.width, leaf.height, 1)), colour);
     }
 }
 
@@ -96,7 +109,7 @@ void draw_obstacle(const Stage *stage, Draw *draw, const nfk_obstacle_def *def) 
     Place place = obstacle_place(stage, def);
     vec3s reach = glms_vec3_maxv(obstacle_reach(stage, def), V3(0.01f, 0.01f, 0.01f));
     if (is_door(stage, def)) {
-        draw_door(draw, place, reach, def->open_to);
+        draw_door(stage, draw, def);
     } else if (!def->blocks_walking && def->blocks_sight && !def->blocks_shots) {
         draw_smoke(draw, place, reach, (float)stage->time);
     } else if (!def->blocks_sight && def->shape == NFK_SHAPE_BOX) {

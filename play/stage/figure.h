@@ -10,6 +10,7 @@ typedef struct {
     nfk_vehicle vehicle; // null for an agent. A pedestrian has both
     uint32_t type;       // a vehicle's NFK_VEHICLE_ value
     uint32_t wagon;      // counted from 1; 0 for the locomotive and everything else
+    uint32_t number;     // among those of its kind, in the order that they appeared, counted from 1
     uint32_t seed;       // its own for life: give it to `scatter` to choose its colours
 
     vec3s at, facing;            // between two steps: the middle of its footprint, and a direction along the ground

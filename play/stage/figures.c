@@ -16,6 +16,7 @@ struct Cast {
     Parts parts, former;
     uint32_t cursor; // in `former`, where the next figure is likely to be
     float seconds;   // since the last reading; below 0 after a jump
+    uint32_t agents_seen, vehicles_seen[NFK_VEHICLE_PLANE + 1];
     LIST(nfk_agent) agents;
     LIST(nfk_pose) poses;
     LIST(nfk_vitals) vitals;
@@ -55,6 +56,8 @@ static const Part *former_part(Cast *cast, const Figure *figure) {
 static void add_part(Cast *cast, Figure figure, const Part *former, bool is_dead, float full_health) {
     const Figure *was = former && cast->seconds >= 0 ? &former->now : NULL;
     float moved = was ? glms_vec3_distance(was->at, figure.at) : 0;
+    uint32_t *seen = figure.vehicle.id ? &cast->vehicles_seen[figure.type] : &cast->agents_seen;
+    if (!figure.wagon) figure.number = former ? former->now.number : ++*seen;
     if (moved > LONGEST_STRIDE + figure.speed * cast->seconds || (was && was->fallen > 0 && !is_dead)) was = NULL;
     figure.seed =
         (uint32_t)(scatter(figure.vehicle.id ? ~figure.vehicle.id : figure.agent.id) * 0xffffff) + figure.wagon;
@@ -102,11 +105,11 @@ static void read_agent(Stage *stage, nfk_agent agent, const nfk_pose *pose, cons
         .agent = agent, .team = vitals->team, .winding_up = vitals->winding_up, .crouched = vitals->crouched};
     const Part *former = former_part(stage->cast, &figure);
     nfk_agent_def def;
-    if (stage->cast->seconds < 0) former = NULL; // a page that opens may have changed it
-    if (!former) nfk_agent_get_def(stage->world, agent, &def, sizeof def);
-    float full_health = former ? former->full_health : (float)def.health;
-    figure.length = figure.width = former ? former->now.width : 2 * stage_length(stage, def.radius);
-    figure.height = former ? former->now.height : stage_length(stage, def.height);
+    bool is_known = former && stage->cast->seconds >= 0; // a page that opens may have changed it
+    if (!is_known) nfk_agent_get_def(stage->world, agent, &def, sizeof def);
+    float full_health = is_known ? former->full_health : (float)def.health;
+    figure.length = figure.width = is_known ? former->now.width : 2 * stage_length(stage, def.radius);
+    figure.height = is_known ? former->now.height : stage_length(stage, def.height);
     figure.at = stage_point(stage, pose->position);
     figure.facing = stage_direction(stage, pose->facing);
     nfk_vec3 velocity = pose->velocity;

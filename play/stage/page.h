@@ -11,6 +11,8 @@
 #include "stage/report.h"
 #include "ui/ui.h"
 
+#define MOST_KEYS 8
+
 typedef struct Stage Stage;
 
 typedef struct {
@@ -20,12 +22,12 @@ typedef struct {
 typedef enum { OUTCOME_NONE, OUTCOME_WON, OUTCOME_LOST, OUTCOME_ENDED } Outcome;
 
 typedef struct {
-    const char *name;  // for --page: one word
-    const char *title; // for the menu and the bar
-    const char *blurb; // one short sentence for the menu
-    const char *rules; // a few paragraphs for the rules card
-    KeyHelp keys[8];   // the page's own, shown along the bottom
-    bool opens_tools;  // the timeline and overlays show from the start
+    const char *name;        // for --page: one word
+    const char *title;       // for the menu and the bar
+    const char *blurb;       // one short sentence for the menu
+    const char *rules;       // a few paragraphs for the rules card
+    KeyHelp keys[MOST_KEYS]; // the page's own, shown along the bottom
+    bool opens_tools;        // the timeline and overlays show from the start
     bool takes_input_while_paused;
 
     // The name, without its ending, of a scene in scenes/ or in a game's folder. Those are baked and compiled in.
@@ -39,6 +41,9 @@ typedef struct {
 
     // Bytes at `stage->settings`, which start as zeros and last through restarts.
     size_t settings_size;
+
+    // In place of `rules`, where those depend on the settings.
+    void (*write_rules)(const Stage *stage, char *text, size_t size);
 
     // The world is loaded, and the camera shows all of it.
     void (*open)(Stage *stage);

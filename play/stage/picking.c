@@ -53,11 +53,12 @@ static void send_selected(Stage *stage, vec2s screen) {
         stage_say(stage, "Click a character first, then right-click to send it");
         return;
     }
-    if (!stage_ground_at(stage, screen, &goal)) return;
-    if (!stage->selected.vehicle.id) {
+    if (!stage_ground_at(stage, screen, &goal)) {
+        stage_say(stage, "There is no ground there to send it to");
+    } else if (stage->selected.vehicle.id) {
+        errand_send_vehicle(stage, stage->selected.vehicle, goal);
+    } else {
         errand_send(stage, stage->selected.agent, goal);
-    } else if (nfk_vehicle_go_to(stage->world, stage->selected.vehicle, stage_world_point(stage, goal)) != NFK_OK) {
-        stage_say(stage, "It cannot be sent there: %s", nfk_world_error(stage->world));
     }
 }
 
@@ -72,6 +73,7 @@ void stage_input(Stage *stage, Input *input, float seconds) {
     if (stage->figures.count && input_take_click(input, MOUSE_RIGHT)) send_selected(stage, input->mouse);
     bool goes_home = input_take_key(input, KEY_HOME);
     if (goes_home) stage->camera.wanted = stage->home;
-    bool pans = camera_control(&stage->camera, input, seconds, !stage->steers);
+    Panning panning = stage->steers ? PAN_BY_DRAGS : PAN_BY_DRAGS_AND_ARROWS;
+    bool pans = camera_control(&stage->camera, input, seconds, stage->holds_camera ? PAN_NEVER : panning);
     if ((pans || goes_home) && !stage->steers) stage->followed = (Subject){0};
 }

@@ -120,8 +120,9 @@ static void follow_road_changes(Stage *stage) {
 
 static void run_step(Stage *stage) {
     if (stage->page->before_step) stage->page->before_step(stage);
-    if (nfk_world_step(stage->world) != NFK_OK) {
-        stage_say(stage, "The step failed: %s", nfk_world_error(stage->world));
+    nfk_status status = nfk_world_step(stage->world);
+    if (status != NFK_OK) {
+        stage_say(stage, "The game cannot go on: %s", refusal_in_words(status));
         stage->paused = true;
     }
     note_phases(stage);
@@ -171,6 +172,19 @@ void stage_say(Stage *stage, const char *format, ...) {
     vsnprintf(stage->notice, sizeof stage->notice, format, arguments);
     va_end(arguments);
     stage->notice_left = NOTICE_SECONDS;
+}
+
+const char *refusal_in_words(nfk_status status) {
+    switch (status) {
+    case NFK_NO_MEMORY: return "there is no memory left";
+    case NFK_LIMIT: return "that is too far out, or one too many";
+    case NFK_STALE: return "it is gone";
+    case NFK_NO_NAVMESH:
+    case NFK_OFF_MESH: return "there is no room to stand or drive there";
+    case NFK_UNREACHABLE: return "no way leads there";
+    case NFK_BLOCKED: return "something is in the way";
+    default: return "that cannot be done";
+    }
 }
 
 vec3s stage_point(const Stage *stage, nfk_vec3 point) {

@@ -29,6 +29,9 @@ struct Stage {
     Subject selected;   // whom the inspector shows
     Subject followed;   // whom the camera keeps in its middle
     bool steers;        // the page uses W A S D and the arrows, so they do not pan; nor does panning end `followed`
+    bool holds_camera;  // the page keeps the view on someone, so the drags that would pan it orbit instead
+    bool takes_drags;   // the page uses the left button's drags, so they do not orbit
+    bool hides_keys;    // the page's own keys do nothing for now
     bool wants_restart; // set it to have the page opened afresh after this frame
     uint32_t overlays;  // NFK_DRAW_ layers
     double clock_from;  // if above 0, the bar's clock counts down from that many seconds
@@ -109,6 +112,9 @@ void stage_require(const Stage *stage, nfk_status status);
 
 // Tells the player something, for a few seconds.
 __attribute__((format(printf, 2, 3))) void stage_say(Stage *stage, const char *format, ...);
+
+// Why the library refused something, in a player's words, such as "something is in the way".
+const char *refusal_in_words(nfk_status status);
 
 // Between the world's points and those that are drawn. They are the same numbers in every game.
 vec3s stage_point(const Stage *stage, nfk_vec3 point);

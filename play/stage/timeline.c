@@ -20,6 +20,7 @@ typedef struct {
 struct Timeline {
     Moment moments[MOST_MOMENTS];
     uint32_t first, count;
+    uint32_t shown; // the moment that was gone to, counted from 1; 0 once the world has changed
 };
 
 static Moment *moment_at(Timeline *timeline, uint32_t index) {
@@ -68,11 +69,16 @@ static void keep_present(Stage *stage) {
     timeline->count++;
 }
 
+// An edit replaces a moment of its own time, but never the first, or there would be no way back to before it.
 void timeline_record(Stage *stage) {
+    Timeline *timeline = stage->timeline;
     double now = nfk_world_time(stage->world);
-    while (last_time(stage->timeline) > now - SAME_TIME) stage->timeline->count--;
+    if (timeline->shown) timeline->count = timeline->shown;
+    timeline->shown = 0;
+    while (timeline->count > 1 && last_time(timeline) > now - SAME_TIME) timeline->count--;
     double interval = fmax(SHORTEST_INTERVAL, (double)stage->figures.count / FIGURES_PER_SECOND_APART);
-    if (now - last_time(stage->timeline) > interval - SAME_TIME) keep_present(stage);
+    double since = now - last_time(timeline);
+    if (since < SAME_TIME || since > interval - SAME_TIME) keep_present(stage);
 }
 
 double timeline_start(const Stage *stage) {
@@ -88,15 +94,17 @@ void timeline_go_to(Stage *stage, double time) {
     stage->paused = true;
     if (nfk_world_time(stage->world) > last_time(timeline) + SAME_TIME) keep_present(stage);
     if (!timeline->count) return;
-    uint32_t index = timeline->count - 1;
+    uint32_t index = time < timeline_start(stage) + SAME_TIME ? 0 : timeline->count - 1;
     while (index > 0 && moment_at(timeline, index)->time > time + SAME_TIME) index--;
+    uint32_t present = timeline->shown ? timeline->shown : timeline->count;
+    if (index + 1 == present) return;
     const Moment *moment = moment_at(timeline, index);
-    if (fabs(moment->time - nfk_world_time(stage->world)) < SAME_TIME) return;
     if (nfk_checkpoint_restore(moment->checkpoint) != NFK_OK) {
-        stage_say(stage, "Cannot rewind: %s", nfk_world_error(stage->world));
-        timeline->count = 0;
+        stage_say(stage, "The game cannot go back that far");
+        timeline->count = timeline->shown = 0;
         return;
     }
+    timeline->shown = index + 1;
     memcpy(stage->state, moment->state, stage->page->state_size);
     stage->errands = moment->errands;
     stage->over_for = 0;

@@ -78,8 +78,18 @@ void ui_tag(Ui *ui, vec2s point, Colour pill, Colour ink, const char *text) {
     ui_text(ui, rect_inset(rect, 6), style, "%s", text);
 }
 
+const char *ui_key_label(const Ui *ui, const char *name) {
+    static const char *const gestures[][2] = {
+        {"Click", "Tap"}, {"Right-click", "Long press"}, {"Right-drag", "Hold, drag"}, {"Wheel", "Pinch"}};
+    for (size_t i = 0; ui->uses_touch && i < COUNT_OF(gestures); i++) {
+        if (strcmp(name, gestures[i][0]) == 0) return gestures[i][1];
+    }
+    const char *printed = strlen(name) == 1 ? ui->key_labels[(uint8_t)name[0] % COUNT_OF(ui->key_labels)] : "";
+    return printed[0] ? printed : name;
+}
+
 float ui_key_width(Ui *ui, const char *name) {
-    return fmaxf(ui_text_width(ui, KEY_STYLE, name) + 10, KEY_HEIGHT);
+    return fmaxf(ui_text_width(ui, KEY_STYLE, ui_key_label(ui, name)) + 10, KEY_HEIGHT);
 }
 
 static float draw_key(Ui *ui, Rect rect, const char *name, Colour ink) {
@@ -87,7 +97,7 @@ static float draw_key(Ui *ui, Rect rect, const char *name, Colour ink) {
     Style style = KEY_STYLE;
     style.colour = faded(ink, 0.85f);
     ui_box(ui, cap, 5, faded(ink, 0.16f));
-    ui_text(ui, cap, style, "%s", name);
+    ui_text(ui, cap, style, "%s", ui_key_label(ui, name));
     return cap.width;
 }
 

@@ -45,6 +45,8 @@ struct Ui {
     bool is_deaf;            // under a dialog, controls show but do nothing
     bool has_mouse;          // the press that is under way began on the interface
     char pressed[NAME_SIZE]; // the control on which it began
+    bool uses_touch;         // so hints name what fingers do
+    char key_labels[128][2]; // what is printed on a key, by its name on a US keyboard; empty if not known
     Atlas atlas;
     LIST(UiVertex) vertices; // of triangles
     LIST(Control) controls;

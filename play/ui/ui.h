@@ -66,6 +66,9 @@ float ui_paragraph_height(Ui *ui, float width, Style style, const char *text);
 // Text on a small pill, centred above a point such as camera_project gives.
 void ui_tag(Ui *ui, vec2s point, Colour pill, Colour ink, const char *text);
 
+// What a cap shows for a key or a use of the mouse, given the player's keyboard or touch screen.
+const char *ui_key_label(const Ui *ui, const char *name);
+
 // A key's cap, at the left of `rect`. Returns its width.
 float ui_key(Ui *ui, Rect rect, const char *name);
 float ui_key_width(Ui *ui, const char *name);

@@ -1,7 +1,9 @@
 // Building and knocking down in the sandbox, with the mouse.
 #include <string.h>
 
+#include "app/facts.h"
 #include "app/pages.h"
+#include "scenery/fixtures.h"
 #include "scenery/pieces.h"
 #include "stage/timeline.h"
 
@@ -194,8 +196,62 @@ static void after_any_building_the_bare_garden_has_no_jumps_and_all_walk_on(void
 
 #define SANDBOX_TEST(test) cmocka_unit_test_setup_teardown(test, open_bare_sandbox, close_sandbox)
 
+static void a_click_on_either_leaf_shuts_an_open_door(void **state) {
+    Player *player = *state;
+    Stage *stage = player->stage;
+    nfk_obstacle doors[3];
+    nfk_obstacle_list(stage->world, doors, COUNT_OF(doors));
+    nfk_obstacle_def open, after;
+    assert_int_equal(nfk_obstacle_get_def(stage->world, doors[2], &open, sizeof open), NFK_OK);
+    assert_int_equal(open.open_to, NFK_ALL_TEAMS);
+    for (int side = -1; side <= 1; side += 2) {
+        nfk_obstacle_set_def(stage->world, doors[2], &open);
+        DoorLeaf leaf = door_leaf(stage, &open, side);
+        use(player, 'O', MOUSE_LEFT, place_point(leaf.hinge, V3(0.9f * leaf.width, leaf.height / 2, 0)));
+        nfk_obstacle_get_def(stage->world, doors[2], &after, sizeof after);
+        assert_int_equal(after.open_to, 0);
+    }
+}
+
+static void names_and_refusals_are_in_a_players_words(void **state) {
+    Player *player = *state;
+    Stage *stage = player->stage;
+    player_press(player, 'N');
+    player_drag(player, MIDDLE, MIDDLE);
+    assert_string_equal(name_of(stage, stage->selected).text, "walker 13");
+    for (int repeat = 0; repeat < 2; repeat++) {
+        stage->notice[0] = '\0';
+        assert_true(errand_send(stage, stage->selected.agent, V3(26, 0, 8))); // inside a block of wall
+        player_wait(player, 0.5);
+        assert_string_equal(stage->notice, "It cannot go: no way leads there");
+    }
+    use(player, 'N', MOUSE_LEFT, V3(26, 0, 8));
+    assert_string_equal(stage->notice, "Not there: there is no room to stand or drive there");
+}
+
+static void an_edit_at_the_very_start_can_be_taken_back(void **state) {
+    Player *player = *state;
+    Stage *stage = player->stage;
+    timeline_go_to(stage, 0);
+    uint32_t before = nfk_obstacle_list(stage->world, NULL, 0);
+    use(player, 'C', MOUSE_LEFT, WEST);
+    use(player, 'C', MOUSE_LEFT, MIDDLE);
+    for (int repeat = 0; repeat < 2; repeat++) {
+        timeline_go_to(stage, 1);
+        assert_int_equal(nfk_obstacle_list(stage->world, NULL, 0), before + 2);
+        timeline_go_to(stage, 0);
+        assert_int_equal(nfk_obstacle_list(stage->world, NULL, 0), before);
+    }
+    stage_step(stage); // the edits are now a future that is forgotten
+    timeline_go_to(stage, 0.01);
+    assert_int_equal(nfk_obstacle_list(stage->world, NULL, 0), before);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test_setup_teardown(a_click_on_either_leaf_shuts_an_open_door, open_sandbox, close_sandbox),
+        cmocka_unit_test_setup_teardown(names_and_refusals_are_in_a_players_words, open_sandbox, close_sandbox),
+        cmocka_unit_test_setup_teardown(an_edit_at_the_very_start_can_be_taken_back, open_sandbox, close_sandbox),
         SANDBOX_TEST(a_walker_climbs_to_a_new_deck_and_drops_off_it),
         SANDBOX_TEST(a_walker_falls_with_its_floor_and_a_rewind_puts_both_back),
         SANDBOX_TEST(ramps_stack_into_a_second_storey),

@@ -1,4 +1,7 @@
 // Priests and Devils, played by clicks and keys.
+#include <string.h>
+
+#include "app/screens.h"
 #include "games/priests/page.h"
 #include "games/priests/view.h"
 #include "player.h"
@@ -127,6 +130,43 @@ static void other_numbers_are_solved_or_said_to_be_hopeless(void **state) {
     player_close(player);
 }
 
+static void assert_rules_say(const Player *player, const char *words) {
+    char rules[1024];
+    write_rules(player->stage, rules, sizeof rules);
+    if (!strstr(rules, words)) fail_msg("\"%s\" lacks \"%s\"", rules, words);
+}
+
+static void the_rules_follow_the_settings(void **state) {
+    (void)state;
+    Player *player = player_open(&priests_page);
+    assert_rules_say(player, "after 5:00.\n\nIt can be done in 11 crossings");
+    player_press(player, 'O');
+    player_click_on(player, "Priests +");
+    player_click_on(player, "Devils +");
+    assert_rules_say(player, "4 priests and 4 devils");
+    assert_rules_say(player, "cannot be done");
+    player_click_on(player, "Seats +");
+    player_click_on(player, "Time limit");
+    assert_rules_say(player, "holds 3");
+    assert_rules_say(player, "after 2:00.\n\nIt can be done in 9 crossings");
+    player_close(player);
+}
+
+static void the_time_runs_out_at_zero_even_after_undone_losses(void **state) {
+    (void)state;
+    Player *player = player_open(&priests_page);
+    for (int loss = 0; loss < 3; loss++) {
+        cross_by_keys(player, "FF");
+        player_wait(player, 1);
+        assert_outcome(player, OUTCOME_LOST, "outnumber");
+        player_press(player, 'U');
+    }
+    player_wait(player, 400);
+    assert_outcome(player, OUTCOME_LOST, "time ran out");
+    assert_float_equal(nfk_world_time(player->stage->world), player->stage->clock_from, 0.05);
+    player_close(player);
+}
+
 static void assert_clear_of_the_banks(const Ferry *ferry) {
     for (int i = 0; i < ferry_passenger_count(ferry); i++) {
         vec3s at = passenger_position(ferry, i);
@@ -173,6 +213,8 @@ int main(void) {
         cmocka_unit_test(a_crossing_ignores_clicks_and_a_pause_stops_it),
         cmocka_unit_test(the_time_limit_loses_unless_it_is_off),
         cmocka_unit_test(other_numbers_are_solved_or_said_to_be_hopeless),
+        cmocka_unit_test(the_rules_follow_the_settings),
+        cmocka_unit_test(the_time_runs_out_at_zero_even_after_undone_losses),
         cmocka_unit_test(after_any_play_the_solver_wins_in_as_many_crossings_as_the_hint_says),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -49,17 +49,21 @@ export class Browser {
         return new Promise((resolve, reject) => this.#waiting.set(id, {resolve, reject}));
     }
 
-    async open(url, width, height) {
+    /** @param {string} [prelude] a script to run before the page's own */
+    async open(url, width, height, prelude = "") {
         const {targetId} = await this.send("Target.createTarget", {url: "about:blank"});
         this.#session = (await this.send("Target.attachToTarget", {targetId, flatten: true})).sessionId;
         await this.send("Runtime.enable");
         await this.send("Log.enable");
+        await this.send("Page.enable");
+        await this.send("Page.addScriptToEvaluateOnNewDocument", {source: prelude});
         await this.resize(width, height);
         await this.send("Page.navigate", {url});
     }
 
-    resize(width, height) {
-        return this.send("Emulation.setDeviceMetricsOverride", {width, height, deviceScaleFactor: 1, mobile: false});
+    resize(width, height, screen = {}) {
+        const metrics = {width, height, deviceScaleFactor: 1, mobile: false, ...screen};
+        return this.send("Emulation.setDeviceMetricsOverride", metrics);
     }
 
     async evaluate(expression) {
@@ -81,16 +85,25 @@ export class Browser {
         for (let frame = 0; frame < count; frame++) await this.evaluate("new Promise(requestAnimationFrame)");
     }
 
+    mouse(type, x, y, details = {}) {
+        return this.send("Input.dispatchMouseEvent", {type, x, y, ...details});
+    }
+
     async click(x, y) {
-        await this.send("Input.dispatchMouseEvent", {type: "mouseMoved", x, y});
+        await this.mouse("mouseMoved", x, y);
         for (const type of ["mousePressed", "mouseReleased"]) {
-            await this.send("Input.dispatchMouseEvent", {type, x, y, button: "left", clickCount: 1});
+            await this.mouse(type, x, y, {button: "left", clickCount: 1});
         }
     }
 
-    /** @param {"keyDown" | "keyUp"} type @param {number} code as KeyboardEvent.keyCode */
-    key(type, code) {
-        return this.send("Input.dispatchKeyEvent", {type, windowsVirtualKeyCode: code});
+    /** @param {"keyDown" | "keyUp"} type @param {{code: string}} key as Input.dispatchKeyEvent takes it */
+    key(type, key) {
+        return this.send("Input.dispatchKeyEvent", {type, ...key});
+    }
+
+    async type(key) {
+        await this.key("keyDown", key);
+        await this.key("keyUp", key);
     }
 
     async screenshot() {

@@ -80,7 +80,8 @@ static void aim_camera(Stage *stage, float seconds) {
     (void)seconds;
     City *city = stage->state;
     stage->steers = city->visit.car.id || city->visit.walker.agent.id;
-    if (stage->steers || is_aboard(&city->visit)) stage->followed = visit_player(&city->visit);
+    stage->holds_camera = stage->steers || is_aboard(&city->visit);
+    if (stage->holds_camera) stage->followed = visit_player(&city->visit);
     const Figure *figure = stage_figure(stage, stage->followed);
     if (figure && city->was_aboard != is_aboard(&city->visit)) {
         city->was_aboard = !city->was_aboard;

@@ -68,7 +68,7 @@ void works_mark_road(Stage *stage, vec3s point) {
     } else if (!stays_ashore(stage, visit->road_start, point)) {
         stage_say(stage, "A road must stay in town, and on land");
     } else if (nfk_road_set(stage->world, &def, sizeof def) != NFK_OK) {
-        stage_say(stage, "No road can go there: %s", nfk_world_error(stage->world));
+        stage_say(stage, "No road can go there: it would not fit with the others");
     } else {
         visit->new_road[0] = visit->road_start;
         visit->new_road[1] = point;

@@ -118,6 +118,12 @@ void follow_within_level(Stage *stage, nfk_agent agent, vec2s margin) {
     Bounds level = stage->bounds;
     // Close up, the figure would leave the view.
     margin = glms_vec2_scale(margin, fminf(stage->camera.wanted.distance / 36, 1));
-    stage->camera.wanted.target = V3(glm_clamp(figure->at.x, level.low.x + margin.x, level.high.x - margin.x), 0,
-                                     glm_clamp(figure->at.z, level.low.z + margin.y, level.high.z - margin.y));
+    vec3s lead = V3(glm_clamp(figure->at.x, level.low.x + margin.x, level.high.x - margin.x) - figure->at.x, 0,
+                    glm_clamp(figure->at.z, level.low.z + margin.y, level.high.z - margin.y) - figure->at.z);
+    // The margins are across and along the view, so a camera that has turned must lead by no more than they allow.
+    vec3s ahead = camera_way(&stage->camera, V2(0, 1)), right = right_hand(ahead);
+    vec3s target = stepped(figure->at, right, glm_clamp(glms_vec3_dot(lead, right), -margin.x, margin.x));
+    target = stepped(target, ahead, glm_clamp(glms_vec3_dot(lead, ahead), -margin.y, margin.y));
+    stage->camera.wanted.target = V3(target.x, 0, target.z);
+    stage->holds_camera = true;
 }

@@ -199,12 +199,12 @@ static void arrive(Ferry *ferry) {
 
 void ferry_step(Ferry *ferry, double seconds) {
     bool settled = move_passengers(ferry, seconds);
+    ferry->clock += seconds; // as the clock on the screen does, even in a loss that is then undone
     if (ferry->ending != FERRY_PLAYING) {
         ferry->is_solving = false;
         ferry->since_end += seconds;
         return;
     }
-    ferry->clock += seconds;
     if (ferry->is_crossing && settled) ferry->crossed += seconds / FERRY_CROSSING_SECONDS;
     if (ferry->crossed >= 1) {
         arrive(ferry);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "games/games.h"
+#include "games/kit/hud.h"
 #include "view.h"
 
 #define ENDING_SECONDS 0.6 // for the last passengers to land, before the game is declared over
@@ -112,6 +113,27 @@ static Outcome judge(const Stage *stage, const char **why) {
     return ferry->ending == FERRY_WON ? OUTCOME_WON : OUTCOME_LOST;
 }
 
+static void write_rules(const Stage *stage, char *text, size_t size) {
+    const Ferry *ferry = ferry_of(stage);
+    Party everyone = ferry->puzzle.everyone;
+    Solution solution = puzzle_solve(ferry->puzzle, puzzle_start(ferry->puzzle));
+    free(solution.crews);
+    char limit[64] = "", prospect[64] = "With these numbers, it cannot be done.";
+    int seconds = (int)ferry->time_limit;
+    if (seconds) (void)snprintf(limit, sizeof limit, " You also lose after %d:%02d.", seconds / 60, seconds % 60);
+    if (solution.count > 0)
+        (void)snprintf(prospect, sizeof prospect, "It can be done in %d crossing%s.", solution.count,
+                       plural(solution.count));
+    (void)snprintf(text, size,
+                   "%d priest%s and %d devil%s must cross the river, from left to right. The boat holds %d, and needs "
+                   "one aboard to row it.\n\n"
+                   "If devils ever outnumber the priests on a bank, the game is lost. Those in the boat count with the "
+                   "bank where it lies.%s\n\n"
+                   "%s Settings has other numbers, and other time limits.",
+                   everyone.priests, plural(everyone.priests), everyone.devils, plural(everyone.devils),
+                   ferry->puzzle.seats, limit, prospect);
+}
+
 static void report(const Stage *stage, Report *report) {
     const Ferry *ferry = ferry_of(stage);
     Party near = ferry_position(ferry).near, crew = ferry_crew(ferry);
@@ -136,15 +158,11 @@ const Page priests_page = {
     .name = "priests",
     .title = "Priests and Devils",
     .blurb = "Ferry them over, and keep the priests safe.",
-    .rules = "Three priests and three devils must cross the river, from left to right. The boat holds two, and needs "
-             "one aboard to row it.\n\n"
-             "If devils ever outnumber the priests on a bank, the game is lost. Those in the boat count with the bank "
-             "where it lies. You also lose when the time runs out.\n\n"
-             "It can be done in 11 crossings. Settings has other numbers, and other time limits.",
     .keys = {{"Click", "Board, land or cross"}},
     .scenery = {.none = true},
     .state_size = sizeof(PriestsGame),
     .settings_size = sizeof(PriestsSettings),
+    .write_rules = write_rules,
     .open = open_page,
     .close = close_page,
     .input = take_input,

@@ -62,7 +62,7 @@ static void show_soldier(const Stage *stage, Ui *ui, Rect area) {
 
 // The selected soldier, or else the fittest of Red's riflemen, and of those the nearest to the middle of the view.
 static nfk_agent volunteer(const Stage *stage) {
-    if (vitals_of(stage, stage->selected.agent).alive) return stage->selected.agent;
+    if (stage->selected.agent.id) return stage->selected.agent;
     nfk_agent nearest = nfk_agent_find(stage->world, "red1");
     float least = FLT_MAX;
     FOR_EACH(const Figure, figure, stage->figures) {
@@ -74,6 +74,12 @@ static nfk_agent volunteer(const Stage *stage) {
         nearest = figure->agent;
     }
     return nearest;
+}
+
+static Choice offer_to_play(const Stage *stage) {
+    if (!stage->selected.agent.id) return (Choice){"Join the fight", 'J', BUTTON_LIT};
+    if (vitals_of(stage, stage->selected.agent).alive) return (Choice){"Play this soldier", 'J', BUTTON_LIT};
+    return (Choice){"This soldier has fallen", KEY_NONE, BUTTON_DISABLED};
 }
 
 void war_hud(Stage *stage, Ui *ui, Rect area) {
@@ -90,8 +96,7 @@ void war_hud(Stage *stage, Ui *ui, Rect area) {
         war->soldier.has_goal = is_playing;
     }
     if (nfk_world_winner(stage->world)) return;
-    const char *offer = stage->selected.agent.id ? "Play this soldier" : "Join the fight";
-    Choice choice = {is_playing ? "Watch" : offer, 'J', is_playing ? BUTTON_PLAIN : BUTTON_LIT};
+    Choice choice = is_playing ? (Choice){"Watch", 'J', BUTTON_PLAIN} : offer_to_play(stage);
     if (hud_choices(ui, area, &choice, 1) != 0) return;
     war_play(stage, is_playing ? (nfk_agent){0} : volunteer(stage));
     stage->selected = (Subject){0};

@@ -17,7 +17,8 @@ static void aim_camera(Stage *stage, float seconds) {
     (void)seconds;
     nfk_agent soldier = ((const War *)stage->state)->soldier.agent;
     if (soldier.id || stage->steers) stage->followed = (Subject){.agent = soldier};
-    stage->steers = soldier.id != 0;
+    stage->steers = stage->holds_camera = stage->takes_drags = soldier.id != 0;
+    stage->hides_keys = !soldier.id;
 }
 
 static void aim_with_mouse(War *war, const Stage *stage, vec2s mouse) {
@@ -44,7 +45,7 @@ static void take_input(Stage *stage, Input *input) {
     if (!input->over_ui && (button->down || button->pressed || button->clicked)) {
         war->pulls_trigger = true;
         aim_with_mouse(war, stage, input->mouse);
-        *button = (ButtonState){0};
+        *button = (ButtonState){.down = button->down};
     } else if (input_take_key(input, ' ') || input->held[' ']) {
         war->pulls_trigger = true;
         war->has_sights = false;
