@@ -7,7 +7,7 @@ PARTS = promises replay windows package csharp love memory fuzz web npm
 JS = bindings/js
 
 .PHONY: pin package matrix generate all run play-bench web web-test test bench lint format clean
-.PHONY: amalgamate native nuget unity love
+.PHONY: amalgamate native nuget unity love npm npm-bench js-sources lint-js
 
 all:
 	@scripts/install-packages build
@@ -91,9 +91,7 @@ web:
 
 web-test: web
 	@scripts/install-packages browser
-	node --test tests/web/play.test.mjs
-
-.PHONY: npm npm-bench js-sources lint-js
+	node --test tests/web/play.test.mjs tests/web/input.test.mjs
 
 %/node_modules: %/package-lock.json
 	@scripts/install-packages npm
@@ -116,7 +114,8 @@ npm-bench: npm bench/js/node_modules
 lint-js: js-sources
 	@scripts/install-packages lint
 	$(JS)/node_modules/.bin/tsc --project $(JS) --noEmit
-	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js $(JS) bench/js tests/js/*.mjs tests/web
+	$(JS)/node_modules/.bin/eslint --config $(JS)/eslint.config.js $(JS) bench/js tests/js/*.mjs tests/web \
+		play/platform
 	clang-format --dry-run --Werror $(JS)/host.c
 
 lint: lint-js

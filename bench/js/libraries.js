@@ -32,14 +32,14 @@ const navfolk = {
     },
 };
 
-// RecastDemo's lowest quality of avoidance.
-function sampleLeast(crowd) {
-    const sampling = crowd.raw.getObstacleAvoidanceParams(0);
-    Object.assign(sampling, {velBias: 0.5, adaptiveDivs: 5, adaptiveRings: 2, adaptiveDepth: 1});
-    crowd.raw.setObstacleAvoidanceParams(0, sampling);
-}
+// Of RecastDemo's crowd tool: its lowest quality of avoidance, and its defaults, which navfolk-bench uses.
+const LOW = {sampling: {velBias: 0.5, adaptiveDivs: 5, adaptiveRings: 2, adaptiveDepth: 1}};
+const DEMO = {
+    sampling: {velBias: 0.5, adaptiveDivs: 7, adaptiveRings: 3, adaptiveDepth: 3},
+    agent: {collisionQueryRange: 12 * RADIUS, pathOptimizationRange: 30 * RADIUS, updateFlags: 1 | 2 | 8 | 16},
+};
 
-function recast(name, tune) {
+function recast(name, {sampling, agent} = {}) {
     return {
         name,
         entry: `export {Crowd, init, NavMeshQuery} from "recast-navigation";
@@ -54,9 +54,10 @@ function recast(name, tune) {
                 path: ({start, goal}) => query.computePath(start, goal).path,
                 crowd(trips) {
                     const crowd = new Crowd(navMesh, {maxAgents: trips.length, maxAgentRadius: RADIUS});
-                    tune?.(crowd);
+                    const avoidance = Object.assign(crowd.raw.getObstacleAvoidanceParams(0), sampling);
+                    crowd.raw.setObstacleAvoidanceParams(0, avoidance);
                     const walker = {radius: RADIUS, height: HEIGHT, maxSpeed: SPEED, maxAcceleration: ACCELERATION};
-                    const agents = trips.map(({start}) => crowd.addAgent(start, walker));
+                    const agents = trips.map(({start}) => crowd.addAgent(start, {...walker, ...agent}));
                     trips.forEach(({goal}, i) => agents[i].requestMoveTarget(goal));
                     const velocities = () => agents.map((each) => each.velocity());
                     return {step: () => crowd.update(1 / STEP_RATE), velocities};
@@ -111,4 +112,8 @@ const navcat = {
 };
 
 export const libraries = [navfolk, recast("recast-navigation"), navcat];
-export const crowdLibraries = [...libraries, recast("recast-navigation, at low quality", sampleLeast)];
+export const crowdLibraries = [
+    ...libraries,
+    recast("recast-navigation, set as RecastDemo", DEMO),
+    recast("recast-navigation, at low quality", LOW),
+];

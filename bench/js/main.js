@@ -65,11 +65,11 @@ async function raceBakesAndPaths(level) {
         }
     }
     const sizes = await Promise.all(libraries.map(gzippedKilobytes));
-    printTable(["In rooms", "ms to bake", "µs a path", "Mean length, m", "KB gzipped"], results.map((best, i) => {
+    printTable(["In JavaScript", "ms to bake", "µs a path", "Mean length, m", "KB gzipped"], results.map((best, i) => {
         return [libraries[i].name, best.bake, (1000 * best.path) / PATHS, mean(best.paths.map(lengthOf)), sizes[i]];
     }));
 }
 
 await raceBakesAndPaths(rooms);
-await raceCrowds("2,000 agents in rooms", rooms, 2000);
-await raceCrowds("10,000 agents among pillars", pillars, 10_000);
+await raceCrowds("2,000 agents in rooms, in JavaScript", rooms, 2000);
+await raceCrowds("10,000 agents among pillars, in JavaScript", pillars, 10_000);

@@ -8,6 +8,7 @@ export default typescript.config(
     js.configs.recommended,
     {rules: {eqeqeq: "error", "prefer-const": "error", "max-len": ["error", 120]}},
     {files: ["bindings/js/examples/**", "play/**"], languageOptions: {globals: globals.browser}},
+    {files: ["play/**"], languageOptions: {sourceType: "script"}},
     {files: ["tests/**", "bench/**"], languageOptions: {globals: globals.node}},
     {
         files: ["**/*.ts"],

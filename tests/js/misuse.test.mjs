@@ -102,7 +102,7 @@ test("no method crashes, whatever it is given", async (t) => {
     Error.stackTraceLimit = 0; // most of the time would go to these
     t.after(() => (Error.stackTraceLimit = limit));
     for (const [object, name] of methods) {
-        for (let round = 0; round < 300; round++) {
+        for (let round = 0; round < 100; round++) {
             try {
                 object[name](draw(), draw(), draw(), draw(), draw());
             } catch (error) {

@@ -1,4 +1,4 @@
 export default {
     base: "./",
-    build: {target: "es2022", chunkSizeWarningLimit: 1000}, // the examples await at their top level
+    build: {target: "es2022", chunkSizeWarningLimit: 1500}, // the examples await at their top level
 };

@@ -151,7 +151,7 @@ export class Outline {
             const pairs = isObject(parameter) ? entries(parameter, place) : [];
             const [key, word] = pairs.length === 1 ? pairs[0] : [null, requireName(parameter, place)];
             this.#addParameter(key, word, place);
-            this.#values.push(key ?? (word as string));
+            this.#values.push(key ?? word);
         });
         this.addNode(subtree.do, `${path}.do`);
         this.#values = variables;

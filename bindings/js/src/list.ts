@@ -124,11 +124,12 @@ export function columns<Item>(item: RecordCodec<Item>): List<Columns<Item>> {
     const all = Object.entries(item.members).map(([key, {offset, codec: each}]): Column => {
         return {key, offset, codec: each!, width: each === codec.point ? 3 : 1};
     });
+    const keys = ["count", ...Object.keys(item.members)];
     return {
         itemSize: item.size,
         put(values, name, scope) {
             if (Array.isArray(values)) return putEach(item, values, name, scope);
-            const given = requireKeys(values, ["count", ...all.map(({key}) => key)], name);
+            const given = requireKeys(values, keys, name);
             const rows = reserve(codec.uint32.lower(given.count, `${name}.count`, scope), item.size);
             for (const column of all) {
                 writeColumn(column, rows, item.size, given[column.key], `${name}.${column.key}`, scope);
@@ -136,7 +137,7 @@ export function columns<Item>(item: RecordCodec<Item>): List<Columns<Item>> {
             return rows;
         },
         read(at, length, _, into) {
-            const result: Record<string, unknown> = into ?? {};
+            const result = requireKeys(into ?? {}, keys, "into");
             result.count = length;
             for (const column of all) {
                 const old = result[column.key];

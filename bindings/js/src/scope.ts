@@ -85,8 +85,8 @@ export class Scope {
         return handle;
     }
 
-    handleFromId(kind: string, id: number): Handle {
-        if (id !== id >>> 0 || id === 0) throw wrongType("id", "the id of a handle", id);
+    handleFromId(kind: string, id: unknown): Handle {
+        if (typeof id !== "number" || id !== id >>> 0 || id === 0) throw wrongType("id", "the id of a handle", id);
         return this.handle(kind, id);
     }
 

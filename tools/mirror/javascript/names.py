@@ -7,8 +7,8 @@ TOPICS_OF_TWO_WORDS = ("stop_line", "cost_profile")
 RENAMED = {"nfk_event": "WorldEvent"}  # browsers have an Event
 # A sentence of a comment that is about C's way of calling.
 ABOUT_C = re.compile(
-    r"(returns?|gets) how many|may be null|good (until|for ever)|valid until|null buffer|needs room|belongs? to (its|their) query"
-    r"|^Owned by|^Copied|null definition stands",
+    r"(returns?|gets) how many|may be null|good (until|for ever)|valid until|null buffer|needs room"
+    r"|belongs? to (its|their) query|^Owned by|^Copied|null definition stands",
     re.IGNORECASE,
 )
 

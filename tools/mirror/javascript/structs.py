@@ -1,43 +1,16 @@
 """Each struct as TypeScript interfaces, and as a codec."""
-import re
 from dataclasses import dataclass
 from typing import Iterator
 
+from ..lengths import Length, count_of, required_lengths
 from ..model import Struct, Variable
-from ..roles import Role, Use, describing, field_uses, is_grid
+from ..roles import Role, Use, describing, field_uses
 from .layout import Layout
 from .names import block, camel, documentation, pascal
 from .values import BY_HAND, Value, Values
 
 
-@dataclass(frozen=True)
-class Length:
-    """How long an array is. In `formula`, {name} is a count, and [name] is the address of a field."""
-
-    formula: str
-    sets: str = ""  # the count that giving the array sets
-    items_each: int = 1
-
-
-# Of the arrays whose names do not tell.
-LENGTHS = {
-    "nfk_navmesh_def.indices": Length(
-        "list.sum([polygon_sizes], {polygon_count}) ?? 3 * {polygon_count}", "polygon_count", 3
-    ),
-    "nfk_navmesh_def.polygon_sizes": Length("{polygon_count}", "polygon_count"),
-    "nfk_navmesh_def.detail": Length("3 * (list.sum([detail_sizes], {polygon_count}) ?? 0)"),
-    "nfk_navmesh_def.detail_sizes": Length("{polygon_count}"),
-    "nfk_part_def.indices": Length("3 * {triangle_count}", "triangle_count", 3),
-    "nfk_vehicle_def.wagon_lengths": Length("{wagon_count}", "wagon_count"),
-    "nfk_vehicle_def.waits": Length("{point_count}"),
-    "nfk_vehicle_def.wait_until": Length("{point_count}"),
-    "nfk_path.links": Length("{point_count}"),
-    "nfk_polygons.corner_neighbours": Length("{corner_count}"),
-    "nfk_polygons.polygon_sizes": Length("{polygon_count}"),
-    "nfk_polygons.polygon_terrains": Length("{polygon_count}"),
-    "nfk_boundary.edge_starts": Length("{edge_count}"),
-    "nfk_boundary.edge_ends": Length("{edge_count}"),
-}
+# Counts that an array of another name gives.
 IMPLIED_COUNTS = {"nfk_navmesh_def.polygon_count", "nfk_part_def.triangle_count"}
 # A brain's lines, written as in a scene.
 NODES = Value("nodes(struct.brainLine, struct.nodeType)", "readonly BrainNode[]", "never")
@@ -66,23 +39,31 @@ class Record:
         is_implied = f"{self.struct.name}.{use.name}" in IMPLIED_COUNTS
         return not is_implied and use.role not in (Role.COUNT, Role.SIZE)
 
-    def length(self, array: Variable) -> Length:
-        if length := LENGTHS.get(f"{self.struct.name}.{array.name}"):
-            return length
-        if count := describing(self.uses, Role.COUNT, array):
-            return Length(f"{{{count.name}}}", count.name)
-        if array.length or is_grid(self.uses):
-            return Length(str(array.length or "{columns} * {rows}"))
-        raise SystemExit(f"{self.struct.name}: nothing says how long `{array.name}` is; see {__file__}")
+    def length(self, use: Use) -> Length | None:
+        """None for an array that always fills its room."""
+        if count := count_of(self.uses, use):
+            return Length((count.name,))
+        return None if use.variable.length else dict(required_lengths(self.values.api, self.struct))[use.name]
 
-    def array_member(self, array: Variable) -> Member:
-        base, length = array.type.base, self.length(array)
+    def formula(self, length: Length) -> str:
+        units = " * ".join(f"getUint32(at + {self.offsets[name]})" for name in length.counts)
+        if length.sizes:
+            units = f"(list.sum(at + {self.offsets[length.sizes]}, {units}) ?? 3 * {units})"
+        return f"{length.each} * {units}" if length.each > 1 else units
+
+    def sets_count(self, array: Variable, length: Length) -> bool:
+        """Giving an array sets its count, unless that belongs to another array."""
+        owners = [use.subject for use in self.uses if use.name in length.counts]
+        return len(owners) == 1 and (owners[0] is None or owners[0] is array)
+
+    def array_member(self, use: Use) -> Member:
+        array, length = use.variable, self.length(use)
+        base = array.type.base
         value = NODES if base == "nfk_brain_line" else self.values.list_of(base, "null handles" in array.comment)
-        formula = re.sub(r"\[(\w+)\]", lambda name: f"at + {self.offsets[name[1]]}", length.formula)
-        formula = re.sub(r"\{(\w+)\}", lambda name: f"getUint32(at + {self.offsets[name[1]]})", formula)
-        settings = [f"length: (at) => {formula}"]
-        if length.sets:
-            settings += [f"countOffset: {self.offsets[length.sets]}", f"itemsEach: {length.items_each}"]
+        settings = [f"length: (at) => {self.formula(length) if length else array.length}"]
+        if length and self.sets_count(array, length):
+            items_each = length.each * (3 if length.sizes else 1)
+            settings += [f"countOffset: {self.offsets[length.counts[0]]}", f"itemsEach: {items_each}"]
         if stride := describing(self.uses, Role.SIZE, array):
             settings += [f"strideOffset: {self.offsets[stride.name]}"]
         if array.length:
@@ -94,7 +75,7 @@ class Record:
         if field.length and field.type.base == "char":
             value = Value("codec.characters", "never", "string")
         elif use.role is Role.ARRAY or field.length:
-            return self.array_member(field)
+            return self.array_member(use)
         else:
             value = self.values.of(self.struct.name, field)
         if use.role is Role.INPUT:

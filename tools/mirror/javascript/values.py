@@ -1,28 +1,10 @@
 """The TypeScript types of C's values, and the codecs of bindings/js/src that carry them."""
-import re
 from dataclasses import dataclass
 
+from ..meanings import Enums, is_flag
 from ..model import Api, Constant, Enum, Type, Variable, each_of
 from .names import camel, has_words, pascal, uncapitalised
 
-# A uint32_t holds an enum if the enum's comment names it, or if it is here by its full name or its own.
-ENUMS = {
-    "activity": "NFK_ACTIVITY",
-    "formation": "NFK_FORMATION",
-    "cause": "NFK_CAUSE",
-    "delay": "NFK_DELAY",
-    "job": "NFK_JOB",
-    "wait": "NFK_WAIT",
-    "nfk_brain_part.type": "NFK_LINE",
-    "nfk_crossing.type": "NFK_LINK",
-    "nfk_part_info.shape": "NFK_PART",
-    "nfk_vehicle_info.type": "NFK_VEHICLE",
-}
-# It is a boolean if its comment or its name sounds like one, or if it is here. Any other is a number.
-FLAG_COMMENT = re.compile(r"[01](:| if | or 0| while | for | from the | to | lets )|Whether ")
-FLAG_NAME = re.compile(
-    r"(is|has|blocks)_\w+|enabled|emergency|held|crouched|paused|closed|succeeded|smooth|tile_pavements"
-)
 COUNTERS = {"nfk_world_steps", "work"}  # of 64 bits, but never past what a number holds exactly
 NUMBERS = {"double": "float64", "float": "float32", "uint8_t": "uint8", "int32_t": "int32", "uint32_t": "uint32"}
 TYPED_ARRAYS = {"double": "Float64Array", "float": "Float32Array", "uint32_t": "Uint32Array"}
@@ -51,11 +33,10 @@ class Values:
     def __init__(self, api: Api) -> None:
         self.api = api
         self.words: dict[str, list[Constant]] = {}  # the members of each enum whose values are words
-        self.enum_at = dict(ENUMS)
+        self.enums = Enums(api)
         for enum in each_of(Enum, *api.headers):
             if has_words(enum):
                 self.words.setdefault(enum.name, []).extend(enum.members)
-                self.enum_at |= {place: enum.name for place in re.findall(r"alues of (nfk_\w+\.\w+)", enum.comment)}
 
     def enum_type(self, prefix: str) -> str:
         is_taken = prefix.lower() in self.api.structs
@@ -87,14 +68,13 @@ class Values:
 
     def of(self, owner: str, variable: Variable) -> Value:
         """A field, a parameter or a result, which has no name."""
-        kind = variable.type.text
-        prefix = self.enum_at.get(f"{owner}.{variable.name}") or self.enum_at.get(variable.name)
-        if kind == "uint32_t" and prefix:
+        prefix = self.enums.prefix_of(owner, variable)
+        if prefix and prefix in self.words:
             name = self.enum_type(prefix)
             return Value(f"struct.{uncapitalised(name)}Word", name, name)
-        if kind == "uint32_t" and (FLAG_COMMENT.match(variable.comment) or FLAG_NAME.fullmatch(variable.name)):
+        if is_flag(variable):
             return Value("codec.flag", "boolean", "boolean")
-        if kind == "uint64_t" and (variable.name or owner) in COUNTERS:
+        if variable.type.text == "uint64_t" and (variable.name or owner) in COUNTERS:
             return Value("codec.counter", "number", "number")
         return self.item(variable.type.base)
 
