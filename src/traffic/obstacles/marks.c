@@ -55,14 +55,20 @@ static void mark_disc(Marking *marking, Vec3 centre) {
     nf_cells_visit(marking->context->network, centre, marking->radius + WIDEST_CAR, mark_lane, marking);
 }
 
+// A row of discs, and the corners that those leave out.
 static void mark_free_car(Marking *marking, const Vehicle *car) {
     const FreePose *pose = free_pose_of(marking->context, car);
-    double spine = max_of(car->length - car->width / 2, 0); // so that the end discs nearly take in its corners
+    double spine = max_of(car->length - car->width, 0);
     uint32_t gaps = (uint32_t)min_of(spine / car->width, 30) + 1;
     marking->radius = car->width / 2;
     marking->obstacle = (LaneObstacle){.who = id_of(car), .kind = (uint8_t)kind_of_free_car(car)};
     for (uint32_t i = 0; i <= gaps; i++)
         mark_disc(marking, moved(pose->position, scale(pose->facing, spine * ((double)i / gaps - 0.5))));
+    marking->radius = 0;
+    for (int i = 0; i < 4; i++) {
+        Vec2 corner = {(i % 2 - 0.5) * car->length, i < 2 ? car->width / 2 : -car->width / 2};
+        mark_disc(marking, moved(pose->position, rotate(corner, pose->facing)));
+    }
 }
 
 void nf_mark_parked_car(TrafficContext *context, const Vehicle *car) {
