@@ -78,6 +78,7 @@ def declarations(tokens: list[Token]) -> Iterator[list[Token]]:
 
 
 def declarators(tokens: list[Token]) -> Iterator[str]:
+    """The names in `int a = b, c[2]`, in `void (*d)(int e)` and in `ARRAY(int) f`."""
     is_initialiser = False
     for index, token in enumerate(tokens):
         if not token.bracket and token.text in ("=", ","):
@@ -107,6 +108,7 @@ def defined_by(tokens: list[Token]) -> Iterator[tuple[str, Sort]]:
 
 
 def is_member(token: Token) -> bool:
+    """Whether this declares or selects a member of a struct."""
     is_declared = token.bracket in ("struct{", "union{") and token.after in (";", ",", "[", ":")
     return is_declared or token.before in (".", "->")
 

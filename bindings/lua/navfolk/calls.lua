@@ -62,6 +62,7 @@ local function length_of(parameter, call)
     return length
 end
 
+-- The definition as it is now, or nil if the handle is stale, which the call itself will report.
 local function edited(parameter, call)
     local start, arguments = values.allocate(parameter.kind, 1, call), { unpack(call.arguments) }
     arguments[1] = call.owner:pointer()
@@ -78,15 +79,11 @@ function taking.value(parameter, call, value)
 end
 
 function taking.input(parameter, call, record)
-    return record
-            and records.lower(
-                parameter.kind,
-                record,
-                parameter.name,
-                call,
-                call.entry.getter and edited(parameter, call)
-            )
-        or nil
+    if record == nil then
+        return nil
+    end
+    local start = call.entry.getter and edited(parameter, call)
+    return records.lower(parameter.kind, record, parameter.name, call, start)
 end
 
 function taking.array(parameter, call, list)
@@ -183,8 +180,8 @@ end
 -- A call that lists things is made twice: once to count them, and once with room for all.
 local function invoke_to_fill(call, name, parameters)
     local result = invoke(call, name, parameters)
+    local has_total = #parameters > 0 and parameters[#parameters].role == "total" -- or else the result is the count
     for index, parameter in ipairs(parameters) do
-        local has_total = parameters[#parameters].role == "total"
         if parameter.role == "listed" and not (has_total and result ~= 0) then
             local count = tonumber(has_total and call.arguments[#parameters][0] or result)
             call.arguments[index] = values.allocate(parameter.kind, count * parameter.each, call)

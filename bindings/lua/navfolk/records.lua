@@ -8,26 +8,28 @@ local codecs = values.codecs
 
 local records = {}
 
+-- A parameter of a defaults function that the table gives, such as a vehicle's type.
+local function deciding_field(struct, name, record, call)
+    local value = rawget(record, name)
+    return value and codecs[struct.named[name].kind].lower(value, name, call) or 0
+end
+
 local function defaults(kind, record, call)
     local struct, native = api.structs[kind], values.allocate(kind, 1, call)
-    if not struct.init then
-        if struct.sized then
-            native[0].size = ffi.sizeof(kind)
+    if struct.init then
+        local known = { def = native, size = ffi.sizeof(kind), world = call.owner and call.owner:world() }
+        local arguments = {}
+        for index, name in ipairs(struct.init) do
+            arguments[index] = known[name] or deciding_field(struct, name, record, call)
         end
-        return native
+        C[kind .. "_init"](unpack(arguments))
+    elseif struct.sized then
+        native[0].size = ffi.sizeof(kind)
     end
-    local arguments = {}
-    for index, name in ipairs(struct.init) do
-        local argument = name == "def" and native or name == "size" and ffi.sizeof(kind)
-        argument = argument or name == "world" and call.owner:world()
-        arguments[index] = argument
-            or record[name] and codecs[struct.named[name].kind].lower(record[name], name, call)
-            or 0
-    end
-    C[kind .. "_init"](unpack(arguments))
     return native
 end
 
+-- Returns the length of the list, if there is one.
 local function write_list(field, native, list, call)
     local items, count = nil, 0
     if list then

@@ -104,9 +104,8 @@ local Vec3 = ffi.typeof("nfk_vec3")
 codecs.nfk_vec3 = {
     ctype = "nfk_vec3",
     lower = function(value, name)
-        local is_table = type(value) == "table"
-        local x, y, z = is_table and (value.x or value[1]), is_table and (value.y or value[2]), 0
-        z = is_table and (value.z or value[3]) or z
+        local point = type(value) == "table" and value or {}
+        local x, y, z = point.x or point[1], point.y or point[2], point.z or point[3] or 0
         if type(x) ~= "number" or type(y) ~= "number" or type(z) ~= "number" then
             refuse(name, "a point, such as {3, 4} or {x = 3, y = 4, z = 0}", value)
         end
