@@ -925,9 +925,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryRoadSetAt(double time, NfkRoadDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_road_set_at(Handle, time, def == null ? null : NfkRoadDef.Pin(new[] { def }, pins), (uint)sizeof(NfkRoadDef.Native));
+                return NfkNative.nfk_road_set_at(call.Handle, time, def == null ? null : NfkRoadDef.Pin(new[] { def }, pins), (uint)sizeof(NfkRoadDef.Native));
             }
         }
 
@@ -946,9 +947,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryRoadRemoveAt(double time, string name)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_road_remove_at(Handle, time, pins.Text(name));
+                return NfkNative.nfk_road_remove_at(call.Handle, time, pins.Text(name));
             }
         }
 
@@ -967,9 +969,10 @@ namespace Navfolk
         /// </summary>
         public NfkStatus TryJunctionSetAt(double time, NfkJunctionDef def)
         {
+            using (NfkCall call = Enter())
             using (var pins = new NfkPins())
             {
-                return NfkNative.nfk_junction_set_at(Handle, time, def == null ? null : NfkJunctionDef.Pin(new[] { def }, pins), (uint)sizeof(NfkJunctionDef.Native));
+                return NfkNative.nfk_junction_set_at(call.Handle, time, def == null ? null : NfkJunctionDef.Pin(new[] { def }, pins), (uint)sizeof(NfkJunctionDef.Native));
             }
         }
 
