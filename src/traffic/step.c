@@ -10,6 +10,7 @@
 #define CARS_A_TASK 512
 #define BRAKE_LIGHTS 0.5 // m/s²
 #define USUAL_LEAVERS 16 // vehicles leaving in one call that there is room to record from the start
+#define GRAZE 0.02       // metres of overlap that are no collision, since an agent may slide along a car
 #define TOUCHING 0.5     // metres a second at which meeting an obstacle is a collision
 
 static uint32_t claims_allowed(const Traffic *traffic) {
@@ -131,9 +132,7 @@ static bool touches_blocker(const TrafficContext *context, const Vehicle *car) {
         radius = other->width / 2;
     }
     VehiclePose own = nf_vehicle_pose(context, car, 0, 0);
-    Vec2 away = sub(ground_of(centre), ground_of(own.position));
-    return fabs(dot(away, own.facing)) < car->length / 2 + radius &&
-           fabs(cross(own.facing, away)) < car->width / 2 + radius;
+    return gap_to_car(car, &(FreePose){.position = own.position, .facing = own.facing}, centre) < radius - GRAZE;
 }
 
 static void report_collision(TrafficContext *context, Vehicle *car) {

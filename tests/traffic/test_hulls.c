@@ -136,6 +136,21 @@ static void test_a_walker_does_not_step_in_front_of_a_car(void **state) {
     }
 }
 
+// She runs at every angle across the way of a car that is pulling away, ahead of it, beside it or behind it.
+static void test_a_runner_does_not_cut_in_on_a_car_that_gathers_speed(void **state) {
+    for (int i = 0; i < 8 * 5; i++) {
+        char text[512];
+        int x = 92 + 2 * (i % 8), run = 6 * (i / 8);
+        snprintf(text, sizeof text,
+                 "agents: [{name: ann, speed: 5, at: [%d, 7], goal: [%d, -5]}]\n"
+                 "traffic: {roads: [{points: [[0, 0], [600, 0]]}], vehicles: [{at: [100, 1.6], start_speed: 0.5}]}",
+                 x, x + run);
+        nfk_world *world = make_scene(text);
+        assert_between(walk_among_vehicles(world, 16).hardest_braking, 0, 4.6);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_bus_hides_and_shields_until_it_drives_off),
@@ -143,6 +158,7 @@ int main(void) {
         cmocka_unit_test(test_rays_find_every_vehicle),
         cmocka_unit_test(test_a_walker_goes_round_a_row_of_parked_vehicles),
         cmocka_unit_test(test_a_walker_does_not_step_in_front_of_a_car),
+        cmocka_unit_test(test_a_runner_does_not_cut_in_on_a_car_that_gathers_speed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -12,6 +12,10 @@
 #define SAFETY_GAP 1.5 // between an agent leaving a vehicle's path and the vehicle getting there
 #define EASING 1.0     // over which an agent stops at the edge of that path; cars look as far ahead of an agent
 
+// What an agent expects of a vehicle, in m/s².
+#define PICKUP 2.6
+#define BRAKING 4.5
+
 #define STANDING 0.3 // metres a second
 #define LOYALTY 1.5  // how much the way that an agent faces counts in its choice of side, beside the way to its goal
 #define MAX_SHADOWS 16
@@ -45,18 +49,29 @@ static Vec2 to_hull(const Hull *hull, Vec2 direction) {
     return (Vec2){dot(direction, hull->facing), cross(hull->facing, direction)};
 }
 
-// An agent that is already in the path goes on, since that is its quickest way out.
+// Metres that a vehicle needs before it, beyond what it covers at its present speed, if an agent is to step in after so
+// many seconds. The vehicle may be gathering speed until it notices.
+static double room_to_stop(double speed, double seconds) {
+    double gathering = min_of(seconds, EASING), gained = PICKUP * gathering;
+    return gained * (seconds - gathering / 2) + (speed + gained) * (speed + gained) / (2 * BRAKING) + KERB_ROOM;
+}
+
+// Metres from the agent to where it waits, beside the path of a vehicle that moves.
+static double gap_to_path(const Lookout *lookout, const Hull *hull, Vec2 at) {
+    return fabs(at.z) - hull->half_width - lookout->body->radius - KERB_ROOM;
+}
+
 static void wait_for(Lookout *lookout, const Hull *hull, Vec2 at) {
     Vec2 way = to_hull(hull, lookout->way);
     double speed = dot(hull->velocity, hull->facing), edge = hull->half_width + lookout->body->radius;
-    double gap = fabs(at.z) - edge - KERB_ROOM, closing = at.z > 0 ? -way.z : way.z;
-    if (gap < -KERB_ROOM / 2 || closing <= 0 || gap > closing * min_of(lookout->left, LOOK_AHEAD)) return;
+    double gap = gap_to_path(lookout, hull, at), closing = at.z > 0 ? -way.z : way.z;
+    if (closing <= 0 || gap > closing * min_of(lookout->left, LOOK_AHEAD)) return;
     double enters = max_of(gap, 0) / (closing * lookout->speed);
     double leaves = min_of(enters + 2 * (edge + KERB_ROOM) / (closing * lookout->speed), FORESIGHT) + SAFETY_GAP;
     double ahead = speed > 0 ? at.x : -at.x, gain = fabs(speed) - (speed > 0 ? way.x : -way.x) * lookout->speed;
     double reach = hull->half_length + lookout->body->radius;
-    bool has_passed = ahead < -reach;
-    bool is_far = ahead - gain * leaves > reach;
+    bool has_passed = max_of(ahead, ahead - gain * enters) < -reach;
+    bool is_far = ahead - gain * leaves > reach && ahead - gain * enters > reach + room_to_stop(fabs(speed), enters);
     if (!has_passed && !is_far) lookout->share = min_of(lookout->share, enters / EASING);
 }
 
@@ -90,11 +105,13 @@ static void add_shadow(Lookout *lookout, const Hull *hull, Vec2 at) {
     lookout->shadows[lookout->count++] = shadow;
 }
 
+// An agent that is already in a vehicle's path goes on, since that is its quickest way out, but it aims round the
+// vehicle.
 static void look_at(void *argument, const Hull *hull) {
     Lookout *lookout = argument;
     if (!shares_height(hull, lookout->body)) return;
     Vec2 at = ground_of(seen_from_hull(hull, lookout->body->pose.position));
-    if (length(hull->velocity) >= STANDING) {
+    if (length(hull->velocity) >= STANDING && gap_to_path(lookout, hull, at) >= -KERB_ROOM / 2) {
         wait_for(lookout, hull, at);
     } else {
         add_shadow(lookout, hull, at);

@@ -1,6 +1,6 @@
 // Lane changes, to follow the route and to overtake. A car belongs to its new lane at once and drifts across to it.
 // Until it is across, its shadow keeps its place in the old lane.
-#include "traffic/orders/orders.h"
+#include "traffic/obstacles/obstacles.h"
 
 // Seconds.
 #define URGENT_INTERVAL 0.15
@@ -209,7 +209,7 @@ void nf_lane_change(TrafficContext *context, Vehicle *car) {
 
 // Moves a car sideways onto its lane. It moves more sharply if it must, to be across by the lane's end.
 void nf_drift(TrafficContext *context, Vehicle *car) {
-    if (is_passing(car)) return;
+    if (is_passing(car) || nf_agent_is_at_flank(context, car, car->lane, -car->driver.aside)) return;
     Driver *driver = &car->driver;
     double left = max_of(driver->lane_length - car->at, 1), away = fabs(driver->aside);
     double speed = max_of(clamp(0.3 * car->speed, SLOWEST_DRIFT, FASTEST_DRIFT), away * car->speed / left);

@@ -22,6 +22,7 @@ typedef struct {
     TrafficContext *context;
     Vec3 centre;
     double radius;
+    Vec2 lead; // from an agent to the centre, if that is where it is about to be
     LaneObstacle obstacle;
     bool out_of_memory;
 } Marking;
@@ -47,6 +48,9 @@ static void mark_lane(void *argument, uint32_t index) {
     obstacle.depth = 2 * marking->radius;
     obstacle.aside = foot.distance - marking->radius;
     obstacle.lane = index;
+    if (marking->lead.x != 0 || marking->lead.z != 0)
+        obstacle.lag =
+            (float)max_of(dot(marking->lead, nf_lane_direction(marking->context->network, lane, foot.along)), 0);
     nf_lane_mark(marking->context->scratch, obstacle);
 }
 
@@ -119,7 +123,10 @@ static void mark_cars_and_agents(Marking *marking) {
                                            .is_agent = true,
                                            .kind = is_at_rest(body) ? OBSTACLE_STANDING : OBSTACLE_MOVING};
         mark_disc(marking, body->pose.position);
-        if (!is_at_rest(body)) mark_disc(marking, moved(body->pose.position, scale(widen(body->velocity), FORESIGHT)));
+        if (is_at_rest(body)) continue;
+        marking->lead = scale(widen(body->velocity), FORESIGHT);
+        mark_disc(marking, moved(body->pose.position, marking->lead));
+        marking->lead = (Vec2){0};
     }
     nf_arena_give_back(context->step.arena, is_pedestrian);
 }
@@ -167,6 +174,22 @@ const LaneObstacle *nf_intruder_within(const TrafficContext *context, uint32_t l
         if (mark->is_agent || (mark->who && is_free_car(vehicle_by_id(context, mark->who)))) return mark;
     }
     return NULL;
+}
+
+bool nf_agent_is_at_flank(const TrafficContext *context, const Vehicle *car, uint32_t lane, double side) {
+    const Entities *entities = context->step.entities;
+    for (const LaneObstacle *mark = first_mark(context, lane); mark && car->speed < CAREFUL_SPEED;
+         mark = next_mark(context, mark)) {
+        uint32_t slot = mark->is_agent ? slot_of(entities, (nfk_agent){mark->who}) : NONE;
+        if (slot == NONE) continue;
+        const Body *body = &entities->bodies.items[slot];
+        VehiclePose pose = nf_vehicle_pose(context, car, 0, 0);
+        double gap =
+            gap_to_car(car, &(FreePose){.position = pose.position, .facing = pose.facing}, body->pose.position);
+        double right = cross(pose.facing, sub(ground_of(body->pose.position), ground_of(pose.position)));
+        if (gap < body->radius + SIDE_ROOM && right * side > car->width / 2 * fabs(side)) return true;
+    }
+    return false;
 }
 
 // passing.c sees to what a car is passing.

@@ -43,8 +43,9 @@ static inline bool is_in_way(const LaneObstacle *mark, double car_width) {
     return mark->aside <= car_width / 2 + SIDE_ROOM;
 }
 
+// An agent that comes up from behind a stretch does not count yet.
 static inline bool overlaps(const LaneObstacle *mark, LaneStretch stretch) {
-    return mark->along < stretch.end && far_side(mark) > stretch.begin;
+    return mark->along < stretch.end && far_side(mark) - mark->lag > stretch.begin;
 }
 
 // A free car is on no lane: the host drives it, or it has been left by a change of the roads.
@@ -74,6 +75,10 @@ const LaneObstacle *nf_mark_within(const TrafficContext *context, uint32_t lane,
 
 // An agent or a free car that is in a stretch of a lane, or null.
 const LaneObstacle *nf_intruder_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch);
+
+// Whether a slow car would press against an agent if it moved aside: to the right if `side` is positive. The agent is
+// looked for on that lane.
+bool nf_agent_is_at_flank(const TrafficContext *context, const Vehicle *car, uint32_t lane, double side);
 
 // For a car that is parked on a lane, or is turning. The marks must have room for two more.
 void nf_mark_parked_car(TrafficContext *context, const Vehicle *car);

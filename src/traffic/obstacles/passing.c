@@ -281,6 +281,7 @@ void nf_passing_step(TrafficContext *context, Vehicle *car) {
                     passed->along > car->at + stopping_distance(car->speed, car->braking);
     if (!passed || gives_up) pass->is_returning = true;
     double way = (pass->is_returning ? 0 : pass->offset) - car->driver.aside;
+    if (nf_agent_is_at_flank(context, car, pass->is_returning ? car->lane : pass->oncoming, way)) return;
     double most = clamp(SWING_SLOPE * car->speed, SLOWEST_SWING, FASTEST_SWING) * context->step.seconds;
     car->driver.aside =
         fabs(way) <= most ? (pass->is_returning ? 0 : pass->offset) : car->driver.aside + copysign(most, way);
