@@ -9,6 +9,7 @@ typedef struct {
     Vec2 facing, velocity;
     double half_length, half_width, height;
     uint32_t vehicle; // its handle
+    bool yields;      // it stops for agents in its way
 } Hull;
 
 typedef void HullVisit(void *argument, const Hull *hull);

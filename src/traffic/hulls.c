@@ -28,8 +28,14 @@ static void visit_vehicle(const HullScan *scan, const Vehicle *vehicle) {
         VehiclePose pose = nf_vehicle_pose(&scan->context, vehicle, part, 0);
         if (!is_near(scan, vehicle, pose.position, (pose.length + vehicle->width) / 2)) continue;
         double speed = vehicle->type == NFK_VEHICLE_TRAIN && vehicle->returning ? -vehicle->speed : vehicle->speed;
-        Hull hull = {pose.position,      pose.facing,   scale(pose.facing, speed), pose.length / 2, vehicle->width / 2,
-                     hull_height(vehicle), id_of(vehicle)};
+        Hull hull = {pose.position,
+                     pose.facing,
+                     scale(pose.facing, speed),
+                     pose.length / 2,
+                     vehicle->width / 2,
+                     hull_height(vehicle),
+                     id_of(vehicle),
+                     vehicle->type == NFK_VEHICLE_CAR && vehicle->stage != STAGE_HOSTED};
         scan->visit(scan->argument, &hull);
     }
 }

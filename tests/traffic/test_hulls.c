@@ -151,6 +151,38 @@ static void test_a_runner_does_not_cut_in_on_a_car_that_gathers_speed(void **sta
     }
 }
 
+// She walks along the rails, or crosses them at a slant.
+static void test_a_walker_gets_off_the_rails_for_a_train(void **state) {
+    for (int i = 0; i < 10; i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "agents: [{name: ann, speed: 1.2, at: [100, %g], goal: [140, %g]}]\n"
+                 "traffic: {rails: [{points: [[-300, 0], [600, 0]]}], trains: [{checkpoints: [[-50, 0], [500, 0]]}]}",
+                 0.5 * i, -0.3 * i);
+        nfk_world *world = make_scene(text);
+        walk_among_vehicles(world, 50);
+        nfk_world_destroy(world);
+    }
+}
+
+// People stand in an arc by the flank of a car, and she starts in the pocket between them.
+static void test_a_walker_is_not_penned_between_a_car_and_people(void **state) {
+    for (int i = 0; i < 5; i++) {
+        char text[512];
+        snprintf(text, sizeof text,
+                 "agents: [{name: ann, speed: 1.4, at: [100, 3.1], goal: [%d, 9]}]\n"
+                 "traffic: {roads: [{points: [[0, 0], [300, 0]]}], vehicles: [{name: car, at: [20, 1.6]}]}",
+                 102 + 2 * i);
+        nfk_world *world = make_scene(text);
+        assert_ok(nfk_vehicle_drive(world, nfk_vehicle_find(world, "car"), XZ(100, 1.6), XZ(1, 0), 0));
+        add_player(world, XZ(101.6, 3.3));
+        add_player(world, XZ(100.9, 4.3));
+        add_player(world, XZ(99.7, 4.6));
+        walk_among_vehicles(world, 20);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_bus_hides_and_shields_until_it_drives_off),
@@ -159,6 +191,8 @@ int main(void) {
         cmocka_unit_test(test_a_walker_goes_round_a_row_of_parked_vehicles),
         cmocka_unit_test(test_a_walker_does_not_step_in_front_of_a_car),
         cmocka_unit_test(test_a_runner_does_not_cut_in_on_a_car_that_gathers_speed),
+        cmocka_unit_test(test_a_walker_gets_off_the_rails_for_a_train),
+        cmocka_unit_test(test_a_walker_is_not_penned_between_a_car_and_people),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -4,8 +4,10 @@
 
 // Metres.
 #define LOOK_AHEAD 6.0
-#define ELBOW_ROOM 0.15 // beside a vehicle that stands
-#define KERB_ROOM 0.7   // beside the path of one that moves; a car drives past whoever is that far from it
+#define ELBOW_ROOM 0.15  // beside a vehicle that stands
+#define KERB_ROOM 0.7    // beside the path of one that moves; a car drives past whoever is that far from it
+#define STOPPING_GAP 2.5 // that a car leaves before an agent, and a little more
+#define QUEUE_REACH 3.0  // within which an agent near a vehicle minds the people who stand there
 
 // Seconds.
 #define FORESIGHT 8.0
@@ -34,6 +36,7 @@ typedef struct {
     Shadow shadows[MAX_SHADOWS];
     uint32_t vehicles[MAX_SHADOWS], count;
     bool is_blocked;
+    Vec2 escape; // out of the path of a vehicle that will not stop, or zero
 } Lookout;
 
 static bool shares_height(const Hull *hull, const Body *body) {
@@ -53,7 +56,7 @@ static Vec2 to_hull(const Hull *hull, Vec2 direction) {
 // many seconds. The vehicle may be gathering speed until it notices.
 static double room_to_stop(double speed, double seconds) {
     double gathering = min_of(seconds, EASING), gained = PICKUP * gathering;
-    return gained * (seconds - gathering / 2) + (speed + gained) * (speed + gained) / (2 * BRAKING) + KERB_ROOM;
+    return gained * (seconds - gathering / 2) + (speed + gained) * (speed + gained) / (2 * BRAKING) + STOPPING_GAP;
 }
 
 // Metres from the agent to where it waits, beside the path of a vehicle that moves.
@@ -105,16 +108,44 @@ static void add_shadow(Lookout *lookout, const Hull *hull, Vec2 at) {
     lookout->shadows[lookout->count++] = shadow;
 }
 
+// Sends the agent straight out of the path of a vehicle that will not stop, unless its own way is quick enough.
+static void escape_from(Lookout *lookout, const Hull *hull, Vec2 at) {
+    Vec2 way = to_hull(hull, lookout->way);
+    double speed = dot(hull->velocity, hull->facing), ahead = speed > 0 ? at.x : -at.x;
+    double left = min_of((ahead - hull->half_length) / fabs(speed) - SAFETY_GAP, FORESIGHT);
+    double edge = hull->half_width + lookout->body->radius + KERB_ROOM;
+    if (ahead < 0 || left == FORESIGHT || fabs(at.z + way.z * lookout->speed * max_of(left, 0)) > edge) return;
+    lookout->escape = from_hull(hull, (Vec2){0, at.z < 0 ? -1 : 1});
+}
+
 // An agent that is already in a vehicle's path goes on, since that is its quickest way out, but it aims round the
 // vehicle.
 static void look_at(void *argument, const Hull *hull) {
     Lookout *lookout = argument;
     if (!shares_height(hull, lookout->body)) return;
     Vec2 at = ground_of(seen_from_hull(hull, lookout->body->pose.position));
-    if (length(hull->velocity) >= STANDING && gap_to_path(lookout, hull, at) >= -KERB_ROOM / 2) {
+    bool moves = length(hull->velocity) >= STANDING;
+    if (moves && gap_to_path(lookout, hull, at) >= -KERB_ROOM / 2) {
         wait_for(lookout, hull, at);
-    } else {
-        add_shadow(lookout, hull, at);
+        return;
+    }
+    if (moves && !hull->yields) escape_from(lookout, hull, at);
+    add_shadow(lookout, hull, at);
+}
+
+// Pedestrians who wait for a car yield to no shove either. They and the car could pen in an agent that the car waits
+// for.
+static void look_at_people(const CrowdStep *step, Lookout *lookout) {
+    const SpatialIndex *spatial = step->context.spatial;
+    SpatialScan scan = scan_box(spatial, box_around(ground_of(lookout->body->pose.position), QUEUE_REACH));
+    for (uint32_t sorted; (sorted = next_in_scan(&scan)) != NONE;) {
+        uint32_t slot = spatial->slots.items[sorted];
+        const Body *other = &step->context.entities->bodies.items[slot];
+        if (step->crowd->walkers.items[slot].mover != NFK_MOVER_PLAYER || other->dead || !is_at_rest(other)) continue;
+        Vec2 towards =
+            unit_or(sub(ground_of(other->pose.position), ground_of(lookout->body->pose.position)), lookout->way);
+        Hull hull = {other->pose.position, towards, .half_length = other->radius, other->radius, other->height};
+        look_at(lookout, &hull);
     }
 }
 
@@ -161,6 +192,8 @@ Vec2 nf_crowd_mind_vehicles(const CrowdStep *step, const Walker *walker, const B
     Vec3 here = body->pose.position;
     nf_visit_hulls(step->with_vehicles, (HullSearch){here, here, LOOK_AHEAD + body->radius, FORESIGHT + SAFETY_GAP},
                    look_at, &lookout);
+    if (lookout.escape.x != 0 || lookout.escape.z != 0) return scale(lookout.escape, walker->speed);
+    if (lookout.count > 0) look_at_people(step, &lookout);
     if (!lookout.is_blocked) return scale(preferred, lookout.share);
     // Following slows an agent that is not heading along its route, as this one will not be.
     return scale(choose_way(step, walker, &lookout), max_of(speed, min_of(walker->speed, left)) * lookout.share);
