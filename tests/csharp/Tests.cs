@@ -95,6 +95,7 @@ static class Tests
         Expect.Throws<ArgumentException>(() => world.AgentGetPoses(new[] { yard.Guard, yard.Thief }, new NfkPose[1]));
         world.AgentDestroy(yard.Guard);
         Expect.Equal(world.TryAgentStop(yard.Guard), NfkStatus.Stale, "the status");
+        Expect.Equal(Enum.GetNames<NfkStatus>().Length, (int)Enum.GetValues<NfkStatus>().Max() + 1, "the statuses");
         NfkException refusal = Expect.Throws<NfkException>(() => world.AgentStop(yard.Guard));
         Expect.Equal(refusal.Message, world.Error, "the message");
         string message = Expect.Throws<NfkException>(() => new NfkWorld(new NfkWorldDef { StepRate = -1 })).Message;

@@ -145,6 +145,7 @@ function tests.mistakes_say_what_and_where()
     refuses("step_rate", navfolk.new_world, { step_rate = 0 })
     world:agent_destroy(walker)
     refuses("(stale)", world.agent_stop, world, walker)
+    equal(world:link_get_def(navfolk.LEAPS_ID).enabled, true)
 end
 
 function tests.short_arrays_are_refused()

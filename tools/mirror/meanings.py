@@ -1,7 +1,8 @@
 """What a uint32_t stands for, by the API's conventions: a member of an enum, a boolean, or a number."""
 import re
+from typing import Iterator
 
-from .model import Api, Enum, Variable, each_of
+from .model import Api, Constant, Enum, Header, Variable, each_of
 from .roles import singular
 
 # Where neither the name nor the enum's comment tells, by the whole place or by its last word.
@@ -21,11 +22,22 @@ FLAG_NAME = re.compile(
 )
 
 
+def is_loose(enum: Enum) -> bool:
+    """Whether its members are plain constants. Only the statuses share no more than NFK_ and yet form a type."""
+    return enum.name == "NFK" and enum.members[0].name != "NFK_OK"
+
+
+def constants(*headers: Header) -> Iterator[Constant]:
+    yield from each_of(Constant, *headers)
+    yield from (member for enum in each_of(Enum, *headers) if is_loose(enum) for member in enum.members)
+
+
 class Enums:
     def __init__(self, api: Api) -> None:
         self.parts: dict[str, list[Enum]] = {}  # by the prefix of their members
         for enum in each_of(Enum, *api.headers):
-            self.parts.setdefault(enum.name, []).append(enum)
+            if not is_loose(enum):
+                self.parts.setdefault(enum.name, []).append(enum)
         self.places = ENUMS | {
             place: prefix
             for prefix, parts in self.parts.items()

@@ -1,6 +1,7 @@
 """The C# bindings: a file for each header, with its types, its imports and its methods."""
 from typing import Iterator
 
+from ..meanings import constants
 from ..model import Api, Constant, Function, Header, Struct, each_of
 from . import methods, structs
 from .names import Names, block, pascal, summary
@@ -42,7 +43,7 @@ def declarations(names: Names, header: Header) -> Iterator[list[str]]:
         yield from structs.declarations(names, struct)
     functions = list(each_of(Function, header))
     yield block("public static unsafe partial class NfkNative", [methods.extern(names, header, f) for f in functions])
-    classes = {"Nfk": [constant(item) for item in each_of(Constant, header)]}
+    classes = {"Nfk": [constant(item) for item in constants(header)]}
     for function in functions:
         classes.setdefault(methods.owner(names, function), []).extend(methods.wrappers(names, function))
     for name, members in classes.items():

@@ -1,6 +1,7 @@
 """How C's names and comments read in JavaScript."""
 import re
 
+from ..meanings import is_loose
 from ..model import Api, Enum, Function, each_of
 
 TOPICS_OF_TWO_WORDS = ("stop_line", "cost_profile")
@@ -69,7 +70,7 @@ def is_flags(enum: Enum) -> bool:
 
 def has_words(enum: Enum) -> bool:
     """Whether its values are words in JavaScript. Members that share no prefix are constants, but for the statuses."""
-    return not is_flags(enum) and (enum.name != "NFK" or enum.members[0].name == "NFK_OK")
+    return not is_flags(enum) and not is_loose(enum)
 
 
 def translated(api: Api, name: str) -> str:

@@ -1,7 +1,8 @@
 """types.lua: the API's types and comments, for the Lua language server. Nothing loads it."""
 from typing import Iterator
 
-from ..model import Constant, Function, Struct, each_of
+from ..meanings import constants
+from ..model import Function, Struct
 from .offer import Offer, Parameter
 
 # The type that a program gives, and the type that it gets.
@@ -90,5 +91,5 @@ def lines(offer: Offer) -> Iterator[str]:
             yield from commented(function.comment)
             yield f"---@field {offer.method_name(function)} {signature(offer, function)}"
     yield from ("", "---@class navfolk.Module")
-    for each in each_of(Constant, *offer.api.headers):
+    for each in constants(*offer.api.headers):
         yield f"---@field {each.name.removeprefix('NFK_')} {'string' if isinstance(each.value, str) else 'number'}"

@@ -3,7 +3,8 @@ import json
 from dataclasses import asdict
 from typing import Iterator
 
-from ..model import Constant, Function, Struct, Variable, each_of
+from ..meanings import constants
+from ..model import Function, Struct, Variable
 from .offer import Offer
 
 
@@ -55,7 +56,7 @@ def function_entry(offer: Offer, function: Function) -> dict[str, object]:
 
 def lines(offer: Offer) -> Iterator[str]:
     tables: dict[str, dict[str, object]] = {
-        "constants": {each.name.removeprefix("NFK_"): each.value for each in each_of(Constant, *offer.api.headers)},
+        "constants": {each.name.removeprefix("NFK_"): each.value for each in constants(*offer.api.headers)},
         "enums": {prefix: offer.words(prefix) for prefix in offer.enums.parts},
         "handles": {name: True for name, struct in offer.api.structs.items() if struct.is_handle},
         "structs": {each.name: struct_entry(offer, each) for each in offer.structs},

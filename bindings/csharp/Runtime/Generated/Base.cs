@@ -33,8 +33,6 @@ namespace Navfolk
         OutOfBudget = 11,
         /// <summary>something is in the way, or must happen first</summary>
         Blocked = 12,
-        DropsId = 1,
-        LeapsId = 2,
     }
 
     [StructLayout(LayoutKind.Sequential)]

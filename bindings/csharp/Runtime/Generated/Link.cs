@@ -231,6 +231,8 @@ namespace Navfolk
         public const int MaxLinkWidth = 200;
 
         public const int MaxLinkCapacity = 100;
+        public const int DropsId = 1;
+        public const int LeapsId = 2;
 
         /// <summary>A type as one word, such as "ladder".</summary>
         public static string LinkTypeName(NfkLinkType type)
