@@ -9,12 +9,8 @@
 #define ENDING_DELAY 0.9f // seconds for the last moment to be seen
 #define ENDING_RISE 0.25f
 
-static const KeyHelp COMMON_KEYS[] = {
-    {"Q E", "Orbit"},          {"PgUp PgDn", "Zoom"}, {"Home", "The first view"}, {", .", "Back, or one step on"},
-    {"- +", "Slower, faster"},
-};
-
 static void show_key_list(Ui *ui, Rect *rest, const char *title, const KeyHelp *helps, size_t count) {
+    if (count == 0) return;
     ui_text(ui, cut_top(rest, KEY_ROW + 4), (Style){.size = 16, .heading = true, .colour = ACCENT}, "%s", title);
     for (size_t i = 0; i < count; i++) show_key_help(ui, cut_top(rest, KEY_ROW), helps[i], true);
     cut_top(rest, 8);
@@ -34,9 +30,9 @@ void show_rules(App *app) {
     const Page *page = app->stage->page;
     char rules[2048];
     write_rules(app->stage, rules, sizeof rules);
-    Hints hints = hints_for(app->stage);
+    Hints hints = all_hints_for(app->stage);
     Style style = {.size = 16};
-    size_t rows = hints.count + COUNT_OF(COMMON_KEYS) + 3;
+    size_t rows = hints.count + 3;
     float text_width = RULES_WIDTH - KEYS_WIDTH - 3 * CARD_MARGIN;
     float height =
         fmaxf(ui_paragraph_height(ui, text_width, style, rules) + 110, KEY_ROW * (float)rows) + 2 * CARD_MARGIN;
@@ -51,8 +47,8 @@ void show_rules(App *app) {
     ui_paragraph(ui, rest, style, rules);
     if (ui_button(ui, rect_within(rest, 130, UI_BUTTON, 0, 1), "Close", KEY_ENTER, BUTTON_LIT))
         app->shows_rules = false;
-    show_key_list(ui, &keys, "Here", hints.items, hints.count);
-    show_key_list(ui, &keys, "Everywhere", COMMON_KEYS, COUNT_OF(COMMON_KEYS));
+    show_key_list(ui, &keys, "Here", hints.items, hints.own_count);
+    show_key_list(ui, &keys, "Everywhere", hints.items + hints.own_count, hints.count - hints.own_count);
 }
 
 void show_ending(App *app) {

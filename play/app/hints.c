@@ -20,3 +20,18 @@ Hints hints_for(const Stage *stage) {
     if (stage->holds_camera && stage->takes_drags) add_unless_taken(&hints, "Right-drag", "Orbit");
     return hints;
 }
+
+Hints all_hints_for(const Stage *stage) {
+    static const KeyHelp others[] = {
+        {"Q E", "Orbit"},
+        {"PgUp PgDn", "Zoom"},
+        {"Home", "The first view"},
+        {"Click", "Inspect someone"},
+        {"Right-click", "Send them"},
+        {", .", "Back, or one step on"},
+        {"- +", "Slower, faster"},
+    };
+    Hints hints = hints_for(stage);
+    for (size_t i = 0; i < COUNT_OF(others); i++) add_unless_taken(&hints, others[i].keys, others[i].action);
+    return hints;
+}
