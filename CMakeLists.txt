@@ -28,6 +28,7 @@ endif()
 if(EMSCRIPTEN)
     # Clang 14 may move a load that it has made into a splat past a store to the same place. Our own SIMD stays on.
     add_compile_options(-fno-slp-vectorize -fno-vectorize)
+    add_compile_options(-finline-functions) # emcc turns it off at -Os, which makes a step six times as slow
     set(CMAKE_POSITION_INDEPENDENT_CODE OFF) # nothing is linked dynamically, and it makes the download larger
 endif()
 if(NAVFOLK_SANITIZE)
