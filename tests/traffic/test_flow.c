@@ -114,22 +114,43 @@ static void test_cars_keep_apart_wherever_a_stop_line_is_drawn(void **state) {
     }
 }
 
-static void test_people_keep_clear_of_a_turn_that_crosses_their_pavement(void **state) {
-    write_text("town.net.xml", "net",
-               EDGE("w", "c", "-60,0 -6,0", "") EDGE("c", "e", "6,0 60,0", "")
-                   TURN("wc", "ce", "") "<edge id='path'><lane allow='pedestrian' shape='0,-15 0,15'/></edge>");
-    write_text("town.rou.xml", "routes", "<flow id='w' from='wc' to='ce' period='6' number='30'/>");
-    nfk_world *world = make_town("{network: town.net.xml, trips: town.rou.xml, pedestrians: 6}");
-    nfk_vehicle walker = nfk_vehicle_find(world, "pedestrian1");
-    uint32_t arrived = 0, crossings = 0;
-    for (int i = 0; i < 240; i++) {
-        double before = pose_of(world, walker).position.z;
-        arrived += run_for(world, 1).events[NFK_EVENT_ARRIVED];
-        crossings += before * pose_of(world, walker).position.z < 0;
+// A queue reaches back from a slow road, over a junction whose two lanes are drawn past each other.
+static void test_cars_keep_apart_where_a_turn_doubles_back(void **state) {
+    for (int overlap = 1; overlap < 8; overlap++) {
+        char net[1000];
+        snprintf(net, sizeof net,
+                 "<edge id='ef' from='e' to='f'><lane id='ef_0' speed='1' shape='40,0 60,0'/></edge>" EDGE(
+                     "w", "c", "-80,0 %d,0", "") EDGE("c", "e", "0,0 %d,0", "") TURN("wc", "ce", "")
+                     TURN("ce", "ef", ""),
+                 overlap, 27 + overlap);
+        nfk_world *world = make_from_sumo(net, "", "<flow id='w' from='wc' to='ef' period='2' number='12'/>");
+        assert_int_equal(run_for(world, 200).events[NFK_EVENT_ARRIVED], 12);
+        nfk_world_destroy(world);
     }
-    assert_int_equal(arrived, 30);
-    assert_between(crossings, 5, 40);
-    nfk_world_destroy(world);
+}
+
+// The path crosses the turn, or one of the two roads near it.
+static void test_people_keep_clear_of_cars_that_cross_their_pavement(void **state) {
+    for (int x = -20; x <= 20; x += 10) {
+        char net[1000];
+        snprintf(net, sizeof net,
+                 EDGE("w", "c", "-60,0 -6,0", "") EDGE("c", "e", "6,0 60,0", "")
+                     TURN("wc", "ce", "") "<edge id='path'><lane allow='pedestrian' shape='%d,-15 %d,15'/></edge>",
+                 x, x);
+        write_text("town.net.xml", "net", net);
+        write_text("town.rou.xml", "routes", "<flow id='w' from='wc' to='ce' period='6' number='30'/>");
+        nfk_world *world = make_town("{network: town.net.xml, trips: town.rou.xml, pedestrians: 6}");
+        nfk_vehicle walker = nfk_vehicle_find(world, "pedestrian1");
+        uint32_t arrived = 0, crossings = 0;
+        for (int i = 0; i < 240; i++) {
+            double before = pose_of(world, walker).position.z;
+            arrived += run_for(world, 1).events[NFK_EVENT_ARRIVED];
+            crossings += before * pose_of(world, walker).position.z < 0;
+        }
+        assert_int_equal(arrived, 30);
+        assert_between(crossings, 5, 40);
+        nfk_world_destroy(world);
+    }
 }
 
 int main(void) {
@@ -137,7 +158,8 @@ int main(void) {
         cmocka_unit_test(test_a_roundabout_uses_both_its_lanes),
         cmocka_unit_test(test_an_overloaded_roundabout_with_buses_never_locks),
         cmocka_unit_test(test_cars_keep_apart_wherever_a_stop_line_is_drawn),
-        cmocka_unit_test(test_people_keep_clear_of_a_turn_that_crosses_their_pavement),
+        cmocka_unit_test(test_cars_keep_apart_where_a_turn_doubles_back),
+        cmocka_unit_test(test_people_keep_clear_of_cars_that_cross_their_pavement),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, remove_scratch_folder);
 }

@@ -165,7 +165,8 @@ static nfk_status take_turn(NetworkInput *input, const nfk_turn_def *def) {
     return allocated(input, nf_builder_add_lane(&input->builder, turn, input->points.items, def->point_count));
 }
 
-static nfk_status take_footpath(NetworkInput *input, const nfk_footpath_def *def) {
+// Footpaths are gone through twice: first to cut back the roads that lie under pavements, and then to add them.
+static nfk_status take_footpath(NetworkInput *input, const nfk_footpath_def *def, bool adds) {
     nfk_world *world = input->world;
     if (def->point_count < 2) return FAIL(nf_error_of(world), NFK_INVALID, "a footpath needs two points at least");
     Lane lane = plain_lane(def->crosswalk ? LANE_CROSSWALK : LANE_PAVEMENT, NFK_USER_PEDESTRIAN, 0, TOWN_SPEED);
@@ -174,7 +175,11 @@ static nfk_status take_footpath(NetworkInput *input, const nfk_footpath_def *def
     TRY(take_light(input, def->signal, def->light, &lane));
     TRY(nf_take_road_points(world, "a footpath's point", def->points, def->point_count, &input->points));
     const Vec3 *points = input->points.items;
-    if (def->crosswalk || def->signal)
+    bool is_crossing = def->crosswalk || def->signal;
+    if (!adds)
+        return allocated(input,
+                         is_crossing || nf_builder_find_roads_under(&input->builder, lane, points, def->point_count));
+    if (is_crossing)
         return allocated(input, nf_builder_add_footpath(&input->builder, lane, points, def->point_count, def->corners));
     return allocated(input, nf_builder_add_pavement(&input->builder, lane, points, def->point_count, def->corners));
 }
@@ -198,8 +203,10 @@ static nfk_status take_network(NetworkInput *input) {
     for (uint32_t i = 0; i < def->lane_count; i++) TRY(take_opposite(input, i));
     for (uint32_t i = 0; i < def->turn_count; i++) TRY(take_turn(input, &def->turns[i]));
     TRY(check_size(input->world, &input->builder.network));
+    TRY(allocated(input, nf_builder_find_overlaps(&input->builder)));
+    for (uint32_t i = 0; i < def->footpath_count; i++) TRY(take_footpath(input, &def->footpaths[i], false));
     TRY(allocated(input, nf_builder_widen_junctions(&input->builder)));
-    for (uint32_t i = 0; i < def->footpath_count; i++) TRY(take_footpath(input, &def->footpaths[i]));
+    for (uint32_t i = 0; i < def->footpath_count; i++) TRY(take_footpath(input, &def->footpaths[i], true));
     return nf_adopt_network(input->world, &input->builder);
 }
 

@@ -181,4 +181,5 @@ bool nf_builder_finish(NetworkBuilder *builder) {
 void nf_builder_free(NetworkBuilder *builder) {
     nf_network_free(builder->memory, &builder->network);
     ARRAY_FREE(builder->memory, &builder->ends);
+    ARRAY_FREE(builder->memory, &builder->trims);
 }

@@ -207,8 +207,13 @@ typedef struct {
 } PathEnd;
 
 typedef struct {
+    double start, end; // metres to cut from a road's lanes
+} Trim;
+
+typedef struct {
     const Memory *memory;
     Network network;
+    ARRAY(Trim) trims; // by road
     ARRAY(PathEnd) ends;
     double pavement_length; // metres that have been searched for overlaps; none is, past the limit of a network
 } NetworkBuilder;
@@ -248,7 +253,10 @@ static inline Lane plain_lane(LaneKind kind, uint32_t users, double width, doubl
 
 // overlaps.c, for networks that another tool has laid out. These return false without memory.
 
-// Call it when all roads and turns have been added, and before any footpath.
+// Call these in this order, when all roads and turns have been added, and before any footpath. The second is for each
+// pavement that is to come.
+bool nf_builder_find_overlaps(NetworkBuilder *builder);
+bool nf_builder_find_roads_under(NetworkBuilder *builder, Lane pavement, const Vec3 *points, uint32_t count);
 bool nf_builder_widen_junctions(NetworkBuilder *builder);
 
 // As nf_builder_add_footpath, but the parts that turns cross become crosswalks.

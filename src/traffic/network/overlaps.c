@@ -1,9 +1,9 @@
 // Lanes that are drawn over each other. Claims keep vehicles apart only on connectors and crosswalks, but other tools'
 // networks often let a lane reach into a junction, or run a pavement across one.
 //
-// So a junction takes over the ends of roads that touch anything else of it or of its neighbours: the roads are cut
-// back, and their turns are drawn on. A pavement becomes a crosswalk where turns cross it. Roads that cross far from
-// any junction are taken for a bridge that was drawn flat, and are left alone.
+// So a junction takes over the ends of roads that touch a pavement, or anything else of it or of its neighbours: the
+// roads are cut back, and their turns are drawn on. A pavement becomes a crosswalk where turns cross it. Roads that
+// cross far from any junction are taken for a bridge that was drawn flat, and are left alone.
 #include "traffic/network/network.h"
 
 // Metres.
@@ -18,6 +18,7 @@
 #define STUB 0.1        // of a lane, that is always left
 #define KERB_MARGIN 1.0
 
+#define STRAIGHT_ON 0.7 // the cosine between two lanes
 #define HEAVY_USERS (NFK_USER_CAR | NFK_USER_BUS | NFK_USER_TRUCK | NFK_USER_TRAM | NFK_USER_TRAIN)
 #define MAX_SEQUENCE 64 // lanes
 
@@ -28,11 +29,8 @@ typedef struct {
     Vec3 point;
     double clear; // metres along the lane in which no overlap can begin
     bool is_overlapped;
+    Trim *trims; // that a pavement's probe raises
 } Probe;
-
-typedef struct {
-    double start, end; // metres to cut from a road's lanes
-} Trim;
 
 // Whether a car on `from` comes to `to` within a car's length or so.
 static bool leads_straight_to(const Network *network, const Lane *from, const Lane *to) {
@@ -79,35 +77,89 @@ static void try_against_road(void *argument, uint32_t index) {
                            !leads_straight_to(network, lane, other) && !leads_straight_to(network, other, lane);
 }
 
-static Probe probe_at(const Network *network, const Lane *lane, double along, LaneVisit *trial) {
-    Probe probe = {network, lane, nf_lane_point(network, lane, along), .clear = MAX_STRIDE};
+static Probe probe_at(NetworkBuilder *builder, const Lane *lane, double along, LaneVisit *trial) {
+    const Network *network = &builder->network;
+    Probe probe = {network, lane, nf_lane_point(network, lane, along), MAX_STRIDE, .trims = builder->trims.items};
     nf_cells_visit(network, probe.point, CAR_CLEARANCE + MAX_STRIDE, trial, &probe);
     probe.clear = max_of(probe.clear, SAMPLE);
     return probe;
 }
 
 // Metres from one end of the lane to just past its farthest overlap on that side.
-static double overlap_from(const Network *network, const Lane *lane, bool is_end) {
+static double overlap_from(NetworkBuilder *builder, const Lane *lane, bool is_end) {
     for (double metres = min_of(JUNCTION_REACH, lane->length / 2);;) {
-        Probe probe = probe_at(network, lane, is_end ? lane->length - metres : metres, try_against_road);
+        Probe probe = probe_at(builder, lane, is_end ? lane->length - metres : metres, try_against_road);
         if (probe.is_overlapped) return metres + SAMPLE;
         if (metres == 0) return 0;
         metres = max_of(metres - probe.clear, 0);
     }
 }
 
+// Metres by which the lane before a straight turn runs past the start of the lane after it, or 0.
+static double doubling_back(const Network *network, const Lane *turn) {
+    const Lane *from = lane_at(network, turn->from), *to = lane_at(network, turn->to);
+    Vec2 way = nf_lane_direction(network, from, from->length);
+    Vec2 chord = sub(ground_of(nf_lane_point(network, to, 0)), ground_of(nf_lane_point(network, from, from->length)));
+    bool is_straight =
+        dot(way, nf_lane_direction(network, to, 0)) > STRAIGHT_ON && fabs(cross(way, chord)) < CAR_CLEARANCE;
+    return is_straight && dot(way, chord) < -SAMPLE ? -dot(way, chord) : 0;
+}
+
 // A road's lanes are cut alike, so that they stay abreast. An end that no turn joins is not cut.
-static Trim trim_of(const Network *network, Span lanes) {
+static Trim trim_of(NetworkBuilder *builder, Span lanes) {
+    const Network *network = &builder->network;
     Trim trim = {0};
-    double shortest = INFINITY;
     for (uint32_t i = 0; i < lanes.count; i++) {
         const Lane *lane = lane_at(network, lanes.first + i);
-        if (lane->entries.count) trim.start = max_of(trim.start, overlap_from(network, lane, false));
-        if (lane->exits.count) trim.end = max_of(trim.end, overlap_from(network, lane, true));
-        shortest = min_of(shortest, lane->length);
+        if (lane->entries.count) trim.start = max_of(trim.start, overlap_from(builder, lane, false));
+        if (lane->exits.count) trim.end = max_of(trim.end, overlap_from(builder, lane, true));
+        for (uint32_t j = 0; j < lane->exits.count; j++) {
+            double back = doubling_back(network, lane_at(network, connector_in(network, lane->exits, j)));
+            if (back > 0 && back < JUNCTION_REACH) trim.end = max_of(trim.end, back + KERB_MARGIN);
+        }
     }
-    double half = max_of(shortest - STUB, 0) / 2;
-    return (Trim){min_of(trim.start, half), min_of(trim.end, half)};
+    return trim;
+}
+
+bool nf_builder_find_overlaps(NetworkBuilder *builder) {
+    Network *network = &builder->network;
+    if (!nf_network_connect(builder->memory, network) || !nf_cells_build(builder->memory, network) ||
+        !ARRAY_RESIZE(builder->memory, &builder->trims, network->roads.count))
+        return false;
+    for (uint32_t i = 0; i < network->roads.count; i++)
+        builder->trims.items[i] = trim_of(builder, network->roads.items[i].lanes);
+    return true;
+}
+
+static void trim_under_pavement(void *argument, uint32_t index) {
+    Probe *probe = argument;
+    const Lane *lane = lane_at(probe->network, index);
+    if (lane->kind != LANE_ROAD || !(lane->users & HEAVY_USERS) ||
+        !lies_on(probe, lane, min_of(FOOT_CLEARANCE, (probe->lane->width + lane->width) / 2 - 0.6)))
+        return;
+    Trim *trim = &probe->trims[lane->road];
+    double along = nf_lane_project(probe->network, lane, probe->point).along;
+    if (along < lane->length / 2 && lane->entries.count) trim->start = max_of(trim->start, along + KERB_MARGIN);
+    if (along >= lane->length / 2 && lane->exits.count)
+        trim->end = max_of(trim->end, lane->length - along + KERB_MARGIN);
+}
+
+// The pavement is measured as a lane that is never listed.
+bool nf_builder_find_roads_under(NetworkBuilder *builder, Lane pavement, const Vec3 *points, uint32_t count) {
+    if (!nf_builder_reshape(builder, &pavement, points, count)) return false;
+    builder->pavement_length += pavement.length;
+    for (double along = 0; along <= pavement.length && builder->pavement_length <= NFK_MAX_NETWORK_LENGTH;)
+        along += probe_at(builder, &pavement, along, trim_under_pavement).clear;
+    builder->network.vertices.count -= pavement.shape.count;
+    return true;
+}
+
+// Some of each lane is left.
+static void limit_trim(const Network *network, Span lanes, Trim *trim) {
+    for (uint32_t i = 0; i < lanes.count; i++) {
+        double half = max_of(lane_at(network, lanes.first + i)->length - STUB, 0) / 2;
+        *trim = (Trim){min_of(trim->start, half), min_of(trim->end, half)};
+    }
 }
 
 static bool append_stretch(NetworkBuilder *builder, const Lane *lane, double begin, double end, Polyline *points) {
@@ -134,6 +186,11 @@ static bool reshape(NetworkBuilder *builder, Lane *lane, const Trim *trims, Poly
     const Lane *from = lane_at(network, lane->from), *to = lane_at(network, lane->to);
     double before = trims[from->road].end, after = trims[to->road].start;
     if (before + after == 0) return true;
+    double back = doubling_back(network, lane);
+    if (back > 0 && before + after > back) {
+        Vec3 ends[] = {nf_lane_point(network, from, from->length - before), nf_lane_point(network, to, after)};
+        return nf_builder_reshape(builder, lane, ends, COUNT_OF(ends));
+    }
     return append_stretch(builder, from, from->length - before, from->length, points) &&
            append_stretch(builder, lane, 0, lane->length, points) && append_stretch(builder, to, 0, after, points) &&
            nf_builder_reshape(builder, lane, points->items, points->count);
@@ -142,15 +199,12 @@ static bool reshape(NetworkBuilder *builder, Lane *lane, const Trim *trims, Poly
 // Turns come after the lanes that they join, so going backwards they still find those lanes whole.
 bool nf_builder_widen_junctions(NetworkBuilder *builder) {
     Network *network = &builder->network;
-    ARRAY(Trim) trims = {0};
     Polyline points = {0};
-    bool has_room = nf_network_connect(builder->memory, network) && nf_cells_build(builder->memory, network) &&
-                    ARRAY_RESIZE(builder->memory, &trims, network->roads.count);
-    for (uint32_t i = 0; has_room && i < network->roads.count; i++)
-        trims.items[i] = trim_of(network, network->roads.items[i].lanes);
+    bool has_room = true;
+    for (uint32_t i = 0; i < network->roads.count; i++)
+        limit_trim(network, network->roads.items[i].lanes, &builder->trims.items[i]);
     for (uint32_t i = network->lanes.count; has_room && i-- > 0;)
-        has_room = reshape(builder, &network->lanes.items[i], trims.items, &points);
-    ARRAY_FREE(builder->memory, &trims);
+        has_room = reshape(builder, &network->lanes.items[i], builder->trims.items, &points);
     ARRAY_FREE(builder->memory, &points);
     return has_room && nf_cells_build(builder->memory, network);
 }
@@ -163,10 +217,10 @@ static void try_against_pavement(void *argument, uint32_t index) {
 }
 
 // Where the piece ends that starts here, and is all clear of turns or all near them.
-static double end_of_piece(const Network *network, const Lane *path, double begin, bool is_crossed) {
+static double end_of_piece(NetworkBuilder *builder, const Lane *path, double begin, bool is_crossed) {
     double last_overlap = begin;
     for (double along = begin; along <= path->length && (!is_crossed || along < last_overlap + 4 * KERB_MARGIN);) {
-        Probe probe = probe_at(network, path, along, try_against_pavement);
+        Probe probe = probe_at(builder, path, along, try_against_pavement);
         if (probe.is_overlapped && !is_crossed) return max_of(along - KERB_MARGIN, begin);
         if (probe.is_overlapped) last_overlap = along;
         along += probe.clear;
@@ -179,9 +233,7 @@ bool nf_builder_add_pavement(NetworkBuilder *builder, Lane lane, const Vec3 *poi
                              const uint32_t corners[2]) {
     Lane path = lane;
     if (!nf_builder_reshape(builder, &path, points, count)) return false;
-    builder->pavement_length += path.length;
-    if (builder->pavement_length > NFK_MAX_NETWORK_LENGTH ||
-        end_of_piece(&builder->network, &path, 0, false) == path.length) {
+    if (builder->pavement_length > NFK_MAX_NETWORK_LENGTH || end_of_piece(builder, &path, 0, false) == path.length) {
         builder->network.vertices.count -= path.shape.count;
         return nf_builder_add_footpath(builder, lane, points, count, corners);
     }
@@ -190,7 +242,7 @@ bool nf_builder_add_pavement(NetworkBuilder *builder, Lane lane, const Vec3 *poi
     bool has_room = true;
     double begin = 0;
     for (bool is_crossed = false; has_room && begin < path.length; is_crossed = !is_crossed) {
-        double end = end_of_piece(&builder->network, &path, begin, is_crossed);
+        double end = end_of_piece(builder, &path, begin, is_crossed);
         if (end == begin) continue;
         piece.count = 0;
         lane.kind = is_crossed ? LANE_CROSSWALK : LANE_PAVEMENT;

@@ -65,12 +65,15 @@ double nf_lane_barred_at(const TrafficContext *context, uint32_t lane) {
     return note->barred_at;
 }
 
+// A lane that is closed is no way past.
 double nf_road_barred_at(const TrafficContext *context, uint32_t road) {
     Span lanes = context->network->roads.items[road].lanes;
-    double along = -INFINITY;
-    for (uint32_t i = 0; i < lanes.count && along < INFINITY; i++)
-        along = max_of(along, nf_lane_barred_at(context, lanes.first + i));
-    return along;
+    double farthest = -INFINITY;
+    for (uint32_t lane = lanes.first; lane < lanes.first + lanes.count && farthest < INFINITY; lane++) {
+        double along = nf_lane_barred_at(context, lane);
+        if (along < INFINITY || !lane_state(context, lane)->closed) farthest = max_of(farthest, along);
+    }
+    return farthest == -INFINITY ? INFINITY : farthest;
 }
 
 double nf_obstacle_cost(const TrafficContext *context, uint32_t connector) {

@@ -50,6 +50,18 @@ static uint32_t lane_under(const TrafficContext *context, const Vehicle *car, do
     return fits ? index : NONE;
 }
 
+// A car that has no lane ahead turns towards one that is close by, whichever way that runs.
+static bool aim_at_nearest_lane(const TrafficContext *context, const Vehicle *car, Vec2 *way) {
+    Vec3 here = free_pose_of(context, car)->position;
+    LaneSearch near = {.point = here, .users = car->users, .reach = 3 * SIDE_REACH, .min_length = car->length + 1};
+    uint32_t index = nf_lane_nearest(context->network, near);
+    if (index == NONE) return false;
+    const Lane *lane = lane_of(context, index);
+    *way = heading(
+        here, nf_lane_point(context->network, lane, nf_lane_project(context->network, lane, here).along + SIDE_REACH));
+    return true;
+}
+
 // The direction to a lane that the car can join: straight on if that leads into one. Returns false if there is none.
 static bool find_way(const TrafficContext *context, const Vehicle *car, Vec2 *way) {
     const FreePose *pose = free_pose_of(context, car);
@@ -67,7 +79,7 @@ static bool find_way(const TrafficContext *context, const Vehicle *car, Vec2 *wa
             heading(pose->position, nf_lane_point(context->network, lane_of(context, index), foot.along + CLEARANCE));
         return true;
     }
-    return false;
+    return aim_at_nearest_lane(context, car, way);
 }
 
 typedef struct {

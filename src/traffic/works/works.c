@@ -7,7 +7,8 @@
 #define INTERVAL 0.2   // between tries
 #define GIVING_UP 60.0 // of standing, after which a car with no seat parks, and a pedestrian is left behind
 #define OVERDUE 300.0  // after which a car parks at any stop, since one that circles a roundabout never stands for long
-#define GRACE 5.0      // before any lane is closed
+#define ANY_STOP 1.0
+#define GRACE 5.0 // before any lane is closed
 
 #define CLOSURE_SAMPLE 5.0 // metres
 
@@ -41,7 +42,7 @@ static void clear_way_for(TrafficContext *context, Vehicle *vehicle) {
     uint32_t lane = first ? first->lane : vehicle->lane;
     if (is_connector(lane_of(context, lane))) lane = lane_of(context, lane)->from;
     close_for_works(context, lane);
-    double patience = context->time < context->traffic->works_began + OVERDUE ? GIVING_UP : GRACE;
+    double patience = context->time < context->traffic->works_began + OVERDUE ? GIVING_UP : ANY_STOP;
     if (vehicle->type != NFK_VEHICLE_CAR || seconds_stood(context, vehicle) < patience || !nf_reserve_parking(context))
         return;
     if (is_driving_car(vehicle) && !is_passing(vehicle) && nf_may_park(context, vehicle)) {
