@@ -24,6 +24,7 @@ traffic:
   rails: [{points: [[0, 800], [500, 800]]}]
   tiles: {map: "###"}
   junctions: [{at: [100, 500]}]
+  changes: [{time: 5, road: {name: road1}}, {time: 6, rail: {name: rail1}}]
   vehicles: [{name: taxi, checkpoints: [{to: [20, 500]}, [180, 500]]}]
   trains: [{checkpoints: [[100, 800], [400, 800]]}]
   ships: [{trajectory: [[0, 0], [400, 0], [400, 400]]}]
