@@ -34,3 +34,10 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT WIN32)
     set_source_files_properties(${wide_sources} PROPERTIES COMPILE_OPTIONS -mavx2)
     target_compile_definitions(navfolk PRIVATE NFK_HAS_AVX2)
 endif()
+
+# For a browser the core is built small, but for what every walker runs in every step. That adds 1% and saves a quarter.
+if(EMSCRIPTEN)
+    set(hot_sources ${core_sources})
+    list(FILTER hot_sources INCLUDE REGEX "/src/crowd/((avoid|flow|follow)/)?[^/]*$")
+    set_property(SOURCE ${hot_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+endif()
