@@ -19,6 +19,7 @@ test("mistakes are named", async (t) => {
     const mistakes = [
         [() => world.agent.create({sped: 3}), /def has an unknown key "sped"; did you mean "speed"/],
         [() => world.agent.create({sight_range: 3}), /did you mean "sightRange"/],
+        [() => world.agent.create({sight: {range: 3}}), /did you mean "sightRange"/],
         [() => world.agent.create({speed: "3"}), /def.speed must be a number, not "3"/],
         [() => world.agent.create({team: -1}), /def.team must be a whole number/],
         [() => world.agent.create({mover: "playr"}), /did you mean "player"/],

@@ -38,6 +38,8 @@ function editDistance(a: string, b: string): number {
 /** The end of a message about a word that is not known: the nearest choice, or else all of them. */
 export function advice(unknown: string, choices: readonly string[]): string {
     if (choices.length === 0) return "";
+    const longer = choices.find((choice) => unknown.length > 2 && choice.startsWith(unknown));
+    if (longer) return `; did you mean "${longer}"?`;
     const distances = choices.map((choice) => editDistance(unknown.toLowerCase(), choice.toLowerCase()));
     const least = Math.min(...distances);
     if (least <= Math.max(2, unknown.length / 3)) return `; did you mean "${choices[distances.indexOf(least)]}"?`;
