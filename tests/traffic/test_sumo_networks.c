@@ -115,9 +115,9 @@ static void test_left_before_right_and_right_before_left(void **state) {
     EDGE("b", "c", "110,0 200,0", "bidi='cb'") \
     EDGE("c", "b", "200,0 110,0", "bidi='bc'") \
     EDGE("c", "d", "201,0 300,0", "bidi='dc'") \
-    EDGE("d", "c", "300,0 201,0", "bidi='cd'") EDGE("d", "e", "320,-2 400,-2", "") EDGE("e", "d", "400,2 320,2", "") \
-        TURN("ab", "bc", "") TURN("bc", "cd", "") TURN("cd", "de", "") TURN("ed", "dc", "") TURN("dc", "cb", "") \
-            TURN("cb", "ba", "")
+    EDGE("d", "c", "300,0 201,0", "bidi='cd'") \
+    EDGE("d", "e", "320,-2 400,-2", "") EDGE("e", "d", "400,2 320,2", "") TURN("ab", "bc", "") TURN("bc", "cd", "") \
+        TURN("cd", "de", "") TURN("ed", "dc", "") TURN("dc", "cb", "") TURN("cb", "ba", "")
 
 static void test_the_two_directions_take_turns_on_a_shared_track(void **state) {
     for (int period = 7; period < 30; period += 9) {
@@ -162,7 +162,7 @@ static void test_a_length_far_from_the_shapes_is_reported(void **state) {
 
 static void test_ids_of_any_length_stay_apart(void **state) {
     char id[400] = "", net[4000], routes[2000];
-    for (int i = 0; i < 150; i++) memcpy(id + 2 * i, "\xc3\xa9", 2);
+    for (int i = 0; i < 150; i++) memcpy(id + 2 * i, "\xc3\xa9", 3);
     snprintf(net, sizeof net,
              "<edge id='%s1'><lane speed='9' shape='0,0 90,0'/></edge><edge id='%s2'><lane speed='9' shape='0,9 90,9'/>"
              "</edge><tlLogic id='%s'><phase duration='9' state='G'/></tlLogic>",

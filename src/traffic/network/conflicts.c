@@ -187,7 +187,7 @@ static void note_beside_change(void *argument, uint32_t lane) {
 
 static void find_kept(ConflictSearch *search) {
     uint32_t count = search->network->lanes.count;
-    if (search->old->lanes.count == 0) return;
+    if (search->old->lanes.count == 0 || count == 0) return;
     memset(search->is_kept.items, true, count);
     for (uint32_t i = 0; i < count; i++) {
         if (is_unchanged(search, i)) continue;

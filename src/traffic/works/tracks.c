@@ -107,7 +107,8 @@ static bool must_hold(const TrafficContext *context, const Vehicle *train, const
 // Whether a car or pedestrian has been let onto what will cross a lane of the new network.
 static bool is_crossed(const Works *works, const Lane *lane) {
     const Traffic *traffic = works->context->traffic;
-    for (const Claim *claim = traffic->claims.items; claim < traffic->claims.items + traffic->claims.count; claim++) {
+    for (uint32_t index = 0; index < traffic->claims.count; index++) {
+        const Claim *claim = &traffic->claims.items[index];
         if (claim->sequence == 0 || vehicle_at(works->context, claim->slot)->type == NFK_VEHICLE_TRAIN) continue;
         for (uint32_t i = 0; i < lane->conflicts.count; i++) {
             if (works->next->conflicts.items[lane->conflicts.first + i].foe == successor_of(works, claim->lane))
