@@ -114,6 +114,19 @@ static void test_cars_keep_apart_wherever_a_stop_line_is_drawn(void **state) {
     }
 }
 
+// A bus cannot wait on the short lanes before and between the two lights, which are never green together.
+static void test_a_bus_gets_through_lights_that_are_never_green_together(void **state) {
+    nfk_world *world =
+        make_from_sumo(EDGE("a", "b", "-80,0 0,0", "") EDGE("b", "c", "2,0 8,0", "") EDGE("c", "d", "10,0 16,0", "")
+                           EDGE("d", "e", "18,0 90,0", "") "<tlLogic id='t'><phase duration='30' state='Gr'/><phase "
+                                                           "duration='30' state='rG'/></tlLogic>" TURN("ab", "bc", "")
+                                                               TURN("bc", "cd", "tl='t' linkIndex='0'")
+                                                                   TURN("cd", "de", "tl='t' linkIndex='1'"),
+                       "", "<vType id='bus' vClass='bus'/><trip id='v' type='bus' depart='0' from='ab' to='de'/>");
+    assert_between(arrival_of(world, "v"), 100, 180);
+    nfk_world_destroy(world);
+}
+
 // A queue reaches back from a slow road, over a junction whose two lanes are drawn past each other.
 static void test_cars_keep_apart_where_a_turn_doubles_back(void **state) {
     for (int overlap = 1; overlap < 8; overlap++) {
@@ -158,6 +171,7 @@ int main(void) {
         cmocka_unit_test(test_a_roundabout_uses_both_its_lanes),
         cmocka_unit_test(test_an_overloaded_roundabout_with_buses_never_locks),
         cmocka_unit_test(test_cars_keep_apart_wherever_a_stop_line_is_drawn),
+        cmocka_unit_test(test_a_bus_gets_through_lights_that_are_never_green_together),
         cmocka_unit_test(test_cars_keep_apart_where_a_turn_doubles_back),
         cmocka_unit_test(test_people_keep_clear_of_cars_that_cross_their_pavement),
     };

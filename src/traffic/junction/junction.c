@@ -245,9 +245,11 @@ static bool check_rules(const TrafficContext *context, Vehicle *car, const TurnC
     uint8_t why = NFK_WAIT_NONE;
     // A car in the wrong lane looks for a gap as it brakes, until it is slow enough to turn from where it is.
     if (first->kind == CONNECTOR_SWERVE && can_change && car->speed > first->speed) why = NFK_WAIT_WRONG_LANE;
+    bool is_past_light = false;
     for (uint32_t i = 0; i < chain->count && !may_cross_on_red(car); i++) {
         const Lane *connector = lane_of(context, chain->connectors[i]);
-        bool is_exempt = i == 0 || (first->signal != NONE && seconds_stood(context, car) > INNER_RED_PATIENCE);
+        bool is_exempt = i == 0 || (is_past_light && seconds_stood(context, car) > INNER_RED_PATIENCE);
+        is_past_light = is_past_light || connector->signal != NONE;
         if (rule_now(context, connector) == NFK_RULE_STOP && !has_stopped) why = NFK_WAIT_STOP_SIGN;
         if (is_stop_light(light_of(context, connector)) && !is_exempt) why = NFK_WAIT_SIGNAL;
     }

@@ -146,7 +146,8 @@ RouteStart nf_route_start(const TrafficContext *context, const Vehicle *vehicle)
     return (RouteStart){route_at(context, vehicle, vehicle->leg), is_on_it ? vehicle->at : 0};
 }
 
-// A bus whose stops all lie on lanes that must drain would otherwise never leave them.
+// A bus whose stops all lie on lanes that must drain would otherwise never leave them, nor would two cars that
+// pursue each other there.
 static bool leads_into_works(const TrafficContext *context) {
     const Indices *found = &context->scratch->found;
     uint32_t lane = context->network->roads.items[found->items[found->count - 1]].lanes.first;
@@ -160,8 +161,10 @@ uint8_t nf_job_search(TrafficContext *context, const Vehicle *vehicle, RouteStar
     uint32_t end = vehicle->orders.last_road != NONE ? vehicle->orders.last_road : last_road(context, vehicle);
     RouteSearch search = search_between(vehicle, start.road, quarry ? route_at(context, quarry, quarry->leg) : end);
     search.must_move = quarry && nf_route_start(context, quarry).at < start.at - vehicle->length;
-    if (quarry || !has_checkpoints(vehicle))
-        return nf_route_search(context, search) ? NFK_CAUSE_NONE : NFK_CAUSE_UNREACHABLE;
+    if (quarry || !has_checkpoints(vehicle)) {
+        bool is_found = nf_route_search(context, search) && !(quarry && leads_into_works(context));
+        return is_found ? NFK_CAUSE_NONE : NFK_CAUSE_UNREACHABLE;
+    }
     uint8_t cause = search_to_point(context, vehicle, start);
     return cause == NFK_CAUSE_NONE && leads_into_works(context) ? NFK_CAUSE_UNREACHABLE : cause;
 }
