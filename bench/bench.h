@@ -10,6 +10,7 @@ NFK_API void bench_bake(const char *folder);
 NFK_API void bench_carve(const char *folder);
 NFK_API void bench_cliffs(const char *folder);
 NFK_API void bench_crowd(const char *folder);
+NFK_API void bench_idle(const char *folder);
 NFK_API void bench_links(const char *folder);
 NFK_API void bench_parts(const char *folder);
 NFK_API void bench_orders(const char *folder);

@@ -43,8 +43,7 @@ static void put_value(Writer *writer, const nfk_brain_line *parameter) {
 static bool may_stand_alone(const Writer *writer, uint32_t node, uint32_t child) {
     const char *name = writer->lines[child].name;
     nfk_node_type type;
-    if (!nfk_node_type_find(writer->lines[node].name, &type, sizeof type) || type.max_children > 1)
-        return false;
+    if (!nfk_node_type_find(writer->lines[node].name, &type, sizeof type) || type.max_children > 1) return false;
     if (!type.parameters[0]) return strcmp(name, "do") != 0;
     for (const nfk_brain_line *line = writer->lines; line < writer->lines + writer->count; line++) {
         bool is_declared = line->type == NFK_LINE_VARIABLE || line->type == NFK_LINE_SHARED;

@@ -57,8 +57,10 @@ static void print_delay(const Explanation *explanation, FILE *stream) {
     if (steering->delay == NFK_DELAY_NONE) return;
     fprintf(stream, "  delay    %s", reasons[steering->delay]);
     if (steering->awaited.id) {
-        if (steering->delay == NFK_DELAY_BLOCKED) fputs(" by ", stream);
-        else fputs(steering->delay == NFK_DELAY_GIVING_WAY ? " for " : ", after ", stream);
+        if (steering->delay == NFK_DELAY_BLOCKED)
+            fputs(" by ", stream);
+        else
+            fputs(steering->delay == NFK_DELAY_GIVING_WAY ? " for " : ", after ", stream);
         print_name(explanation->stage->world, steering->awaited, stream);
     }
     fputc('\n', stream);

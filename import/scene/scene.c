@@ -44,6 +44,7 @@ static const struct {
     {"traffic", nf_scene_read_traffic, false},
     {"links", nf_scene_read_links, true},
     {"groups", nf_scene_read_groups, false},
+    {"interests", nf_scene_read_interests, false},
 };
 
 nfk_status nf_scene_blame(const Scene *scene, Field field, nfk_status status) {

@@ -50,6 +50,7 @@ nfk_status nf_scene_read_kinds(Scene *scene, Field kinds);
 nfk_status nf_scene_read_agents(Scene *scene, Field agents);
 nfk_status nf_scene_read_waypoints(Scene *scene, Field waypoints);
 nfk_status nf_scene_read_zones(Scene *scene, Field zones);
+nfk_status nf_scene_read_interests(Scene *scene, Field list);
 nfk_status nf_scene_read_spots(Scene *scene, Field spots);
 nfk_status nf_scene_read_obstacles(Scene *scene, Field obstacles);
 nfk_status nf_scene_read_areas(Scene *scene, Field areas);

@@ -6,11 +6,11 @@
 
 // Layers, to be combined with |.
 enum {
-    NFK_DRAW_LEVEL = 1 << 0,     // the ground and walls, or the 3D triangles
-    NFK_DRAW_NAVMESH = 1 << 1,   // polygons; edges along walls are opaque, and the others faint
-    NFK_DRAW_AGENTS = 1 << 2,    // a disc in the colour of its activity, its facing and its velocity
-    NFK_DRAW_PATHS = 1 << 3,     // each agent's corners ahead and whom it waits for; groups' paths and places
-    NFK_DRAW_SENSES = 1 << 4,    // sight cones as walls cut them, and a line that grows with awareness
+    NFK_DRAW_LEVEL = 1 << 0,   // the ground and walls, or the 3D triangles
+    NFK_DRAW_NAVMESH = 1 << 1, // polygons; edges along walls are opaque, and the others faint
+    NFK_DRAW_AGENTS = 1 << 2,  // a disc in the colour of its activity, its facing and its velocity; points of interest
+    NFK_DRAW_PATHS = 1 << 3,   // each agent's corners ahead and whom it waits for; groups' paths and places
+    NFK_DRAW_SENSES = 1 << 4,  // sight cones as walls cut them, and a line that grows with awareness
     NFK_DRAW_WAYPOINTS = 1 << 5, // open links in green, shut ones of up to 30 m in red, and agents' routes
     NFK_DRAW_COMBAT = 1 << 6,    // zones and shots, in their teams' colours
     NFK_DRAW_OBSTACLES = 1 << 7, // brown; orange if open to some teams, and faint if it stops nobody

@@ -9,6 +9,7 @@
 #include "navfolk/brain.h"
 #include "navfolk/combat.h"
 #include "navfolk/debug.h"
+#include "navfolk/detail.h"
 #include "navfolk/event.h"
 #include "navfolk/group.h"
 #include "navfolk/level.h"

@@ -54,10 +54,11 @@ static nfk_status add_agent(nfk_world *world, const Body *body, const Walker *wa
         return FAIL(nf_error_of(world), NFK_LIMIT, "more agents than the limit of %d", NFK_MAX_AGENTS);
     }
     if (!ARRAY_RESERVE(nf_memory_of(world), &crowd->walkers, *slot + 1) ||
+        !ARRAY_RESERVE(nf_memory_of(world), &crowd->wakefulness, *slot + 1) ||
         !nf_body_add(nf_memory_of(world), entities, body, name, user)) {
         return FAIL_NO_MEMORY(nf_error_of(world));
     }
-    crowd->walkers.count = entities->bodies.count;
+    crowd->walkers.count = crowd->wakefulness.count = entities->bodies.count;
     crowd->walkers.items[*slot] = *walker;
     return NFK_OK;
 }

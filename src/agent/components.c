@@ -2,6 +2,7 @@
 
 #include "agent/fight.h"
 #include "brain/brains.h"
+#include "crowd/sleep.h"
 #include "entity/silhouette.h"
 
 // An agent without senses or without a weapon leaves those traits as they are.
@@ -78,6 +79,7 @@ void nf_set_components(nfk_world *world, uint32_t slot, const Traits *traits) {
     Crowd *crowd = nf_crowd_of(world);
     NF_ASSERT(slot < crowd->walkers.count);
     Walker *walker = &crowd->walkers.items[slot];
+    wake(crowd, slot);
     set_body(nf_entities_of(world), slot, traits);
     walker->access = access_of(traits);
     nf_walker_set_move_settings(walker, &crowd->shared_move_settings, traits->move_settings,

@@ -1,5 +1,6 @@
 // SIMD with one agent in each lane. Define LANES as 1, 4 or 8 before including this; with 1 it is plain C.
-// Arithmetic, comparisons, & and | are written as for scalars. Lanes never mix, so every width gives the same bits.
+// Arithmetic, comparisons, & and | are written as for scalars. No result depends on which agents share a vector, so
+// every width gives the same bits.
 #pragma once
 
 #include <math.h>
@@ -70,6 +71,34 @@ static inline Ints load_ints(const int32_t *from) {
     Ints loaded;
     memcpy(&loaded, from, sizeof loaded);
     return loaded;
+}
+
+static inline Floats load_floats(const float *from) {
+    Floats loaded;
+    memcpy(&loaded, from, sizeof loaded);
+    return loaded;
+}
+
+static inline void store_floats(float *to, Floats value) {
+    memcpy(to, &value, sizeof value);
+}
+
+static inline Ints lane_numbers(void) {
+    static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7};
+    return load_ints(numbers);
+}
+
+// Only whole numbers may be added across lanes, since their sum does not depend on the order.
+static inline int32_t sum_of_lanes(Ints whole) {
+    int32_t sum = 0;
+    for (int i = 0; i < LANES; i++) sum += LANE(whole, i);
+    return sum;
+}
+
+static inline float max_of_lanes(Floats value) {
+    float most = LANE(value, 0);
+    for (int i = 1; i < LANES; i++) most = LANE(value, i) > most ? LANE(value, i) : most;
+    return most;
 }
 
 // Put before a short loop whose array should live in registers.

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define LARGE_BYTES 32768 // beyond which an array grows in small steps, so that little of it lies unused
+#define LARGE_BYTES 4096 // beyond which an array grows in small steps, so that little of it lies unused
 
 static void *allocate_from_heap(void *context, uint64_t bytes) {
     (void)context;

@@ -20,6 +20,7 @@ static inline AgentContext gather_agent(const BrainStep *step, uint32_t slot, Br
         .context = step->context,
         .nodes = step->brains->library.nodes.items,
         .slot = slot,
+        .steps = 1,
         .instance = instance,
         .cells = cells,
         .body = &step->context->entities->bodies.items[slot],
@@ -271,12 +272,16 @@ void nf_brains_think(BrainStep *step) {
     step->scratch->first_denied = NONE;
     step->objective_counts = nf_count_objectives(step);
     nf_squads_share_sightings(step);
+    uint32_t period = turn_period(step->context);
+    uint32_t turn = 1 + (uint32_t)(step->context->number % period);
     for (uint32_t slot = 0; slot < step->brains->instances.count; slot++) {
+        const Body *body = &step->context->entities->bodies.items[slot];
+        if (body->turn && body->turn != turn) continue;
         prefetch_agents(step, slot);
-        if (instance_at(step->brains, slot) && !step->context->entities->bodies.items[slot].dead) {
-            AgentContext agent = agent_context_at(step, slot);
-            think(&agent);
-        }
+        if (!instance_at(step->brains, slot) || body->dead) continue;
+        AgentContext agent = agent_context_at(step, slot);
+        if (body->turn) agent.steps = period;
+        think(&agent);
     }
     nf_arena_give_back(step->context->arena, step->objective_counts);
     step->objective_counts = NULL;

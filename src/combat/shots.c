@@ -25,7 +25,8 @@ ShotEnd nf_trace_shot(const CombatStep *step, uint32_t shooter, uint32_t passed,
     const SpatialIndex *spatial = step->context->spatial;
     ShotEnd end = {nf_cast_ray(step->obstructions, RAY_SHOT, from, to).share, NONE};
     Vec3 along = sub3(to, from);
-    double margin = spatial->largest_radius + 0.01;
+    Point start = point_of(ground_of(from));
+    double margin = largest_radius_in(spatial, box_with((Box){start, start}, box_around(ground_of(to), 0).low)) + 0.01;
     Box last = box_around(mix(ground_of(from), ground_of(to), end.share), margin);
     SpatialScan scan = scan_box(spatial, box_with(box_with(box_around(ground_of(from), margin), last.low), last.high));
     double widest = margin * length(ground_of(along));
@@ -60,7 +61,7 @@ static double gap_to_body(const Body *body, Vec3 point) {
 static void burst(const CombatStep *step, const Shot *shot, uint32_t shooter, uint32_t struck) {
     const SpatialIndex *spatial = step->context->spatial;
     Vec3 centre = sub3(shot->to, scale3(shot->direction, BURST_SETBACK));
-    SpatialScan scan = scan_box(spatial, box_around(ground_of(centre), shot->splash + spatial->largest_radius));
+    SpatialScan scan = scan_bodies(spatial, ground_of(centre), shot->splash);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
         uint32_t slot = spatial->slots.items[sorted];
         const Body *body = &step->context->entities->bodies.items[slot];

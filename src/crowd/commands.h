@@ -30,7 +30,7 @@ void nf_crowd_halt(Crowd *crowd, uint32_t slot, Vec2 facing);
 // Moves a walker to another location, perhaps on another mesh, and has its order planned again.
 void nf_crowd_relocate(Crowd *crowd, uint32_t slot, uint32_t mesh, NavLocation location);
 
-// Has a stranded agent look for ground at its feet, after its body has been moved.
+// Call this after moving an agent's body. If it is stranded, it looks for ground at its feet.
 void nf_crowd_seek_ground(Crowd *crowd, uint32_t slot);
 
 static inline Vec3 goal_of(const Walker *walker) {

@@ -1,12 +1,14 @@
 // Orders, and the events that report how they ended.
 #include "crowd/crowd.h"
 #include "crowd/follow/rest.h"
+#include "crowd/sleep.h"
 
 #define SMALL_MOVE 1.0  // metres that a goal may move and still be the same order,
 #define SMALL_SHARE 0.1 // or this share of the way that is left
 
 static void forget_route(Crowd *crowd, uint32_t slot) {
     Walker *walker = &crowd->walkers.items[slot];
+    wake(crowd, slot);
     nf_route_clear(&crowd->routes, &walker->route);
     walker->planning = (Planning){.snap = walker->planning.snap};
     walker->progress = (Progress){0};
@@ -35,6 +37,7 @@ void nf_crowd_send(Crowd *crowd, uint32_t slot, Command command) {
     Walker *walker = &crowd->walkers.items[slot];
     Order *order = &walker->order;
     NF_ASSERT(walker->mover != NFK_MOVER_PLAYER);
+    wake(crowd, slot);
     if (is_fulfilled(walker, command)) {
         set_pending_event(walker, NFK_EVENT_ARRIVED, order->is_crowded_out ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE);
         return;
@@ -79,19 +82,25 @@ void nf_crowd_stop(Crowd *crowd, uint32_t slot) {
 }
 
 void nf_crowd_look(Crowd *crowd, uint32_t slot, Vec2 direction) {
-    crowd->walkers.items[slot].look = narrow(direction);
+    Vec2f *look = &crowd->walkers.items[slot].look;
+    if (look->x != (float)direction.x || look->z != (float)direction.z) wake(crowd, slot);
+    *look = narrow(direction);
 }
 
 void nf_crowd_root(Crowd *crowd, uint32_t slot, bool is_rooted) {
+    if (crowd->walkers.items[slot].rooted != is_rooted) wake(crowd, slot);
     crowd->walkers.items[slot].rooted = is_rooted;
 }
 
 void nf_crowd_halt(Crowd *crowd, uint32_t slot, Vec2 facing) {
+    wake(crowd, slot);
     crowd->walkers.items[slot].avoidance = (Avoidance){.facing = narrow(facing), .calm_steps = LONG_CALM};
     crowd->walkers.items[slot].duty = (Duty){0};
+    crowd->walkers.items[slot].nap = (Nap){0};
 }
 
 void nf_crowd_seek_ground(Crowd *crowd, uint32_t slot) {
+    wake(crowd, slot);
     if (is_stranded(&crowd->walkers.items[slot])) crowd->walkers.items[slot].planning.need = NEED_PATH;
 }
 
@@ -147,7 +156,7 @@ static bool settle_event(Crowd *crowd, uint32_t slot) {
 // next step.
 void nf_crowd_post_events(CrowdStep *step) {
     StepContext *context = &step->context;
-    for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
+    FOR_EACH_WITH(slot, step->crowd, AWAKE) {
         const Walker *walker = &step->crowd->walkers.items[slot];
         if (!walker->event || !context->entities->bodies.items[slot].exists) continue;
         if (!ARRAY_MAKE_ROOM(context->memory, context->events, 1)) {

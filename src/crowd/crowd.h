@@ -7,6 +7,7 @@
 //   links/    queues agents at off-mesh links, and takes them across;
 //   follow/   turns each route into a preferred velocity, and later moves the body;
 //   avoid/    picks the velocity nearest the preferred one that keeps some space and hits nobody.
+// They pass over the agents that are asleep: see sleep.h.
 //
 // Jostling, lanes and turns make crowds quick, but promise nothing. The argument for progress is in resolve/resolver.c.
 #pragma once
@@ -20,13 +21,23 @@
 #include "crowd/resolve/escort.h"
 #include "entity/step_context.h"
 #include "nav/level/level.h"
+#include "navfolk/detail.h"
 
 #define CHECK_SECONDS 0.4 // between an agent's checks of the way ahead
+#define NAPPERS_CHECKS 3  // times as long, for one that naps
 #define AGENTS_A_TASK 128
+
+// As nfk_interest, in metres.
+typedef struct {
+    Vec3 position;
+    double radius;
+    nfk_agent agent;
+} Interest;
 
 // The crowd's state, which is saved, hashed and rolled back.
 struct Crowd {
-    ARRAY(Walker) walkers; // by slot
+    ARRAY(Walker) walkers;      // by slot
+    ARRAY(uint8_t) wakefulness; // likewise: see sleep.h
     SharedMoveSettings shared_move_settings;
     Routes routes;
     PathRequest request;       // of the long search; while that is idle, `slot` is where its round goes on
@@ -35,16 +46,25 @@ struct Crowd {
     Crossings crossings;
     Escorts escorts;
     uint32_t next_to_choose; // the slot at which the round of route choices goes on
+    ARRAY(Interest) interests;
+    bool uses_detail; // some agent may have low detail, now or soon. This only saves work, and is not saved
 };
 
 #define CROWD_ARRAYS(EACH) \
     EACH(crowd.walkers) \
+    EACH(crowd.wakefulness) \
+    EACH(crowd.interests) \
     SHARED_ARRAYS(EACH, crowd.shared_move_settings) \
     EACH(crowd.routes.points) \
     EACH(crowd.crossings)
 
 static inline const MoveSettings *move_settings_of(const Crowd *crowd, const Walker *walker) {
     return &crowd->shared_move_settings.records.items[walker->move_settings];
+}
+
+// Whether the long search is at work for an agent.
+static inline bool is_searched_for(const Crowd *crowd, uint32_t slot) {
+    return crowd->request.active && crowd->request.slot == slot;
 }
 
 // Working memory, which is rebuilt as needed.
@@ -58,8 +78,17 @@ typedef struct {
     PathQuery path_query;   // of the long search
     bool search_is_current; // path_query holds the request's search, with all its work done
     uint32_t simd_lanes;    // the SIMD width of avoidance
-    uint32_t cached_edges;  // meshes with more edges do not fit the CPU's cache: see follow/visit.h
+    uint32_t cached_edges;  // meshes with more edges do not fit the CPU's cache: see sleep.c
 } CrowdScratch;
+
+// The agents that are steered and moved in a step. The lists are in the arena from steering to the end of moving.
+typedef struct {
+    uint32_t *slots;     // in the order in which they are visited
+    AvoidanceWork *work; // by sorted index
+    bool *is_due;        // to be reviewed, by sorted index; steering sets it
+    uint32_t *sorted;    // rising, and padded for SIMD loads
+    uint32_t count;
+} AwakeAgents;
 
 // All that the crowd's phases see of the world.
 struct CrowdStep {
@@ -70,6 +99,7 @@ struct CrowdStep {
     Links *links;
     const Level *level;
     const DynamicLevel *dynamic;
+    AwakeAgents awake;
     uint32_t check_period;          // steps between an agent's checks of the way ahead
     uint64_t *work;                 // polygons that planning has searched in this step
     const nfk_world *with_vehicles; // the world, or null if it has no vehicles
@@ -80,12 +110,27 @@ CrowdStep nf_crowd_step(nfk_world *world);
 
 static inline AvoidanceInput *avoidance_input_of(const CrowdStep *step, uint32_t slot) {
     NF_ASSERT(step->context.spatial->sorted_indices.items[slot] < step->context.spatial->count);
-    return &step->scratch->avoidance.inputs[step->context.spatial->sorted_indices.items[slot]];
+    return &step->scratch->avoidance.inputs.items[step->context.spatial->sorted_indices.items[slot]];
+}
+
+static inline AvoidanceWork *avoidance_work_of(const CrowdStep *step, uint32_t slot) {
+    return &step->awake.work[step->context.spatial->sorted_indices.items[slot]];
+}
+
+// The steps that an agent's present stride covers. There are several if it has napped: see detail.h.
+static inline uint32_t stride_steps(const Walker *walker) {
+    return 1U + walker->nap.steps;
+}
+
+static inline double stride_seconds(const CrowdStep *step, const Walker *walker) {
+    return stride_steps(walker) * step->context.seconds;
 }
 
 // Checks that need not run in every step are spread over the steps by slot.
 static inline bool is_due_to_check(const CrowdStep *step, uint32_t slot) {
-    return ((uint32_t)step->context.number + slot) % step->check_period == 0;
+    uint32_t steps = stride_steps(&step->crowd->walkers.items[slot]);
+    uint32_t period = steps > 1 ? NAPPERS_CHECKS * step->check_period : step->check_period;
+    return ((uint32_t)step->context.number + slot) % period < steps;
 }
 
 // Whether others keep clear of an agent.
@@ -126,6 +171,7 @@ static inline Vec3 place_to_follow(const CrowdStep *step, uint32_t leader) {
 
 // The phases of a step, in order. A phase that runs out of memory notes that in the context, and leaves its work for
 // the next step.
+void nf_crowd_sort(CrowdStep *step, SpatialIndex *spatial);
 void nf_crowd_resolve(CrowdStep *step);
 void nf_crowd_take_turns(CrowdStep *step);
 void nf_crowd_plan(CrowdStep *step, uint64_t budget);

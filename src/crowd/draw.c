@@ -1,5 +1,6 @@
 // Debug drawing of agents, their paths, and whom they wait for.
 #include "crowd/crowd.h"
+#include "crowd/detail.h"
 
 #define FACING_COLOUR 0x1b2430ffU
 #define VELOCITY_COLOUR 0x1f9d55ffU
@@ -10,6 +11,7 @@
 #define REST_COLOUR 0x8a94a0ffU
 #define STRANDED_COLOUR 0x7a4a21ffU
 #define CORPSE_COLOUR 0x40404060U
+#define LOW_DETAIL_MASK 0xffffff80U // half transparent
 #define PLAYER_COLOUR 0x9b59d0ffU
 
 static void draw_agent(Canvas *canvas, const Body *body, const Walker *walker) {
@@ -22,6 +24,7 @@ static void draw_agent(Canvas *canvas, const Body *body, const Walker *walker) {
     uint32_t colour = is_player ? PLAYER_COLOUR : activity_colours[walker->activity];
     if (is_waiting(&walker->claim) && walker->activity == NFK_ACTIVITY_WALKING) colour = WAITING_COLOUR;
     if (is_stranded(walker)) colour = STRANDED_COLOUR;
+    if (body->turn) colour &= LOW_DETAIL_MASK;
     nf_draw_disc(canvas, feet, body->radius, body->dead ? CORPSE_COLOUR : colour);
     if (body->dead) return;
     nf_draw_line(canvas, feet, moved(feet, scale(widen(body->velocity), 0.5)), VELOCITY_COLOUR);
@@ -69,4 +72,5 @@ void nf_crowd_draw(Canvas *canvas, nfk_world *world) {
         }
         if (begin_layer(canvas, NFK_DRAW_AGENTS)) draw_agent(canvas, body, walker);
     }
+    if (begin_layer(canvas, NFK_DRAW_AGENTS)) nf_interests_draw(canvas, &step);
 }

@@ -1,4 +1,5 @@
 // The API for reading and writing agents' motion in bulk.
+#include "crowd/detail.h"
 #include "crowd/links/links.h"
 #include "entity/api.h"
 
@@ -6,11 +7,13 @@ static nfk_status get_poses(nfk_world *world, const nfk_agent *agents, uint32_t 
                             bool smooth) {
     TRY(nf_check_batch(world, agents, count, poses));
     TRY(CHECK_STRIDE(nf_error_of(world), poses, stride));
-    const Entities *entities = nf_entities_of(world);
+    CrowdStep step = nf_crowd_step(world);
+    const Entities *entities = step.context.entities;
     Frame frame = nf_frame_of(world);
     for (uint32_t i = 0; i < count; i++) {
-        const Body *body = &entities->bodies.items[slot_of(entities, agents[i])];
-        Pose pose = smooth ? pose_before(body, 1 - nf_step_share(world)) : body->pose;
+        uint32_t slot = slot_of(entities, agents[i]);
+        const Body *body = &entities->bodies.items[slot];
+        Pose pose = smooth ? nf_crowd_smooth_pose(&step, slot, nf_step_share(world)) : body->pose;
         poses[i] = (nfk_pose){point_out(frame, pose.position), direction_out(frame, at_height(pose.facing, 0)),
                               point_out(frame, at_height(widen(body->velocity), 0))};
     }

@@ -1,6 +1,7 @@
 // The API for giving agents orders.
 #include "crowd/crowd.h"
 #include "crowd/groups/groups.h"
+#include "crowd/sleep.h"
 #include "entity/api.h"
 
 static nfk_status take_orderable(nfk_world *world, nfk_agent agent, uint32_t *slot) {
@@ -43,5 +44,6 @@ nfk_status nfk_agent_hold(nfk_world *world, nfk_agent agent, uint32_t held) {
     uint32_t slot;
     TRY(nf_take_agent(world, agent, &slot));
     nf_crowd_of(world)->walkers.items[slot].held = held != 0;
+    wake(nf_crowd_of(world), slot);
     return NFK_OK;
 }

@@ -1,6 +1,7 @@
 // The crowd's working state in a save, and how the crowd starts again when another release wrote that state.
 #include "base/error.h"
 #include "crowd/plan/plan.h"
+#include "crowd/sleep.h"
 
 #define ON_FOOTHOLD 0.01 // metres within which a body counts as standing on its navmesh location
 
@@ -48,8 +49,9 @@ static void serialise_giving_way(Archive *archive, Walker *walker) {
     nf_passage_claim_serialise(archive, &walker->claim);
     serialise_heading(archive, &walker->flow.lane);
     nf_serialise_float(archive, &walker->flow.momentum, 0, MAX_MOMENTUM);
-    nf_serialise_u8(archive, &walker->flow.contest, 63);
-    nf_serialise_u8(archive, &walker->flow.skipped_looks, UINT8_MAX);
+    nf_serialise_u8(archive, &walker->flow.contest, MAX_CONTEST);
+    nf_serialise_u8(archive, &walker->flow.checks_between, UINT8_MAX);
+    nf_serialise_u8(archive, &walker->flow.checks_since, walker->flow.checks_between);
     nf_serialise_bool(archive, &walker->flow.sees_crowd);
     nf_serialise_vec2f(archive, &walker->avoidance.shove, 2 * NFK_MAX_SPEED);
     nf_serialise_float(archive, &walker->avoidance.frustration, 0, 1);
@@ -65,6 +67,23 @@ static void serialise_giving_way(Archive *archive, Walker *walker) {
     nf_serialise_bool(archive, &walker->duty.is_wedged);
     nf_serialise_point(archive, &walker->duty.target);
     nf_serialise_float(archive, &walker->duty.metres, -LONGEST_ROUTE, LONGEST_ROUTE);
+}
+
+static void serialise_sleep(Archive *archive, const CrowdStep *step, uint32_t slot) {
+    Nap *nap = &step->crowd->walkers.items[slot].nap;
+    Body *body = &step->context.entities->bodies.items[slot];
+    uint8_t period = (uint8_t)turn_period(&step->context);
+    uint8_t wakefulness = step->crowd->wakefulness.items[slot] & (uint8_t)~SETTLING;
+    uint8_t turn = body->turn;
+    nf_serialise_u8(archive, &wakefulness, UINT8_MAX);
+    nf_serialise_u8(archive, &turn, period);
+    nf_serialise_u8(archive, &nap->steps, period - 1);
+    nf_serialise_bool(archive, &nap->has_begun);
+    if (nap->has_begun) nf_serialise_u8(archive, &nap->moved_at, UINT8_MAX);
+    if (!is_reading(archive)) return;
+    step->crowd->wakefulness.items[slot] = wakefulness == AWAKE ? AWAKE : wakefulness | SETTLING;
+    step->crowd->uses_detail |= turn != 0 || nap->has_begun;
+    body->turn = turn & 15U;
 }
 
 static void serialise_request(Archive *archive, const CrowdStep *step) {
@@ -95,6 +114,7 @@ void nf_crowd_resume(Archive *archive, nfk_world *world) {
         nf_serialise_u8(archive, &walker->event, UINT8_MAX);
         nf_serialise_u8(archive, &walker->cause, UINT8_MAX);
         nf_serialise_bool(archive, &walker->lost_sight);
+        serialise_sleep(archive, &step, slot);
         nf_serialise_u32(archive, &walker->order.since, UINT32_MAX);
         serialise_planning(archive, &walker->planning);
         serialise_progress(archive, &walker->progress);

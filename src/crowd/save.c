@@ -1,5 +1,7 @@
 // The crowd's durable section: each agent's order and activity. Routes and claims are in resume.c.
 #include "crowd/crowd.h"
+#include "crowd/detail.h"
+#include "crowd/sleep.h"
 #include "nav/mesh/variants.h"
 #include "nav/query/locate.h"
 
@@ -115,6 +117,14 @@ static void serialise_foothold(Archive *archive, const CrowdStep *step, Walker *
     nf_archive_require(archive, nf_locate(&step->meshes->items[walker->mesh], foothold, HUGE_VAL, &walker->location));
 }
 
+static void serialise_detail(Archive *archive, Crowd *crowd, Body *body) {
+    uint8_t detail = body->detail;
+    nf_named_u8(archive, "detail", &detail, NFK_DETAIL_LOW);
+    if (!is_reading(archive)) return;
+    body->detail = detail & 3U;
+    crowd->uses_detail |= detail == NFK_DETAIL_LOW;
+}
+
 static void serialise_walker(Archive *archive, const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
     if (is_reading(archive)) *walker = (Walker){.mesh = NONE, .route = NO_ROUTE, .avoidance.calm_steps = LONG_CALM};
@@ -123,6 +133,7 @@ static void serialise_walker(Archive *archive, const CrowdStep *step, uint32_t s
     serialise_activity(archive, walker);
     serialise_brain_requests(archive, walker);
     serialise_pending_event(archive, walker);
+    serialise_detail(archive, step->crowd, &step->context.entities->bodies.items[slot]);
     serialise_rest_place(archive, &walker->rest);
     nf_named_vec2f(archive, "desired_velocity", &walker->avoidance.velocity, 2 * NFK_MAX_SPEED);
     nf_named_vec2f(archive, "desired_facing", &walker->avoidance.facing, UNIT);
@@ -166,8 +177,11 @@ void nf_crowd_serialise(Archive *archive, nfk_world *world) {
     Crowd *crowd = step.crowd;
     BEGIN_LIST(archive, "agents", &crowd->walkers, entities->bodies.count);
     nf_archive_require(archive, crowd->walkers.count == entities->bodies.count);
+    if (is_reading(archive))
+        nf_archive_allocated(archive, ARRAY_RESIZE(archive->memory, &crowd->wakefulness, crowd->walkers.count));
     for (uint32_t slot = 0; nf_next_record(archive); slot++) {
         if (entities->bodies.items[slot].exists) {
+            if (is_reading(archive)) wake(crowd, slot);
             serialise_walker(archive, &step, slot);
         } else if (is_reading(archive)) {
             crowd->walkers.items[slot].route = NO_ROUTE;
@@ -178,4 +192,5 @@ void nf_crowd_serialise(Archive *archive, nfk_world *world) {
         serialise_crossing(archive, step.context.symbols, &crowd->crossings.items[i]);
     }
     serialise_link_waits(archive, step.links);
+    nf_interests_serialise(archive, crowd);
 }

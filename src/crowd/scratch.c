@@ -5,12 +5,13 @@
 
 #define CACHED_EDGES 120000 // about 6 MB of mesh
 
-// Taking turns needs less than avoidance does, and gives it back first.
+// Sorting and taking turns need less than steering and moving, whose lists are of slots, sorted indices and reviews.
 uint64_t nf_crowd_scratch_bytes(uint32_t slot_count) {
-    uint64_t avoiding = arena_bytes((uint64_t)slot_count + WIDEST_LANES, sizeof(AvoidanceInput));
+    uint64_t moving = 3 * arena_bytes((uint64_t)slot_count + WIDEST_LANES, sizeof(uint32_t)) +
+                      arena_bytes(slot_count, sizeof(AvoidanceWork)) + arena_bytes(slot_count, sizeof(bool));
     uint64_t planning = nf_crowd_plan_scratch_bytes(slot_count);
     uint64_t resolving = nf_crowd_resolve_scratch_bytes(slot_count);
-    uint64_t most = avoiding > planning ? avoiding : planning;
+    uint64_t most = moving > planning ? moving : planning;
     return most > resolving ? most : resolving;
 }
 
@@ -22,7 +23,8 @@ void nf_crowd_scratch_init(const Memory *memory, CrowdScratch *scratch) {
 }
 
 bool nf_crowd_scratch_reserve(const Memory *memory, CrowdScratch *scratch, uint32_t slot_count) {
-    return ARRAY_RESIZE(memory, &scratch->avoidance.clearings, slot_count);
+    return ARRAY_RESIZE(memory, &scratch->avoidance.clearings, slot_count) &&
+           ARRAY_RESIZE(memory, &scratch->avoidance.inputs, slot_count);
 }
 
 bool nf_crowd_prepare_planning(nfk_world *world) {
@@ -36,6 +38,7 @@ bool nf_crowd_prepare_planning(nfk_world *world) {
 
 void nf_crowd_scratch_free(const Memory *memory, CrowdScratch *scratch) {
     ARRAY_FREE(memory, &scratch->avoidance.clearings);
+    ARRAY_FREE(memory, &scratch->avoidance.inputs);
     ARRAY_FREE(memory, &scratch->approaches);
     ARRAY_FREE(memory, &scratch->tracks);
     ARRAY_FREE(memory, &scratch->tracks_near);

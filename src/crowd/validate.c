@@ -2,6 +2,7 @@
 #include "base/random.h"
 #include "crowd/crowd.h"
 #include "crowd/links/links.h"
+#include "crowd/sleep.h"
 
 static bool is_on_mesh(const Mesh *mesh, NavLocation location) {
     return has_polygon(mesh, location.polygon) && polygon_holds(mesh, location.polygon, location.at);
@@ -66,7 +67,7 @@ static Flaw validate_stranded(const Walker *walker) {
 static Flaw validate_walker(const CrowdStep *step, const Walker *walker, const Body *body) {
     NF_EXPECT(walker->move_settings < step->crowd->shared_move_settings.records.count);
     const MoveSettings *settings = move_settings_of(step->crowd, walker);
-    NF_EXPECT(walker->speed == settings->speed && walker->priority == settings->priority);
+    NF_EXPECT(walker->speed == (float)settings->speed && walker->priority == settings->priority);
     NF_EXPECT(walker->mover == settings->mover);
     NF_EXPECT(walker->access.team == body->team && walker->access.profile <= step->dynamic->profiles.count);
     NF_EXPECT(!walker->event || walker->event == NFK_EVENT_ARRIVED || walker->event == NFK_EVENT_NO_PATH ||
@@ -117,12 +118,44 @@ static Flaw validate_crossings(const CrowdStep *step) {
     return NULL;
 }
 
+// This is what finds a change that did not wake its agent.
+static Flaw validate_sleeper(const CrowdStep *step, uint32_t slot) {
+    const Walker *walker = &step->crowd->walkers.items[slot];
+    uint8_t kind = step->crowd->wakefulness.items[slot] & (uint8_t)~SETTLING;
+    NF_EXPECT(kind == 0 || kind == WATCHFUL || kind % (2 * NAPPING) == NAPPING);
+    NF_EXPECT(walker->nap.has_begun == (kind >= NAPPING));
+    NF_EXPECT(walker->nap.has_begun ? is_under_way(walker) : is_unoccupied(step->crowd, slot));
+    if (step->crowd->wakefulness.items[slot] & SETTLING) return NULL;
+    AvoidanceInput input;
+    nf_crowd_describe_sleeper(step, slot, &input);
+    const void *kept = avoidance_input_of(step, slot);
+    NF_EXPECT(memcmp((const void *)&input, kept, sizeof input) == 0);
+    return NULL;
+}
+
+// No stride may cover more than a period of turns, or avoidance would not keep it clear.
+static Flaw validate_nap(const CrowdStep *step, uint32_t slot) {
+    const Nap *nap = &step->crowd->walkers.items[slot].nap;
+    if (!nap->has_begun) return NULL;
+    uint32_t period = turn_period(&step->context);
+    uint32_t phase = step->crowd->wakefulness.items[slot] >> NAP_PHASE_SHIFT;
+    uint32_t since = (uint8_t)(step->context.number - nap->moved_at);
+    uint32_t until =
+        is_awake(step->crowd, slot) ? 0 : (uint32_t)((phase + period - step->context.number % period) % period);
+    NF_EXPECT(phase < period && since > 0 && since + until <= period);
+    return NULL;
+}
+
 Flaw nf_crowd_validate(const CrowdStep *step) {
     const Entities *entities = step->context.entities;
     NF_EXPECT(step->crowd->walkers.count == entities->bodies.count);
+    NF_EXPECT(step->crowd->wakefulness.count == entities->bodies.count);
     for (uint32_t slot = 0; slot < entities->bodies.count; slot++) {
         const Body *body = &entities->bodies.items[slot];
-        if (body->exists) NF_EXPECT_VALID(validate_walker(step, &step->crowd->walkers.items[slot], body));
+        if (!body->exists) continue;
+        NF_EXPECT_VALID(validate_walker(step, &step->crowd->walkers.items[slot], body));
+        NF_EXPECT_VALID(validate_nap(step, slot));
+        if (step->crowd->wakefulness.items[slot] != AWAKE) NF_EXPECT_VALID(validate_sleeper(step, slot));
     }
     NF_EXPECT_VALID(validate_routes(step));
     NF_EXPECT_VALID(validate_request(step));

@@ -10,7 +10,7 @@ void nf_walker_set_move_settings(Walker *walker, SharedMoveSettings *shared_move
     NF_ASSERT(step_seconds > 0 && within(move_settings.priority, -MAX_PRIORITY, MAX_PRIORITY));
     move_settings.turn_limit = narrow(nf_direction(min_of(move_settings.turn_rate * step_seconds, PI)));
     SHARED_REPLACE(shared_move_settings, &walker->move_settings, &move_settings);
-    walker->speed = move_settings.speed;
+    walker->speed = (float)move_settings.speed;
     walker->priority = (int16_t)move_settings.priority;
     walker->mover = (uint8_t)move_settings.mover;
 }

@@ -19,7 +19,8 @@
 #define HINDERED 0.4       // the frustration above which an agent counts as held up by others
 #define MAX_RETURN_TRIES 6 // times that an agent goes back to its place, with no traffic in between
 #define MAX_MOMENTUM 60    // metres
-#define LONG_CALM 60000    // the most steps that `calm_steps` counts
+#define MAX_CONTEST 31
+#define LONG_CALM 60000 // the most steps that `calm_steps` counts
 
 // As in nfk_agent_def, in metres.
 typedef struct {
@@ -96,11 +97,11 @@ typedef struct {
 
 // How an agent makes its way through a crowd. flow/outlook.c keeps it.
 typedef struct {
-    Heading lane;          // the direction that it takes; zero to head for its next point
-    float momentum;        // metres that it has lately walked on among agents that go another way
-    uint8_t contest;       // above 0 while it knows of a contested jam ahead. It falls each time that it is passed on
-    uint8_t skipped_looks; // before it looks ahead again
-    bool sees_crowd;       // ahead, so that another route may be quicker
+    Heading lane;    // the direction that it takes; zero to head for its next point
+    float momentum;  // metres that it has lately walked on among agents that go another way
+    uint8_t contest; // above 0 while it knows of a contested jam ahead. It falls each time that it is passed on
+    uint8_t checks_since, checks_between; // since it last looked ahead, and until it does again
+    bool sees_crowd;                      // ahead, so that another route may be quicker
 } Flow;
 
 // What avoidance has made of an agent's preferred velocity. follow/move.c keeps it.
@@ -110,6 +111,13 @@ typedef struct {
     float frustration;      // from 0 to 1: the share of its speed that others have lately cost it
     uint16_t calm_steps;    // since it was last shoved
 } Avoidance;
+
+// An agent with low detail naps between its turns: see detail.h.
+typedef struct {
+    bool has_begun;   // since it was last steered
+    uint8_t moved_at; // then, the low byte of that step's number
+    uint8_t steps;    // that it had napped for, when it was last steered
+} Nap;
 
 typedef enum {
     REST_NONE,      // it has no place of its own yet
@@ -158,7 +166,8 @@ typedef struct {
     int16_t priority; // these three repeat its move settings, which saves hot loops a lookup
     uint8_t mover;
     Access access;
-    double speed;
+    Nap nap;
+    float speed;
     Vec2f look; // the direction to face, wherever it walks; zero to face the way it goes
     Avoidance avoidance;
     Progress progress;

@@ -23,7 +23,9 @@ typedef struct {
     Vec2f velocity;
     bool exists; // this and the next two are copies from the entity table and the presence, to spare loops a lookup
     uint8_t team;
-    bool conspicuous;
+    bool conspicuous : 1;
+    uint8_t detail : 2; // that the game has asked for
+    uint8_t turn : 4;   // 0 with full detail; otherwise 1 more than the phase of its turns: see crowd/detail.h
     bool dead;
     float stoop; // the share of its height that it has lost by crouching: see silhouette.h
     double radius, height;

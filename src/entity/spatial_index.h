@@ -1,7 +1,8 @@
 // Who is near whom. Entities are sorted into rows, and by x within a row; an entity's place in that order is its sorted
 // index. The entities in any box are then a few runs of sorted indices, however large or empty the level is.
 //
-// Each step sorts the agents. Between steps, entity/locator.h sorts agents or vehicles when a game asks about them.
+// Each step moves the agents that are awake to their new places in the order. Between steps, entity/locator.h sorts
+// agents or vehicles when a game asks about them.
 #pragma once
 
 #include "base/arena.h"
@@ -12,6 +13,16 @@
 #define KEY_COLUMN_BITS (31 - COLUMN_BITS)
 #define WIDEST_LANES 8 // sorted arrays have this much room past their end, for SIMD loads
 
+// A search for bodies must reach as far as the largest that it could meet. So that a giant costs only where it is,
+// those above LARGE_RADIUS are noted in the rows that they cover.
+#define LARGE_RADIUS 2 // metres
+#define LARGE_BANDS 64 // rows share them in turn
+
+typedef struct {
+    float radius;          // of the largest; 0 if the band has none
+    int32_t low_x, high_x; // that they cover
+} LargeBand;
+
 typedef struct {
     uint32_t count;
     Indices slots; // sorted
@@ -20,10 +31,15 @@ typedef struct {
     ARRAY(int32_t) z;
     uint32_t first_row, last_row;
     uint32_t first_column, last_column;
-    uint32_t cell_bits, row_cells; // rows are cut into cells of 2^cell_bits columns, about one for each entity
+    uint32_t cell_bits, row_cells; // rows are cut into cells of 2^cell_bits columns
     Indices cell_starts;           // the first sorted index of each cell, row by row, and then `count`
-    double largest_radius;         // metres; only nf_spatial_sort sets it
     Indices sorted_indices;        // by slot
+
+    // Only nf_spatial_update keeps these.
+    ARRAY(float) radii; // sorted
+    float usual_radius; // the largest that is not large
+    bool has_large;
+    LargeBand bands[LARGE_BANDS];
 } SpatialIndex;
 
 typedef struct {
@@ -35,8 +51,17 @@ bool nf_spatial_reserve(const Memory *memory, SpatialIndex *spatial, uint32_t sl
 // The bytes of the arena that sorting needs.
 uint64_t nf_spatial_scratch_bytes(uint32_t slot_count);
 
-// Sorts the agents' bodies.
-void nf_spatial_sort(SpatialIndex *spatial, const Entities *entities, Arena *arena);
+// Records that stand in sorted order, and so must move with the agents.
+typedef struct {
+    void *items;
+    size_t item_size;
+} SortedRecords;
+
+// Puts the bodies in these slots, which are in rising order, where they now belong, or takes them out if they are gone.
+// No other may have changed. The order is the same however it came about, and setting `count` to 0 empties the index.
+// The records of the listed bodies are left undefined.
+void nf_spatial_update(SpatialIndex *spatial, const Entities *entities, const uint32_t *slots, uint32_t count,
+                       SortedRecords records, Arena *arena);
 
 // A sort of any entities: begin it, add each one, and finish it.
 typedef struct {
@@ -47,6 +72,9 @@ typedef struct {
 
 SpatialSort nf_spatial_begin(Arena *arena, uint32_t slot_count);
 void nf_spatial_finish(SpatialIndex *spatial, SpatialSort sort, Arena *arena);
+
+// Renews the cells, once the keys are in order.
+void nf_spatial_index_cells(SpatialIndex *spatial);
 
 // Makes `part` hold the entities of `whole` whose marks, in sorted order, are wanted. It has no `sorted_indices`.
 // Returns false without memory.
@@ -118,6 +146,19 @@ typedef struct {
 
 static inline SpatialScan scan_box(const SpatialIndex *spatial, Box box) {
     return (SpatialScan){.spatial = spatial, .box = box, .rows = rows_in(spatial, box)};
+}
+
+double nf_spatial_large_radius(const SpatialIndex *spatial, Box box);
+
+// No body that touches the box has a larger radius, in metres.
+static inline double largest_radius_in(const SpatialIndex *spatial, Box box) {
+    return spatial->has_large ? nf_spatial_large_radius(spatial, box) : spatial->usual_radius;
+}
+
+// Visits at least the bodies that come within `reach` metres of a place.
+static inline SpatialScan scan_bodies(const SpatialIndex *spatial, Vec2 place, double reach) {
+    double largest = spatial->has_large ? largest_radius_in(spatial, box_around(place, reach)) : spatial->usual_radius;
+    return scan_box(spatial, box_around(place, reach + largest + 1e-3));
 }
 
 static inline bool is_in_span_of_z(const SpatialScan *scan, uint32_t sorted) {

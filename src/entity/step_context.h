@@ -8,6 +8,8 @@
 
 #define LONGEST_TIME 1e15 // seconds; only a bound for reading
 #define NEVER (-1.0)      // as a time that the host gives or gets
+#define TURN_SPACING 0.27 // seconds, at most
+#define MAX_TURN_PERIOD 8 // steps
 #define SOON 1e-6         // seconds of slack, so that rounding never puts off a timer by a step
 
 typedef struct {
@@ -51,7 +53,17 @@ static inline double age_of(const StepContext *context, Tick tick) {
     return tick ? (context->tick - tick) * context->seconds : HUGE_VAL;
 }
 
+// The steps from one turn of an agent with low detail to the next.
+static inline uint32_t turn_period(const StepContext *context) {
+    return (uint32_t)clamp(TURN_SPACING / context->seconds, 1, MAX_TURN_PERIOD);
+}
+
 // Spreads work over steps: true once in every `period` steps, at a step that `phase` picks.
 static inline bool has_turn(const StepContext *context, uint32_t phase, uint32_t period) {
     return (context->number + phase) % period == 0;
+}
+
+// The same, for work that is done only every so many steps: true if such a step is among the last `steps`.
+static inline bool had_turn(const StepContext *context, uint32_t phase, uint32_t period, uint32_t steps) {
+    return (context->number + phase) % period < steps;
 }

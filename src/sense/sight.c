@@ -7,8 +7,9 @@
 #include "base/prefetch.h"
 #include "base/tasks.h"
 
-#define MAX_CANDIDATES 24 // the nearest bodies in view; any beyond them go unseen
-#define LOOKERS_AHEAD 2   // to prefetch
+#define MAX_CANDIDATES 24  // the nearest bodies in view; any beyond them go unseen
+#define LOW_DETAIL_LOOKS 4 // an observer with low detail takes one look in this many
+#define LOOKERS_AHEAD 2    // to prefetch
 #define LOOKERS_A_TASK 64
 #define SLACK 1e-3                         // metres by which the lattice may misplace a body
 #define AT_ONCE 0.25                       // the share of its range within which an observer spots at once
@@ -31,6 +32,10 @@ typedef struct {
     uint32_t looker_count;
     uint32_t largest_team; // it scans only `of_interest`; NONE if there was no memory for that index
 } SightPass;
+
+static uint32_t period_of(const SightPass *pass, const Body *body) {
+    return body->turn ? LOW_DETAIL_LOOKS * pass->period : pass->period;
+}
 
 static uint8_t mark_of(const Body *body) {
     return body->dead || body->conspicuous ? MARK_FOR_ANYONE : body->team;
@@ -178,7 +183,7 @@ static void keep_in_sight(const StepContext *context, const Viewpoint *viewpoint
 static bool apply_views(const SightPass *pass, const Viewpoint *viewpoint, bool after_look) {
     const StepContext *context = pass->step->context;
     Observer *observer = viewpoint->observer;
-    double seconds = pass->period * context->seconds;
+    double seconds = period_of(pass, viewpoint->body) * context->seconds;
     bool any_events = false;
     observer->awaits_rays = false;
     for (Contact *contact = observer->contacts; contact < observer->contacts + NFK_MAX_CONTACTS; contact++) {
@@ -219,8 +224,8 @@ static bool look(const SightPass *pass, const Viewpoint *viewpoint) {
 }
 
 // Every observer looks in the first step, so that none starts blind.
-static bool is_due(const SightPass *pass, const Observer *observer) {
-    return has_turn(pass->step->context, observer->phase, pass->period) || pass->step->context->number == 0;
+static bool is_due(const SightPass *pass, const Observer *observer, const Body *body) {
+    return has_turn(pass->step->context, observer->phase, period_of(pass, body)) || pass->step->context->number == 0;
 }
 
 static void look_task(void *data, uint32_t begin, uint32_t end) {
@@ -235,7 +240,7 @@ static void look_task(void *data, uint32_t begin, uint32_t end) {
         }
         Viewpoint viewpoint = viewpoint_at(step->senses, entities, lookers[i]);
         if (viewpoint.observer->awaits_rays && apply_views(pass, &viewpoint, false)) lookers[i] |= HAS_EVENTS;
-        if (is_due(pass, viewpoint.observer) && look(pass, &viewpoint)) lookers[i] |= HAS_EVENTS;
+        if (is_due(pass, viewpoint.observer, viewpoint.body) && look(pass, &viewpoint)) lookers[i] |= HAS_EVENTS;
     }
 }
 
@@ -251,7 +256,7 @@ static uint32_t list_lookers(SightPass *pass) {
         pass->marks[step->context->spatial->sorted_indices.items[slot]] = mark_of(body);
         const Observer *observer = observer_at(step->senses, slot);
         if (!observer || body->dead) continue;
-        bool looks = observer->awaits_rays | is_due(pass, observer);
+        bool looks = observer->awaits_rays | is_due(pass, observer, body);
         pass->lookers[count] = slot;
         count += looks;
         counts[body->team]++;

@@ -113,7 +113,8 @@ void nf_world_cost_changed(nfk_world *world, uint32_t profile, uint32_t terrain)
     for (uint32_t slot = 0; slot < state->crowd.walkers.count; slot++) {
         Walker *walker = &state->crowd.walkers.items[slot];
         if (!state->entities.bodies.items[slot].exists) continue;
-        if (pays_cost(&state->dynamic, walker->access.profile, profile, terrain)) nf_walker_reconsider(walker);
+        if (pays_cost(&state->dynamic, walker->access.profile, profile, terrain))
+            nf_walker_reconsider(&state->crowd, walker);
     }
 }
 

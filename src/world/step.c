@@ -1,5 +1,6 @@
 #include "agent/fight.h"
 #include "base/tasks.h"
+#include "crowd/detail.h"
 #include "world/world.h"
 
 #define USUAL_EVENTS 64 // events that the queue has room for before any is posted
@@ -46,10 +47,6 @@ static bool make_room(nfk_world *world) {
            ARRAY_MAKE_ROOM(&world->memory, &world->published.events, USUAL_EVENTS);
 }
 
-static void sort_bodies(nfk_world *world) {
-    nf_spatial_sort(&world->spatial, &world->content.state.entities, &world->arena);
-}
-
 static void publish_events(nfk_world *world, StepContext *context) {
     context->out_of_memory |= !nf_events_publish(&world->memory, context->events, context->symbols, &world->published,
                                                  world->frame, nfk_world_time(world));
@@ -90,7 +87,9 @@ static nfk_status step(nfk_world *world) {
     crowd.context = context; // the crowd keeps a copy, which spares its hot loops a pointer
 
     nf_fight_respawn(&fight);
-    sort_bodies(world);
+    nf_crowd_wake_nappers(&crowd);
+    nf_crowd_sort(&crowd, &world->spatial);
+    nf_crowd_assign_detail(&crowd);
     end_phase(&watch, PHASE_SORT);
 
     nf_sense_look(&sense, nf_host_casts_rays(world));
@@ -110,7 +109,7 @@ static nfk_status step(nfk_world *world) {
     nf_crowd_take_turns(&crowd);
     nf_crowd_plan(&crowd, plan_budget(world));
     nf_crowd_choose_routes(&crowd, plan_budget(world));
-    if (nf_crowd_serve_links(&crowd)) sort_bodies(world);
+    if (nf_crowd_serve_links(&crowd)) nf_crowd_sort(&crowd, &world->spatial);
     end_phase(&watch, PHASE_PLAN);
 
     nf_crowd_steer(&crowd);

@@ -1,4 +1,5 @@
 #include "world/world.h"
+#include "crowd/sleep.h"
 
 const char *nfk_version(void) {
     return NFK_VERSION;
@@ -83,6 +84,7 @@ void nfk_world_destroy(nfk_world *world) {
 void nf_world_state_replaced(nfk_world *world) {
     note_all_moves(nf_entities_of(world));
     nf_crowd_forget_search(&world->crowd_scratch);
+    nf_crowd_unsettle(nf_crowd_of(world), &world->spatial);
     forget_fixtures(&world->traffic_scratch);
     nf_published_events_clear(&world->published);
 }

@@ -110,15 +110,28 @@ static void two_pass_in_a_wide_door_without_waiting(void **state) {
     finish(world, 2, 13.5);
 }
 
+// Each hugs its wall, so that they graze each other and neither is quite in the other's way.
+static void two_do_not_wedge_in_a_gap_that_is_exactly_as_wide_as_both(void **state) {
+    for (int centimetres = 198; centimetres <= 203; centimetres++) {
+        double side = centimetres / 200.0 - 0.5;
+        nfk_world *world = make_rooms(30, centimetres / 100.0, 2);
+        send_walker(world, xz(-0.55, -side), xz(9, -side - 3), PACE);
+        send_walker(world, xz(-0.3, side), xz(-9, side + 3), PACE);
+        finish(world, 2, 30);
+    }
+}
+
 static void an_endless_stream_lets_one_through_the_other_way(void **state) {
-    nfk_world *world = make_rooms(30, 1.3, 1);
-    send_block(world, (Vec2){-15, 0}, (Vec2){15, 0}, 48);
-    run_for(world, 3);
-    nfk_agent lone = send_walker(world, xz(5, 3), xz(-3, 8), PACE);
-    Tally tally = run_for(world, 48);
-    assert_int_equal(steering_of(world, lone).activity, NFK_ACTIVITY_ARRIVED);
-    assert_in_range(tally.events[NFK_EVENT_ARRIVED], 1, 40);
-    nfk_world_destroy(world);
+    for (int decimetres = 4; decimetres <= 19; decimetres += 3) {
+        nfk_world *world = make_rooms(30, 1.3, decimetres / 10.0);
+        send_block(world, (Vec2){-15, 0}, (Vec2){15, 0}, 48);
+        run_for(world, 3);
+        nfk_agent lone = send_walker(world, xz(5, 3), xz(-3, 8), PACE);
+        Tally tally = run_for(world, 48);
+        assert_int_equal(steering_of(world, lone).activity, NFK_ACTIVITY_ARRIVED);
+        assert_in_range(tally.events[NFK_EVENT_ARRIVED], 1, 40);
+        nfk_world_destroy(world);
+    }
 }
 
 static void the_lower_priority_backs_out_of_a_corridor(void **state) {
@@ -355,6 +368,7 @@ int main(void) {
         cmocka_unit_test(a_slanted_door_is_no_different),
         cmocka_unit_test(the_one_who_comes_second_waits_outside_and_says_for_whom),
         cmocka_unit_test(two_pass_in_a_wide_door_without_waiting),
+        cmocka_unit_test(two_do_not_wedge_in_a_gap_that_is_exactly_as_wide_as_both),
         cmocka_unit_test(an_endless_stream_lets_one_through_the_other_way),
         cmocka_unit_test(the_lower_priority_backs_out_of_a_corridor),
         cmocka_unit_test(long_corridors_with_bends_are_passed_by_turns_or_in_lanes),

@@ -37,10 +37,12 @@ static double worst_overlap(const Scene *scene) {
     return worst;
 }
 
-static bool is_solved(uint64_t seed) {
+static bool is_solved(uint64_t seed, bool has_low_detail) {
     Scene scene;
     double overlap = 0;
     make_scene(&scene, seed);
+    nfk_interest around_one = {.radius = 6, .agent = scene.travellers[0].agent};
+    assert_int_equal(nfk_world_set_interests(scene.world, &around_one, has_low_detail, sizeof around_one), NFK_OK);
     for (uint64_t step = 0; scene.unfinished > 0 && scene.longest_trip < trip_limit(&scene); step++) {
         step_scene(&scene);
         if (step % AUDIT_PERIOD == 0) overlap = max_of(overlap, worst_overlap(&scene));
@@ -55,15 +57,26 @@ static bool is_solved(uint64_t seed) {
     return holds;
 }
 
-static void all_arrive_without_touching(void **state) {
+static uint64_t count_failures(bool has_low_detail) {
     uint64_t first = setting("NAVFOLK_FIRST_SEED", 0);
     uint64_t failures = 0;
     for (uint64_t seed = first; seed < first + setting("NAVFOLK_SEEDS", FAMILY_COUNT); seed++)
-        failures += !is_solved(seed);
-    assert_int_equal(failures, 0);
+        failures += !is_solved(seed, has_low_detail);
+    return failures;
+}
+
+static void all_arrive_without_touching(void **state) {
+    assert_int_equal(count_failures(false), 0);
+}
+
+static void so_do_they_with_low_detail(void **state) {
+    assert_int_equal(count_failures(true), 0);
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(all_arrive_without_touching)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(all_arrive_without_touching),
+        cmocka_unit_test(so_do_they_with_low_detail),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

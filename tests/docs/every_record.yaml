@@ -16,6 +16,7 @@ kinds:
   archer: {crouch: {speed: 1}, sight: {range: 5}, weapon: {muzzle: {height: 1}}}
 agents: [{at: mill, brain: route, route: [{to: barn}]}]
 groups: [{name: band}]
+interests: [{at: barn, radius: 20}]
 zones: [{name: hill, at: barn}]
 spots: [{tags: bed, at: barn}]
 match: {score: 1}

@@ -48,7 +48,8 @@ static const char *any_name(Game *game) {
 
 static nfk_status give_order(Game *game) {
     nfk_agent agent = any_agent(game);
-    switch (draw(game, 12)) {
+    nfk_interest interest = {any_place(game), 15, {0}};
+    switch (draw(game, 14)) {
     case 0: return nfk_agent_follow(game->world, agent, any_agent(game));
     case 1: return nfk_agent_stop(game->world, agent);
     case 2: return nfk_agent_hold(game->world, agent, draw(game, 2));
@@ -56,6 +57,8 @@ static nfk_status give_order(Game *game) {
     case 4: return nfk_agent_pause_brain(game->world, agent, draw(game, 2));
     case 5: return nfk_agent_signal(game->world, agent, "thief");
     case 6: return nfk_agent_finish_crossing(game->world, agent);
+    case 7: return nfk_agent_set_detail(game->world, agent, draw(game, 3));
+    case 8: return nfk_world_set_interests(game->world, &interest, draw(game, 2), sizeof interest);
     default: return nfk_agent_go_to(game->world, agent, any_place(game));
     }
 }

@@ -31,7 +31,7 @@ static Outcome run_face(AgentContext *agent, const Node *node, uint32_t *progres
 static Outcome run_look_around(AgentContext *agent, const Node *node, uint32_t *progress) {
     double seconds = nf_number(agent, node, 0);
     if (count_step(agent, progress) >= seconds) return SUCCEEDED;
-    double angle = min_of(2 * PI * agent->context->seconds / seconds, PI / 2);
+    double angle = min_of(2 * PI * thought_seconds(agent) / seconds, PI / 2);
     nf_crowd_look(agent->step->crowd, agent->slot, rotate(agent->body->pose.facing, nf_direction(angle)));
     return RUNNING;
 }
@@ -83,7 +83,7 @@ static Outcome run_ramp(AgentContext *agent, const Node *node, uint32_t *progres
     (void)progress;
     double from = nf_number(agent, node, 0);
     double to = nf_number(agent, node, 1);
-    double most = nf_number(agent, node, 2) * agent->context->seconds;
+    double most = nf_number(agent, node, 2) * thought_seconds(agent);
     nfk_value value = {.number = clamp(to, from - most, from + most)};
     nf_set_variable(agent, variable_of(agent, &node->arguments[0]), &value);
     return value.number == to ? SUCCEEDED : RUNNING;

@@ -12,6 +12,7 @@ typedef struct {
     StepContext *context;
     const Node *nodes; // all of the library's
     uint32_t slot;
+    uint32_t steps; // that this thought stands for: several if the agent has low detail
     BrainInstance *instance;
     uint32_t *cells;
     const Body *body;
@@ -233,7 +234,7 @@ static inline uint32_t number_of(const AgentContext *agent, const Node *node) {
 
 // Whether this is a step in which the agent looks. Nodes make their dearer choices only then.
 static inline bool is_looking_now(const AgentContext *agent) {
-    return has_turn(agent->context, agent->observer->phase, look_period(agent->context));
+    return had_turn(agent->context, agent->observer->phase, look_period(agent->context), agent->steps);
 }
 
 // NONE if the agent has no target.
@@ -268,10 +269,15 @@ static inline const Variable *variable_of(const AgentContext *agent, const Argum
     return &agent->step->brains->library.variables.items[argument->index];
 }
 
-// Adds this step to a cell that counts steps, and returns the seconds that the cell stood for before.
+static inline double thought_seconds(const AgentContext *agent) {
+    return agent->steps * agent->context->seconds;
+}
+
+// Adds this thought to a cell that counts steps, and returns the seconds that the cell stood for before.
 static inline double count_step(const AgentContext *agent, uint32_t *progress) {
     uint32_t steps = *progress;
-    *progress += steps < UINT32_MAX; // wrapping round to 0 would say that the node has stopped
+    *progress += steps <= UINT32_MAX - agent->steps ? agent->steps
+                                                    : 0; // wrapping round to 0 would say that the node has stopped
     return steps * agent->context->seconds + SOON;
 }
 

@@ -161,7 +161,7 @@ static void enter_stage(AgentContext *agent, uint32_t *progress, ClaimStage stag
 }
 
 static bool is_time_to_step_in(const AgentContext *agent) {
-    return has_turn(agent->context, agent->observer->phase, STEP_IN_LOOKS * look_period(agent->context));
+    return had_turn(agent->context, agent->observer->phase, STEP_IN_LOOKS * look_period(agent->context), agent->steps);
 }
 
 // An agent that is stuck gives up its position, and claims afresh at its next look. One that the crowd has stopped

@@ -72,7 +72,7 @@ Outcome nf_chase(AgentContext *agent, double keep, double pace, uint32_t *progre
     Vec2 way = unit_or(sub(ground_of(place), ground_of(agent->body->pose.position)), (Vec2){0});
     double speed = max_of(length(desired_velocity(walker)) - max_of(dot(widen(other->velocity), way), 0), 0);
     double acceleration = acceleration_of(move_settings_of(agent->step->crowd, walker));
-    double braking = speed * speed / (2 * acceleration) + speed * agent->context->seconds;
+    double braking = speed * speed / (2 * acceleration) + speed * thought_seconds(agent);
     // Without slack, a chase that is repeated would creep up on the target a step at a time.
     double slack = *progress ? 0 : min_of(0.1 * keep, GOAL_DRIFT);
     double enough = keep + braking + slack;

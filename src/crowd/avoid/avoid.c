@@ -27,6 +27,5 @@ static RangeTask *kernel_for(uint32_t simd_lanes) {
 }
 
 void nf_crowd_avoid(CrowdStep *step) {
-    nf_parallel_for(step->context.tasks, step->context.spatial->count, AGENTS_A_TASK,
-                    kernel_for(step->scratch->simd_lanes), step);
+    nf_parallel_for(step->context.tasks, step->awake.count, AGENTS_A_TASK, kernel_for(step->scratch->simd_lanes), step);
 }

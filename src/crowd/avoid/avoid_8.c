@@ -1,4 +1,4 @@
-// The avoidance kernel with eight SIMD lanes. The build turns on AVX2 for this file alone.
+// The avoidance kernel with eight SIMD lanes. The build turns on AVX2 for this file.
 #include "crowd/avoid/avoid.h"
 
 #ifdef __AVX2__

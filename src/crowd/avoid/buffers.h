@@ -1,7 +1,9 @@
 // What passes between steering, avoidance and moving. Steering writes each agent's AvoidanceInput at its sorted index,
-// so that neighbours lie close in memory. Avoidance writes the result into the same record. Lengths are in metres, and
-// speeds in metres a second.
+// so that neighbours lie close in memory. Avoidance writes the result into its AvoidanceWork. Lengths are in metres,
+// and speeds in metres a second.
 #pragma once
+
+#include <stddef.h>
 
 #include "crowd/walker.h"
 #include "entity/spatial_index.h"
@@ -16,6 +18,13 @@
 #define MERIT_MASK ((1 << (PRIORITY_SHIFT - MERIT_SHIFT)) - 1)
 #define TEAM_MASK ((1 << MERIT_SHIFT) - 1)
 
+// The parts of an agent's news. The lowest are its jammed steps.
+#define NEWS_MOMENTUM_SHIFT 16 // in quarters of a metre
+#define NEWS_CONTEST_SHIFT 24
+#define NEWS_HAS_ORDER (1 << 29)
+#define NEWS_IS_DISPLACED (1 << 30)
+#define NEWS_STRIDES_LONG INT32_MIN // this one is for avoidance: its stride may cover a whole period of turns
+
 typedef enum {
     ROLE_STANDS, // others walk round it, and it moves only when they push
     ROLE_DEFERS, // it waits for its turn, or has no order
@@ -28,10 +37,12 @@ typedef struct {
     float speed_share; // the share of its preferred speed that others leave it
     float checked_gap; // every body with a smaller gap than this was taken into account
     Vec2f shove;
-    bool overlaps; // its nearest neighbour
+    float pressing_gap; // within which those who stand must heed it
+    bool presses;       // on one of them
+    bool overlaps;      // its nearest neighbour
 } AvoidanceResult;
 
-// Three blocks of eight words, which avoidance turns into SIMD lanes a block at a time.
+// Two blocks of eight words, which avoidance turns into SIMD lanes a block at a time.
 typedef struct {
     // The first block holds all that avoidance reads of a neighbour.
     int32_t x, z; // on the lattice
@@ -45,23 +56,20 @@ typedef struct {
     float speed;                    // its top speed; 0 if it will not move for anyone
     float max_change;               // the change of velocity that its acceleration allows in a step
     float inverse_horizon;          // one over the seconds for which it keeps its course clear
-    uint16_t jammed_steps; // these and the rest are for the review, which may not read what other threads write
-    uint8_t momentum;      // in quarters of a metre
-    unsigned contest : 6;
-    bool has_order : 1, is_displaced : 1;
-
-    // Neighbours never read the third block, so the result can replace it.
-    union {
-        struct {
-            float comfort; // the share of the usual personal space that it wants
-            float lag;     // seconds by which its body may trail the velocity that it is given
-            struct {
-                float x, z, limit; // it allows velocities v with v . (x, z) <= limit
-            } walls[NEAR_WALLS];
-        };
-        AvoidanceResult result;
-    };
+    int32_t news;                   // for the review, which may not read what other threads write: see NEWS_
 } AvoidanceInput;
+
+// One more block, which no neighbour reads, and which lasts only for a step.
+typedef union {
+    struct {
+        float comfort; // the share of the usual personal space that it wants
+        float lag;     // seconds by which its body may trail the velocity that it is given
+        struct {
+            float x, z, limit; // it allows velocities v with v . (x, z) <= limit
+        } walls[NEAR_WALLS];
+    };
+    AvoidanceResult result;
+} AvoidanceWork;
 
 static inline Role role_of(const AvoidanceInput *input) {
     return (Role)(input->authority >> ROLE_SHIFT);
@@ -71,6 +79,18 @@ static inline int32_t input_priority(const AvoidanceInput *input) {
     return ((input->authority & ((1 << ROLE_SHIFT) - 1)) >> PRIORITY_SHIFT) - MAX_PRIORITY;
 }
 
+static inline bool input_has_order(const AvoidanceInput *input) {
+    return input->news & NEWS_HAS_ORDER;
+}
+
+static inline bool input_is_displaced(const AvoidanceInput *input) {
+    return input->news & NEWS_IS_DISPLACED;
+}
+
+static inline uint16_t input_jammed_steps(const AvoidanceInput *input) {
+    return (uint16_t)input->news;
+}
+
 // Whether an agent neither avoids nor is avoided: it is dead, is buried in a pile, or has avoidance turned off.
 static inline bool is_ghost(const AvoidanceInput *input) {
     return input->bottom > input->top;
@@ -78,14 +98,17 @@ static inline bool is_ghost(const AvoidanceInput *input) {
 
 // Whether two agents share a storey, and neither is a ghost.
 static inline bool can_touch(const AvoidanceInput *a, const AvoidanceInput *b) {
-    return a != b && a->bottom < b->top && a->top > b->bottom;
+    return (a != b) & (a->bottom < b->top) & (a->top > b->bottom);
 }
 
 static inline Vec2 offset_between(const AvoidanceInput *from, const AvoidanceInput *to) {
     return metres_of(offset((Point){from->x, from->z}, (Point){to->x, to->z}));
 }
 
+// A field of the avoidance inputs that were loaded into the SIMD lanes of `words`.
+#define WORD(words, field) (words)[offsetof(AvoidanceInput, field) / sizeof(float)]
+
 typedef struct {
-    AvoidanceInput *inputs;    // by sorted index; in the arena from steering to the end of moving
-    ARRAY(Clearing) clearings; // by slot; emptied whenever a mesh changes
+    ARRAY(AvoidanceInput) inputs; // by sorted index; a sleeper's lasts from step to step
+    ARRAY(Clearing) clearings;    // by slot; emptied whenever a mesh changes
 } AvoidanceBuffers;

@@ -13,15 +13,15 @@
 #include "crowd/avoid/linear_program.h"
 
 #define JOSTLE_PASSES 3
-#define JOSTLE_RATE 3.3F // a second: the share of a lack of space that an agent makes up
-#define TOLERANCE 0.25F // m/s for each metre of the two radii: a slower retreat is left out, so that queues stand still
+#define JOSTLE_RATE 4.5F // a second: the share of a lack of space that an agent makes up
+#define TOLERANCE 0.18F // m/s for each metre of the two radii: a slower retreat is left out, so that queues stand still
 #define MIN_PUSH 0.02F  // m/s: a fainter push only shows a direction
 
 #define OVERLAP 0.01F // metres: agents that were put down overlapping by more push each other
 
 // Personal space, as a share of the two radii.
-#define SPACE_AHEAD 0.28F
-#define SPACE_OPPOSED 0.35F
+#define SPACE_AHEAD 0.26F
+#define SPACE_OPPOSED 0.16F
 #define SPACE_OTHERWISE 0.08F
 
 // The shares of a neighbour's velocity, and of its push, that an agent counts on. All of them would make queues surge.
@@ -67,7 +67,7 @@ static inline SoftPlane personal_space(const Agents *agents, const Neighbour *ot
     Ints obeys = gives_way & ((push < -MIN_PUSH) | (other->gap < -OVERLAP));
     Floats receding = dots(other->velocity, other->direction) * VELOCITY_TRUST;
     receding = choose(obeys, min(choose(is_standing, push, push * PUSH_TRUST), receding), receding);
-    Floats bound = (other->gap - share * OWN(agents, comfort) * radii) * JOSTLE_RATE + receding;
+    Floats bound = (other->gap - share * OWN_WORK(agents, comfort) * radii) * JOSTLE_RATE + receding;
     bound = choose(obeys, bound, max(bound, min(bound + TOLERANCE * radii, all(0))));
     bound = choose(are_on_rival_teams(agents->authority, other->authority), max(bound, all(0)), bound);
 

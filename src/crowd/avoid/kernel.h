@@ -11,8 +11,11 @@
 #define PARTING_SECONDS 0.25F // in which agents that were placed overlapping aim to be apart
 #define ALIGNED 0.3F          // the cosine above which two agents count as going the same way
 #define MERGING (-0.9F)       // the same, if both have their turn at a passage: they can only be merging into it
-#define ALIGNED_HORIZON 0.2   // seconds: the shorter horizon between such agents
-#define DENSE_HORIZON 0.06    // seconds: the horizon in a dense crowd, where no course stays clear for longer
+#define ALIGNED_HORIZON 0.2F  // seconds: the shorter horizon between such agents
+#define DENSE_HORIZON 0.06F   // seconds: the horizon in a dense crowd, where no course stays clear for longer
+#define PRESSING_SECONDS 1.2F // of its push or velocity, within which an agent wakes others,
+#define PRESSING_RADII 0.5F   // besides this many of its radii
+#define BATCH_SPAN 24         // of sorted indices
 #define LOOSE_GAP 3.3F        // radii to the third nearest neighbour, below which the horizon starts to shrink
 
 // The least change of relative velocity that avoids a collision within the horizon: `bound` along `normal`, which
@@ -75,21 +78,20 @@ static inline Vectors solve_orca(const Agents *agents, const HalfPlane walls[NEA
 
 // A body that lags goes on for a while at its old velocity, so it must be slower by the time that the gap closes. It
 // may count on a neighbour that walks away, or a crowd of such bodies could only creep.
-static inline Floats contact_limit(const Agents *agents, const Neighbour *other, float seconds) {
-    Floats lag = OWN(agents, lag);
+static inline Floats contact_limit(const Agents *agents, const Neighbour *other) {
+    Floats lag = OWN_WORK(agents, lag);
     Floats receding = max(dots(other->velocity, other->direction), all(0));
-    Floats limit = max(other->gap + receding * lag, all(0)) * (0.5F / (seconds + 2.0F * lag));
+    Floats limit = max(other->gap + receding * lag, all(0)) * (0.5F / (agents->batch.seconds + 2.0F * lag));
     return choose(other->present & (limit < agents->speed), limit, all(UNBOUNDED));
 }
 
-static inline Vectors keep_apart(const Agents *agents, const HalfPlane walls[NEAR_WALLS], Vectors preferred,
-                                 float seconds) {
+static inline Vectors keep_apart(const Agents *agents, const HalfPlane walls[NEAR_WALLS], Vectors preferred) {
     LinearProgram program;
     begin_program(&program, preferred, agents->speed);
     add_walls(&program, walls);
     Ints failed = (Ints){0};
     for (int k = 0; k < agents->neighbour_count; k++) {
-        HalfPlane plane = {agents->neighbours[k].direction, contact_limit(agents, &agents->neighbours[k], seconds)};
+        HalfPlane plane = {agents->neighbours[k].direction, contact_limit(agents, &agents->neighbours[k])};
         if (!any(plane.bound < UNBOUNDED)) continue;
         add_half_plane(&program, plane);
         failed |= dots(program.best, plane.normal) > plane.bound + 1e-4F; // only by rounding, in a wedge of no width
@@ -103,23 +105,26 @@ static inline void compare_directions(const Agents *agents, Vectors push, Floats
     Ints share_turn = (agents->authority & other->authority) >> ROLE_SHIFT == ROLE_PASSES;
     Floats least = choose(share_turn, all(MERGING), all(ALIGNED));
     other->is_aligned = both_walk & (dots(push, other->push) > least * push_length * other_length);
-    other->is_ahead = dots(plus(times(other->push, push_length), times(push, other_length)), other->direction) > 0.0F;
+    Vectors mean = plus(times(other->push, push_length), times(push, other_length));
+    Floats larger_by = other->distance - other->gap - 2.0F * agents->batch.radius;
+    other->is_ahead = dots(mean, other->direction) * other->distance + larger_by * root(dots(mean, mean)) > 0.0F;
 }
 
-static inline void choose_horizons(Agents *agents, double seconds) {
+static inline void choose_horizons(Agents *agents) {
+    Floats seconds = agents->batch.seconds;
     agents->inverse_horizon = OWN(agents, inverse_horizon);
     if (agents->neighbour_count >= 3) {
         const Neighbour *third = &agents->neighbours[2];
         Floats density = min(max(LOOSE_GAP - third->gap / max(agents->batch.radius, all(1e-3F)), all(0)), all(1));
-        Floats inverse = density * (float)(1 / max_of(seconds, DENSE_HORIZON));
+        Floats inverse = density / max(seconds, all(DENSE_HORIZON));
         agents->inverse_horizon = max(agents->inverse_horizon, choose(third->present, inverse, all(0)));
     }
-    agents->aligned_inverse_horizon = max(agents->inverse_horizon, all((float)(1 / max_of(seconds, ALIGNED_HORIZON))));
+    agents->aligned_inverse_horizon = max(agents->inverse_horizon, 1.0F / max(seconds, all(ALIGNED_HORIZON)));
 }
 
-static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t count, Agents *agents) {
+static inline void load_agents(const CrowdStep *step, const uint32_t *sorted, uint32_t count, Agents *agents) {
     const AvoidanceBuffers *buffers = &step->scratch->avoidance;
-    load_batch(step, first, count, &agents->batch);
+    load_batch(step, sorted, count, &agents->batch);
     agents->velocity = (Vectors){OWN(agents, velocity_x), OWN(agents, velocity_z)};
     agents->speed = OWN(agents, speed);
     agents->authority = as_ints(OWN(agents, authority));
@@ -134,36 +139,53 @@ static inline void load_agents(const CrowdStep *step, uint32_t first, uint32_t c
         compare_directions(agents, push, push_length, &agents->neighbours[k]);
     }
     agents->neighbour_count = k;
-    choose_horizons(agents, step->context.seconds);
+    choose_horizons(agents);
+}
+
+// The gap within which a neighbour that stands heeds the agent. It ignores one that walks without pushing.
+static inline Floats pressing_gap_of(const Agents *agents) {
+    Vectors push = {OWN(agents, push_x), OWN(agents, push_z)};
+    Floats pace = max(lengths(push), choose(stands(agents->authority), lengths(agents->velocity), all(0)));
+    return choose(pace > MIN_PUSH, PRESSING_SECONDS * pace + PRESSING_RADII * agents->batch.radius, all(-1e-3F));
+}
+
+static inline Ints presses_on_standers(const Agents *agents, Floats gap) {
+    Ints presses = {0};
+    for (const Neighbour *other = agents->neighbours; other < agents->neighbours + agents->neighbour_count; other++)
+        presses |= other->present & stands(other->authority) & (other->gap < gap);
+    return presses;
 }
 
 static inline void store_results(const CrowdStep *step, const Agents *agents, Vectors velocity, Floats speed_share,
                                  Vectors shove) {
-    AvoidanceInput *inputs = &step->scratch->avoidance.inputs[agents->batch.first];
+    Floats pressing_gap = pressing_gap_of(agents);
+    Ints presses = presses_on_standers(agents, pressing_gap);
     for (uint32_t i = 0; i < agents->batch.count; i++) {
-        inputs[i].result = (AvoidanceResult){
+        step->awake.work[LANE(agents->batch.sorted, i)].result = (AvoidanceResult){
             .velocity = {LANE(velocity.x, i), LANE(velocity.z, i)},
             .speed_share = LANE(speed_share, i),
             .checked_gap = LANE(agents->checked_gap, i),
             .overlaps = agents->neighbour_count > 0 && LANE(agents->neighbours[0].present, i) &&
                         LANE(agents->neighbours[0].gap, i) < -OVERLAP,
+            .pressing_gap = LANE(pressing_gap, i),
+            .presses = LANE(presses, i) != 0,
             .shove = {LANE(shove.x, i), LANE(shove.z, i)},
         };
     }
 }
 
-static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t count) {
-    NF_ASSERT(count > 0 && count <= LANES && first + count <= step->context.spatial->count);
+static inline void avoid_batch(const CrowdStep *step, const uint32_t *sorted, uint32_t count) {
+    NF_ASSERT(count > 0 && count <= LANES);
     Agents agents;
-    load_agents(step, first, count, &agents);
+    load_agents(step, sorted, count, &agents);
     const HalfPlane walls[NEAR_WALLS] = {
-        {{OWN(&agents, walls[0].x), OWN(&agents, walls[0].z)}, OWN(&agents, walls[0].limit)},
-        {{OWN(&agents, walls[1].x), OWN(&agents, walls[1].z)}, OWN(&agents, walls[1].limit)}};
+        {{OWN_WORK(&agents, walls[0].x), OWN_WORK(&agents, walls[0].z)}, OWN_WORK(&agents, walls[0].limit)},
+        {{OWN_WORK(&agents, walls[1].x), OWN_WORK(&agents, walls[1].z)}, OWN_WORK(&agents, walls[1].limit)}};
     Vectors preferred = {OWN(&agents, preferred_x), OWN(&agents, preferred_z)};
     Vectors jostled = jostle(&agents, walls, preferred);
     Vectors foreseen = solve_orca(&agents, walls, jostled);
     Vectors change = shortened(minus(foreseen, agents.velocity), OWN(&agents, max_change));
-    Vectors chosen = keep_apart(&agents, walls, plus(agents.velocity, change), (float)step->context.seconds);
+    Vectors chosen = keep_apart(&agents, walls, plus(agents.velocity, change));
 
     Floats preferred_squared = dots(preferred, preferred);
     Floats speed_share =
@@ -173,14 +195,16 @@ static inline void avoid_batch(const CrowdStep *step, uint32_t first, uint32_t c
     store_results(step, &agents, chosen, speed_share, shove);
 }
 
-// A batch stops at the end of a row, so that its agents are close together and share their candidates.
+// A batch stops at the end of a row or at a stretch of sleepers, so that its agents share their candidates.
 static inline void avoid_range(const CrowdStep *step, uint32_t begin, uint32_t end) {
+    const uint32_t *keys = step->context.spatial->keys.items;
     while (begin < end) {
-        uint32_t row_end =
-            whole_row(step->context.spatial, step->context.spatial->keys.items[begin] >> KEY_COLUMN_BITS).end;
-        uint32_t left = (row_end < end ? row_end : end) - begin;
-        uint32_t count = left < LANES ? left : LANES;
-        avoid_batch(step, begin, count);
+        const uint32_t *sorted = &step->awake.sorted[begin];
+        uint32_t row_end = whole_row(step->context.spatial, keys[*sorted] >> KEY_COLUMN_BITS).end;
+        uint32_t limit = row_end < *sorted + BATCH_SPAN ? row_end : *sorted + BATCH_SPAN;
+        uint32_t count = end - begin < LANES ? end - begin : LANES;
+        while (sorted[count - 1] >= limit) count--;
+        avoid_batch(step, sorted, count);
         begin += count;
     }
 }

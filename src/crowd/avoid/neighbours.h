@@ -2,8 +2,6 @@
 // SIMD width.
 #pragma once
 
-#include <stddef.h>
-
 #include "base/lanes.h"
 #include "crowd/crowd.h"
 
@@ -19,24 +17,23 @@
 #define RANGE_SECONDS 1.5F // of walking, within which other agents are considered
 #define LONGEST_RANGE 8    // metres
 
-// A field of the avoidance inputs that were loaded into `words`.
-#define WORD(words, field) (words)[offsetof(AvoidanceInput, field) / sizeof(float)]
-
-// Agents with consecutive sorted indices, in one row of the spatial index. SIMD lanes past `count` repeat the first
-// agent, and their results are dropped.
+// Agents that are close together in one row of the spatial index. SIMD lanes past `count` repeat the first agent, and
+// their results are dropped.
 typedef struct {
-    uint32_t first, count;
+    uint32_t count;
     Ints sorted, x, z;
     Floats bottom, top, radius;
-    Floats range; // the gap within which the agent considers another
+    Floats seconds; // of its stride, at most
+    Floats range;   // the gap within which the agent considers another
     Floats words[sizeof(AvoidanceInput) / sizeof(float)];
+    Floats work[BLOCK_WORDS];
 } Batch;
 
 typedef struct {
     Ints sorted;
     Ints present;
     Ints is_aligned;   // both walk, and want to go much the same way
-    Ints is_ahead;     // along the mean of the two directions, so of two aligned agents exactly one is
+    Ints is_ahead;     // its front is, along the mean of the two directions; so of two aligned agents one is
     Vectors direction; // towards it
     Floats distance, gap;
     Vectors velocity, push;
@@ -53,28 +50,32 @@ typedef struct {
 } Agents;
 
 #define OWN(agents, field) WORD((agents)->batch.words, field)
+#define OWN_WORK(agents, field) (agents)->batch.work[offsetof(AvoidanceWork, field) / sizeof(float)]
 
 static inline Ints stands(Ints authority) {
     return authority >> ROLE_SHIFT == ROLE_STANDS;
 }
 
-static inline void load_batch(const CrowdStep *step, uint32_t first, uint32_t count, Batch *batch) {
-    static const int32_t lane_numbers[WIDEST_LANES] = {0, 1, 2, 3, 4, 5, 6, 7};
-    const float *inputs = (const float *)(const void *)step->scratch->avoidance.inputs;
-    batch->first = first;
+static inline void load_batch(const CrowdStep *step, const uint32_t *sorted, uint32_t count, Batch *batch) {
+    const float *inputs = (const float *)(const void *)step->scratch->avoidance.inputs.items;
     batch->count = count;
-    Ints lanes = load_ints(lane_numbers);
-    batch->sorted = as_ints(choose(lanes < (int32_t)count, as_floats(lanes), all(0))) + (int32_t)first;
+    Floats listed = as_floats(load_ints((const int32_t *)sorted));
+    batch->sorted = as_ints(choose(lane_numbers() < (int32_t)count, listed, as_floats((Ints){0} + (int32_t)*sorted)));
     for (size_t word = 0; word < COUNT_OF(batch->words); word += BLOCK_WORDS)
         load_blocks(inputs + word, sizeof(AvoidanceInput), batch->sorted, &batch->words[word]);
+    load_blocks(step->awake.work, sizeof(AvoidanceWork), batch->sorted, batch->work);
     batch->x = as_ints(WORD(batch->words, x));
     batch->z = as_ints(WORD(batch->words, z));
     batch->bottom = WORD(batch->words, bottom);
     batch->top = WORD(batch->words, top);
     batch->radius = WORD(batch->words, radius);
+    Floats longest = all((float)(turn_period(&step->context) * step->context.seconds));
+    batch->seconds = choose(as_ints(WORD(batch->words, news)) < 0, longest, all((float)step->context.seconds));
+    Vectors velocity = {WORD(batch->words, velocity_x), WORD(batch->words, velocity_z)};
     Floats speed = WORD(batch->words, speed);
+    speed = choose(speed > 0.0F, speed, lengths(velocity)); // a player looks for those that it will wake
     Floats walked = min(max(speed * RANGE_SECONDS, all(1)), all(LONGEST_RANGE));
-    batch->range = max(walked, speed * (float)(2.1 * step->context.seconds));
+    batch->range = max(walked, speed * 2.1F * batch->seconds);
 }
 
 static inline Box box_in_range(const SpatialIndex *spatial, const Batch *batch) {
@@ -82,12 +83,12 @@ static inline Box box_in_range(const SpatialIndex *spatial, const Batch *batch) 
     double reach = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
         if (LANE(batch->bottom, i) > LANE(batch->top, i)) continue; // it has no neighbours
-        box = box_with(box, sorted_point(spatial, batch->first + i));
+        box = box_with(box, (Point){LANE(batch->x, i), LANE(batch->z, i)});
         reach = max_of(reach, LANE(batch->range, i) + LANE(batch->radius, i));
     }
     if (reach == 0) return box;
-    reach += spatial->largest_radius + 0.01;
-    return (Box){box_around(metres_of(box.low), reach).low, box_around(metres_of(box.high), reach).high};
+    if (spatial->has_large) return box_grown(box, reach + largest_radius_in(spatial, box_grown(box, reach)) + 0.01);
+    return box_grown(box, reach + spatial->usual_radius + 0.01);
 }
 
 static inline Vectors offset_to(const Batch *batch, Ints x, Ints z) {
@@ -96,7 +97,7 @@ static inline Vectors offset_to(const Batch *batch, Ints x, Ints z) {
 
 // NO_KEY or more if the candidate is out of range, is on another storey, or is the agent itself.
 static inline Floats key_of(const AvoidanceBuffers *buffers, const Batch *batch, uint32_t sorted, Floats steps) {
-    const AvoidanceInput *other = &buffers->inputs[sorted];
+    const AvoidanceInput *other = &buffers->inputs.items[sorted];
     Vectors away = {to_floats(other->x - batch->x), to_floats(other->z - batch->z)};
     Floats raised_gap = root(dots(away, away)) * (float)to_metres(1) + batch->radius - other->radius;
     Ints is_ignored =
@@ -138,7 +139,7 @@ static inline Floats checked_gap_of(const Batch *batch, Floats last_key) {
 static inline void load_neighbour(const AvoidanceBuffers *buffers, const Batch *batch, Floats key, Neighbour *other) {
     Floats words[BLOCK_WORDS];
     other->sorted = as_ints(key) & ((1 << SLOT_BITS) - 1);
-    load_blocks(buffers->inputs, sizeof(AvoidanceInput), other->sorted, words);
+    load_blocks(buffers->inputs.items, sizeof(AvoidanceInput), other->sorted, words);
     Vectors away = offset_to(batch, as_ints(WORD(words, x)), as_ints(WORD(words, z)));
     // Two agents at the same point part along x, in opposite directions.
     Vectors apart = {choose(other->sorted > batch->sorted, all(1), all(-1)), all(0)};

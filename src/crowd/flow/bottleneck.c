@@ -7,7 +7,7 @@
 #define WIDEST_RADII 16      // of a gap that can be a bottleneck
 #define STRIDE_RADII 1.5     // between measurements, where walls are near
 #define ALONG_CHORD 0.9      // the cosine above which a way runs past an opening, not through it
-#define PITCH_RADII 2.8      // between agents that stream through a gap in a file
+#define PITCH_RADII 4.2      // between agents that stream through a gap in a file
 #define FILE_RADII 3.5       // between files
 #define ONCOMING_LOAD 1.3    // of an agent that comes the other way, against 1 for one that goes along
 #define ROUTE_POINTS 24      // of another agent's route, that are looked at

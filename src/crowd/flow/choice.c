@@ -6,14 +6,15 @@
 // choose one at a time and need a clear gain, so a crowd shares itself out and does not swing from door to door.
 #include "crowd/flow/bottleneck.h"
 #include "crowd/plan/request.h"
+#include "crowd/sleep.h"
 
 #define CHOICE_SECONDS 2    // between an agent's choices, at least
 #define MAX_CHOICES 4       // in a step
 #define ORDER_CHOICES 16    // in one order, so that an agent cannot be sent to and fro for ever
 #define BUDGET_SHARE 4      // choices get this part of the path budget, on top of it
 #define MAX_TRIED 3         // other ways that one choice tries
-#define MIN_GAIN 2.0        // seconds that another way must save,
-#define MIN_GAIN_SHARE 0.2  // besides this share of the wait
+#define MIN_GAIN 1.5        // seconds that another way must save,
+#define MIN_GAIN_SHARE 0.1  // besides this share of the wait
 #define REJOINING_RADII 100 // of route past the bottleneck, within which another way must have joined it again
 #define SEARCH_WORK 4000    // polygons that a search for one may take
 
@@ -122,7 +123,8 @@ void nf_crowd_choose_routes(CrowdStep *step, uint64_t budget) {
     for (uint32_t choices = 0; visits > 0 && choices < MAX_CHOICES && work < budget / BUDGET_SHARE; visits--) {
         uint32_t slot = crowd->next_to_choose < count ? crowd->next_to_choose : 0;
         crowd->next_to_choose = slot + 1;
-        if (!step->context.entities->bodies.items[slot].exists || !may_choose(crowd, slot)) continue;
+        if (!is_awake(crowd, slot) || !step->context.entities->bodies.items[slot].exists || !may_choose(crowd, slot))
+            continue;
         work += choose(step, slot);
         choices++;
     }

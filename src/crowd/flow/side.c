@@ -6,9 +6,7 @@
 #define FREE_RADII 10   // that are left free, however wide the street
 #define AHEAD_RADII 6   // at which there must be walls too, or this is only a door
 #define VEERING 0.5     // the sine of the angle by which an agent veers, for each radius that it intrudes
-#define TIGHT_RADII 3.8 // of width, in which a queue has no room to close up into one file, and veering only wedges it
-#define ROOMY_RADII 6   // more, over which veering comes in fully
-#define STEEPEST 0.8    // the greatest such sine
+#define STEEPEST 0.7    // the greatest such sine
 
 static double room_towards(const Mesh *mesh, NavLocation from, Vec2 way) {
     NavLocation end = from;
@@ -21,7 +19,6 @@ typedef struct {
     NavLocation location;
     Vec2 heading;
     const RoutePoint *ahead;
-    double width; // of the street, in radii, as last measured on the navmesh
 } Probe;
 
 static void advance(const Mesh *mesh, const Routes *routes, Probe *probe, double metres) {
@@ -37,12 +34,11 @@ static void advance(const Mesh *mesh, const Routes *routes, Probe *probe, double
 
 // By how many radii a place is too far towards the oncoming side; minus infinity if it is in no street. Agents keep to
 // the side that left_of gives, which is their right as seen from above.
-static double intrusion_at(const Mesh *mesh, Probe *probe, double radius) {
+static double intrusion_at(const Mesh *mesh, const Probe *probe, double radius) {
     double widest = STREET_RADII * radius;
     double far_side = room_towards(mesh, probe->location, scale(left_of(probe->heading), -widest));
     double own_side = room_towards(mesh, probe->location, scale(left_of(probe->heading), widest));
     if (far_side + own_side >= 0.99 * widest) return -HUGE_VAL;
-    probe->width = (far_side + own_side) / radius;
     double past_middle = (own_side - far_side) / 2 + radius;
     return min_of(min_of(FREE_RADII * radius - far_side, past_middle), own_side) / radius;
 }
@@ -50,7 +46,7 @@ static double intrusion_at(const Mesh *mesh, Probe *probe, double radius) {
 // A street has walls a little ahead, and also here or as far again. A door has them in one place only.
 Street nf_measure_street(const CrowdStep *step, const Walker *walker, const Outlook *outlook) {
     const Mesh *mesh = &step->meshes->items[walker->mesh];
-    Probe start = {walker->location, outlook->forward, &walker->route.point, 0};
+    const Probe start = {walker->location, outlook->forward, &walker->route.point};
     Probe probe = start;
     advance(mesh, &step->crowd->routes, &probe, AHEAD_RADII * outlook->radius);
     double ahead = intrusion_at(mesh, &probe, outlook->radius);
@@ -60,11 +56,5 @@ Street nf_measure_street(const CrowdStep *step, const Walker *walker, const Outl
         advance(mesh, &step->crowd->routes, &probe, AHEAD_RADII * outlook->radius);
         if (intrusion_at(mesh, &probe, outlook->radius) == -HUGE_VAL) return (Street){0};
     }
-    double steepest = min_of((probe.width - TIGHT_RADII) / ROOMY_RADII, STEEPEST);
-    return (Street){true, steepest > 0 ? clamp(VEERING * max_of(here, ahead), -1, steepest) : -1};
-}
-
-Vec2 nf_keep_side(Street street, Vec2 forward, Vec2 heading) {
-    if (cross(forward, heading) >= street.least_aside) return heading;
-    return rotate(forward, (Vec2){sqrt(1 - street.least_aside * street.least_aside), street.least_aside});
+    return (Street){true, here > -HUGE_VAL && here < 1, clamp(VEERING * max_of(here, ahead), -1, STEEPEST)};
 }

@@ -12,10 +12,11 @@
 #define STALE_SHARE 0.1         // of the way that is left: a goal that has moved farther needs a new path at once
 #define PASSING_RUNOUT 0.3      // metres that an agent may overrun a goal which it only passes
 #define STRAYING 0.5            // metres into costlier terrain than its route's, at which an agent plans a way out
-#define TRY_SECONDS 2           // for which an agent at a dead end pushes on again
-#define TRY_PERIODS 20          // of that length, from one try to the next
-#define DEFERRING_RADII 2       // from its place, within which an agent that returns gives way to those with orders
-#define DUTY_SECONDS 0.2        // in which an agent closes on the target of a duty
+#define SWEPT_OFF 2       // metres of lost ground, as through another door, after which a chosen route is in doubt
+#define TRY_SECONDS 2     // for which an agent at a dead end pushes on again
+#define TRY_PERIODS 20    // of that length, from one try to the next
+#define DEFERRING_RADII 2 // from its place, within which an agent that returns gives way to those with orders
+#define DUTY_SECONDS 0.2  // in which an agent closes on the target of a duty
 
 static void pass_corners(const Routes *routes, Route *route, Point here) {
     NF_ASSERT(route->ahead != NONE);
@@ -70,8 +71,7 @@ static bool has_strayed(const CrowdStep *step, const Walker *walker) {
 }
 
 // Jostling can put a wall between a walker and its next corner.
-static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker, const Body *body) {
-    bool is_due = is_due_to_check(step, slot);
+static void check_way(const CrowdStep *step, Walker *walker, const Body *body, bool is_due) {
     const PassageClaim *claim = &walker->claim;
     if (is_due || (claim->scouted == UNSCOUTED && claim->status != CLAIM_NONE)) nf_crowd_scout(step, walker, body);
     if (!walker->lost_sight && !is_due && walker->duty.kind != DUTY_RETREAT) return;
@@ -81,6 +81,7 @@ static void check_way(const CrowdStep *step, uint32_t slot, Walker *walker, cons
     if (claim->status != CLAIM_NONE) reach = max_of(reach, distance_left(walker) - claim->exit + 2 * body->radius);
     if (walker->duty.kind != DUTY_NONE) reach = 2 * NFK_MAX_COORDINATE; // the resolver reads the whole route
     if (walker->planning.need != NEED_NOTHING) return;
+    if (walker->planning.is_chosen && lost_ground(walker) > SWEPT_OFF) raise_doubt(walker, DOUBT_OUTDATED);
     if (!nf_crowd_sees_way(step, walker, reach) || has_strayed(step, walker) || nears_sketch(walker))
         walker->planning.need = NEED_DETOUR;
 }
@@ -124,7 +125,8 @@ static double pace_for(const CrowdStep *step, const Walker *walker, const Body *
     if (walker->order.passes && walker->route.point.next == NONE) runout += PASSING_RUNOUT;
     double braking = BRAKING_SHARE * acceleration_of(move_settings_of(step->crowd, walker));
     if (braking * (runout - top * step->context.seconds) > top * top / 2) return top;
-    double speed = min_of(braking_speed(runout, braking, step->context.seconds), runout / step->context.seconds);
+    double seconds = stride_seconds(step, walker);
+    double speed = min_of(braking_speed(runout, braking, seconds), runout / seconds);
     if (aim->leader && room > 0) speed += max_of(dot(widen(aim->leader->velocity), aim->direction), 0);
     return min_of(speed, top);
 }
@@ -160,7 +162,7 @@ static Vec2 duty_velocity(const CrowdStep *step, const Walker *walker) {
     return shorten_to(scale(way, 1 / max_of(DUTY_SECONDS, step->context.seconds)), speed);
 }
 
-PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
+PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot, bool is_due) {
     Walker *walker = &step->crowd->walkers.items[slot];
     const Body *body = &step->context.entities->bodies.items[slot];
     const Body *leader = watch_leader(step, walker);
@@ -168,7 +170,7 @@ PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
     if (is_under_way(walker)) {
         pass_corners(&step->crowd->routes, &walker->route, walker->location.at);
         if (walker->planning.drift > 0) note_drift(walker, 0);
-        check_way(step, slot, walker, body);
+        check_way(step, walker, body, is_due);
         Aim aim = take_aim(move_settings_of(step->crowd, walker), walker, body, leader);
         nf_crowd_check_progress(step, slot, &aim);
         preferred = preferred_velocity(step, walker, body, &aim);

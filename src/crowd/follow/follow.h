@@ -20,7 +20,8 @@ typedef struct {
     const Body *leader; // null unless it follows a leader that it can reach
 } Aim;
 
-PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot);
+// `is_due` is whether it checks the way ahead in this step.
+PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot, bool is_due);
 
 // Metres from its goal, or from the centre of its leader, at which an agent stops.
 static inline double stop_distance_of(const MoveSettings *settings, const Walker *walker, const Body *body,

@@ -1,4 +1,5 @@
 // Moving: each agent takes the velocity that avoidance chose. It turns and, unless the host moves it, walks the mesh.
+#include "crowd/detail.h"
 #include "crowd/follow/rest.h"
 #include "crowd/follow/vehicles.h"
 #include "crowd/follow/visit.h"
@@ -15,13 +16,13 @@ static double clear_share(const CrowdStep *step, uint32_t slot, Vec2 move) {
     const AvoidanceBuffers *buffers = &step->scratch->avoidance;
     const AvoidanceInput *own = avoidance_input_of(step, slot);
     Point here = {own->x, own->z};
-    double reach = 2 * length(move) + own->radius + step->context.spatial->largest_radius;
+    double reach = 2 * length(move) + own->radius;
     double share = 1;
     if (is_ghost(own)) return share;
-    SpatialScan scan = scan_box(step->context.spatial, box_around(metres_of(here), reach));
+    SpatialScan scan = scan_bodies(step->context.spatial, metres_of(here), reach);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
         Vec2 away = metres_of(offset(here, sorted_point(step->context.spatial, sorted)));
-        const AvoidanceInput *other = &buffers->inputs[sorted];
+        const AvoidanceInput *other = &buffers->inputs.items[sorted];
         if (dot(move, away) <= 0 || own->bottom >= other->top || own->top <= other->bottom) continue;
         double distance = length(away);
         double allowed = max_of(distance - own->radius - other->radius, 0) / 2 + ROUNDING;
@@ -48,12 +49,13 @@ static NavLocation slide_or_stop(const CrowdStep *step, uint32_t slot, const Wal
 static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *body) {
     NF_ASSERT(walker->mover == NFK_MOVER_NAVFOLK && !body->dead);
     const Mesh *mesh = &step->meshes->items[walker->mesh];
-    Vec2 move = scale(widen(walker->avoidance.velocity), step->context.seconds);
-    double checked_gap = avoidance_input_of(step, slot)->result.checked_gap;
+    double seconds = stride_seconds(step, walker);
+    Vec2 move = scale(widen(walker->avoidance.velocity), seconds);
+    double checked_gap = avoidance_work_of(step, slot)->result.checked_gap;
     bool is_fended = step->with_vehicles && nf_crowd_keep_off_vehicles(step, body, &move);
     if (is_fended || 4 * dot(move, move) > checked_gap * checked_gap) {
         move = scale(move, clear_share(step, slot, move));
-        walker->avoidance.velocity = narrow(scale(move, 1 / step->context.seconds));
+        walker->avoidance.velocity = narrow(scale(move, 1 / seconds));
     }
     Vec2 from = ground_of(body->pose.position);
     Vec2 to = add(from, move); // finer than the lattice, so that the slowest walk still adds up
@@ -67,7 +69,7 @@ static void walk(const CrowdStep *step, uint32_t slot, Walker *walker, Body *bod
     }
     if (!same_point(location.at, target)) {
         to = metres_of(location.at);
-        walker->avoidance.velocity = narrow(shorten_to(scale(sub(to, from), 1 / step->context.seconds), walker->speed));
+        walker->avoidance.velocity = narrow(shorten_to(scale(sub(to, from), 1 / seconds), walker->speed));
     }
     NF_ASSERT(polygon_holds(mesh, location.polygon, location.at));
     walker->location = location;
@@ -87,15 +89,15 @@ static Vec2 next_facing(const AvoidanceInput *input, const Walker *walker, Vec2 
 }
 
 static void take_result(const CrowdStep *step, const AvoidanceResult *result, Walker *walker) {
+    double seconds = stride_seconds(step, walker);
     Vec2 chosen = widen(result->velocity);
-    double least = min_of(AT_REST, acceleration_of(move_settings_of(step->crowd, walker)) * step->context.seconds / 2);
+    double least = min_of(AT_REST, acceleration_of(move_settings_of(step->crowd, walker)) * seconds / 2);
     walker->avoidance.velocity = dot(chosen, chosen) < least * least ? (Vec2f){0} : result->velocity;
     double hindrance = clamp(1 - result->speed_share, 0, 1);
     double frustration = walker->avoidance.frustration;
-    frustration += (hindrance - frustration) * min_of(step->context.seconds * (1 / FRUSTRATION_SECONDS), 1);
+    frustration += (hindrance - frustration) * min_of(seconds * (1 / FRUSTRATION_SECONDS), 1);
     walker->avoidance.frustration = frustration < 1e-4 ? 0 : (float)frustration;
-    Vec2 shove =
-        mix(widen(walker->avoidance.shove), widen(result->shove), min_of(step->context.seconds / SHOVE_SECONDS, 1));
+    Vec2 shove = mix(widen(walker->avoidance.shove), widen(result->shove), min_of(seconds / SHOVE_SECONDS, 1));
     walker->avoidance.shove = dot(shove, shove) < AT_REST * AT_REST ? (Vec2f){0} : narrow(shove);
     if (!is_zero(result->shove) || walker->duty.kind == DUTY_MAKE_WAY) {
         walker->avoidance.calm_steps = 0;
@@ -104,29 +106,49 @@ static void take_result(const CrowdStep *step, const AvoidanceResult *result, Wa
     }
 }
 
-static void move(const CrowdStep *step, uint32_t slot) {
+static Vec2 turn_limit_of(const CrowdStep *step, const Walker *walker) {
+    Vec2 each = widen(move_settings_of(step->crowd, walker)->turn_limit);
+    Vec2 limit = each;
+    for (uint32_t i = 1; i < stride_steps(walker) && limit.x > -each.x; i++) limit = rotate(limit, each);
+    return limit;
+}
+
+// Returns whether the agent has moved or turned, or wants to.
+static bool move_body(const CrowdStep *step, uint32_t slot, const AvoidanceResult *result) {
+    const AvoidanceInput *input = avoidance_input_of(step, slot);
     Walker *walker = &step->crowd->walkers.items[slot];
     Body *body = &step->context.entities->bodies.items[slot];
-    const AvoidanceInput *input = avoidance_input_of(step, slot);
     Pose before = body->pose;
     body->stride = (PoseChange){0};
-    if (walker->mesh == NONE || body->dead) return;
-    take_result(step, &input->result, walker);
-    if (input->result.overlaps || is_ghost(input)) nf_rest_forget_place(walker);
-    Vec2 facing = next_facing(input, walker, before.facing, widen(move_settings_of(step->crowd, walker)->turn_limit));
+    if (walker->mesh == NONE || body->dead) return false;
+    take_result(step, result, walker);
+    if (result->overlaps || (is_ghost(input) && is_solid(step, slot))) nf_rest_forget_place(walker);
+    Vec2 facing = next_facing(input, walker, before.facing, turn_limit_of(step, walker));
     walker->avoidance.facing = narrow(facing);
-    if (walker->mover != NFK_MOVER_NAVFOLK) return;
-    if (!is_zero(walker->avoidance.velocity)) walk(step, slot, walker, body);
-    body->velocity = walker->avoidance.velocity;
-    body->pose.facing = facing;
-    body->stride = stride_between(before, body->pose);
+    bool walks = !is_zero(walker->avoidance.velocity);
+    if (walker->mover == NFK_MOVER_NAVFOLK) {
+        if (walks) walk(step, slot, walker, body);
+        body->velocity = walker->avoidance.velocity;
+        body->pose.facing = facing;
+        body->stride = stride_between(before, body->pose);
+    }
+    return walks || facing.x != before.facing.x || facing.z != before.facing.z;
+}
+
+static void move(const CrowdStep *step, uint32_t slot) {
+    const AvoidanceResult *result = &avoidance_work_of(step, slot)->result;
+    if (!move_body(step, slot, result)) nf_crowd_consider_sleep(step, slot);
+    if (step->context.entities->bodies.items[slot].turn) nf_crowd_consider_nap(step, slot);
+    if (result->presses) step->crowd->wakefulness.items[slot] |= PRESSING;
 }
 
 static void move_share(void *data, uint32_t begin, uint32_t end) {
-    visit_walkers(data, begin, end, offsetof(Walker, rest), move);
+    const CrowdStep *step = data;
+    visit_walkers(step, &step->awake.slots[begin], end - begin, offsetof(Walker, rest), move);
 }
 
 void nf_crowd_move(CrowdStep *step) {
-    nf_parallel_for(step->context.tasks, visit_count(step), AGENTS_A_TASK, move_share, step);
-    nf_arena_give_back(step->context.arena, step->scratch->avoidance.inputs);
+    nf_parallel_for(step->context.tasks, step->awake.count, AGENTS_A_TASK, move_share, step);
+    nf_crowd_wake_pressed(step);
+    nf_arena_give_back(step->context.arena, step->awake.slots);
 }

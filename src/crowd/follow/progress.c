@@ -28,22 +28,24 @@ static uint8_t cause_of_being_stuck(const CrowdStep *step, const Walker *walker)
     return knows_no_way ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE;
 }
 
-static void count_step(uint16_t *steps) {
-    if (*steps < UINT16_MAX) ++*steps;
+static void count_stride(const Walker *walker, uint16_t *steps) {
+    uint32_t sum = *steps + stride_steps(walker);
+    *steps = (uint16_t)(sum < UINT16_MAX ? sum : UINT16_MAX);
 }
 
 static void stall(const CrowdStep *step, Walker *walker, const Body *body) {
     Progress *progress = &walker->progress;
     Vec2 from_centre = metres_of(offset(progress->stall_centre, walker->location.at));
     double confined_radius = CONFINED_RADII * body->radius + MIN_PROGRESS;
-    count_step(&progress->jammed_steps);
-    count_step(&progress->overdue_steps);
-    if (progress->stalled_steps++ == 0 || dot(from_centre, from_centre) > confined_radius * confined_radius) {
+    count_stride(walker, &progress->jammed_steps);
+    count_stride(walker, &progress->overdue_steps);
+    if (progress->stalled_steps == 0 || dot(from_centre, from_centre) > confined_radius * confined_radius) {
         progress->stall_centre = walker->location.at;
         progress->confined_steps = 0;
         if (walker->avoidance.frustration < FREE && progress->escorts == 0) progress->jammed_steps = 0;
     }
-    count_step(&progress->confined_steps);
+    progress->stalled_steps += stride_steps(walker);
+    count_stride(walker, &progress->confined_steps);
     uint8_t cause = cause_of_being_stuck(step, walker);
     if (cause == NFK_CAUSE_NONE || walker->activity == NFK_ACTIVITY_STUCK) return;
     if (is_returning(walker)) { // that is no order, so the agent just gives up for now

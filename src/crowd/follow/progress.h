@@ -26,6 +26,11 @@ static inline void borrow_priority(const CrowdStep *step, Walker *walker, int32_
         walker->progress.borrowed_priority = (uint16_t)(priority - walker->priority);
 }
 
+// The metres by which an agent has been pushed back from the nearest that it has come.
+static inline double lost_ground(const Walker *walker) {
+    return distance_left(walker) - walker->progress.least_left;
+}
+
 static inline double seconds_jammed(const CrowdStep *step, const Walker *walker) {
     return walker->progress.jammed_steps * step->context.seconds;
 }

@@ -47,15 +47,15 @@ bool nf_rest_is_taken(const CrowdStep *step, uint32_t slot, Point3 place) {
     const SpatialIndex *spatial = step->context.spatial;
     const AvoidanceInput *own = avoidance_input_of(step, slot);
     const Walker *walker = &step->crowd->walkers.items[slot];
-    SpatialScan scan = scan_box(spatial, box_around(metres_of(place.at), own->radius + spatial->largest_radius));
+    SpatialScan scan = scan_bodies(spatial, metres_of(place.at), own->radius);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
         uint32_t other_slot = spatial->slots.items[sorted];
         if (!covers(other, place, own, 0.95 * own->radius)) continue;
         if (is_unyielding(step, other_slot, walker)
                 ? stands_firm(step, other_slot, walker)
-                : !other->has_order &&
-                      (!other->is_displaced || have_same_goal(walker, &step->crowd->walkers.items[other_slot])))
+                : !input_has_order(other) &&
+                      (!input_is_displaced(other) || have_same_goal(walker, &step->crowd->walkers.items[other_slot])))
             return true;
     }
     return false;
@@ -64,11 +64,10 @@ bool nf_rest_is_taken(const CrowdStep *step, uint32_t slot, Point3 place) {
 // Whether an agent with an order is about to pass the place, or this agent.
 static bool is_in_traffic(const CrowdStep *step, const AvoidanceInput *own, Point3 place) {
     double reach = PASSER_RADII * own->radius;
-    SpatialScan scan =
-        scan_box(step->context.spatial, box_around(metres_of(place.at), reach + step->context.spatial->largest_radius));
+    SpatialScan scan = scan_bodies(step->context.spatial, metres_of(place.at), reach);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
-        if (other->has_order && role_of(other) >= ROLE_WALKS && covers(other, place, own, reach)) return true;
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
+        if (input_has_order(other) && role_of(other) >= ROLE_WALKS && covers(other, place, own, reach)) return true;
     }
     return false;
 }
@@ -108,10 +107,9 @@ static void consider_returning(const CrowdStep *step, uint32_t slot) {
 
 static bool is_stretch_free(const CrowdStep *step, const AvoidanceInput *own, Vec2 way) {
     Vec2 here = metres_of((Point){own->x, own->z});
-    double reach = length(way) + own->radius + step->context.spatial->largest_radius;
-    SpatialScan scan = scan_box(step->context.spatial, box_around(here, reach));
+    SpatialScan scan = scan_bodies(step->context.spatial, here, length(way) + own->radius);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
         Vec2 at = offset_between(own, other);
         double share = nearest_share(at, (Vec2){0}, way);
         if (share > 0 && distance(at, scale(way, share)) < own->radius + other->radius && can_touch(own, other))
@@ -138,6 +136,16 @@ static void consider_closing_in(const CrowdStep *step, uint32_t slot) {
         set_off(walker, REST_CLOSING);
 }
 
+bool nf_rest_has_calmed(const CrowdStep *step, const Walker *walker) {
+    return walker->avoidance.calm_steps * step->context.seconds >= CALM_SECONDS * (1 + walker->rest.tries);
+}
+
+bool nf_rest_awaits_room(const Walker *walker) {
+    bool would_close_in =
+        walker->order.is_crowded_out && walker->rest.status == REST_NONE && walker->activity == NFK_ACTIVITY_ARRIVED;
+    return walker->speed > 0 && (walker->rest.status == REST_DISPLACED || would_close_in);
+}
+
 // Agents that go back to their places may displace each other, round and round. So each has only so many tries, until
 // an agent with an order comes by.
 void nf_rest_review(const CrowdStep *step, uint32_t slot) {
@@ -152,11 +160,10 @@ void nf_rest_review(const CrowdStep *step, uint32_t slot) {
     bool is_swept = rest->status == REST_DISPLACED && is_shoved && rest->tries == 0 &&
                     distance3(metres_of3(here), rest_position(walker)) > SWEPT_RADII * own->radius;
     if (is_swept && !shares_goal(step, walker, own->radius)) set_off(walker, REST_RETURNING);
-    double wait = CALM_SECONDS * (1 + rest->tries);
-    if (walker->avoidance.calm_steps * step->context.seconds < wait || walker->speed == 0) return;
+    if (!nf_rest_has_calmed(step, walker) || !nf_rest_awaits_room(walker)) return;
     if (rest->status == REST_DISPLACED) {
         consider_returning(step, slot);
-    } else if (walker->order.is_crowded_out && rest->status == REST_NONE && walker->activity == NFK_ACTIVITY_ARRIVED) {
+    } else {
         consider_closing_in(step, slot);
     }
 }

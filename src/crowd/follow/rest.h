@@ -21,3 +21,9 @@ void nf_rest_review(const CrowdStep *step, uint32_t slot);
 static inline Vec3 rest_position(const Walker *walker) {
     return metres_of3(point3_at(walker->rest.place));
 }
+
+// Whether the last shove was so long ago that the agent may go back to its place.
+bool nf_rest_has_calmed(const CrowdStep *step, const Walker *walker);
+
+// Whether the agent is off its place or short of its goal, and would go there if it could.
+bool nf_rest_awaits_room(const Walker *walker);

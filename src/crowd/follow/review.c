@@ -1,10 +1,10 @@
 // The review of each agent among its neighbours. It changes only that agent's walker. Of other walkers it reads only
 // their orders, activities and what makes them unyielding, which no review changes, and takes the rest from their
 // avoidance inputs.
-#include "base/tasks.h"
 #include "crowd/flow/outlook.h"
 #include "crowd/follow/progress.h"
 #include "crowd/follow/rest.h"
+#include "crowd/follow/visit.h"
 #include "crowd/plan/plan.h"
 
 #define HELD_UP \
@@ -24,18 +24,18 @@ typedef struct {
 static Neighbours look_around(const CrowdStep *step, uint32_t slot, Vec2 direction) {
     const SpatialIndex *spatial = step->context.spatial;
     const AvoidanceInput *own = avoidance_input_of(step, slot);
-    Neighbours found = {NONE, NONE, own->jammed_steps};
+    Neighbours found = {NONE, NONE, input_jammed_steps(own)};
     double least_gap = IN_WAY_RADII * own->radius + 0.1;
     double least_firm_gap = least_gap;
-    double reach = (JAM_RADII + 1) * own->radius + spatial->largest_radius;
-    SpatialScan scan = scan_box(spatial, box_around(metres_of((Point){own->x, own->z}), reach));
+    SpatialScan scan = scan_bodies(spatial, metres_of((Point){own->x, own->z}), (JAM_RADII + 1) * own->radius);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
-        Vec2 way = offset_between(own, other);
+        Vec2 way = metres_of(offset((Point){own->x, own->z}, sorted_point(spatial, sorted)));
+        if (dot(way, direction) <= 0) continue;
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
         double gap = length(way) - own->radius - other->radius;
-        if (!can_touch(own, other) || gap > JAM_RADII * own->radius || dot(way, direction) <= 0) continue;
-        if (other->has_order && other->speed > 0 && other->jammed_steps < found.jammed_steps)
-            found.jammed_steps = other->jammed_steps;
+        if (!can_touch(own, other) || gap > JAM_RADII * own->radius) continue;
+        if (input_has_order(other) && other->speed > 0 && input_jammed_steps(other) < found.jammed_steps)
+            found.jammed_steps = input_jammed_steps(other);
         if (gap < least_firm_gap &&
             stands_firm(step, spatial->slots.items[sorted], &step->crowd->walkers.items[slot])) {
             least_firm_gap = gap;
@@ -89,7 +89,7 @@ static uint32_t find_awaited(const CrowdStep *step, uint32_t slot) {
     } else if (near.in_way != NONE) {
         const AvoidanceInput *other = avoidance_input_of(step, near.in_way);
         progress->hindrance = (uint8_t)hindrance_by(other, direction);
-        if (other->has_order && input_priority(other) < MAX_PRIORITY)
+        if (input_has_order(other) && input_priority(other) < MAX_PRIORITY)
             borrow_priority(step, walker, input_priority(other));
         if (!is_waiting(&walker->claim)) progress->awaited = handle_of(step->context.entities, near.in_way);
     }
@@ -103,7 +103,7 @@ static bool is_at_rim(const CrowdStep *step, const AvoidanceInput *own, Point go
     if (away > FARTHEST_SETTLING * own->radius) return false;
     SpatialScan scan = scan_box(step->context.spatial, box_around(metres_of(goal), away));
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
         Vec2 from_goal = metres_of(offset(goal, (Point){other->x, other->z}));
         if (dot(from_goal, from_goal) < away * away && can_touch(own, other))
             squared_radii += other->radius * other->radius;
@@ -114,7 +114,8 @@ static bool is_at_rim(const CrowdStep *step, const AvoidanceInput *own, Point go
 // A leader that is only being jostled is not going anywhere.
 static bool is_staying(const CrowdStep *step, uint32_t slot) {
     const AvoidanceInput *input = avoidance_input_of(step, slot);
-    return is_at_rest(&step->context.entities->bodies.items[slot]) || (input->is_displaced && !input->has_order);
+    return is_at_rest(&step->context.entities->bodies.items[slot]) ||
+           (input_is_displaced(input) && !input_has_order(input));
 }
 
 // An agent settles at the rim of those round a goal that is taken. Where walls keep them from packing into a disc, it
@@ -128,7 +129,7 @@ static void consider_settling(const CrowdStep *step, uint32_t slot, uint32_t in_
                    (leader == NONE || is_staying(step, leader));
     bool is_last_leg = walker->route.point.next == NONE && distance_left(walker) < FARTHEST_SETTLING * own->radius;
     bool is_behind_settler = in_way != NONE && walker->rest.status != REST_RETURNING &&
-                             !avoidance_input_of(step, in_way)->has_order &&
+                             !input_has_order(avoidance_input_of(step, in_way)) &&
                              step->crowd->walkers.items[in_way].activity != NFK_ACTIVITY_IDLE &&
                              have_same_goal(walker, &step->crowd->walkers.items[in_way]);
     Point3 goal = is_last_leg ? walker->route.point.place : walker->order.goal;
@@ -155,17 +156,37 @@ static void review(const CrowdStep *step, uint32_t slot) {
     }
 }
 
-static void review_share(void *data, uint32_t begin, uint32_t end) {
-    const CrowdStep *step = data;
-    uint32_t first =
-        step->check_period - 1 - ((uint32_t)step->context.number + step->check_period - 1) % step->check_period;
-    for (uint32_t i = begin; i < end; i++) {
-        uint32_t slot = first + i * step->check_period;
-        if (slot < step->crowd->walkers.count && step->context.entities->bodies.items[slot].exists) review(step, slot);
-    }
+// A sleeper that has made up its mind has a new input.
+static void review_any(const CrowdStep *step, uint32_t slot) {
+    const Walker *walker = &step->crowd->walkers.items[slot];
+    RestPlace before = walker->rest;
+    review(step, slot);
+    if (walker->rest.status != before.status || walker->rest.tries != before.tries) wake(step->crowd, slot);
 }
 
+typedef struct {
+    const CrowdStep *step;
+    uint32_t *slots;
+} Reviews;
+
+static void review_share(void *data, uint32_t begin, uint32_t end) {
+    const Reviews *reviews = data;
+    visit_walkers(reviews->step, &reviews->slots[begin], end - begin, sizeof(Walker), review_any);
+}
+
+// Those who are awake come in sorted order, in which neighbours share much of what they read.
 void nf_crowd_review(CrowdStep *step) {
-    uint32_t due = (step->crowd->walkers.count + step->check_period - 1) / step->check_period;
-    nf_parallel_for(step->context.tasks, due, AGENTS_A_TASK / 4, review_share, step);
+    const SpatialIndex *spatial = step->context.spatial;
+    Reviews reviews = {step, ARENA_TAKE(step->context.arena, uint32_t, step->crowd->walkers.count + 1)};
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < step->awake.count; i++) {
+        uint32_t sorted = step->awake.sorted[i];
+        reviews.slots[count] = spatial->slots.items[sorted];
+        count += step->awake.is_due[sorted];
+    }
+    FOR_EACH_WITH(slot, step->crowd, WATCHFUL) {
+        if (has_turn(&step->context, slot, step->check_period)) reviews.slots[count++] = slot;
+    }
+    nf_parallel_for(step->context.tasks, count, AGENTS_A_TASK / 4, review_share, &reviews);
+    nf_arena_give_back(step->context.arena, reviews.slots);
 }

@@ -9,7 +9,7 @@
 #define SHORTEST_HORIZON 0.25
 #define NARROW_HORIZON_SHARE 0.4 // the share of the horizon that is enough in a narrow passage
 #define WALL_SECONDS 0.2         // avoidance may not steer at a wall faster than would reach it in this time
-#define PUSHING 0.15             // the frustration at which an agent starts to push
+#define PUSHING 0.14             // the frustration at which an agent starts to push
 #define SETTLING_PUSHING 0.7     // the same, near a goal that is taken
 #define PUSH_RANGE 0.25          // of frustration, over which the push grows to its full force
 #define FAINT_PUSH 5e-5          // times the preferred velocity: moves nobody, but shows neighbours its direction
@@ -27,26 +27,26 @@
 
 // The route is known to be walkable, so no wall may forbid the preferred velocity itself. That would halt the agent at
 // every corner.
-static void describe_walls(const CrowdStep *step, uint32_t slot, const Walker *walker, Vec2 preferred,
-                           AvoidanceInput *input) {
+static void describe_walls(const CrowdStep *step, uint32_t slot, const Walker *walker, Vec2 preferred, double speed,
+                           AvoidanceWork *work) {
     for (int i = 0; i < NEAR_WALLS; i++) {
-        input->walls[i].x = 1;
-        input->walls[i].z = 0;
-        input->walls[i].limit = NO_WALL;
+        work->walls[i].x = 1;
+        work->walls[i].z = 0;
+        work->walls[i].limit = NO_WALL;
     }
     bool is_still = !is_under_way(walker) && is_zero(walker->avoidance.velocity);
-    if (input->speed == 0 || is_still) return;
-    double seconds = max_of(WALL_SECONDS, step->context.seconds);
-    double reach = input->speed * seconds;
+    if (speed == 0 || is_still) return;
+    double seconds = max_of(WALL_SECONDS, stride_seconds(step, walker));
+    double reach = speed * seconds;
     NearWall walls[NEAR_WALLS] = {{.distance = -1}, {.distance = -1}};
     Clearing *clearing = &step->scratch->avoidance.clearings.items[slot];
     clearing_move_to(clearing, walker->mesh, walker->location);
     if (!nf_clearing_walls(clearing, &step->meshes->items[walker->mesh], walker->location, reach, walls)) return;
     if (is_opposed(&walker->claim) || has_lane(walker)) preferred = (Vec2){0}; // it has left its route
     for (int i = 0; i < NEAR_WALLS && walls[i].distance >= 0; i++) {
-        input->walls[i].x = (float)walls[i].normal.x;
-        input->walls[i].z = (float)walls[i].normal.z;
-        input->walls[i].limit = (float)max_of(walls[i].distance / seconds, dot(preferred, walls[i].normal));
+        work->walls[i].x = (float)walls[i].normal.x;
+        work->walls[i].z = (float)walls[i].normal.z;
+        work->walls[i].limit = (float)max_of(walls[i].distance / seconds, dot(preferred, walls[i].normal));
     }
 }
 
@@ -108,7 +108,7 @@ static double inverse_horizon_of(const CrowdStep *step, const Walker *walker, Pr
     if (walker->claim.status == CLAIM_GRANTED || walker->duty.kind != DUTY_NONE) horizon *= NARROW_HORIZON_SHARE;
     double boldness =
         (1 + 2 * walker->avoidance.frustration) * max_of(1, walker->progress.stalled_steps * step->context.seconds);
-    return boldness / max_of(horizon, boldness * max_of(SHORTEST_HORIZON, step->context.seconds));
+    return boldness / max_of(horizon, boldness * max_of(SHORTEST_HORIZON, stride_seconds(step, walker)));
 }
 
 static void describe_body(const Walker *walker, const Body *body, bool is_solid, AvoidanceInput *input) {
@@ -121,16 +121,49 @@ static void describe_body(const Walker *walker, const Body *body, bool is_solid,
     input->radius = (float)body->radius;
     input->velocity_x = velocity.x;
     input->velocity_z = velocity.z;
-    input->lag = walker->mover == NFK_MOVER_HOST ? (float)HOST_LAG : 0;
+}
+
+static int32_t news_of(const Walker *walker) {
+    bool is_displaced = walker->rest.status >= REST_DISPLACED || is_off_route(walker);
+    return walker->progress.jammed_steps | (int32_t)(4 * walker->flow.momentum) << NEWS_MOMENTUM_SHIFT |
+           walker->flow.contest << NEWS_CONTEST_SHIFT | (has_order(walker) ? NEWS_HAS_ORDER : 0) |
+           (is_displaced ? NEWS_IS_DISPLACED : 0);
+}
+
+static double top_speed_of(const Walker *walker, const Body *body) {
+    return walker->mover == NFK_MOVER_PLAYER || is_fixed(walker) || body->dead ? 0 : walker->speed;
+}
+
+void nf_crowd_describe_sleeper(const CrowdStep *step, uint32_t slot, AvoidanceInput *input) {
+    const Walker *walker = &step->crowd->walkers.items[slot];
+    const Body *body = &step->context.entities->bodies.items[slot];
+    *input = (AvoidanceInput){.authority = authority_of(step, walker, ROLE_STANDS, 0),
+                              .speed = (float)top_speed_of(walker, body),
+                              .news = news_of(walker)};
+    describe_body(walker, body, is_solid(step, slot), input);
+    if (!walker->nap.has_begun) return;
+    Vec2 wish = scale(body->pose.facing, walker->speed);
+    input->authority = authority_of(step, walker, ROLE_WALKS, NEAR_METRES);
+    input->preferred_x = (float)wish.x;
+    input->preferred_z = (float)wish.z;
+    input->push_x = (float)(FAINT_PUSH * wish.x);
+    input->push_z = (float)(FAINT_PUSH * wish.z);
+}
+
+static void end_nap(const CrowdStep *step, Nap *nap) {
+    *nap = (Nap){.steps = nap->has_begun ? (uint8_t)(step->context.number - nap->moved_at - 1) : 0};
 }
 
 static void steer(const CrowdStep *step, uint32_t slot) {
-    const Walker *walker = &step->crowd->walkers.items[slot];
+    Walker *walker = &step->crowd->walkers.items[slot];
+    end_nap(step, &walker->nap);
+    bool is_due = is_due_to_check(step, slot);
+    step->awake.is_due[step->context.spatial->sorted_indices.items[slot]] = is_due;
     const Body *body = &step->context.entities->bodies.items[slot];
     const MoveSettings *settings = move_settings_of(step->crowd, walker);
     AvoidanceInput *input = avoidance_input_of(step, slot);
-    double speed = walker->mover == NFK_MOVER_PLAYER || is_fixed(walker) || body->dead ? 0 : walker->speed;
-    PreferredVelocity preferred = nf_crowd_follow(step, slot);
+    double speed = top_speed_of(walker, body);
+    PreferredVelocity preferred = nf_crowd_follow(step, slot, is_due);
     if (step->with_vehicles)
         preferred.velocity = nf_crowd_mind_vehicles(step, walker, body, preferred.velocity, preferred.left);
     bool is_buried = speed > 0 && settings->avoids && is_in_pile(step, slot);
@@ -144,24 +177,23 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     input->preferred_x = (float)preferred.velocity.x;
     input->preferred_z = (float)preferred.velocity.z;
     input->speed = (float)speed;
-    input->max_change = (float)(acceleration_of(settings) * step->context.seconds);
+    input->max_change = (float)(acceleration_of(settings) * stride_seconds(step, walker));
     input->inverse_horizon = (float)inverse_horizon_of(step, walker, preferred);
-    input->jammed_steps = walker->progress.jammed_steps;
-    input->momentum = (uint8_t)(4 * walker->flow.momentum);
-    input->contest = walker->flow.contest & 63U;
-    input->has_order = has_order(walker);
-    input->is_displaced = walker->rest.status >= REST_DISPLACED || is_off_route(walker);
-    input->comfort = (float)comfort_of(step, walker, body->radius, preferred.left);
-    describe_walls(step, slot, walker, preferred.velocity, input);
+    input->news = news_of(walker) | (stride_steps(walker) > 1 ? NEWS_STRIDES_LONG : 0);
+
+    AvoidanceWork *work = avoidance_work_of(step, slot);
+    work->comfort = (float)comfort_of(step, walker, body->radius, preferred.left);
+    work->lag = walker->mover == NFK_MOVER_HOST ? (float)HOST_LAG : 0;
+    describe_walls(step, slot, walker, preferred.velocity, speed, work);
 }
 
 static void steer_share(void *data, uint32_t begin, uint32_t end) {
-    visit_walkers(data, begin, end, sizeof(Walker), steer);
+    const CrowdStep *step = data;
+    visit_walkers(step, &step->awake.slots[begin], end - begin, sizeof(Walker), steer);
 }
 
 void nf_crowd_steer(CrowdStep *step) {
-    step->scratch->avoidance.inputs =
-        ARENA_TAKE(step->context.arena, AvoidanceInput, step->context.spatial->count + WIDEST_LANES);
-    nf_parallel_for(step->context.tasks, visit_count(step), AGENTS_A_TASK, steer_share, step);
+    nf_crowd_list_awake(step);
+    nf_parallel_for(step->context.tasks, step->awake.count, AGENTS_A_TASK, steer_share, step);
     nf_crowd_review(step);
 }

@@ -21,8 +21,7 @@ static bool is_free(const CrowdStep *step, uint32_t slot, Vec3 place, double app
     Vec2 here = ground_of(place);
     Vec2 from = add(here, shorten_to(sub(ground_of(landed.pose.position), here), approach));
     landed.pose.position = place;
-    double reach = approach + landed.radius + step->context.spatial->largest_radius + ELBOW_ROOM;
-    SpatialScan scan = scan_box(step->context.spatial, box_around(here, reach));
+    SpatialScan scan = scan_bodies(step->context.spatial, here, approach + landed.radius + ELBOW_ROOM);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
         uint32_t other = step->context.spatial->slots.items[sorted];
         if (other != slot && !bodies[other].dead && brushes(&landed, from, &bodies[other])) return false;

@@ -1,11 +1,12 @@
 #include "crowd/links/queue.h"
 
 #include "crowd/follow/follow.h"
+#include "crowd/sleep.h"
 
 #define QUEUE_LENGTH 40 // metres of route from an entry within which a walker is in its queue
 #define SPACING 1.2     // radii of gap behind another waiting agent
 #define AT_ENTRY 0.5    // radii from the entry within which a crossing can start
-#define CAR_PACKING 1.4 // a party of n stands within this many radii of a lift's entry, times the root of n
+#define CAR_PACKING 1.6 // a party of n stands within this many radii of a lift's entry, times the root of n
 #define FAVOUR 2        // radii by which an agent at a wide link counts as nearer while its direction is favoured
 #define STUCK_SECONDS 5
 
@@ -62,7 +63,7 @@ static bool list_approaches(const CrowdStep *step, LinkApproaches *approaches) {
     Crowd *crowd = step->crowd;
     bool stored = true;
     approaches->count = 0;
-    for (uint32_t slot = 0; slot < crowd->walkers.count; slot++) {
+    FOR_EACH_WITH(slot, crowd, AWAKE) {
         Walker *walker = &crowd->walkers.items[slot];
         const RoutePoint *point = &walker->route.point;
         if (walker->link_state == LINK_STATE_QUEUED) walker->link_state = LINK_STATE_NONE;
@@ -93,8 +94,7 @@ static bool is_behind_another(const CrowdStep *step, const LinkApproach *approac
     const Body *body = body_of(step, approach);
     Vec2 here = ground_of(body->pose.position);
     double gap = SPACING * body->radius + runout;
-    SpatialScan scan =
-        scan_box(step->context.spatial, box_around(here, body->radius + gap + step->context.spatial->largest_radius));
+    SpatialScan scan = scan_bodies(step->context.spatial, here, body->radius + gap);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
         uint32_t slot = step->context.spatial->slots.items[sorted];
         const Walker *walker = &step->crowd->walkers.items[slot];

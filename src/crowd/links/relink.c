@@ -82,7 +82,7 @@ void nf_crowd_link_changed(const CrowdStep *step, nfk_link handle, const Link *b
         bool opens = link_admits(after, walker->access.team);
         bool lacks_way = walker->route.ahead == NONE || walker->order.falls_short;
         if (opens && (lacks_way || after->is_found || may_gain(step, after, &nearness, walker)))
-            nf_walker_reconsider(walker);
+            nf_walker_reconsider(crowd, walker);
         if (route_takes(&crowd->routes, &walker->route, handle)) walker->planning.need = NEED_PATH;
     }
     nf_crowd_release_queues(step);

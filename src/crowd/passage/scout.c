@@ -96,7 +96,8 @@ static bool find_stretch(Scout *scout, double until, PassageClaim *claim) {
 static void scout_route(const CrowdStep *step, Walker *walker, const Body *body, double left, double range) {
     PassageClaim *claim = &walker->claim;
     PassageClaim before = *claim;
-    double largest = min_of(step->context.spatial->largest_radius, 3 * body->radius);
+    Box near = box_around(metres_of(walker->location.at), 2 * range);
+    double largest = min_of(largest_radius_in(step->context.spatial, near), 3 * body->radius);
     double widest = 2 * PASSING_ROOM * (body->radius + largest);
     Scout scout = {
         .mesh = &step->meshes->items[walker->mesh],

@@ -26,13 +26,14 @@
 #include "base/prefetch.h"
 #include "base/sort.h"
 #include "crowd/passage/passage.h"
+#include "crowd/sleep.h"
 
 #define ROUND_SECONDS 0.2    // between rounds
 #define TURN_SECONDS 25      // for which a convoy may grow while others wait, besides twice the time to walk through
 #define FORFEIT_SECONDS 4    // without progress, after which a grant goes to any agent that wants it
 #define MOVING_SECONDS 2     // an agent that has made progress in this time is worth waiting for
 #define OPPOSITE (-0.6)      // the cosine below which two headings oppose each other
-#define QUEUE_SPACING 2.6    // radii, times the square root of the place in the queue
+#define QUEUE_SPACING 2.9    // radii, times the square root of the place in the queue
 #define ENTERING_PER_WIDTH 3 // agents that may be on their way in, for each that fits abreast
 #define FRONT_RADII 3        // from a mouth, within which an agent would block those behind it if it queued
 #define ALERT_RADII 12       // beyond the end of a queue, within which other agents learn of it
@@ -112,13 +113,21 @@ static void sample_route(Claimant *claimant) {
     }
 }
 
+// Agents on the two sides of a door know different mouths of it, but the same middle.
+static Reservation middle_of_door(const Claimant *claimant) {
+    const PassageClaim *claim = &claimant->walker->claim;
+    Reservation middle = mouth_of(claimant);
+    middle.at = moved(middle.at, scale(middle.heading, (claim->entry - claim->exit) / 2));
+    return middle;
+}
+
 static void take_samples(Claimant *claimant) {
     const PassageClaim *claim = &claimant->walker->claim;
     claimant->sample_count = 0;
     if (!claim->is_door) {
         sample_route(claimant);
     } else if (claimant->left > claim->exit - 2 * claimant->body->radius) {
-        claimant->samples[claimant->sample_count++] = mouth_of(claimant);
+        claimant->samples[claimant->sample_count++] = middle_of_door(claimant);
     }
 }
 
@@ -129,10 +138,17 @@ static void find_reservations(const Claimant *claimant, const Reservation *at,
                          nearest);
 }
 
+// Such agents may come to the mouth along its wall from both sides, or leave it so, but they are one convoy.
+static bool enter_alike(const PassageClaim *a, const PassageClaim *b) {
+    return dot(inward_of(a), inward_of(b)) > -OPPOSITE &&
+           distance3(metres_of3(a->mouth), metres_of3(b->mouth)) < min_of(a->gap, b->gap);
+}
+
 static bool clashes(const Claimant *claimant, const Reservation *sample, const Reservation *reservation) {
     if (!reservation || dot(sample->heading, reservation->heading) > OPPOSITE) return false;
     const PassageClaim *own = &claimant->walker->claim;
     const PassageClaim *theirs = &claimant->step->crowd->walkers.items[reservation->slot].claim;
+    if (enter_alike(own, theirs)) return false;
     double radii = claimant->body->radius + claimant->step->context.entities->bodies.items[reservation->slot].radius;
     return !are_enemies(claimant->step->crowd, claimant->walker,
                         &claimant->step->crowd->walkers.items[reservation->slot]) &&
@@ -276,7 +292,7 @@ static void alert_to_queue(const CrowdStep *step, const Reservation *queue) {
 
 static uint32_t list_claims(const CrowdStep *step, uint64_t *entries) {
     uint32_t count = 0;
-    for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
+    FOR_EACH_WITH(slot, step->crowd, AWAKE) {
         Walker *walker = &step->crowd->walkers.items[slot];
         bool is_queued = walker->link_state == LINK_STATE_QUEUED && walker->route.ahead != NONE;
         if (walker->claim.status == CLAIM_NONE || !(is_under_way(walker) || is_queued)) continue;

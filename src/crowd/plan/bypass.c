@@ -31,8 +31,7 @@ static Row find_row(const CrowdStep *step, uint32_t slot) {
         const Body *member = &bodies[row.slots[i]];
         Vec2 at = ground_of(member->pose.position);
         double reach = member->radius + 2 * PASSING_ROOM * bodies[slot].radius;
-        SpatialScan scan =
-            scan_box(step->context.spatial, box_around(at, reach + step->context.spatial->largest_radius));
+        SpatialScan scan = scan_bodies(step->context.spatial, at, reach);
         for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
             uint32_t other = step->context.spatial->slots.items[sorted];
             bool is_close = distance(at, ground_of(bodies[other].pose.position)) < reach + bodies[other].radius;

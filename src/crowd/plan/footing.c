@@ -1,5 +1,6 @@
 #include "crowd/plan/footing.h"
 
+#include "crowd/sleep.h"
 #include "nav/mesh/variants.h"
 #include "nav/query/locate.h"
 #include "nav/query/occluders.h"
@@ -25,6 +26,7 @@ static void set_down(CrowdStep *step, const Reprojection *agent, NavLocation loc
     Vec3 position = position_of(&step->meshes->items[agent->mesh], location);
     bool was_stranded = is_stranded(walker);
     if (was_stranded) nf_crowd_relocate(step->crowd, agent->slot, agent->mesh, location);
+    wake(step->crowd, agent->slot);
     walker->location = location;
     walker->lost_sight = true;
     if (walker->route.ahead != NONE) walker->planning.need = NEED_PATH;

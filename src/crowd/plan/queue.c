@@ -10,6 +10,7 @@
 #include "crowd/plan/footing.h"
 #include "crowd/plan/plan.h"
 #include "crowd/plan/request.h"
+#include "crowd/sleep.h"
 
 #define RANKS 4
 #define FAIR_PERIOD 4      // in one of this many steps ranks are ignored, so that every request is served in the end
@@ -26,10 +27,6 @@ typedef struct {
     uint32_t count;
     uint64_t allowance;
 } Round;
-
-static bool is_searched_for(const Crowd *crowd, uint32_t slot) {
-    return crowd->request.active && crowd->request.slot == slot;
-}
 
 // An agent in a queue for a link keeps its place and its rough route. A search for a need is left to finish, so that a
 // game may give an order in every frame.
@@ -254,7 +251,7 @@ uint64_t nf_crowd_plan_scratch_bytes(uint32_t slot_count) {
 void nf_crowd_plan(CrowdStep *step, uint64_t budget) {
     uint32_t *slots = ARENA_TAKE(step->context.arena, uint32_t, step->crowd->walkers.count);
     Round round = {step, FOR_NEEDS, slots, .allowance = budget};
-    for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
+    FOR_EACH_WITH(slot, step->crowd, AWAKE) {
         Walker *walker = &step->crowd->walkers.items[slot];
         if (walker->planning.need == NEED_NOTHING && walker->planning.doubt == DOUBT_NONE) continue;
         if (walker->planning.doubt == DOUBT_FRESH) walker->planning.doubt = DOUBT_ROUGH;

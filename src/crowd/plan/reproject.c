@@ -2,6 +2,7 @@
 
 #include "crowd/links/links.h"
 #include "crowd/plan/plan.h"
+#include "crowd/sleep.h"
 #include "nav/mesh/variants.h"
 #include "nav/query/locate.h"
 #include "nav/query/walk.h"
@@ -96,7 +97,8 @@ void nf_crowd_reproject(CrowdStep *step, Reprojections *reprojections) {
         Walker *walker = &step->crowd->walkers.items[slot];
         if (!step->context.entities->bodies.items[slot].exists) continue;
         if (is_stranded(walker)) nf_regain_footing(step, slot, reprojections->rebakes);
-        if (awaits_ground(walker) && walker->mesh != NONE && reprojections->rebakes) nf_walker_reconsider(walker);
+        if (awaits_ground(walker) && walker->mesh != NONE && reprojections->rebakes)
+            nf_walker_reconsider(step->crowd, walker);
     }
     for (uint32_t i = 0; i < reprojections->walkers.count; i++) {
         const Reprojection *agent = &reprojections->walkers.items[i];
@@ -185,12 +187,13 @@ static bool could_gain(const Walker *walker, Box box, double ratio, const Shortc
     return least_way(here, box, shortcuts, slack) + least_way(goal, box, shortcuts, slack) < ratio * left + slack;
 }
 
-void nf_walker_reconsider(Walker *walker) {
+void nf_walker_reconsider(Crowd *crowd, Walker *walker) {
     bool gave_up = walker->activity == NFK_ACTIVITY_NO_PATH && !walker->order.is_quiet;
     if (gave_up) walker->rest = (RestPlace){0};
     if (walker->route.ahead != NONE && !walker->order.falls_short) {
         raise_doubt(walker, DOUBT_OUTDATED);
     } else if (walker->route.ahead != NONE || gave_up || awaits_ground(walker)) {
+        wake(crowd, (uint32_t)(walker - crowd->walkers.items));
         walker->planning.need = NEED_PATH;
     }
 }
@@ -201,13 +204,14 @@ static void review_route(const CrowdStep *step, const DynamicLevel *dynamic, Wal
     bool frees = change->freed >> walker->access.team & 1;
     bool blocks = change->blocked >> walker->access.team & 1;
     if (walker->route.ahead == NONE || (frees && walker->order.falls_short)) {
-        if (frees) nf_walker_reconsider(walker);
+        if (frees) nf_walker_reconsider(step->crowd, walker);
         return;
     }
     Box box = box_grown(change->box, mesh->radius + UNMOVED);
     double ratio = nf_cost_ratio(dynamic, walker->access.profile);
     if (change->reprices && ratio == 1 && !mesh->forbidden) return;
-    if (frees && could_gain(walker, box, ratio, shortcuts, snap_reach(mesh->radius))) nf_walker_reconsider(walker);
+    if (frees && could_gain(walker, box, ratio, shortcuts, snap_reach(mesh->radius)))
+        nf_walker_reconsider(step->crowd, walker);
     if (blocks && is_route_cut(&step->crowd->routes, walker, mesh, box)) walker->planning.need = NEED_PATH;
 }
 

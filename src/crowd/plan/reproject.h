@@ -27,4 +27,4 @@ void nf_reprojections_free(const Memory *memory, Reprojections *reprojections);
 void nf_crowd_review_routes(const CrowdStep *step, const DynamicLevel *dynamic, const LevelChanges *changes);
 
 // Has a walker plan again, if it is under way or once found no way.
-void nf_walker_reconsider(Walker *walker);
+void nf_walker_reconsider(Crowd *crowd, Walker *walker);

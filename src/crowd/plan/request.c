@@ -6,6 +6,7 @@
 #include "nav/stream/frontier.h"
 
 #define CORNER_RADII 3    // by which a sharp corner may keep a follower farther from its leader
+#define LONG_DETOUR 1.0   // metres: an agent that was pushed so far behind a wall may have a better way from there
 #define FRESH_SECONDS 1   // without progress, within which a detour's length is not held against an agent
 #define ON_GOAL 0.01      // metres
 #define DETOUR_LENGTH 3   // metres past the hidden point at which a detour rejoins, so that it has no kink
@@ -240,6 +241,9 @@ bool nf_request_take_path(const CrowdStep *step, const PathRequest *request, Pat
                                                       : sketch_length(routes, &walker->route, path);
     walker->lost_sight = !same_point(request->start.at, walker->location.at);
     walker->planning.is_chosen &= request->is_detour;
+    if (request->is_detour && walker->planning.sketch_left == 0 && !is_returning(walker) &&
+        distance_left(walker) > was_left + LONG_DETOUR)
+        raise_doubt(walker, DOUBT_OUTDATED);
     if (request->is_barred) walker->planning.avoids_blockers = step->crowd->blockers.count > 0;
     take_up_route(step, request, walker, was_left);
     return true;

@@ -25,9 +25,10 @@
 
 #include "crowd/follow/progress.h"
 #include "crowd/resolve/evacuation.h"
+#include "crowd/sleep.h"
 
-#define JAMMED_SECONDS 2    // in which nobody in its jam has got on, before an agent asks for an escort
-#define OVERDUE_SECONDS 120 // without progress, after which it does so however well others get on
+#define JAMMED_SECONDS 3    // in which nobody in its jam has got on, before an agent asks for an escort
+#define OVERDUE_SECONDS 180 // without progress, after which it does so however well others get on
 #define PASSAGE_RADII 24    // of route that an escort clears where agents cannot pass each other,
 #define OPEN_RADII 6        // and elsewhere
 #define APART_RADII 40      // between escorts on open ground
@@ -63,7 +64,9 @@ static uint32_t rank_of(const CrowdStep *step, const Walker *walker) {
 // Inside a passage, pushing an agent only drives it ahead, past any bay into which it could have stepped.
 static bool needs_escort(const CrowdStep *step, const Walker *walker) {
     const Progress *progress = &walker->progress;
-    if (progress->hindrance == HINDRANCE_NONE || is_blocked(walker) || !is_under_way(walker)) return false;
+    bool is_held_up =
+        progress->hindrance != HINDRANCE_NONE || is_hindered(walker); // perhaps by one that it only grazes
+    if (!is_held_up || is_blocked(walker) || !is_under_way(walker)) return false;
     double stalled = seconds_stalled(step, walker);
     if (walker->order.leader.id && progress->awaited.id == walker->order.leader.id) return false;
     if (walker->speed == 0 || walker->activity == NFK_ACTIVITY_PLANNING) return false;
@@ -141,7 +144,7 @@ static void line_up(const CrowdStep *step) {
     for (uint32_t i = escorts->count; i-- > 0;) {
         if (!has_passer(step, &escorts->items[i])) remove_escort(escorts, i);
     }
-    for (uint32_t slot = 0; slot < step->crowd->walkers.count; slot++) {
+    FOR_EACH_WITH(slot, step->crowd, AWAKE) {
         Walker *walker = &step->crowd->walkers.items[slot];
         if (!step->context.entities->bodies.items[slot].exists) continue;
         if (needs_escort(step, walker)) add_escort(step, head_of_queue(step, slot), rank_of(step, walker));
@@ -166,6 +169,7 @@ static bool give_duties(const Evacuation *evacuation, const Escort *escort, Evac
         const Occupant *occupant = &evacuation->occupants.items[i];
         Walker *walker = &step->crowd->walkers.items[occupant->slot];
         if (!occupant->has_duty) continue;
+        wake(step->crowd, occupant->slot);
         walker->duty = (Duty){occupant->target, occupant->to_spot, DUTY_MAKE_WAY, escort->still_rounds > 0};
         walker->progress.awaited = escort->passer;
         if (passer->progress.escorts == 0) walker->progress.jammed_steps = 0;
@@ -190,6 +194,7 @@ static bool plan_escort(Evacuation *evacuation, Escort *escort) {
     double left = distance_left(passer);
     double stretch = max_of(left - escort->until + 2 * radius, OPEN_RADII * radius);
     if (passer->duty.kind != DUTY_NONE) return false;
+    wake(step->crowd, slot);
     escort->idle_rounds = left < escort->best - radius ? 1 : escort->idle_rounds + 1;
     if (left < escort->best - radius) escort->best = (float)left;
     escort->evacuates |= is_tangled(step, passer);

@@ -14,7 +14,7 @@ namespace Navfolk
         Level = 1,
         /// <summary>polygons; edges along walls are opaque, and the others faint</summary>
         Navmesh = 2,
-        /// <summary>a disc in the colour of its activity, its facing and its velocity</summary>
+        /// <summary>a disc in the colour of its activity, its facing and its velocity; points of interest</summary>
         Agents = 4,
         /// <summary>each agent's corners ahead and whom it waits for; groups' paths and places</summary>
         Paths = 8,
