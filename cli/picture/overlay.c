@@ -43,6 +43,7 @@ void overlay_draw(Canvas *canvas, const View *view, const Stage *stage, double b
                             {NFK_DRAW_SENSES, 1, 0.6 * boldness, 0},
                             {NFK_DRAW_WAYPOINTS, 1.5, 1, 0},
                             {NFK_DRAW_LINKS, 3, 1, 0},
+                            {NFK_DRAW_INTERESTS, 1.5, 1, 0},
                             {NFK_DRAW_TACTICS, 1.5, 1, 0},
                             {NFK_DRAW_COMBAT, 2.5, 1, 0}};
     for (size_t i = 0; i < COUNT_OF(styles); i++) draw_layer(canvas, view, stage, styles[i]);

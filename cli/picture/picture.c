@@ -34,9 +34,12 @@ static const nfk_drawing *draw_layers(const Stage *stage, uint32_t layers, uint3
 }
 
 Picture *picture_begin(const Stage *stage, uint32_t navmesh) {
-    // Sight and shots reach beyond the level, and must not widen the view. The coarse graph would hide the paths.
+    // Sight, shots and interests reach beyond the level, and must not widen the view. The coarse graph would hide the
+    // paths.
     const nfk_drawing *drawing = draw_layers(
-        stage, NFK_DRAW_ALL & ~(NFK_DRAW_SENSES | NFK_DRAW_COMBAT | NFK_DRAW_GATES | NFK_DRAW_TACTICS), navmesh);
+        stage,
+        NFK_DRAW_ALL & ~(NFK_DRAW_SENSES | NFK_DRAW_COMBAT | NFK_DRAW_INTERESTS | NFK_DRAW_GATES | NFK_DRAW_TACTICS),
+        navmesh);
     Picture *picture = allocate(1, sizeof *picture);
     picture->stage = stage;
     picture->view = view_fit(stage, drawing);

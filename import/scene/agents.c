@@ -29,8 +29,8 @@ static Field entry_of(const Cast *cast, uint32_t index) {
 }
 
 static nfk_status enrol(Cast *cast, Field agent, Member *member) {
-    static const char *const keys[] = {"name",       "kind", "at",     "facing",   "goal",   "follow", "route",
-                                       "route_mode", "ward", "target", "crouched", "detail", NULL};
+    static const char *const keys[] = {"name",  "kind",       "at",   "facing", "goal",     "follow",
+                                       "route", "route_mode", "ward", "target", "crouched", NULL};
     TRY(nf_field_record(agent, keys, nf_scene_trait_keys));
     Field name = nf_field_get(agent, "name");
     if (!name.node) return NFK_OK;
@@ -81,11 +81,12 @@ static nfk_status join_squad(const Scene *scene, Field agent, const Member *memb
     return name ? nf_scene_blame(scene, squad, nfk_agent_set_squad(scene->world, member->handle, name)) : NFK_OK;
 }
 
-static nfk_status set_detail(const Scene *scene, Field field, nfk_agent agent) {
-    static const char *const details[] = {"auto", "full", "low", NULL};
+static nfk_status set_detail(const Scene *scene, Field agent, const Member *member) {
+    Field field = nf_field_get(agent, "detail");
+    if (!field.node && member->kind) field = nf_field_get(member->kind->field, "detail");
     uint32_t detail = NFK_DETAIL_AUTO;
-    TRY(nf_field_choice(field, details, &detail));
-    return nf_scene_blame(scene, field, nfk_agent_set_detail(scene->world, agent, detail));
+    TRY(nf_scene_read_detail(field, &detail));
+    return nf_scene_blame(scene, field, nfk_agent_set_detail(scene->world, member->handle, detail));
 }
 
 static nfk_status create(Cast *cast, uint32_t index) {
@@ -102,7 +103,7 @@ static nfk_status create(Cast *cast, uint32_t index) {
     uint32_t crouched = 0;
     TRY(nf_field_flag(nf_field_get(agent, "crouched"), &crouched));
     TRY(nf_scene_blame(scene, agent, nfk_agent_crouch(scene->world, member->handle, crouched)));
-    TRY(set_detail(scene, nf_field_get(agent, "detail"), member->handle));
+    TRY(set_detail(scene, agent, member));
     TRY(join_squad(scene, agent, member, &def));
     return list_append(&scene->agents, &member->handle, 1, sizeof member->handle) ? NFK_OK
                                                                                   : FAIL_NO_MEMORY(scene->source);

@@ -39,6 +39,7 @@ const char *const nf_scene_trait_keys[] = {"radius",
                                            "costs",
                                            "crouch",
                                            "squad",
+                                           "detail",
                                            NULL};
 
 static nfk_status read_gait(const Scene *scene, Field map, nfk_agent_def *def) {
@@ -58,6 +59,11 @@ static nfk_status read_gait(const Scene *scene, Field map, nfk_agent_def *def) {
     TRY(nf_field_flag(nf_field_get(map, "takes_turns"), &def->takes_turns));
     TRY(nf_field_flag(nf_field_get(map, "yields_to_enemies"), &def->yields_to_enemies));
     return nf_field_choice(nf_field_get(map, "mover"), movers, &def->mover);
+}
+
+nfk_status nf_scene_read_detail(Field field, uint32_t *detail) {
+    static const char *const details[] = {"auto", "full", "low", NULL};
+    return nf_field_choice(field, details, detail);
 }
 
 nfk_status nf_scene_read_team(Field field, uint32_t *team) {
@@ -190,7 +196,9 @@ static nfk_status read_brain(const Scene *scene, Field brain, nfk_agent_def *def
 static nfk_status read_mind(const Scene *scene, Field map, nfk_agent_def *def) {
     TRY(read_brain(scene, nf_field_get(map, "brain"), def));
     TRY(nf_field_map(nf_field_get(map, "variables")));
-    const char *squad = NULL; // only checked here: the agent joins it once it exists
+    uint32_t detail = 0;
+    TRY(nf_scene_read_detail(nf_field_get(map, "detail"), &detail));
+    const char *squad = NULL; // this and the detail are only checked here, and set once the agent exists
     TRY(nf_field_name(nf_field_get(map, "squad"), &squad));
     const void *group = NULL;
     TRY(nf_field_reference(nf_field_get(map, "patrol"), &scene->patrol_groups, "patrol group", &group));

@@ -11,6 +11,7 @@ extern const char *const nf_scene_trait_keys[];
 nfk_status nf_scene_read_traits(const Scene *scene, Field map, nfk_agent_def *def);
 
 nfk_status nf_scene_read_team(Field field, uint32_t *team);
+nfk_status nf_scene_read_detail(Field field, uint32_t *detail);
 
 // A list of teams, as a bit for each.
 nfk_status nf_scene_read_teams(Field field, uint64_t *teams);

@@ -69,7 +69,8 @@ nfk_status nfk_agent_signal(nfk_world *world, nfk_agent agent, const char *name)
     nfk_symbol signals[MAX_SIGNALS];
     nf_get_signals(nf_brains_of(world), instance, signals);
     if (!nf_add_signal(signals, symbol))
-        return FAIL(nf_error_of(world), NFK_LIMIT, "an agent takes at most %d signals in a step", MAX_SIGNALS);
+        return FAIL(nf_error_of(world), NFK_LIMIT, "an agent takes at most %d signals between two thoughts",
+                    MAX_SIGNALS);
     nf_set_signals(nf_brains_of(world), instance, signals);
     return NFK_OK;
 }

@@ -154,8 +154,8 @@ static const Node *deciding_node(AgentContext *agent, const Node *condition) {
     return condition;
 }
 
-// Signals and fresh stimuli last for one step. A transition clears them too, so that the next state does not react to
-// the same ones.
+// Signals and fresh stimuli last for one thought. A transition clears them too, so that the next state does not react
+// to the same ones.
 static void clear_triggers(AgentContext *agent) {
     if (agent->instance->has_signals)
         nf_set_signals(agent->step->brains, agent->instance, (nfk_symbol[MAX_SIGNALS]){0});
@@ -276,11 +276,13 @@ void nf_brains_think(BrainStep *step) {
     uint32_t turn = 1 + (uint32_t)(step->context->number % period);
     for (uint32_t slot = 0; slot < step->brains->instances.count; slot++) {
         const Body *body = &step->context->entities->bodies.items[slot];
-        if (body->turn && body->turn != turn) continue;
+        bool has_turn_now = body->turn == turn;
+        bool was_denied = slot > 0 && slot == step->brains->first_searcher;
+        if (body->turn && !has_turn_now && !was_denied) continue;
         prefetch_agents(step, slot);
         if (!instance_at(step->brains, slot) || body->dead) continue;
         AgentContext agent = agent_context_at(step, slot);
-        if (body->turn) agent.steps = period;
+        if (has_turn_now) agent.steps = period;
         think(&agent);
     }
     nf_arena_give_back(step->context->arena, step->objective_counts);

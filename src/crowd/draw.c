@@ -72,5 +72,5 @@ void nf_crowd_draw(Canvas *canvas, nfk_world *world) {
         }
         if (begin_layer(canvas, NFK_DRAW_AGENTS)) draw_agent(canvas, body, walker);
     }
-    if (begin_layer(canvas, NFK_DRAW_AGENTS)) nf_interests_draw(canvas, &step);
+    if (begin_layer(canvas, NFK_DRAW_INTERESTS)) nf_interests_draw(canvas, &step);
 }

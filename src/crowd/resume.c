@@ -50,12 +50,13 @@ static void serialise_giving_way(Archive *archive, Walker *walker) {
     serialise_heading(archive, &walker->flow.lane);
     nf_serialise_float(archive, &walker->flow.momentum, 0, MAX_MOMENTUM);
     nf_serialise_u8(archive, &walker->flow.contest, MAX_CONTEST);
-    nf_serialise_u8(archive, &walker->flow.checks_between, UINT8_MAX);
-    nf_serialise_u8(archive, &walker->flow.checks_since, walker->flow.checks_between);
+    nf_serialise_u8(archive, &walker->flow.skipped_looks, UINT8_MAX);
+    nf_serialise_bool(archive, &walker->flow.is_in_street);
     nf_serialise_bool(archive, &walker->flow.sees_crowd);
     nf_serialise_vec2f(archive, &walker->avoidance.shove, 2 * NFK_MAX_SPEED);
     nf_serialise_float(archive, &walker->avoidance.frustration, 0, 1);
     nf_serialise_u16(archive, &walker->avoidance.calm_steps, LONG_CALM);
+    nf_serialise_bool(archive, &walker->avoidance.is_clear);
     nf_serialise_u8(archive, &walker->rest.tries, MAX_RETURN_TRIES);
     nf_serialise_u8(archive, &walker->rest.status, REST_CLOSING);
     if (walker->rest.status == REST_HOME) {

@@ -5,14 +5,17 @@
 
 #define CACHED_EDGES 120000 // about 6 MB of mesh
 
-// Sorting and taking turns need less than steering and moving, whose lists are of slots, sorted indices and reviews.
+static uint64_t larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
+// Moving has lists of slots, of sorted indices and of reviews. Taking turns and assigning detail need less.
 uint64_t nf_crowd_scratch_bytes(uint32_t slot_count) {
-    uint64_t moving = 3 * arena_bytes((uint64_t)slot_count + WIDEST_LANES, sizeof(uint32_t)) +
-                      arena_bytes(slot_count, sizeof(AvoidanceWork)) + arena_bytes(slot_count, sizeof(bool));
-    uint64_t planning = nf_crowd_plan_scratch_bytes(slot_count);
-    uint64_t resolving = nf_crowd_resolve_scratch_bytes(slot_count);
-    uint64_t most = moving > planning ? moving : planning;
-    return most > resolving ? most : resolving;
+    uint64_t list = arena_bytes((uint64_t)slot_count + WIDEST_LANES, sizeof(uint32_t));
+    uint64_t sorting = list + nf_spatial_scratch_bytes(slot_count);
+    uint64_t moving = 3 * list + arena_bytes(slot_count, sizeof(AvoidanceWork)) + arena_bytes(slot_count, sizeof(bool));
+    return larger(larger(sorting, moving),
+                  larger(nf_crowd_plan_scratch_bytes(slot_count), nf_crowd_resolve_scratch_bytes(slot_count)));
 }
 
 void nf_crowd_scratch_init(const Memory *memory, CrowdScratch *scratch) {

@@ -1,7 +1,8 @@
 // Sleep. An agent that has nothing to do and is left in peace falls asleep, and no phase of the crowd visits it. It
 // keeps its place in the spatial index and its avoidance input, so others still walk round it.
 //
-// Whatever changes an agent's body, settings or order must wake it. So does a neighbour that presses on it.
+// Whatever changes an agent's body, settings or order must wake it. So does a neighbour that presses on it. An edit may
+// ask a napper to plan again without waking it, since it does that before its next stride.
 #pragma once
 
 #include <string.h>

@@ -97,11 +97,12 @@ typedef struct {
 
 // How an agent makes its way through a crowd. flow/outlook.c keeps it.
 typedef struct {
-    Heading lane;    // the direction that it takes; zero to head for its next point
-    float momentum;  // metres that it has lately walked on among agents that go another way
-    uint8_t contest; // above 0 while it knows of a contested jam ahead. It falls each time that it is passed on
-    uint8_t checks_since, checks_between; // since it last looked ahead, and until it does again
-    bool sees_crowd;                      // ahead, so that another route may be quicker
+    Heading lane;          // the direction that it takes; zero to head for its next point
+    float momentum;        // metres that it has lately walked on among agents that go another way
+    uint8_t contest;       // above 0 while it knows of a contested jam ahead. It falls each time that it is passed on
+    uint8_t skipped_looks; // checks at which it will not look ahead
+    bool is_in_street;     // among others who may come against it: see flow/side.h
+    bool sees_crowd;       // ahead, so that another route may be quicker
 } Flow;
 
 // What avoidance has made of an agent's preferred velocity. follow/move.c keeps it.
@@ -110,6 +111,7 @@ typedef struct {
     Vec2f shove;            // the velocity at which others push it along; zero unless it stands or defers
     float frustration;      // from 0 to 1: the share of its speed that others have lately cost it
     uint16_t calm_steps;    // since it was last shoved
+    bool is_clear;          // it overlapped nobody in its last step, so it is in no pile
 } Avoidance;
 
 // An agent with low detail naps between its turns: see detail.h.

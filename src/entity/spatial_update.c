@@ -12,7 +12,7 @@ typedef struct {
 
 uint64_t nf_spatial_scratch_bytes(uint32_t slot_count) {
     return arena_bytes(slot_count, sizeof(Point)) + arena_bytes(2 * (uint64_t)slot_count, sizeof(uint64_t)) +
-           arena_bytes(slot_count, sizeof(Run));
+           arena_bytes(slot_count, sizeof(Run)) + arena_bytes(slot_count, sizeof(float));
 }
 
 static void take_out(SpatialIndex *spatial, uint32_t slot) {
@@ -113,8 +113,10 @@ void nf_spatial_update(SpatialIndex *spatial, const Entities *entities, const ui
     const Body *bodies = entities->bodies.items;
     SpatialSort sort = nf_spatial_begin(arena, entities->bodies.count);
     Run *runs = ARENA_TAKE(arena, Run, entities->bodies.count);
+    float *radii = ARENA_TAKE(arena, float, entities->bodies.count); // by slot, so that no body is read at random
     for (const uint32_t *slot = slots; slot < slots + count; slot++) {
         take_out(spatial, *slot);
+        radii[*slot] = (float)bodies[*slot].radius;
         if (bodies[*slot].exists) spatial_add(&sort, *slot, point_of(ground_of(bodies[*slot].pose.position)));
     }
     const uint64_t *entries = nf_sort_by_upper_half(sort.entries, sort.entries + sort.count, sort.count);
@@ -126,7 +128,7 @@ void nf_spatial_update(SpatialIndex *spatial, const Entities *entities, const ui
         spatial->keys.items[sorted] = (uint32_t)(*entry >> 32);
         spatial->x.items[sorted] = sort.points[slot].x;
         spatial->z.items[sorted] = sort.points[slot].z;
-        spatial->radii.items[sorted] = (float)bodies[slot].radius;
+        spatial->radii.items[sorted] = radii[slot];
     }
     NF_ASSERT(spatial->count == agent_count(entities));
     nf_spatial_index_cells(spatial);

@@ -2,4 +2,4 @@
 // digest of the state of tests/everything as it plays. `make pin` writes it.
 #pragma once
 
-#define PINNED_STAMP 0x82af2f2c47f24ef1U
+#define PINNED_STAMP 0xb05b8e18f053351eU

@@ -27,8 +27,7 @@ static uint64_t larger(uint64_t a, uint64_t b) {
 // The most of the arena that the phases hold at one time.
 static uint64_t scratch_bytes(const nfk_world *world) {
     uint32_t slot_count = world->content.state.entities.bodies.count;
-    uint64_t bytes = nf_spatial_scratch_bytes(slot_count);
-    bytes = larger(bytes, nf_sense_scratch_bytes(slot_count));
+    uint64_t bytes = nf_sense_scratch_bytes(slot_count);
     bytes = larger(bytes, nf_brain_scratch_bytes(world->content.state.combat.zones.count));
     bytes = larger(bytes, nf_crowd_scratch_bytes(slot_count));
     bytes = larger(bytes, nf_traffic_scratch_bytes(world));

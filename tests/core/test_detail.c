@@ -78,6 +78,51 @@ static void a_walk_takes_as_long_in_fewer_strides(void **state) {
     }
 }
 
+static void a_stride_never_overshoots_the_goal(void **state) {
+    for (int speed = 2; speed <= 14; speed += 3) {
+        nfk_world *world = make_room(30, -5, 0, 60, 7);
+        nfk_agent_def def = walker_at(world, xz(0, 3), speed);
+        def.acceleration = 100;
+        nfk_agent agent = add_agent(world, def);
+        assert_ok(nfk_agent_go_to(world, agent, xz(20, 3)));
+        assert_ok(nfk_agent_set_detail(world, agent, NFK_DETAIL_LOW));
+        for (int step = 0; step < 400; step++) {
+            run_steps(world, 1);
+            assert_between(pose_of(world, agent).position.x, 0, 20.03);
+        }
+        assert_int_equal(steering_of(world, agent).activity, NFK_ACTIVITY_ARRIVED);
+        nfk_world_destroy(world);
+    }
+}
+
+static double time_crowds(double width, uint32_t detail) {
+    nfk_world *world = make_room(30, -30, -15, 30, 15);
+    add_box(world, -8, -16, 8, -width / 2);
+    add_box(world, -8, width / 2, 8, 16);
+    for (int i = 0; i < 32; i++) {
+        int rank = i / 8;
+        nfk_vec3 start = xz((i % 2 ? 1 : -1) * (14 + 2.0 * rank), i % 8 - 3.5);
+        assert_ok(nfk_agent_set_detail(world, send_walker(world, start, xz(-start.x, start.z), 3), detail));
+    }
+    for (uint32_t arrived = 0; arrived < 32 && nfk_world_time(world) < 200;) {
+        run_steps(world, 1);
+        for (uint32_t i = 0; i < nfk_world_events(world).count; i++)
+            arrived += nfk_event_at(nfk_world_events(world), i)->type == NFK_EVENT_ARRIVED;
+    }
+    double seconds = nfk_world_time(world);
+    nfk_world_destroy(world);
+    return seconds;
+}
+
+static void crowds_pass_in_a_street_almost_as_soon(void **state) {
+    double full = 0, low = 0;
+    for (int decimetres = 24; decimetres <= 42; decimetres += 6) {
+        full += time_crowds(decimetres / 10.0, NFK_DETAIL_FULL);
+        low += time_crowds(decimetres / 10.0, NFK_DETAIL_LOW);
+    }
+    assert_between(low / full, 0.7, 1.3);
+}
+
 static void smooth_poses_glide_through_a_nap(void **state) {
     nfk_world *world = make_room(30, -5, 0, 60, 7);
     nfk_agent agent = send_walker(world, xz(0, 3), xz(55, 3), 3);
@@ -134,6 +179,8 @@ int main(void) {
         cmocka_unit_test(detail_follows_points_of_interest_and_what_is_asked),
         cmocka_unit_test(bad_points_are_refused_and_change_nothing),
         cmocka_unit_test(a_walk_takes_as_long_in_fewer_strides),
+        cmocka_unit_test(crowds_pass_in_a_street_almost_as_soon),
+        cmocka_unit_test(a_stride_never_overshoots_the_goal),
         cmocka_unit_test(smooth_poses_glide_through_a_nap),
         cmocka_unit_test(a_brain_keeps_time),
         cmocka_unit_test(a_war_with_low_detail_replays_from_any_save),

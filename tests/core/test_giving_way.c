@@ -110,6 +110,21 @@ static void two_pass_in_a_wide_door_without_waiting(void **state) {
     finish(world, 2, 13.5);
 }
 
+static void a_large_walker_passes_a_small_idler_in_a_corridor(void **state) {
+    for (int decimetres = 34; decimetres <= 46; decimetres += 3) {
+        nfk_world *world = make_room(30, 0, 0, 60, decimetres / 10.0);
+        nfk_agent idler = add_agent(world, walker_at(world, xz(15, decimetres / 20.0), 3));
+        nfk_agent_def large = walker_at(world, xz(2, decimetres / 20.0), 3);
+        large.radius = 1;
+        assert_ok(nfk_agent_go_to(world, add_agent(world, large), xz(55, decimetres / 20.0)));
+        for (int second = 0; second < 15; second++) {
+            run_for(world, 1);
+            assert_near(pose_of(world, idler).position.x, 15, 5);
+        }
+        finish(world, 1, 30);
+    }
+}
+
 // Each hugs its wall, so that they graze each other and neither is quite in the other's way.
 static void two_do_not_wedge_in_a_gap_that_is_exactly_as_wide_as_both(void **state) {
     for (int centimetres = 198; centimetres <= 203; centimetres++) {
@@ -368,6 +383,7 @@ int main(void) {
         cmocka_unit_test(a_slanted_door_is_no_different),
         cmocka_unit_test(the_one_who_comes_second_waits_outside_and_says_for_whom),
         cmocka_unit_test(two_pass_in_a_wide_door_without_waiting),
+        cmocka_unit_test(a_large_walker_passes_a_small_idler_in_a_corridor),
         cmocka_unit_test(two_do_not_wedge_in_a_gap_that_is_exactly_as_wide_as_both),
         cmocka_unit_test(an_endless_stream_lets_one_through_the_other_way),
         cmocka_unit_test(the_lower_priority_backs_out_of_a_corridor),

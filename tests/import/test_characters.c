@@ -147,6 +147,21 @@ static void zones_and_the_match_are_set(void **state) {
     nfk_world_destroy(world);
 }
 
+static void interests_and_detail_are_set(void **state) {
+    (void)state;
+    nfk_world *world = world_from("yard.yaml", YARD "kinds: {extra: {detail: low}}\n"
+                                                    "agents: [{name: hero, at: [2, 2]}, {kind: extra, at: [4, 2]}]\n"
+                                                    "interests: [{agent: hero, radius: 6}, {at: [9, 8], radius: 3}]");
+    nfk_interest interests[2];
+    assert_int_equal(nfk_interest_list(world, interests, 2, sizeof *interests), 2);
+    assert_true(interests[0].agent.id == nfk_agent_find(world, "hero").id && interests[0].radius == 6);
+    assert_true(interests[1].position.x == 9 && interests[1].position.z == 8 && interests[1].radius == 3);
+    nfk_detail detail;
+    assert_int_equal(nfk_agent_get_detail(world, nfk_agent_find(world, "agent2"), &detail, sizeof detail), NFK_OK);
+    assert_int_equal(detail.asked, NFK_DETAIL_LOW);
+    nfk_world_destroy(world);
+}
+
 // Why ann, at (5, 5), does or does not see bob, at (15, 5), past what the text puts between them.
 static uint32_t reason_past(const char *walls, const char *obstacles) {
     char scene[512];
@@ -236,6 +251,7 @@ int main(void) {
         cmocka_unit_test(waypoints_come_as_a_list_or_in_groups),
         cmocka_unit_test(landmarks_lie_on_a_3d_level),
         cmocka_unit_test(zones_and_the_match_are_set),
+        cmocka_unit_test(interests_and_detail_are_set),
         cmocka_unit_test(obstacles_hide_and_pits_do_not),
         cmocka_unit_test(mistakes_in_characters),
         cmocka_unit_test(mistakes_in_routes),

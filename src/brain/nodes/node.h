@@ -232,7 +232,7 @@ static inline uint32_t number_of(const AgentContext *agent, const Node *node) {
     return (uint32_t)(node - agent->nodes) - brain_of(agent->step->brains, agent->instance)->first_node;
 }
 
-// Whether this is a step in which the agent looks. Nodes make their dearer choices only then.
+// Whether the agent was due to look since its last thought. Nodes make their dearer choices only then.
 static inline bool is_looking_now(const AgentContext *agent) {
     return had_turn(agent->context, agent->observer->phase, look_period(agent->context), agent->steps);
 }
@@ -276,8 +276,8 @@ static inline double thought_seconds(const AgentContext *agent) {
 // Adds this thought to a cell that counts steps, and returns the seconds that the cell stood for before.
 static inline double count_step(const AgentContext *agent, uint32_t *progress) {
     uint32_t steps = *progress;
-    *progress += steps <= UINT32_MAX - agent->steps ? agent->steps
-                                                    : 0; // wrapping round to 0 would say that the node has stopped
+    // Wrapping round to 0 would say that the node has stopped.
+    if (steps <= UINT32_MAX - agent->steps) *progress += agent->steps;
     return steps * agent->context->seconds + SOON;
 }
 

@@ -102,15 +102,18 @@ static Bottleneck weigh_gap(const Probe *probe) {
     if (dot(sub(metres_of(probe->walker->location.at), middle), axis) > 0) axis = scale(axis, -1);
     double seconds = 0; // that they would take in single file
     uint32_t seen = 0;
-    SpatialScan scan = scan_box(step->context.spatial, box_around(middle, probe->gap_along + probe->gap_width));
+    double reach = probe->gap_along + probe->gap_width / 2 + 2 * probe->radius;
+    SpatialScan scan = scan_box(step->context.spatial, box_around(middle, reach));
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan), seen++) {
         uint32_t slot = step->context.spatial->slots.items[sorted];
         const Walker *other = &step->crowd->walkers.items[slot];
+        Vec2 away = sub(metres_of(sorted_point(step->context.spatial, sorted)), middle);
+        if (dot(away, away) > reach * reach || other == probe->walker || !is_under_way(other) || other->speed == 0)
+            continue;
+        double load = load_on_gap(probe, other, middle, axis, probe->gap_along);
         const Body *body = &step->context.entities->bodies.items[slot];
-        if (other == probe->walker || !is_under_way(other) || other->speed == 0) continue;
-        if (fabs(body->pose.position.y - probe->gap_y) > body->height + probe->gap_along / 2) continue;
-        seconds +=
-            load_on_gap(probe, other, middle, axis, probe->gap_along) * PITCH_RADII * body->radius / other->speed;
+        if (load > 0 && fabs(body->pose.position.y - probe->gap_y) <= body->height + probe->gap_along / 2)
+            seconds += load * PITCH_RADII * body->radius / other->speed;
     }
     *probe->work += seen / AGENTS_A_WORK;
     double files = 1 + probe->gap_width / (FILE_RADII * probe->radius);

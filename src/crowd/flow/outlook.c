@@ -88,8 +88,11 @@ static Heading veer(const Outlook *outlook, Heading lane, double side, double le
 void nf_crowd_look_ahead(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
     Flow *flow = &walker->flow;
-    uint32_t checks = ++flow->checks_since;
-    if (checks < flow->checks_between) return;
+    if (flow->skipped_looks > 0 && stride_steps(walker) == 1) { // one that naps has few checks anyway
+        flow->skipped_looks--;
+        return;
+    }
+    uint32_t checks = flow->is_in_street ? 1 : OPEN_CHECKS; // since its last look
     Outlook outlook;
     take_outlook(step, walker, avoidance_input_of(step, slot), &outlook);
     uint8_t contest = next_contest(walker, &outlook, checks);
@@ -106,6 +109,10 @@ void nf_crowd_look_ahead(const CrowdStep *step, uint32_t slot) {
     }
     double momentum = next_momentum(step, walker, &outlook, checks);
     if (street.is_in_place) momentum = max_of(momentum, RIGHT_OF_WAY);
-    *flow = (Flow){choice.lane, (float)momentum, contest, .checks_between = street.exists ? 1 : OPEN_CHECKS,
+    *flow = (Flow){choice.lane,
+                   (float)momentum,
+                   contest,
+                   .skipped_looks = street.exists ? 0 : OPEN_CHECKS - 1,
+                   .is_in_street = street.exists,
                    .sees_crowd = choice.straight_delay > outlook.range / 2};
 }

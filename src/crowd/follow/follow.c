@@ -123,9 +123,9 @@ static double pace_for(const CrowdStep *step, const Walker *walker, const Body *
     if (walker->duty.kind == DUTY_PASS) room = clamp(aim->left - walker->duty.metres, 0, room);
     double runout = min_of(room, aim->ahead + walker->route.point.runout);
     if (walker->order.passes && walker->route.point.next == NONE) runout += PASSING_RUNOUT;
-    double braking = BRAKING_SHARE * acceleration_of(move_settings_of(step->crowd, walker));
-    if (braking * (runout - top * step->context.seconds) > top * top / 2) return top;
     double seconds = stride_seconds(step, walker);
+    double braking = BRAKING_SHARE * acceleration_of(move_settings_of(step->crowd, walker));
+    if (braking * (runout - top * seconds) > top * top / 2) return top;
     double speed = min_of(braking_speed(runout, braking, seconds), runout / seconds);
     if (aim->leader && room > 0) speed += max_of(dot(widen(aim->leader->velocity), aim->direction), 0);
     return min_of(speed, top);

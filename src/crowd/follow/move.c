@@ -122,7 +122,8 @@ static bool move_body(const CrowdStep *step, uint32_t slot, const AvoidanceResul
     body->stride = (PoseChange){0};
     if (walker->mesh == NONE || body->dead) return false;
     take_result(step, result, walker);
-    if (result->overlaps || (is_ghost(input) && is_solid(step, slot))) nf_rest_forget_place(walker);
+    walker->avoidance.is_clear = !result->overlaps && !(is_ghost(input) && is_solid(step, slot));
+    if (!walker->avoidance.is_clear) nf_rest_forget_place(walker);
     Vec2 facing = next_facing(input, walker, before.facing, turn_limit_of(step, walker));
     walker->avoidance.facing = narrow(facing);
     bool walks = !is_zero(walker->avoidance.velocity);

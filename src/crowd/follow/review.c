@@ -36,7 +36,8 @@ static Neighbours look_around(const CrowdStep *step, uint32_t slot, Vec2 directi
         if (!can_touch(own, other) || gap > JAM_RADII * own->radius) continue;
         if (input_has_order(other) && other->speed > 0 && input_jammed_steps(other) < found.jammed_steps)
             found.jammed_steps = input_jammed_steps(other);
-        if (gap < least_firm_gap &&
+        bool may_stand_firm = other->speed == 0 || (other->authority ^ own->authority) & TEAM_MASK;
+        if (may_stand_firm && gap < least_firm_gap &&
             stands_firm(step, spatial->slots.items[sorted], &step->crowd->walkers.items[slot])) {
             least_firm_gap = gap;
             found.blocker = spatial->slots.items[sorted];

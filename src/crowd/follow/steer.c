@@ -166,7 +166,7 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     PreferredVelocity preferred = nf_crowd_follow(step, slot, is_due);
     if (step->with_vehicles)
         preferred.velocity = nf_crowd_mind_vehicles(step, walker, body, preferred.velocity, preferred.left);
-    bool is_buried = speed > 0 && settings->avoids && is_in_pile(step, slot);
+    bool is_buried = speed > 0 && !walker->avoidance.is_clear && settings->avoids && is_in_pile(step, slot);
     if (is_buried) preferred.velocity = nf_crowd_leave_pile(step, slot, preferred.velocity);
     Vec2 push = push_of(walker, preferred);
 

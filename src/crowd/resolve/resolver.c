@@ -61,6 +61,14 @@ static uint32_t rank_of(const CrowdStep *step, const Walker *walker) {
     return (uint32_t)(2 * (walker->priority + MAX_PRIORITY) + (walker->order.leader.id ? 1 : 2));
 }
 
+// A passage is measured for the largest body that an agent may meet, and the one in its way may be smaller.
+static bool has_room_to_pass(const CrowdStep *step, const Walker *walker) {
+    const Body *bodies = step->context.entities->bodies.items;
+    uint32_t other = slot_of(step->context.entities, walker->progress.awaited);
+    double radius = bodies[walker - step->crowd->walkers.items].radius;
+    return other != NONE && walker->claim.gap > 2 * PASSING_ROOM * (radius + bodies[other].radius);
+}
+
 // Inside a passage, pushing an agent only drives it ahead, past any bay into which it could have stepped.
 static bool needs_escort(const CrowdStep *step, const Walker *walker) {
     const Progress *progress = &walker->progress;
@@ -73,7 +81,8 @@ static bool needs_escort(const CrowdStep *step, const Walker *walker) {
     if (stalled < progress->escorts * progress->escorts) return false;
     bool is_inside = is_inside_passage(walker);
     if (is_waiting(&walker->claim) && !is_inside) return seconds_jammed(step, walker) >= 4 * JAMMED_SECONDS;
-    if (is_inside && !walker->claim.is_door && progress->hindrance == HINDRANCE_OPPOSED && !is_waiting(&walker->claim))
+    if (is_inside && !walker->claim.is_door && progress->hindrance == HINDRANCE_OPPOSED &&
+        !is_waiting(&walker->claim) && !has_room_to_pass(step, walker))
         return true;
     return seconds_jammed(step, walker) >= JAMMED_SECONDS ||
            (stalled >= OVERDUE_SECONDS && progress->hindrance == HINDRANCE_OPPOSED);

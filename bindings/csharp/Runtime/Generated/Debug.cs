@@ -14,7 +14,7 @@ namespace Navfolk
         Level = 1,
         /// <summary>polygons; edges along walls are opaque, and the others faint</summary>
         Navmesh = 2,
-        /// <summary>a disc in the colour of its activity, its facing and its velocity; points of interest</summary>
+        /// <summary>a disc in the colour of its activity, its facing and its velocity; faint with low detail</summary>
         Agents = 4,
         /// <summary>each agent's corners ahead and whom it waits for; groups' paths and places</summary>
         Paths = 8,
@@ -34,6 +34,8 @@ namespace Navfolk
         Index = 1024,
         /// <summary>the coarse graph that gives agents rough paths: its gates, and the ways between them</summary>
         Gates = 2048,
+        /// <summary>a circle round each point of interest</summary>
+        Interests = 4096,
         /// <summary>spots, claims, squads, and the candidates of picks: greener and taller if better</summary>
         Tactics = 16384,
         /// <summary>lanes, rails, footpaths and trajectories</summary>
