@@ -34,7 +34,7 @@
 #define MOVING_SECONDS 2     // an agent that has made progress in this time is worth waiting for
 #define OPPOSITE (-0.6)      // the cosine below which two headings oppose each other
 #define QUEUE_SPACING 2.9    // radii, times the square root of the place in the queue
-#define ENTERING_PER_WIDTH 3 // agents that may be on their way in, for each that fits abreast
+#define ENTERING_PER_WIDTH 2 // agents that may be on their way in, for each that fits abreast
 #define FRONT_RADII 3        // from a mouth, within which an agent would block those behind it if it queued
 #define ALERT_RADII 12       // beyond the end of a queue, within which other agents learn of it
 #define MAX_SAMPLES 192      // enough for the longest passage that scout.c claims
