@@ -81,8 +81,7 @@ static bool has_parameter(const nfk_node_type *type, const char *name) {
 // parameter, unless it can be read as a parameter.
 static bool is_only_child(const Outline *outline, Field value) {
     nfk_node_type type;
-    if (declares(outline, "subtrees", value.name) || !nfk_node_type_find(value.name, &type, sizeof type))
-        return false;
+    if (declares(outline, "subtrees", value.name) || !nfk_node_type_find(value.name, &type, sizeof type)) return false;
     if (type.max_children == 0 || type.needs_parameter || nf_field_get(value, "do").node) return false;
     if (!type.parameters[0]) return true;
     if (nf_field_is(value, NODE_TEXT))

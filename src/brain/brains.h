@@ -34,8 +34,8 @@ typedef struct Brains {
 #define BRAIN_ARRAYS(EACH) \
     LIBRARY_ARRAYS(EACH) \
     EACH(brains.instances) \
-    EACH(brains.cells) PATROL_ARRAYS(EACH) EACH(brains.spots.all) EACH(brains.spots.by_place) EACH(brains.claims) \
-        EACH(brains.members)
+    EACH(brains.cells) \
+    PATROL_ARRAYS(EACH) EACH(brains.spots.all) EACH(brains.spots.by_place) EACH(brains.claims) EACH(brains.members)
 
 // Buffers that grow as searches need. They are neither saved nor rolled back, and no result depends on them.
 typedef struct {

@@ -31,9 +31,12 @@ static void gather(const CrowdStep *step, const AvoidanceInput *own, Outlook *ou
              run.begin++) {
             const AvoidanceInput *other = &inputs[run.begin];
             Point away = offset(centre, (Point){other->x, other->z});
-            bool counts = (role_of(other) == ROLE_STANDS) | (input_priority(other) >= input_priority(own));
+            bool is_near = exact_dot(away, away) < reach * reach;
+            bool stands = role_of(other) == ROLE_STANDS;
+            bool has_rank = input_priority(other) >= input_priority(own);
+            bool shares_storey = can_touch(own, other);
             sorted[count] = (int32_t)run.begin;
-            count += (uint32_t)((exact_dot(away, away) < reach * reach) & can_touch(own, other) & counts);
+            count += (uint32_t)(is_near & shares_storey & (stands | has_rank)); // no predictor could learn a branch
         }
     }
     for (uint32_t i = 0; i < WIDEST_LANES; i++) sorted[count + i] = (int32_t)(own - inputs);
