@@ -94,3 +94,8 @@ groups:
   - {name: pair, members: [tom, tim], goal: [36, 8], facing: [0, 1], formation: line, spacing: 1, width: 6, speed: 2,
      match_speed: true, or_nearest: true}
   - {name: escort, slots: [[1, 0], [-1, 0]]}
+spots:
+  - {name: bench, tags: seat, slots: [[44, 12], [46, 12]], facing: [0, 1]}
+interests:
+  - {agent: hero, radius: 100}
+  - {at: [5, 5], radius: 10}
