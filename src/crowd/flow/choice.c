@@ -14,7 +14,7 @@
 #define BUDGET_SHARE 4      // choices get this part of the path budget, on top of it
 #define MAX_TRIED 3         // other ways that one choice tries
 #define MIN_GAIN 1.5        // seconds that another way must save,
-#define MIN_GAIN_SHARE 0.1  // besides this share of the wait
+#define MIN_GAIN_SHARE 0.2  // besides this share of the wait
 #define REJOINING_RADII 100 // of route past the bottleneck, within which another way must have joined it again
 #define SEARCH_WORK 4000    // polygons that a search for one may take
 

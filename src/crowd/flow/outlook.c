@@ -112,6 +112,7 @@ void nf_crowd_look_ahead(const CrowdStep *step, uint32_t slot) {
     }
     double momentum = next_momentum(step, walker, &outlook, checks);
     if (street.is_in_place) momentum = max_of(momentum, RIGHT_OF_WAY);
+    if (street.is_astray) momentum = min_of(momentum, RIGHT_OF_WAY / 2.0);
     *flow = (Flow){choice.lane,
                    (float)momentum,
                    contest,

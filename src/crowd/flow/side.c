@@ -2,11 +2,12 @@
 
 #include "nav/query/walk.h"
 
-#define STREET_RADII 48 // between walls, beyond which there is always room to get round a queue
-#define FREE_RADII 10   // that are left free, however wide the street
-#define AHEAD_RADII 6   // at which there must be walls too, or this is only a door
-#define VEERING 0.5     // the sine of the angle by which an agent veers, for each radius that it intrudes
-#define STEEPEST 0.7    // the greatest such sine
+#define STREET_RADII 48  // between walls, beyond which there is always room to get round a queue
+#define FREE_RADII 10    // that are left free, however wide the street
+#define AHEAD_RADII 6    // at which there must be walls too, or this is only a door
+#define VEERING 0.5      // the sine of the angle by which an agent veers, for each radius that it intrudes
+#define ASTRAY_RADII 2.8 // of intrusion, from which an agent is squarely in the oncoming lane
+#define STEEPEST 0.7     // the greatest such sine
 
 static double room_towards(const Mesh *mesh, NavLocation from, Vec2 way) {
     NavLocation end = from;
@@ -56,5 +57,6 @@ Street nf_measure_street(const CrowdStep *step, const Walker *walker, const Outl
         advance(mesh, &step->crowd->routes, &probe, AHEAD_RADII * outlook->radius);
         if (intrusion_at(mesh, &probe, outlook->radius) == -HUGE_VAL) return (Street){0};
     }
-    return (Street){true, here > -HUGE_VAL && here < 1, clamp(VEERING * max_of(here, ahead), -1, STEEPEST)};
+    return (Street){true, here > -HUGE_VAL && here<1, here> ASTRAY_RADII,
+                    clamp(VEERING * max_of(here, ahead), -1, STEEPEST)};
 }
