@@ -5,13 +5,13 @@
 #include "nav/query/walk.h"
 #include "nav/stream/frontier.h"
 
-#define CORNER_RADII 3    // by which a sharp corner may keep a follower farther from its leader
-#define LONG_DETOUR 1.0   // metres: an agent that was pushed so far behind a wall may have a better way from there
-#define FRESH_SECONDS 1   // without progress, within which a detour's length is not held against an agent
-#define ON_GOAL 0.01      // metres
-#define DETOUR_LENGTH 3   // metres past the hidden point at which a detour rejoins, so that it has no kink
-#define BEARING_LENGTH 4  // metres along a path, at which its bearing is taken
-#define WORTH_TURNING 0.8 // a path of less than this share of the route's length is taken even if it leads back
+#define CORNER_RADII 3     // by which a sharp corner may keep a follower farther from its leader
+#define LONG_DETOUR 1.0    // metres: an agent that was pushed so far behind a wall may have a better way from there
+#define FRESH_SECONDS 1    // without progress, within which a detour's length is not held against an agent
+#define ON_GOAL 0.01       // metres
+#define DETOUR_LENGTH 3.0F // metres past the hidden point at which a detour rejoins, so that it has no kink
+#define BEARING_LENGTH 4   // metres along a path, at which its bearing is taken
+#define WORTH_TURNING 0.8  // a path of less than this share of the route's length is taken even if it leads back
 
 static void report_no_path(Walker *walker, uint8_t cause) {
     if (walker->order.falls_short != SHORT_OF_GOAL) set_pending_event(walker, NFK_EVENT_NO_PATH, cause);
@@ -33,7 +33,7 @@ bool nf_find_rejoining_location(const Routes *routes, const Walker *walker, cons
     const RoutePoint *point = &routes->points.items[walker->route.ahead];
     // A route that is not the shortest is rejoined at once, or the detour might go by the way that it shuns.
     bool is_roundabout = walker->planning.is_chosen || (walker->planning.avoids_blockers && !is_blocked(walker));
-    double until = point->left - (is_roundabout ? 0 : DETOUR_LENGTH);
+    double until = point->left - (is_roundabout ? 0.0F : DETOUR_LENGTH);
     if (nears_sketch(walker)) {
         double left = distance_left(walker);
         until = min_of(until, left - TRACED_LENGTH - walker->speed);

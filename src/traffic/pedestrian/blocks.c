@@ -130,7 +130,8 @@ double nf_cost_of_blocks(const Blocks *blocks, double from, double to) {
 
 double nf_slow_for_blocks(const TrafficContext *context, Vehicle *pedestrian, const Blocks *blocks, double speed) {
     const Block *first = first_in_line(blocks, pedestrian->driver.aside);
-    double limit = first ? max_of(first->begin - STOP_GAP, 0) / context->step.seconds : INFINITY;
+    if (!first) return speed;
+    double limit = max_of(first->begin - STOP_GAP, 0) / context->step.seconds;
     if (limit >= speed) return speed;
     if (pedestrian->claims != NONE) {
         bool has_waited = seconds_stood(context, pedestrian) > CROSSING_PATIENCE;
