@@ -65,6 +65,16 @@ static void run_fight(FightStep *fight, BrainStep *brains) {
     nf_brains_stop_dead(brains);
 }
 
+static void run_planning(nfk_world *world, CrowdStep *crowd) {
+    world->phases[PHASE_PLAN].work = 0;
+    nf_groups_run(nf_group_step(world, crowd), plan_budget(world) / 2);
+    nf_crowd_resolve(crowd);
+    nf_crowd_take_turns(crowd);
+    nf_crowd_plan(crowd, plan_budget(world));
+    nf_crowd_choose_routes(crowd, plan_budget(world));
+    if (nf_crowd_serve_links(crowd)) nf_crowd_sort(crowd, &world->spatial);
+}
+
 // After a failure, the step does not run.
 static nfk_status prepare_step(nfk_world *world) {
     TRY(nf_bake_within_budget(world));
@@ -102,13 +112,7 @@ static nfk_status step(nfk_world *world) {
     run_fight(&fight, &brains);
     end_phase(&watch, PHASE_FIGHT);
 
-    world->phases[PHASE_PLAN].work = 0;
-    nf_groups_run(nf_group_step(world, &crowd), plan_budget(world) / 2);
-    nf_crowd_resolve(&crowd);
-    nf_crowd_take_turns(&crowd);
-    nf_crowd_plan(&crowd, plan_budget(world));
-    nf_crowd_choose_routes(&crowd, plan_budget(world));
-    if (nf_crowd_serve_links(&crowd)) nf_crowd_sort(&crowd, &world->spatial);
+    run_planning(world, &crowd);
     end_phase(&watch, PHASE_PLAN);
 
     nf_crowd_steer(&crowd);
