@@ -222,5 +222,6 @@ void build_everything(nfk_world *world, uint32_t walkers) {
     add_company(world);
     build_tactics(world);
     build_traffic(world);
+    add_joiner(world);
     MUST(world, nfk_blob_set(world, "game", "level one", 10));
 }

@@ -24,6 +24,9 @@ void build_everything(nfk_world *world, uint32_t walkers);
 void build_tactics(nfk_world *world);
 void build_traffic(nfk_world *world);
 
+// An agent that walks to the pavement and joins it. It needs both the level and the traffic.
+void add_joiner(nfk_world *world);
+
 // Makes the host's edits for this step, and runs it. They depend only on the world, so a loaded one plays on.
 void play_everything(nfk_world *world);
 

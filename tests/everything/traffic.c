@@ -49,8 +49,7 @@ static void add_orders(nfk_world *world) {
     MUST(world, nfk_vehicle_create(world, &police, NULL));
 }
 
-// An agent that walks to the pavement and joins it.
-static void add_joiner(nfk_world *world) {
+void add_joiner(nfk_world *world) {
     nfk_agent_def agent = nfk_agent_defaults(world);
     nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_PEDESTRIAN);
     agent.position = ground(66, 14);
@@ -80,5 +79,4 @@ void build_traffic(nfk_world *world) {
     trip.depart = 8;
     MUST(world, nfk_vehicle_create(world, &trip, NULL));
     add_orders(world);
-    add_joiner(world);
 }
