@@ -3,9 +3,9 @@
 #include "crowd/follow/progress.h"
 #include "crowd/sleep.h"
 
-#define STALL_SECONDS 2          // without progress, after which an agent stays awake
-#define NAPPING_FRUSTRATION 0.15 // above which it does likewise, since it must soon push
-#define LINK_NOTICE 30           // metres from a link, within which it does too
+#define STALL_SECONDS 2         // without progress, after which an agent stays awake
+#define NAPPING_FRUSTRATION 0.1 // above which it does likewise, since it must soon push
+#define LINK_NOTICE 30          // metres from a link, within which it does too
 #define RING_SEGMENTS 48
 #define INTEREST_COLOUR 0x9b59d0a0U
 
@@ -74,8 +74,7 @@ static bool needs_every_step(const CrowdStep *step, uint32_t slot) {
     if (!is_under_way(walker) || walker->mover != NFK_MOVER_NAVFOLK || walker->event) return true;
     if (walker->planning.need != NEED_NOTHING || is_searched_for(step->crowd, slot)) return true;
     return walker->duty.kind != DUTY_NONE || walker->claim.status != CLAIM_NONE || nears_link(walker) ||
-           seconds_stalled(step, walker) >= STALL_SECONDS || walker->avoidance.frustration > NAPPING_FRUSTRATION ||
-           walker->flow.is_in_street;
+           seconds_stalled(step, walker) >= STALL_SECONDS || walker->avoidance.frustration > NAPPING_FRUSTRATION;
 }
 
 void nf_crowd_consider_nap(const CrowdStep *step, uint32_t slot) {

@@ -2,7 +2,7 @@
 // steps in one stride. In between it naps: it sleeps (sleep.h) with its route and velocity, until its turn or an order.
 //
 // Agents keep apart as ever, since no stride uses more than half of a gap. They arrive as ever, since an agent that is
-// held up, meets others in a street, or has a part in a passage, a link or an escort, stays awake.
+// held up, or has a part in a passage, a link or an escort, stays awake.
 #pragma once
 
 #include "crowd/crowd.h"
