@@ -81,7 +81,7 @@ void make_scene(Scene *scene, uint64_t seed) {
     uint32_t sizes = random_below(random, 2) ? 1 : 2 + random_below(random, 2);
     scene->level = (Level){scene->world, random, .width = 2 * largest};
     build_level(&scene->level, scene->family);
-    for (uint32_t i = 0; i < sizes; i++) {
+    for (uint32_t i = 0; i < sizes && i < sizeof radii / sizeof *radii; i++) {
         nfk_bake_def bake = nfk_bake_defaults(scene->world);
         bake.radius = radii[i];
         require(nfk_bake(scene->world, &bake));
