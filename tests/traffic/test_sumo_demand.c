@@ -8,8 +8,10 @@
     EDGE("c", "d", "105,110 5,110", "") \
     EDGE("d", "a", "0,105 0,5", "") \
     EDGE("b", "e", "115,0 200,50", "") \
-    EDGE("e", "c", "200,60 115,110", "") TURN("ab", "bc", "") TURN("bc", "cd", "") TURN("cd", "da", "") \
-        TURN("da", "ab", "") TURN("ab", "be", "") TURN("be", "ec", "") TURN("ec", "cd", "")
+    EDGE("e", "c", "200,60 115,110", "") \
+    TURN("ab", "bc", "") \
+    TURN("bc", "cd", "") \
+    TURN("cd", "da", "") TURN("da", "ab", "") TURN("ab", "be", "") TURN("be", "ec", "") TURN("ec", "cd", "")
 
 static double trip_time(const char *additional, const char *routes) {
     nfk_world *world = make_from_sumo(LOOP, additional, routes);

@@ -117,8 +117,9 @@ static void test_left_before_right_and_right_before_left(void **state) {
     EDGE("c", "d", "201,0 300,0", "bidi='dc'") \
     EDGE("d", "c", "300,0 201,0", "bidi='cd'") \
     EDGE("d", "e", "320,-2 400,-2", "") \
-    EDGE("e", "d", "400,2 320,2", "") TURN("ab", "bc", "") TURN("bc", "cd", "") TURN("cd", "de", "") \
-        TURN("ed", "dc", "") TURN("dc", "cb", "") TURN("cb", "ba", "")
+    EDGE("e", "d", "400,2 320,2", "") \
+    TURN("ab", "bc", "") \
+    TURN("bc", "cd", "") TURN("cd", "de", "") TURN("ed", "dc", "") TURN("dc", "cb", "") TURN("cb", "ba", "")
 
 static void test_the_two_directions_take_turns_on_a_shared_track(void **state) {
     for (int period = 7; period < 30; period += 9) {
