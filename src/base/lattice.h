@@ -141,6 +141,13 @@ static inline Box box_overlap(Box a, Box b) {
                  {a.high.x < b.high.x ? a.high.x : b.high.x, a.high.z < b.high.z ? a.high.z : b.high.z}};
 }
 
+// From a point in metres; 0 inside the box.
+static inline double distance_to_box(Vec2 point, Box box) {
+    Vec2 low = metres_of(box.low);
+    Vec2 high = metres_of(box.high);
+    return distance(point, (Vec2){clamp(point.x, low.x, high.x), clamp(point.z, low.z, high.z)});
+}
+
 static inline Box box_grown(Box box, double metres) {
     Vec2 margin = {metres, metres};
     return (Box){point_of(sub(metres_of(box.low), margin)), point_of(add(metres_of(box.high), margin))};

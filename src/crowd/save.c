@@ -33,7 +33,7 @@ static void serialise_move_settings(Archive *archive, const CrowdStep *step, Wal
 // Whether the order needs a new path: it is new, its leader has moved, or the level has changed.
 static bool is_path_pending(const Crowd *crowd, uint32_t slot) {
     const Walker *walker = &crowd->walkers.items[slot];
-    bool is_searching = crowd->request.active && crowd->request.slot == slot && !crowd->request.is_detour;
+    bool is_searching = is_searched_for(crowd, slot) && !crowd->request.is_detour;
     bool is_pending = needs_path(walker) || walker->planning.drift > 0 || walker->planning.doubt == DOUBT_OUTDATED ||
                       (is_searching && crowd->request.doubt != DOUBT_ROUGH);
     return is_pending && !is_returning(walker);

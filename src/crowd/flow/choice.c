@@ -33,8 +33,7 @@ static bool may_choose(const Crowd *crowd, uint32_t slot) {
     if (!(is_queued || (walker->flow.sees_crowd && is_under_way(walker))) || walker->speed == 0) return false;
     if (walker->planning.choices >= ORDER_CHOICES) return false;
     return walker->planning.need == NEED_NOTHING && !walker->planning.avoids_blockers && !is_returning(walker) &&
-           walker->duty.kind == DUTY_NONE &&
-           !(crowd->request.active && crowd->request.slot == slot && crowd->request.doubt == DOUBT_NONE);
+           walker->duty.kind == DUTY_NONE && !(is_searched_for(crowd, slot) && crowd->request.doubt == DOUBT_NONE);
 }
 
 // A point that is neither end of a link, since a path that rejoins there would lose the link.

@@ -50,19 +50,13 @@ void nf_groups_run(GroupStep step, uint64_t budget) {
     }
 }
 
-static double distance_to_box(Point point, Box box) {
-    Vec2 low = metres_of(box.low);
-    Vec2 high = metres_of(box.high);
-    Vec2 at = metres_of(point);
-    return distance(at, (Vec2){clamp(at.x, low.x, high.x), clamp(at.z, low.z, high.z)});
-}
-
 // A change concerns a group if it is near a place, or if a way through it could be about as short as the rest of the
 // ribbon. That includes the ribbon itself.
 static bool is_concerned(const Groups *groups, const Group *group, Box box) {
     for (uint32_t i = 0; i < group->members.count; i++) {
         const Member *member = member_in(groups, group, i);
-        if (has_slot(member) && distance_to_box(member->slot.place.at, box) < member->slot.pitch) return true;
+        if (has_slot(member) && distance_to_box(metres_of(member->slot.place.at), box) < member->slot.pitch)
+            return true;
     }
     if (group->stations.count == 0) return false;
     Ribbon ribbon = ribbon_of(groups, group);
@@ -70,7 +64,7 @@ static bool is_concerned(const Groups *groups, const Group *group, Box box) {
     for (const Station *station = here; station < ribbon_end(ribbon); station++) {
         if (station->by_link) return true; // a link's cost does not tell how far it leads
     }
-    return distance_to_box(here->at.at, box) + distance_to_box(ribbon_end(ribbon)->at.at, box) <=
+    return distance_to_box(metres_of(here->at.at), box) + distance_to_box(metres_of(ribbon_end(ribbon)->at.at), box) <=
            ribbon_end(ribbon)->metres - here->metres + 2.0 * group->radius;
 }
 

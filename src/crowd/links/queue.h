@@ -39,7 +39,7 @@ static inline bool is_ready(const CrowdStep *step, const LinkApproach *approach)
 
 static inline bool awaits_path(const Crowd *crowd, uint32_t slot) {
     const Walker *walker = &crowd->walkers.items[slot];
-    bool is_searching = crowd->request.active && crowd->request.slot == slot && crowd->request.doubt != DOUBT_ROUGH;
+    bool is_searching = is_searched_for(crowd, slot) && crowd->request.doubt != DOUBT_ROUGH;
     return walker->planning.need != NEED_NOTHING || walker->planning.doubt == DOUBT_OUTDATED || is_searching;
 }
 

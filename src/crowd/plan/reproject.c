@@ -140,12 +140,6 @@ static bool is_route_cut(const Routes *routes, const Walker *walker, const Mesh 
     return false;
 }
 
-static double distance_to_box(Vec2 point, Box box) {
-    Vec2 low = metres_of(box.low);
-    Vec2 high = metres_of(box.high);
-    return distance(point, (Vec2){clamp(point.x, low.x, high.x), clamp(point.z, low.z, high.z)});
-}
-
 // The links that can cost less than a walk of their span, and so bring far places near a change.
 typedef struct {
     Box ends;   // empty if there are none
