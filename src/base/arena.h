@@ -16,6 +16,11 @@ static inline uint64_t arena_bytes(uint64_t count, size_t item_size) {
     return (count * item_size + ARENA_ALIGNMENT - 1) / ARENA_ALIGNMENT * ARENA_ALIGNMENT;
 }
 
+// Phases take turns, so the arena needs room only for the larger of two.
+static inline uint64_t larger(uint64_t a, uint64_t b) {
+    return a > b ? a : b;
+}
+
 // The arena must be empty. Returns false without memory.
 bool nf_arena_reserve(const Memory *memory, Arena *arena, uint64_t bytes);
 void nf_arena_free(const Memory *memory, Arena *arena);

@@ -40,3 +40,11 @@ typedef void RangeTask(void *data, uint32_t begin, uint32_t end);
 
 // Runs `task` over [0, count) in ranges of `grain`. No range may depend on another.
 void nf_parallel_for(const nfk_tasks *tasks, uint32_t count, uint32_t grain, RangeTask *task, void *data);
+
+// Writes to `kept` at most one number for each index of its range, and returns how many. None may be UINT32_MAX.
+typedef uint32_t SelectTask(void *data, uint32_t begin, uint32_t end, uint32_t *kept);
+
+// As nf_parallel_for, and joins what the ranges keep, in order. `kept` needs room for `count`. Returns its length. A
+// phase lists in this way what it leaves for the calling thread.
+uint32_t nf_parallel_select(const nfk_tasks *tasks, uint32_t count, uint32_t grain, SelectTask *task, void *data,
+                            uint32_t *kept);

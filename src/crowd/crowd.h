@@ -73,7 +73,8 @@ typedef struct {
     LinkApproaches approaches;
     Tracks tracks, tracks_near;
     Reservations reservations;
-    Planner planners[MAX_PLANNERS];
+    WorkerMemory planners_memory;
+    Planner planners[MAX_WORKERS];
     bool has_coarse_graph;  // every tile has its share
     PathQuery path_query;   // of the long search
     bool search_is_current; // path_query holds the request's search, with all its work done

@@ -5,10 +5,6 @@
 
 #define CACHED_EDGES 120000 // about 6 MB of mesh
 
-static uint64_t larger(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
-
 // Moving has lists of slots, of sorted indices and of reviews. Taking turns and assigning detail need less.
 uint64_t nf_crowd_scratch_bytes(uint32_t slot_count) {
     uint64_t list = arena_bytes((uint64_t)slot_count + WIDEST_LANES, sizeof(uint32_t));
@@ -20,7 +16,8 @@ uint64_t nf_crowd_scratch_bytes(uint32_t slot_count) {
 
 void nf_crowd_scratch_init(const Memory *memory, CrowdScratch *scratch) {
     nf_path_query_init(&scratch->path_query, memory);
-    for (int i = 0; i < MAX_PLANNERS; i++) nf_planner_init(&scratch->planners[i], memory);
+    nf_worker_memory_init(&scratch->planners_memory, memory);
+    for (int i = 0; i < MAX_WORKERS; i++) nf_planner_init(&scratch->planners[i], &scratch->planners_memory.memory);
     scratch->simd_lanes = nf_avoid_widest_simd();
     scratch->cached_edges = CACHED_EDGES;
 }
@@ -47,7 +44,7 @@ void nf_crowd_scratch_free(const Memory *memory, CrowdScratch *scratch) {
     ARRAY_FREE(memory, &scratch->tracks_near);
     nf_reservations_free(memory, &scratch->reservations);
     nf_path_query_free(&scratch->path_query);
-    for (int i = 0; i < MAX_PLANNERS; i++) nf_planner_free(&scratch->planners[i]);
+    for (int i = 0; i < MAX_WORKERS; i++) nf_planner_free(&scratch->planners[i]);
 }
 
 void nf_crowd_forget_search(CrowdScratch *scratch) {

@@ -20,10 +20,6 @@ static void end_phase(Stopwatch *watch, Phase phase) {
     watch->last = now;
 }
 
-static uint64_t larger(uint64_t a, uint64_t b) {
-    return a > b ? a : b;
-}
-
 // The most of the arena that the phases hold at one time.
 static uint64_t scratch_bytes(const nfk_world *world) {
     uint32_t slot_count = world->content.state.entities.bodies.count;

@@ -1,6 +1,8 @@
-// The plumbing under every area: sorting, symbols and named fields.
+// The plumbing under every area: sorting, symbols, named fields and parallel loops.
+#include <stdatomic.h>
 #include <stdio.h>
 
+#include "base/workers.h"
 #include "save/container.h"
 #include "support.h"
 
@@ -145,6 +147,58 @@ static void a_field_out_of_range_or_absent_without_a_default_is_refused_by_name(
     assert_string_equal(archive.failed_field, "needed");
 }
 
+enum { LOOP_SIZE = 5000, LOOP_GRAIN = 7 };
+
+typedef struct {
+    uint8_t visits[LOOP_SIZE];
+    atomic_int users[MAX_WORKERS];
+    atomic_bool has_clash;
+} LoopLog;
+
+// Each index costs 1.
+static uint64_t log_range(void *data, uint32_t worker, uint32_t begin, uint32_t end) {
+    LoopLog *log = data;
+    if (atomic_fetch_add(&log->users[worker], 1) != 0) log->has_clash = true;
+    for (uint32_t i = begin; i < end; i++) log->visits[i]++;
+    atomic_fetch_sub(&log->users[worker], 1);
+    return end - begin;
+}
+
+static void workers_never_share_scratch_and_run_every_range_that_the_budget_covers(void **state) {
+    for (uint32_t threads = 1; threads <= 2 * MAX_WORKERS; threads *= 2) {
+        nfk_pool *pool = nfk_pool_create(threads);
+        nfk_tasks tasks = nfk_pool_tasks(pool);
+        for (uint32_t budget = 0; budget < 2 * LOOP_SIZE; budget = 3 * budget + 1) {
+            LoopLog log = {0};
+            nf_parallel_work(&tasks, LOOP_SIZE, LOOP_GRAIN, budget, log_range, &log);
+            assert_false(log.has_clash);
+            for (uint32_t i = 0; i < LOOP_SIZE; i++)
+                assert_in_range(log.visits[i], i < budget, i < budget + (threads + 1) * LOOP_GRAIN);
+        }
+        nfk_pool_destroy(pool);
+    }
+}
+
+static uint32_t keep_multiples(void *data, uint32_t begin, uint32_t end, uint32_t *kept) {
+    uint32_t count = 0;
+    for (uint32_t i = begin; i < end; i++) {
+        if (i % *(const uint32_t *)data == 0) kept[count++] = i;
+    }
+    return count;
+}
+
+static void a_parallel_selection_keeps_its_order(void **state) {
+    static uint32_t kept[LOOP_SIZE];
+    nfk_pool *pool = nfk_pool_create(3);
+    nfk_tasks tasks = nfk_pool_tasks(pool);
+    for (uint32_t factor = 1; factor < 3 * LOOP_GRAIN; factor++) {
+        uint32_t count = nf_parallel_select(&tasks, LOOP_SIZE, LOOP_GRAIN, keep_multiples, &factor, kept);
+        assert_int_equal(count, (LOOP_SIZE + factor - 1) / factor);
+        for (uint32_t i = 0; i < count; i++) assert_int_equal(kept[i], i * factor);
+    }
+    nfk_pool_destroy(pool);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sorting_agrees_with_the_c_library_on_any_pattern),
@@ -152,6 +206,8 @@ int main(void) {
         cmocka_unit_test(a_counted_symbol_lasts_while_it_is_held_and_its_number_is_never_used_again),
         cmocka_unit_test(fields_may_be_added_dropped_reordered_and_widened),
         cmocka_unit_test(a_field_out_of_range_or_absent_without_a_default_is_refused_by_name),
+        cmocka_unit_test(workers_never_share_scratch_and_run_every_range_that_the_budget_covers),
+        cmocka_unit_test(a_parallel_selection_keeps_its_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -9,20 +9,13 @@
 #define REPAIR_REACH 4      // times the way that a goal has moved: how far from the end a repair begins, at least
 #define POINTS_A_WORK 4     // of a route, to look through
 
-static void *allocate(void *context, uint64_t bytes) {
-    const Planner *planner = context;
-    return planner->is_in_task ? NULL : planner->worlds->allocate(planner->worlds->context, bytes);
-}
-
-static void release(void *context, void *block, uint64_t bytes) {
-    const Planner *planner = context;
-    NF_ASSERT(!planner->is_in_task);
-    planner->worlds->release(planner->worlds->context, block, bytes);
-}
-
 void nf_planner_init(Planner *planner, const Memory *memory) {
-    *planner = (Planner){.memory = {allocate, release, planner}, .worlds = memory, .coarse.memory = &planner->memory};
-    nf_path_query_init(&planner->query, &planner->memory);
+    *planner = (Planner){.memory = memory, .coarse.memory = memory};
+    nf_path_query_init(&planner->query, memory);
+}
+
+void nf_planner_clear(Planner *planner) {
+    planner->answers.count = planner->points.count = planner->legs.count = 0;
 }
 
 // A request that is being answered.
@@ -45,8 +38,8 @@ static bool keep_path(Job *job, AnswerKind kind, Path path) {
     job->answer.kind = kind;
     job->answer.sketched = path.sketched;
     job->answer.points = (Range){planner->points.count, path.count};
-    planner->out_of_memory |= !ARRAY_APPEND(&planner->memory, &planner->points, path.locations, path.count) ||
-                              !ARRAY_APPEND(&planner->memory, &planner->legs, path.legs, path.count);
+    planner->out_of_memory |= !ARRAY_APPEND(planner->memory, &planner->points, path.locations, path.count) ||
+                              !ARRAY_APPEND(planner->memory, &planner->legs, path.legs, path.count);
     return true;
 }
 
@@ -132,23 +125,24 @@ static bool find_path(Job *job) {
     return (is_quick && try_exact(job, NEAR_WORK)) || try_coarse(job);
 }
 
-void nf_planner_run(Planner *planner, const CrowdStep *step, uint64_t allowance) {
-    planner->answers.count = planner->points.count = planner->legs.count = 0;
+uint64_t nf_planner_run(Planner *planner, const CrowdStep *step, const QueuePlace *places, uint32_t count,
+                        uint64_t allowance) {
+    uint64_t work = 0;
     planner->out_of_memory = false;
-    for (uint32_t i = 0; i < planner->place_count && allowance > 0 && !planner->out_of_memory; i++) {
-        uint32_t slot = planner->places[i].slot;
-        Job job = {planner, step, &step->crowd->walkers.items[slot], .allowance = allowance};
-        job.is_alone =
-            planner->places[i].leads_party && (i + 1 == planner->place_count || planner->places[i + 1].leads_party);
-        if (planner->places[i].leads_party) planner->has_party_search = false;
+    for (uint32_t i = 0; i < count && work < allowance && !planner->out_of_memory; i++) {
+        uint32_t slot = places[i].slot;
+        Job job = {planner, step, &step->crowd->walkers.items[slot], .allowance = allowance - work};
+        job.is_alone = places[i].leads_party && (i + 1 == count || places[i + 1].leads_party);
+        if (places[i].leads_party) planner->has_party_search = false;
         planner->out_of_memory =
             !nf_request_draft(step, &planner->query.connectivity, slot, &job.answer.draft, &job.answer.work);
         job.filter = nf_request_filter(step, &job.answer.draft.request);
         if (!planner->out_of_memory && job.answer.draft.request.active && !find_path(&job))
             job.answer.kind = ANSWER_TOO_HARD;
-        planner->out_of_memory |= !ARRAY_PUSH(&planner->memory, &planner->answers, job.answer);
-        allowance = work_left(&job);
+        planner->out_of_memory |= !ARRAY_PUSH(planner->memory, &planner->answers, job.answer);
+        work += job.answer.work;
     }
+    return work;
 }
 
 bool nf_planner_deliver(const Planner *planner, const CrowdStep *step, const Answer *answer) {
@@ -172,7 +166,7 @@ bool nf_planner_deliver(const Planner *planner, const CrowdStep *step, const Ans
 void nf_planner_free(Planner *planner) {
     nf_path_query_free(&planner->query);
     nf_coarse_free(&planner->coarse);
-    ARRAY_FREE(&planner->memory, &planner->answers);
-    ARRAY_FREE(&planner->memory, &planner->points);
-    ARRAY_FREE(&planner->memory, &planner->legs);
+    ARRAY_FREE(planner->memory, &planner->answers);
+    ARRAY_FREE(planner->memory, &planner->points);
+    ARRAY_FREE(planner->memory, &planner->legs);
 }

@@ -2,10 +2,9 @@
 // tries to repair a route whose goal has moved, an exact search if that may be short, and the coarse graph.
 #pragma once
 
+#include "base/workers.h"
 #include "crowd/plan/route.h"
 #include "nav/coarse/search.h"
-
-#define MAX_PLANNERS 8
 
 // The ends of one search.
 typedef struct {
@@ -47,17 +46,12 @@ typedef struct {
     uint64_t work;     // if this reaches the allowance that was left, the rest means nothing
 } Answer;
 
-// It must not move once it has been initialised.
 typedef struct {
-    Memory memory; // the world's, except that it refuses within a task, where the host's allocator may not be called
-    const Memory *worlds;
-    bool is_in_task;
+    const Memory *memory;
     PathQuery query;
     CoarseSearch coarse;
     bool has_party_search; // `coarse` was begun for the party in hand
 
-    const QueuePlace *places; // that it is to answer
-    uint32_t place_count;
     ARRAY(Answer) answers;
     NavLocations points;
     PathLegs legs;
@@ -68,9 +62,14 @@ typedef struct CrowdStep CrowdStep;
 
 void nf_planner_init(Planner *planner, const Memory *memory);
 
-// Answers its places in order, until their work reaches the allowance. An answer that fits within a smaller allowance
-// would have been the same with that one, so a planner may run ahead of others without changing any result.
-void nf_planner_run(Planner *planner, const CrowdStep *step, uint64_t allowance);
+// Forgets its answers.
+void nf_planner_clear(Planner *planner);
+
+// Adds the answers to some whole parties, in order, until their work reaches the allowance. Returns that work. An
+// answer that fits within a smaller allowance would have been the same with that one, so a planner may run ahead of
+// others without changing any result.
+uint64_t nf_planner_run(Planner *planner, const CrowdStep *step, const QueuePlace *places, uint32_t count,
+                        uint64_t allowance);
 
 // Acts on an answer. Call it on the calling thread. Returns false without memory.
 bool nf_planner_deliver(const Planner *planner, const CrowdStep *step, const Answer *answer);

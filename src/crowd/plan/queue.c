@@ -6,16 +6,16 @@
 // it has no state but where its round goes on.
 #include "base/error.h"
 #include "base/random.h"
-#include "base/tasks.h"
 #include "crowd/plan/footing.h"
 #include "crowd/plan/plan.h"
 #include "crowd/plan/request.h"
 #include "crowd/sleep.h"
 
 #define RANKS 4
-#define FAIR_PERIOD 4      // in one of this many steps ranks are ignored, so that every request is served in the end
-#define DOUBTS_SHARE 3     // doubts get this part of the budget at most, since nobody is waiting for them
-#define PLACES_A_PLANNER 4 // in one batch on threads, unless a party is larger
+#define FAIR_PERIOD 4    // in one of this many steps ranks are ignored, so that every request is served in the end
+#define DOUBTS_SHARE 3   // doubts get this part of the budget at most, since nobody is waiting for them
+#define PLACES_A_BATCH 8 // at least, since a party is never split
+#define SLOTS_A_TASK 1024
 
 typedef enum { FOR_NEEDS, FOR_DOUBTS } Purpose;
 
@@ -167,34 +167,52 @@ static uint32_t line_up(const Round *round, QueuePlace *places) {
     return count;
 }
 
-static void run_planners(void *data, uint32_t begin, uint32_t end) {
-    const Round *round = data;
-    for (Planner *planner = &round->step->scratch->planners[begin]; begin < end; begin++, planner++) {
-        planner->is_in_task = true;
-        nf_planner_run(planner, round->step, round->allowance);
-        planner->is_in_task = false;
+// A stretch of the queue that one planner answers.
+typedef struct {
+    const QueuePlace *places;
+    uint32_t count;
+    Planner *planner; // that has tried, or null
+    bool is_answered;
+    Range answers; // of that planner's
+} Batch;
+
+typedef struct {
+    const Round *round;
+    Batch *batches;
+} Deal;
+
+static uint32_t cut_into_batches(const QueuePlace *places, const QueuePlace *end, Batch *batches) {
+    uint32_t count = 0;
+    while (places < end) {
+        Batch *batch = &batches[count++];
+        *batch = (Batch){.places = places};
+        for (; places < end && (batch->count < PLACES_A_BATCH || !places->leads_party); places++) batch->count++;
     }
+    return count;
 }
 
-// Deals out the head of the queue, without splitting a party. Returns how many planners have some.
-static uint32_t deal(const CrowdStep *step, const QueuePlace *places, const QueuePlace *end) {
-    uint32_t share = step->context.tasks->run ? PLACES_A_PLANNER : NONE;
-    uint32_t used = 0;
-    for (; places < end && used < MAX_PLANNERS; used++) {
-        Planner *planner = &step->scratch->planners[used];
-        planner->places = places;
-        planner->place_count = 0;
-        for (; places < end && (planner->place_count < share || !places->leads_party); places++) planner->place_count++;
-    }
-    return used;
+static uint64_t answer_batch(const Round *round, Batch *batch, Planner *planner) {
+    uint32_t first = planner->answers.count;
+    uint64_t work = nf_planner_run(planner, round->step, batch->places, batch->count, round->allowance);
+    batch->planner = planner;
+    batch->is_answered = !planner->out_of_memory;
+    batch->answers = (Range){first, planner->answers.count - first};
+    return work;
 }
 
-// Acts on a planner's answers in order, for as long as their work fits. One that does not fit waits for the next step,
+static uint64_t answer_in_task(void *data, uint32_t worker, uint32_t begin, uint32_t end) {
+    const Deal *deal = data;
+    (void)end;
+    return answer_batch(deal->round, &deal->batches[begin], &deal->round->step->scratch->planners[worker]);
+}
+
+// Acts on a batch's answers in order, for as long as their work fits. One that does not fit waits for the next step,
 // unless it had all of `whole` to itself.
-static nfk_status deliver_answers(Round *round, const Planner *planner, uint64_t whole) {
+static nfk_status deliver_answers(Round *round, const Batch *batch, uint64_t whole) {
     const CrowdStep *step = round->step;
-    for (uint32_t i = 0; i < planner->answers.count && round->allowance > 0; i++) {
-        const Answer *answer = &planner->answers.items[i];
+    const Planner *planner = batch->planner;
+    for (uint32_t i = 0; i < batch->answers.count && round->allowance > 0; i++) {
+        const Answer *answer = &planner->answers.items[batch->answers.first + i];
         uint32_t slot = answer->draft.request.slot;
         Walker *walker = &step->crowd->walkers.items[slot];
         bool fits = answer->work < round->allowance;
@@ -204,7 +222,7 @@ static nfk_status deliver_answers(Round *round, const Planner *planner, uint64_t
         } else if (!waits) {
             *(round->purpose == FOR_NEEDS ? &walker->planning.need_is_hard : &walker->planning.doubt_is_hard) = true;
         }
-        if (is_fair_step(step) && planner->places[i].leads_party)
+        if (is_fair_step(step) && batch->places[i].leads_party)
             step->crowd->next_in_round[round->purpose] = waits ? slot : slot + 1;
         uint64_t work = fits ? answer->work : round->allowance;
         *step->work += work;
@@ -213,20 +231,29 @@ static nfk_status deliver_answers(Round *round, const Planner *planner, uint64_t
     return NFK_OK;
 }
 
-// A planner that needed more memory within its task runs again here, where it may have some.
-static nfk_status work_through(Round *round, const QueuePlace *places, const QueuePlace *end) {
+// Threads answer as many batches beforehand as the allowance is likely to cover. Any other is answered in its turn, as
+// is one whose planner needed more memory.
+static nfk_status work_through(Round *round, Batch *batches, uint32_t count) {
+    CrowdScratch *scratch = round->step->scratch;
+    const nfk_tasks *tasks = round->step->context.tasks;
     uint64_t whole = round->allowance;
-    while (places < end && round->allowance > 0) {
-        uint32_t used = deal(round->step, places, end);
-        if (used > 1) nf_parallel_for(round->step->context.tasks, used, 1, run_planners, round);
-        for (uint32_t i = 0; i < used && round->allowance > 0; i++) {
-            Planner *planner = &round->step->scratch->planners[i];
-            if (used == 1 || planner->out_of_memory) nf_planner_run(planner, round->step, round->allowance);
-            TRY(planner->out_of_memory ? NFK_NO_MEMORY : deliver_answers(round, planner, whole));
-            places += planner->place_count;
-        }
+    bool answers_ahead = tasks->run && count > 1;
+    if (answers_ahead) {
+        for (int i = 0; i < MAX_WORKERS; i++) nf_planner_clear(&scratch->planners[i]);
+        scratch->planners_memory.is_locked = true;
+        nf_parallel_work(tasks, count, 1, whole, answer_in_task, &(Deal){round, batches});
+        scratch->planners_memory.is_locked = false;
+    }
+    for (Batch *batch = batches; batch < batches + count && round->allowance > 0; batch++) {
+        if (!answers_ahead) nf_planner_clear(scratch->planners);
+        if (!batch->is_answered) answer_batch(round, batch, batch->planner ? batch->planner : scratch->planners);
+        TRY(batch->is_answered ? deliver_answers(round, batch, whole) : NFK_NO_MEMORY);
     }
     return NFK_OK;
+}
+
+static uint32_t most_batches(uint32_t place_count) {
+    return place_count / PLACES_A_BATCH + 1;
 }
 
 // The long search has up to half of the allowance first, so that neither it nor the planners can starve the other.
@@ -236,7 +263,9 @@ static nfk_status serve(Round *round) {
     TRY(run_long_searches(round, planners_lead ? 0 : (round->allowance + 1) / 2));
     if (round->count > 0 && round->allowance > 0) {
         QueuePlace *places = ARENA_TAKE(arena, QueuePlace, round->count);
-        nfk_status status = work_through(round, places, places + line_up(round, places));
+        uint32_t count = line_up(round, places);
+        Batch *batches = ARENA_TAKE(arena, Batch, most_batches(count));
+        nfk_status status = work_through(round, batches, cut_into_batches(places, places + count, batches));
         nf_arena_give_back(arena, places);
         TRY(status);
     }
@@ -245,18 +274,27 @@ static nfk_status serve(Round *round) {
 
 uint64_t nf_crowd_plan_scratch_bytes(uint32_t slot_count) {
     return 5 * arena_bytes(slot_count, sizeof(uint32_t)) + arena_bytes(slot_count, sizeof(QueuePlace)) +
-           2 * arena_bytes(slot_count, 1);
+           2 * arena_bytes(slot_count, 1) + arena_bytes(most_batches(slot_count), sizeof(Batch));
+}
+
+static uint32_t list_askers(void *data, uint32_t begin, uint32_t end, uint32_t *slots) {
+    Crowd *crowd = data;
+    uint32_t count = 0;
+    for (uint32_t slot = next_with(crowd, begin, AWAKE); slot < end; slot = next_with(crowd, slot + 1, AWAKE)) {
+        Walker *walker = &crowd->walkers.items[slot];
+        if (walker->planning.need == NEED_NOTHING && walker->planning.doubt == DOUBT_NONE) continue;
+        if (walker->planning.doubt == DOUBT_FRESH) walker->planning.doubt = DOUBT_ROUGH;
+        slots[count++] = slot;
+    }
+    return count;
 }
 
 void nf_crowd_plan(CrowdStep *step, uint64_t budget) {
-    uint32_t *slots = ARENA_TAKE(step->context.arena, uint32_t, step->crowd->walkers.count);
-    Round round = {step, FOR_NEEDS, slots, .allowance = budget};
-    FOR_EACH_WITH(slot, step->crowd, AWAKE) {
-        Walker *walker = &step->crowd->walkers.items[slot];
-        if (walker->planning.need == NEED_NOTHING && walker->planning.doubt == DOUBT_NONE) continue;
-        if (walker->planning.doubt == DOUBT_FRESH) walker->planning.doubt = DOUBT_ROUGH;
-        slots[round.count++] = slot;
-    }
+    Crowd *crowd = step->crowd;
+    uint32_t *slots = ARENA_TAKE(step->context.arena, uint32_t, crowd->walkers.count);
+    uint32_t count =
+        nf_parallel_select(step->context.tasks, crowd->walkers.count, SLOTS_A_TASK, list_askers, crowd, slots);
+    Round round = {step, FOR_NEEDS, slots, count, budget};
     nfk_status status = serve(&round);
     uint64_t most = (budget + DOUBTS_SHARE - 1) / DOUBTS_SHARE;
     round.purpose = FOR_DOUBTS;
