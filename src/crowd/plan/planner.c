@@ -38,7 +38,9 @@ static bool keep_path(Job *job, AnswerKind kind, Path path) {
     job->answer.kind = kind;
     job->answer.sketched = path.sketched;
     job->answer.points = (Range){planner->points.count, path.count};
-    planner->out_of_memory |= !ARRAY_APPEND(planner->memory, &planner->points, path.locations, path.count) ||
+    // The two arrays must stay in step even without memory, since they hold other batches' answers too.
+    planner->out_of_memory |= !ARRAY_MAKE_ROOM(planner->memory, &planner->legs, path.count) ||
+                              !ARRAY_APPEND(planner->memory, &planner->points, path.locations, path.count) ||
                               !ARRAY_APPEND(planner->memory, &planner->legs, path.legs, path.count);
     return true;
 }
