@@ -1,5 +1,5 @@
 // Debug drawing of roads, signals, vehicles and claims.
-#include "traffic/obstacles/obstacles.h"
+#include "traffic/rejoin/rejoin.h"
 
 #define ASPHALT 0x6b7280ffU
 #define JUNCTION 0x7c8492ffU
@@ -105,7 +105,18 @@ static void draw_orders(Canvas *canvas, const TrafficContext *context, const Veh
                  nf_lane_point(context->network, lane, far_side(&held)), CLAIMED);
 }
 
+static void draw_shunt(Canvas *canvas, const TrafficContext *context, const Vehicle *car) {
+    const Shunt *shunt = &free_pose_of(context, car)->shunt;
+    Pose pose = pose_of_free_car(context, car);
+    for (uint32_t i = shunt->count; i-- > 0;) {
+        Pose next = nf_pose_after(car, pose, shunt->moves[i], MOVE_LENGTH - (i + 1 == shunt->count ? shunt->gone : 0));
+        nf_draw_line(canvas, pose.position, next.position, CLAIMED);
+        pose = next;
+    }
+}
+
 static void draw_claims(Canvas *canvas, const TrafficContext *context, const Vehicle *vehicle) {
+    if (vehicle->stage == STAGE_PARKED) draw_shunt(canvas, context, vehicle);
     draw_orders(canvas, context, vehicle);
     for (const Claim *claim = claim_at(context, vehicle->claims); claim; claim = claim_at(context, claim->next)) {
         const Lane *lane = lane_of(context, claim->lane);

@@ -1,5 +1,5 @@
 // Traffic's working state in a save, and how traffic starts again without it.
-#include "traffic/drive/drive.h"
+#include "traffic/rejoin/rejoin.h"
 
 // A vehicle that is listed twice would be put on its lane twice. The validator has no memory with which to prove that
 // none is, so loading does.
@@ -19,6 +19,12 @@ static nfk_status check_listed_once(const TrafficContext *context) {
     return distinct == total ? NFK_OK : NFK_BAD_DATA;
 }
 
+static void resume_shunt(Archive *archive, Shunt *shunt) {
+    nf_serialise_u8(archive, &shunt->count, MAX_MOVES);
+    for (uint32_t i = 0; i < shunt->count; i++) nf_serialise_u8(archive, &shunt->moves[i], MOVE_KINDS - 1);
+    nf_serialise_double(archive, &shunt->gone, 0, MOVE_LENGTH);
+}
+
 static void resume_vehicle(Archive *archive, const TrafficContext *context, Vehicle *vehicle) {
     int32_t shift = (int32_t)vehicle->driver.shift;
     nf_serialise_i32(archive, &shift, -1, 1);
@@ -31,6 +37,7 @@ static void resume_vehicle(Archive *archive, const TrafficContext *context, Vehi
         nf_serialise_float(archive, &vehicle->stroll.hindered, 0, MAX_SECONDS);
         nf_serialise_float(archive, &vehicle->stroll.squeezing, 0, MAX_SECONDS);
     }
+    if (vehicle->free_pose != NONE) resume_shunt(archive, &free_pose_of(context, vehicle)->shunt);
     if (!is_reading(archive)) return;
     vehicle->driver.shift = (int8_t)shift;
     if (is_driving_car(vehicle)) nf_note_merge_lane(context, vehicle);

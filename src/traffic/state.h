@@ -83,7 +83,7 @@ typedef enum {
     STROLL_ON_PAVEMENT = 0,
     STROLL_AWAY = 1,
     STROLL_RETURNING = 2,
-    STROLL_STRANDED = 3 // its pavement is to go, and it returns to another once the roads have changed
+    STROLL_STRANDED = 3 // it has yet to find a pavement to return to, and waits while the roads change
 } StrollState;
 
 // What only a pedestrian has.
@@ -94,11 +94,22 @@ typedef struct {
     bool is_body_borrowed; // the body is an agent of the game's, and outlives the pedestrian
 } Stroll;
 
+#define MOVE_KINDS 6 // forwards or backwards, and left, straight or right
+#define MAX_MOVES 47
+
+// The way by which a car that is on no lane gets back to one: see rejoin/rejoin.h.
+typedef struct {
+    uint8_t moves[MAX_MOVES]; // the last is made first
+    uint8_t count;
+    double gone; // metres of that move
+} Shunt;
+
 // The pose of a vehicle that is in no lane's list: a ship, a plane, or a car that is parked or that the host drives.
 typedef struct {
     Vec3 position;
     Vec2 facing;
     double pitch, roll, climb, turn; // radians, but climb is metres a second and turn is radians a second
+    Shunt shunt;
 } FreePose;
 
 // The fields that other cars read come first, and then the fields that a step reads of every car.

@@ -108,12 +108,13 @@ static void change_roads(Meddler *meddler) {
     nfk_road_set(meddler->world, &road, sizeof road);
 }
 
-static void meddle(nfk_world *world, uint64_t seed) {
-    Meddler meddler = {world, seed * 7919 + 3};
+// In every other town the roads change so often that the changes pile up.
+static void meddle(nfk_world *world, uint64_t seed, int round) {
+    Meddler meddler = {world, (seed * ROUNDS + round) * 7919 + 3};
     give_order(&meddler);
     if (draw(&meddler, 4) == 0) send_pedestrian(&meddler);
     put_something_down(&meddler);
-    if (draw(&meddler, 8) == 0) change_roads(&meddler);
+    if (draw(&meddler, seed % 2 ? 2 : 8) == 0) change_roads(&meddler);
 }
 
 static void clear_up(nfk_world *world) {
@@ -136,11 +137,11 @@ static void check_change_takes_over(nfk_world *world) {
     assert_false(nfk_roads_are_changing(world));
 }
 
-// A car that had to park on a road that has since gone may stand for good, and so may one that it shuts in there.
-static bool is_left_behind(nfk_world *world, nfk_vehicle_info info) {
-    if (info.type != NFK_VEHICLE_CAR || info.road[0]) return false;
-    if (info.for_vehicle.id) info = info_of(world, info.for_vehicle);
-    return info.wait == NFK_WAIT_NO_ROUTE && !info.road[0];
+// A car whose road has gone from under it, with no other in reach, has said `no_path` and has nowhere to go.
+static bool is_out_of_reach(nfk_world *world, nfk_vehicle_info info, nfk_vec3 at) {
+    uint32_t lane = 0;
+    return info.type == NFK_VEHICLE_CAR && info.wait == NFK_WAIT_NO_ROUTE &&
+           nfk_lane_near(world, at, NFK_USER_CAR, &lane) != NFK_OK;
 }
 
 static void check_all_get_going(nfk_world *world) {
@@ -150,33 +151,36 @@ static void check_all_get_going(nfk_world *world) {
     for (uint32_t i = 0; i < 52; i++) {
         nfk_vehicle_info info = info_of(world, vehicles[i]);
         nfk_vec3 at = pose_of(world, vehicles[i]).position;
-        if (info.waited < 170 || is_left_behind(world, info)) continue;
+        if (info.waited < 170 || is_out_of_reach(world, info, at)) continue;
         fail_msg("\"%s\" has stood for %.0f s at (%.1f, %.1f): %s, for \"%s\"", nfk_vehicle_name(world, vehicles[i]),
                  info.waited, at.x, at.z, nfk_wait_name(info.wait), nfk_vehicle_name(world, info.for_vehicle));
     }
 }
 
+static void meddle_with_town(long seed) {
+    nfk_world *world = make_random_town(seed, nfk_world_defaults());
+    assert_ok(nfk_navmesh_bake(world, 0.25)); // for pedestrians whose pavement goes
+    print_message("town %ld\n", seed);
+    run_for(world, 5);
+    for (int round = 0; round < ROUNDS; round++) {
+        meddle(world, seed, round);
+        nfk_world *copy = round % 8 == seed % 8 ? reload(world) : NULL;
+        assert_between(run_for(world, ROUND_SECONDS).hardest_braking, 0, 8.51);
+        if (!copy) continue;
+        step_for(copy, ROUND_SECONDS);
+        assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
+        nfk_world_destroy(copy);
+    }
+    check_change_takes_over(world);
+    clear_up(world);
+    check_all_get_going(world);
+    nfk_world_destroy(world);
+}
+
 static void test_random_towns_bear_any_meddling(void **state) {
     const char *seeds = getenv("NAVFOLK_SEEDS"), *first = getenv("NAVFOLK_FIRST_SEED");
-    for (long seed = first ? strtol(first, NULL, 10) : 0; seed < (seeds ? strtol(seeds, NULL, 10) : 2); seed++) {
-        nfk_world *world = make_random_town(seed, nfk_world_defaults());
-        assert_ok(nfk_navmesh_bake(world, 0.25)); // for pedestrians whose pavement goes
-        print_message("town %ld\n", seed);
-        run_for(world, 5);
-        for (int round = 0; round < ROUNDS; round++) {
-            meddle(world, seed * ROUNDS + round);
-            nfk_world *copy = round % 8 == seed % 8 ? reload(world) : NULL;
-            assert_between(run_for(world, ROUND_SECONDS).hardest_braking, 0, 8.51);
-            if (!copy) continue;
-            step_for(copy, ROUND_SECONDS);
-            assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
-            nfk_world_destroy(copy);
-        }
-        check_change_takes_over(world);
-        clear_up(world);
-        check_all_get_going(world);
-        nfk_world_destroy(world);
-    }
+    for (long seed = first ? strtol(first, NULL, 10) : 0; seed < (seeds ? strtol(seeds, NULL, 10) : 2); seed++)
+        meddle_with_town(seed);
 }
 
 int main(void) {

@@ -90,6 +90,19 @@ static void test_a_pedestrian_steps_round_what_leaves_room_and_waits_at_what_doe
     }
 }
 
+static void test_a_pedestrian_turns_at_a_dead_end_beside_an_obstacle(void **state) {
+    for (int i = 0; i < 5 * 3; i++) {
+        int place = i / 3;
+        nfk_world *world = make_town("{roads: [{points: [[0, 0], [60, 0]], pavements: true}]}");
+        add_box(world, XZ(59.4 - 0.2 * place, PAVEMENT_Z + 0.15 * (i % 3 - 1)), 0.5, 0.5);
+        nfk_vehicle walker = add_walker(world, 50, 55, 1.4);
+        run_for(world, 5);
+        assert_ok(nfk_vehicle_go_to(world, walker, XZ(45, PAVEMENT_Z)));
+        assert_int_equal(run_for(world, 30).events[NFK_EVENT_ARRIVED], 1);
+        nfk_world_destroy(world);
+    }
+}
+
 // The obstacle is put down in turn on the pavement, the corner and the crosswalk, and it is a crate or the game's car.
 static void test_a_pedestrian_takes_another_way_round_a_barrier(void **state) {
     for (int i = 0; i < 2 * 9; i++) {
@@ -240,6 +253,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_pedestrian_passes_the_slow_the_standing_and_the_oncoming),
         cmocka_unit_test(test_a_pedestrian_steps_round_what_leaves_room_and_waits_at_what_does_not),
+        cmocka_unit_test(test_a_pedestrian_turns_at_a_dead_end_beside_an_obstacle),
         cmocka_unit_test(test_a_pedestrian_takes_another_way_round_a_barrier),
         cmocka_unit_test(test_people_spread_out_at_lights_and_keep_going),
         cmocka_unit_test(test_people_roam_near_where_they_are),

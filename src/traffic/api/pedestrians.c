@@ -26,7 +26,7 @@ nfk_status nfk_pedestrian_leave(nfk_world *world, nfk_vehicle pedestrian) {
     uint32_t slot;
     TRY(take_pedestrian(world, pedestrian, &found, &slot));
     TrafficContext context = nf_traffic_context(world);
-    if (found->stroll.state == STROLL_RETURNING) TRY(nfk_agent_stop(world, found->body));
+    if (found->stroll.state >= STROLL_RETURNING) TRY(nfk_agent_stop(world, found->body));
     if (nf_mover_of(context.crowd, slot) == NFK_MOVER_PLAYER)
         TRY(nf_set_mover(world, found->body, found->stroll.mover));
     nf_note_if_away(&context, found);
@@ -63,6 +63,7 @@ nfk_status nfk_pedestrian_return(nfk_world *world, nfk_vehicle pedestrian) {
     TRY(nfk_agent_stop(world, found->body)); // which also takes it out of its group
     nf_errand_begin(context.crowd, slot, point);
     found->stroll.state = STROLL_RETURNING;
+    found->has_failed = false;
     set_wait(found, NFK_WAIT_AWAY, 0);
     return NFK_OK;
 }

@@ -2,14 +2,6 @@
 // the roads change. A car that is off the lanes marks the footways under it anew in each step.
 #include "traffic/obstacles/obstacles.h"
 
-#define MAX_CORNERS (NFK_MAX_OBSTACLE_POINTS + 4)
-#define KERB_DEPTH 0.5 // metres below a lane, down to which an obstacle's top counts as being on it
-
-typedef struct {
-    Vec2 corners[MAX_CORNERS];
-    uint32_t count;
-} Outline;
-
 typedef struct {
     TrafficContext *context;
     Outline outline;
@@ -21,8 +13,7 @@ typedef struct {
     bool out_of_memory;
 } Fixture;
 
-// A cylinder gets a polygon that just holds it.
-static Outline outline_of(const Obstacle *obstacle) {
+Outline nf_obstacle_outline(const Obstacle *obstacle) {
     Point corners[NFK_MAX_OBSTACLE_POINTS];
     Outline outline = {.count = nf_obstacle_corners(obstacle, corners)};
     for (uint32_t i = 0; i < outline.count; i++) outline.corners[i] = metres_of(corners[i]);
@@ -116,11 +107,6 @@ static bool mark_lanes(Fixture *fixture) {
     return !fixture->out_of_memory;
 }
 
-// Vehicles have no team, so a door stops them unless it is open to team 0.
-static bool stops_traffic(const Obstacle *obstacle) {
-    return teams_stopped_by(obstacle) & 1;
-}
-
 static bool mark_fixtures(TrafficContext *context) {
     TrafficScratch *scratch = context->scratch;
     forget_fixtures(scratch);
@@ -128,7 +114,8 @@ static bool mark_fixtures(TrafficContext *context) {
     for (uint32_t i = 0; i < context->obstacles->count; i++) {
         const Obstacle *obstacle = &context->obstacles->items[i];
         if (!stops_traffic(obstacle)) continue;
-        Fixture fixture = {context, outline_of(obstacle), obstacle->position, obstacle->height, .kind = OBSTACLE_FIXED};
+        Fixture fixture = {context, nf_obstacle_outline(obstacle), obstacle->position, obstacle->height,
+                           .kind = OBSTACLE_FIXED};
         if (!mark_lanes(&fixture)) return false;
     }
     scratch->fixture_count = scratch->outlines.count;
@@ -139,10 +126,7 @@ static bool mark_fixtures(TrafficContext *context) {
 
 static bool mark_footways_under(TrafficContext *context, const Vehicle *car) {
     const FreePose *pose = free_pose_of(context, car);
-    Vec2 middle = ground_of(pose->position), ahead = scale(pose->facing, car->length / 2),
-         side = scale(right_of(pose->facing), car->width / 2);
-    Vec2 front = add(middle, ahead), rear = sub(middle, ahead);
-    Outline box = {{add(front, side), sub(front, side), sub(rear, side), add(rear, side)}, 4};
+    Outline box = box_outline(ground_of(pose->position), pose->facing, (Vec2){car->length / 2, car->width / 2});
     return mark_lanes(
         &(Fixture){context, box, pose->position, hull_height(car), id_of(car), .kind = kind_of_free_car(car)});
 }
@@ -159,21 +143,4 @@ bool nf_outlines_update(TrafficContext *context) {
         if (is_free_car(car) && !mark_footways_under(context, car)) return false;
     }
     return true;
-}
-
-bool nf_obstacle_is_at(const TrafficContext *context, Vec3 point, Vec2 facing, Vec2 half) {
-    for (uint32_t i = 0; i < context->obstacles->count; i++) {
-        const Obstacle *obstacle = &context->obstacles->items[i];
-        Vec2 low = metres_of(obstacle->box.low), high = metres_of(obstacle->box.high);
-        double reach = half.x + half.z;
-        if (!stops_traffic(obstacle) || !within(point.x, low.x - reach, high.x + reach) ||
-            !within(point.z, low.z - reach, high.z + reach))
-            continue;
-        Fixture fixture = {.outline = outline_of(obstacle), obstacle->position, obstacle->height};
-        Vertex segment[2] = {{.at = moved(point, scale(facing, -half.x))}, {.at = moved(point, scale(facing, half.x))}};
-        Cover cover = {.aside = INFINITY};
-        cover_segment(&fixture, segment, half.z, &cover);
-        if (cover.aside < INFINITY) return true;
-    }
-    return false;
 }

@@ -229,11 +229,7 @@ bool nf_fits_before_obstacles(const TrafficContext *context, const Vehicle *car,
 // Whether anything that could leave a mark is near. The marks themselves are good only within a step.
 static bool is_near_obstacle(const TrafficContext *context, const Vehicle *car, Vec3 point, double reach) {
     for (uint32_t i = 0; i < context->obstacles->count; i++) {
-        const Obstacle *obstacle = &context->obstacles->items[i];
-        Vec2 low = metres_of(obstacle->box.low), high = metres_of(obstacle->box.high);
-        if (teams_stopped_by(obstacle) & 1 && within(point.x, low.x - reach, high.x + reach) &&
-            within(point.z, low.z - reach, high.z + reach))
-            return true;
+        if (stops_traffic_near(&context->obstacles->items[i], point, reach)) return true;
     }
     for (uint32_t i = 0; i < context->traffic->free_poses.count; i++) {
         if (i != car->free_pose &&

@@ -10,8 +10,9 @@
 
 #define WIDEST_CAR 2.0 // metres from a lane's middle within which something may block a car
 #define HEADROOM 2.5
-#define SIDE_ROOM 0.3 // metres that a car leaves beside an obstacle
-#define STAND_OFF 4.5 // metres before what may stay, which leave a car room to pull out or turn
+#define KERB_DEPTH 0.5 // metres below a lane, down to which an obstacle's top counts as being on it
+#define SIDE_ROOM 0.3  // metres that a car leaves beside an obstacle
+#define STAND_OFF 4.5  // metres before what may stay, which leave a car room to pull out or turn
 
 // A stretch of a lane, in metres along it.
 typedef struct {
@@ -64,6 +65,32 @@ static inline double gap_to_car(const Vehicle *car, const FreePose *pose, Vec3 p
                          max_of(fabs(cross(pose->facing, away)) - car->width / 2, 0)});
 }
 
+// Vehicles have no team, so a door stops them unless it is open to team 0.
+static inline bool stops_traffic(const Obstacle *obstacle) {
+    return teams_stopped_by(obstacle) & 1;
+}
+
+static inline bool stops_traffic_near(const Obstacle *obstacle, Vec3 point, double reach) {
+    Vec2 low = metres_of(obstacle->box.low), high = metres_of(obstacle->box.high);
+    return stops_traffic(obstacle) && within(point.x, low.x - reach, high.x + reach) &&
+           within(point.z, low.z - reach, high.z + reach);
+}
+
+#define MAX_CORNERS (NFK_MAX_OBSTACLE_POINTS + 4)
+
+// A convex polygon, seen from above.
+typedef struct {
+    Vec2 corners[MAX_CORNERS];
+    uint32_t count;
+} Outline;
+
+// `half` is half the box's length and half its width.
+static inline Outline box_outline(Vec2 middle, Vec2 facing, Vec2 half) {
+    Vec2 ahead = scale(facing, half.x), side = scale(right_of(facing), half.z);
+    Vec2 front = add(middle, ahead), rear = sub(middle, ahead);
+    return (Outline){{add(front, side), sub(front, side), sub(rear, side), add(rear, side)}, 4};
+}
+
 // marks.c
 
 // The marks must have room for one more.
@@ -88,8 +115,8 @@ void nf_mark_parked_car(TrafficContext *context, const Vehicle *car);
 // Brings the scratch's `outlines` up to date. Returns false without memory.
 bool nf_outlines_update(TrafficContext *context);
 
-// Whether an obstacle of the level reaches into a box round a point. `half` is half its length and half its width.
-bool nf_obstacle_is_at(const TrafficContext *context, Vec3 point, Vec2 facing, Vec2 half);
+// A cylinder gets a polygon that just holds it.
+Outline nf_obstacle_outline(const Obstacle *obstacle);
 
 // passing.c
 

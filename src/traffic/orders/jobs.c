@@ -209,6 +209,14 @@ static bool keeps_roaming_goal(TrafficContext *context, const Vehicle *vehicle, 
            nf_route_search(context, search_between(vehicle, from, goal));
 }
 
+// For a roaming vehicle that is cut off from the streets where the others roam.
+static bool find_round_trip(TrafficContext *context, const Vehicle *vehicle, uint32_t from) {
+    RouteSearch search = search_between(vehicle, from, from);
+    search.must_move = true;
+    return !lane_state(context, context->network->roads.items[from].lanes.first)->closed &&
+           nf_route_search(context, search);
+}
+
 // If no goal is far enough away, a roaming vehicle reports that and takes a near one, so as not to block the road.
 void nf_job_plan(TrafficContext *context, Vehicle *vehicle) {
     if (extend_fixed_route(context, vehicle)) return;
@@ -220,7 +228,8 @@ void nf_job_plan(TrafficContext *context, Vehicle *vehicle) {
         return;
     }
     fail_job(context, vehicle, cause);
-    if (vehicle->job == NFK_JOB_ROAM && find_roaming_goal(context, vehicle, start.road, 0))
+    if (vehicle->job == NFK_JOB_ROAM &&
+        (find_roaming_goal(context, vehicle, start.road, 0) || find_round_trip(context, vehicle, start.road)))
         nf_route_adopt(context, vehicle);
     vehicle->has_failed = true;
 }

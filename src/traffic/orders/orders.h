@@ -73,7 +73,7 @@ void nf_car_unpark(TrafficContext *context, Vehicle *car, uint32_t lane, double 
 double nf_aside_for(const Lane *lane, double metres);
 void nf_parked_step(TrafficContext *context, Vehicle *car);
 
-// rejoin.c
+// rejoin/rejoin.c
 
 // Parks a car that stands anywhere, even in a junction or the oncoming lane. There must be room for its free pose.
 void nf_car_leave_lanes(TrafficContext *context, Vehicle *car);

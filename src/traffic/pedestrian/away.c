@@ -19,6 +19,7 @@ static uint32_t body_slot(const TrafficContext *context, const Vehicle *pedestri
 
 static void step_off(TrafficContext *context, Vehicle *pedestrian) {
     pedestrian->stroll.state = STROLL_AWAY;
+    pedestrian->has_failed = false;
     nf_take_off_network(context, pedestrian);
     set_wait(pedestrian, NFK_WAIT_AWAY, 0);
     note_moves(context->step.entities, ENTITY_VEHICLE);
@@ -31,17 +32,31 @@ void nf_note_if_away(TrafficContext *context, Vehicle *pedestrian) {
     if (!is_away(pedestrian)) step_off(context, pedestrian);
 }
 
+static nfk_status hand_to_crowd(nfk_world *world, TrafficContext *context, const Vehicle *pedestrian) {
+    nfk_status status = nf_set_mover(world, pedestrian->body, pedestrian->stroll.mover);
+    context->step.out_of_memory |= status == NFK_NO_MEMORY;
+    return status;
+}
+
+static void strand(TrafficContext *context, Vehicle *pedestrian) {
+    step_off(context, pedestrian);
+    pedestrian->stroll.state = STROLL_STRANDED;
+}
+
 // A body that has no navmesh under it stays a player, for the game to put elsewhere.
 void nf_pedestrian_strand(nfk_world *world, TrafficContext *context, Vehicle *pedestrian) {
     if (!pedestrian->body.id) {
         nf_post_traffic_event(context, pedestrian, NFK_EVENT_VANISHED, NFK_CAUSE_NONE, 0);
         nf_vehicle_retire(context, pedestrian);
-    } else if (nf_set_mover(world, pedestrian->body, pedestrian->stroll.mover) == NFK_NO_MEMORY) {
-        context->step.out_of_memory = true;
-    } else {
-        step_off(context, pedestrian);
-        pedestrian->stroll.state = STROLL_STRANDED;
+    } else if (hand_to_crowd(world, context, pedestrian) != NFK_NO_MEMORY) {
+        strand(context, pedestrian);
     }
+}
+
+void nf_pedestrian_walk_off(nfk_world *world, TrafficContext *context, Vehicle *pedestrian) {
+    if (pedestrian->body.id && pedestrian->stroll.mover == NFK_MOVER_NAVFOLK &&
+        hand_to_crowd(world, context, pedestrian) == NFK_OK)
+        strand(context, pedestrian);
 }
 
 // The search widens, so that its cost follows the distance.
@@ -86,40 +101,46 @@ static bool try_stepping_on(nfk_world *world, TrafficContext *context, Vehicle *
     return true;
 }
 
-static void come_back(nfk_world *world, TrafficContext *context, Vehicle *pedestrian) {
-    Errand errand = nf_errand_of(context->crowd, body_slot(context, pedestrian));
-    bool has_ended = errand == ERRAND_ENDED;
-    if (errand == ERRAND_OVERRULED) {
-        pedestrian->stroll.state = STROLL_AWAY;
-    } else if (!try_stepping_on(world, context, pedestrian, has_ended ? NEAR_ENOUGH : ON_PAVEMENT) && has_ended) {
-        pedestrian->stroll.state = STROLL_AWAY;
-        nf_post_traffic_event(context, pedestrian, NFK_EVENT_NO_PATH, NFK_CAUSE_UNREACHABLE, 0);
+// The pedestrian says so once, and then keeps trying.
+static void fail_to_return(TrafficContext *context, Vehicle *pedestrian, uint8_t cause) {
+    if (!pedestrian->has_failed) nf_post_traffic_event(context, pedestrian, NFK_EVENT_NO_PATH, cause, pedestrian->next);
+    pedestrian->has_failed = true;
+    pedestrian->stroll.state = STROLL_STRANDED;
+}
+
+static void come_back(nfk_world *world, TrafficContext *context, Vehicle *pedestrian, bool has_ended) {
+    if (!try_stepping_on(world, context, pedestrian, has_ended ? NEAR_ENOUGH : ON_PAVEMENT) && has_ended)
+        fail_to_return(context, pedestrian, NFK_CAUSE_UNREACHABLE);
+}
+
+static void leave_strand(const nfk_world *world, TrafficContext *context, Vehicle *pedestrian) {
+    if (is_laid_out(nf_next_network_of(world)) ||
+        (pedestrian->has_failed && !falls_due(context, pedestrian->slot, JOB_RETRY)))
+        return;
+    uint32_t slot = body_slot(context, pedestrian);
+    Vec3 point;
+    if (nf_nearest_pavement(context->network, context->step.entities->bodies.items[slot].pose.position, &point)) {
+        nf_errand_begin(context->crowd, slot, point);
+        pedestrian->stroll.state = STROLL_RETURNING;
+    } else {
+        fail_to_return(context, pedestrian, NFK_CAUSE_OFF_MESH);
     }
 }
 
 // An order that the game has given meanwhile comes first.
-static void leave_strand(const nfk_world *world, TrafficContext *context, Vehicle *pedestrian) {
-    uint32_t slot = body_slot(context, pedestrian);
-    Vec3 point;
-    if (nf_errand_of(context->crowd, slot) != ERRAND_ENDED) {
-        pedestrian->stroll.state = STROLL_AWAY;
-    } else if (is_laid_out(nf_next_network_of(world))) {
-        return;
-    } else if (nf_nearest_pavement(context->network, context->step.entities->bodies.items[slot].pose.position,
-                                   &point)) {
-        nf_errand_begin(context->crowd, slot, point);
-        pedestrian->stroll.state = STROLL_RETURNING;
-    } else {
-        pedestrian->stroll.state = STROLL_AWAY;
-        nf_post_traffic_event(context, pedestrian, NFK_EVENT_NO_PATH, NFK_CAUSE_OFF_MESH, pedestrian->next);
-    }
-}
-
 void nf_pedestrians_come_back(nfk_world *world, TrafficContext *context) {
     for (uint32_t i = 0; context->has_returners && i < context->traffic->present.count; i++) {
         Vehicle *pedestrian = vehicle_at(context, context->traffic->present.items[i]);
-        if (pedestrian->stage != STAGE_DRIVING || pedestrian->wait != NFK_WAIT_AWAY) continue;
-        if (pedestrian->stroll.state == STROLL_RETURNING) come_back(world, context, pedestrian);
-        if (pedestrian->stroll.state == STROLL_STRANDED) leave_strand(world, context, pedestrian);
+        if (pedestrian->stage != STAGE_DRIVING || pedestrian->wait != NFK_WAIT_AWAY ||
+            pedestrian->stroll.state < STROLL_RETURNING)
+            continue;
+        Errand errand = nf_errand_of(context->crowd, body_slot(context, pedestrian));
+        if (errand == ERRAND_OVERRULED) {
+            pedestrian->stroll.state = STROLL_AWAY;
+        } else if (pedestrian->stroll.state == STROLL_RETURNING) {
+            come_back(world, context, pedestrian, errand == ERRAND_ENDED);
+        } else {
+            leave_strand(world, context, pedestrian);
+        }
     }
 }

@@ -97,10 +97,12 @@ static void feel_for_car(const TrafficContext *context, const Vehicle *pedestria
 void nf_find_blocks(const TrafficContext *context, const Vehicle *pedestrian, double radius, Blocks *blocks) {
     blocks->count = 0;
     if (context->scratch->outlines.count == 0) return;
+    bool is_mirrored = false;
     LaneAhead ahead = lane_underfoot(pedestrian);
     do {
         for (const LaneObstacle *mark = first_mark(context, ahead.lane); mark; mark = next_mark(context, mark)) {
             Block block = block_of(mark, ahead.start, radius);
+            if (is_mirrored) block = (Block){block.begin, block.end, -block.right, -block.left, mark};
             if (block.end <= 0 || block.begin >= PEDESTRIAN_SIGHT) continue;
             if (block.begin < 0 && covers(&block, pedestrian->driver.aside)) {
                 feel_for_car(context, pedestrian, mark, radius, blocks);
@@ -108,6 +110,7 @@ void nf_find_blocks(const TrafficContext *context, const Vehicle *pedestrian, do
                 add_block(blocks, block);
             }
         }
+        is_mirrored ^= is_turnabout(context, lane_of(context, ahead.lane));
     } while (looks_on(context, pedestrian, &ahead, PEDESTRIAN_SIGHT));
 }
 
@@ -128,12 +131,18 @@ double nf_cost_of_blocks(const Blocks *blocks, double from, double to) {
     return first ? BLOCK_COST * (1 + PEDESTRIAN_SIGHT - first->begin) : 0;
 }
 
+// A car that a change of the roads has left in a crossing plans its way out round the pedestrian.
+static bool will_leave(const TrafficContext *context, const LaneObstacle *mark) {
+    const Vehicle *car = vehicle_by_id(context, mark->who);
+    return car && car->stage == STAGE_PARKED && car->orders.leave_at < context->time + CROSSING_PATIENCE;
+}
+
 double nf_slow_for_blocks(const TrafficContext *context, Vehicle *pedestrian, const Blocks *blocks, double speed) {
     const Block *first = first_in_line(blocks, pedestrian->driver.aside);
     if (!first) return speed;
     double limit = max_of(first->begin - STOP_GAP, 0) / context->step.seconds;
     if (limit >= speed) return speed;
-    if (pedestrian->claims != NONE) {
+    if (pedestrian->claims != NONE && !will_leave(context, first->mark)) {
         bool has_waited = seconds_stood(context, pedestrian) > CROSSING_PATIENCE;
         if (has_waited) pedestrian->stroll.squeezing = SQUEEZE;
         if (has_waited || (pedestrian->stroll.squeezing > 0 && nf_bars_footway(context, first->mark))) return speed;

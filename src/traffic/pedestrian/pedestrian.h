@@ -25,6 +25,13 @@ static inline bool next_lane_ahead(const TrafficContext *context, const Vehicle 
     return true;
 }
 
+// Whether a lane is the corner at a dead end, where a pedestrian turns on the spot. Left and right then change places.
+static inline bool is_turnabout(const TrafficContext *context, const Lane *lane) {
+    if (lane->kind != CONNECTOR_CORNER || lane->length > 1e-6) return false;
+    const Lane *from = lane_of(context, lane->from), *to = lane_of(context, lane->to);
+    return dot(nf_lane_direction(context->network, from, from->length), nf_lane_direction(context->network, to, 0)) < 0;
+}
+
 // cross.c
 
 // Takes and gives up the pedestrian's claims. Returns the metres that it may walk, of which it wants `reach`, and sets
@@ -86,6 +93,9 @@ void nf_note_if_away(TrafficContext *context, Vehicle *pedestrian);
 
 // Takes the pedestrian off a pavement that is about to go, where it stands. One that has no body vanishes.
 void nf_pedestrian_strand(nfk_world *world, TrafficContext *context, Vehicle *pedestrian);
+
+// The same, but only if the crowd can move its body from there.
+void nf_pedestrian_walk_off(nfk_world *world, TrafficContext *context, Vehicle *pedestrian);
 
 // Returns false if there is none within NFK_MAX_PAVEMENT_DISTANCE.
 bool nf_nearest_pavement(const Network *network, Vec3 from, Vec3 *point);

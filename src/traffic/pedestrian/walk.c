@@ -11,7 +11,9 @@ static void advance(const TrafficContext *context, Vehicle *pedestrian, double m
     while (pedestrian->at > lane_of(context, pedestrian->lane)->length &&
            next_lane_ahead(context, pedestrian, &ahead)) {
         pedestrian->at -= lane_of(context, pedestrian->lane)->length;
-        pedestrian->driver.shadow_lane = pedestrian->lane;
+        bool has_turned = is_turnabout(context, lane_of(context, pedestrian->lane));
+        if (has_turned) pedestrian->driver.aside = -pedestrian->driver.aside;
+        pedestrian->driver.shadow_lane = has_turned ? NONE : pedestrian->lane;
         pedestrian->lane = ahead.lane;
         pedestrian->leg = ahead.leg;
         pedestrian->driver.destination_lane =

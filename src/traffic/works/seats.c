@@ -162,6 +162,7 @@ void nf_take_seat(const Works *works, Vehicle *vehicle) {
     uint32_t ahead = is_turning(vehicle) ? vehicle->manoeuvre.oncoming : destination;
     renumber_rest(works, vehicle, ahead != NONE ? new_lane(works, ahead)->road : road_without_seat(works, vehicle));
     if (driver->finishing) vehicle->orders.last_road = NONE;
+    if (vehicle->stroll.state == STROLL_RETURNING) vehicle->stroll.state = STROLL_STRANDED; // its pavement may be gone
     bool is_same_lane = successor_of(works, vehicle->lane) != NONE;
     vehicle->lane = seat.lane;
     vehicle->at = seat.at;

@@ -262,15 +262,29 @@ static bool stays_put(const TrafficContext *context, const Vehicle *pedestrian) 
     return seconds_stood(context, pedestrian) >= (will_stay ? GIVING_UP : 3 * GIVING_UP);
 }
 
+static bool are_cars_seated(const Works *works) {
+    const Indices *present = &works->context->traffic->present;
+    for (uint32_t i = 0; i < present->count; i++) {
+        const Vehicle *vehicle = vehicle_at(works->context, present->items[i]);
+        if (vehicle->type == NFK_VEHICLE_CAR && !nf_has_seat(works, vehicle)) return false;
+    }
+    return true;
+}
+
+// Pavements drain far more slowly than lanes. So once the cars are seated, whoever can walk on over the navmesh does.
 void nf_works_strand_pedestrians(nfk_world *world, TrafficContext *context) {
     if (!is_laid_out(nf_next_network_of(world)) || !context->traffic->works_have_closed ||
         !falls_due(context, 0, INTERVAL))
         return;
     Works works = {context, nf_next_network_of(world), .track.count = 0};
+    bool are_last = are_cars_seated(&works);
     for (uint32_t i = 0; i < context->traffic->present.count; i++) {
         Vehicle *vehicle = vehicle_at(context, context->traffic->present.items[i]);
-        if (vehicle->type == NFK_VEHICLE_PEDESTRIAN && is_on_lane(vehicle) && stays_put(context, vehicle) &&
-            !nf_has_seat(&works, vehicle))
+        if (vehicle->type != NFK_VEHICLE_PEDESTRIAN || !is_on_lane(vehicle) || nf_has_seat(&works, vehicle)) continue;
+        if (stays_put(context, vehicle)) {
             nf_pedestrian_strand(world, context, vehicle);
+        } else if (are_last) {
+            nf_pedestrian_walk_off(world, context, vehicle);
+        }
     }
 }

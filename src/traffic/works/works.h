@@ -4,8 +4,8 @@
 // the same place, heading and speed, and the same claims. That is mostly at once. Until then the old network serves,
 // and after a few seconds the lanes that go, and those of the vehicles that have no seat, are closed to new traffic.
 // Those lanes then drain. A car that stands for long, for whatever reason, parks where it is, which needs no lane, and
-// a pedestrian likewise leaves the pavement. A train waits only for a new crossing to be empty. So no vehicle jumps,
-// and the change takes over in time.
+// a pedestrian leaves the pavement as soon as it can. A train waits only for a new crossing to be empty. So no vehicle
+// jumps, and the change takes over in time.
 #pragma once
 
 #include "traffic/orders/orders.h"
@@ -66,8 +66,7 @@ nfk_status nf_works_check_track(nfk_world *world, TrafficContext *context, const
 // Lets the change take over if it is time. Returns false without memory.
 bool nf_works_step(nfk_world *world);
 
-// Takes off the pavement those pedestrians that would hold a change up for good. It changes agents, so it comes last in
-// the step.
+// Takes off the pavement those pedestrians that hold a change up. It changes agents, so it comes last in the step.
 void nf_works_strand_pedestrians(nfk_world *world, TrafficContext *context);
 
 // schedule.c
