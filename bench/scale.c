@@ -1,4 +1,4 @@
-// How the walkers' step scales: to two threads, and to ten times as many walkers in a level ten times as large.
+// How the step scales: to two threads, and to ten times as many walkers in a level ten times as large.
 #include <math.h>
 #include <stddef.h>
 #include <time.h>
@@ -21,9 +21,9 @@ static double wall_milliseconds(void) {
     return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
 }
 
-static nfk_world *make_rooms(const nfk_world_def *def, int across) {
+static nfk_world *make_rooms(const nfk_world_def *def, int across, Cast cast) {
     nfk_world *world = barracks_create(def, across);
-    barracks_fill(world, across, CAST_WALKERS);
+    barracks_fill(world, across, cast);
     return world;
 }
 
@@ -46,6 +46,26 @@ static void race(const char *title, Runner *runners, int count, int warm_up_seco
     }
 }
 
+// A job system with no threads, which adds up the CPU time of the work that it is given.
+static void run_and_time(void *context, nfk_task *task, void *data, uint32_t count) {
+    double start = cpu_milliseconds();
+    for (uint32_t i = 0; i < count; i++) task(data, i);
+    tally_since(context, start);
+}
+
+static void time_serial_part(const char *name, Cast cast) {
+    Tally steps = {0};
+    Tally jobs = {0};
+    nfk_world_def def = nfk_world_defaults();
+    def.tasks = (nfk_tasks){run_and_time, &jobs};
+    nfk_world *world = make_rooms(&def, ROOMS_ACROSS, cast);
+    run_steps(world, ROOMS_WARM_UP_SECONDS * STEP_RATE, NULL);
+    jobs = (Tally){0};
+    run_steps(world, ROOMS_TIMED_SECONDS * STEP_RATE, &steps);
+    PRINT_ROW(name, 100 * (1 - jobs.total / steps.total), (double)jobs.count / steps.count);
+    nfk_world_destroy(world);
+}
+
 void bench_scale(const char *folder) {
     static Trip trips[RACERS];
     (void)folder;
@@ -56,9 +76,15 @@ void bench_scale(const char *folder) {
     Runner hall[] = {{"10,000 on one thread", hall_create(NULL, trips), 0},
                      {"10,000 on two threads", hall_create(&threaded, trips), 0}};
     race("Walkers among pillars", hall, 2, HALL_WARM_UP_SECONDS, HALL_TIMED_SECONDS);
-    Runner rooms[] = {{"10,000 on one thread", make_rooms(NULL, ROOMS_ACROSS), 0},
-                      {"10,000 on two threads", make_rooms(&threaded, ROOMS_ACROSS), 0},
-                      {"102,400 on one thread", make_rooms(NULL, LARGE_ACROSS), 0}};
+    Runner rooms[] = {{"10,000 on one thread", make_rooms(NULL, ROOMS_ACROSS, CAST_WALKERS), 0},
+                      {"10,000 on two threads", make_rooms(&threaded, ROOMS_ACROSS, CAST_WALKERS), 0},
+                      {"102,400 on one thread", make_rooms(NULL, LARGE_ACROSS, CAST_WALKERS), 0}};
     race("Walkers in rooms", rooms, 3, ROOMS_WARM_UP_SECONDS, ROOMS_TIMED_SECONDS);
+    Runner fight[] = {{"10,000 on one thread", make_rooms(NULL, ROOMS_ACROSS, CAST_FIGHTERS), 0},
+                      {"10,000 on two threads", make_rooms(&threaded, ROOMS_ACROSS, CAST_FIGHTERS), 0}};
+    race("Fighting guards", fight, 2, ROOMS_WARM_UP_SECONDS, ROOMS_TIMED_SECONDS);
     nfk_pool_destroy(pool);
+    PRINT_HEADING("On the calling thread", "% of the step", "Parallel loops a step");
+    time_serial_part("10,000 walkers in rooms", CAST_WALKERS);
+    time_serial_part("10,000 fighting guards", CAST_FIGHTERS);
 }

@@ -102,7 +102,9 @@ nfk_status nfk_agent_destroy(nfk_world *world, nfk_agent agent) {
     TRY(nf_take_agent(world, agent, &slot));
     nf_groups_forget(world, slot);
     nf_remove_components(world, slot);
-    nf_crowd_stop(nf_crowd_of(world), slot);
+    Crowd *crowd = nf_crowd_of(world);
+    nf_crowd_stop(crowd, slot);
+    nf_route_clear(&crowd->routes, &crowd->walkers.items[slot].route);
     nf_body_remove(nf_entities_of(world), slot);
     return NFK_OK;
 }

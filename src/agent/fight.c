@@ -1,10 +1,14 @@
 #include "agent/fight.h"
 
+#include "base/prefetch.h"
+#include "base/tasks.h"
 #include "entity/api.h"
 #include "nav/nav.h"
 #include "nav/query/locate.h"
 
 #define ANY_DISTANCE (4.0 * LATTICE_REACH) // metres; more than any two points are apart
+#define FIGHTERS_A_TASK 256
+#define FIGHTERS_AHEAD 8 // to prefetch
 
 FightStep nf_fight_step(nfk_world *world, StepContext *context) {
     return (FightStep){nf_combat_step(world, context), nf_senses_of(world), nf_crowd_of(world),
@@ -55,10 +59,54 @@ void nf_fight_respawn(const FightStep *step) {
     nf_combat_prune_fallen(&step->combat);
 }
 
-static void use_weapon(const FightStep *step, uint32_t slot) {
-    const Walker *walker = &step->crowd->walkers.items[slot];
-    Turning turning = {walker->look, move_settings_of(step->crowd, walker)->turn_limit.x};
-    nf_crowd_look(step->crowd, slot, widen(nf_combat_use_weapon(&step->combat, slot, turning)));
+typedef struct {
+    const FightStep *step;
+    WeaponUse *uses; // by slot; only those of the slots that are kept are written
+} Armoury;
+
+static void prefetch_fighter(const FightStep *step, uint32_t slot) {
+    const Entities *entities = step->combat.context->entities;
+    const Fighter *fighter = &step->combat.combat->fighters.items[slot];
+    uint32_t target = fighter->target.id & ((1U << SLOT_BITS) - 1);
+    if (!fighter->target.id || target >= entities->bodies.count) return;
+    PREFETCH(&step->crowd->walkers.items[slot].look);
+    PREFETCH(&step->crowd->walkers.items[slot].move_settings);
+    PREFETCH(&entities->bodies.items[slot]);
+    PREFETCH(&entities->bodies.items[target]);
+}
+
+// Keeps the slots that have a use to report.
+static uint32_t use_weapons(void *data, uint32_t begin, uint32_t end, uint32_t *kept) {
+    const Armoury *armoury = data;
+    const FightStep *step = armoury->step;
+    const Fighter *fighters = step->combat.combat->fighters.items;
+    uint32_t count = 0;
+    for (uint32_t slot = begin; slot < end; slot++) {
+        if (slot + FIGHTERS_AHEAD < end) prefetch_fighter(step, slot + FIGHTERS_AHEAD);
+        if (!has_use_for_weapon(&fighters[slot])) continue;
+        const Walker *walker = &step->crowd->walkers.items[slot];
+        Turning turning = {walker->look, move_settings_of(step->crowd, walker)->turn_limit.x};
+        WeaponUse use;
+        nf_crowd_look(step->crowd, slot, widen(nf_combat_use_weapon(&step->combat, slot, turning, &use)));
+        if (!use.obeys && !use.winds_up && !use.fires) continue;
+        armoury->uses[slot] = use;
+        kept[count++] = slot;
+    }
+    return count;
+}
+
+uint64_t nf_fight_scratch_bytes(uint32_t slot_count) {
+    return arena_bytes(slot_count, sizeof(uint32_t)) + arena_bytes(slot_count, sizeof(WeaponUse));
+}
+
+static void use_all_weapons(const FightStep *step) {
+    const StepContext *context = step->combat.context;
+    uint32_t slot_count = step->combat.combat->fighters.count;
+    uint32_t *slots = ARENA_TAKE(context->arena, uint32_t, slot_count);
+    Armoury armoury = {step, ARENA_TAKE(context->arena, WeaponUse, slot_count)};
+    uint32_t count = nf_parallel_select(context->tasks, slot_count, FIGHTERS_A_TASK, use_weapons, &armoury, slots);
+    for (uint32_t i = 0; i < count; i++) nf_combat_report_use(&step->combat, slots[i], &armoury.uses[slots[i]]);
+    nf_arena_give_back(context->arena, slots);
 }
 
 static void make_gunshot(const FightStep *step, nfk_agent shooter) {
@@ -76,10 +124,7 @@ void nf_fight_shoot(const FightStep *step) {
     Combat *combat = step->combat.combat;
     nf_combat_drop_ended_shots(combat);
     uint32_t first_new = combat->shots.count;
-    const Fighter *fighters = combat->fighters.items;
-    for (uint32_t slot = 0, count = combat->fighters.count; slot < count; slot++) {
-        if (has_use_for_weapon(&fighters[slot])) use_weapon(step, slot);
-    }
+    use_all_weapons(step);
     for (uint32_t i = first_new; i < combat->shots.count; i++) make_gunshot(step, combat->shots.items[i].shooter);
     nf_combat_fly_shots(&step->combat, first_new);
 }

@@ -20,5 +20,7 @@ void nf_fight_respawn(const FightStep *step);
 void nf_fight_shoot(const FightStep *step);
 void nf_fight_land_blows(const FightStep *step);
 
+uint64_t nf_fight_scratch_bytes(uint32_t slot_count); // of the arena
+
 // Gives an agent's weapon a target, or calls off the attack if that is null. An agent without a weapon is left alone.
 void nf_fight_set_target(const FightStep *step, uint32_t slot, nfk_agent target);

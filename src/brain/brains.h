@@ -104,7 +104,7 @@ static inline uint32_t block_size(const Brains *brains, const BrainInstance *ins
 void nf_brains_think(BrainStep *step);
 void nf_brains_stop_dead(const BrainStep *step);
 
-uint64_t nf_brain_scratch_bytes(uint32_t zone_count); // of the arena
+uint64_t nf_brain_scratch_bytes(uint32_t slot_count, uint32_t zone_count); // of the arena
 void nf_brain_scratch_init(const Memory *memory, BrainScratch *scratch);
 void nf_brain_scratch_free(BrainScratch *scratch);
 

@@ -43,7 +43,6 @@ typedef struct {
     uint32_t what;
 } TransitionRecord;
 
-// The fields before `group` are the ones that most steps read, and think.c prefetches only those.
 typedef struct {
     bool active : 1;       // the slot has a brain
     bool paused : 1;       // by the host
@@ -68,6 +67,7 @@ typedef struct {
     nfk_symbol squad;        // or 0
     uint16_t failure;        // the leaf that last failed, counted from 1 at the brain's first node; 0 for none
     uint16_t last_pick;      // the node that last picked, likewise
+    uint32_t group_hint;     // see patrol_group_by_hint; not saved
     uint32_t last_ticket;
     TransitionRecord history[NFK_MAX_TRANSITIONS]; // the latest first
 } BrainInstance;

@@ -48,6 +48,7 @@ typedef struct {
     nfk_agent shooter;
     uint32_t team, hurts;
     bool passes_allies;
+    uint32_t struck; // within a step: the slot of the body that ended it, or NONE
 } Shot;
 
 // Damage that waits for the next fight phase. A negative amount heals.
@@ -155,9 +156,24 @@ static inline bool has_use_for_weapon(const Fighter *fighter) {
     return fighter->has_order || fighter->target.id;
 }
 
-// One step of turning to the target, winding up and firing, which appends to the shots. Returns the direction that the
-// agent should now face, or zero for the way it walks.
-Vec2f nf_combat_use_weapon(const CombatStep *step, uint32_t slot, Turning turning);
+typedef struct {
+    Vec3 point;
+    double height; // of the muzzle, in metres above the shooter's feet
+} Aim;
+
+// What a fighter has done in a step that concerns others, in this order.
+typedef struct {
+    bool obeys; // it fires at the point that it was ordered to
+    bool winds_up, fires;
+    Aim aim; // if it fires
+} WeaponUse;
+
+// One step of turning to the target, winding up and firing. It changes only that fighter, so any thread may run it.
+// Returns the direction that the agent should now face, or zero for the way it walks.
+Vec2f nf_combat_use_weapon(const CombatStep *step, uint32_t slot, Turning turning, WeaponUse *use);
+
+// Posts the events of a use, and appends its shots.
+void nf_combat_report_use(const CombatStep *step, uint32_t slot, const WeaponUse *use);
 
 // Shots.
 

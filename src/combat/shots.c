@@ -1,6 +1,8 @@
 // Shots in flight. Each step traces the whole stretch that a shot flies, so it never tunnels, whatever its speed.
+#include "base/tasks.h"
 #include "combat/combat.h"
 
+#define SHOTS_A_TASK 128
 #define BURST_SETBACK 0.05 // metres before a surface at which a shot bursts, so that the surface does not shield it
 
 // The share of the way at which a ray enters a body's upright cylinder, or 1 if it misses.
@@ -57,8 +59,9 @@ static double gap_to_body(const Body *body, Vec3 point) {
     return length((Vec2){aside, rise - clamp(rise, 0, stature_of(body))});
 }
 
-// The damage falls evenly from the burst to its rim, and walls shield from it. `struck` has had a direct hit instead.
-static void burst(const CombatStep *step, const Shot *shot, uint32_t shooter, uint32_t struck) {
+// The damage falls evenly from the burst to its rim, and walls shield from it. A direct hit is not hurt again.
+static void burst(const CombatStep *step, const Shot *shot) {
+    uint32_t shooter = slot_of(step->context->entities, shot->shooter);
     const SpatialIndex *spatial = step->context->spatial;
     Vec3 centre = sub3(shot->to, scale3(shot->direction, BURST_SETBACK));
     SpatialScan scan = scan_bodies(spatial, ground_of(centre), shot->splash);
@@ -66,7 +69,7 @@ static void burst(const CombatStep *step, const Shot *shot, uint32_t shooter, ui
         uint32_t slot = spatial->slots.items[sorted];
         const Body *body = &step->context->entities->bodies.items[slot];
         double gap = gap_to_body(body, centre);
-        if (slot == shooter || slot == struck || body->dead || gap >= shot->splash) continue;
+        if (slot == shooter || slot == shot->struck || body->dead || gap >= shot->splash) continue;
         if (nf_cast_ray(step->obstructions, RAY_SHOT, centre, chest_of(body)).share == 1 ||
             nf_cast_ray(step->obstructions, RAY_SHOT, centre, head_of(body)).share == 1)
             strike(step, shot, slot, shot->damage * (1 - gap / shot->splash));
@@ -74,7 +77,7 @@ static void burst(const CombatStep *step, const Shot *shot, uint32_t shooter, ui
 }
 
 static void fly(const CombatStep *step, Shot *shot) {
-    StepContext *context = step->context;
+    const StepContext *context = step->context;
     NF_ASSERT(shot->range_left > 0);
     double reach = shot->speed > 0 ? min_of(shot->speed * context->seconds, shot->range_left) : shot->range_left;
     shot->from = shot->to;
@@ -84,8 +87,7 @@ static void fly(const CombatStep *step, Shot *shot) {
         nf_trace_shot(step, shooter, shot->passes_allies ? shot->team : NONE, shot->from, add3(shot->from, along));
     shot->to = add3(shot->from, scale3(along, end.share));
     shot->range_left = end.share < 1 ? 0 : shot->range_left - reach;
-    if (end.slot != NONE) strike(step, shot, end.slot, shot->damage);
-    if (shot->range_left == 0 && shot->splash > 0) burst(step, shot, shooter, end.slot);
+    shot->struck = end.slot;
 }
 
 void nf_combat_drop_ended_shots(Combat *combat) {
@@ -96,11 +98,28 @@ void nf_combat_drop_ended_shots(Combat *combat) {
     combat->shots.count = kept;
 }
 
+typedef struct {
+    const CombatStep *step;
+    uint32_t first_new;
+} Volley;
+
 // A projectile spends its first step at the muzzle. An instant shot flies at once.
+static void fly_share(void *data, uint32_t begin, uint32_t end) {
+    const Volley *volley = data;
+    Shot *shots = volley->step->combat->shots.items;
+    for (uint32_t i = begin; i < end; i++) {
+        if (i < volley->first_new || shots[i].speed == 0) fly(volley->step, &shots[i]);
+    }
+}
+
 void nf_combat_fly_shots(const CombatStep *step, uint32_t first_new) {
-    Combat *combat = step->combat;
+    const Combat *combat = step->combat;
     NF_ASSERT(first_new <= combat->shots.count);
+    nf_parallel_for(step->context->tasks, combat->shots.count, SHOTS_A_TASK, fly_share, &(Volley){step, first_new});
     for (uint32_t i = 0; i < combat->shots.count; i++) {
-        if (i < first_new || combat->shots.items[i].speed == 0) fly(step, &combat->shots.items[i]);
+        const Shot *shot = &combat->shots.items[i];
+        if (shot->range_left > 0) continue;
+        if (shot->struck != NONE) strike(step, shot, shot->struck, shot->damage);
+        if (shot->splash > 0) burst(step, shot);
     }
 }

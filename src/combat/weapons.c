@@ -26,11 +26,6 @@ bool nf_fighter_set_target(Fighter *fighter, nfk_agent target) {
     return true;
 }
 
-typedef struct {
-    Vec3 point;
-    double height; // of the muzzle, in metres above the shooter's feet
-} Aim;
-
 // A muzzle that poked through a wall would shoot from the far side, so the shot then leaves from the body.
 static Vec3 muzzle_of(const CombatStep *step, const Weapon *weapon, Pose pose, double height) {
     Vec3 chest = raised_by(pose.position, height);
@@ -119,6 +114,7 @@ static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, 
         .team = team_of(context->entities, slot),
         .hurts = weapon->hurts,
         .passes_allies = weapon->passes_allies,
+        .struck = NONE,
     };
     if (weapon->splash > 0) shot.range_left = min_of(shot.range_left, max_of(away, SOON)); // a miss bursts there too
     if (weapon->spread > 0) shot.direction = apply_spread(context->random, shot.direction, weapon->spread);
@@ -129,15 +125,10 @@ static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, 
 
 // A shot leaves at the end of a step, and so is a little late. In steady fire, the next interval runs from when the
 // shot was due, so that the lateness does not add up.
-static void fire(const CombatStep *step, uint32_t slot, Fighter *fighter, Aim aim, nfk_agent target) {
-    StepContext *context = step->context;
-    const Weapon *weapon = weapon_of(step->combat, fighter);
+static void reload(const StepContext *context, Fighter *fighter, const Weapon *weapon) {
     bool on_time = context->now - fighter->ready_at < context->seconds && fighter->ready_at > 0;
     fighter->ready_at = (on_time ? fighter->ready_at : context->now) + weapon->interval;
     fighter->winding_up = fighter->released = fighter->has_order = false;
-    bool by_host = step->combat->rules.host_combat;
-    nf_post_event(context, slot, (Event){.type = by_host ? NFK_EVENT_WANTS_TO_FIRE : NFK_EVENT_FIRED, .other = target});
-    if (!by_host) launch(step, slot, weapon, aim);
 }
 
 // Whether to try again, start winding up or fire. The wind-up overlaps the end of the interval, and starts in the last
@@ -155,8 +146,9 @@ static bool is_aimed(Vec2 facing, Vec2 to_target, Turning turning) {
     return keeps_up || dot(to_target, facing) >= COS_AIMED;
 }
 
-static void attack(const CombatStep *step, uint32_t slot, uint32_t target, Vec2 to_target, Turning turning) {
-    StepContext *context = step->context;
+static void attack(const CombatStep *step, uint32_t slot, uint32_t target, Vec2 to_target, Turning turning,
+                   WeaponUse *use) {
+    const StepContext *context = step->context;
     Fighter *fighter = &step->combat->fighters.items[slot];
     const Body *body = &context->entities->bodies.items[slot];
     const Body *other = &context->entities->bodies.items[target];
@@ -179,21 +171,21 @@ static void attack(const CombatStep *step, uint32_t slot, uint32_t target, Vec2 
         double last_shot = fighter->ready_at - weapon->interval;
         bool steady = fighter->ready_at > 0 && context->now - last_shot < 2 * context->seconds;
         fighter->due_at = (steady ? last_shot : context->now) + weapon->wind_up;
-        nf_post_event(context, slot, (Event){.type = NFK_EVENT_WIND_UP, .other = fighter->target});
+        use->winds_up = true;
     }
-    if (is_time_to_act(context, fighter, weapon))
-        fire(step, slot, fighter, lead_aim(step, weapon, body, other, aim), fighter->target);
+    if (!is_time_to_act(context, fighter, weapon)) return;
+    use->fires = true;
+    use->aim = lead_aim(step, weapon, body, other, aim);
+    reload(context, fighter, weapon);
 }
 
-Vec2f nf_combat_use_weapon(const CombatStep *step, uint32_t slot, Turning turning) {
+Vec2f nf_combat_use_weapon(const CombatStep *step, uint32_t slot, Turning turning, WeaponUse *use) {
     const Entities *entities = step->context->entities;
     const Pose *pose = &entities->bodies.items[slot].pose;
     Fighter *fighter = &step->combat->fighters.items[slot];
     NF_ASSERT(fighter->weapon && !entities->bodies.items[slot].dead);
-    if (fighter->has_order) {
-        double height = muzzle_height_of(weapon_of(step->combat, fighter), &entities->bodies.items[slot]);
-        fire(step, slot, fighter, (Aim){metres_of3(fighter->point), height}, (nfk_agent){0});
-    }
+    *use = (WeaponUse){.obeys = fighter->has_order};
+    if (use->obeys) reload(step->context, fighter, weapon_of(step->combat, fighter));
     if (!fighter->target.id) return turning.wanted;
     uint32_t target = slot_of(entities, fighter->target);
     if (target == NONE || entities->bodies.items[target].dead) {
@@ -202,6 +194,24 @@ Vec2f nf_combat_use_weapon(const CombatStep *step, uint32_t slot, Turning turnin
     }
     Vec2 offset = sub(ground_of(entities->bodies.items[target].pose.position), ground_of(pose->position));
     Vec2 to_target = unit_or(offset, pose->facing);
-    attack(step, slot, target, to_target, turning);
+    attack(step, slot, target, to_target, turning, use);
     return narrow(to_target);
+}
+
+static void fire(const CombatStep *step, uint32_t slot, const Weapon *weapon, Aim aim, nfk_agent target) {
+    bool by_host = step->combat->rules.host_combat;
+    nf_post_event(step->context, slot,
+                  (Event){.type = by_host ? NFK_EVENT_WANTS_TO_FIRE : NFK_EVENT_FIRED, .other = target});
+    if (!by_host) launch(step, slot, weapon, aim);
+}
+
+void nf_combat_report_use(const CombatStep *step, uint32_t slot, const WeaponUse *use) {
+    const Fighter *fighter = &step->combat->fighters.items[slot];
+    const Weapon *weapon = weapon_of(step->combat, fighter);
+    if (use->obeys) {
+        double height = muzzle_height_of(weapon, &step->context->entities->bodies.items[slot]);
+        fire(step, slot, weapon, (Aim){metres_of3(fighter->point), height}, (nfk_agent){0});
+    }
+    if (use->winds_up) nf_post_event(step->context, slot, (Event){.type = NFK_EVENT_WIND_UP, .other = fighter->target});
+    if (use->fires) fire(step, slot, weapon, use->aim, fighter->target);
 }

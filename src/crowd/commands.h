@@ -1,5 +1,6 @@
 // What the game, brains, groups and combat may ask of a walker, and read back. Nothing outside the crowd writes a
-// walker's fields.
+// walker's fields. A command changes only its own agent's walker and wakefulness, unless the long search is at work for
+// that agent, so brains and weapons give commands on any thread.
 #pragma once
 
 #include "crowd/walker.h"

@@ -9,7 +9,7 @@
 static void forget_route(Crowd *crowd, uint32_t slot) {
     Walker *walker = &crowd->walkers.items[slot];
     wake(crowd, slot);
-    nf_route_clear(&crowd->routes, &walker->route);
+    abandon_route(&walker->route);
     walker->planning = (Planning){.snap = walker->planning.snap};
     walker->progress = (Progress){0};
     walker->claim = (PassageClaim){0};

@@ -100,6 +100,7 @@ static void serialise_request(Archive *archive, const CrowdStep *step) {
         return;
     nf_serialise_bool(archive, &request->is_detour);
     nf_serialise_bool(archive, &request->is_barred);
+    nf_serialise_float(archive, &request->longest, 0, 4 * LONGEST_ROUTE);
     nf_serialise_u8(archive, &request->doubt, DOUBT_OUTDATED);
     serialise_location(archive, &step->meshes->items[mesh], &request->start);
     serialise_location(archive, &step->meshes->items[mesh], &request->goal);

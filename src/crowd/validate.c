@@ -20,13 +20,12 @@ static Flaw validate_route_point(const Routes *routes, const RoutePoint *point) 
 // Takes the route's points from `unseen`, which also ends the walk along a chain that loops.
 static Flaw validate_route(const Routes *routes, const Route *route, uint32_t *unseen) {
     bool owns_ahead = false;
-    NF_EXPECT((route->owned == NONE) == (route->ahead == NONE));
-    if (route->owned == NONE) return NULL;
     for (uint32_t i = route->owned; i != NONE; i = routes->points.items[i].next, --*unseen) {
         NF_EXPECT(i<routes->points.count && * unseen> 0);
         NF_EXPECT_VALID(validate_route_point(routes, &routes->points.items[i]));
         owns_ahead |= i == route->ahead;
     }
+    if (route->ahead == NONE) return NULL;
     NF_EXPECT(owns_ahead);
     const RoutePoint *ahead = &routes->points.items[route->ahead];
     NF_EXPECT(same_point3(route->point.place, ahead->place) && route->point.next == ahead->next);

@@ -5,6 +5,7 @@
 
 #include "entity/silhouette.h"
 #include "nav/query/locate.h"
+#include "nav/query/walk.h"
 
 #define EAR_REACH 3.0    // metres from the navmesh within which a noise or a listener counts as on it
 #define USUAL_HEIGHT 1.6 // metres above its position at which a noise without a source is made
@@ -15,6 +16,7 @@
 #define MAX_CORNERS 10   // both are those that lengthen the way the least
 #define MAX_BENDS (2 * MAX_EDGES + MAX_CORNERS)
 #define RAY_WORK 1
+#define WALK_WORK 2
 
 // Where a way through the air may bend.
 typedef struct {
@@ -35,6 +37,7 @@ typedef struct {
     const Mesh *mesh;
     Vec3 ears;
     double range;
+    double widest; // of the ellipse of bends within range: half its width, times the length of the straight line
     AirBends edges, corners;
 } AirSearch;
 
@@ -48,14 +51,35 @@ static bool is_clear(Sound *sound, Vec3 from, Vec3 to) {
 }
 
 // A noise under a low ceiling must not start above it.
-Sound nf_sound_begin(const SenseStep *step, uint32_t mesh, Vec3 position, uint32_t source) {
+Sound nf_sound_begin(const SenseStep *step, PathQuery *query, uint32_t mesh, Vec3 position, uint32_t source) {
     double height = source == NONE ? USUAL_HEIGHT : HEAD_HEIGHT * step->context->entities->bodies.items[source].height;
     Vec3 low = raised_by(position, min_of(FLOOR_SLACK, height));
     Vec3 high = raised_by(position, height);
     Obstructions obstructions = step->obstructions;
     obstructions.world = NULL; // sound gets round any vehicle
     double share = nf_cast_ray(obstructions, RAY_SHOT, low, high).share;
-    return (Sound){step, obstructions, mesh, position, .origin = share == 1 ? high : mix3(low, high, share / 2)};
+    return (Sound){
+        step, obstructions, mesh, position, .origin = share == 1 ? high : mix3(low, high, share / 2), .query = query};
+}
+
+// Listeners come in the order of their places, so most can be reached straight from the walk to an earlier one.
+static bool is_in_reach_of_outpost(Sound *sound, const Mesh *mesh, NavLocation to, double range) {
+    for (const Outpost *outpost = sound->outposts; outpost < sound->outposts + sound->outpost_count; outpost++) {
+        if (outpost->metres + to_metres(units_between(outpost->location.at, to.at)) > range) continue;
+        NavLocation end = outpost->location;
+        sound->work += WALK_WORK;
+        if (nf_walk(mesh, &end, to.at) && is_on_storey(mesh, end, height_of(mesh, to))) return true;
+    }
+    return false;
+}
+
+static void note_outposts(Sound *sound, const NavLocations *path) {
+    NavLocation bend = path->items[path->count - 2];
+    NavLocation end = path->items[path->count - 1];
+    double metres = to_metres(nf_path_length(path));
+    sound->outposts[0] = (Outpost){bend, metres - to_metres(units_between(bend.at, end.at))};
+    sound->outposts[1] = (Outpost){end, metres};
+    sound->outpost_count = COUNT_OF(sound->outposts);
 }
 
 // The listener is found from its body, and never from its walker, whose place is on whichever variant of a navmesh
@@ -67,14 +91,16 @@ static bool is_within_a_walk(Sound *sound, const Mesh *mesh, Vec3 feet, double r
     NavLocation to;
     if (!sound->is_on_mesh || !nf_locate(mesh, feet, EAR_REACH, &to)) return false;
     if (island_of(mesh, sound->location) != island_of(mesh, to)) return false;
+    if (is_in_reach_of_outpost(sound, mesh, to, range)) return true;
     QueryFilter filter = {
         mesh, sound->mesh, step->links, .dynamic = step->dynamic, .on_foot = true, .ignores_terrain = true};
-    PathQuery *query = &step->scratch->path_query;
+    PathQuery *query = sound->query;
     nf_path_query_begin(query, &filter, sound->location, to);
     nf_path_query_give_up_at(query, range);
     nfk_status status = nf_path_query_run(query, &filter, UINT64_MAX);
     sound->work += query->work;
-    step->context->out_of_memory |= status == NFK_NO_MEMORY;
+    sound->out_of_memory |= status == NFK_NO_MEMORY;
+    if (status == NFK_OK) note_outposts(sound, &query->search.path);
     return status == NFK_OK;
 }
 
@@ -98,6 +124,9 @@ static void offer_edge(AirSearch *search, const HalfEdge *edge) {
     Vec2 b = metres_of(edge_end(search->mesh, edge));
     Vec2 from = ground_of(search->sound->origin);
     Vec2 way = sub(ground_of(search->ears), from);
+    double a_aside = cross(way, sub(a, from));
+    double b_aside = cross(way, sub(b, from));
+    if (min_of(a_aside, b_aside) > search->widest || max_of(a_aside, b_aside) < -search->widest) return;
     double area = cross(way, sub(b, a));
     double share = fabs(area) > 1e-9 ? clamp(cross(way, sub(from, a)) / area, 0, 1) : nearest_share(from, a, b);
     offer_bend(search, &search->edges, edge->polygon, mix(a, b, share), left_of(unit_or(sub(a, b), (Vec2){1, 0})));
@@ -111,6 +140,7 @@ static void gather_bends(AirSearch *search) {
     Vec2 focus = sub(ground_of(search->ears), middle);
     double squared = search->range * search->range / 4;
     Vec2 half = {sqrt(max_of(squared - focus.z * focus.z, 0)), sqrt(max_of(squared - focus.x * focus.x, 0))};
+    search->widest = 2 * sqrt(max_of(squared - dot(focus, focus), 0) * dot(focus, focus)) + SOON;
     PolygonScan scan = nf_scan_polygons(mesh, (Box){point_of(sub(middle, half)), point_of(add(middle, half))});
     for (uint32_t polygon = nf_next_polygon(&scan); polygon != NONE; polygon = nf_next_polygon(&scan)) {
         search->sound->work++;

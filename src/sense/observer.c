@@ -88,13 +88,3 @@ void nf_sense_forget_all(StepContext *context, Senses *senses, uint32_t slot) {
     }
     *observer = (Observer){.sensing = observer->sensing, .phase = observer->phase};
 }
-
-void nf_sense_scratch_init(const Memory *memory, SenseScratch *scratch) {
-    *scratch = (SenseScratch){0};
-    nf_path_query_init(&scratch->path_query, memory);
-}
-
-void nf_sense_scratch_free(const Memory *memory, SenseScratch *scratch) {
-    nf_path_query_free(&scratch->path_query);
-    nf_spatial_free(memory, &scratch->of_interest);
-}

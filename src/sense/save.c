@@ -123,8 +123,18 @@ static void resume_gaps(Archive *archive, Observer *observer) {
     if (is_reading(archive)) nf_observer_note_spotted(observer);
 }
 
+// Without these, the oldest noise goes to all its listeners again.
+static void resume_unreached(Archive *archive, Senses *senses, uint32_t slot_count) {
+    uint32_t count = senses->unreached.count;
+    nf_serialise_u32(archive, &count, senses->noises.count ? slot_count : 0);
+    if (is_reading(archive)) nf_archive_allocated(archive, ARRAY_RESIZE(archive->memory, &senses->unreached, count));
+    for (uint32_t i = 0; i < senses->unreached.count; i++)
+        nf_serialise_u32(archive, &senses->unreached.items[i].id, UINT32_MAX);
+}
+
 void nf_senses_resume(Archive *archive, nfk_world *world) {
-    const Senses *senses = nf_senses_of(world);
+    Senses *senses = nf_senses_of(world);
+    resume_unreached(archive, senses, nf_entities_of(world)->bodies.count);
     for (uint32_t slot = 0; slot < senses->observers.count; slot++) {
         Observer *observer = observer_at(senses, slot);
         if (!observer) continue;

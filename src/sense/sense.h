@@ -3,12 +3,14 @@
 #pragma once
 
 #include "base/canvas.h"
+#include "base/workers.h"
 #include "entity/step_context.h"
 #include "nav/query/occluders.h"
 #include "nav/search/path_query.h"
 
-#define LOOK_SECONDS 0.2 // the longest time between an observer's looks
-#define LOOK_PHASES 240  // the usual periods of looks divide it, so every step gets an equal share of them
+#define LOOK_SECONDS 0.2   // the longest time between an observer's looks
+#define LOOK_PHASES 240    // the usual periods of looks divide it, so every step gets an equal share of them
+#define REPEAT_SECONDS 1.0 // some noises are heard at most this often, and one that waits longer is dropped
 #define FULLY_AWARE UINT16_MAX
 
 // The senses' fields of nfk_agent_def, in metres.
@@ -83,16 +85,19 @@ typedef struct {
     ARRAY(Observer) observers; // by slot, up to the last agent that has had senses
     ARRAY(EyePose) eye_poses;  // by slot, up to the last agent that has had its eyes set
     SHARED(Sensing) sensings;
-    ARRAY(Noise) noises; // not yet heard, oldest first
+    ARRAY(Noise) noises;        // not yet heard, oldest first
+    ARRAY(nfk_agent) unreached; // if the budget ran out within the oldest noise, the listeners that it has yet to try
 } Senses;
 
 #define SENSE_ARRAYS(EACH) \
-    EACH(senses.observers) EACH(senses.eye_poses) SHARED_ARRAYS(EACH, senses.sensings) EACH(senses.noises)
+    EACH(senses.observers) \
+    EACH(senses.eye_poses) SHARED_ARRAYS(EACH, senses.sensings) EACH(senses.noises) EACH(senses.unreached)
 
 // Working memory whose size is not known before the step. It is neither saved nor rolled back.
 typedef struct {
     SpatialIndex of_interest; // the bodies that are of interest to the largest team
-    PathQuery path_query;     // for a noise's way round walls
+    WorkerMemory workers_memory;
+    PathQuery path_queries[MAX_WORKERS]; // for a noise's way round walls
 } SenseScratch;
 
 // All that the senses see of the world.
@@ -104,6 +109,7 @@ typedef struct {
     const Links *links;
     const DynamicLevel *dynamic;
     Obstructions obstructions;
+    uint8_t *listens; // a Listening by sorted index, which looking fills in for hearing
 } SenseStep;
 
 Senses *nf_senses_of(const nfk_world *world);
@@ -134,6 +140,18 @@ static inline double awareness_of(const Contact *contact) {
 
 static inline bool has_pending_event(const Contact *contact) {
     return contact->just_found || contact->just_lost;
+}
+
+static inline bool has_just_heard(const StepContext *context, const Observer *observer) {
+    return age_of(context, observer->stimuli[STIMULUS_NOISE].when) + SOON < REPEAT_SECONDS;
+}
+
+// How many noises an observer could hear in this step.
+typedef enum { LISTENS_TO_NONE, LISTENS_TO_ONE, LISTENS_TO_ALL } Listening;
+
+// An observer with an enemy in sight hears at most one noise a second, which keeps a battle cheap.
+static inline uint8_t listening_of(const StepContext *context, const Observer *observer) {
+    return !observer->spotted ? LISTENS_TO_ALL : has_just_heard(context, observer) ? LISTENS_TO_NONE : LISTENS_TO_ONE;
 }
 
 // Null if the observer does not have the agent in mind.
@@ -176,9 +194,9 @@ void nf_sense_make_noise(StepContext *context, Senses *senses, Noise noise);
 
 // For the world.
 
-// The phases, in order. Hearing stops at `budget` polygons of search, and leaves the other noises for the next step.
-void nf_sense_look(const SenseStep *step, bool host_casts_rays);
-void nf_sense_hear(const SenseStep *step, uint64_t budget);
+// The phase: looking, and then hearing. That stops at `budget` polygons of search, and leaves the rest for the next
+// step.
+void nf_sense(SenseStep *step, bool host_casts_rays, uint64_t budget);
 
 // The bytes of the arena that the phases need.
 uint64_t nf_sense_scratch_bytes(uint32_t slot_count);

@@ -5,17 +5,19 @@
 #include "sense/sight.h"
 
 #include "base/prefetch.h"
-#include "base/tasks.h"
+#include "sense/phases.h"
 
 #define MAX_CANDIDATES 24  // the nearest bodies in view; any beyond them go unseen
 #define LOW_DETAIL_LOOKS 4 // an observer with low detail takes one look in this many
 #define LOOKERS_AHEAD 2    // to prefetch
-#define LOOKERS_A_TASK 64
+#define LOOKERS_A_TASK 32
+#define SLOTS_A_TASK 1024
+#define SLOTS_AHEAD 8
+#define FIRST_LOOKS 256                    // about so many observers look in the first step, out of their turn
 #define SLACK 1e-3                         // metres by which the lattice may misplace a body
 #define AT_ONCE 0.25                       // the share of its range within which an observer spots at once
 #define MARK_FOR_ANYONE (NFK_MAX_TEAM + 1) // the mark of a corpse or a prop; a living body's mark is its team
 #define MARK_COUNT (MARK_FOR_ANYONE + 1)
-#define HAS_EVENTS (1U << 31) // a flag on a slot in the list of lookers
 
 typedef struct {
     uint32_t slots[MAX_CANDIDATES];
@@ -27,6 +29,7 @@ typedef struct {
     const SenseStep *step;
     bool host_casts_rays;
     uint32_t period;   // in steps
+    uint32_t turns;    // how many of a period's steps have their looks in this one
     uint8_t *marks;    // by sorted index: whom a body is of interest to
     uint32_t *lookers; // the slots that look, or have answers from the host to apply, in this step
     uint32_t looker_count;
@@ -223,45 +226,69 @@ static bool look(const SightPass *pass, const Viewpoint *viewpoint) {
     return apply_views(pass, viewpoint, true);
 }
 
-// Every observer looks in the first step, so that none starts blind.
-static bool is_due(const SightPass *pass, const Observer *observer, const Body *body) {
-    return has_turn(pass->step->context, observer->phase, period_of(pass, body)) || pass->step->context->number == 0;
+// In the first step every observer looks, so that none starts blind, unless there are too many for one step.
+static uint32_t turns_in_step(const SenseStep *step, uint32_t period) {
+    if (step->context->number > 0) return 1;
+    const Sharing *sharing = &step->senses->sensings.sharing;
+    uint32_t observer_count = 0;
+    for (uint32_t i = 0; i < sharing->shares.count; i++) observer_count += sharing->shares.items[i].users;
+    return observer_count ? 1 + period * FIRST_LOOKS / observer_count : 1;
 }
 
-static void look_task(void *data, uint32_t begin, uint32_t end) {
+static bool is_due(const SightPass *pass, const Observer *observer, const Body *body) {
+    uint32_t turns = body->turn && pass->step->context->number == 0 ? LOW_DETAIL_LOOKS * pass->turns : pass->turns;
+    return had_turn(pass->step->context, observer->phase, period_of(pass, body), turns);
+}
+
+// Keeps the slots that have events to post.
+static uint32_t look_task(void *data, uint32_t begin, uint32_t end, uint32_t *kept) {
     const SightPass *pass = data;
     const SenseStep *step = pass->step;
     const Entities *entities = step->context->entities;
-    uint32_t *lookers = pass->lookers;
+    const uint32_t *lookers = pass->lookers;
+    uint32_t count = 0;
     for (uint32_t i = begin; i < end; i++) {
         if (i + LOOKERS_AHEAD < end) {
             PREFETCH(&step->senses->observers.items[lookers[i + LOOKERS_AHEAD]]);
             PREFETCH(&entities->bodies.items[lookers[i + LOOKERS_AHEAD]]);
         }
         Viewpoint viewpoint = viewpoint_at(step->senses, entities, lookers[i]);
-        if (viewpoint.observer->awaits_rays && apply_views(pass, &viewpoint, false)) lookers[i] |= HAS_EVENTS;
-        if (is_due(pass, viewpoint.observer, viewpoint.body) && look(pass, &viewpoint)) lookers[i] |= HAS_EVENTS;
+        bool has_events = viewpoint.observer->awaits_rays && apply_views(pass, &viewpoint, false);
+        has_events |= is_due(pass, viewpoint.observer, viewpoint.body) && look(pass, &viewpoint);
+        step->listens[step->context->spatial->sorted_indices.items[lookers[i]]] =
+            listening_of(step->context, viewpoint.observer);
+        if (has_events) kept[count++] = lookers[i];
     }
+    return count;
 }
 
-// Marks every body, and lists the lookers. Returns the team that has the most living observers.
-static uint32_t list_lookers(SightPass *pass) {
+// Marks every body, notes who listens, and keeps the lookers.
+static uint32_t list_lookers(void *data, uint32_t begin, uint32_t end, uint32_t *lookers) {
+    const SightPass *pass = data;
     const SenseStep *step = pass->step;
-    const Entities *entities = step->context->entities;
-    uint32_t counts[NFK_MAX_TEAM + 1] = {0};
+    const Senses *senses = step->senses;
+    const Body *bodies = step->context->entities->bodies.items;
+    const uint32_t *sorted_indices = step->context->spatial->sorted_indices.items;
     uint32_t count = 0;
-    for (uint32_t slot = 0; slot < entities->bodies.count; slot++) {
-        const Body *body = &entities->bodies.items[slot];
+    for (uint32_t slot = begin; slot < end; slot++) {
+        if (slot + SLOTS_AHEAD < senses->observers.count) prefetch(&senses->observers.items[slot + SLOTS_AHEAD], 1);
+        const Body *body = &bodies[slot];
         if (!body->exists) continue;
-        pass->marks[step->context->spatial->sorted_indices.items[slot]] = mark_of(body);
-        const Observer *observer = observer_at(step->senses, slot);
-        if (!observer || body->dead) continue;
-        bool looks = observer->awaits_rays | is_due(pass, observer, body);
-        pass->lookers[count] = slot;
-        count += looks;
-        counts[body->team]++;
+        const Observer *observer = body->dead ? NULL : observer_at(senses, slot);
+        pass->marks[sorted_indices[slot]] = mark_of(body);
+        step->listens[sorted_indices[slot]] = observer ? listening_of(step->context, observer) : LISTENS_TO_NONE;
+        if (!observer) continue;
+        lookers[count] = slot;
+        count += observer->awaits_rays | is_due(pass, observer, body);
     }
-    pass->looker_count = count;
+    return count;
+}
+
+// The team that has the most lookers in this step.
+static uint32_t find_largest_team(const SightPass *pass) {
+    const uint32_t *sorted_indices = pass->step->context->spatial->sorted_indices.items;
+    uint32_t counts[MARK_COUNT] = {0};
+    for (uint32_t i = 0; i < pass->looker_count; i++) counts[pass->marks[sorted_indices[pass->lookers[i]]]]++;
     uint32_t largest = 0;
     for (uint32_t team = 1; team <= NFK_MAX_TEAM; team++) largest = counts[team] > counts[largest] ? team : largest;
     return largest;
@@ -300,28 +327,29 @@ static void post_contact_event(const SenseStep *step, const Viewpoint *viewpoint
     contact->just_found = contact->just_lost = false;
 }
 
-uint64_t nf_sense_scratch_bytes(uint32_t slot_count) {
-    return arena_bytes(slot_count, sizeof(uint32_t)) + arena_bytes(slot_count, sizeof(uint8_t));
+uint64_t nf_look_scratch_bytes(uint32_t slot_count) {
+    return 2 * arena_bytes(slot_count, sizeof(uint32_t)) + arena_bytes(slot_count, sizeof(uint8_t));
 }
 
 void nf_sense_look(const SenseStep *step, bool host_casts_rays) {
-    if (step->senses->observers.count == 0) return;
-    NF_ASSERT(step->context->spatial->count == agent_count(step->context->entities));
-    Arena *arena = step->context->arena;
-    uint32_t *lookers = ARENA_TAKE(arena, uint32_t, step->context->entities->bodies.count);
-    SightPass pass = {
-        .step = step, .host_casts_rays = host_casts_rays, .period = look_period(step->context), .lookers = lookers};
-    pass.marks = ARENA_TAKE(arena, uint8_t, step->context->entities->bodies.count);
-    pass.largest_team = list_lookers(&pass);
+    const StepContext *context = step->context;
+    NF_ASSERT(context->spatial->count == agent_count(context->entities));
+    uint32_t slot_count = context->entities->bodies.count;
+    uint32_t *eventful = ARENA_TAKE(context->arena, uint32_t, slot_count);
+    SightPass pass = {.step = step, .host_casts_rays = host_casts_rays, .period = look_period(context)};
+    pass.turns = turns_in_step(step, pass.period);
+    pass.lookers = ARENA_TAKE(context->arena, uint32_t, slot_count);
+    pass.marks = ARENA_TAKE(context->arena, uint8_t, slot_count);
+    pass.looker_count = nf_parallel_select(context->tasks, slot_count, SLOTS_A_TASK, list_lookers, &pass, pass.lookers);
+    pass.largest_team = find_largest_team(&pass);
     if (!select_bodies_of_interest(&pass)) pass.largest_team = NONE;
-    nf_parallel_for(step->context->tasks, pass.looker_count, LOOKERS_A_TASK, look_task, &pass);
-    for (uint32_t i = 0; i < pass.looker_count; i++) {
-        if (!(lookers[i] & HAS_EVENTS)) continue;
-        Viewpoint viewpoint = viewpoint_at(step->senses, step->context->entities, lookers[i] - HAS_EVENTS);
+    uint32_t count = nf_parallel_select(context->tasks, pass.looker_count, LOOKERS_A_TASK, look_task, &pass, eventful);
+    for (uint32_t i = 0; i < count; i++) {
+        Viewpoint viewpoint = viewpoint_at(step->senses, context->entities, eventful[i]);
         for (int k = 0; k < NFK_MAX_CONTACTS; k++) {
             if (has_pending_event(&viewpoint.observer->contacts[k]))
                 post_contact_event(step, &viewpoint, &viewpoint.observer->contacts[k]);
         }
     }
-    nf_arena_give_back(arena, lookers);
+    nf_arena_give_back(context->arena, eventful);
 }

@@ -37,5 +37,6 @@ Flaw nf_senses_validate(const Senses *senses, const Entities *entities) {
         NF_EXPECT(!pose->is_set || (observer_at(senses, slot) && fabs(length3(pose->direction) - 1) < 1e-3));
     }
     for (uint32_t i = 0; i < senses->noises.count; i++) NF_EXPECT(senses->noises.items[i].range > 0);
+    NF_EXPECT(senses->unreached.count == 0 || senses->noises.count > 0);
     return NULL;
 }

@@ -157,8 +157,13 @@ Senses *nf_senses_of(const nfk_world *world) {
 
 SenseStep nf_sense_step(nfk_world *world, StepContext *context) {
     Nav nav = nf_nav_of(world);
-    return (SenseStep){context,   nf_senses_of(world), &world->sense_scratch, nav.meshes,
-                       nav.links, nav.dynamic,         obstructions_of(nav)};
+    return (SenseStep){context,
+                       nf_senses_of(world),
+                       &world->sense_scratch,
+                       nav.meshes,
+                       nav.links,
+                       nav.dynamic,
+                       .obstructions = obstructions_of(nav)};
 }
 
 bool nf_host_casts_rays(const nfk_world *world) {

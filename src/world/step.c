@@ -23,8 +23,9 @@ static void end_phase(Stopwatch *watch, Phase phase) {
 // The most of the arena that the phases hold at one time.
 static uint64_t scratch_bytes(const nfk_world *world) {
     uint32_t slot_count = world->content.state.entities.bodies.count;
-    uint64_t bytes = nf_sense_scratch_bytes(slot_count);
-    bytes = larger(bytes, nf_brain_scratch_bytes(world->content.state.combat.zones.count));
+    uint64_t bytes = world->content.state.senses.observers.count ? nf_sense_scratch_bytes(slot_count) : 0;
+    bytes = larger(bytes, nf_brain_scratch_bytes(slot_count, world->content.state.combat.zones.count));
+    bytes = larger(bytes, nf_fight_scratch_bytes(world->content.state.combat.fighters.count));
     bytes = larger(bytes, nf_crowd_scratch_bytes(slot_count));
     bytes = larger(bytes, nf_traffic_scratch_bytes(world));
     return bytes;
@@ -97,8 +98,7 @@ static nfk_status step(nfk_world *world) {
     nf_crowd_assign_detail(&crowd);
     end_phase(&watch, PHASE_SORT);
 
-    nf_sense_look(&sense, nf_host_casts_rays(world));
-    nf_sense_hear(&sense, nf_path_budget(&world->content));
+    nf_sense(&sense, nf_host_casts_rays(world), nf_path_budget(&world->content));
     end_phase(&watch, PHASE_SENSE);
 
     world->phases[PHASE_THINK].work = 0;

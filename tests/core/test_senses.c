@@ -257,6 +257,52 @@ static void random_rays_agree_with_testing_every_wall(void **state) {
     }
 }
 
+// The share of the way at which a ray first crosses the side of a cell that differs from its neighbour.
+static double share_to_grid_wall(const Grid *grid, Vec2 from, Vec2 way) {
+    double nearest = 1;
+    for (int64_t row = 0; row <= grid->rows; row++) {
+        for (int64_t column = 0; column <= grid->columns; column++) {
+            Vec2 corner = sub(scale((Vec2){(double)column, (double)row}, grid->cell_size), from);
+            Vec2 share = {corner.x / way.x, corner.z / way.z};
+            bool is_open = is_walkable_cell(grid, column, row);
+            if (share.x >= 0 && is_open != is_walkable_cell(grid, column - 1, row) &&
+                within(way.z * share.x - corner.z, -1e-9, grid->cell_size + 1e-9))
+                nearest = min_of(nearest, share.x);
+            if (share.z >= 0 && is_open != is_walkable_cell(grid, column, row - 1) &&
+                within(way.x * share.z - corner.x, -1e-9, grid->cell_size + 1e-9))
+                nearest = min_of(nearest, share.z);
+        }
+    }
+    return nearest;
+}
+
+// Half of the coordinates lie on a line or in the middle of a cell, so many rays run along walls and through corners.
+static double somewhere_on_grid(Random *random, const Grid *grid) {
+    double cells = random_between(random, -3, grid->columns + 3);
+    return grid->cell_size * (random_below(random, 2) ? cells : floor(2 * cells) / 2);
+}
+
+static void random_rays_on_a_grid_agree_with_testing_every_cell(void **state) {
+    for (uint64_t seed = 0; seed < 8; seed++) {
+        Random random = {seed};
+        nfk_world *world = make_random_grid(&random, 24, 0.01 * (double)(1 + seed), seed % 2 ? 2 : 0.5);
+        const Level *level = &world->content.level;
+        for (uint32_t i = 0; seed >= 4 && i < 20; i++)
+            assert_ok(nfk_level_set_cells(world, random_below(&random, 24), i, 1, 1, &(uint8_t){i % 2}));
+        for (int i = 0; i < 1500; i++) {
+            Vec2 ends[2];
+            for (int k = 0; k < 2; k++) {
+                ends[k].x = somewhere_on_grid(&random, &level->grid);
+                ends[k].z = somewhere_on_grid(&random, &level->grid);
+            }
+            double expected = share_to_grid_wall(&level->grid, ends[0], sub(ends[1], ends[0]));
+            double share = nf_cast_at_parts(level, RAY_SIGHT, at_height(ends[0], 1), at_height(ends[1], 1));
+            assert_between(share, expected - 1e-9, expected + 1e-9);
+        }
+        nfk_world_destroy(world);
+    }
+}
+
 // The listener is in the air over a pit, nearer the noise's side, while its walker is already on the far side.
 static uint32_t noises_heard_on_a_link(bool had_a_door) {
     nfk_world *world = make_room(30, 0, 0, 30, 10);
@@ -306,6 +352,7 @@ int main(void) {
         cmocka_unit_test(a_shot_is_heard_by_one_who_sees_the_shooter),
         cmocka_unit_test(triangles_block_from_both_sides),
         cmocka_unit_test(random_rays_agree_with_testing_every_wall),
+        cmocka_unit_test(random_rays_on_a_grid_agree_with_testing_every_cell),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -30,6 +30,9 @@ void add_joiner(nfk_world *world);
 // Makes the host's edits for this step, and runs it. They depend only on the world, so a loaded one plays on.
 void play_everything(nfk_world *world);
 
+// Another scene, of 720 fighters with every kind of brain. Returns a digest of its events and its last state.
+uint64_t fight_battle(const nfk_world_def *def, int steps);
+
 // These add to a running FNV-1a: any bytes, the events of the last step, and the pose of every agent and vehicle.
 void digest_bytes(uint64_t *digest, const void *bytes, uint64_t size);
 void digest_events(uint64_t *digest, const nfk_world *world);

@@ -1,5 +1,5 @@
 // For ThreadSanitizer: queries from many threads at once, between the steps of the scene that uses every area, and
-// enough cars for their phase to be split. Each must give what one thread gives.
+// enough cars and fighters for their phases to be split. Each must give what one thread gives.
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -80,10 +80,17 @@ static uint64_t drive_through_town(nfk_tasks tasks) {
     return hash;
 }
 
+static uint64_t fight_on(nfk_tasks tasks) {
+    nfk_world_def def = nfk_world_defaults();
+    def.tasks = tasks;
+    return fight_battle(&def, 120);
+}
+
 int main(void) {
     nfk_pool *pool = nfk_pool_create(THREADS);
     nfk_tasks tasks = nfk_pool_tasks(pool);
     int differences = ask_between_steps(tasks) + (drive_through_town(tasks) != drive_through_town((nfk_tasks){0}));
+    differences += fight_on(tasks) != fight_on((nfk_tasks){0});
     nfk_pool_destroy(pool);
     printf("%d results differ from one thread's\n", differences);
     return differences > 0;

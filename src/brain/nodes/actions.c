@@ -11,8 +11,8 @@ static Outcome run_wait(AgentContext *agent, const Node *node, uint32_t *progres
 
 static Outcome run_stand(AgentContext *agent, const Node *node, uint32_t *progress) {
     (void)node;
-    if (*progress == 0) nf_crowd_stop(agent->step->crowd, agent->slot);
-    nf_crowd_root(agent->step->crowd, agent->slot, true);
+    if (*progress == 0) nf_crowd_stop(nf_crowd_to_command(agent), agent->slot);
+    if (!agent->walker->rooted) nf_crowd_root(nf_crowd_to_command(agent), agent->slot, true);
     return RUNNING;
 }
 
@@ -23,7 +23,7 @@ static Outcome run_face(AgentContext *agent, const Node *node, uint32_t *progres
     if (!nf_place(agent, node, 0, &place)) return FAILED;
     Vec2 way = unit_or(sub(ground_of(place), ground_of(pose->position)), pose->facing);
     if (dot(way, pose->facing) >= COS_FACING) return SUCCEEDED;
-    nf_crowd_look(agent->step->crowd, agent->slot, way);
+    nf_crowd_look(nf_crowd_to_command(agent), agent->slot, way);
     return RUNNING;
 }
 
@@ -32,7 +32,7 @@ static Outcome run_look_around(AgentContext *agent, const Node *node, uint32_t *
     double seconds = nf_number(agent, node, 0);
     if (count_step(agent, progress) >= seconds) return SUCCEEDED;
     double angle = min_of(2 * PI * thought_seconds(agent) / seconds, PI / 2);
-    nf_crowd_look(agent->step->crowd, agent->slot, rotate(agent->body->pose.facing, nf_direction(angle)));
+    nf_crowd_look(nf_crowd_to_command(agent), agent->slot, rotate(agent->body->pose.facing, nf_direction(angle)));
     return RUNNING;
 }
 
@@ -46,7 +46,7 @@ static Outcome run_scan(AgentContext *agent, const Node *node, uint32_t *progres
     double swing = nf_direction(2 * PI * (turns - floor(turns))).z;
     bool is_starting = is_under_way(agent->walker) && length(velocity) <= MIN_SCAN_SPEED;
     double angle = is_starting ? 0 : swing * min_of(nf_number(agent, node, 0), 360) * (PI / 360);
-    nf_crowd_look(agent->step->crowd, agent->slot, rotate(ahead, nf_direction(angle)));
+    nf_crowd_look(nf_crowd_to_command(agent), agent->slot, rotate(ahead, nf_direction(angle)));
     return RUNNING;
 }
 
@@ -55,7 +55,7 @@ static Outcome run_attack(AgentContext *agent, const Node *node, uint32_t *progr
     if (!agent->fighter) return FAILED;
     if (!agent->instance->target.id) return *progress ? SUCCEEDED : FAILED;
     if (nf_fighter_set_target(agent->fighter, agent->instance->target))
-        nf_crowd_look(agent->step->crowd, agent->slot, (Vec2){0});
+        nf_crowd_look(nf_crowd_to_command(agent), agent->slot, (Vec2){0});
     return RUNNING;
 }
 
@@ -98,7 +98,7 @@ static Outcome run_make_noise(AgentContext *agent, const Node *node, uint32_t *p
     (void)progress;
     Noise noise = {agent->body->pose.position, min_of(nf_number(agent, node, 0), NFK_MAX_SENSE_RANGE),
                    .source = handle_of(agent->context->entities, agent->slot)};
-    nf_sense_make_noise(agent->context, agent->step->senses, noise);
+    if (may_share(agent)) nf_sense_make_noise(agent->context, agent->step->senses, noise);
     return SUCCEEDED;
 }
 // NOLINTEND(readability-non-const-parameter)
@@ -112,8 +112,8 @@ static Outcome run_action(AgentContext *agent, const Node *node, uint32_t *progr
         instance->last_ticket = instance->last_ticket % MAX_TICKET + 1;
         *progress = instance->last_ticket << ANSWER_BITS;
         *steps = 0;
-        nf_post_event(
-            agent->context, agent->slot,
+        nf_post_own_event(
+            agent,
             (Event){.type = NFK_EVENT_ACTION, .name = node->arguments[0].index, .ticket = instance->last_ticket});
     }
     uint32_t answer = *progress % (1 << ANSWER_BITS);

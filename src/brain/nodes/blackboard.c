@@ -17,6 +17,14 @@ static void write_point(uint32_t *cells, Vec3 point) {
     cells[2] = (uint32_t)to_units(point.z);
 }
 
+static double read_number(const uint32_t *cells) {
+    uint64_t bits = (uint64_t)cells[1] << 32 | cells[0];
+    double number;
+    memcpy(&number, &bits, sizeof bits);
+    NF_ASSERT(within(number, -MAX_NUMBER, MAX_NUMBER));
+    return number;
+}
+
 nfk_leg nf_read_leg(const uint32_t *cells) {
     return (nfk_leg){.point = read_point(cells), .wait = cells[3] / 1000.0};
 }
@@ -33,9 +41,7 @@ nfk_value nf_read_variable(const uint32_t *cells, const Variable *variable) {
     if (variable->type == NFK_VALUE_AGENT) value.agent.id = cells[0];
     if (variable->type == NFK_VALUE_POINT && value.is_set) value.point = read_point(cells + 1);
     if (variable->type != NFK_VALUE_NUMBER) return value;
-    uint64_t bits = (uint64_t)cells[1] << 32 | cells[0];
-    memcpy(&value.number, &bits, sizeof bits);
-    NF_ASSERT(within(value.number, -MAX_NUMBER, MAX_NUMBER));
+    value.number = read_number(cells);
     value.is_set = value.number != 0;
     return value;
 }
@@ -62,11 +68,10 @@ void nf_reset_variables(uint32_t *cells, const BrainLibrary *library, const Brai
     }
 }
 
-double nf_number(const AgentContext *agent, const Node *node, int parameter) {
-    const Argument *argument = &node->arguments[parameter];
-    NF_ASSERT(argument->kind == ARGUMENT_NUMBER || variable_of(agent, argument)->type == NFK_VALUE_NUMBER);
-    if (argument->kind != ARGUMENT_VARIABLE) return argument->number;
-    double number = nf_read_variable(agent->cells, variable_of(agent, argument)).number;
+double nf_number_in_variable(const AgentContext *agent, const Node *node, int parameter) {
+    const Variable *variable = variable_of(agent, &node->arguments[parameter]);
+    NF_ASSERT(variable->type == NFK_VALUE_NUMBER);
+    double number = read_number(&agent->cells[variable->cell]);
     return node->type->parameters[parameter].takes == TAKES_AMOUNT ? max_of(number, 0) : number;
 }
 
@@ -153,5 +158,6 @@ nfk_value nf_value_for_variable(AgentContext *agent, const Node *node) {
 
 void nf_set_variable(AgentContext *agent, const Variable *variable, const nfk_value *value) {
     nf_write_variable(agent->cells, variable, value);
-    if (variable->is_shared) nf_squad_share_variable(agent->step->brains, agent->slot, variable);
+    if (variable->is_shared && agent->instance->squad && may_share(agent))
+        nf_squad_share_variable(agent->step->brains, agent->slot, variable);
 }

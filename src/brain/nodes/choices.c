@@ -118,7 +118,7 @@ static Outcome turn_to_spot(AgentContext *agent, const PlaceClaim *claim) {
     const Spot *spot = nf_find_spot(&agent->step->brains->spots, claim->spot);
     if (!spot || is_zero(spot->facing)) return SUCCEEDED;
     bool faces = dot(widen(spot->facing), agent->body->pose.facing) >= COS_FACING;
-    nf_crowd_look(agent->step->crowd, agent->slot, faces ? (Vec2){0} : widen(spot->facing));
+    nf_crowd_look(nf_crowd_to_command(agent), agent->slot, faces ? (Vec2){0} : widen(spot->facing));
     return faces ? SUCCEEDED : RUNNING;
 }
 
@@ -129,7 +129,7 @@ static Outcome run_at_claim(AgentContext *agent, const Node *node, bool is_at_sp
     Outcome outcome = nf_tick(agent, tree);
     uint8_t activity = agent->walker->activity;
     if (is_at_spot)
-        nf_crowd_root(agent->step->crowd, agent->slot,
+        nf_crowd_root(nf_crowd_to_command(agent), agent->slot,
                       activity == NFK_ACTIVITY_IDLE || activity == NFK_ACTIVITY_ARRIVED);
     return outcome;
 }
@@ -148,7 +148,7 @@ static Outcome occupy(AgentContext *agent, const Node *node, uint32_t *progress,
         Vec3 at = metres_of3(claim->at);
         Outcome outcome = nf_is_within(agent, at, AT_CLAIM) ? SUCCEEDED : nf_pursue(agent, at, speed, &has_set_off);
         if (outcome != SUCCEEDED) return outcome;
-        nf_crowd_stop(agent->step->crowd, agent->slot);
+        nf_crowd_stop(nf_crowd_to_command(agent), agent->slot);
         *progress = CLAIM_TURNING;
     }
     if (*progress == CLAIM_TURNING && turn_to_spot(agent, claim) == RUNNING) return RUNNING;

@@ -81,7 +81,7 @@ static bool is_near(AgentContext *agent, const Node *node) {
 // The distance is to the nearest waypoint of the agent's patrol group, or to its home if the group has none.
 static bool strayed(AgentContext *agent, const Node *node) {
     const Patrols *patrols = &agent->step->brains->patrols;
-    const PatrolGroup *group = nf_patrol_group(patrols, agent->instance->group);
+    const PatrolGroup *group = patrol_group_by_hint(patrols, agent->instance->group, &agent->instance->group_hint);
     Vec3 here = agent->body->pose.position;
     double reach = nf_number(agent, node, 0);
     if (!group || group->count == 0)

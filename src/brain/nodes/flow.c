@@ -48,7 +48,7 @@ static Outcome run_race(AgentContext *agent, const Node *node, uint32_t *progres
 static Outcome run_random(AgentContext *agent, const Node *node, uint32_t *progress) {
     uint32_t count = 0;
     FOR_EACH_CHILD(child, agent, node) count++;
-    if (*progress == 0) *progress = 1 + random_below(agent->context->random, count);
+    if (*progress == 0) *progress = 1 + random_below(&agent->random, count);
     NF_ASSERT(*progress <= count);
     const Node *chosen = node + 1;
     for (uint32_t number = 1; number < *progress; number++) chosen = &agent->nodes[chosen->end];
@@ -94,7 +94,7 @@ static Outcome run_try(AgentContext *agent, const Node *node, uint32_t *progress
 // Without a child, the agent crouches until the node is cancelled.
 static Outcome run_crouch(AgentContext *agent, const Node *node, uint32_t *progress) {
     *progress = 1;
-    set_crouched(agent->context->entities, agent->slot, true);
+    nf_set_stance(agent, true);
     return node + 1 < &agent->nodes[node->end] ? nf_tick(agent, node + 1) : RUNNING;
 }
 

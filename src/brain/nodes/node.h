@@ -6,6 +6,14 @@
 
 #include "brain/brains.h"
 
+// A thought that runs beside others. It stands only if it keeps to its own agent: see think.c.
+typedef struct {
+    bool is_void;    // it has needed something that agents share
+    bool has_walker; // it has given a command, before which the next two were copied
+    uint8_t wakefulness;
+    Walker walker;
+} Trial;
+
 // One agent's records in every area, gathered once for all the nodes that it ticks.
 typedef struct {
     const BrainStep *step;
@@ -20,6 +28,8 @@ typedef struct {
     Observer *observer;
     Fighter *fighter; // these two are null without a weapon
     const Weapon *weapon;
+    Trial *trial;                   // null unless the thought runs beside others
+    Random random;                  // its own stream, for this thought
     nfk_symbol raised[MAX_SIGNALS]; // signals that the tree has raised for the next step
 } AgentContext;
 
@@ -183,8 +193,36 @@ AgentContext nf_agent_context(const BrainStep *step, uint32_t slot);
 // its own. Both that and `no_senses` start zeroed.
 AgentContext nf_any_agent_context(const BrainStep *step, uint32_t slot, BrainInstance *instance, Observer *no_senses);
 
+// A node must ask this before it changes anything outside its own agent, searches, or reads another's brain. If it may
+// not, it can go on in any harmless way: the thought is undone, and runs again on the calling thread.
+static inline bool may_share(const AgentContext *agent) {
+    if (agent->trial) agent->trial->is_void = true;
+    return !agent->trial;
+}
+
+// These ask for themselves.
+void nf_post_own_event(const AgentContext *agent, Event event);
+void nf_drop_own_claim(const AgentContext *agent);
+void nf_set_stance(const AgentContext *agent, bool crouches);
+
+// The crowd, for a command to the agent's own walker.
+Crowd *nf_crowd_to_command(const AgentContext *agent);
+
 // Runs a node for one step. A node that ends releases what it uses, and cancels its running children.
-Outcome nf_tick(AgentContext *agent, const Node *node);
+void nf_end_node(AgentContext *agent, const Node *node, Outcome outcome);
+
+static inline Outcome nf_tick(AgentContext *agent, const Node *node) {
+    const NodeType *type = node->type;
+    if (type->test) return type->test(agent, node) ? SUCCEEDED : FAILED;
+    uint32_t *progress = &agent->cells[node->cell];
+    Outcome outcome = type->run(agent, node, progress);
+    if (outcome != RUNNING) {
+        nf_end_node(agent, node, outcome);
+    } else if (*progress == 0) {
+        *progress = 1;
+    }
+    return outcome;
+}
 
 // False only if the node is sure to fail in its first step.
 static inline bool can_start(AgentContext *agent, const Node *node) {
@@ -201,7 +239,13 @@ void nf_cancel_state(AgentContext *agent);
 bool nf_may_search(const AgentContext *agent);
 
 // The value of one of a node's parameters, by its index in the node's type.
-double nf_number(const AgentContext *agent, const Node *node, int parameter);
+double nf_number_in_variable(const AgentContext *agent, const Node *node, int parameter);
+
+static inline double nf_number(const AgentContext *agent, const Node *node, int parameter) {
+    const Argument *argument = &node->arguments[parameter];
+    NF_ASSERT(argument->kind == ARGUMENT_NUMBER || argument->kind == ARGUMENT_VARIABLE);
+    return argument->kind == ARGUMENT_VARIABLE ? nf_number_in_variable(agent, node, parameter) : argument->number;
+}
 
 // The same for a place. Returns false if the place is not known.
 bool nf_place(AgentContext *agent, const Node *node, int parameter, Vec3 *place);
@@ -261,6 +305,7 @@ static inline QueryFilter filter_of(const AgentContext *agent) {
 }
 
 static inline LinkConnectivity *connectivity_of(const AgentContext *agent) {
+    NF_ASSERT(!agent->trial);
     return &agent->step->scratch->path_query.connectivity;
 }
 

@@ -155,8 +155,8 @@ static void head_for(AgentContext *agent, const Rings *rings, Vec3 position, dou
 
 static void enter_stage(AgentContext *agent, uint32_t *progress, ClaimStage stage) {
     if (*progress == stage) return;
-    if (stage != CLAIM_GOING) nf_crowd_stop(agent->step->crowd, agent->slot);
-    nf_crowd_root(agent->step->crowd, agent->slot, stage == CLAIM_THERE);
+    if (stage != CLAIM_GOING) nf_crowd_stop(nf_crowd_to_command(agent), agent->slot);
+    nf_crowd_root(nf_crowd_to_command(agent), agent->slot, stage == CLAIM_THERE);
     *progress = stage;
 }
 
@@ -176,7 +176,7 @@ static void go_to_position(AgentContext *agent, const Rings *rings, Vec3 positio
     if (nf_is_within(agent, position, IN_POSITION * agent->body->radius) || (is_final && outcome == SUCCEEDED)) {
         enter_stage(agent, progress, CLAIM_THERE);
     } else if (outcome == FAILED && agent->walker->activity != NFK_ACTIVITY_IDLE) {
-        nf_place_claim_drop(agent->step->brains, agent->slot);
+        nf_drop_own_claim(agent);
         enter_stage(agent, progress, CLAIM_CHOOSING);
     } else if (outcome != RUNNING || is_looking_now(agent)) {
         head_for(agent, rings, position, speed);
@@ -201,11 +201,11 @@ Outcome nf_run_surround(AgentContext *agent, const Node *node, uint32_t *progres
         enter_stage(agent, progress, CLAIM_GOING);
         head_for(agent, &rings, metres_of3(nf_place_claim_by(agent, node)->at), speed);
     } else if (ring == RINGS) {
-        if (nf_place_claim_by(agent, node)) nf_place_claim_drop(agent->step->brains, agent->slot);
+        if (nf_place_claim_by(agent, node)) nf_drop_own_claim(agent);
         enter_stage(agent, progress, CLAIM_CHOOSING);
         uint32_t is_chasing = agent->walker->activity != NFK_ACTIVITY_IDLE;
         if (nf_chase(agent, rings.radius, speed, &is_chasing) == SUCCEEDED && is_chasing)
-            nf_crowd_stop(agent->step->crowd, agent->slot);
+            nf_crowd_stop(nf_crowd_to_command(agent), agent->slot);
     } else {
         if (*progress == CLAIM_GOING && is_looking_now(agent) && nf_may_search(agent)) trade_positions(agent, node);
         go_to_position(agent, &rings, metres_of3(nf_place_claim_by(agent, node)->at), speed, progress);

@@ -4,6 +4,7 @@
 #include "brain/tactics/tactics.h"
 #include "nav/query/locate.h"
 
+#define WANDER_WORK 16     // polygons that drawing a point counts for
 #define GOAL_DRIFT 0.5     // metres that a place may move before the path to it is planned again
 #define PASSING_SHARE 0.8  // of an agent's radius: so near to a waypoint or a leg's end, the agent goes on to the next
 #define ZONE_SHARE 0.7     // of a zone's radius, within which an agent wanders
@@ -12,7 +13,7 @@
 void nf_start_walking(AgentContext *agent, Vec3 goal, double speed, bool passes) {
     NF_ASSERT(can_walk(agent) && speed >= 0);
     Command command = {.goal = goal, .speed = (float)min_of(speed, NFK_MAX_SPEED), .is_quiet = true, .passes = passes};
-    nf_crowd_send(agent->step->crowd, agent->slot, command);
+    nf_crowd_send(nf_crowd_to_command(agent), agent->slot, command);
 }
 
 Outcome nf_order_outcome(const AgentContext *agent) {
@@ -105,13 +106,19 @@ static Outcome run_wander(AgentContext *agent, const Node *node, uint32_t *progr
     double radius = min_of(nf_number(agent, node, 1), NFK_MAX_COORDINATE);
     if (around->kind == ARGUMENT_PLACE && around->index == PLACE_ZONE)
         radius = ZONE_SHARE * nf_objective(agent)->radius;
-    if (*progress && (in_place || distance3(anchor, goal_of(agent->walker)) <= 1.5 * radius + 3))
+    bool has_goal = *progress && agent->walker->activity != NFK_ACTIVITY_IDLE;
+    if (has_goal && (in_place || distance3(anchor, goal_of(agent->walker)) <= 1.5 * radius + 3))
         return nf_order_outcome(agent);
+    if (!nf_may_search(agent)) { // the choice waits for a later step
+        if (*progress == 0) nf_crowd_stop(nf_crowd_to_command(agent), agent->slot);
+        return RUNNING;
+    }
     const Mesh *mesh = navmesh_of(agent);
     NavLocation centre = in_place ? agent->walker->location : nf_nearest_reachable(agent, anchor);
-    if (*progress && distance3(position_of(mesh, centre), goal_of(agent->walker)) <= 1.5 * radius + 3)
+    if (has_goal && distance3(position_of(mesh, centre), goal_of(agent->walker)) <= 1.5 * radius + 3)
         return nf_order_outcome(agent);
-    NavLocation end = nf_random_location(mesh, centre, NULL, radius, agent->context->random);
+    *agent->step->work += WANDER_WORK;
+    NavLocation end = nf_random_location(mesh, centre, NULL, radius, &agent->random);
     nf_start_walking(agent, position_of(mesh, end), nf_number(agent, node, 2), false);
     return RUNNING;
 }
@@ -131,13 +138,17 @@ static Outcome run_flee(AgentContext *agent, const Node *node, uint32_t *progres
     return RUNNING;
 }
 
-// A patrol ends only if the agent can reach no other waypoint.
+// A patrol ends only if the agent can reach no other waypoint. The first is chosen within the budget, since a whole
+// garrison may start at once.
 static Outcome run_patrol(AgentContext *agent, const Node *node, uint32_t *progress) {
     Patrols *patrols = &agent->step->brains->patrols;
     BrainInstance *instance = agent->instance;
-    if (*progress && !has_passed(agent)) return RUNNING;
+    if (*progress == 0) instance->waypoint = 0;
+    if (instance->waypoint && !has_passed(agent)) return RUNNING;
     PatrolGroup *group = nf_patrol_group(patrols, instance->group);
     if (!group || !can_walk(agent)) return FAILED;
+    bool goes_on = instance->waypoint - 1U < group->count;
+    if (goes_on ? !may_share(agent) : !nf_may_search(agent)) return RUNNING;
     const Mesh *mesh = navmesh_of(agent);
     Patroller patroller = {filter_of(agent),
                            connectivity_of(agent),
@@ -145,9 +156,8 @@ static Outcome run_patrol(AgentContext *agent, const Node *node, uint32_t *progr
                            agent->walker->location,
                            agent->body->pose.facing,
                            &agent->context->out_of_memory};
-    bool goes_on = *progress && instance->waypoint - 1U < group->count;
     uint32_t next = goes_on ? nf_next_waypoint(patrols, group, &patroller, instance->waypoint - 1U)
-                            : nf_nearest_waypoint(patrols, group, &patroller);
+                            : nf_nearest_waypoint(patrols, group, &patroller, agent->step->work);
     if (next == NONE) return goes_on ? SUCCEEDED : FAILED;
     NF_ASSERT(next < group->count);
     instance->waypoint = (uint16_t)(next + 1);

@@ -6,7 +6,7 @@
 #define TEAMS (NFK_MAX_TEAM + 1)
 #define TEAMMATE_METRES 1e4 // each teammate that is bound for a zone makes the zone count as this much farther away
 
-uint64_t nf_brain_scratch_bytes(uint32_t zone_count) {
+uint64_t nf_objective_scratch_bytes(uint32_t zone_count) {
     return arena_bytes((uint64_t)zone_count * TEAMS, sizeof(uint32_t));
 }
 
@@ -52,6 +52,7 @@ const Zone *nf_objective(AgentContext *agent) {
     bool defends = holds_every_zone(combat, team);
     if (instance->objective && (defends || zones[instance->objective - 1].team != team))
         return &zones[instance->objective - 1];
+    if (!may_share(agent)) return zones;
     if (instance->objective) --*objective_count(agent->step, instance->objective - 1, team);
     double least_cost = HUGE_VAL;
     for (uint32_t i = 0; i < combat->zones.count; i++) {

@@ -11,6 +11,7 @@
 #define SIDESTEP_METRES 1.5 // between those rings
 
 bool nf_can_reach(const AgentContext *agent, NavLocation end) {
+    if (!may_share(agent)) return false;
     QueryFilter filter = filter_of(agent);
     nfk_status status =
         nf_connectivity_reaches(connectivity_of(agent), &filter, agent->walker->location, end, agent->step->work);
@@ -19,6 +20,7 @@ bool nf_can_reach(const AgentContext *agent, NavLocation end) {
 }
 
 NavLocation nf_nearest_reachable(const AgentContext *agent, Vec3 place) {
+    if (!may_share(agent)) return agent->walker->location;
     QueryFilter filter = filter_of(agent);
     uint64_t work = 0;
     NavLocation location;
@@ -67,15 +69,14 @@ static double closest_approach(const AgentContext *agent, NavLocation end, Vec2 
 }
 
 // Ground that only links lead to counts too. A search overwrites the marks of the islands, so each draw floods anew.
-static NavLocation random_reachable(const AgentContext *agent, double reach) {
+static NavLocation random_reachable(AgentContext *agent, double reach) {
     QueryFilter filter = filter_of(agent);
     LinkConnectivity *connectivity = connectivity_of(agent);
     NavLocation here = agent->walker->location;
     bool is_linked = has_links(filter.links, filter.mesh);
     bool flooded = is_linked && nf_connectivity_flood(connectivity, &filter, here, FLOOD_FROM, agent->step->work);
     agent->context->out_of_memory |= is_linked && !flooded;
-    return nf_random_location(filter.mesh, here, flooded ? connectivity->islands.items : NULL, reach,
-                              agent->context->random);
+    return nf_random_location(filter.mesh, here, flooded ? connectivity->islands.items : NULL, reach, &agent->random);
 }
 
 // A good refuge is far from the threat and in the open, and the path to it does not pass the threat. That path may
@@ -113,7 +114,7 @@ bool nf_find_firing_location(AgentContext *agent, const Zone *within_zone, Vec3 
     const Body *target = &agent->context->entities->bodies.items[target_slot(agent)];
     Vec2 here = metres_of(agent->walker->location.at);
     Vec2 ahead = unit_or(sub(ground_of(target->pose.position), here), agent->body->pose.facing);
-    uint32_t side = random_below(agent->context->random, 2);
+    uint32_t side = random_below(&agent->random, 2);
     for (uint32_t i = 0; i < SIDESTEP_RINGS * COUNT_OF(directions); i++) {
         uint32_t ring = 1 + i / COUNT_OF(directions);
         NavLocation end = agent->walker->location;

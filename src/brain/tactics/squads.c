@@ -143,6 +143,7 @@ uint32_t nf_token_holders(const AgentContext *agent, nfk_symbol token) {
     const Brains *brains = agent->step->brains;
     Squad squad = squad_of(brains, agent->slot);
     uint32_t count = 0;
+    if (squad.begin == squad.end || !may_share(agent)) return 0;
     for (const SquadMember *mate = squad.begin; mate != squad.end; mate++)
         count += mate->slot != agent->slot && holds_token(brains, &brains->instances.items[mate->slot], token);
     return count;

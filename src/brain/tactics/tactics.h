@@ -26,6 +26,7 @@ const PlaceClaim *nf_place_claim_by(const AgentContext *agent, const Node *node)
 
 // Counts the agents that are bound for each zone, in memory from the arena, which the caller gives back.
 uint32_t *nf_count_objectives(const BrainStep *step);
+uint64_t nf_objective_scratch_bytes(uint32_t zone_count);
 
 // The zone that the agent should go for, which is chosen anew if its team has taken the last. Null without zones.
 // Between steps, it is whichever was last chosen.

@@ -7,6 +7,7 @@
 #include "nav/query/walk.h"
 
 #define MIN_CAPSULE 0.25 // metres: the least radius for which edges are tested
+#define WAYPOINT_WORK 4  // polygons that testing the way to one counts for
 
 // A binary search, without branches that are hard to predict.
 static uint32_t groups_before(const Patrols *patrols, nfk_symbol name) {
@@ -91,13 +92,16 @@ static bool can_reach(const Patroller *patroller, const PatrolWaypoint *waypoint
 }
 
 // A waypoint behind a wall is farther than it looks, so its distance counts double.
-uint32_t nf_nearest_waypoint(const Patrols *patrols, const PatrolGroup *group, const Patroller *patroller) {
+uint32_t nf_nearest_waypoint(const Patrols *patrols, const PatrolGroup *group, const Patroller *patroller,
+                             uint64_t *work) {
     uint32_t nearest = NONE;
     double least_cost = HUGE_VAL;
     for (uint32_t i = 0; i < group->count; i++) {
         const PatrolWaypoint *waypoint = &patrols->waypoints.items[group->first + i];
         double away = distance3(position_of(patroller->filter.mesh, patroller->location), metres_of3(waypoint->place));
-        if (away >= least_cost || !can_reach(patroller, waypoint)) continue;
+        if (away >= least_cost) continue;
+        *work += WAYPOINT_WORK;
+        if (!can_reach(patroller, waypoint)) continue;
         if (!walks_straight_to(patroller->filter.mesh, patroller->location, waypoint->place)) away *= 2;
         if (away >= least_cost) continue;
         least_cost = away;

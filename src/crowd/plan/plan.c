@@ -5,6 +5,8 @@
 #include "base/error.h"
 #include "crowd/plan/request.h"
 
+#define DETOUR_METRES 25 // that a way round blockers may add to twice the present one, before any bypass has failed
+
 // Leads the agent past the end of the row that blocks it, and back to its route. That does not count as progress yet.
 static nfk_status take_bypass(const CrowdStep *step, uint32_t slot) {
     static const Leg walks[BYPASS_POINTS] = {0};
@@ -36,6 +38,13 @@ static void drop_request(Crowd *crowd) {
     }
 }
 
+// Where there is no way round, an unbounded search would go through the whole level to learn that. The bound grows as
+// the time between an agent's tries does, so it finds any way in a small part of the time that walking it takes.
+static float longest_way_round(const Walker *walker, const PathRequest *request) {
+    double present = max_of(distance_left(walker), to_metres(units_between(request->start.at, request->goal.at)));
+    return (float)(2 * present + DETOUR_METRES * (1 + walker->progress.bypasses * walker->progress.bypasses));
+}
+
 nfk_status nf_crowd_open_search(const CrowdStep *step, uint32_t slot, uint64_t *work) {
     Crowd *crowd = step->crowd;
     const Walker *walker = &crowd->walkers.items[slot];
@@ -49,11 +58,24 @@ nfk_status nf_crowd_open_search(const CrowdStep *step, uint32_t slot, uint64_t *
     }
     RequestDraft draft;
     if (!nf_request_draft(step, &step->scratch->path_query.connectivity, slot, &draft, work)) return NFK_NO_MEMORY;
-    if (draft.request.is_barred) nf_crowd_raise_barriers(step, slot);
+    if (draft.request.is_barred) {
+        nf_crowd_raise_barriers(step, slot);
+        draft.request.longest = longest_way_round(walker, &draft.request);
+    }
     nf_request_accept(step, &draft);
     crowd->request = draft.request;
     step->scratch->search_is_current = false;
     return NFK_OK;
+}
+
+// Of a metre, on any terrain of the mesh.
+static double dearest_cost(const QueryFilter *filter) {
+    double dearest = 1;
+    for (uint32_t i = 0; filter->mesh->terrains >> i; i++) {
+        if (filter->mesh->terrains >> i & 1)
+            dearest = max_of(dearest, terrain_cost(filter->dynamic, filter->profile, i));
+    }
+    return dearest;
 }
 
 nfk_status nf_crowd_advance_search(const CrowdStep *step, uint64_t allowance, uint64_t *work) {
@@ -63,6 +85,7 @@ nfk_status nf_crowd_advance_search(const CrowdStep *step, uint64_t allowance, ui
     QueryFilter filter = nf_request_filter(step, request);
     if (!step->scratch->search_is_current) nf_path_query_begin(path_query, &filter, request->start, request->goal);
     nf_path_query_bar(path_query, step->crowd->blockers.barriers, request->is_barred ? step->crowd->blockers.count : 0);
+    if (request->is_barred) nf_path_query_give_up_at(path_query, request->longest * dearest_cost(&filter));
     nfk_status status = nf_path_query_run(path_query, &filter, request->work + allowance);
     if (status == NFK_OK && !nf_request_take_path(step, request, path_found_by(path_query))) status = NFK_NO_MEMORY;
     step->scratch->search_is_current = status == NFK_OUT_OF_BUDGET;

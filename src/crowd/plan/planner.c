@@ -121,6 +121,7 @@ static bool find_path(Job *job) {
     if (request->doubt != DOUBT_NONE) return try_exact(job, IMPROVING_WORK);
     double metres = to_metres(units_between(request->start.at, request->goal.at));
     bool is_near = request->is_detour || metres < NEAR || baked_mesh(job->filter.mesh)->index;
+    job->filter.may_be_straight = metres < NEAR && !request->is_detour;
     if (job->walker->planning.is_chosen && try_repair(job)) return true;
     if ((is_near && try_exact(job, NEAR_WORK)) || try_repair(job)) return true;
     bool is_quick = !is_near && job->is_alone && metres < nf_quick_trip(job->filter.mesh);

@@ -14,6 +14,7 @@ typedef struct {
     uint8_t doubt;  // that it is to settle, if the agent already has a route that will do
     uint32_t slot;  // of its agent
     NavLocation start, goal;
+    float longest; // if it is barred, the metres at which it gives up
     uint64_t work; // polygons searched so far, from which a load or a restore rebuilds the search
 } PathRequest;
 

@@ -66,6 +66,11 @@ static inline uint32_t points_lacking(const Routes *routes, uint32_t count) {
 
 void nf_route_clear(Routes *routes, Route *route);
 
+// Ends a route without touching the pool, so any thread may. Its points are freed when it is replaced or cleared.
+static inline void abandon_route(Route *route) {
+    *route = (Route){.owned = route->owned, .ahead = NONE};
+}
+
 // Replaces the route by a path, without its start. If `rejoin` is not NONE, it is the point of the old route
 // at which the path ends, and the rest of the old route is kept. Without memory, returns false and changes nothing.
 bool nf_route_replace(const Memory *memory, Routes *routes, Route *route, const Mesh *mesh, Path path, uint32_t rejoin);

@@ -14,6 +14,7 @@ typedef struct {
     uint32_t profile;
     bool on_foot;         // it takes no links
     bool ignores_terrain; // all the ground costs 1
+    bool may_be_straight; // so a straight walk is tried before any search
 } QueryFilter;
 
 #define ARC_SPACING 2.0 // metres, at most, between the arcs of a wide link

@@ -5,6 +5,11 @@
 
 #define SEAM 1e-9 // the share by which surfaces overlap, so that no ray slips between two
 
+#define FRACTION_BITS 32 // of a position in cells, in fixed point
+#define ONE_CELL 0x1p32
+#define CORNER_MARGIN (1 << 20) // in those units: more than a walk across the largest grid can be out
+#define END_SLACK 1e-6          // cells past a ray's end, within which a line is left to the exact test
+
 // A ray along one axis.
 typedef struct {
     double from, inverse; // one over its length along that axis
@@ -96,11 +101,15 @@ static void meet_piece(Ray *ray, const Part *part, uint32_t piece) {
     }
 }
 
+static bool may_stop(const Part *part, RayKind kind) {
+    return stops(part->shape->mark, kind) && (kind == RAY_FALL || !is_flat_ground(part) || !part->shape->is_base);
+}
+
 // Eyes are never inside a wall, so its sides are enough to stop every ray that would cross its top.
 static void meet_part(Ray *ray, const Part *part) {
-    if (!stops(part->shape->mark, ray->kind)) return;
+    if (!may_stop(part, ray->kind)) return;
     if (is_flat_ground(part)) {
-        if (ray->kind == RAY_FALL || !part->shape->is_base) note_hit(ray, meet_floor(part, ray->from, ray->along));
+        note_hit(ray, meet_floor(part, ray->from, ray->along));
         return;
     }
     if (!has_triangles(part) && part->height == 0) return;
@@ -114,6 +123,7 @@ static void meet_part(Ray *ray, const Part *part) {
 }
 
 static double meet_parts(const PartNode *root, RayKind kind, Vec3 from, Vec3 along) {
+    if (!root || (root->is_part && !may_stop((const Part *)root, kind))) return 1;
     Ray ray = {kind, from, along, {slab_of(from.x, along.x), slab_of(from.y, along.y), slab_of(from.z, along.z)}, 1};
     const PartNode *stack[MAX_PART_DEPTH];
     stack[0] = root;
@@ -144,25 +154,64 @@ static inline bool meets_wall_on_line(const Grid *grid, bool of_x, int64_t line,
     return is_wall_on_line(grid, of_x, line, first) || (last != first && is_wall_on_line(grid, of_x, line, last));
 }
 
-// Lowers `nearest` to where the ray meets a wall on the grid's lines of constant x, or of constant z.
-static inline double meet_grid(const Level *level, bool of_x, Vec3 from, Vec3 along, double nearest) {
-    const Grid *grid = &level->grid;
-    Vec2 start = scale(sub(ground_of(from), grid->origin), 1 / grid->cell_size);
-    Vec2 way = scale(ground_of(along), 1 / grid->cell_size);
-    if (!of_x) {
-        start = (Vec2){start.z, start.x};
-        way = (Vec2){way.z, way.x};
+// A ray in cells, with its axes named so that it crosses lines of constant x.
+typedef struct {
+    const Grid *grid;
+    bool of_x; // those are the grid's own lines of constant x, and not of constant z
+    Vec2 start, way;
+    int64_t step; // from one line to the next: 1 or -1
+} Crossing;
+
+// Passes over the lines that the ray crosses well inside the grid, between two cells that are alike, and returns the
+// first other one, or `end`. It walks along the ray in fixed point, and leaves every doubt to the exact test.
+static inline int64_t skip_open_lines(Crossing ray, int64_t line, int64_t end) {
+    const Grid *grid = ray.grid;
+    int64_t last = ray.of_x ? grid->columns : grid->rows;
+    uint64_t width = (uint64_t)(ray.of_x ? grid->rows : grid->columns) << FRACTION_BITS;
+    double slope = ray.way.z / ray.way.x;
+    double other = ray.start.z + slope * ((double)line - ray.start.x);
+    if (line == 0 || line == last || !(fabs(slope) + fabs(other) < ONE_CELL / 4)) return line;
+    int64_t stop = ray.step > 0 ? (end < last ? end : last) : (end > 0 ? end : 0);
+    uint64_t at = (uint64_t)((int64_t)(other * ONE_CELL) + CORNER_MARGIN);
+    uint64_t rise = (uint64_t)((int64_t)(slope * ONE_CELL) * ray.step);
+    size_t line_stride = ray.of_x ? 1 : grid->columns;
+    size_t other_stride = ray.of_x ? grid->columns : 1;
+    const uint8_t *walkable = grid->walkable.items;
+    const uint8_t *flipped = grid->flipped.count ? grid->flipped.items : walkable;
+    for (; line != stop && at < width && (uint32_t)at > 2 * CORNER_MARGIN; line += ray.step, at += rise) {
+        size_t cell = (size_t)line * line_stride + (size_t)(at >> FRACTION_BITS) * other_stride;
+        if (walkable[cell] != walkable[cell - line_stride] || flipped[cell] != flipped[cell - line_stride]) break;
     }
-    if (way.x == 0) return nearest;
-    int64_t last = of_x ? grid->columns : grid->rows;
-    int64_t line = (int64_t)(way.x > 0 ? max_of(ceil(start.x), 0) : min_of(floor(start.x), (double)last));
-    for (; line >= 0 && line <= last; line += way.x > 0 ? 1 : -1) {
-        double share = ((double)line - start.x) / way.x;
+    return line;
+}
+
+// Lowers `nearest` to where the ray meets a wall on the lines that it crosses. `y` and `rise` are in metres.
+static inline double meet_lines(Crossing ray, double y, double rise, double nearest) {
+    const Grid *grid = ray.grid;
+    double last = ray.of_x ? grid->columns : grid->rows;
+    if (ray.way.x == 0) return nearest;
+    ray.step = ray.way.x > 0 ? 1 : -1;
+    double from = clamp(ray.start.x, -1, last + 1);
+    double to = clamp(ray.start.x + ray.way.x * nearest + (double)ray.step * END_SLACK, -0.5, last + 0.5);
+    int64_t line = ray.step > 0 ? (int64_t)max_of(from, 0) : (int64_t)(min_of(from, last) + 1) - 1;
+    line += ray.step > 0 && (double)line < from;
+    int64_t end = ray.step > 0 ? (int64_t)(to + 1) : (int64_t)(to + 1) - 1;
+    for (; (end - line) * ray.step > 0; line += ray.step) {
+        line = skip_open_lines(ray, line, end);
+        if (line == end) break;
+        double share = ((double)line - ray.start.x) / ray.way.x;
         if (share >= nearest) break;
-        if (!meets_wall_on_line(grid, of_x, line, start.z + way.z * share)) continue;
-        if (within(from.y + along.y * share - to_metres(grid->y), -1, to_metres(grid->wall_height))) return fabs(share);
+        if (!meets_wall_on_line(grid, ray.of_x, line, ray.start.z + ray.way.z * share)) continue;
+        if (within(y + rise * share - to_metres(grid->y), -1, to_metres(grid->wall_height))) return fabs(share);
     }
     return nearest;
+}
+
+static double meet_grid(const Grid *grid, Vec3 from, Vec3 along, double nearest) {
+    Vec2 start = scale(sub(ground_of(from), grid->origin), 1 / grid->cell_size);
+    Vec2 way = scale(ground_of(along), 1 / grid->cell_size);
+    nearest = meet_lines((Crossing){grid, true, start, .way = way}, from.y, along.y, nearest);
+    return meet_lines((Crossing){grid, false, {start.z, start.x}, .way = {way.z, way.x}}, from.y, along.y, nearest);
 }
 
 static Stretch clip_to_disc(Stretch stretch, Vec2 start, Vec2 way, double radius) {
@@ -192,9 +241,9 @@ static double meet_obstacle(const Obstacle *obstacle, Vec3 from, Vec3 along) {
 
 double nf_cast_at_parts(const Level *level, RayKind kind, Vec3 from, Vec3 to) {
     Vec3 along = sub3(to, from);
-    double share = level->parts.by_place ? meet_parts(level->parts.by_place, kind, from, along) : 1;
+    double share = meet_parts(level->parts.by_place, kind, from, along);
     if (level->grid.walkable.count == 0 || level->grid.wall_height == 0) return share;
-    return meet_grid(level, false, from, along, meet_grid(level, true, from, along, share));
+    return meet_grid(&level->grid, from, along, share);
 }
 
 RayEnd nf_cast_ray(Obstructions obstructions, RayKind kind, Vec3 from, Vec3 to) {

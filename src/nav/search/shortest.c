@@ -2,9 +2,11 @@
 //
 // The path on foot comes first, since its length rules out most links. If few are left, hops.h chains them. If many
 // are, or the chains take many searches, one search takes them all.
+#include "nav/query/walk.h"
 #include "nav/search/stages.h"
 
 #define MAX_HOP_SEARCHES 24
+#define STRAIGHT_WORK 2 // polygons that trying a straight walk counts for
 
 static bool clear_legs(PathQuery *path_query) {
     path_query->legs.count = 0;
@@ -139,6 +141,20 @@ static nfk_status go_on_without_path(PathQuery *path_query, const QueryFilter *f
     return begin_next_hop(path_query, filter);
 }
 
+static bool walks_straight(PathQuery *path_query, const QueryFilter *filter) {
+    if (!filter->may_be_straight || path_query->barrier_count > 0) return false;
+    NavLocation end = path_query->start;
+    path_query->work += STRAIGHT_WORK;
+    return units_between(end.at, path_query->goal.at) < path_query->cost_to_beat &&
+           nf_walk(filter->mesh, &end, path_query->goal.at) && end.polygon == path_query->goal.polygon;
+}
+
+static nfk_status take_straight_walk(PathQuery *path_query, const QueryFilter *filter) {
+    const NavLocation ends[] = {path_query->start, path_query->goal};
+    if (!ARRAY_APPEND(path_query->search.memory, &path_query->search.path, ends, COUNT_OF(ends))) return NFK_NO_MEMORY;
+    return end_on_foot(path_query, filter);
+}
+
 nfk_status nf_shortest_begin(PathQuery *path_query, const QueryFilter *filter) {
     NavLocation start = path_query->start;
     NavLocation goal = path_query->goal;
@@ -151,6 +167,7 @@ nfk_status nf_shortest_begin(PathQuery *path_query, const QueryFilter *filter) {
         if (has_many && !choose_hops(path_query, units_between(start.at, goal.at)))
             return begin_linked(path_query, filter);
     }
+    if (walks_straight(path_query, filter)) return take_straight_walk(path_query, filter);
     enter_search(path_query, STAGE_ON_FOOT);
     begin_on_foot(path_query, start, goal);
     return NFK_OK;
