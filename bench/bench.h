@@ -15,6 +15,7 @@ NFK_API void bench_links(const char *folder);
 NFK_API void bench_parts(const char *folder);
 NFK_API void bench_orders(const char *folder);
 NFK_API void bench_pillars(const char *folder);
+NFK_API void bench_roads(const char *folder);
 NFK_API void bench_tactics(const char *folder);
 NFK_API void bench_traffic(const char *folder);
 NFK_API void bench_scale(const char *folder);

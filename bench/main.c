@@ -18,7 +18,7 @@ static const Topic TOPICS[] = {
     {"crowd", bench_crowd},     {"paths", bench_paths},   {"traffic", bench_traffic}, {"pillars", bench_pillars},
     {"scale", bench_scale},     {"spikes", bench_spikes}, {"carve", bench_carve},     {"links", bench_links},
     {"bake", bench_bake},       {"parts", bench_parts},   {"orders", bench_orders},   {"cliffs", bench_cliffs},
-    {"tactics", bench_tactics}, {"idle", bench_idle},
+    {"tactics", bench_tactics}, {"idle", bench_idle},     {"roads", bench_roads},
 };
 
 enum { TOPIC_COUNT = sizeof TOPICS / sizeof *TOPICS };

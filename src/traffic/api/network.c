@@ -12,17 +12,22 @@ nfk_status nf_take_length_or_default(nfk_world *world, const char *what, double 
     return NFK_OK;
 }
 
-static nfk_status check_size(nfk_world *world, const Network *network) {
-    if (nf_network_fits(network)) return NFK_OK;
+static nfk_status check_size(nfk_world *world, NetworkBuilder *builder) {
+    if (!nf_survey_lanes(builder->memory, &builder->survey, &builder->network))
+        return FAIL_NO_MEMORY(nf_error_of(world));
+    if (nf_network_fits(&builder->network, &builder->survey)) return NFK_OK;
     return FAIL(nf_error_of(world), NFK_LIMIT,
                 "the network is past a limit: %d lanes, %d points, %d m in all, or %d m for one turn", NFK_MAX_LANES,
                 NFK_MAX_LANE_POINTS, NFK_MAX_NETWORK_LENGTH, NFK_MAX_TURN_LENGTH);
 }
 
 nfk_status nf_adopt_network(nfk_world *world, NetworkBuilder *builder) {
-    if (!nf_builder_finish(builder)) return FAIL_NO_MEMORY(nf_error_of(world));
-    TRY(check_size(world, &builder->network));
-    if (!nf_network_index(nf_memory_of(world), nf_network_of(world), &builder->network))
+    TRY(check_size(world, builder));
+    const Network *serving = nf_network_of(world);
+    Lineage lineage = {builder->old ? builder->old : serving, builder->twins, .laid.count = 0};
+    builder->twins = (Indices){0};
+    if (!nf_network_index(builder->memory, &lineage, &builder->survey, &builder->network) ||
+        (lineage.old != serving && !nf_network_match_again(builder->memory, serving, lineage.old, &builder->network)))
         return FAIL_NO_MEMORY(nf_error_of(world));
     return nf_works_begin(world, &builder->network);
 }
@@ -202,11 +207,12 @@ static nfk_status take_network(NetworkInput *input) {
     for (uint32_t i = 0; i < def->lane_count; i++) TRY(take_lane(input, &def->lanes[i]));
     for (uint32_t i = 0; i < def->lane_count; i++) TRY(take_opposite(input, i));
     for (uint32_t i = 0; i < def->turn_count; i++) TRY(take_turn(input, &def->turns[i]));
-    TRY(check_size(input->world, &input->builder.network));
+    TRY(check_size(input->world, &input->builder));
     TRY(allocated(input, nf_builder_find_overlaps(&input->builder)));
     for (uint32_t i = 0; i < def->footpath_count; i++) TRY(take_footpath(input, &def->footpaths[i], false));
     TRY(allocated(input, nf_builder_widen_junctions(&input->builder)));
     for (uint32_t i = 0; i < def->footpath_count; i++) TRY(take_footpath(input, &def->footpaths[i], true));
+    TRY(allocated(input, nf_builder_finish(&input->builder, 0)));
     return nf_adopt_network(input->world, &input->builder);
 }
 

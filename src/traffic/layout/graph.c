@@ -19,6 +19,19 @@ typedef struct {
 
 typedef ARRAY(Cut) Cuts;
 
+static uint64_t signature_of(const Layout *layout, uint32_t index) {
+    const Street *street = &layout->streets.items[index];
+    const double style[] = {street->lanes,     street->speed, street->priority, street->one_way,
+                            street->pavements, street->rail,  street->is_ring};
+    uint64_t signature = signed_with(0, style, COUNT_OF(style));
+    Span shape = centre_line(layout, index)->shape;
+    for (uint32_t i = 0; i < shape.count; i++) {
+        Vec3 at = layout->sketch.network.vertices.items[shape.first + i].at;
+        signature = signed_with(signature, (double[]){at.x, at.y, at.z}, 3);
+    }
+    return signature;
+}
+
 nfk_status nf_layout_street(Layout *layout, const char *name, Street street, const Vec3 *points, uint32_t count) {
     NetworkBuilder *sketch = &layout->sketch;
     if (count < 2) return FAIL(layout->error, NFK_INVALID, "road \"%s\" needs two points at least", name);
@@ -35,31 +48,39 @@ nfk_status nf_layout_street(Layout *layout, const char *name, Street street, con
         !ARRAY_PUSH(sketch->memory, &layout->streets, street)) {
         return FAIL_NO_MEMORY(layout->error);
     }
-    if (centre_line(layout, layout->streets.count - 1)->length > 2 * SAME_NODE) return NFK_OK;
+    uint32_t index = layout->streets.count - 1;
+    layout->streets.items[index].signature = signature_of(layout, index);
+    if (centre_line(layout, index)->length > 2 * SAME_NODE) return NFK_OK;
     return FAIL(layout->error, NFK_INVALID, "road \"%s\" must be longer than %g m", name, 2 * SAME_NODE);
 }
 
+typedef struct {
+    const Layout *layout;
+    Vec3 point;
+    uint32_t node;
+    double distance;
+} NodeSearch;
+
+// Keeps the first node that is at the point.
+static void try_same_node(void *argument, uint32_t node) {
+    NodeSearch *search = argument;
+    Vec3 at = search->layout->nodes.items[node].at;
+    if (node < search->node && ground_distance(at, search->point) < SAME_NODE &&
+        fabs(at.y - search->point.y) < SAME_LEVEL)
+        search->node = node;
+}
+
 static nfk_status cut(Layout *layout, Cuts *cuts, uint32_t street, double along, Vec3 at) {
-    uint32_t node = 0;
-    for (; node < layout->nodes.count; node++) {
-        Vec3 other = layout->nodes.items[node].at;
-        if (fabs(other.x - at.x) < SAME_NODE && ground_distance(other, at) < SAME_NODE &&
-            fabs(other.y - at.y) < SAME_LEVEL)
-            break;
-    }
+    NodeSearch search = {layout, at, .node = layout->nodes.count};
+    nf_layout_visit_nodes(layout, at, try_same_node, &search);
+    uint32_t node = search.node;
     if (node >= NFK_MAX_ROAD_POINTS || cuts->count >= 2 * MAX_ARMS * NFK_MAX_ROAD_POINTS) {
         return FAIL(layout->error, NFK_LIMIT, "the roads meet in more places than the limit of %d",
                     NFK_MAX_ROAD_POINTS);
     }
     const Memory *memory = layout->sketch.memory;
-    bool has_node = node < layout->nodes.count || ARRAY_PUSH(memory, &layout->nodes, (RoadNode){.at = at});
+    bool has_node = node < layout->nodes.count || nf_layout_add_node(layout, (RoadNode){.at = at});
     return has_node && ARRAY_PUSH(memory, cuts, (Cut){street, node, along}) ? NFK_OK : FAIL_NO_MEMORY(layout->error);
-}
-
-// Most pairs of streets are far apart, which their boxes show at once.
-static bool are_near(const Street *street, Vec2 low, Vec2 high) {
-    return low.x < street->high.x + TOUCHING && high.x > street->low.x - TOUCHING &&
-           low.z < street->high.z + TOUCHING && high.z > street->low.z - TOUCHING;
 }
 
 static nfk_status cut_at_crossings(Layout *layout, Cuts *cuts, uint32_t one, uint32_t other) {
@@ -82,12 +103,15 @@ static nfk_status cut_at_crossings(Layout *layout, Cuts *cuts, uint32_t one, uin
     return NFK_OK;
 }
 
-static nfk_status cut_at_end(Layout *layout, Cuts *cuts, uint32_t street, double along) {
+// `pairs` are those of one street.
+static nfk_status cut_at_end(Layout *layout, Cuts *cuts, const Keyed *pairs, uint32_t count, double along) {
     const Network *sketch = &layout->sketch.network;
+    uint32_t street = (uint32_t)pairs->key;
     Vec3 end = nf_lane_point(sketch, centre_line(layout, street), along);
     TRY(cut(layout, cuts, street, along, end));
-    for (uint32_t other = 0; other < layout->streets.count; other++) {
-        if (other == street || !are_near(&layout->streets.items[other], ground_of(end), ground_of(end))) continue;
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t other = pairs[i].index;
+        if (other == street) continue;
         Projection foot = nf_lane_project(sketch, centre_line(layout, other), end);
         if (foot.distance < TOUCHING && fabs(foot.rise) < SAME_LEVEL) TRY(cut(layout, cuts, other, foot.along, end));
     }
@@ -112,17 +136,16 @@ static nfk_status add_section(Layout *layout, RoadSection section) {
     return ARRAY_PUSH(layout->sketch.memory, &layout->sections, section) ? NFK_OK : FAIL_NO_MEMORY(layout->error);
 }
 
-static nfk_status cut_streets(Layout *layout, Cuts *cuts) {
-    const Street *streets = layout->streets.items;
-    for (uint32_t street = 0; street < layout->streets.count; street++) {
-        for (uint32_t other = street; other < layout->streets.count; other++) {
-            if (are_near(&streets[other], streets[street].low, streets[street].high))
-                TRY(cut_at_crossings(layout, cuts, street, other));
-        }
+static nfk_status cut_streets(Layout *layout, Cuts *cuts, KeyedList *pairs) {
+    if (!nf_layout_pair_streets(layout, TOUCHING, pairs)) return FAIL_NO_MEMORY(layout->error);
+    for (uint32_t i = 0; i < pairs->count; i++) {
+        Keyed pair = pairs->items[i];
+        if (pair.index >= pair.key) TRY(cut_at_crossings(layout, cuts, (uint32_t)pair.key, pair.index));
     }
-    for (uint32_t street = 0; street < layout->streets.count; street++) {
-        TRY(cut_at_end(layout, cuts, street, 0));
-        TRY(cut_at_end(layout, cuts, street, centre_line(layout, street)->length));
+    for (uint32_t street = 0, first = 0, end = 0; street < layout->streets.count; street++, first = end) {
+        while (end < pairs->count && pairs->items[end].key == street) end++;
+        TRY(cut_at_end(layout, cuts, &pairs->items[first], end - first, 0));
+        TRY(cut_at_end(layout, cuts, &pairs->items[first], end - first, centre_line(layout, street)->length));
     }
     ARRAY_SORT(cuts, compare_cuts);
     for (uint32_t i = 1; i < cuts->count; i++) {
@@ -135,7 +158,9 @@ static nfk_status cut_streets(Layout *layout, Cuts *cuts) {
 
 nfk_status nf_layout_meet(Layout *layout) {
     Cuts cuts = {0};
-    nfk_status status = cut_streets(layout, &cuts);
+    KeyedList pairs = {0};
+    nfk_status status = cut_streets(layout, &cuts, &pairs);
+    ARRAY_FREE(layout->sketch.memory, &pairs);
     ARRAY_FREE(layout->sketch.memory, &cuts);
     return status;
 }
@@ -171,7 +196,7 @@ static nfk_status move_to_ring(Layout *layout, const Arm *arm, double radius) {
     RoadNode node = {
         .at = nf_lane_point(&layout->sketch.network, centre_line(layout, section->street), section->along[arm->end])};
     node.ends[node.end_count++] = 2 * (uint32_t)(section - layout->sections.items) + arm->end;
-    return ARRAY_PUSH(layout->sketch.memory, &layout->nodes, node) ? NFK_OK : FAIL_NO_MEMORY(layout->error);
+    return nf_layout_add_node(layout, node) ? NFK_OK : FAIL_NO_MEMORY(layout->error);
 }
 
 // Traffic that keeps right has the island on its left, so its angle about the centre falls.
@@ -212,16 +237,21 @@ static nfk_status make_roundabout(Layout *layout, uint32_t index) {
     return NFK_OK;
 }
 
+// Keeps the nearest node that has roads, and of two the later.
+static void try_nearest_node(void *argument, uint32_t index) {
+    NodeSearch *search = argument;
+    const RoadNode *node = &search->layout->nodes.items[index];
+    double away = ground_distance(node->at, search->point) + fabs(node->at.y - search->point.y) / 2;
+    bool loses_tie = away == search->distance && search->node != NONE && index < search->node;
+    if (away > search->distance || loses_tie || node->end_count == 0) return;
+    search->distance = away;
+    search->node = index;
+}
+
 nfk_status nf_layout_override(Layout *layout, const nfk_junction_def *rule) {
-    uint32_t nearest = NONE;
-    double min = OVERRIDE_REACH;
-    for (uint32_t i = 0; i < layout->nodes.count; i++) {
-        Vec3 at = layout->nodes.items[i].at;
-        double away = ground_distance(at, rule->position) + fabs(at.y - rule->position.y) / 2;
-        if (away > min || layout->nodes.items[i].end_count == 0) continue;
-        min = away;
-        nearest = i;
-    }
+    NodeSearch search = {layout, rule->position, NONE, OVERRIDE_REACH};
+    nf_layout_visit_nodes(layout, rule->position, try_nearest_node, &search);
+    uint32_t nearest = search.node;
     if (nearest == NONE) {
         return FAIL(layout->error, NFK_NOT_FOUND, "no roads meet within %d m of (%g, %g) m", OVERRIDE_REACH,
                     rule->position.x, rule->position.z);
@@ -237,6 +267,7 @@ void nf_layout_free(Layout *layout) {
     ARRAY_FREE(memory, &layout->streets);
     ARRAY_FREE(memory, &layout->sections);
     ARRAY_FREE(memory, &layout->nodes);
+    ARRAY_FREE(memory, &layout->buckets);
     ARRAY_FREE(memory, &layout->points);
     ARRAY_FREE(memory, &layout->shifted);
 }

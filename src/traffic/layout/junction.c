@@ -42,14 +42,11 @@ static bool has_crosswalk(const RoadNode *node, const Arm *arms, uint32_t count,
     return count_roads(arms, count) > 2 || (count > 1 && node->rule.control == NFK_CONTROL_SIGNALS);
 }
 
-// Rails make no corners, so a pavement goes straight over them.
-uint32_t nf_corner_beside(const Layout *layout, const RoadSection *section, uint32_t end, bool on_right) {
-    Arm arms[MAX_ARMS];
-    uint32_t count = nf_layout_arms(layout, &layout->nodes.items[section->nodes[end]], arms);
-    uint32_t roads = count_roads(arms, count), place = 0;
-    for (uint32_t i = 0; i < count && (arms[i].section != section || arms[i].end != end); i++)
-        place += !arms[i].street->rail;
-    return roads < 2 ? 0 : 1 + section->nodes[end] * MAX_ARMS + (place + (on_right ? 0 : roads - 1)) % roads;
+// The number of the corner on one side of an arm, looking away from the junction; 0 at a dead end. Rails make no
+// corners, so a pavement goes straight over them.
+static uint32_t corner_beside(const Junction *junction, uint32_t arm, bool on_right) {
+    uint32_t roads = count_roads(junction->arms, junction->count), place = count_roads(junction->arms, arm);
+    return roads < 2 ? 0 : 1 + (place + (on_right ? 0 : roads - 1)) % roads;
 }
 
 static bool goes_through(const Junction *junction, const Arm *arm) {
@@ -213,27 +210,66 @@ static bool add_crosswalk(Junction *junction, uint32_t index) {
     Vec2 half = scale(right_of(nf_lane_direction(&layout->sketch.network, line, along)),
                       way * (half_width(arm->street) + PAVEMENT_WIDTH / 2));
     Vec3 points[2] = {moved(middle, half), moved(middle, scale(half, -1))};
-    uint32_t corners[2] = {nf_corner_beside(layout, section, arm->end, true),
-                           nf_corner_beside(layout, section, arm->end, false)};
+    uint32_t corners[2] = {corner_beside(junction, index, true), corner_beside(junction, index, false)};
     Lane lane = plain_lane(LANE_CROSSWALK, NFK_USER_PEDESTRIAN, CROSSWALK_WIDTH, TOWN_SPEED);
     lane.signal = junction->signal;
     lane.light = index * LIGHTS_AN_ARM + LIGHT_WALK;
     return nf_builder_add_footpath(&layout->result, lane, points, 2, corners);
 }
 
-bool nf_layout_junction(Layout *layout, uint32_t node) {
-    Junction junction = {.layout = layout, .node = &layout->nodes.items[node], .signal = NONE};
-    junction.count = nf_layout_arms(layout, junction.node, junction.arms);
-    find_majors(&junction);
-    if (junction.count > 1 && wants_signals(&junction) && !plan_signal(&junction)) return false;
-    for (uint32_t from = 0; from < junction.count; from++) {
-        for (uint32_t to = 0; to < junction.count; to++) {
-            if (to != from && !add_turns(&junction, from, to)) return false;
-        }
-        bool is_dead_end = !junction.arms[from].street->rail && count_roads(junction.arms, junction.count) == 1;
-        if (is_dead_end && !add_turning_circle(&junction, &junction.arms[from])) return false;
-        if (has_crosswalk(junction.node, junction.arms, junction.count, from) && !add_crosswalk(&junction, from))
-            return false;
+static bool add_pavement_ends(Junction *junction, uint32_t index) {
+    const Arm *arm = &junction->arms[index];
+    NetworkBuilder *result = &junction->layout->result;
+    for (uint32_t on_right = 0; on_right < 2; on_right++) {
+        uint32_t there = arm->section->pavements[on_right ^ arm->end];
+        if (there == NONE) continue;
+        PathEnd end = {corner_beside(junction, index, on_right), there + !arm->end, there + arm->end};
+        if (!ARRAY_PUSH(result->memory, &result->ends, end)) return false;
     }
     return true;
+}
+
+static bool lay_lanes(Junction *junction) {
+    uint32_t first_lane = junction->layout->result.network.lanes.count;
+    find_majors(junction);
+    for (uint32_t from = 0; from < junction->count; from++) {
+        for (uint32_t to = 0; to < junction->count; to++) {
+            if (to != from && !add_turns(junction, from, to)) return false;
+        }
+        bool is_dead_end = !junction->arms[from].street->rail && count_roads(junction->arms, junction->count) == 1;
+        if (is_dead_end && !add_turning_circle(junction, &junction->arms[from])) return false;
+        if (has_crosswalk(junction->node, junction->arms, junction->count, from) && !add_crosswalk(junction, from))
+            return false;
+        if (!add_pavement_ends(junction, from)) return false;
+    }
+    return nf_builder_finish(&junction->layout->result, first_lane);
+}
+
+// A node's ends are in the order of their streets, which settles who goes first among equals.
+static uint64_t signature_of(const Layout *layout, const RoadNode *node) {
+    uint64_t signature = signed_with(0, (double[]){node->rule.control, node->rule.no_crosswalks != 0}, 2);
+    for (uint32_t i = 0; i < node->end_count; i++)
+        signature = scramble(signature + node->ends[i] % 2) ^ layout->sections.items[node->ends[i] / 2].signature;
+    return signature;
+}
+
+static bool are_arms_copies(const Junction *junction) {
+    for (uint32_t i = 0; i < junction->count; i++) {
+        if (!junction->arms[i].section->is_copy) return false;
+    }
+    return true;
+}
+
+bool nf_layout_junction(Layout *layout, uint32_t node) {
+    NetworkBuilder *result = &layout->result;
+    Junction junction = {.layout = layout, .node = &layout->nodes.items[node], .signal = NONE};
+    junction.count = nf_layout_arms(layout, junction.node, junction.arms);
+    if (junction.count > 1 && wants_signals(&junction) && !plan_signal(&junction)) return false;
+    uint64_t signature = signature_of(layout, junction.node);
+    uint32_t first_lane = result->network.lanes.count;
+    const LaneBlock *block = are_arms_copies(&junction) ? nf_builder_find_block(result, signature) : NULL;
+    bool has_room = block ? nf_builder_copy_block(result, block, junction.signal) &&
+                                nf_network_connect(result->memory, &result->network, first_lane)
+                          : lay_lanes(&junction);
+    return has_room && nf_builder_end_block(result, first_lane, signature);
 }

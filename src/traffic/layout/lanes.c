@@ -84,13 +84,11 @@ static void shift_line(Layout *layout, uint32_t end, double metres) {
     }
 }
 
-static bool lay_carriageway(Layout *layout, RoadSection *section, uint32_t end, uint32_t stretch) {
+static bool lay_carriageway(Layout *layout, const RoadSection *section, uint32_t end) {
     const Street *street = &layout->streets.items[section->street];
     NetworkBuilder *result = &layout->result;
-    char name[NFK_MAX_NAME + 1];
-    (void)snprintf(name, sizeof name, "%s%.240s#%u", end ? "-" : "", street_name(layout, section->street), stretch);
-    section->lanes[end] = (Span){result->network.lanes.count, street->lanes};
-    if (!nf_builder_add_road(result, name)) return false;
+    if (section->lanes[end].count == 0) return true;
+    if (!nf_builder_add_road(result, "")) return false;
     for (uint32_t i = 0; i < street->lanes; i++) {
         double kerbward = street->rail ? 0 : half_width(street) - (i + 0.5) * LANE_WIDTH;
         shift_line(layout, end, result->network.left_hand ? -kerbward : kerbward);
@@ -102,25 +100,62 @@ static bool lay_carriageway(Layout *layout, RoadSection *section, uint32_t end, 
 
 static bool lay_pavement(Layout *layout, const RoadSection *section, bool on_right) {
     const Street *street = &layout->streets.items[section->street];
-    if (!street->pavements || (street->is_ring && on_right == layout->result.network.left_hand)) return true;
+    if (section->pavements[on_right] == NONE) return true;
     double metres = half_width(street) + PAVEMENT_WIDTH / 2;
-    uint32_t corners[2] = {nf_corner_beside(layout, section, 0, on_right),
-                           nf_corner_beside(layout, section, 1, !on_right)};
     shift_line(layout, 0, on_right ? metres : -metres);
     Lane lane = plain_lane(LANE_PAVEMENT, NFK_USER_PEDESTRIAN, PAVEMENT_WIDTH, TOWN_SPEED);
-    return nf_builder_add_footpath(&layout->result, lane, layout->shifted.items, layout->shifted.count, corners);
+    return nf_builder_add_footpath(&layout->result, lane, layout->shifted.items, layout->shifted.count, NULL);
+}
+
+// A section's lanes come in this order, whether they are laid or copied.
+static void number_lanes(const Layout *layout, RoadSection *section) {
+    const Street *street = &layout->streets.items[section->street];
+    uint32_t next = layout->result.network.lanes.count;
+    for (int end = 0; end < 2; end++) {
+        section->lanes[end] = (Span){next, end && street->one_way ? 0 : street->lanes};
+        next += section->lanes[end].count;
+    }
+    for (int on_right = 1; on_right >= 0; on_right--) {
+        bool is_there = street->pavements && !(street->is_ring && on_right == layout->result.network.left_hand);
+        section->pavements[on_right] = is_there ? next : NONE;
+        next += is_there ? 2 : 0;
+    }
+}
+
+// A name counts the stretches before it, so it may change while the lanes stay the same.
+static bool name_carriageways(Layout *layout, const RoadSection *section) {
+    Network *network = &layout->result.network;
+    char name[NFK_MAX_NAME + 1];
+    (void)snprintf(name, sizeof name, "-%.240s#%u", street_name(layout, section->street),
+                   layout->streets.items[section->street].stretches++);
+    uint32_t start;
+    if (!nf_builder_add_text(&layout->result, name, &start)) return false;
+    for (uint32_t end = 0; end < 2; end++) {
+        if (section->lanes[end].count > 0)
+            network->roads.items[lane_at(network, section->lanes[end].first)->road].name = start + !end;
+    }
+    return true;
+}
+
+static bool lay_lanes(Layout *layout, const RoadSection *section) {
+    return trace_section(layout, section) && lay_carriageway(layout, section, 0) &&
+           lay_carriageway(layout, section, 1) && lay_pavement(layout, section, true) &&
+           lay_pavement(layout, section, false);
 }
 
 // Junctions that are too close for their trims share the length between them. Cars then claim both in one chain.
 static bool lay_section(Layout *layout, RoadSection *section) {
-    Street *street = &layout->streets.items[section->street];
     double room = max_of(section->along[1] - section->along[0] - MIN_LANE, 0),
            wanted = section->trim[0] + section->trim[1];
     for (int end = 0; end < 2 && wanted > room; end++) section->trim[end] *= room / wanted;
-    uint32_t stretch = street->stretches++;
-    return trace_section(layout, section) && lay_carriageway(layout, section, 0, stretch) &&
-           (street->one_way || lay_carriageway(layout, section, 1, stretch)) && lay_pavement(layout, section, true) &&
-           lay_pavement(layout, section, false);
+    const double extent[] = {section->along[0], section->along[1], section->trim[0], section->trim[1]};
+    section->signature = signed_with(layout->streets.items[section->street].signature, extent, COUNT_OF(extent));
+    number_lanes(layout, section);
+    const LaneBlock *block = nf_builder_find_block(&layout->result, section->signature);
+    section->is_copy = block != NULL;
+    return (block ? nf_builder_copy_block(&layout->result, block, NONE) : lay_lanes(layout, section)) &&
+           name_carriageways(layout, section) &&
+           nf_builder_end_block(&layout->result, section->lanes[0].first, section->signature);
 }
 
 nfk_status nf_layout_lanes(Layout *layout) {

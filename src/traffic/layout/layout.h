@@ -1,7 +1,10 @@
 // Laying out a network from centre lines: where they meet, then the lanes, turns, crosswalks and signals.
 #pragma once
 
+#include <string.h>
+
 #include "base/error.h"
+#include "base/random.h"
 #include "traffic/network/network.h"
 
 #define OVERRIDE_REACH 20      // metres from a junction's settings to the junction
@@ -16,6 +19,7 @@ typedef struct {
     bool one_way, pavements, rail;
     bool is_ring;       // of a roundabout
     uint32_t stretches; // named so far
+    uint64_t signature; // of its centre line and style
     Vec2 low, high;     // the box round its centre line
 } Street;
 
@@ -23,9 +27,12 @@ typedef struct {
 typedef struct {
     uint32_t street;
     uint32_t nodes[2];
-    double along[2]; // metres along the street, at each end
-    double trim[2];  // metres that the junction at each end takes
-    Span lanes[2];   // the lanes that leave each end
+    double along[2];       // metres along the street, at each end
+    double trim[2];        // metres that the junction at each end takes
+    Span lanes[2];         // the lanes that leave each end
+    uint32_t pavements[2]; // on its left and right: the lane that runs from end 0, or NONE
+    uint64_t signature;
+    bool is_copy; // of a block of the old network
 } RoadSection;
 
 typedef struct {
@@ -33,6 +40,7 @@ typedef struct {
     uint32_t ends[MAX_ARMS]; // each is twice a section's index, plus which end it is
     uint32_t end_count;
     nfk_junction_def rule; // in metres
+    uint32_t next;         // in its bucket
 } RoadNode;
 
 typedef struct {
@@ -41,6 +49,7 @@ typedef struct {
     ARRAY(Street) streets;
     ARRAY(RoadSection) sections;
     ARRAY(RoadNode) nodes;
+    Indices buckets;          // of nodes, by place
     Polyline points, shifted; // scratch
 } Layout;
 
@@ -70,6 +79,27 @@ static inline double half_width(const Street *street) {
     if (street->rail) return 2.5;
     return street->lanes * LANE_WIDTH * (street->one_way ? 0.5 : 1);
 }
+
+// Adds numbers to a signature, to the bit.
+static inline uint64_t signed_with(uint64_t signature, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        uint64_t bits;
+        memcpy(&bits, &numbers[i], sizeof bits);
+        signature = scramble(signature + 1) ^ bits;
+    }
+    return scramble(signature);
+}
+
+// nearby.c
+
+bool nf_layout_add_node(Layout *layout, RoadNode node);
+
+// Visits at least the nodes within OVERRIDE_REACH of a point, seen from above.
+typedef void NodeVisit(void *argument, uint32_t node);
+void nf_layout_visit_nodes(const Layout *layout, Vec3 point, NodeVisit *visit, void *argument);
+
+// Lists in order each street, as a key, with each street whose box is within so many metres of its own, itself too.
+bool nf_layout_pair_streets(const Layout *layout, double metres, KeyedList *pairs);
 
 // graph.c
 nfk_status nf_layout_street(Layout *layout, const char *name, Street street, const Vec3 *points, uint32_t count);
@@ -105,8 +135,5 @@ nfk_status nf_layout_lanes(Layout *layout);
 
 // junction.c
 
-// Lays a junction's signal, turns and crosswalks.
+// Lays a junction's signal, turns, crosswalks and corners.
 bool nf_layout_junction(Layout *layout, uint32_t node);
-
-// The number of the corner on one side of a section's end, looking away from the junction; 0 at a dead end.
-uint32_t nf_corner_beside(const Layout *layout, const RoadSection *section, uint32_t end, bool on_right);

@@ -109,7 +109,7 @@ static nfk_status lay_changed_junctions(Layout *layout, const Network *network, 
 nfk_status nf_layout_change(Layout *layout, const Network *network, const Schedule *schedule,
                             const PlanChange *change) {
     layout->result.network.left_hand = network->left_hand;
-    if (!nf_builder_reserve(&layout->result, network)) return FAIL_NO_MEMORY(layout->error);
+    if (!nf_builder_replace(&layout->result, network)) return FAIL_NO_MEMORY(layout->error);
     TRY(lay_changed_streets(layout, network, schedule, change));
     TRY(nf_layout_keep_streets(layout));
     TRY(nf_layout_meet(layout));

@@ -7,12 +7,6 @@
 #define SWERVE_SPEED 8.0 // metres a second
 #define NEVER_SWERVE (NFK_USER_TRAM | NFK_USER_TRAIN)
 
-bool nf_builder_reserve(NetworkBuilder *builder, const Network *like) {
-    Network *network = &builder->network;
-    return ARRAY_RESERVE(builder->memory, &network->lanes, like->lanes.count + like->lanes.count / 8) &&
-           ARRAY_RESERVE(builder->memory, &network->vertices, like->vertices.count + like->vertices.count / 8);
-}
-
 bool nf_builder_add_text(NetworkBuilder *builder, const char *text, uint32_t *start) {
     *start = builder->network.texts.count;
     return ARRAY_APPEND(builder->memory, &builder->network.texts, text, (uint32_t)strlen(text) + 1);
@@ -36,7 +30,7 @@ static void curve_between(const Network *network, const Lane *connector, Vec3 po
 bool nf_builder_reshape(NetworkBuilder *builder, Lane *lane, const Vec3 *points, uint32_t count) {
     NF_ASSERT(count > 0);
     Network *network = &builder->network;
-    if (!ARRAY_MAKE_ROOM(builder->memory, &network->vertices, count + 1)) return false;
+    if (!nf_builder_make_room_for_vertices(builder, count + 1)) return false;
     Vertex *vertices = &network->vertices.items[network->vertices.count];
     uint32_t kept = 1;
     vertices[0] = (Vertex){.at = points[0]};
@@ -86,6 +80,7 @@ bool nf_builder_add_footpath(NetworkBuilder *builder, Lane lane, const Vec3 *poi
         if (!nf_builder_add_road(builder, "") || !nf_builder_add_lane(builder, lane, points, count)) return false;
     }
     reverse_last_lane(&builder->network);
+    if (!corners) return true;
     return ARRAY_PUSH(builder->memory, &builder->ends, (PathEnd){corners[0], back, there}) &&
            ARRAY_PUSH(builder->memory, &builder->ends, (PathEnd){corners[1], there, back});
 }
@@ -133,6 +128,7 @@ static bool add_corners(NetworkBuilder *builder) {
         while (ends->corner && first + count < builder->ends.count && ends[count].corner == ends->corner) count++;
         if (!join_corner(builder, ends, count)) return false;
     }
+    builder->ends.count = 0;
     return true;
 }
 
@@ -157,9 +153,9 @@ static uint32_t stranded_users(const Network *network, uint32_t lane, uint32_t t
 
 // With swerves, every lane leads wherever its road does, so no car depends on a gap to change lane. Without them, two
 // cars that each want the other's lane would lock a street.
-static bool add_swerves(NetworkBuilder *builder) {
+static bool add_swerves(NetworkBuilder *builder, uint32_t first_lane) {
     const Network *network = &builder->network;
-    for (uint32_t turn = 0, count = network->lanes.count; turn < count; turn++) {
+    for (uint32_t turn = first_lane, count = network->lanes.count; turn < count; turn++) {
         if (lane_at(network, turn)->kind != CONNECTOR_TURN) continue;
         Span lanes = network->roads.items[lane_at(network, lane_at(network, turn)->from)->road].lanes;
         for (uint32_t lane = lanes.first; lane < lanes.first + lanes.count; lane++) {
@@ -174,12 +170,20 @@ static bool add_swerves(NetworkBuilder *builder) {
     return true;
 }
 
-bool nf_builder_finish(NetworkBuilder *builder) {
-    return add_corners(builder) && nf_network_connect(builder->memory, &builder->network) && add_swerves(builder);
+bool nf_builder_finish(NetworkBuilder *builder, uint32_t first_lane) {
+    Network *network = &builder->network;
+    uint32_t connected = network->connectors.count;
+    if (!add_corners(builder) || !nf_network_connect(builder->memory, network, first_lane) ||
+        !add_swerves(builder, first_lane))
+        return false;
+    network->connectors.count = connected;
+    return nf_network_connect(builder->memory, network, first_lane);
 }
 
 void nf_builder_free(NetworkBuilder *builder) {
     nf_network_free(builder->memory, &builder->network);
     ARRAY_FREE(builder->memory, &builder->ends);
     ARRAY_FREE(builder->memory, &builder->trims);
+    ARRAY_FREE(builder->memory, &builder->twins);
+    nf_lane_survey_free(builder->memory, &builder->survey);
 }

@@ -30,40 +30,54 @@ static bool add_lane(const Memory *memory, Network *network, uint32_t index) {
     return true;
 }
 
-// Lists the lanes that have no twin, or all of them if `twins` is null.
-static bool list_lanes(const Memory *memory, const uint32_t *twins, Network *network) {
+bool nf_cells_build(const Memory *memory, Network *network) {
     network->cells.count = 0;
     for (uint32_t index = 0; index < network->lanes.count; index++) {
-        if ((!twins || twins[index] == NONE) && !add_lane(memory, network, index)) return false;
+        if (!add_lane(memory, network, index)) return false;
     }
     ARRAY_SORT(&network->cells, compare_entries);
     return true;
 }
 
-bool nf_cells_build(const Memory *memory, Network *network) {
-    return list_lanes(memory, NULL, network);
+// Entries come in the order of their cells, and nearly in that of their lanes.
+static inline CellEntry *append_entry(const CellEntry *first, CellEntry *end, CellEntry entry) {
+    CellEntry *place = end;
+    for (; place > first && (place[-1].cell == entry.cell) & (place[-1].lane > entry.lane); place--) *place = place[-1];
+    *place = entry;
+    return end + 1;
 }
 
-// The two lists are merged from their ends. Lanes mostly keep their order within a cell, so little is left to sort.
-bool nf_cells_carry(const Memory *memory, const Network *old, const uint32_t *twins, Network *network) {
-    if (!list_lanes(memory, twins, network)) return false;
-    uint32_t fresh = network->cells.count, total = fresh;
-    for (uint32_t i = 0; i < old->cells.count; i++) total += has_twin(twins, network, old->cells.items[i].lane);
-    if (!ARRAY_RESIZE(memory, &network->cells, total)) return false;
-    CellEntry *entries = network->cells.items;
-    for (uint32_t i = old->cells.count, place = total; i-- > 0;) {
-        CellEntry kept = old->cells.items[i];
-        if (!has_twin(twins, network, kept.lane)) continue;
-        while (fresh > 0 && entries[fresh - 1].cell > kept.cell) entries[--place] = entries[--fresh];
-        entries[--place] = (CellEntry){kept.cell, network->successors.items[kept.lane]};
+// Merges the old network's entries with those of the new lanes, which are in the network's `cells`.
+static bool merge(const Memory *memory, const Lineage *lineage, Network *network) {
+    const Network *old = lineage->old;
+    ARRAY(CellEntry) merged = {0};
+    if (!ARRAY_RESERVE(memory, &merged, (uint64_t)old->cells.count + network->cells.count)) return false;
+    const uint32_t *successors = network->successors.items, *twins = lineage->twins.items;
+    const CellEntry *fresh = network->cells.items;
+    uint32_t taken = 0, fresh_count = network->cells.count;
+    CellEntry *end = merged.items;
+    for (const CellEntry *entry = old->cells.items; entry < old->cells.items + old->cells.count; entry++) {
+        uint32_t lane = successors[entry->lane];
+        if (lane == NONE || twins[lane] == NONE) continue;
+        while (taken < fresh_count && fresh[taken].cell < entry->cell)
+            end = append_entry(merged.items, end, fresh[taken++]);
+        end = append_entry(merged.items, end, (CellEntry){entry->cell, lane});
     }
-    for (uint32_t i = 1; i < total; i++) {
-        CellEntry entry = entries[i];
-        uint32_t at = i;
-        for (; at > 0 && compare_entries(&entries[at - 1], &entry) > 0; at--) entries[at] = entries[at - 1];
-        entries[at] = entry;
-    }
+    while (taken < fresh_count) end = append_entry(merged.items, end, fresh[taken++]);
+    merged.count = (uint32_t)(end - merged.items);
+    ARRAY_FREE(memory, &network->cells);
+    network->cells.raw = merged.raw;
     return true;
+}
+
+bool nf_cells_carry(const Memory *memory, const Lineage *lineage, Network *network) {
+    network->cells.count = 0;
+    for (uint32_t i = 0; i < lineage->laid.count; i++) {
+        uint32_t lane = lineage->laid.items[i];
+        if (lineage->twins.items[lane] == NONE && !add_lane(memory, network, lane)) return false;
+    }
+    ARRAY_SORT(&network->cells, compare_entries);
+    return lineage->old->cells.count == 0 || merge(memory, lineage, network);
 }
 
 static uint32_t first_from(const Network *network, uint64_t cell) {

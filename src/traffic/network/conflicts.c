@@ -24,6 +24,7 @@ typedef struct {
     const Memory *memory;
     const Network *old, *network;
     const uint32_t *twins;
+    const Indices *laid;
     uint32_t lane;
     Indices compared_with; // by lane: the last lane that it was compared with, plus 1
     Bytes is_kept;         // by lane: it has its twin's conflicts, since nothing has changed on it or beside it
@@ -36,6 +37,28 @@ static double clearance(const Lane *a, const Lane *b) {
     if (a->kind == CONNECTOR_CORNER || b->kind == CONNECTOR_CORNER) return KERB_CLEARANCE;
     if (a->kind == LANE_CROSSWALK || b->kind == LANE_CROSSWALK) return CROSSWALK_CLEARANCE;
     return clamp((a->width + b->width) / 2 - 0.3, 0.5, ROAD_CLEARANCE);
+}
+
+typedef struct {
+    Vec2 low, high;
+} Bounds;
+
+static Bounds bounds_of(const Network *network, const Lane *lane) {
+    Bounds bounds = {{INFINITY, INFINITY}, {-INFINITY, -INFINITY}};
+    for (uint32_t i = 0; i < lane->shape.count; i++) {
+        Vec3 at = network->vertices.items[lane->shape.first + i].at;
+        bounds.low = (Vec2){min_of(bounds.low.x, at.x), min_of(bounds.low.z, at.z)};
+        bounds.high = (Vec2){max_of(bounds.high.x, at.x), max_of(bounds.high.z, at.z)};
+    }
+    return bounds;
+}
+
+// Most pairs of lanes in a junction are, which their boxes show at once.
+static bool are_far_apart(const Network *network, const Lane *a, const Lane *b) {
+    Bounds ours = bounds_of(network, a), theirs = bounds_of(network, b);
+    Vec2 gap = {max_of(max_of(ours.low.x - theirs.high.x, theirs.low.x - ours.high.x), 0),
+                max_of(max_of(ours.low.z - theirs.high.z, theirs.low.z - ours.high.z), 0)};
+    return length(gap) > clearance(a, b);
 }
 
 // The stretch of `lane` that is near `foe`. Returns false if there is none.
@@ -124,7 +147,7 @@ static void compare(ConflictSearch *search, uint32_t first, uint32_t second) {
     ConflictKind kind = kind_of(a, b);
     Conflict ours = {.begin = kind == CONFLICT_MERGE ? (float)a->length : 0};
     Conflict theirs = {.begin = kind == CONFLICT_MERGE ? (float)b->length : 0};
-    bool touch = find_zone(network, a, b, &ours) && find_zone(network, b, a, &theirs);
+    bool touch = !are_far_apart(network, a, b) && find_zone(network, a, b, &ours) && find_zone(network, b, a, &theirs);
     if (kind == CONFLICT_CROSS) {
         bool both_turns = !is_footway(a) && !is_footway(b);
         bool at_ends = ours.end - ours.begin < CLOSE_FOLLOWING && (ours.begin == 0 || theirs.begin == 0);
@@ -155,11 +178,12 @@ static void compare_with(void *argument, uint32_t other) {
     compare(search, other < search->lane ? other : search->lane, other < search->lane ? search->lane : other);
 }
 
-static void visit_beside(ConflictSearch *search, uint32_t index, LaneVisit *visit) {
-    const Lane *lane = lane_at(search->network, index);
+// Visits the new network's lanes beside a lane of either network.
+static void visit_beside(ConflictSearch *search, const Network *owner, uint32_t index, LaneVisit *visit) {
+    const Lane *lane = lane_at(owner, index);
     uint32_t pieces = (uint32_t)(lane->length / (2 * RAIL_CLEARANCE)) + 1;
     for (uint32_t i = 0; lane->kind >= LANE_CROSSWALK && i <= pieces; i++) {
-        Vec3 point = nf_lane_point(search->network, lane, lane->length * i / pieces);
+        Vec3 point = nf_lane_point(owner, lane, lane->length * i / pieces);
         nf_cells_visit(search->network, point, 2 * RAIL_CLEARANCE, visit, search);
     }
 }
@@ -177,8 +201,7 @@ static bool is_unchanged(const ConflictSearch *search, uint32_t index) {
     const Lane *before = lane_at(old, search->twins[index]), *after = lane_at(search->network, index);
     return !is_connector(before) ||
            (before->far_side_first == after->far_side_first && is_same_road_lane(search, after->from, before->from) &&
-            is_same_road_lane(search, after->to, before->to) &&
-            (is_footway(before) || lane_at(old, before->to)->length >= CLOSE_FOLLOWING));
+            is_same_road_lane(search, after->to, before->to));
 }
 
 static void note_beside_change(void *argument, uint32_t lane) {
@@ -189,10 +212,16 @@ static void find_kept(ConflictSearch *search) {
     uint32_t count = search->network->lanes.count;
     if (search->old->lanes.count == 0 || count == 0) return;
     memset(search->is_kept.items, true, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (is_unchanged(search, i)) continue;
-        search->is_kept.items[i] = false;
-        visit_beside(search, i, note_beside_change);
+    for (uint32_t i = 0; i < search->laid->count; i++) {
+        uint32_t lane = search->laid->items[i];
+        if (is_unchanged(search, lane)) continue;
+        search->is_kept.items[lane] = false;
+        visit_beside(search, search->network, lane, note_beside_change);
+    }
+    // A turn that has gone may have been all that joined two others.
+    for (uint32_t lane = 0; lane < search->old->lanes.count; lane++) {
+        if (search->network->successors.items[lane] == NONE)
+            visit_beside(search, search->old, lane, note_beside_change);
     }
 }
 
@@ -203,48 +232,67 @@ static bool search_lanes(ConflictSearch *search) {
         return false;
     find_kept(search);
     for (; search->lane < count && !search->out_of_memory; search->lane++) {
-        if (!search->is_kept.items[search->lane]) visit_beside(search, search->lane, compare_with);
+        if (!search->is_kept.items[search->lane]) visit_beside(search, search->network, search->lane, compare_with);
     }
     return !search->out_of_memory;
 }
 
 // A lane's conflicts are in the order of their foes. They come nearly in that order.
-static void add_conflict(Network *network, uint32_t lane, Conflict conflict) {
-    Span *span = &network->lanes.items[lane].conflicts;
-    Conflict *run = &network->conflicts.items[span->first];
-    uint32_t at = span->count++;
-    for (; at > 0 && run[at - 1].foe > conflict.foe; at--) run[at] = run[at - 1];
-    run[at] = conflict;
+static inline void add_conflict(Conflict *run, uint32_t count, const Conflict *conflict, uint32_t foe) {
+    for (; count > 0 && run[count - 1].foe > foe; count--) run[count] = run[count - 1];
+    run[count] = *conflict;
+    run[count].foe = foe;
 }
 
-static void copy_conflicts(const ConflictSearch *search, Network *network, uint32_t lane) {
-    Span old = lane_at(search->old, search->twins[lane])->conflicts;
-    for (uint32_t i = 0; i < old.count; i++) {
-        Conflict conflict = search->old->conflicts.items[old.first + i];
-        conflict.foe = network->successors.items[conflict.foe];
-        if (conflict.foe != NONE) add_conflict(network, lane, conflict);
+// Returns how many of the twin's conflicts are left.
+static uint32_t copy_conflicts(const ConflictSearch *search, Span twins, Conflict *run) {
+    const Conflict *old = search->old->conflicts.items;
+    const uint32_t *successors = search->network->successors.items;
+    uint32_t count = 0;
+    for (uint32_t i = twins.first; i < twins.first + twins.count; i++) {
+        if (successors[old[i].foe] != NONE) add_conflict(run, count++, &old[i], successors[old[i].foe]);
     }
+    return count;
+}
+
+// Leaves in each lane's `conflicts` its twin's if it keeps those, as a copy has already; or else how many were found.
+static void count_conflicts(const ConflictSearch *search, Network *network) {
+    Lane *lanes = network->lanes.items;
+    for (uint32_t i = 0; i < search->laid->count; i++) {
+        uint32_t lane = search->laid->items[i];
+        if (search->is_kept.items[lane]) lanes[lane].conflicts = lane_at(search->old, search->twins[lane])->conflicts;
+    }
+    for (uint32_t lane = 0; lane < network->lanes.count; lane++) {
+        if (!search->is_kept.items[lane]) lanes[lane].conflicts.count = 0;
+    }
+    for (uint32_t i = 0; i < search->found.count; i++) lanes[search->found.items[i].lane].conflicts.count++;
 }
 
 // Gives each lane its run of conflicts: those that were found, or its twin's.
 static bool list_by_lane(const ConflictSearch *search, Network *network) {
-    const Found *found = search->found.items;
     uint64_t most = (uint64_t)search->found.count + search->old->conflicts.count;
-    if (!ARRAY_RESERVE(search->memory, &network->conflicts, most)) return false;
-    for (uint32_t i = 0; i < search->found.count; i++) network->lanes.items[found[i].lane].conflicts.count++;
+    if (!ARRAY_RESERVE(search->memory, &network->conflicts, most + 1)) return false;
+    count_conflicts(search, network);
+    Conflict *conflicts = network->conflicts.items;
+    uint32_t total = 0;
     for (uint32_t i = 0; i < network->lanes.count; i++) {
         Span *span = &network->lanes.items[i].conflicts;
-        uint32_t found_count = span->count;
-        *span = (Span){network->conflicts.count, 0};
-        if (search->is_kept.items[i]) copy_conflicts(search, network, i);
-        network->conflicts.count += found_count + span->count;
+        bool is_kept = search->is_kept.items[i];
+        uint32_t count = is_kept ? copy_conflicts(search, *span, &conflicts[total]) : span->count;
+        *span = (Span){total, is_kept ? count : 0};
+        total += count;
     }
-    for (uint32_t i = 0; i < search->found.count; i++) add_conflict(network, found[i].lane, found[i].conflict);
+    network->conflicts.count = total;
+    for (uint32_t i = 0; i < search->found.count; i++) {
+        const Found *found = &search->found.items[i];
+        Span *span = &network->lanes.items[found->lane].conflicts;
+        add_conflict(&conflicts[span->first], span->count++, &found->conflict, found->conflict.foe);
+    }
     return true;
 }
 
-bool nf_conflicts_build(const Memory *memory, const Network *old, const uint32_t *twins, Network *network) {
-    ConflictSearch search = {.memory = memory, .old = old, .network = network, .twins = twins};
+bool nf_conflicts_build(const Memory *memory, const Lineage *lineage, Network *network) {
+    ConflictSearch search = {memory, lineage->old, network, lineage->twins.items, &lineage->laid, .lane = 0};
     bool has_room = search_lanes(&search) && list_by_lane(&search, network);
     ARRAY_FREE(memory, &search.compared_with);
     ARRAY_FREE(memory, &search.is_kept);

@@ -37,20 +37,45 @@ static void try_lane(void *argument, uint32_t index) {
 }
 
 // Lanes mostly keep their order, so the one after the last match is tried first.
-bool nf_network_match(const Memory *memory, const Network *old, Network *next, Indices *twins) {
-    if (!ARRAY_RESIZE(memory, &next->successors, old->lanes.count) || !ARRAY_RESIZE(memory, twins, next->lanes.count))
+bool nf_network_match(const Memory *memory, Lineage *lineage, Network *next) {
+    const Network *old = lineage->old;
+    if (!fill_with_none(memory, &next->successors, old->lanes.count) ||
+        !fill_with_none(memory, &lineage->twins, next->lanes.count))
         return false;
-    for (uint32_t i = 0; i < old->lanes.count; i++) next->successors.items[i] = NONE;
-    uint32_t guess = 0;
-    for (uint32_t i = 0; i < next->lanes.count; i++) {
+    for (uint32_t i = 0, guess = 0; i < next->lanes.count; i++) {
+        if (lineage->twins.items[i] != NONE) {
+            guess = lineage->twins.items[i] + 1;
+            continue;
+        }
+        if (!ARRAY_PUSH(memory, &lineage->laid, i)) return false;
         Match match = {old, next, lane_at(next, i), NONE, false};
         try_lane(&match, guess);
         if (match.found == NONE && old->lanes.count > 0)
             nf_cells_visit(old, nf_lane_point(next, match.wanted, 0), SAME_PLACE, try_lane, &match);
-        twins->items[i] = match.is_exact ? match.found : NONE;
         if (match.found == NONE) continue;
+        if (match.is_exact) lineage->twins.items[i] = match.found;
         next->successors.items[match.found] = i;
         guess = match.found + 1;
     }
     return true;
+}
+
+// A lane that still has the waiting network's vertices keeps the match that it had there. The rest are matched anew.
+bool nf_network_match_again(const Memory *memory, const Network *old, const Network *waiting, Network *next) {
+    Lineage lineage = {.old = old};
+    Indices from_waiting = next->successors;
+    next->successors = (Indices){0};
+    bool has_room = fill_with_none(memory, &next->successors, old->lanes.count) &&
+                    fill_with_none(memory, &lineage.twins, next->lanes.count);
+    for (uint32_t i = 0; has_room && next->pool && next->pool == waiting->pool && i < old->lanes.count; i++) {
+        uint32_t between = waiting->successors.items[i], lane = between == NONE ? NONE : from_waiting.items[between];
+        if (lane == NONE || lane_at(next, lane)->shape.first != lane_at(waiting, between)->shape.first) continue;
+        next->successors.items[i] = lane;
+        lineage.twins.items[lane] = i;
+    }
+    has_room = has_room && nf_network_match(memory, &lineage, next);
+    ARRAY_FREE(memory, &from_waiting);
+    ARRAY_FREE(memory, &lineage.twins);
+    ARRAY_FREE(memory, &lineage.laid);
+    return has_room;
 }

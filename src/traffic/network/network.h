@@ -88,6 +88,14 @@ typedef struct {
     uint32_t lane;
 } CellEntry;
 
+// The lanes of one stretch of street, or of one junction, in a network that was laid out from centre lines.
+typedef struct {
+    uint64_t signature; // a hash of all that they were laid out from
+    Span lanes;
+} LaneBlock;
+
+typedef struct VertexPool VertexPool;
+
 typedef struct {
     bool left_hand;
     ARRAY(Lane) lanes;
@@ -98,19 +106,30 @@ typedef struct {
     ARRAY(nfk_speed_limit) limits; // in metres a second
     Texts texts;                   // names and lights, each with its terminator
     Plan plan;                     // empty unless it was laid out from centre lines
-    // Derived by nf_network_index.
-    uint32_t *holders;  // how many copies of this struct share its arrays
-    Indices successors; // by lane of the network that it was made to replace: the same lane here, or NONE
+    ARRAY(LaneBlock) blocks;       // not saved, so the first change after loading lays out everything
+    VertexPool *pool;              // null unless `vertices` may be shared with other networks: see reuse.c
+    // Derived.
+    uint64_t point_count; // of all lanes
+    uint32_t *holders;    // how many copies of this struct share its arrays
+    Indices successors;   // by lane of the network that it was made to replace: the same lane here, or NONE
     Indices connectors, signalled;
     ARRAY(Conflict) conflicts;
     ARRAY(CellEntry) cells;                   // in order
-    Indices by_name;                          // roads, in the order of their names
+    Indices by_name;                          // a hash table of the roads that have names
     Indices roaming_lanes, roaming_pavements; // lanes from which a roaming car, or pedestrian, can always go on
     bool has_room_for_bodies;                 // every footpath lies within the coordinates that an agent may have
 } Network;
 
 static inline bool is_laid_out(const Network *network) {
     return network->holders != NULL;
+}
+
+// Lengthens a list to `count` items. Returns false without memory.
+static inline bool fill_with_none(const Memory *memory, Indices *list, uint32_t count) {
+    if (!ARRAY_RESERVE(memory, list, count)) return false;
+    for (uint32_t i = list->count; i < count; i++) list->items[i] = NONE;
+    list->count = count;
+    return true;
 }
 
 // In the world's axes, what the lattice calls left is a driver's right.
@@ -199,6 +218,35 @@ void nf_lane_find_bends(Network *network, Lane *lane, const Network *old, uint32
 // A smooth way from one point and direction to another.
 void nf_curve(Vec3 from, Vec2 leaving, Vec3 to, Vec2 arriving, Vec3 points[CURVE_POINTS]);
 
+// survey.c. These return false without memory.
+
+// A connector, as a way from one road to another.
+typedef struct {
+    uint32_t roads[2], users;
+} RoadLink;
+
+typedef struct {
+    uint32_t lane, signal;
+} LitLane;
+
+typedef struct {
+    Indices road_of; // by lane
+    ARRAY(RoadLink) links;
+    ARRAY(LitLane) lights;
+    double length; // metres, of all lanes
+    bool has_overlong_turn;
+} LaneSurvey;
+
+bool nf_lane_survey_reserve(const Memory *memory, LaneSurvey *survey, uint64_t lanes);
+
+// Takes in the lanes that are new since the last call. It also counts the network's points, and lists the lanes that
+// are long enough to roam on.
+bool nf_survey_lanes(const Memory *memory, LaneSurvey *survey, Network *network);
+
+// Whether the network's size is within the NFK_MAX limits.
+bool nf_network_fits(const Network *network, const LaneSurvey *survey);
+void nf_lane_survey_free(const Memory *memory, LaneSurvey *survey);
+
 // assemble.c. These return false without memory. A network is built, finished and then indexed.
 
 typedef struct {
@@ -216,10 +264,11 @@ typedef struct {
     ARRAY(Trim) trims; // by road
     ARRAY(PathEnd) ends;
     double pavement_length; // metres that have been searched for overlaps; none is, past the limit of a network
+    LaneSurvey survey;
+    const Network *old;  // that blocks are copied from, or null
+    Indices twins;       // by lane: the lane of `old` that it is a copy of, or NONE
+    uint32_t next_block; // of `old`
 } NetworkBuilder;
-
-// Makes room for a network of about the size of another, so that its arrays are not copied as they grow.
-bool nf_builder_reserve(NetworkBuilder *builder, const Network *like);
 
 bool nf_builder_add_text(NetworkBuilder *builder, const char *text, uint32_t *start);
 bool nf_builder_add_road(NetworkBuilder *builder, const char *name);
@@ -230,14 +279,15 @@ bool nf_builder_add_lane(NetworkBuilder *builder, Lane lane, const Vec3 *points,
 // Gives a lane a new shape. Its old vertices stay in the array, unused.
 bool nf_builder_reshape(NetworkBuilder *builder, Lane *lane, const Vec3 *points, uint32_t count);
 
-// Adds a footpath as two lanes, one each way. A corner number of 0 joins nothing.
+// Adds a footpath as two lanes, one each way. A corner number of 0 joins nothing. Without `corners`, the
+// caller adds its `ends`.
 bool nf_builder_add_footpath(NetworkBuilder *builder, Lane lane, const Vec3 *points, uint32_t count,
                              const uint32_t corners[2]);
 bool nf_builder_add_signal(NetworkBuilder *builder, const char *name, double offset);
 bool nf_builder_add_phase(NetworkBuilder *builder, const char *lights, double seconds);
 
-// Adds corners and swerves.
-bool nf_builder_finish(NetworkBuilder *builder);
+// Adds corners at the builder's `ends`, and swerves beside the turns from that lane on, and connects them all.
+bool nf_builder_finish(NetworkBuilder *builder, uint32_t first_lane);
 void nf_builder_free(NetworkBuilder *builder);
 
 static inline Lane plain_lane(LaneKind kind, uint32_t users, double width, double speed) {
@@ -250,6 +300,25 @@ static inline Lane plain_lane(LaneKind kind, uint32_t users, double width, doubl
                   .to = NONE,
                   .signal = NONE};
 }
+
+// reuse.c. Those that return a bool return false without memory.
+
+// Lets a builder that has no lanes yet copy blocks from an indexed network.
+bool nf_builder_replace(NetworkBuilder *builder, const Network *old);
+bool nf_builder_make_room_for_vertices(NetworkBuilder *builder, uint32_t count);
+
+// A block of the old network that has yet to be copied, or null.
+const LaneBlock *nf_builder_find_block(NetworkBuilder *builder, uint64_t signature);
+
+// Its roads get no names, and its lights become those of `signal`. The lanes that it joins must have been copied.
+bool nf_builder_copy_block(NetworkBuilder *builder, const LaneBlock *block, uint32_t signal);
+
+// Makes a block of the lanes from that one on.
+bool nf_builder_end_block(NetworkBuilder *builder, uint32_t first_lane, uint64_t signature);
+
+// Offers a finished network's vertices to those that will replace it.
+bool nf_vertices_share(const Memory *memory, Network *network);
+void nf_vertices_free(const Memory *memory, Network *network);
 
 // overlaps.c, for networks that another tool has laid out. These return false without memory.
 
@@ -265,10 +334,20 @@ bool nf_builder_add_pavement(NetworkBuilder *builder, Lane lane, const Vec3 *poi
 
 // network.c
 
-bool nf_network_connect(const Memory *memory, Network *network);
+// Lists the connectors from that lane on as the exits and entries of the lanes that they join. No earlier connector may
+// leave or enter the same lanes.
+bool nf_network_connect(const Memory *memory, Network *network, uint32_t first_lane);
 
-// `old` is the network that this one is to replace. What the two have in common is not worked out again.
-bool nf_network_index(const Memory *memory, const Network *old, Network *network);
+// What a network has in common with the one that it is to replace.
+typedef struct {
+    const Network *old;
+    Indices twins; // by lane: the old lane whose shape is the same to the bit, or NONE
+    Indices laid;  // the lanes that were not copied
+} Lineage;
+
+// The network must be connected and surveyed. `lineage` comes with the twins of the lanes that were copied, if any, and
+// is freed. What is taken from a twin is what a loaded save works out.
+bool nf_network_index(const Memory *memory, Lineage *lineage, const LaneSurvey *survey, Network *network);
 
 // Makes `to` another holder of a network, in place of the one that it held.
 void nf_network_share(const Memory *memory, Network *to, const Network *from);
@@ -276,13 +355,12 @@ void nf_network_share(const Memory *memory, Network *to, const Network *from);
 // Frees the arrays when the last holder lets go.
 void nf_network_free(const Memory *memory, Network *network);
 
-// Whether the network's size is within the NFK_MAX limits.
-bool nf_network_fits(const Network *network);
-
-bool nf_lane_is_roamed(const Network *network, uint32_t lane);
-
 // The road with this name, or NONE.
 uint32_t nf_road_find(const Network *network, const char *name);
+
+// roaming.c
+bool nf_roaming_find(const Memory *memory, const LaneSurvey *survey, Network *network);
+bool nf_lane_is_roamed(const Network *network, uint32_t lane);
 
 // cells.c
 
@@ -291,7 +369,7 @@ typedef void LaneVisit(void *argument, uint32_t lane);
 bool nf_cells_build(const Memory *memory, Network *network);
 
 // The same, but lanes that have twins keep the cells that those have in the old network.
-bool nf_cells_carry(const Memory *memory, const Network *old, const uint32_t *twins, Network *network);
+bool nf_cells_carry(const Memory *memory, const Lineage *lineage, Network *network);
 
 // Visits at least the lanes within reach of a point, some of them more than once.
 void nf_cells_visit(const Network *network, Vec3 point, double reach, LaneVisit *visit, void *argument);
@@ -308,15 +386,11 @@ uint32_t nf_lane_nearest(const Network *network, LaneSearch search);
 
 // match.c
 
-// Fills in `next->successors`. It also gives each lane of `next` its twin: the old lane whose shape is the same to the
-// bit, or NONE. Whatever is taken from a twin is then what a loaded save works out. Returns false without memory.
-bool nf_network_match(const Memory *memory, const Network *old, Network *next, Indices *twins);
+// Completes the lineage, and `next->successors`, for the lanes that have no twin yet. Returns false without memory.
+bool nf_network_match(const Memory *memory, Lineage *lineage, Network *next);
 
-// Whether a lane of the old network is the twin of a new one.
-static inline bool has_twin(const uint32_t *twins, const Network *next, uint32_t old_lane) {
-    uint32_t successor = next->successors.items[old_lane];
-    return successor != NONE && twins[successor] != NONE;
-}
+// `next` was made to replace `waiting`, which was made to replace `old`. This gives it the successors of `old`'s lanes.
+bool nf_network_match_again(const Memory *memory, const Network *old, const Network *waiting, Network *next);
 
 // conflicts.c
-bool nf_conflicts_build(const Memory *memory, const Network *old, const uint32_t *twins, Network *network);
+bool nf_conflicts_build(const Memory *memory, const Lineage *lineage, Network *network);

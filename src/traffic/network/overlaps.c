@@ -123,7 +123,7 @@ static Trim trim_of(NetworkBuilder *builder, Span lanes) {
 
 bool nf_builder_find_overlaps(NetworkBuilder *builder) {
     Network *network = &builder->network;
-    if (!nf_network_connect(builder->memory, network) || !nf_cells_build(builder->memory, network) ||
+    if (!nf_network_connect(builder->memory, network, 0) || !nf_cells_build(builder->memory, network) ||
         !ARRAY_RESIZE(builder->memory, &builder->trims, network->roads.count))
         return false;
     for (uint32_t i = 0; i < network->roads.count; i++)

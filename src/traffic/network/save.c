@@ -176,6 +176,16 @@ void nf_schedule_serialise(Archive *archive, Schedule *schedule) {
     nf_end_field(archive);
 }
 
+static void index_network(Archive *archive, const Network *old, Network *network) {
+    LaneSurvey survey = {0};
+    if (nf_archive_allocated(archive, nf_survey_lanes(archive->memory, &survey, network)) &&
+        nf_archive_require(archive, nf_network_fits(network, &survey))) {
+        nf_archive_allocated(archive, nf_network_connect(archive->memory, network, 0) &&
+                                          nf_network_index(archive->memory, &(Lineage){.old = old}, &survey, network));
+    }
+    nf_lane_survey_free(archive->memory, &survey);
+}
+
 static void serialise_network(Archive *archive, const Network *old, Network *network) {
     serialise_plan(archive, network);
     nf_named_bool(archive, "left_hand", &network->left_hand);
@@ -193,9 +203,7 @@ static void serialise_network(Archive *archive, const Network *old, Network *net
     for (uint32_t i = 0; i < network->roads.count; i++) {
         nf_archive_require(archive, network->roads.items[i].lanes.count > 0);
     }
-    if (nf_archive_require(archive, nf_network_fits(network))) {
-        nf_archive_allocated(archive, nf_network_index(archive->memory, old, network));
-    }
+    if (archive->status == NFK_OK) index_network(archive, old, network);
 }
 
 // "next" is a network that waits to take over.

@@ -19,7 +19,7 @@ static void close_for_works(const TrafficContext *context, uint32_t lane) {
 static void close_lanes_that_go(const Works *works) {
     for (uint32_t index = 0; index < works->context->network->lanes.count; index++) {
         const Lane *lane = lane_of(works->context, index);
-        if (lane->kind > LANE_PAVEMENT) continue;
+        if (successor_of(works, index) != NONE || lane->kind > LANE_PAVEMENT) continue;
         bool stays = false;
         for (int quarter = 1; quarter < 4; quarter++)
             stays = stays || nf_seat_at(works, index, lane->length * quarter / 4, 0).lane != NONE;
@@ -103,22 +103,28 @@ static void carry_closure(const Works *works, uint32_t lane, LaneState *states) 
 }
 
 // A signal goes on in its phase if it still has one of its lanes, and as many phases.
+static void carry_signal(const Works *works, uint32_t index, SignalState *states) {
+    const Network *network = works->context->network;
+    const Signal *old = &network->signals.items[index];
+    for (uint32_t i = 0; i < old->lanes.count; i++) {
+        uint32_t successor = successor_of(works, network->signalled.items[old->lanes.first + i]);
+        uint32_t next = successor == NONE ? NONE : lane_at(works->next, successor)->signal;
+        if (next == NONE || old->phases.count != works->next->signals.items[next].phases.count) continue;
+        states[next] = works->context->traffic->signals.items[index];
+        states[next].is_shown = false;
+        states[next].steady_until = 0;
+        return;
+    }
+}
+
 static void carry_states(const Works *works, Traffic *fresh) {
     const TrafficContext *context = works->context;
     for (uint32_t lane = 0; lane < context->network->lanes.count; lane++) {
         if (lane_state(context, lane)->closed & CLOSED_BY_GAME) carry_closure(works, lane, fresh->lanes.items);
-        uint32_t successor = successor_of(works, lane), old = lane_of(context, lane)->signal;
-        if (successor == NONE) continue;
-        fresh->lanes.items[successor].claims = lane_state(context, lane)->claims;
-        uint32_t next = lane_at(works->next, successor)->signal;
-        if (old == NONE || next == NONE ||
-            context->network->signals.items[old].phases.count != works->next->signals.items[next].phases.count)
-            continue;
-        SignalState *signal = &fresh->signals.items[next];
-        *signal = context->traffic->signals.items[old];
-        signal->is_shown = false;
-        signal->steady_until = 0;
+        uint32_t successor = successor_of(works, lane);
+        if (successor != NONE) fresh->lanes.items[successor].claims = lane_state(context, lane)->claims;
     }
+    for (uint32_t i = 0; i < context->network->signals.count; i++) carry_signal(works, i, fresh->signals.items);
     for (uint32_t lane = 0; lane < fresh->lanes.count; lane++)
         fresh->closed_lanes += fresh->lanes.items[lane].closed != 0;
 }

@@ -1,11 +1,11 @@
 // Changing the network while traffic runs.
 //
-// A change lays out a whole new network beside the old one. It takes over as soon as every vehicle has a seat on it:
-// the same place, heading and speed, and the same claims. That is mostly at once. Until then the old network serves,
-// and after a few seconds the lanes that go, and those of the vehicles that have no seat, are closed to new traffic.
-// Those lanes then drain. A car that stands for long, for whatever reason, parks where it is, which needs no lane, and
-// a pedestrian leaves the pavement as soon as it can. A train waits only for a new crossing to be empty. So no vehicle
-// jumps, and the change takes over in time.
+// A change builds a new network beside the old one, mostly out of it. It takes over as soon as every vehicle has a seat
+// on it: the same place, heading and speed, and the same claims. That is mostly at once. Until then the old network
+// serves, and after a few seconds the lanes that go, and those of the vehicles that have no seat, are closed to new
+// traffic. Those lanes then drain. A car that stands for long, for whatever reason, parks where it is, which needs no
+// lane, and a pedestrian leaves the pavement as soon as it can. A train waits only for a new crossing to be empty. So
+// no vehicle jumps, and the change takes over in time.
 #pragma once
 
 #include "traffic/orders/orders.h"
