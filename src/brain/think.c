@@ -281,6 +281,8 @@ static void prefetch_agents(const BrainStep *step, uint32_t slot, uint32_t end) 
     if (target == 0 || target >= entities->bodies.count) return;
     PREFETCH(&step->senses->observers.items[soon].contacts);
     PREFETCH(&entities->bodies.items[target]);
+    PREFETCH(&step->crowd->walkers.items[soon].avoidance); // a chase reads these two
+    PREFETCH(&step->crowd->walkers.items[soon].order);
 }
 
 void nf_brain_scratch_init(const Memory *memory, BrainScratch *scratch) {

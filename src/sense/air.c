@@ -20,14 +20,16 @@
 
 // Where a way through the air may bend.
 typedef struct {
-    Vec3 point;
-    Vec2 outwards; // of an edge
+    const HalfEdge *edge;
+    Vec2 point;
     double detour; // the length of the way that bends only here, seen from above
 } AirBend;
 
+// The bends of one kind that lengthen the way the least, in order of detour.
 typedef struct {
     AirBend items[MAX_EDGES];
     uint32_t count, max;
+    double longest; // detour that can still get onto the list
 } AirBends;
 
 _Static_assert(MAX_CORNERS <= MAX_EDGES, "both lists have one type");
@@ -37,8 +39,6 @@ typedef struct {
     const Mesh *mesh;
     Vec3 ears;
     double range;
-    double widest; // of the ellipse of bends within range: half its width, times the length of the straight line
-    AirBends edges, corners;
 } AirSearch;
 
 static double clear_share(Sound *sound, Vec3 from, Vec3 to) {
@@ -108,45 +108,66 @@ static double detour_by(const AirSearch *search, Vec2 point) {
     return distance(ground_of(search->sound->origin), point) + distance(point, ground_of(search->ears));
 }
 
-// Keeps the list in order of detour. The bend is at the height of a head above the ground of `polygon`.
-static void offer_bend(const AirSearch *search, AirBends *bends, uint32_t polygon, Vec2 point, Vec2 outwards) {
+// The bend's height is left for later, since most are displaced by better ones.
+static void offer_bend(const AirSearch *search, AirBends *bends, const HalfEdge *edge, Vec2 point) {
     double detour = detour_by(search, point);
-    if (detour > search->range || (bends->count == bends->max && detour >= bends->items[bends->max - 1].detour)) return;
-    double ground = height_of(search->mesh, (NavLocation){point_of(point), polygon});
+    if (detour >= bends->longest) return;
     uint32_t at = bends->count < bends->max ? bends->count++ : bends->max - 1;
     for (; at > 0 && detour < bends->items[at - 1].detour; at--) bends->items[at] = bends->items[at - 1];
-    bends->items[at] = (AirBend){at_height(point, ground + HEAD_HEIGHT * search->mesh->height), outwards, detour};
+    bends->items[at] = (AirBend){edge, point, detour};
+    if (bends->count == bends->max) bends->longest = bends->items[bends->max - 1].detour;
 }
 
-// An edge offers its start, if paths bend there, and its point that is nearest to the straight line.
-static void offer_edge(AirSearch *search, const HalfEdge *edge) {
+// At the height of a head above the ground.
+static Vec3 position_of_bend(const Mesh *mesh, const AirBend *bend) {
+    double ground = height_of(mesh, (NavLocation){point_of(bend->point), bend->edge->polygon});
+    return at_height(bend->point, ground + HEAD_HEIGHT * mesh->height);
+}
+
+typedef void OfferEdge(const AirSearch *search, AirBends *bends, const HalfEdge *edge);
+
+static void offer_corner(const AirSearch *search, AirBends *bends, const HalfEdge *edge) {
+    if (pivot_of(search->mesh, edge) != NONE) offer_bend(search, bends, edge, metres_of(edge->at));
+}
+
+// An edge offers its point that is nearest to the straight line. One of the short edges that round a corner offers its
+// middle, since only from there does its normal lead to that corner.
+static void offer_nearest_point(const AirSearch *search, AirBends *bends, const HalfEdge *edge) {
     Vec2 a = metres_of(edge->at);
     Vec2 b = metres_of(edge_end(search->mesh, edge));
-    Vec2 from = ground_of(search->sound->origin);
-    Vec2 way = sub(ground_of(search->ears), from);
-    double a_aside = cross(way, sub(a, from));
-    double b_aside = cross(way, sub(b, from));
-    if (min_of(a_aside, b_aside) > search->widest || max_of(a_aside, b_aside) < -search->widest) return;
-    double area = cross(way, sub(b, a));
-    double share = fabs(area) > 1e-9 ? clamp(cross(way, sub(from, a)) / area, 0, 1) : nearest_share(from, a, b);
-    offer_bend(search, &search->edges, edge->polygon, mix(a, b, share), left_of(unit_or(sub(a, b), (Vec2){1, 0})));
-    if (pivot_of(search->mesh, edge) != NONE) offer_bend(search, &search->corners, edge->polygon, a, (Vec2){0});
+    double share = 0.5;
+    if (to_metres(edge->length) > search->mesh->radius) {
+        Vec2 from = ground_of(search->sound->origin);
+        Vec2 way = sub(ground_of(search->ears), from);
+        double area = cross(way, sub(b, a));
+        share = fabs(area) > 1e-9 ? clamp(cross(way, sub(from, a)) / area, 0, 1) : nearest_share(from, a, b);
+    }
+    offer_bend(search, bends, edge, mix(a, b, share));
 }
 
-// The bends within range lie in an ellipse, whose foci are the noise and the listener.
-static void gather_bends(AirSearch *search) {
-    const Mesh *mesh = search->mesh;
+// The bends with at most this detour lie in an ellipse, whose foci are the noise and the listener.
+static Box box_of_bends(const AirSearch *search, double detour) {
     Vec2 middle = mix(ground_of(search->sound->origin), ground_of(search->ears), 0.5);
     Vec2 focus = sub(ground_of(search->ears), middle);
-    double squared = search->range * search->range / 4;
+    double squared = detour * detour / 4;
     Vec2 half = {sqrt(max_of(squared - focus.z * focus.z, 0)), sqrt(max_of(squared - focus.x * focus.x, 0))};
-    search->widest = 2 * sqrt(max_of(squared - dot(focus, focus), 0) * dot(focus, focus)) + SOON;
-    PolygonScan scan = nf_scan_polygons(mesh, (Box){point_of(sub(middle, half)), point_of(add(middle, half))});
+    return (Box){point_of(sub(middle, half)), point_of(add(middle, half))};
+}
+
+// The ellipse shrinks as the list fills.
+static inline void gather_bends(const AirSearch *search, AirBends *bends, uint32_t max, OfferEdge *offer) {
+    const Mesh *mesh = search->mesh;
+    bends->count = 0;
+    bends->max = max;
+    bends->longest = search->range;
+    PolygonScan scan = nf_scan_polygons(mesh, box_of_bends(search, bends->longest));
     for (uint32_t polygon = nf_next_polygon(&scan); polygon != NONE; polygon = nf_next_polygon(&scan)) {
+        double longest = bends->longest;
         search->sound->work++;
         for (const HalfEdge *edge = edges_of(mesh, polygon); edge < edges_end(mesh, polygon); edge++) {
-            if (edge->twin == NONE) offer_edge(search, edge);
+            if (edge->twin == NONE) offer(search, bends, edge);
         }
+        if (bends->longest < longest) scan.box = box_of_bends(search, bends->longest);
     }
 }
 
@@ -156,15 +177,20 @@ static uint32_t list_brinks(const AirSearch *search, Vec3 *points) {
     double radius = search->mesh->radius;
     double head = HEAD_HEIGHT * search->mesh->height;
     uint32_t count = 0;
-    for (const AirBend *edge = search->edges.items; edge < search->edges.items + search->edges.count; edge++) {
-        Vec3 beyond = moved(edge->point, scale(edge->outwards, radius + BRINK_REACH));
-        if (!is_clear(search->sound, edge->point, beyond)) continue;
+    AirBends edges;
+    gather_bends(search, &edges, MAX_EDGES, offer_nearest_point);
+    for (const AirBend *bend = edges.items; bend < edges.items + edges.count; bend++) {
+        Vec3 point = position_of_bend(search->mesh, bend);
+        Vec2 outwards =
+            left_of(unit_or(metres_of(offset(edge_end(search->mesh, bend->edge), bend->edge->at)), (Vec2){1, 0}));
+        Vec3 beyond = moved(point, scale(outwards, radius + BRINK_REACH));
+        if (!is_clear(search->sound, point, beyond)) continue;
         double share = clear_share(search->sound, beyond, raised_by(beyond, -search->range));
         if (share < 1 && share * search->range > 2 * head) {
             points[count++] = beyond;
             points[count++] = raised_by(beyond, head - share * search->range);
         } else {
-            points[count++] = moved(edge->point, scale(edge->outwards, max_of(radius - BRINK_INSET, 0)));
+            points[count++] = moved(point, scale(outwards, max_of(radius - BRINK_INSET, 0)));
         }
     }
     return count;
@@ -194,12 +220,13 @@ static bool has_way_by(const AirSearch *search, Vec3 *points, uint32_t count) {
 }
 
 static bool has_way_over_a_brink(Sound *sound, const Mesh *mesh, Vec3 ears, double range) {
-    AirSearch search = {sound, mesh, ears, range, .edges.max = MAX_EDGES, .corners.max = MAX_CORNERS};
+    AirSearch search = {sound, mesh, ears, range};
     Vec3 points[MAX_BENDS];
-    gather_bends(&search);
     uint32_t count = list_brinks(&search, points);
     if (count == 0) return false;
-    for (uint32_t i = 0; i < search.corners.count; i++) points[count++] = search.corners.items[i].point;
+    AirBends corners;
+    gather_bends(&search, &corners, MAX_CORNERS, offer_corner);
+    for (uint32_t i = 0; i < corners.count; i++) points[count++] = position_of_bend(mesh, &corners.items[i]);
     return has_way_by(&search, points, count);
 }
 

@@ -17,7 +17,7 @@
 #define BODIES_A_WORK 32   // that are scanned for listeners
 #define PAIRS_A_WAVE 2048  // a wave takes no further noise once it has so many
 #define PAIRS_A_RANGE 32
-#define PAIRS_AHEAD 4 // to prefetch
+#define PAIRS_AHEAD 6 // to prefetch
 
 typedef struct {
     uint32_t noise; // its place in the queue
@@ -251,8 +251,10 @@ static void deliver_wave(HearingPass *pass) {
     for (; i < pass->pair_count && pass->allowance > 0; i++) {
         const Pair *pair = &pass->pairs[i];
         const Noise *noise = &step->senses->noises.items[pair->noise];
-        if (i + PAIRS_AHEAD < pass->pair_count && pair[PAIRS_AHEAD].reaches)
+        if (i + PAIRS_AHEAD < pass->pair_count && pair[PAIRS_AHEAD].reaches) {
             PREFETCH(&step->senses->observers.items[pair[PAIRS_AHEAD].slot]);
+            PREFETCH(&step->context->entities->bodies.items[pair[PAIRS_AHEAD].slot]);
+        }
         spend(pass, pair->work);
         if (pair->reaches && would_hear(step, noise, pair->slot)) hear(step, noise, pair->slot);
     }

@@ -5,6 +5,7 @@
 // what is too hard for them goes to the long search (plan.c). The queue is derived from the walkers in every step, so
 // it has no state but where its round goes on.
 #include "base/error.h"
+#include "base/prefetch.h"
 #include "base/random.h"
 #include "crowd/plan/footing.h"
 #include "crowd/plan/plan.h"
@@ -16,6 +17,7 @@
 #define DOUBTS_SHARE 3   // doubts get this part of the budget at most, since nobody is waiting for them
 #define PLACES_A_BATCH 8 // at least, since a party is never split
 #define SLOTS_A_TASK 1024
+#define SLOTS_AHEAD 16 // to prefetch
 
 typedef enum { FOR_NEEDS, FOR_DOUBTS } Purpose;
 
@@ -206,6 +208,16 @@ static uint64_t answer_in_task(void *data, uint32_t worker, uint32_t begin, uint
     return answer_batch(deal->round, &deal->batches[begin], &deal->round->step->scratch->planners[worker]);
 }
 
+// Delivering waits mostly for the walker, and then for the old route that it frees.
+static void prefetch_places(const Crowd *crowd, const Batch *batch, const Batch *end) {
+    for (uint32_t i = 0; batch + 2 < end && i < PLACES_A_BATCH && i < batch[2].count; i++)
+        PREFETCH(&crowd->walkers.items[batch[2].places[i].slot]);
+    for (uint32_t i = 0; batch + 1 < end && i < PLACES_A_BATCH && i < batch[1].count; i++) {
+        uint32_t owned = crowd->walkers.items[batch[1].places[i].slot].route.owned;
+        if (owned != NONE) PREFETCH(&crowd->routes.points.items[owned]);
+    }
+}
+
 // Acts on a batch's answers in order, for as long as their work fits. One that does not fit waits for the next step,
 // unless it had all of `whole` to itself.
 static nfk_status deliver_answers(Round *round, const Batch *batch, uint64_t whole) {
@@ -245,6 +257,7 @@ static nfk_status work_through(Round *round, Batch *batches, uint32_t count) {
         scratch->planners_memory.is_locked = false;
     }
     for (Batch *batch = batches; batch < batches + count && round->allowance > 0; batch++) {
+        prefetch_places(round->step->crowd, batch, batches + count);
         if (!answers_ahead) nf_planner_clear(scratch->planners);
         if (!batch->is_answered) answer_batch(round, batch, batch->planner ? batch->planner : scratch->planners);
         TRY(batch->is_answered ? deliver_answers(round, batch, whole) : NFK_NO_MEMORY);
@@ -282,6 +295,7 @@ static uint32_t list_askers(void *data, uint32_t begin, uint32_t end, uint32_t *
     uint32_t count = 0;
     for (uint32_t slot = next_with(crowd, begin, AWAKE); slot < end; slot = next_with(crowd, slot + 1, AWAKE)) {
         Walker *walker = &crowd->walkers.items[slot];
+        if (slot + SLOTS_AHEAD < end) PREFETCH(&walker[SLOTS_AHEAD].planning.need);
         if (walker->planning.need == NEED_NOTHING && walker->planning.doubt == DOUBT_NONE) continue;
         if (walker->planning.doubt == DOUBT_FRESH) walker->planning.doubt = DOUBT_ROUGH;
         slots[count++] = slot;
