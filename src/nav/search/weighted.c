@@ -225,7 +225,7 @@ void nf_weighted_begin(WeightedSearch *search, const Mesh *mesh, NavLocation sta
     search->work = search->has_goal_bounds ? nf_tighten_landmark_bounds(mesh, goal, &search->goal_bounds) : 0;
     bool fits =
         search->edges.count >= mesh->edges.count || ARRAY_RESIZE(search->memory, &search->edges, mesh->edges.count);
-    search->out_of_memory = !fits || !nf_polygons_at(search->memory, mesh, goal, &search->goal_polygons);
+    search->out_of_memory = !nf_polygons_at(search->memory, mesh, goal, &search->goal_polygons) || !fits;
     search->goal_entrances.count = 0;
     for (uint32_t i = 0; i < search->goal_polygons.count; i++)
         search->out_of_memory |=
