@@ -27,6 +27,18 @@ void tally_since(Tally *tally, double start) {
     tally_add(tally, cpu_milliseconds() - start);
 }
 
+double wall_milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
+}
+
+void run_and_time(void *context, nfk_task *task, void *data, uint32_t count) {
+    double start = cpu_milliseconds();
+    for (uint32_t i = 0; i < count; i++) task(data, i);
+    tally_since(context, start);
+}
+
 void run_steps(nfk_world *world, int count, Tally *tally) {
     for (int step = 0; step < count; step++) {
         double start = cpu_milliseconds();

@@ -27,6 +27,7 @@ NFK_API void require_ok(const nfk_world *world, nfk_status status);
 
 // The time that this thread has spent running, so a busy machine disturbs it little.
 NFK_API double cpu_milliseconds(void);
+NFK_API double wall_milliseconds(void);
 
 // The times of repeated work, in milliseconds. A zeroed tally is empty.
 typedef struct {
@@ -42,6 +43,9 @@ NFK_API void tally_add(Tally *tally, double spent);
 // Adds the time since `start`, a reading of cpu_milliseconds.
 NFK_API void tally_since(Tally *tally, double start);
 NFK_API double tally_mean(const Tally *tally);
+
+// A job system with no threads, which adds the CPU time of its work to the Tally that is its context.
+NFK_API void run_and_time(void *context, nfk_task *task, void *data, uint32_t count);
 
 // Makes a call that must succeed, and adds its time to a tally.
 #define TIME_CALL(world, tally, call) \

@@ -1,7 +1,6 @@
 // How the step scales: to two threads, and to ten times as many walkers in a level ten times as large.
 #include <math.h>
 #include <stddef.h>
-#include <time.h>
 
 #include "barracks.h"
 #include "bench.h"
@@ -14,12 +13,6 @@ typedef struct {
     nfk_world *world;
     double milliseconds; // a step
 } Runner;
-
-static double wall_milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return 1e3 * (double)now.tv_sec + 1e-6 * (double)now.tv_nsec;
-}
 
 static nfk_world *make_rooms(const nfk_world_def *def, int across, Cast cast) {
     nfk_world *world = barracks_create(def, across);
@@ -44,13 +37,6 @@ static void race(const char *title, Runner *runners, int count, int warm_up_seco
         PRINT_ROW(runners[i].name, runners[i].milliseconds, 1e6 * each, first / each);
         nfk_world_destroy(runners[i].world);
     }
-}
-
-// A job system with no threads, which adds up the CPU time of the work that it is given.
-static void run_and_time(void *context, nfk_task *task, void *data, uint32_t count) {
-    double start = cpu_milliseconds();
-    for (uint32_t i = 0; i < count; i++) task(data, i);
-    tally_since(context, start);
 }
 
 static void time_serial_part(const char *name, Cast cast) {

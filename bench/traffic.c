@@ -17,6 +17,7 @@ enum { CARS = 10000, SIDE = 20, ROUTE = 12, SPOTS = 14, RATE = 10, SECONDS = 60 
 
 #define NETWORK "grid.net.xml"
 #define TRIPS "grid.rou.xml"
+#define SCENE "navfolk: 1\ntraffic: {network: " NETWORK ", trips: [" TRIPS "]}"
 #define RESULTS "trips.xml"
 
 extern char **environ;
@@ -135,9 +136,10 @@ static double measure_sumo(void) {
 }
 
 // One step is taken, in which the cars are placed.
-static nfk_world *start_world(const char *scene, int64_t *bytes) {
+static nfk_world *start_world(const char *scene, int64_t *bytes, nfk_tasks tasks) {
     nfk_world_def def = nfk_world_defaults();
     def.step_rate = RATE;
+    def.tasks = tasks;
     def.allocator = counting_allocator(bytes);
     nfk_world *world = nfk_world_create(&def, NULL);
     nfk_import_def import = nfk_import_defaults();
@@ -160,8 +162,8 @@ static double total_speed(nfk_world *world) {
 
 static void measure_navfolk(double sumo_step) {
     int64_t empty_bytes = 0, bytes = 0;
-    nfk_world *empty = start_world("navfolk: 1\ntraffic: {network: " NETWORK "}", &empty_bytes);
-    nfk_world *world = start_world("navfolk: 1\ntraffic: {network: " NETWORK ", trips: [" TRIPS "]}", &bytes);
+    nfk_world *empty = start_world("navfolk: 1\ntraffic: {network: " NETWORK "}", &empty_bytes, (nfk_tasks){0});
+    nfk_world *world = start_world(SCENE, &bytes, (nfk_tasks){0});
     Tally steps = {0};
     double metres = 0;
     for (int step = 1; step < SECONDS * RATE; step++) {
@@ -176,6 +178,31 @@ static void measure_navfolk(double sumo_step) {
     nfk_world_destroy(empty);
 }
 
+// The worlds take turns ten simulated seconds at a time. The last has no threads, and times what it could give them.
+static void measure_threads(void) {
+    int64_t bytes = 0;
+    Tally jobs = {0}, steps = {0};
+    nfk_pool *pool = nfk_pool_create(2);
+    nfk_world *worlds[] = {start_world(SCENE, &bytes, (nfk_tasks){0}), start_world(SCENE, &bytes, nfk_pool_tasks(pool)),
+                           start_world(SCENE, &bytes, (nfk_tasks){run_and_time, &jobs})};
+    double milliseconds[2] = {0};
+    jobs = (Tally){0};
+    for (int turn = 0; turn < SECONDS / 10; turn++) {
+        for (int i = 0; i < 2; i++) {
+            double start = wall_milliseconds();
+            run_steps(worlds[i], 10 * RATE, NULL);
+            milliseconds[i] += (wall_milliseconds() - start) / (SECONDS * RATE);
+        }
+        run_steps(worlds[2], 10 * RATE, &steps);
+    }
+    if (nfk_world_hash(worlds[0]) != nfk_world_hash(worlds[1])) give_up("threads changed the cars' result");
+    PRINT_HEADING("10,000 cars on threads", "ms a step, by the clock", "Speed", "% on the calling thread");
+    PRINT_ROW("One thread", milliseconds[0], 1, NAN);
+    PRINT_ROW("Two threads", milliseconds[1], milliseconds[0] / milliseconds[1], 100 * (1 - jobs.total / steps.total));
+    for (int i = 0; i < 3; i++) nfk_world_destroy(worlds[i]);
+    nfk_pool_destroy(pool);
+}
+
 void bench_traffic(const char *folder) {
     (void)folder;
     char home[PATH_MAX], scratch[] = "/tmp/navfolk-bench-XXXXXX";
@@ -186,6 +213,7 @@ void bench_traffic(const char *folder) {
     PRINT_HEADING("10,000 cars", "ms a step", "Worst ms", "Times SUMO's speed", "Bytes a car",
                   "Metres that a car drove");
     measure_navfolk(measure_sumo());
+    measure_threads();
     bool is_clean = remove(NETWORK) == 0 && remove(TRIPS) == 0 && remove(RESULTS) == 0;
     if (!is_clean || chdir(home) != 0 || rmdir(scratch) != 0) give_up("cannot remove its folder in /tmp");
 }

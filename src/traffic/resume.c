@@ -20,7 +20,7 @@ static nfk_status check_listed_once(const TrafficContext *context) {
 }
 
 static void resume_shunt(Archive *archive, Shunt *shunt) {
-    nf_serialise_u8(archive, &shunt->count, MAX_MOVES);
+    nf_serialise_u8(archive, &shunt->count, MAX_SHUNT_MOVES);
     for (uint32_t i = 0; i < shunt->count; i++) nf_serialise_u8(archive, &shunt->moves[i], MOVE_KINDS - 1);
     nf_serialise_double(archive, &shunt->gone, 0, MOVE_LENGTH);
 }

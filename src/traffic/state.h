@@ -95,11 +95,11 @@ typedef struct {
 } Stroll;
 
 #define MOVE_KINDS 6 // forwards or backwards, and left, straight or right
-#define MAX_MOVES 47
+#define MAX_SHUNT_MOVES 47
 
 // The way by which a car that is on no lane gets back to one: see rejoin/rejoin.h.
 typedef struct {
-    uint8_t moves[MAX_MOVES]; // the last is made first
+    uint8_t moves[MAX_SHUNT_MOVES]; // the last is made first
     uint8_t count;
     double gone; // metres of that move
 } Shunt;
@@ -280,6 +280,7 @@ typedef struct {
 // which stays in the cache.
 typedef struct {
     uint32_t stamp, slot;
+    float at;
 } Merger;
 
 typedef struct {

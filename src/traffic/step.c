@@ -1,5 +1,5 @@
-// Traffic's step. Cars choose their speeds in parallel, from the state before any car moves. Everything else runs on
-// one thread, in a fixed order.
+// Traffic's step. Cars decide, choose their speeds and move in three parallel loops. What one car changes for others
+// is left to the calling thread, which does it in a fixed order, as it does all that other vehicles do.
 #include "base/tasks.h"
 #include "traffic/obstacles/obstacles.h"
 #include "traffic/pedestrian/pedestrian.h"
@@ -7,11 +7,10 @@
 
 #define SEARCHES_A_STEP 8
 #define CLAIMS_A_STEP 256 // and one for every four vehicles
-#define CARS_A_TASK 512
-#define BRAKE_LIGHTS 0.5 // m/s²
-#define USUAL_LEAVERS 16 // vehicles leaving in one call that there is room to record from the start
-#define GRAZE 0.02       // metres of overlap that are no collision, since an agent may slide along a car
-#define TOUCHING 0.5     // metres a second at which meeting an obstacle is a collision
+#define BRAKE_LIGHTS 0.5  // m/s²
+#define USUAL_LEAVERS 16  // vehicles leaving in one call that there is room to record from the start
+#define GRAZE 0.02        // metres of overlap that are no collision, since an agent may slide along a car
+#define TOUCHING 0.5      // metres a second at which meeting an obstacle is a collision
 
 static uint32_t claims_allowed(const Traffic *traffic) {
     return CLAIMS_A_STEP + traffic->present.count / 4;
@@ -56,9 +55,10 @@ uint64_t nf_traffic_scratch_bytes(const nfk_world *world) {
     if (is_unused(&context)) return 0;
     uint32_t present = max_present(&context);
     uint64_t driving = arena_bytes(present, sizeof *context.speeds) + arena_bytes(present, sizeof *context.requests) +
-                       arena_bytes(present, sizeof *context.on_duty) + nf_people_scratch_bytes(&context, present);
+                       arena_bytes(present, sizeof *context.on_duty);
+    uint64_t moving = arena_bytes(present, sizeof(uint32_t)) + nf_people_scratch_bytes(&context, present);
     uint64_t gathering = arena_bytes(context.step.entities->bodies.count, sizeof(bool));
-    return driving > gathering ? driving : gathering; // sorting by lane takes less than driving
+    return larger(driving + larger(nf_deciding_scratch_bytes(present), moving), gathering); // sorting takes less
 }
 
 bool nf_traffic_prepare(nfk_world *world) {
@@ -146,16 +146,20 @@ static inline void count_standing(Vehicle *vehicle) {
     vehicle->steps_stood = (vehicle->steps_stood + 1) * (vehicle->speed < STANDING); // with no branch to mispredict
 }
 
+static inline bool is_across(const Vehicle *car) {
+    return car->driver.shadow_lane != NONE && car->driver.aside == 0 && !is_passing(car);
+}
+
 // Moves a car along its lane. Returns true if its move needs nothing more, as is mostly so.
-static inline bool move_along_lane(Vehicle *car, double speed, double seconds) {
+static inline bool move_along_lane(const TrafficContext *context, Vehicle *car, double speed, double seconds) {
     const Driver *driver = &car->driver;
     car->is_braking = speed < max_of(car->speed - BRAKE_LIGHTS * seconds, STANDING);
     car->speed = speed;
     car->at += speed * seconds;
     car->odometer += speed * seconds;
     count_standing(car);
-    bool keeps_lane = car->odometer < car->claims_due && driver->shadow_lane == NONE && driver->aside == 0 &&
-                      car->at <= driver->lane_length;
+    if (driver->aside != 0) nf_drift(context, car);
+    bool keeps_lane = car->odometer < car->claims_due && !is_across(car) && car->at <= driver->lane_length;
     return keeps_lane && car->wait != NFK_WAIT_OBSTACLE && !car->has_hit && !car->is_new;
 }
 
@@ -172,7 +176,7 @@ static double claims_due(const TrafficContext *context, const Vehicle *car) {
 }
 
 static void finish_move(TrafficContext *context, Vehicle *car) {
-    if (car->driver.aside != 0 || car->driver.shadow_lane != NONE) nf_drift(context, car);
+    if (is_across(car)) nf_drop_shadow(context, car);
     bool is_at_line = false;
     while (car->at > car->driver.lane_length && !is_at_line) is_at_line = !cross_lane_end(context, car);
     if (is_at_line) end_at_line(context, car);
@@ -201,58 +205,36 @@ static void move(TrafficContext *context, Vehicle *vehicle) {
     if (vehicle->type != NFK_VEHICLE_CAR) count_standing(vehicle);
 }
 
-static void move_all(TrafficContext *context) {
+// Keeps the places of the vehicles whose moves are not done. It writes only to cars, and no car reads another.
+static uint32_t move_cars(void *argument, uint32_t begin, uint32_t end, uint32_t *kept) {
+    const TrafficContext *context = argument;
     Fleet fleet = fleet_of(context);
     const double *speeds = context->speeds;
     double seconds = context->step.seconds;
-    for (uint32_t i = 0; i < fleet.count; i++) {
-        Vehicle *vehicle = moving_at(fleet, i);
-        if (!is_driving_car(vehicle) || !move_along_lane(vehicle, speeds[i], seconds)) move(context, vehicle);
+    uint32_t count = 0;
+    for (uint32_t place = begin; place < end; place++) {
+        Vehicle *vehicle = moving_at(fleet, place);
+        if (!is_driving_car(vehicle) || !move_along_lane(context, vehicle, speeds[place], seconds))
+            kept[count++] = place;
     }
+    return count;
 }
 
-// A car that has its next turn has no planning to do, unless it has a duty or some lane is closed.
-static bool is_under_way(const TrafficContext *context, const Vehicle *car) {
-    return car->driver.exit != NONE && !car->has_duty && context->traffic->closed_lanes == 0;
-}
-
-// Whether the car cannot get a claim yet: the car ahead has none, or the light that refused it still shows.
-static bool must_queue(const TrafficContext *context, Fleet fleet, const Vehicle *car) {
-    const Driver *driver = &car->driver;
-    if (car->claims != NONE) return false;
-    uint32_t ahead = driver->nodes[0].ahead;
-    if (ahead == NONE) {
-        bool was_stopped = car->refusal == NFK_WAIT_SIGNAL && car->refusal_blocker == 0 && driver->exit != NONE;
-        return was_stopped && !car->has_duty && is_stop_light(lane_state(context, driver->exit)->light);
-    }
-    const Driver *leader = &in_slot(fleet, ahead / 2)->driver;
-    return ahead % 2 == 0 && leader->destination_lane == driver->destination_lane && !leader->finishing;
-}
-
-// Each test here only saves a call that would do nothing.
-static void decide(TrafficContext *context) {
-    uint32_t overtaking = steps_in(context, OVERTAKING_INTERVAL);
+// Cars finish their moves first, since pedestrians and trains go by their claims and poses.
+static void move_all(TrafficContext *context) {
     Fleet fleet = fleet_of(context);
-    for (uint32_t i = 0; i < fleet.count; i++) {
-        Vehicle *car = moving_at(fleet, i);
-        if (!is_driving_car(car)) {
-            if (car->stage == STAGE_PARKED) context->on_duty[context->duty_count++] = i;
-            continue;
+    uint32_t *places = ARENA_TAKE(context->step.arena, uint32_t, fleet.count);
+    uint32_t count = nf_parallel_select(context->step.tasks, fleet.count, CARS_A_TASK, move_cars, context, places);
+    uint32_t others = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        Vehicle *vehicle = moving_at(fleet, places[i]);
+        if (vehicle->type == NFK_VEHICLE_CAR) {
+            move(context, vehicle);
+        } else {
+            places[others++] = places[i];
         }
-        if (!is_under_way(context, car)) {
-            nf_job_step(context, car);
-            if (car->has_duty) {
-                context->on_duty[context->duty_count++] = i;
-                nf_announce_stop(context, car);
-                if (is_passing(car)) continue;
-                if (car->orders.siren) nf_try_changing_lane(context, car, -1);
-            }
-        }
-        if (car->wait == NFK_WAIT_NO_ROOM) nf_gridlock_break(context, car);
-        bool may_overtake = ((uint32_t)context->step.number + car->slot) % overtaking == 0;
-        if (car->driver.shift || may_overtake) nf_lane_change(context, car);
-        if (!must_queue(context, fleet, car)) nf_junction_approach(context, car);
     }
+    for (uint32_t i = 0; i < others; i++) move(context, moving_at(fleet, places[i]));
 }
 
 // An event tells where its vehicle is at the end of the step.
@@ -272,7 +254,7 @@ static void drive(TrafficContext *context) {
     context->requests = ARENA_TAKE(context->step.arena, Keyed, count);
     context->on_duty = ARENA_TAKE(context->step.arena, uint32_t, count);
     nf_detours_step(context);
-    decide(context);
+    nf_decide(context);
     nf_junction_grant(context);
     nf_parallel_for(context->step.tasks, count, CARS_A_TASK, nf_choose_speeds, context);
     nf_duties_limit_speeds(context);

@@ -97,6 +97,45 @@ static void a_save_or_checkpoint_goes_on_alike(void **state) {
     nfk_world_destroy(loaded);
 }
 
+static void run_backwards(void *context, nfk_task *task, void *data, uint32_t count) {
+    while (count-- > 0) task(data, count);
+}
+
+static void disturb(nfk_world *world) {
+    nfk_vehicle cars[40];
+    uint32_t lane = 0;
+    nfk_vehicle_list(world, cars, COUNT_OF(cars));
+    for (int i = 0; i < 40; i++) {
+        int row = i / 10;
+        add_box(world, XZ(290 + 300 * (i % 10), 154.8 + 300 * row), 2, 2);
+        assert_ok(nfk_vehicle_go_to(world, cars[i], XZ(300, 454.8)));
+    }
+    assert_ok(nfk_lane_near(world, XZ(900, 1954.8), NFK_USER_CAR, &lane));
+    assert_ok(nfk_lane_close(world, lane, 1));
+}
+
+static void threads_and_the_order_of_tasks_change_nothing(void **state) {
+    nfk_pool *pool = nfk_pool_create(3);
+    const nfk_tasks systems[] = {{0}, {.run = run_backwards}, nfk_pool_tasks(pool)};
+    uint64_t size = 0, hashes[COUNT_OF(systems)];
+    assert_ok(nfk_world_save(*state, NULL, 0, &size));
+    void *bytes = malloc(size);
+    assert_ok(nfk_world_save(*state, bytes, size, &size));
+    for (size_t i = 0; i < COUNT_OF(systems); i++) {
+        nfk_world_def def = nfk_world_defaults();
+        def.tasks = systems[i];
+        nfk_world *world = nfk_world_create(&def, NULL);
+        assert_ok(nfk_world_load(world, bytes, size));
+        disturb(world);
+        step_for(world, 8);
+        hashes[i] = nfk_world_hash(world);
+        assert_int_equal(hashes[i], hashes[0]);
+        nfk_world_destroy(world);
+    }
+    free(bytes);
+    nfk_pool_destroy(pool);
+}
+
 static void handles_outlast_the_sorting(void **state) {
     static nfk_vehicle cars[CARS];
     static nfk_vec3 places[CARS];
@@ -119,6 +158,7 @@ int main(void) {
         cmocka_unit_test(a_car_takes_at_most_512_bytes),
         cmocka_unit_test(a_steady_step_allocates_nothing),
         cmocka_unit_test(a_save_or_checkpoint_goes_on_alike),
+        cmocka_unit_test(threads_and_the_order_of_tasks_change_nothing),
         cmocka_unit_test(handles_outlast_the_sorting),
     };
     return cmocka_run_group_tests(tests, make_city, free_city);

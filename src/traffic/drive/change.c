@@ -114,15 +114,23 @@ static bool is_worth_trying(const TrafficContext *context, const Vehicle *car, u
            !is_alongside_another(context, car, lane);
 }
 
-static bool try_change(TrafficContext *context, Vehicle *car, uint32_t lane) {
-    NF_ASSERT(car->claims == NONE && lane_of(context, lane)->road == lane_of(context, car->lane)->road);
+static Projection place_beside(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
+    Vec3 front = nf_lane_point(context->network, lane_of(context, car->lane), car->at);
+    return nf_lane_project(context->network, lane_of(context, lane), front);
+}
+
+static bool has_gap(const TrafficContext *context, const Vehicle *car, uint32_t lane) {
     const Lane *old = lane_of(context, car->lane), *next = lane_of(context, lane);
-    Projection foot = nf_lane_project(context->network, next, nf_lane_point(context->network, old, car->at));
+    Projection foot = place_beside(context, car, lane);
     if (foot.along < car->length || next->length - foot.along < room_needed(car) ||
         foot.distance > old->width + next->width)
         return false;
-    if (!nf_gap_is_safe(context, car, lane, foot.along) || nf_would_fill_ring(context, car, lane)) return false;
+    return nf_gap_is_safe(context, car, lane, foot.along) && !nf_would_fill_ring(context, car, lane);
+}
 
+static void change_to(TrafficContext *context, Vehicle *car, uint32_t lane) {
+    NF_ASSERT(car->claims == NONE && lane_of(context, lane)->road == lane_of(context, car->lane)->road);
+    Projection foot = place_beside(context, car, lane);
     uint32_t node = 2 * car->slot;
     nf_lane_leave(context, car->lane, node);
     car->driver.shadow_lane = car->lane;
@@ -134,7 +142,6 @@ static bool try_change(TrafficContext *context, Vehicle *car, uint32_t lane) {
     nf_lane_enter(context, car->driver.shadow_lane, node + 1);
     nf_set_destination_lane(context, car, lane, false);
     nf_choose_lane_and_exit(context, car);
-    return true;
 }
 
 bool nf_try_changing_lane(TrafficContext *context, Vehicle *car, int shift) {
@@ -142,7 +149,9 @@ bool nf_try_changing_lane(TrafficContext *context, Vehicle *car, int shift) {
         car->at < car->length)
         return false;
     uint32_t lane = nf_lane_beside(context, car, shift);
-    return lane != NONE && is_worth_trying(context, car, lane) && try_change(context, car, lane);
+    if (lane == NONE || !is_worth_trying(context, car, lane) || !has_gap(context, car, lane)) return false;
+    change_to(context, car, lane);
+    return true;
 }
 
 // Whether the car would soon have to change back. What stands beyond its stop does not count.
@@ -164,15 +173,17 @@ static bool is_better(const TrafficContext *context, const Vehicle *car, uint32_
     return further + WORTH_QUEUEING / WORTH_PASSING * (other->speed - leader->speed) > WORTH_QUEUEING;
 }
 
-static void try_overtaking(TrafficContext *context, Vehicle *car) {
+static uint32_t lane_to_overtake_by(const TrafficContext *context, const Vehicle *car) {
     bool is_held = car->wait == NFK_WAIT_FOLLOWING || car->wait == NFK_WAIT_OBSTACLE;
-    if (!is_held || car->speed > min_of(car->top_speed, lane_of(context, car->lane)->speed) - WORTH_PASSING) return;
+    if (!is_held || car->speed > min_of(car->top_speed, lane_of(context, car->lane)->speed) - WORTH_PASSING)
+        return NONE;
     bool has_time = car->driver.lane_length - car->at > 150 || car->wait == NFK_WAIT_OBSTACLE;
     for (int shift = 1; shift >= -1; shift -= 2) {
         uint32_t lane = nf_lane_beside(context, car, shift);
         if (lane == NONE || !is_better(context, car, lane) || !is_worth_trying(context, car, lane)) continue;
-        if ((has_time || nf_lane_suits_route(context, car, lane)) && try_change(context, car, lane)) return;
+        if ((has_time || nf_lane_suits_route(context, car, lane)) && has_gap(context, car, lane)) return lane;
     }
+    return NONE;
 }
 
 void nf_note_merge_lane(const TrafficContext *context, Vehicle *car) {
@@ -182,38 +193,32 @@ void nf_note_merge_lane(const TrafficContext *context, Vehicle *car) {
     car->merge_lane = would_swerve ? usable_beside(context, car, driver->destination_lane, driver->shift) : NONE;
 }
 
-void nf_ask_to_merge(TrafficContext *context, const Vehicle *car, uint32_t lane) {
-    Merger *merger = &context->scratch->mergers.items[lane];
-    if (merger->stamp == context->scratch->stamp && vehicle_at(context, merger->slot)->at > car->at) return;
-    *merger = (Merger){context->scratch->stamp, car->slot};
-}
-
-void nf_lane_change(TrafficContext *context, Vehicle *car) {
-    uint32_t needed = lane_needed(context, car);
-    if (needed != NONE) nf_ask_to_merge(context, car, needed);
+uint32_t nf_lane_to_change_to(const TrafficContext *context, const Vehicle *car) {
     const Driver *driver = &car->driver;
-    if (car->claims != NONE || driver->aside != 0 || driver->finishing || car->at < car->length) return;
-    if (!falls_due(context, car->slot, driver->shift ? URGENT_INTERVAL : OVERTAKING_INTERVAL)) return;
-    if (!driver->shift) {
-        try_overtaking(context, car);
-        return;
-    }
+    if (car->claims != NONE || driver->aside != 0 || driver->finishing || car->at < car->length ||
+        !falls_due(context, car->slot, driver->shift ? URGENT_INTERVAL : OVERTAKING_INTERVAL))
+        return NONE;
+    if (!driver->shift) return lane_to_overtake_by(context, car);
     uint32_t lane = nf_lane_beside(context, car, driver->shift);
-    if (lane == NONE || has_obstacle(context, car, lane) || !is_worth_trying(context, car, lane)) return;
+    if (lane == NONE || has_obstacle(context, car, lane) || !is_worth_trying(context, car, lane)) return NONE;
     // Far from the junction, a car does not pull back in behind the vehicle that it is overtaking.
     uint32_t ahead = lane_of(context, lane)->length - car->at < 100 ? NONE : nf_lane_gap(context, lane, car->at).ahead;
     bool is_passing =
         ahead != NONE && node_at(context, ahead) - car->at < 50 && node_car(context, ahead)->top_speed < car->speed;
-    if (!is_passing) try_change(context, car, lane);
+    return !is_passing && has_gap(context, car, lane) ? lane : NONE;
 }
 
-// Moves a car sideways onto its lane. It moves more sharply if it must, to be across by the lane's end.
-void nf_drift(TrafficContext *context, Vehicle *car) {
+void nf_lane_change(TrafficContext *context, Vehicle *car) {
+    uint32_t lane = nf_lane_to_change_to(context, car);
+    if (lane != NONE) change_to(context, car, lane);
+}
+
+// A car moves more sharply if it must, to be across by the lane's end.
+void nf_drift(const TrafficContext *context, Vehicle *car) {
     if (is_passing(car) || nf_agent_is_at_flank(context, car, car->lane, -car->driver.aside)) return;
     Driver *driver = &car->driver;
     double left = max_of(driver->lane_length - car->at, 1), away = fabs(driver->aside);
     double speed = max_of(clamp(0.3 * car->speed, SLOWEST_DRIFT, FASTEST_DRIFT), away * car->speed / left);
     away -= speed * context->step.seconds;
     driver->aside = away <= 0 ? 0 : copysign(away, driver->aside);
-    if (away <= 0) nf_drop_shadow(context, car);
 }

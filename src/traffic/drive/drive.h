@@ -11,7 +11,8 @@
 #define MERGING_TIME 6.0        // and seconds
 #define CAREFUL_SPEED 6.0       // metres a second
 #define PEDESTRIAN_WIDTH 0.5F   // metres, by default
-#define MIN_JOURNEY 90.0        // metres to a roaming destination
+#define CARS_A_TASK 512
+#define MIN_JOURNEY 90.0 // metres to a roaming destination
 
 static inline double reaction_of(const TrafficContext *context) {
     return max_of(HEADWAY, context->step.seconds);
@@ -67,6 +68,12 @@ static inline Vehicle *moving_at(Fleet fleet, uint32_t place) {
     return in_slot(fleet, fleet.present[place]);
 }
 
+// decide.c
+void nf_decide(TrafficContext *context);
+
+// The bytes of the arena that it needs with so many vehicles.
+uint64_t nf_deciding_scratch_bytes(uint32_t present);
+
 // route.c
 
 typedef struct {
@@ -109,6 +116,7 @@ void nf_job_plan(TrafficContext *context, Vehicle *vehicle);
 void nf_job_step(TrafficContext *context, Vehicle *vehicle);
 
 // waits.c
+bool nf_suspects_gridlock(const TrafficContext *context, const Vehicle *car);
 void nf_gridlock_break(TrafficContext *context, Vehicle *car);
 bool nf_waits_in_closed_ring(TrafficContext *context, const Vehicle *car);
 void nf_waits_step(TrafficContext *context);
@@ -160,8 +168,28 @@ const Vehicle *nf_oncoming_on_track(TrafficContext *context, const Vehicle *car,
 
 // junction.c
 
-// Withdraws the car's claims if a signal has turned against them, and files its request for the next junction.
-void nf_junction_approach(TrafficContext *context, Vehicle *car);
+// The first of the car's claims that a signal has turned against, while it can still stop; or null.
+const Claim *nf_claim_to_withdraw(const TrafficContext *context, const Vehicle *car);
+
+// Withdraws those claims, and those of the cars behind.
+void nf_heed_signals(TrafficContext *context, const Vehicle *car);
+
+// What a car does about the next junction in this step.
+typedef struct {
+    uint32_t exit; // the connector on which others see it coming, or NONE
+    float arrival; // seconds until it gets there
+    uint32_t steps_stood;
+    bool asks;     // for a claim
+    bool finishes; // its trip ends before the junction
+} Approach;
+
+static inline bool says_nothing(const Approach *approach) {
+    return approach->exit == NONE && !approach->asks && !approach->finishes;
+}
+
+// The first changes only the car's refusal. The second makes the approach known.
+Approach nf_junction_approach(const TrafficContext *context, Vehicle *car);
+void nf_junction_file(TrafficContext *context, uint32_t slot, Approach approach);
 void nf_junction_grant(TrafficContext *context);
 
 // change.c
@@ -184,11 +212,32 @@ static inline uint32_t lane_needed(const TrafficContext *context, const Vehicle 
 // The lane on one side of the car, if the car is allowed to use it and it is open; otherwise NONE.
 uint32_t nf_lane_beside(const TrafficContext *context, const Vehicle *car, int shift);
 
-// Asks the cars in a lane to let the car in. It holds for this step.
-void nf_ask_to_merge(TrafficContext *context, const Vehicle *car, uint32_t lane);
+// A car's wish to be let into a lane, which may be NONE.
+typedef struct {
+    uint32_t lane, slot;
+    float at;
+} Merging;
+
+static inline Merging merging_of(const Vehicle *car, uint32_t lane) {
+    return (Merging){lane, car->slot, (float)car->at};
+}
+
+// Asks the cars in that lane to let the car in. It holds for this step.
+static inline void ask_to_merge(TrafficContext *context, Merging merging) {
+    if (merging.lane == NONE) return;
+    Merger *merger = &context->scratch->mergers.items[merging.lane];
+    if (merger->stamp != context->scratch->stamp || merger->at <= merging.at)
+        *merger = (Merger){context->scratch->stamp, merging.slot, merging.at};
+}
+
 bool nf_try_changing_lane(TrafficContext *context, Vehicle *car, int shift);
+
+// The lane that the car wants to change to and has a gap on, or NONE.
+uint32_t nf_lane_to_change_to(const TrafficContext *context, const Vehicle *car);
 void nf_lane_change(TrafficContext *context, Vehicle *car);
-void nf_drift(TrafficContext *context, Vehicle *car);
+
+// Moves a car sideways onto its lane, and changes nothing else.
+void nf_drift(const TrafficContext *context, Vehicle *car);
 
 // depart.c
 

@@ -1,5 +1,8 @@
 // Granting claims on junctions: which car may ask, which gives way to which, and when a signal takes a claim back.
+#include "base/tasks.h"
 #include "traffic/drive/drive.h"
+
+#define REQUESTS_A_TASK 32
 
 // Seconds.
 #define PATIENCE 25.0 // of standing, after which a car no longer gives way
@@ -109,9 +112,8 @@ static void relieve_overbooking(TrafficContext *context, uint32_t index) {
     }
 }
 
-// Withdraws the car's claims at an amber or red light, if it can still stop. An obstacle before the stop line counts as
-// a red light.
-static void heed_signals(TrafficContext *context, const Vehicle *car) {
+// An obstacle before the stop line counts as a red light.
+const Claim *nf_claim_to_withdraw(const TrafficContext *context, const Vehicle *car) {
     const Claim *opening = NULL;
     for (const Claim *claim = claim_at(context, car->claims); claim; claim = claim_at(context, claim->next)) {
         if (!opening || opening->sequence != claim->sequence) opening = claim;
@@ -123,11 +125,17 @@ static void heed_signals(TrafficContext *context, const Vehicle *car) {
         if (car->has_duty && (car->is_emergency || car->orders.siren) &&
             is_stop_light(lane_state(context, claim->lane)->light))
             continue;
-        if (!must_stop(context, car, light, opening->start - car->odometer)) continue;
-        withdraw_queue(context, lane_of(context, lane), opening->sequence);
-        relieve_overbooking(context, lane);
-        return;
+        if (must_stop(context, car, light, opening->start - car->odometer)) return opening;
     }
+    return NULL;
+}
+
+void nf_heed_signals(TrafficContext *context, const Vehicle *car) {
+    const Claim *opening = nf_claim_to_withdraw(context, car);
+    if (!opening) return;
+    uint32_t lane = lane_of(context, opening->lane)->from;
+    withdraw_queue(context, lane_of(context, lane), opening->sequence);
+    relieve_overbooking(context, lane);
 }
 
 // Seconds that a car needs for a distance, speeding up as far as `limit`.
@@ -138,14 +146,11 @@ static double seconds_for(const Vehicle *car, double metres, double limit) {
     return (max_of(metres, 0) + gain * gain / (2 * car->acceleration)) / max_of(reached, 1e-3);
 }
 
-static void show_approach(TrafficContext *context, const Vehicle *car, double metres) {
+static Approach seen_coming(const TrafficContext *context, const Vehicle *car, double metres) {
     NF_ASSERT(car->driver.exit != NONE);
-    LaneScratch *note = &context->scratch->lanes.items[car->driver.exit];
-    note->approach_stamp = context->scratch->stamp;
-    note->approacher = car->slot;
     bool knows_limit = car->driver.destination_lane == car->lane && car->driver.lane_speed > 0;
-    note->arrival = (float)seconds_for(
-        car, metres, knows_limit ? car->driver.lane_speed : lane_of(context, car->driver.destination_lane)->speed);
+    double limit = knows_limit ? car->driver.lane_speed : lane_of(context, car->driver.destination_lane)->speed;
+    return (Approach){.exit = car->driver.exit, .arrival = (float)seconds_for(car, metres, limit)};
 }
 
 // The room on a short lane is soon booked. A car with a clear way ahead asks early, and so gives up its booking sooner.
@@ -155,34 +160,56 @@ static bool asks_early(const TrafficContext *context, const Vehicle *car) {
     return exit->signal == NONE && exit->rule == NFK_RULE_PRIORITY && exit->kind == CONNECTOR_TURN;
 }
 
-void nf_junction_approach(TrafficContext *context, Vehicle *car) {
+static bool is_stopped_by_light(const TrafficContext *context, const Vehicle *car, double metres) {
+    char light = lane_state(context, car->driver.exit)->light;
+    bool may_clear = light == 'y' && car->refusal == NFK_WAIT_GIVING_WAY && metres < AT_THE_LINE;
+    return is_stop_light(light) && !may_clear && !may_cross_on_red(car);
+}
+
+Approach nf_junction_approach(const TrafficContext *context, Vehicle *car) {
     NF_ASSERT(is_driving_car(car));
     const Driver *driver = &car->driver;
-    if (car->claims != NONE) heed_signals(context, car);
+    Approach approach = {.exit = NONE};
     double metres = nf_to_stop_line(context, car), asking = asking_distance(context, car);
     if (driver->finishing || metres > asking + SHORT_LANE / 2 + NOTICE * car->speed || !is_first_in_line(context, car))
-        return;
+        return approach;
     if (nf_obstacle_ahead(context, car, driver->destination_lane, car->lane == driver->destination_lane ? car->at : 0))
-        return;
+        return approach;
     if (driver->exit == NONE) {
         bool is_done = is_trip(car) && car->orders.last_road == NONE && car->leg + 1 == car->route.count;
-        if (is_done && metres <= asking) nf_set_destination_lane(context, car, driver->destination_lane, true);
+        approach.finishes = is_done && metres <= asking;
         refuse(car, car->has_failed ? NFK_WAIT_NO_ROUTE : NFK_WAIT_NONE, NULL);
-        return;
+        return approach;
     }
-    char light = lane_state(context, driver->exit)->light;
-    bool may_clear = light == 'y' && car->refusal == NFK_WAIT_GIVING_WAY && metres < AT_THE_LINE;
-    if (is_stop_light(light) && !may_clear && !may_cross_on_red(car)) {
-        if (car->is_emergency) show_approach(context, car, metres);
+    if (is_stopped_by_light(context, car, metres)) {
         refuse(car, NFK_WAIT_SIGNAL, NULL);
-        return;
+        return car->is_emergency ? seen_coming(context, car, metres) : approach;
     }
     // No car gives way to a car that is itself held up. Otherwise four cars at a crossroads would wait for each other.
     bool is_held = car->steps_stood > 0 && car->refusal != NFK_WAIT_NONE && car->refusal != NFK_WAIT_SIGNAL;
-    if (!is_held && car->refusal != NFK_WAIT_NO_ROOM) show_approach(context, car, metres);
-    if (metres > asking && (metres > asking + SHORT_LANE / 2 || !asks_early(context, car))) return;
+    if (!is_held && car->refusal != NFK_WAIT_NO_ROOM) approach = seen_coming(context, car, metres);
+    approach.asks = metres <= asking || (metres <= asking + SHORT_LANE / 2 && asks_early(context, car));
+    approach.steps_stood = car->steps_stood;
+    return approach;
+}
+
+// Another car may have taken this one's claims back since, and its trip then no longer ends before the next junction.
+static void finish_trip(TrafficContext *context, Vehicle *car) {
+    if (car->leg + 1 == car->route.count && is_first_in_line(context, car))
+        nf_set_destination_lane(context, car, car->driver.destination_lane, true);
+}
+
+void nf_junction_file(TrafficContext *context, uint32_t slot, Approach approach) {
+    if (approach.exit != NONE) {
+        LaneScratch *note = &context->scratch->lanes.items[approach.exit];
+        note->approach_stamp = context->scratch->stamp;
+        note->approacher = slot;
+        note->arrival = approach.arrival;
+    }
+    if (approach.finishes) finish_trip(context, vehicle_at(context, slot));
+    if (!approach.asks) return;
     NF_ASSERT(context->request_count < context->traffic->present.count);
-    context->requests[context->request_count++] = (Keyed){-(int64_t)car->steps_stood, car->slot};
+    context->requests[context->request_count++] = (Keyed){-(int64_t)approach.steps_stood, slot};
 }
 
 static uint8_t rule_now(const TrafficContext *context, const Lane *connector) {
@@ -278,8 +305,8 @@ static void consider_request(TrafficContext *context, Vehicle *car) {
     TurnChain chain = nf_next_chain(context, car);
     if (chain.count == 0 || chain.count > context->claims_left || claim_count(context, car) + chain.count > MAX_CLAIMS)
         return;
-    if (!check_rules(context, car, &chain) || !nf_check_room(context, car, &chain) ||
-        !check_priority(context, car, &chain))
+    if (is_stopped_by_light(context, car, chain.metres) || !check_rules(context, car, &chain) ||
+        !nf_check_room(context, car, &chain) || !check_priority(context, car, &chain))
         return;
 
     Claim claim = {.start = car->odometer + chain.metres, .sequence = ++context->traffic->last_sequence};
@@ -315,10 +342,32 @@ static void sort_requests(Keyed *items, uint32_t count) {
     }
 }
 
-// The cars that have stood longest are considered first.
-void nf_junction_grant(TrafficContext *context) {
-    sort_requests(context->requests, context->request_count);
-    for (uint32_t i = 0; i < context->request_count; i++) {
-        consider_request(context, vehicle_at(context, context->requests[i].index));
+// Whether the rules or another car's priority refuse the request. Granting other requests never lifts such a refusal.
+static bool is_refused_anyway(const TrafficContext *context, Vehicle *car) {
+    if (car->driver.exit == NONE || car->refusal == NFK_WAIT_NO_ROOM) return false;
+    TurnChain chain = nf_next_chain(context, car);
+    return !check_rules(context, car, &chain) ||
+           (nf_has_room(context, car, chain.destination_lane) && !check_priority(context, car, &chain));
+}
+
+// It writes only each car's own refusal, which no other car reads.
+static uint32_t sift_requests(void *argument, uint32_t begin, uint32_t end, uint32_t *kept) {
+    const TrafficContext *context = argument;
+    uint32_t count = 0;
+    for (uint32_t i = begin; i < end; i++) {
+        if (!is_refused_anyway(context, vehicle_at(context, context->requests[i].index))) kept[count++] = i;
     }
+    return count;
+}
+
+// Most requests are refused, which is found in parallel. Of the rest, the cars that have stood longest come first.
+void nf_junction_grant(TrafficContext *context) {
+    Keyed *requests = context->requests;
+    uint32_t *kept = ARENA_TAKE(context->step.arena, uint32_t, context->request_count);
+    uint32_t count =
+        nf_parallel_select(context->step.tasks, context->request_count, REQUESTS_A_TASK, sift_requests, context, kept);
+    for (uint32_t i = 0; i < count; i++) requests[i] = requests[kept[i]];
+    nf_arena_give_back(context->step.arena, kept);
+    sort_requests(requests, count);
+    for (uint32_t i = 0; i < count; i++) consider_request(context, vehicle_at(context, requests[i].index));
 }

@@ -80,11 +80,14 @@ bool nf_waits_in_closed_ring(TrafficContext *context, const Vehicle *car) {
     return true;
 }
 
+bool nf_suspects_gridlock(const TrafficContext *context, const Vehicle *car) {
+    return car->wait == NFK_WAIT_NO_ROOM && seconds_stood(context, car) >= SUSPECT_AFTER &&
+           car->leg + 1 < car->route.count && falls_due(context, car->slot, INTERVAL);
+}
+
 // A car that is in a cycle, or queues for one, takes another way out. A fixed route is left only from within the cycle.
 void nf_gridlock_break(TrafficContext *context, Vehicle *car) {
-    if (car->wait != NFK_WAIT_NO_ROOM || seconds_stood(context, car) < SUSPECT_AFTER ||
-        car->leg + 1 >= car->route.count || !falls_due(context, car->slot, INTERVAL))
-        return;
+    if (!nf_suspects_gridlock(context, car)) return;
     WaitChain chain = follow_waits(context, car);
     if (chain.head || (!chain.is_in_cycle && car->job == NFK_JOB_ROUTE)) return;
     RouteSearch search = other_way(context, car);

@@ -181,8 +181,8 @@ static bool get_past(TrafficContext *context, Vehicle *car, const LaneObstacle *
     uint32_t clear = clear_lane(context, car, car->lane, row);
     if (clear != NONE || nf_lane_beside(context, car, 1) != NONE) {
         int shift = clear < car->lane ? -1 : 1;
-        if (is_near && !nf_try_changing_lane(context, car, shift) && nf_lane_beside(context, car, shift) != NONE)
-            nf_ask_to_merge(context, car, nf_lane_beside(context, car, shift));
+        if (is_near && !nf_try_changing_lane(context, car, shift))
+            ask_to_merge(context, merging_of(car, nf_lane_beside(context, car, shift)));
         return false;
     }
     if (is_near && (stays || car->is_emergency) && nf_try_passing(context, car, obstacle)) return true;

@@ -202,7 +202,7 @@ static Shunt trace_back(const Shunting *search, uint32_t end) {
     uint32_t count = 0;
     for (uint32_t index = end; index > 0; index = reached[index].previous) count++;
     for (uint32_t index = end; index > 0; index = reached[index].previous) {
-        if (count-- <= MAX_MOVES) shunt.moves[shunt.count++] = reached[index].move;
+        if (count-- <= MAX_SHUNT_MOVES) shunt.moves[shunt.count++] = reached[index].move;
     }
     return shunt;
 }
