@@ -22,6 +22,8 @@
 #define SIDEWAYS 0.8
 #define SQUEEZING_SPEED 0.6
 
+#define WRONG_SIDE 1.5 // the cost of each metre into the left half of a crossing
+
 #define MAX_NEAR 8
 #define MAX_TRIED 96 // so that the cost is bounded in any crush
 
@@ -161,9 +163,10 @@ static double cost_of_meeting(const Near *near, double shift, double speed) {
     return overlap > 0 ? (0.3 + overlap) / (seconds + 0.5) : 0;
 }
 
-// Each keeps to the right, by a little more or less, and so oncoming people mostly miss each other as they are.
+// Each keeps to the right, by a little more or less, and so oncoming people mostly miss each other as they are. At a
+// crossing they come in two crowds, and each must leave the other its half.
 static double choose_aside(const Vehicle *pedestrian, const Nearby *nearby, const Blocks *blocks, double room,
-                           double speed) {
+                           double speed, bool is_at_crossing) {
     double aside = pedestrian->driver.aside,
            usual = min_of(0.3 + 0.01 * (double)(scramble(pedestrian->slot) % 16), room);
     if (nearby->count + blocks->count == 0) return speed > 0 ? usual : clamp(aside, -room, room);
@@ -172,6 +175,7 @@ static double choose_aside(const Vehicle *pedestrian, const Nearby *nearby, cons
     for (int i = -steps - 2; i <= steps; i++) {
         double place = i >= -steps ? room * i / max_of(steps, 1) : i == -steps - 1 ? usual : clamp(aside, -room, room);
         double cost = 0.15 * fabs(place - aside) + (speed > 0 ? 0.2 * fabs(place - usual) : 0);
+        if (is_at_crossing) cost += WRONG_SIDE * max_of(-place, 0);
         if (blocks->count > 0) cost += nf_cost_of_blocks(blocks, aside, place);
         for (uint32_t j = 0; j < nearby->count && cost < least; j++)
             cost += cost_of_meeting(&nearby->items[j], place - aside, speed);
@@ -248,7 +252,9 @@ double nf_avoid_others(TrafficContext *context, Vehicle *pedestrian, double spee
     nf_find_blocks(context, pedestrian, own.radius, &blocks);
     double room_aside = nf_room_aside(lane_of(context, pedestrian->lane), pedestrian->at, own.radius);
     double wanted = speed > 0 ? pedestrian->top_speed : 0, reach = SIDEWAYS * context->step.seconds;
-    double aside = choose_aside(pedestrian, &nearby, &blocks, room_aside, wanted);
+    bool is_at_crossing =
+        lane_of(context, pedestrian->lane)->kind != LANE_PAVEMENT || room < INFINITY || pedestrian->claims != NONE;
+    double aside = choose_aside(pedestrian, &nearby, &blocks, room_aside, wanted, is_at_crossing);
     pedestrian->driver.aside += clamp(aside - pedestrian->driver.aside, -reach, reach);
     return slow_for_others(context, pedestrian, &nearby, nf_slow_for_blocks(context, pedestrian, &blocks, speed), room);
 }
