@@ -121,6 +121,7 @@ static void a_taxi_fetches_the_player_and_sets_them_down(void **state) {
     Player *player = player_open(&city_page);
     player_click_on(player, "Taxi");
     wait_until(player, is_riding);
+    assert_true(player->stage->time < 60);
     player_click(player, MOUSE_LEFT, V3(60, 0, 5));
     wait_until(player, is_on_foot);
     assert_true(glms_vec3_distance(followed_by(player)->at, V3(60, 0, 7)) < 15);

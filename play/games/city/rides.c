@@ -5,9 +5,15 @@
 // Metres.
 #define BOARDING_REACH 25.0f
 #define ARREST_REACH 20.0f
-#define DOOR 1.6f // from a vehicle's side to where its passenger is set down
+#define LONGEST_TAXI 6.0f
+#define NOTICE_METRES 15.0f // that a taxi needs to get into the kerb lane
+#define WAY_ROUND 250.0f    // that a car drives to come back to a place, or to its other side
+#define POLICE_START 120.0f // from the player
+#define DOOR 1.6f           // from a vehicle's side to where its passenger is set down
 
-#define BUS_WAIT 6.0 // seconds
+// Seconds.
+#define BUS_WAIT 6.0
+#define NOTICE 4.0f // that a taxi needs to pull up
 
 const vec3s bus_stops[BUS_STOP_COUNT] = {
     {{60, 0, 7.6f}}, {{235.6f, 0, 70}}, {{60, 0, 125.6f}}, {{-235.6f, 0, 70}}, {{-180, 0, 7.6f}}};
@@ -39,18 +45,29 @@ void ride_end(Stage *stage) {
     *ride = (Ride){0};
 }
 
-// The player may have left the vehicle in a field, or wrecked it.
-static nfk_vehicle find_in_service(Stage *stage, const char *name) {
-    nfk_vehicle vehicle = nfk_vehicle_find(stage->world, name);
-    if (vehicle.id && info_of(stage, vehicle).wait != NFK_WAIT_HOST) return vehicle;
-    stage_say(stage, "The %s is out of service", name);
-    return (nfk_vehicle){0};
+// The car that will soonest pull up at a point: one that has it ahead, and on its right.
+static nfk_vehicle find_taxi(const Stage *stage, vec3s point) {
+    nfk_vehicle taxi = {0};
+    float least = INFINITY;
+    FOR_EACH(const Figure, figure, stage->figures) {
+        if (!figure->vehicle.id || figure->type != NFK_VEHICLE_CAR || figure->length > LONGEST_TAXI ||
+            figure->lights & NFK_LIGHT_SIREN || info_of(stage, figure->vehicle).wait == NFK_WAIT_HOST)
+            continue;
+        vec3s offset = glms_vec3_sub(point, figure->at);
+        float ahead = glms_vec3_dot(offset, figure->facing), right = glms_vec3_dot(offset, right_hand(figure->facing));
+        bool is_on_its_way = ahead > NOTICE_METRES + NOTICE * figure->speed && right > 0;
+        float metres = fabsf(ahead) + 4 * fabsf(right) + (is_on_its_way ? 0 : WAY_ROUND);
+        if (metres >= least) continue;
+        least = metres;
+        taxi = figure->vehicle;
+    }
+    return taxi;
 }
 
 void ride_hail_taxi(Stage *stage) {
     Visit *visit = stage->state;
     ride_end(stage);
-    nfk_vehicle taxi = find_in_service(stage, "taxi");
+    nfk_vehicle taxi = find_taxi(stage, feet_of(stage, visit->walker.agent));
     if (!taxi.id) return;
     if (nfk_vehicle_go_to(stage->world, taxi, stage_world_point(stage, feet_of(stage, visit->walker.agent))) ==
         NFK_OK) {
@@ -61,8 +78,11 @@ void ride_hail_taxi(Stage *stage) {
 }
 
 void ride_catch_bus(Stage *stage) {
-    nfk_vehicle bus = find_in_service(stage, "bus");
-    if (!bus.id) return;
+    nfk_vehicle bus = nfk_vehicle_find(stage->world, "bus");
+    if (!bus.id || info_of(stage, bus).wait == NFK_WAIT_HOST) { // the player may have left it in a field
+        stage_say(stage, "The bus is out of service");
+        return;
+    }
     visit_walk_from(stage, bus_stops[info_of(stage, bus).next_checkpoint]);
     ((Visit *)stage->state)->ride = (Ride){bus, RIDE_WAITING, .is_taxi = false};
 }
@@ -98,6 +118,18 @@ void chase_end(Stage *stage) {
     *chase = (Chase){0};
 }
 
+// The police set out from a street nearby, and from behind the player if there is one.
+static void place_police(Stage *stage, const Figure *quarry, nfk_vehicle_def *def) {
+    for (int i = 0; i < 12 && !def->placed; i++) {
+        Place way = place_yawed(place_facing(quarry->at, quarry->facing), TURN * (float)i / 12);
+        LanePlace lane;
+        if (!lane_place_near(stage, stepped(quarry->at, way.forward, -POLICE_START), &lane)) continue;
+        def->placed = 1;
+        def->position = stage_world_point(stage, lane.at);
+        def->facing = stage_world_point(stage, way.forward);
+    }
+}
+
 void chase_begin(Stage *stage) {
     Chase *chase = &((Visit *)stage->state)->chase;
     nfk_vehicle_def def = nfk_vehicle_defaults(stage->world, NFK_VEHICLE_CAR);
@@ -105,8 +137,11 @@ void chase_begin(Stage *stage) {
     def.emergency = 1;
     def.acceleration = 4;
     def.braking = 6;
+    const Figure *quarry = stage_figure(stage, visit_player(stage->state));
+    if (quarry) place_police(stage, quarry, &def);
     chase->began = nfk_world_time(stage->world);
-    stage_require(stage, nfk_vehicle_create(stage->world, &def, &chase->police));
+    if (nfk_vehicle_create(stage->world, &def, &chase->police) != NFK_OK)
+        stage_say(stage, "The police cannot get here");
 }
 
 // The police follow the player into and out of vehicles.
