@@ -30,15 +30,18 @@ ShotEnd nf_trace_shot(const CombatStep *step, uint32_t shooter, uint32_t passed,
     Point start = point_of(ground_of(from));
     double margin = largest_radius_in(spatial, box_with((Box){start, start}, box_around(ground_of(to), 0).low)) + 0.01;
     Box last = box_around(mix(ground_of(from), ground_of(to), end.share), margin);
-    SpatialScan scan = scan_box(spatial, box_with(box_with(box_around(ground_of(from), margin), last.low), last.high));
+    Box box = box_with(box_with(box_around(ground_of(from), margin), last.low), last.high);
     double widest = margin * length(ground_of(along));
-    for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        if (fabs(cross(ground_of(along), sub(metres_of(sorted_point(spatial, sorted)), ground_of(from)))) > widest)
-            continue;
-        uint32_t slot = spatial->slots.items[sorted];
-        const Body *body = &step->context->entities->bodies.items[slot];
-        double share = slot == shooter || body->dead || body->team == passed ? 1 : share_to_body(body, from, along);
-        if (share < end.share) end = (ShotEnd){share, slot};
+    for (SortedRange rows = rows_in(spatial, box); rows.begin < rows.end; rows.begin++) {
+        for (SortedRange run = range_in(spatial, rows.begin, box); run.begin < run.end; run.begin++) {
+            Point at = sorted_point(spatial, run.begin);
+            bool is_near_line = fabs(cross(ground_of(along), sub(metres_of(at), ground_of(from)))) <= widest;
+            if (!(is_near_line & (at.z >= box.low.z) & (at.z <= box.high.z))) continue; // one branch, seldom passed
+            uint32_t slot = spatial->slots.items[run.begin];
+            const Body *body = &step->context->entities->bodies.items[slot];
+            double share = slot == shooter || body->dead || body->team == passed ? 1 : share_to_body(body, from, along);
+            if (share < end.share) end = (ShotEnd){share, slot};
+        }
     }
     return end;
 }
