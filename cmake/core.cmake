@@ -35,9 +35,18 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64|amd64)$" AND NOT WIN32)
     target_compile_definitions(navfolk PRIVATE NFK_HAS_AVX2)
 endif()
 
-# For a browser the core is built small, but for what every walker runs in every step. That adds 1% and saves a quarter.
-if(EMSCRIPTEN)
-    set(hot_sources ${core_sources})
-    list(FILTER hot_sources INCLUDE REGEX "/src/crowd/((avoid|flow|follow)/)?[^/]*$")
-    set_property(SOURCE ${hot_sources} APPEND PROPERTY COMPILE_OPTIONS $<$<NOT:$<CONFIG:Debug>>:-O3>)
+# The smallest build for a browser is optimised as a whole, and for speed only where every walker goes in every step.
+# The linker would vectorise, which Clang 14 does wrongly, so the SIMD kernels alone have SIMD, and stay out of that.
+if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "MinSizeRel")
+    target_compile_options(navfolk PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
+    foreach(source ${core_sources})
+        if(source MATCHES "_4\\.c$")
+            set(options -O3)
+        elseif(source MATCHES "/src/(crowd/(avoid|flow|follow)/|entity/spatial_)" AND NOT source MATCHES "_1\\.c$")
+            set(options -O2 -flto -mno-simd128)
+        else()
+            set(options -Oz -flto -mno-simd128)
+        endif()
+        set_property(SOURCE ${source} APPEND PROPERTY COMPILE_OPTIONS ${options})
+    endforeach()
 endif()

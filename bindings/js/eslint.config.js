@@ -9,7 +9,7 @@ export default typescript.config(
     {rules: {eqeqeq: "error", "prefer-const": "error", "max-len": ["error", 120]}},
     {files: ["bindings/js/examples/**", "play/**"], languageOptions: {globals: globals.browser}},
     {files: ["play/**"], languageOptions: {sourceType: "script"}},
-    {files: ["tests/**", "bench/**"], languageOptions: {globals: globals.node}},
+    {files: ["tests/**", "bench/**", "bindings/js/pack.js"], languageOptions: {globals: globals.node}},
     {
         files: ["**/*.ts"],
         extends: typescript.configs.recommendedTypeChecked,

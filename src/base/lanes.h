@@ -133,6 +133,27 @@ static inline bool any(Ints mask) {
     return X86(movemask)((Floats)mask) != 0;
 }
 
+#elif LANES == 4 && defined(__wasm_simd128__)
+
+#include <wasm_simd128.h>
+
+// Where neither is less or greater, pmin and pmax give their first argument.
+static inline Floats min(Floats a, Floats b) {
+    return (Floats)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
+}
+
+static inline Floats max(Floats a, Floats b) {
+    return (Floats)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
+}
+
+static inline Floats root(Floats value) {
+    return (Floats)wasm_f32x4_sqrt((v128_t)value);
+}
+
+static inline bool any(Ints mask) {
+    return wasm_v128_any_true((v128_t)mask);
+}
+
 #else
 
 static inline Floats min(Floats a, Floats b) {
@@ -175,6 +196,20 @@ static inline void load_blocks(const void *first, size_t stride, Ints index, Flo
         words[half + 1] = _mm256_shuffle_ps(low[0], low[1], 0xee);
         words[half + 2] = _mm256_shuffle_ps(high[0], high[1], 0x44);
         words[half + 3] = _mm256_shuffle_ps(high[0], high[1], 0xee);
+    }
+#elif LANES == 4 && defined(__wasm_simd128__)
+    for (int half = 0; half < BLOCK_WORDS; half += 4) {
+        v128_t rows[4];
+        for (int i = 0; i < 4; i++) rows[i] = wasm_v128_load(from[i] + half);
+        for (int pair = 0; pair < 4; pair += 2) {
+            v128_t low = wasm_i32x4_shuffle(rows[pair], rows[pair + 1], 0, 4, 1, 5);
+            rows[pair + 1] = wasm_i32x4_shuffle(rows[pair], rows[pair + 1], 2, 6, 3, 7);
+            rows[pair] = low;
+        }
+        for (int i = 0; i < 2; i++) {
+            words[half + 2 * i] = (Floats)wasm_i64x2_shuffle(rows[i], rows[i + 2], 0, 2);
+            words[half + 2 * i + 1] = (Floats)wasm_i64x2_shuffle(rows[i], rows[i + 2], 1, 3);
+        }
     }
 #else
     for (int word = 0; word < BLOCK_WORDS; word++) {

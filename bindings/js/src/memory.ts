@@ -3,6 +3,7 @@
 import {NavfolkError} from "./errors.js";
 import packed from "./generated/binary.js";
 import type {Functions} from "./generated/functions.js";
+import {unpack} from "./streams.js";
 
 interface Exports extends Functions {
     memory: WebAssembly.Memory;
@@ -35,15 +36,10 @@ function renewViews(): void {
     bytes = new Uint8Array(wasm.memory.buffer);
 }
 
-// The binary is inside a module, gzipped and in base64, so no bundler or server needs to be told about it.
-function unpack(): Promise<ArrayBuffer> {
-    const gzipped = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
-    return new Response(new Blob([gzipped]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
-}
-
+// The binary is inside a module, so no bundler or server needs to be told about it.
 export async function instantiate(host: Host): Promise<void> {
     const imports = {env: {...host, emscripten_notify_memory_growth: renewViews}};
-    const {instance} = await WebAssembly.instantiate(await unpack(), imports);
+    const {instance} = await WebAssembly.instantiate(await unpack(packed), imports);
     wasm = instance.exports as unknown as Exports;
     renewViews();
     wasm._initialize();

@@ -169,7 +169,7 @@ def write(api: Api, folder: Path) -> None:
         "codecs.ts": package.codecs(),
         "classes.ts": package.classes(),
         "functions.ts": package.exports(),
-        "binary.d.ts": ["declare const packed: string;", "export default packed;"],
+        "binary.d.ts": ['declare const packed: import("../streams.js").Packed;', "export default packed;"],
         "layout.c": ["#include <navfolk/navfolk.h>", "#include <stddef.h>", *package.layout.assertions()],
     }
     folder.mkdir(parents=True, exist_ok=True)

@@ -1,0 +1,33 @@
+// node pack.js FILE.wasm prints the module that src/streams.ts unpacks.
+import assert from "node:assert/strict";
+import {execFileSync} from "node:child_process";
+import {readFileSync, rmSync, writeFileSync} from "node:fs";
+
+import {unpack, Walk} from "../../build/npm/dist/streams.js";
+
+function split(file) {
+    const streams = {};
+    let at = 0;
+    const give = (key) => {
+        (streams[key] ??= []).push(file[at]);
+        return file[at++];
+    };
+    const byteAfterNumber = () => file[at + file.subarray(at).findIndex((byte) => byte < 0x80) + 1];
+    new Walk(give, byteAfterNumber).file(file.length);
+    return streams;
+}
+
+// Zopfli deflates 4% smaller than zlib. It reads only files.
+function deflate(bytes, scratchFile) {
+    writeFileSync(scratchFile, Uint8Array.from(bytes));
+    const deflated = execFileSync("zopfli", ["--zlib", "-c", scratchFile]);
+    rmSync(scratchFile);
+    return deflated.toString("base64");
+}
+
+const path = process.argv[2];
+const file = readFileSync(path);
+const streams = Object.entries(split(file)).map(([key, bytes]) => [key, deflate(bytes, `${path}.stream`)]);
+const packed = {size: file.length, streams: Object.fromEntries(streams)};
+assert.ok(file.equals(await unpack(packed)), "the streams do not give the file back");
+console.log(`export default ${JSON.stringify(packed)};`);
