@@ -1,7 +1,10 @@
 using System;
+using System.Collections.Generic;
+using System.IO;
 using System.Linq;
 using System.Linq.Expressions;
 using System.Reflection;
+using System.Threading;
 using System.Threading.Tasks;
 using Navfolk;
 
@@ -11,7 +14,7 @@ static class Misuse
     public static readonly Action<GuardYard>[] Tests =
     {
         ShortArraysThrow, EveryMethodSurvivesEmptyArguments, ThePoolOutlivesItsWorlds, ForgottenObjectsAreFreed,
-        ThreadsMayRace
+        ThreadsMayRace, CallbacksMayThrow
     };
 
     static void ShortArraysThrow(GuardYard yard)
@@ -112,6 +115,23 @@ static class Misuse
         GC.WaitForPendingFinalizers();
         Expect.That(pool.IsClosed, "the forgotten world has let go of its pool");
         Expect.Equal(orphan.Height(new NfkVec3(5, 1, 5)).Y, 0, "the height, from a query that keeps its world alive");
+    }
+
+    static void CallbacksMayThrow(GuardYard yard)
+    {
+        using var world = new NfkWorld();
+        world.LevelSetTriangles([new(0, 0, 0), new(0, 0, 9), new(9, 0, 0)], [0, 1, 2]);
+        var reports = new List<double>();
+        world.Bake(null, reports.Add);
+        Expect.Equal(reports.Last(), 1, "the last report");
+        Expect.Throws<FormatException>(() => world.Bake(null, done => throw new FormatException()));
+        Expect.Throws<LockRecursionException>(() => world.Bake(null, done => world.Step()));
+
+        File.WriteAllText("astray.yaml", "{navfolk: 1, level: {floor: [[0, 0], [9, 0], [0, 9]]}, waypoints: [[50, 50]]}");
+        string message = Expect.Throws<FormatException>(
+            () => world.Import("astray.yaml", null, warning => throw new FormatException(warning))).Message;
+        Expect.That(message.Contains("waypoint"), "the warning is of the waypoint");
+        world.Step();
     }
 
     static void ThreadsMayRace(GuardYard yard)

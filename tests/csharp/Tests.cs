@@ -108,12 +108,12 @@ static class Tests
 
     static void PathsAreCopied(GuardYard yard)
     {
-        NfkQuery query = yard.World.QueryCreate(null);
-        NfkPath first = query.Path(At(10, 10), At(30, 10), null), second;
+        NfkQuery query = yard.World.QueryCreate();
+        NfkPath first = query.Path(At(10, 10), At(30, 10)), second;
         Expect.Equal(query.TryPath(At(10, 10), At(300, 10), null, out second), NfkStatus.OffMesh, "the status");
         Expect.That(first.Length > 21 && first.Length < 23, "it goes round the wall");
         Expect.Equal(first.Points.Last(), At(30, 10), "its end");
-        Expect.That(yard.World.Draw(NfkDraw.Navmesh, 0).Triangles.Length > 0, "the navmesh is drawn");
+        Expect.That(yard.World.Draw(NfkDraw.Navmesh).Triangles.Length > 0, "the navmesh is drawn");
     }
 
     static void StateComesBack(GuardYard yard)
@@ -166,7 +166,7 @@ static class Tests
         Expect.Equal(world.GroupGetDef(pair).Slots[1], At(0, -1), "its second slot");
         NfkAgent Recruit(double z) => world.AgentCreate(new NfkAgentDef(world) { Position = At(3, z) });
         world.GroupAdd(pair, [Recruit(4), Recruit(6)]);
-        world.GroupGoTo(pair, At(9, 5), new NfkVec3());
+        world.GroupGoTo(pair, At(9, 5));
         while (!world.Events.Any(each => each.Group == pair) && world.Time() < 20) world.Step();
         Expect.Equal(world.GroupGetInfo(pair).Activity, NfkActivity.Arrived, "its activity");
     }

@@ -30,6 +30,15 @@ test("a definition has defaults, and setDef keeps what it leaves out", async (t)
 test("two numbers are a point on the ground, whatever the axes", async (t) => {
     const world = await createYard(t, {axes: "y_down_2d"});
     assert.deepEqual(world.agent.create({position: [2, 3]}).getPose().position, at(2, 3, 0));
+    assert.deepEqual(world.agent.create({position: {x: 5, y: 3}}).getPose().position, at(5, 3, 0));
+});
+
+test("a point may be a typed array, and points may be plain numbers", async (t) => {
+    const world = await createYard(t);
+    assert.deepEqual(world.agent.create({position: Float32Array.of(2, 0, 3)}).getPose().position, at(2, 0, 3));
+    world.waypoints.set(null, [2, 0, 3, 5, 0, 3]);
+    assert.deepEqual(world.waypoints.get(null), [at(2, 0, 3), at(5, 0, 3)]);
+    assert.throws(() => world.waypoints.set(null, [2, 3, 5, 3]), /a multiple of 3/);
 });
 
 test("a handle is one object, in lists, events and after a load", async (t) => {

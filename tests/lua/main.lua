@@ -122,11 +122,23 @@ function tests.lists_cross_both_ways()
     world:step()
     equal(world:agent_get_thought(walker).state, "watch")
     equal(world:region_get_agents({ position = { 50, 160 } })[1], walker)
-    equal(world:draw({ "navmesh", "agents" }, 0).lines[1].layer, "navmesh")
+    equal(world:draw({ "navmesh", "agents" }).lines[1].layer, "navmesh")
     world:roads_set({ roads = { { name = "high", points = { { -1600, -500 }, { 1600, -500 } } } } })
     local car = world:vehicle_create({ type = "car", job = "route", roads = { "high#0" } })
     world:advance(0.2)
     equal(world:vehicle_get_info(car).road, "high#0")
+end
+
+function tests.a_group_needs_no_facing()
+    local world, walker = yard()
+    local group = world:group_create()
+    world:group_add(group, { walker })
+    world:group_go_to(group, { 120, 160 })
+    while not has_event(world, "arrived") and world:time() < 30 do
+        world:step()
+    end
+    equal(has_event(world, "arrived").group, group)
+    equal(#world:jump_list(), 0)
 end
 
 function tests.mistakes_say_what_and_where()

@@ -16,6 +16,7 @@ ENUMS = {
     "nfk_member_status_name.status": "NFK_MEMBER",
 }
 NAMESAKES = {"event", "lane", "light", "line", "sight"}  # indices and flags that are named as an enum is
+OPTIONAL = {"facing", "by", "navmesh"}  # parameters that a binding may leave out if they come last: they are then zero
 FLAG_COMMENT = re.compile(r"[01](:| if | or 0| while | for | from the | to | lets )|Whether ")
 FLAG_NAME = re.compile(
     r"(is|has|blocks)_\w+|enabled|emergency|held|crouched|paused|closed|succeeded|smooth|\w*pavements"

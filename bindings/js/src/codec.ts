@@ -11,11 +11,19 @@ export interface Vec3 {
     z: number;
 }
 
-/** Any object with x, y and z, such as a Vector3 of three.js; three numbers; or the two along the ground. */
-export type Point = Readonly<Vec3> | readonly [number, number, number] | readonly [number, number];
+/**
+ * Any object with x, y and z, such as a Vector3 of three.js; three numbers; or the two along the ground. Where the
+ * axes have Z up, as in a 2D game, an object needs no z.
+ */
+export type Point =
+    | {readonly x: number; readonly y: number; readonly z?: number}
+    | readonly [number, number, number]
+    | readonly [number, number]
+    | Float32Array
+    | Float64Array;
 
 /** Points, or their x, y and z in turn. */
-export type Points = readonly Point[] | Float32Array | Float64Array;
+export type Points = readonly Point[] | readonly number[] | Float32Array | Float64Array;
 
 /** The value of a brain's variable. A point or an agent that is not set is null. */
 export type Variable = number | boolean | Vec3 | Agent | null;
@@ -138,12 +146,16 @@ export function handle<Kind extends Handle>(kind: Kind[typeof Symbol.toStringTag
     });
 }
 
-function coordinates(value: unknown, scope: Scope): unknown[] {
-    if (!Array.isArray(value)) {
-        const {x, y, z} = (value ?? {}) as Partial<Vec3>;
+export function isFloatArray(value: unknown): value is Float32Array | Float64Array {
+    return value instanceof Float32Array || value instanceof Float64Array;
+}
+
+function coordinates(value: unknown, scope: Scope): Iterable<unknown> {
+    if (!Array.isArray(value) && !isFloatArray(value)) {
+        const {x, y, z = scope.isZUp ? 0 : undefined} = (value ?? {}) as Partial<Vec3>;
         return [x, y, z];
     }
-    const items: unknown[] = value;
+    const items = value as unknown[];
     if (items.length !== 2) return items;
     return scope.isZUp ? [items[0], items[1], 0] : [items[0], 0, items[1]];
 }

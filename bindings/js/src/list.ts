@@ -74,13 +74,16 @@ export const uint32 = numbers<Uint32Array>(Uint32Array, codec.uint32);
 export const float32 = numbers<Float32Array>(Float32Array, codec.float32);
 export const float64 = numbers<Float64Array>(Float64Array, codec.float64);
 
+function isFlat(values: unknown): values is ArrayLike<number> {
+    return codec.isFloatArray(values) || (Array.isArray(values) && values.every((each) => typeof each === "number"));
+}
+
 const separatePoints = of(codec.point);
 
 export const points: List<codec.Vec3[]> = {
     ...separatePoints,
     put(values, name, scope) {
-        const isFlat = values instanceof Float32Array || values instanceof Float64Array;
-        if (!isFlat) return separatePoints.put(values, name, scope);
+        if (!isFlat(values)) return separatePoints.put(values, name, scope);
         const span = reserve(groups({at: 0, length: values.length}, 3, name), codec.point.size);
         new Float64Array(wasm.memory.buffer, span.at, values.length).set(values);
         return span;
@@ -108,9 +111,7 @@ function readColumn(column: Column, rows: Span, size: number, values: Float64Arr
 }
 
 function writeColumn(column: Column, rows: Span, size: number, values: unknown, name: string, scope: Scope): void {
-    if (!(values instanceof Float64Array || values instanceof Float32Array)) {
-        throw wrongType(name, "a Float64Array or a Float32Array", values);
-    }
+    if (!codec.isFloatArray(values)) throw wrongType(name, "a Float64Array or a Float32Array", values);
     requireLength(values.length, rows.length * column.width, name);
     const part = column.width === 1 ? column.codec : codec.float64;
     for (let i = 0; i < values.length; i++) {

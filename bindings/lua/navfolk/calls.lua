@@ -78,6 +78,10 @@ function taking.value(parameter, call, value)
     return codecs[parameter.kind].lower(value, parameter.name, call)
 end
 
+function taking.optional(parameter, call, value)
+    return value == nil and ffi.new(codecs[parameter.kind].ctype) or taking.value(parameter, call, value)
+end
+
 function taking.input(parameter, call, record)
     if record == nil then
         return nil

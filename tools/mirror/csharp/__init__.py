@@ -55,4 +55,5 @@ def files(api: Api) -> Iterator[tuple[str, str]]:
     names = Names(api)
     for header in api.headers:
         body = block("namespace Navfolk", list(declarations(names, header)))
-        yield f"{pascal(header.name)}.cs", "\n".join([OPENING.format(header.name), *body, ""])
+        # Unity warns of a file that is named as one of its components is, such as Terrain.cs.
+        yield f"{pascal(header.name)}Api.cs", "\n".join([OPENING.format(header.name), *body, ""])

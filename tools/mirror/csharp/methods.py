@@ -2,11 +2,13 @@
 from dataclasses import dataclass, field
 from typing import Iterator
 
+from ..meanings import OPTIONAL
 from ..model import Function, Header, Variable
 from ..roles import Role, Use, describing, is_grid, parameter_uses
 from .names import Names, block, camel, pascal, summary
 
 BY_HAND = {"nfk_blob_get", "nfk_world_events", "nfk_pool_tasks"}  # in Runtime/, with the calls that create objects
+USUAL_WITHOUT_DEFINITION = {"nfk_bake", "nfk_group_create", "nfk_import", "nfk_query_create", "nfk_query_path"}
 
 
 def result_type(names: Names, function: Function) -> str:
@@ -118,6 +120,14 @@ class Method:
         return [f"NfkMarshal.RequireLength({length}, {leaders[0] if leaders else '(ulong)columns * rows'}, {name});"]
 
 
+def signature(method: Method, outputs: list[Output]) -> str:
+    """A last parameter may be left out if zero, or a null definition, stands for the usual."""
+    parameters = method.parameters + [f"out {each.kind} {each.name}" for each in outputs]
+    last = parameters[-1].split()[-1] if parameters and not outputs else ""
+    has_default = last in OPTIONAL or last == "def" and method.function.name in USUAL_WITHOUT_DEFINITION
+    return ", ".join(parameters) + (" = default" if has_default else "")
+
+
 def method_name(names: Names, function: Function) -> str:
     name, first = pascal(function.name), owner(names, function)
     return name.removeprefix(first if name.startswith(first) else "Nfk")
@@ -137,7 +147,7 @@ def wrapper(names: Names, function: Function) -> tuple[Method, list[str]]:
     scopes = ["using (NfkCall call = Enter())"] if "call.Handle" in call else []
     scopes += (["using (var pins = new NfkPins())"] if "pins" in call else []) + method.scopes
     body = names.loading(function) + method.before + (scopes[:-1] + block(scopes[-1], [body]) if scopes else body)
-    parameters = ", ".join(method.parameters + [f"out {each.kind} {each.name}" for each in method.outputs])
+    parameters = signature(method, method.outputs)
     name = ("Try" if result == "NfkStatus" else "") + method_name(names, function)
     static = "static " if owner(names, function) == "Nfk" else ""
     return method, block(f"public {static}{result} {name}({parameters})", [body])
@@ -147,7 +157,7 @@ def throwing(method: Method) -> list[str]:
     """Its first output is its result."""
     name = method_name(method.names, method.function)
     first, others = method.outputs[:1], method.outputs[1:]
-    parameters = ", ".join(method.parameters + [f"out {each.kind} {each.name}" for each in others])
+    parameters = signature(method, others)
     arguments = [each.split()[-1] for each in method.parameters] + [f"out {each.name}" for each in method.outputs]
     body = [f"{each.kind} {each.name};" for each in first] + [f"Check(Try{name}({', '.join(arguments)}));"]
     body += [f"return {each.name};" for each in first]

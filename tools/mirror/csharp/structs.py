@@ -25,6 +25,7 @@ def handle_members(name: str) -> list[list[str]]:
         [f"public bool Equals({name} other) => Id == other.Id;"],
         [f"public override bool Equals(object other) => other is {name} && Equals(({name})other);"],
         ["public override int GetHashCode() => (int)Id;"],
+        [f'public override string ToString() => "{name} " + Id;'],
         [f"public static bool operator ==({name} a, {name} b) => a.Id == b.Id;"],
         [f"public static bool operator !=({name} a, {name} b) => a.Id != b.Id;"],
     ]

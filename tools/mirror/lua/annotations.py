@@ -65,11 +65,12 @@ def signature(offer: Offer, function: Function) -> str:
 
     def named(each: Parameter) -> str:
         is_handle = each.kind in offer.api.structs and offer.api.structs[each.kind].is_handle
-        may_be_nil = each.role == "input" or each.role == "value" and (is_handle or each.kind == "char")
+        may_be_nil = each.role in ("input", "optional") or each.role == "value" and (is_handle or each.kind == "char")
         return "self" if each.role == "object" else each.name + ("?" if may_be_nil else "")
 
     parameters, result = offer.parameters(function), offer.result(function)
-    given = [f"{named(p)}: {typed(p, True)}" for p in parameters if p.role in ("object", "value", "input", "array")]
+    taken = ("object", "value", "optional", "input", "array")
+    given = [f"{named(p)}: {typed(p, True)}" for p in parameters if p.role in taken]
     given += [f"into?: {typed(each, False)}" for each in parameters if each.role == "filled"]
     got = [typed(p, False) for p in parameters if p.role in ("listed", "filled", "output", "borrowed", "created")]
     if offer.owner(function) == "nfk_query" and result == "nfk_status":

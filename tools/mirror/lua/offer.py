@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Iterator
 
 from ..lengths import Length, count_of, is_taken, required_lengths
-from ..meanings import Enums, is_flag
+from ..meanings import OPTIONAL, Enums, is_flag
 from ..model import Api, Function, Struct, Variable
 from ..roles import Role, Use, describing, field_uses, is_grid, parameter_uses
 
@@ -84,6 +84,9 @@ class Offer:
     def parameters(self, function: Function) -> list[Parameter]:
         uses = parameter_uses(self.api, function)
         parameters = [self.parameter(function, use, uses) for use in uses]
+        taken = [each for each in parameters if each.role in ("value", "input", "array")]
+        if taken and taken[-1].name in OPTIONAL:
+            taken[-1].role = "optional"
         if function.result.base == "nfk_status" and any(each.role == "listed" for each in parameters):
             parameters[-1].role = "total"
         return parameters
