@@ -5,6 +5,8 @@ import {readFileSync, rmSync, writeFileSync} from "node:fs";
 
 import {unpack, Walk} from "../../build/npm/dist/streams.js";
 
+const LONG_STREAM = 3000; // bytes. Shorter ones share a chunk, since each chunk takes a moment to open
+
 function split(file) {
     const streams = {};
     let at = 0;
@@ -27,7 +29,15 @@ function deflate(bytes, scratchFile) {
 
 const path = process.argv[2];
 const file = readFileSync(path);
-const streams = Object.entries(split(file)).map(([key, bytes]) => [key, deflate(bytes, `${path}.stream`)]);
-const packed = {size: file.length, streams: Object.fromEntries(streams)};
+const streams = Object.entries(split(file));
+const isLong = ([, bytes]) => bytes.length >= LONG_STREAM;
+const chunks = [...streams.filter(isLong).map((stream) => [stream]), streams.filter((stream) => !isLong(stream))];
+const packed = {
+    size: file.length,
+    chunks: chunks.map((chunk) => ({
+        lengths: Object.fromEntries(chunk.map(([key, bytes]) => [key, bytes.length])),
+        deflated: deflate(chunk.flatMap(([, bytes]) => bytes), `${path}.chunk`),
+    })),
+};
 assert.ok(file.equals(await unpack(packed)), "the streams do not give the file back");
 console.log(`export default ${JSON.stringify(packed)};`);

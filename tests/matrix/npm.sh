@@ -28,6 +28,11 @@ quietly "$tools/.bin/tsc" --noEmit --strict --module nodenext --target es2022 ./
 quietly env NAVFOLK_ROOT="$root" node --test ./*.test.mjs
 echo "the npm package reaches C's hashes under Node"
 
+echo 'export {createWorld} from "navfolk";' | "$tools/.bin/esbuild" --bundle --minify --format=esm >bundle.js
+bytes=$(gzip -9 <bundle.js | wc -c)
+[ "$bytes" -lt 400000 ] || fail "a page would download $bytes bytes of it, which is over 400 KB"
+echo "a page downloads $bytes bytes of it"
+
 cp -R node_modules/navfolk/examples .
 cd examples
 quietly "$tools/.bin/vite" build

@@ -1,10 +1,15 @@
 // A WebAssembly file deflates a sixth smaller when its opcodes and each sort of operand stand in streams of their own.
 // pack.js takes it apart so, and the package puts it together again. Both go through it with `Walk`.
 
-/** The file's length, and its streams by key: deflated, in base64. */
+/** Streams that were deflated together, with the length of each by its key. The bytes are in base64. */
+interface Chunk {
+    lengths: Record<number, number>;
+    deflated: string;
+}
+
 export interface Packed {
     size: number;
-    streams: Record<number, string>;
+    chunks: Chunk[];
 }
 
 /** Moves the file's next byte to or from a stream, and returns it. */
@@ -106,10 +111,15 @@ async function inflate(text: string): Promise<Uint8Array> {
     return new Uint8Array(await new Response(inflating).arrayBuffer());
 }
 
-export async function unpack({size, streams}: Packed): Promise<Uint8Array<ArrayBuffer>> {
+export async function unpack({size, chunks}: Packed): Promise<Uint8Array<ArrayBuffer>> {
     const sources: {bytes: Uint8Array; at: number}[] = [];
-    await Promise.all(Object.entries(streams).map(async ([key, text]) => {
-        sources[Number(key)] = {bytes: await inflate(text), at: 0};
+    await Promise.all(chunks.map(async ({lengths, deflated}) => {
+        const bytes = await inflate(deflated);
+        let at = 0;
+        for (const [key, length] of Object.entries(lengths)) {
+            sources[Number(key)] = {bytes, at};
+            at += length;
+        }
     }));
     const file = new Uint8Array(size);
     let at = 0;
