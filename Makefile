@@ -22,6 +22,8 @@ else
 	build/navfolk-play --at 5 --screenshot build/playground.png
 endif
 
+# ASan's shorter records save a sixth of the time. Run a test by itself for whole stacks.
+test: export ASAN_OPTIONS = quarantine_size_mb=32:malloc_context_size=6
 test:
 	@scripts/install-packages build test
 	cmake --preset debug --log-level=WARNING
