@@ -8,7 +8,13 @@ _Noreturn void nf_assertion_failed(const char *flaw);
 
 #define NF_TEXT(token) #token
 #define NF_LINE_TEXT(line) NF_TEXT(line)
+
+// A build for size gives only the place of a flaw.
+#ifdef __OPTIMIZE_SIZE__
+#define NF_FLAW(text) __FILE__ ":" NF_LINE_TEXT(__LINE__)
+#else
 #define NF_FLAW(text) __FILE__ ":" NF_LINE_TEXT(__LINE__) ": " text
+#endif
 
 // Without NFK_ASSERTS the condition is compiled, so that it cannot rot, but is not evaluated.
 #ifdef NFK_ASSERTS

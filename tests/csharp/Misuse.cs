@@ -128,8 +128,9 @@ static class Misuse
         Expect.Throws<LockRecursionException>(() => world.Bake(null, done => world.Step()));
 
         File.WriteAllText("astray.yaml", "{navfolk: 1, level: {floor: [[0, 0], [9, 0], [0, 9]]}, waypoints: [[50, 50]]}");
+        var careful = new NfkImportDef { CheckPlaces = 1 };
         string message = Expect.Throws<FormatException>(
-            () => world.Import("astray.yaml", null, warning => throw new FormatException(warning))).Message;
+            () => world.Import("astray.yaml", careful, warning => throw new FormatException(warning))).Message;
         Expect.That(message.Contains("waypoint"), "the warning is of the waypoint");
         world.Step();
     }

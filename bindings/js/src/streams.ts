@@ -17,13 +17,21 @@ type Move = (stream: number) => number;
 
 // Opcodes of the binary format. An operand's stream has the key of its opcode, but for those below.
 const [BLOCK, IF, BR, BR_IF, BR_TABLE, CALL, CALL_INDIRECT] = [0x02, 0x04, 0x0c, 0x0d, 0x0e, 0x10, 0x11];
-const [LOCAL_GET, LOCAL_TEE, GLOBAL_GET, GLOBAL_SET, FIRST_LOAD, LAST_STORE] = [0x20, 0x22, 0x23, 0x24, 0x28, 0x3e];
+const [LOCAL_GET, LOCAL_SET, LOCAL_TEE, GLOBAL_GET, GLOBAL_SET] = [0x20, 0x21, 0x22, 0x23, 0x24];
+const [FIRST_LOAD, LAST_LOAD, LAST_STORE] = [0x28, 0x35, 0x3e];
 const [I32_CONST, I64_CONST, F32_CONST, F64_CONST, EXTENDED, SIMD] = [0x41, 0x42, 0x43, 0x44, 0xfc, 0xfd];
 const EXTENDED_OPERANDS: Record<number, number | undefined> = {8: 2, 9: 1, 10: 2, 11: 1}; // of bulk memory
 const CODE_SECTION = 10;
 
-const [OPCODES, ALIGNMENTS, HEADINGS, OTHER_SECTIONS] = [0x100, 0x101, 0x102, 0x103];
+const [OPCODES, SIZES, LOCAL_TYPES, OTHER_SECTIONS] = [0x100, 0x101, 0x102, 0x103];
 const CONSTANTS = 0x200; // plus the next opcode, which tells much of an i32's value
+const ALIGNMENTS = 0x300; // plus the opcode, which all but decides it
+const BASES = 0x400; // plus the next opcode
+
+/** A local that is read before a constant or a load is most often a pointer, and those come again and again. */
+function streamOfLocal(next: number): number {
+    return next === I32_CONST || (next >= FIRST_LOAD && next <= LAST_LOAD) ? BASES + next : LOCAL_GET;
+}
 
 function hasOneNumber(opcode: number): boolean {
     const isBlock = opcode >= BLOCK && opcode <= IF;
@@ -35,7 +43,7 @@ function hasOneNumber(opcode: number): boolean {
 export class Walk {
     #moved = 0;
 
-    /** `nextOpcode` is called before an i32's value is moved, and gives the opcode after that value. */
+    /** `nextOpcode` is called before a number is moved, and gives the opcode after that number. */
     constructor(private readonly move: Move, private readonly nextOpcode: (opcodes: number) => number) {}
 
     file(size: number): void {
@@ -44,18 +52,19 @@ export class Walk {
             const section = this.#byte(OTHER_SECTIONS);
             const length = this.#number(OTHER_SECTIONS);
             if (section !== CODE_SECTION) this.#bytes(OTHER_SECTIONS, length);
-            else for (let left = this.#number(HEADINGS); left > 0; left--) this.#body();
+            else for (let left = this.#number(SIZES); left > 0; left--) this.#body();
         }
     }
 
     #body(): void {
-        const end = this.#number(HEADINGS) + this.#moved;
-        this.#numbers(HEADINGS, 2 * this.#number(HEADINGS)); // the count and type of each run of locals
+        const end = this.#number(SIZES) + this.#moved;
+        this.#numbers(LOCAL_TYPES, 2 * this.#number(LOCAL_TYPES)); // the count and type of each run of locals
         while (this.#moved < end) this.#operands(this.#byte(OPCODES));
     }
 
     #operands(opcode: number): void {
-        if (opcode >= LOCAL_GET && opcode <= LOCAL_TEE) this.#number(LOCAL_GET);
+        if (opcode === LOCAL_GET) this.#number(streamOfLocal(this.nextOpcode(OPCODES)));
+        else if (opcode === LOCAL_SET || opcode === LOCAL_TEE) this.#number(LOCAL_GET);
         else if (opcode === I32_CONST) this.#number(CONSTANTS + this.nextOpcode(OPCODES));
         else if (opcode >= FIRST_LOAD && opcode <= LAST_STORE) this.#address(opcode);
         else if (opcode === BR_TABLE) this.#numbers(opcode, this.#number(opcode) + 1);
@@ -75,7 +84,7 @@ export class Walk {
     }
 
     #address(opcode: number): void {
-        this.#number(ALIGNMENTS);
+        this.#number(ALIGNMENTS + opcode);
         this.#number(opcode);
     }
 
