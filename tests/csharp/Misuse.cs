@@ -127,7 +127,8 @@ static class Misuse
         Expect.Throws<FormatException>(() => world.Bake(null, done => throw new FormatException()));
         Expect.Throws<LockRecursionException>(() => world.Bake(null, done => world.Step()));
 
-        File.WriteAllText("astray.yaml", "{navfolk: 1, level: {floor: [[0, 0], [9, 0], [0, 9]]}, waypoints: [[50, 50]]}");
+        const string scene = "{navfolk: 1, level: {floor: [[0, 0], [9, 0], [0, 9]]}, waypoints: [[50, 50]]}";
+        File.WriteAllText("astray.yaml", scene);
         var careful = new NfkImportDef { CheckPlaces = 1 };
         string message = Expect.Throws<FormatException>(
             () => world.Import("astray.yaml", careful, warning => throw new FormatException(warning))).Message;

@@ -5,7 +5,7 @@ using System.Runtime.InteropServices;
 
 namespace Navfolk
 {
-    // The calls that take a delegate. An exception that reached C would end the process, so it waits for the call's end.
+    // The calls that take a delegate. An exception that reached C would end the process, so it is thrown afterwards.
     public sealed unsafe partial class NfkWorld
     {
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
@@ -28,7 +28,7 @@ namespace Navfolk
             Check(status);
         }
 
-        /// <summary>Imports, and tells `warning` of what loads but may not be meant. That cannot use the world.</summary>
+        /// <summary>Imports, and tells `warning` of what may be a mistake. That cannot use the world.</summary>
         public void Import(string path, NfkImportDef def, Action<string> warning)
         {
             ExceptionDispatchInfo thrown = null;
