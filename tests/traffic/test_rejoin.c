@@ -87,6 +87,39 @@ static void test_a_roaming_car_that_is_cut_off_from_the_town_keeps_driving(void 
     nfk_world_destroy(world);
 }
 
+static void test_a_car_that_parked_for_want_of_a_route_roams_where_it_is(void **state) {
+    nfk_world *world = make_town("{roads: [{points: [[0, 0], [600, 0]]}, {points: [[300, -200], [300, 100]]}, {name: "
+                                 "high, points: [[0, 300], [200, 300]]}], vehicles: [{name: lost, at: [50, 301.6]}]}");
+    nfk_vehicle lost = nfk_vehicle_find(world, "lost");
+    assert_ok(nfk_vehicle_go_to(world, lost, XZ(100, 1.6)));
+    run_for(world, 30);
+    assert_int_equal(info_of(world, lost).wait, NFK_WAIT_NO_ROUTE);
+    assert_ok(nfk_vehicle_set_job(world, lost, NULL));
+    run_for(world, 30);
+    assert_between(info_of(world, lost).waited, 0, 5);
+    nfk_world_destroy(world);
+}
+
+// The street is widened as a pedestrian passes its level crossing, where nobody may be left standing.
+static void test_a_pedestrian_gets_off_the_rails_before_it_gives_up_its_place(void **state) {
+    for (int metres = 3; metres < 14; metres++) {
+        nfk_world *world = make_town("{roads: [{name: high, points: [[0, 0], [300, 0]], pavements: true}], rails: "
+                                     "[{points: [[150, -80], [150, 80]]}]}" FLOOR);
+        assert_ok(nfk_navmesh_bake(world, 0.25));
+        nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_PEDESTRIAN);
+        def.placed = 1;
+        def.position = XZ(144 - metres, 4.2);
+        def.facing = XZ(1, 0);
+        nfk_vehicle walker = add_vehicle(world, def);
+        assert_ok(nfk_vehicle_go_to(world, walker, XZ(250, 4.2)));
+        run_for(world, 5);
+        set_road(world, "high", XZ(0, 0), XZ(300, 0), 2);
+        while (nfk_roads_are_changing(world)) run_for(world, 0.1);
+        assert_between(fabs(pose_of(world, walker).position.x - 150), 2, 20);
+        nfk_world_destroy(world);
+    }
+}
+
 // The street moves again while they are on their way to its pavements.
 static void test_pedestrians_on_a_navmesh_hold_no_change_up_and_follow_their_street(void **state) {
     nfk_world *world =
@@ -109,6 +142,8 @@ int main(void) {
         cmocka_unit_test(test_a_crowd_of_cars_gets_out_of_any_new_layout),
         cmocka_unit_test(test_a_car_gets_out_from_between_two_that_stay),
         cmocka_unit_test(test_a_roaming_car_that_is_cut_off_from_the_town_keeps_driving),
+        cmocka_unit_test(test_a_car_that_parked_for_want_of_a_route_roams_where_it_is),
+        cmocka_unit_test(test_a_pedestrian_gets_off_the_rails_before_it_gives_up_its_place),
         cmocka_unit_test(test_pedestrians_on_a_navmesh_hold_no_change_up_and_follow_their_street),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -209,12 +209,13 @@ static bool keeps_roaming_goal(TrafficContext *context, const Vehicle *vehicle, 
            nf_route_search(context, search_between(vehicle, from, goal));
 }
 
-// For a roaming vehicle that is cut off from the streets where the others roam.
-static bool find_round_trip(TrafficContext *context, const Vehicle *vehicle, uint32_t from) {
-    RouteSearch search = search_between(vehicle, from, from);
-    search.must_move = true;
-    return !lane_state(context, context->network->roads.items[from].lanes.first)->closed &&
-           nf_route_search(context, search);
+bool nf_job_search_nearby(TrafficContext *context, const Vehicle *vehicle, uint32_t from) {
+    if (vehicle->job != NFK_JOB_ROAM) return false;
+    RouteSearch round_trip = search_between(vehicle, from, from);
+    round_trip.must_move = true;
+    return find_roaming_goal(context, vehicle, from, 0) ||
+           (!lane_state(context, context->network->roads.items[from].lanes.first)->closed &&
+            nf_route_search(context, round_trip));
 }
 
 // If no goal is far enough away, a roaming vehicle reports that and takes a near one, so as not to block the road.
@@ -228,9 +229,7 @@ void nf_job_plan(TrafficContext *context, Vehicle *vehicle) {
         return;
     }
     fail_job(context, vehicle, cause);
-    if (vehicle->job == NFK_JOB_ROAM &&
-        (find_roaming_goal(context, vehicle, start.road, 0) || find_round_trip(context, vehicle, start.road)))
-        nf_route_adopt(context, vehicle);
+    if (nf_job_search_nearby(context, vehicle, start.road)) nf_route_adopt(context, vehicle);
     vehicle->has_failed = true;
 }
 

@@ -29,6 +29,10 @@ RouteStart nf_route_start(const TrafficContext *context, const Vehicle *vehicle)
 // NFK_CAUSE_NONE.
 uint8_t nf_job_search(TrafficContext *context, const Vehicle *vehicle, RouteStart start);
 
+// The same for a roaming vehicle that has found no goal: it takes a near one, or a round trip if it is cut off from the
+// streets where the others roam.
+bool nf_job_search_nearby(TrafficContext *context, const Vehicle *vehicle, uint32_t from);
+
 // Gives the vehicle the route that nf_job_search has found.
 void nf_job_adopt(TrafficContext *context, Vehicle *vehicle);
 

@@ -96,8 +96,9 @@ double nf_aside_for(const Lane *lane, double metres) {
 }
 
 static bool finds_route(TrafficContext *context, const Vehicle *car) {
-    return falls_due(context, car->slot, JOB_RETRY) && nf_route_spend_search(context) &&
-           nf_job_search(context, car, nf_route_start(context, car)) == NFK_CAUSE_NONE;
+    if (!falls_due(context, car->slot, JOB_RETRY) || !nf_route_spend_search(context)) return false;
+    RouteStart start = nf_route_start(context, car);
+    return nf_job_search(context, car, start) == NFK_CAUSE_NONE || nf_job_search_nearby(context, car, start.road);
 }
 
 void nf_parked_step(TrafficContext *context, Vehicle *car) {

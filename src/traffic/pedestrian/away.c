@@ -54,7 +54,7 @@ void nf_pedestrian_strand(nfk_world *world, TrafficContext *context, Vehicle *pe
 }
 
 void nf_pedestrian_walk_off(nfk_world *world, TrafficContext *context, Vehicle *pedestrian) {
-    if (pedestrian->body.id && pedestrian->stroll.mover == NFK_MOVER_NAVFOLK &&
+    if (pedestrian->claims == NONE && pedestrian->body.id && pedestrian->stroll.mover == NFK_MOVER_NAVFOLK &&
         hand_to_crowd(world, context, pedestrian) == NFK_OK)
         strand(context, pedestrian);
 }

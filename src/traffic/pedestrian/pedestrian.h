@@ -94,7 +94,7 @@ void nf_note_if_away(TrafficContext *context, Vehicle *pedestrian);
 // Takes the pedestrian off a pavement that is about to go, where it stands. One that has no body vanishes.
 void nf_pedestrian_strand(nfk_world *world, TrafficContext *context, Vehicle *pedestrian);
 
-// The same, but only if the crowd can move its body from there.
+// The same, but only if it is in no crossing, and the crowd can move its body from there.
 void nf_pedestrian_walk_off(nfk_world *world, TrafficContext *context, Vehicle *pedestrian);
 
 // Returns false if there is none within NFK_MAX_PAVEMENT_DISTANCE.
