@@ -166,8 +166,9 @@ nfk_status nf_layout_meet(Layout *layout) {
 }
 
 uint32_t nf_layout_arms(const Layout *layout, const RoadNode *node, Arm arms[MAX_ARMS]) {
-    NF_ASSERT(node->end_count <= MAX_ARMS);
-    for (uint32_t i = 0; i < node->end_count; i++) {
+    uint32_t count = node->end_count;
+    NF_ASSERT(count <= MAX_ARMS);
+    for (uint32_t i = 0; i < count; i++) {
         RoadSection *section = &layout->sections.items[node->ends[i] / 2];
         Arm arm = {section, &layout->streets.items[section->street], .end = node->ends[i] % 2};
         const Lane *line = centre_line(layout, section->street);
@@ -180,7 +181,7 @@ uint32_t nf_layout_arms(const Layout *layout, const RoadNode *node, Arm arms[MAX
         for (; at > 0 && arms[at - 1].angle > arm.angle; at--) arms[at] = arms[at - 1];
         arms[at] = arm;
     }
-    return node->end_count;
+    return count;
 }
 
 // Cuts an arm back to the roundabout's ring, and gives it a node of its own there.

@@ -76,7 +76,8 @@ static void look_at_agents(const Lookout *lookout) {
 
 static void look_at_obstacles(const Lookout *lookout) {
     const Obstacles *obstacles = lookout->context->obstacles;
-    for (const Obstacle *obstacle = obstacles->items; obstacle < obstacles->items + obstacles->count; obstacle++) {
+    for (uint32_t i = 0; i < obstacles->count; i++) {
+        const Obstacle *obstacle = &obstacles->items[i];
         if (stops_traffic_near(obstacle, lookout->position, lookout->reach) &&
             is_at_height(lookout, obstacle->position.y, obstacle->height))
             report(lookout, &(Hindrance){.outline = nf_obstacle_outline(obstacle)});

@@ -148,7 +148,7 @@ static bool claim_cell(Shunting *search, Pose pose) {
     Vec2 offset = sub(ground_of(pose.position), ground_of(search->start.position));
     const double parts[] = {offset.x / CELL, offset.z / CELL, pose.facing.x * HEADINGS, pose.facing.z * HEADINGS};
     uint64_t cell = 0;
-    for (size_t i = 0; i < COUNT_OF(parts); i++) cell = cell << 16 | (uint16_t)(parts[i] + INT16_MAX + 0.5);
+    for (size_t i = 0; i < COUNT_OF(parts); i++) cell = cell << 16 | (uint16_t)(floor(parts[i] + 0.5) + INT16_MAX);
     uint32_t at = (uint32_t)(scramble(cell) % search->cells.count);
     while (search->cells.items[at] != 0 && search->cells.items[at] != cell) at = (at + 1) % search->cells.count;
     bool is_new = search->cells.items[at] == 0;
