@@ -39,7 +39,7 @@ endif()
 # The linker would vectorise, which Clang 14 does wrongly, so the SIMD kernels alone have SIMD, and stay out of that.
 if(EMSCRIPTEN AND CMAKE_BUILD_TYPE STREQUAL "MinSizeRel")
     target_compile_options(navfolk PRIVATE -fmacro-prefix-map=${PROJECT_SOURCE_DIR}/=)
-    set(hot_sources crowd/avoid/avoid "crowd/flow/[a-z_]+" "crowd/follow/[a-z_]+" crowd/sleep "entity/spatial_[a-z]+"
+    set(hot_sources "crowd/flow/[a-z_]+" "crowd/follow/[a-z_]+" crowd/sleep "entity/spatial_[a-z]+"
                     base/radix_sort nav/mesh/mesh nav/mesh/surface nav/query/locate nav/query/walk nav/query/walls)
     list(JOIN hot_sources "|" hot_sources)
     foreach(source ${core_sources})

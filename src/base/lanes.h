@@ -8,11 +8,15 @@
 #include <stdint.h>
 #include <string.h>
 
+#if LANES > 1 && defined(__SSE2__)
+#include <immintrin.h>
+#endif
+
 #if LANES == 1
 
 typedef float Floats;
 typedef int32_t Ints;
-#define LANE(vector, index) (vector)
+#define LANE(vector, index) (&(vector))[index]
 
 static inline Floats choose(Ints mask, Floats yes, Floats no) {
     return mask ? yes : no;
@@ -26,6 +30,10 @@ static inline Ints truncated(Floats value) {
     return (int32_t)value;
 }
 
+static inline Ints shifted_up(Ints bits, int by) {
+    return (int32_t)((uint32_t)bits << by);
+}
+
 #else
 
 typedef float Floats __attribute__((vector_size(4 * LANES)));
@@ -33,7 +41,11 @@ typedef int32_t Ints __attribute__((vector_size(4 * LANES)));
 #define LANE(vector, index) (vector)[index]
 
 static inline Floats choose(Ints mask, Floats yes, Floats no) {
+#if LANES == 8
+    return _mm256_blendv_ps(no, yes, (Floats)mask);
+#else
     return (Floats)((mask & (Ints)yes) | (~mask & (Ints)no));
+#endif
 }
 
 static inline Floats to_floats(Ints whole) {
@@ -42,6 +54,10 @@ static inline Floats to_floats(Ints whole) {
 
 static inline Ints truncated(Floats value) {
     return __builtin_convertvector(value, Ints);
+}
+
+static inline Ints shifted_up(Ints bits, int by) {
+    return bits << by;
 }
 
 #endif
@@ -65,6 +81,14 @@ static inline Ints as_ints(Floats bits) {
 
 static inline Floats all(float value) {
     return value - (Floats){0};
+}
+
+static inline Ints all_ints(int32_t value) {
+    return value + (Ints){0};
+}
+
+static inline Ints choose_ints(Ints mask, Ints yes, Ints no) {
+    return as_ints(choose(mask, as_floats(yes), as_floats(no)));
 }
 
 static inline Ints load_ints(const int32_t *from) {
@@ -110,7 +134,6 @@ static inline float max_of_lanes(Floats value) {
 
 #if LANES > 1 && defined(__SSE2__)
 
-#include <immintrin.h>
 #if LANES == 8
 #define X86(operation) _mm256_##operation##_ps
 #else
@@ -133,6 +156,11 @@ static inline bool any(Ints mask) {
     return X86(movemask)((Floats)mask) != 0;
 }
 
+// A bit for each of the first `count` lanes in which a mask is true.
+static inline uint32_t lanes_where(Ints mask, uint32_t count) {
+    return (uint32_t)X86(movemask)((Floats)mask) & ((1U << count) - 1);
+}
+
 #elif LANES == 4 && defined(__wasm_simd128__)
 
 #include <wasm_simd128.h>
@@ -152,6 +180,10 @@ static inline Floats root(Floats value) {
 
 static inline bool any(Ints mask) {
     return wasm_v128_any_true((v128_t)mask);
+}
+
+static inline uint32_t lanes_where(Ints mask, uint32_t count) {
+    return (uint32_t)wasm_i32x4_bitmask((v128_t)mask) & ((1U << count) - 1);
 }
 
 #else
@@ -177,47 +209,35 @@ static inline bool any(Ints mask) {
     return bits != 0;
 }
 
+static inline uint32_t lanes_where(Ints mask, uint32_t count) {
+    uint32_t bits = 0;
+    for (int i = 0; i < LANES; i++) bits |= (uint32_t)(LANE(mask, i) & 1) << i;
+    return bits & ((1U << count) - 1);
+}
+
 #endif
 
-#define BLOCK_WORDS 8
-
-// Reads a block of words for each lane, from `first` plus its index times `stride` bytes. Gives each word in all lanes.
-static inline void load_blocks(const void *first, size_t stride, Ints index, Floats words[BLOCK_WORDS]) {
-    const float *from[LANES];
-    for (int i = 0; i < LANES; i++)
-        from[i] = (const float *)(const void *)((const char *)first + stride * (uint32_t)LANE(index, i));
-#if LANES == 8 && defined(__AVX2__)
-    for (int half = 0; half < BLOCK_WORDS; half += 4) {
-        Floats rows[4];
-        for (int i = 0; i < 4; i++) rows[i] = _mm256_loadu2_m128(from[i + 4] + half, from[i] + half);
-        Floats low[2] = {_mm256_unpacklo_ps(rows[0], rows[1]), _mm256_unpacklo_ps(rows[2], rows[3])};
-        Floats high[2] = {_mm256_unpackhi_ps(rows[0], rows[1]), _mm256_unpackhi_ps(rows[2], rows[3])};
-        words[half] = _mm256_shuffle_ps(low[0], low[1], 0x44);
-        words[half + 1] = _mm256_shuffle_ps(low[0], low[1], 0xee);
-        words[half + 2] = _mm256_shuffle_ps(high[0], high[1], 0x44);
-        words[half + 3] = _mm256_shuffle_ps(high[0], high[1], 0xee);
-    }
-#elif LANES == 4 && defined(__wasm_simd128__)
-    for (int half = 0; half < BLOCK_WORDS; half += 4) {
-        v128_t rows[4];
-        for (int i = 0; i < 4; i++) rows[i] = wasm_v128_load(from[i] + half);
-        for (int pair = 0; pair < 4; pair += 2) {
-            v128_t low = wasm_i32x4_shuffle(rows[pair], rows[pair + 1], 0, 4, 1, 5);
-            rows[pair + 1] = wasm_i32x4_shuffle(rows[pair], rows[pair + 1], 2, 6, 3, 7);
-            rows[pair] = low;
-        }
-        for (int i = 0; i < 2; i++) {
-            words[half + 2 * i] = (Floats)wasm_i64x2_shuffle(rows[i], rows[i + 2], 0, 2);
-            words[half + 2 * i + 1] = (Floats)wasm_i64x2_shuffle(rows[i], rows[i + 2], 1, 3);
-        }
-    }
+static inline uint32_t first_lane_of(uint32_t bits) {
+#if LANES == 1
+    (void)bits;
+    return 0;
 #else
-    for (int word = 0; word < BLOCK_WORDS; word++) {
-        Lanes lanes;
-        for (int i = 0; i < LANES; i++) memcpy(&lanes.each_int[i], from[i] + word, sizeof(int32_t));
-        words[word] = lanes.floats;
-    }
+    return (uint32_t)__builtin_ctz(bits | 1U << LANES);
 #endif
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the first argument is declared
+#define FOR_EACH_LANE(i, bits) \
+    for (uint32_t left_over = (bits), i = first_lane_of(left_over); left_over != 0; \
+         left_over &= left_over - 1, i = first_lane_of(left_over))
+// NOLINTEND(bugprone-macro-parentheses)
+
+static inline Floats clamped(Floats value, float low, float high) {
+    return min(max(value, all(low)), all(high));
+}
+
+static inline Floats magnitudes(Floats value) {
+    return as_floats(as_ints(value) & INT32_MAX);
 }
 
 // A vector on the ground, in each lane.

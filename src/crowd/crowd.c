@@ -1,5 +1,6 @@
 // Orders, and the events that report how they ended.
 #include "crowd/crowd.h"
+#include "base/sort.h"
 #include "crowd/follow/rest.h"
 #include "crowd/sleep.h"
 
@@ -152,20 +153,32 @@ static bool settle_event(Crowd *crowd, uint32_t slot) {
     return !is_quiet;
 }
 
-// Parallel phases cannot post events, so they leave them in the walkers. Without memory, an event waits there for the
-// next step.
-void nf_crowd_post_events(CrowdStep *step) {
+// Without memory, an event waits in its walker for the next step.
+static void post_event(CrowdStep *step, uint32_t slot) {
     StepContext *context = &step->context;
-    FOR_EACH_WITH(slot, step->crowd, AWAKE) {
-        const Walker *walker = &step->crowd->walkers.items[slot];
-        if (!walker->event || !context->entities->bodies.items[slot].exists) continue;
-        if (!ARRAY_MAKE_ROOM(context->memory, context->events, 1)) {
-            context->out_of_memory = true;
-            return;
-        }
-        Event event = {.type = walker->event,
-                       .cause = walker->cause,
-                       .other = walker->cause == NFK_CAUSE_BLOCKED ? walker->progress.awaited : walker->order.leader};
-        if (settle_event(step->crowd, slot)) nf_post_event(context, slot, event);
+    const Walker *walker = &step->crowd->walkers.items[slot];
+    if (!ARRAY_MAKE_ROOM(context->memory, context->events, 1)) {
+        context->out_of_memory = true;
+        return;
     }
+    Event event = {.type = walker->event,
+                   .cause = walker->cause,
+                   .other = walker->cause == NFK_CAUSE_BLOCKED ? walker->progress.awaited : walker->order.leader};
+    if (settle_event(step->crowd, slot)) nf_post_event(context, slot, event);
+}
+
+static int compare_slots(const void *a, const void *b) {
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+// Parallel phases cannot post events, so they leave them in the walkers.
+void nf_crowd_post_events(CrowdStep *step) {
+    uint32_t *slots = step->awake.eventful;
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < step->awake.eventful_count; i++) {
+        if (step->crowd->walkers.items[slots[i]].event) slots[count++] = slots[i];
+    }
+    nf_sort(slots, count, sizeof *slots, compare_slots);
+    for (uint32_t i = 0; i < count; i++) post_event(step, slots[i]);
+    nf_arena_give_back(step->context.arena, step->awake.slots);
 }

@@ -67,6 +67,8 @@ static inline bool is_searched_for(const Crowd *crowd, uint32_t slot) {
     return crowd->request.active && crowd->request.slot == slot;
 }
 
+typedef struct Kernels Kernels;
+
 // Working memory, which is rebuilt as needed.
 typedef struct {
     AvoidanceBuffers avoidance;
@@ -78,17 +80,18 @@ typedef struct {
     bool has_coarse_graph;  // every tile has its share
     PathQuery path_query;   // of the long search
     bool search_is_current; // path_query holds the request's search, with all its work done
-    uint32_t simd_lanes;    // the SIMD width of avoidance
-    uint32_t cached_edges;  // meshes with more edges do not fit the CPU's cache: see sleep.c
+    const Kernels *kernels;
+    bool cruises; // agents may; a test turns this off: see follow/cruise_kernel.h
 } CrowdScratch;
 
-// The agents that are steered and moved in a step. The lists are in the arena from steering to the end of moving.
+// The agents that are steered and moved in a step. The lists are in the arena from steering until events are posted.
 typedef struct {
-    uint32_t *slots;     // in the order in which they are visited
-    AvoidanceWork *work; // by sorted index
+    uint32_t *slots;     // in the order in which they are steered
     bool *is_due;        // to be reviewed, by sorted index; steering sets it
-    uint32_t *sorted;    // rising, and padded for SIMD loads
-    uint32_t count;
+    uint32_t *sorted;    // rising
+    uint32_t *sorted_slots; // likewise
+    uint32_t *eventful; // the slots of those that press on others, or have an event; moving lists them
+    uint32_t count, eventful_count;
 } AwakeAgents;
 
 // All that the crowd's phases see of the world.
@@ -111,11 +114,7 @@ CrowdStep nf_crowd_step(nfk_world *world);
 
 static inline AvoidanceInput *avoidance_input_of(const CrowdStep *step, uint32_t slot) {
     NF_ASSERT(step->context.spatial->sorted_indices.items[slot] < step->context.spatial->count);
-    return &step->scratch->avoidance.inputs.items[step->context.spatial->sorted_indices.items[slot]];
-}
-
-static inline AvoidanceWork *avoidance_work_of(const CrowdStep *step, uint32_t slot) {
-    return &step->awake.work[step->context.spatial->sorted_indices.items[slot]];
+    return &step->scratch->avoidance.inputs[step->context.spatial->sorted_indices.items[slot]];
 }
 
 // The steps that an agent's present stride covers. There are several if it has napped: see detail.h.
@@ -131,7 +130,7 @@ static inline double stride_seconds(const CrowdStep *step, const Walker *walker)
 static inline bool is_due_to_check(const CrowdStep *step, uint32_t slot) {
     uint32_t steps = stride_steps(&step->crowd->walkers.items[slot]);
     uint32_t period = steps > 1 ? NAPPERS_CHECKS * step->check_period : step->check_period;
-    return ((uint32_t)step->context.number + slot) % period < steps;
+    return ((uint32_t)step->context.number % period + slot) % period < steps;
 }
 
 // Whether others keep clear of an agent.
@@ -179,8 +178,7 @@ void nf_crowd_plan(CrowdStep *step, uint64_t budget);
 void nf_crowd_choose_routes(CrowdStep *step, uint64_t budget);
 bool nf_crowd_serve_links(CrowdStep *step); // true if it moved any body, so the spatial index must be sorted again
 void nf_crowd_steer(CrowdStep *step);
-void nf_crowd_avoid(CrowdStep *step);
-void nf_crowd_move(CrowdStep *step);
+void nf_crowd_avoid_and_move(CrowdStep *step);
 void nf_crowd_advance_crossings(CrowdStep *step);
 void nf_crowd_post_events(CrowdStep *step);
 

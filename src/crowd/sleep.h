@@ -14,7 +14,6 @@ enum {
     AWAKE = 1,
     WATCHFUL = 2, // it sleeps, but is still reviewed, since it waits for room at its place
     SETTLING = 4, // it sleeps, but its place in the index and its input are yet to be written. This is not saved
-    PRESSING = 8, // within a step: it is to wake its neighbours
     NAPPING = 16  // it sleeps on its way, until the phase that the higher bits give: see detail.h
 };
 
@@ -64,7 +63,8 @@ void nf_crowd_describe_sleeper(const CrowdStep *step, uint32_t slot, AvoidanceIn
 // For an agent that has neither moved nor turned in this step. It changes only that agent.
 void nf_crowd_consider_sleep(const CrowdStep *step, uint32_t slot);
 
-void nf_crowd_wake_pressed(const CrowdStep *step);
+// Wakes those on whom an agent that has just moved presses.
+void nf_crowd_wake_pressed(const CrowdStep *step, uint32_t slot);
 
 // Has the next step write the index and the inputs afresh, after a load or a restore.
 void nf_crowd_unsettle(Crowd *crowd, SpatialIndex *spatial);

@@ -12,6 +12,8 @@
 #define MAX_PRIORITY 1000
 #define MAX_ACCELERATION 1e6 // m/s²
 #define MAX_TURN_RATE 1e4    // radians a second
+#define USUAL_ACCELERATION 8 // m/s², for an agent that is given none,
+#define SPEEDING_SECONDS 0.25 // or enough to reach its speed in this time
 
 #define TRACED_LENGTH 40 // metres of a rough route that are traced at a time, besides a second's walk
 #define SKETCH_NOTICE 16 // metres before the end of those at which more are traced, likewise
@@ -182,7 +184,7 @@ typedef struct {
 } Walker;
 
 static inline double acceleration_of(const MoveSettings *move_settings) {
-    return move_settings->acceleration > 0 ? move_settings->acceleration : max_of(8, 4 * move_settings->speed);
+    return move_settings->acceleration > 0 ? move_settings->acceleration : max_of(USUAL_ACCELERATION, move_settings->speed / SPEEDING_SECONDS);
 }
 
 static inline bool is_stranded(const Walker *walker) {

@@ -6,6 +6,7 @@
 #define DEFAULT_RADIUS 0.5 // metres
 #define DEFAULT_HEIGHT 1.8
 #define MAX_HEALTH 1e12
+#define RESTING 0.1 // m/s: a slower body is at rest
 
 typedef struct {
     Vec3 position; // of its feet
@@ -67,9 +68,8 @@ static inline Pose pose_before(const Body *body, double share) {
     return (Pose){sub3(body->pose.position, scale3(way, share)), unit_or(facing, body->pose.facing)};
 }
 
-// Whether it moves at less than 0.1 m/s.
 static inline bool is_at_rest(const Body *body) {
-    return dot(widen(body->velocity), widen(body->velocity)) < 0.01;
+    return dot(widen(body->velocity), widen(body->velocity)) < RESTING * RESTING;
 }
 
 // Whether the two overlap in height.

@@ -8,7 +8,7 @@
 #include "base/arena.h"
 #include "entity/entities.h"
 
-#define ROW_BITS 19    // a row is 8 m deep
+#define ROW_BITS 18    // a row is 4 m deep
 #define COLUMN_BITS 12 // and is ordered to 1/16 m
 #define KEY_COLUMN_BITS (31 - COLUMN_BITS)
 #define WIDEST_LANES 8 // sorted arrays have this much room past their end, for SIMD loads

@@ -114,10 +114,9 @@ static nfk_status step(nfk_world *world) {
     nf_crowd_steer(&crowd);
     end_phase(&watch, PHASE_STEER);
 
-    nf_crowd_avoid(&crowd);
+    nf_crowd_avoid_and_move(&crowd);
     end_phase(&watch, PHASE_AVOID);
 
-    nf_crowd_move(&crowd);
     nf_crowd_advance_crossings(&crowd);
     nf_crowd_post_events(&crowd);
     context.out_of_memory |= crowd.context.out_of_memory;

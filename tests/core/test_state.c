@@ -1,6 +1,7 @@
 // It replays: across SIMD widths, threads, floating-point modes, checkpoints and saves.
 #include <fenv.h>
 
+#include "crowd/kernels.h"
 #include "save/container.h"
 #include "support.h"
 
@@ -49,20 +50,9 @@ static void every_simd_width_gives_the_same_bits(void **state) {
     uint64_t widest = final_hash(make_bustle(150), 200);
     for (uint32_t lanes = 1; lanes <= 4; lanes *= 4) {
         nfk_world *world = make_bustle(150);
-        world->crowd_scratch.simd_lanes = lanes;
+        world->crowd_scratch.kernels = lanes == 1 ? nf_kernels_1() : nf_kernels_4();
         assert_int_equal(final_hash(world, 200), widest);
     }
-}
-
-static void either_order_of_visits_gives_the_same_bits(void **state) {
-    nfk_world *worlds[] = {make_bustle(150), make_bustle(150)};
-    worlds[1]->crowd_scratch.cached_edges = 0;
-    for (int i = 0; i < 2; i++) {
-        nfk_agent first[3];
-        nfk_agent_list(worlds[i], first, 3);
-        assert_ok(nfk_agent_destroy(worlds[i], first[2])); // so that slots outnumber ranks
-    }
-    assert_int_equal(final_hash(worlds[0], 200), final_hash(worlds[1], 200));
 }
 
 static void run_backwards(void *context, nfk_task *task, void *data, uint32_t count) {
@@ -264,7 +254,6 @@ static void a_damaged_war_is_refused_or_safe_to_run(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_simd_width_gives_the_same_bits),
-        cmocka_unit_test(either_order_of_visits_gives_the_same_bits),
         cmocka_unit_test(any_job_system_gives_the_same_bits),
         cmocka_unit_test(a_pool_runs_each_task_once_however_they_divide),
         cmocka_unit_test(the_hosts_rounding_mode_changes_nothing_and_is_kept),

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "crowd/kernels.h"
 #include "base/random.h"
 #include "everything.h"
 #include "world/world.h" // the SIMD width is no part of the API
@@ -106,9 +107,10 @@ int main(int count, char **arguments) {
     def.tasks = nfk_pool_tasks(pool);
     Replay replay = {.world = nfk_world_create(&def, NULL)};
     if (!pool || !replay.world) return 1;
-    uint32_t *lanes = &replay.world->crowd_scratch.simd_lanes, widest = *lanes;
-    if (count > 2) *lanes = (uint32_t)strtoul(arguments[2], NULL, 10);
-    if (*lanes > widest) return SKIPPED;
+    const Kernels **kernels = &replay.world->crowd_scratch.kernels;
+    uint32_t lanes = count > 2 ? (uint32_t)strtoul(arguments[2], NULL, 10) : (*kernels)->lanes;
+    if (lanes > (*kernels)->lanes) return SKIPPED;
+    if (lanes < (*kernels)->lanes) *kernels = lanes == 1 ? nf_kernels_1() : nf_kernels_4();
 
     build_everything(replay.world, WALKERS);
     play_until(&replay, EVERYTHING_STEPS / 2 - 4);

@@ -1,6 +1,5 @@
 // What passes between steering, avoidance and moving. Steering writes each agent's AvoidanceInput at its sorted index,
-// so that neighbours lie close in memory. Avoidance writes the result into its AvoidanceWork. Lengths are in metres,
-// and speeds in metres a second.
+// so that neighbours lie close in memory. Lengths are in metres, and speeds in metres a second.
 #pragma once
 
 #include <stddef.h>
@@ -25,22 +24,14 @@
 #define NEWS_IS_DISPLACED (1 << 30)
 #define NEWS_STRIDES_LONG INT32_MIN // this one is for avoidance: its stride may cover a whole period of turns
 
+#define PRESSES_NOBODY (-1e9F)
+
 typedef enum {
     ROLE_STANDS, // others walk round it, and it moves only when they push
     ROLE_DEFERS, // it waits for its turn, or has no order
     ROLE_WALKS,
     ROLE_PASSES // it has its turn at a passage, or is in an escort
 } Role;
-
-typedef struct {
-    Vec2f velocity;
-    float speed_share; // the share of its preferred speed that others leave it
-    float checked_gap; // every body with a smaller gap than this was taken into account
-    Vec2f shove;
-    float pressing_gap; // within which those who stand must heed it
-    bool presses;       // on one of them
-    bool overlaps;      // its nearest neighbour
-} AvoidanceResult;
 
 // Two blocks of eight words, which avoidance turns into SIMD lanes a block at a time.
 typedef struct {
@@ -54,22 +45,13 @@ typedef struct {
     float bottom, top;
     float preferred_x, preferred_z; // the velocity that its route asks for
     float speed;                    // its top speed; 0 if it will not move for anyone
-    float max_change;               // the change of velocity that its acceleration allows in a step
+    union {
+        float comfort;      // the share of the usual personal space that it wants
+        float pressing_gap; // once it has moved: within which those who stand must heed it, or PRESSES_NOBODY
+    };
     float inverse_horizon;          // one over the seconds for which it keeps its course clear
     int32_t news;                   // for the review, which may not read what other threads write: see NEWS_
 } AvoidanceInput;
-
-// One more block, which no neighbour reads, and which lasts only for a step.
-typedef union {
-    struct {
-        float comfort; // the share of the usual personal space that it wants
-        float lag;     // seconds by which its body may trail the velocity that it is given
-        struct {
-            float x, z, limit; // it allows velocities v with v . (x, z) <= limit
-        } walls[NEAR_WALLS];
-    };
-    AvoidanceResult result;
-} AvoidanceWork;
 
 static inline Role role_of(const AvoidanceInput *input) {
     return (Role)(input->authority >> ROLE_SHIFT);
@@ -105,10 +87,13 @@ static inline Vec2 offset_between(const AvoidanceInput *from, const AvoidanceInp
     return metres_of(offset((Point){from->x, from->z}, (Point){to->x, to->z}));
 }
 
+#define INPUT_WORDS (sizeof(AvoidanceInput) / sizeof(float))
+
 // A field of the avoidance inputs that were loaded into the SIMD lanes of `words`.
 #define WORD(words, field) (words)[offsetof(AvoidanceInput, field) / sizeof(float)]
 
 typedef struct {
-    ARRAY(AvoidanceInput) inputs; // by sorted index; a sleeper's lasts from step to step
+    AvoidanceInput *inputs; // by sorted index, each in one cache line; a sleeper's lasts from step to step
+    ARRAY(AvoidanceInput) input_storage; // which holds them
     ARRAY(Clearing) clearings;    // by slot; emptied whenever a mesh changes
 } AvoidanceBuffers;

@@ -67,7 +67,7 @@ static inline SoftPlane personal_space(const Agents *agents, const Neighbour *ot
     Ints obeys = gives_way & ((push < -MIN_PUSH) | (other->gap < -OVERLAP));
     Floats receding = dots(other->velocity, other->direction) * VELOCITY_TRUST;
     receding = choose(obeys, min(choose(is_standing, push, push * PUSH_TRUST), receding), receding);
-    Floats bound = (other->gap - share * OWN_WORK(agents, comfort) * radii) * JOSTLE_RATE + receding;
+    Floats bound = (other->gap - share * OWN(agents, comfort) * radii) * JOSTLE_RATE + receding;
     bound = choose(obeys, bound, max(bound, min(bound + TOLERANCE * radii, all(0))));
     bound = choose(are_on_rival_teams(agents->authority, other->authority), max(bound, all(0)), bound);
 

@@ -6,6 +6,8 @@
 #pragma once
 
 #include "crowd/avoid/jostle.h"
+#include "crowd/avoid/near_walls.h"
+#include "crowd/follow/move_kernel.h"
 
 #define COMFORT 0.04F         // metres that ORCA leaves between agents
 #define PARTING_SECONDS 0.25F // in which agents that were placed overlapping aim to be apart
@@ -15,6 +17,7 @@
 #define DENSE_HORIZON 0.06F   // seconds: the horizon in a dense crowd, where no course stays clear for longer
 #define PRESSING_SECONDS 1.2F // of its push or velocity, within which an agent wakes others,
 #define PRESSING_RADII 0.5F   // besides this many of its radii
+#define HOST_LAG 0.25F // seconds that a host's physics or animation may take to follow the steering
 #define BATCH_SPAN 24         // of sorted indices
 #define LOOSE_GAP 3.3F        // radii to the third nearest neighbour, below which the horizon starts to shrink
 
@@ -79,7 +82,7 @@ static inline Vectors solve_orca(const Agents *agents, const HalfPlane walls[NEA
 // A body that lags goes on for a while at its old velocity, so it must be slower by the time that the gap closes. It
 // may count on a neighbour that walks away, or a crowd of such bodies could only creep.
 static inline Floats contact_limit(const Agents *agents, const Neighbour *other) {
-    Floats lag = OWN_WORK(agents, lag);
+    Floats lag = agents->lag;
     Floats receding = max(dots(other->velocity, other->direction), all(0));
     Floats limit = max(other->gap + receding * lag, all(0)) * (0.5F / (agents->batch.seconds + 2.0F * lag));
     return choose(other->present & (limit < agents->speed), limit, all(UNBOUNDED));
@@ -122,9 +125,9 @@ static inline void choose_horizons(Agents *agents) {
     agents->aligned_inverse_horizon = max(agents->inverse_horizon, 1.0F / max(seconds, all(ALIGNED_HORIZON)));
 }
 
-static inline void load_agents(const CrowdStep *step, const uint32_t *sorted, uint32_t count, Agents *agents) {
+static inline void load_agents(const CrowdStep *step, Ints sorted, Agents *agents) {
     const AvoidanceBuffers *buffers = &step->scratch->avoidance;
-    load_batch(step, sorted, count, &agents->batch);
+    load_batch(step, sorted, &agents->batch);
     agents->velocity = (Vectors){OWN(agents, velocity_x), OWN(agents, velocity_z)};
     agents->speed = OWN(agents, speed);
     agents->authority = as_ints(OWN(agents, authority));
@@ -156,55 +159,61 @@ static inline Ints presses_on_standers(const Agents *agents, Floats gap) {
     return presses;
 }
 
-static inline void store_results(const CrowdStep *step, const Agents *agents, Vectors velocity, Floats speed_share,
-                                 Vectors shove) {
+static inline Results results_of(const Agents *agents, Vectors jostled, Vectors foreseen, Vectors chosen) {
+    Vectors preferred = {OWN(agents, preferred_x), OWN(agents, preferred_z)};
+    Floats preferred_squared = dots(preferred, preferred);
+    Ints stands_by = preferred_squared <= 1e-8F;
     Floats pressing_gap = pressing_gap_of(agents);
-    Ints presses = presses_on_standers(agents, pressing_gap);
-    for (uint32_t i = 0; i < agents->batch.count; i++) {
-        step->awake.work[LANE(agents->batch.sorted, i)].result = (AvoidanceResult){
-            .velocity = {LANE(velocity.x, i), LANE(velocity.z, i)},
-            .speed_share = LANE(speed_share, i),
-            .checked_gap = LANE(agents->checked_gap, i),
-            .overlaps = agents->neighbour_count > 0 && LANE(agents->neighbours[0].present, i) &&
-                        LANE(agents->neighbours[0].gap, i) < -OVERLAP,
-            .pressing_gap = LANE(pressing_gap, i),
-            .presses = LANE(presses, i) != 0,
-            .shove = {LANE(shove.x, i), LANE(shove.z, i)},
-        };
-    }
+    const Neighbour *nearest = agents->neighbours;
+    return (Results){
+        .velocity = chosen,
+        .shove = choose_vectors(stands_by, shortened(jostled, agents->speed), (Vectors){all(0), all(0)}),
+        .preferred = preferred,
+        .speed_share = choose(stands_by, all(1), dots(foreseen, preferred) / max(preferred_squared, all(1e-8F))),
+        .checked_gap = agents->checked_gap,
+        .pressing_gap = choose(presses_on_standers(agents, pressing_gap), pressing_gap, all(PRESSES_NOBODY)),
+        .overlaps = agents->neighbour_count > 0 ? nearest->present & (nearest->gap < -OVERLAP) : (Ints){0},
+        .is_ghost = agents->batch.bottom > agents->batch.top};
 }
 
-static inline void avoid_batch(const CrowdStep *step, const uint32_t *sorted, uint32_t count) {
-    NF_ASSERT(count > 0 && count <= LANES);
+// Avoidance reads little memory and moving much, so the one asks for what the other will need in the next batch.
+static INLINED Results avoid_batch(const CrowdStep *step, const Lineup *lineup, Coming *coming) {
     Agents agents;
-    load_agents(step, sorted, count, &agents);
-    const HalfPlane walls[NEAR_WALLS] = {
-        {{OWN_WORK(&agents, walls[0].x), OWN_WORK(&agents, walls[0].z)}, OWN_WORK(&agents, walls[0].limit)},
-        {{OWN_WORK(&agents, walls[1].x), OWN_WORK(&agents, walls[1].z)}, OWN_WORK(&agents, walls[1].limit)}};
-    Vectors preferred = {OWN(&agents, preferred_x), OWN(&agents, preferred_z)};
-    Vectors jostled = jostle(&agents, walls, preferred);
+    HalfPlane walls[NEAR_WALLS];
+    prefetch_some(step, coming, LANES / 4);
+    load_agents(step, lineup->sorted, &agents);
+    agents.lag = choose(WALKER_INT(lineup, mover) == NFK_MOVER_HOST, all(HOST_LAG), all(0));
+    prefetch_some(step, coming, LANES / 4);
+    find_walls(step, lineup, agents.speed, walls);
+    prefetch_some(step, coming, LANES / 4);
+    Vectors jostled = jostle(&agents, walls, (Vectors){OWN(&agents, preferred_x), OWN(&agents, preferred_z)});
+    prefetch_some(step, coming, LANES);
     Vectors foreseen = solve_orca(&agents, walls, jostled);
-    Vectors change = shortened(minus(foreseen, agents.velocity), OWN(&agents, max_change));
-    Vectors chosen = keep_apart(&agents, walls, plus(agents.velocity, change));
-
-    Floats preferred_squared = dots(preferred, preferred);
-    Floats speed_share =
-        choose(preferred_squared > 1e-8F, dots(foreseen, preferred) / max(preferred_squared, all(1e-8F)), all(1));
-    Ints is_shoved = preferred_squared <= 1e-8F;
-    Vectors shove = choose_vectors(is_shoved, shortened(jostled, agents.speed), (Vectors){all(0), all(0)});
-    store_results(step, &agents, chosen, speed_share, shove);
+    Vectors change = shortened(minus(foreseen, agents.velocity), accelerations_of(lineup) * lineup->seconds);
+    return results_of(&agents, jostled, foreseen, keep_apart(&agents, walls, plus(agents.velocity, change)));
 }
 
 // A batch stops at the end of a row or at a stretch of sleepers, so that its agents share their candidates.
-static inline void avoid_range(const CrowdStep *step, uint32_t begin, uint32_t end) {
-    const uint32_t *keys = step->context.spatial->keys.items;
+static inline uint32_t count_in_batch(const SpatialIndex *spatial, const uint32_t *sorted, uint32_t most) {
+    uint32_t row_end = whole_row(spatial, spatial->keys.items[*sorted] >> KEY_COLUMN_BITS).end;
+    uint32_t limit = row_end < *sorted + BATCH_SPAN ? row_end : *sorted + BATCH_SPAN;
+    uint32_t count = most < LANES ? most : LANES;
+    while (sorted[count - 1] >= limit) count--;
+    return count;
+}
+
+// An agent can move as soon as it has its velocity, since others read only its input.
+static uint32_t avoid_and_move(void *data, uint32_t begin, uint32_t end, uint32_t *eventful) {
+    const CrowdStep *step = data;
+    const uint32_t *slots = step->awake.sorted_slots;
+    uint32_t kept = 0;
     while (begin < end) {
-        const uint32_t *sorted = &step->awake.sorted[begin];
-        uint32_t row_end = whole_row(step->context.spatial, keys[*sorted] >> KEY_COLUMN_BITS).end;
-        uint32_t limit = row_end < *sorted + BATCH_SPAN ? row_end : *sorted + BATCH_SPAN;
-        uint32_t count = end - begin < LANES ? end - begin : LANES;
-        while (sorted[count - 1] >= limit) count--;
-        avoid_batch(step, sorted, count);
+        uint32_t count = count_in_batch(step->context.spatial, &step->awake.sorted[begin], end - begin);
+        Coming coming = coming_after(slots, begin, count, end);
+        Lineup lineup = line_up(step, &slots[begin], count);
+        Results results = avoid_batch(step, &lineup, &coming);
+        kept += move_batch(step, &lineup, &results, &eventful[kept]);
         begin += count;
     }
+    return kept;
 }

@@ -2,7 +2,7 @@
 // SIMD width.
 #pragma once
 
-#include "base/lanes.h"
+#include "base/records.h"
 #include "crowd/crowd.h"
 
 #define NEIGHBOURS 8
@@ -17,16 +17,13 @@
 #define RANGE_SECONDS 1.5F // of walking, within which other agents are considered
 #define LONGEST_RANGE 8    // metres
 
-// Agents that are close together in one row of the spatial index. SIMD lanes past `count` repeat the first agent, and
-// their results are dropped.
+// Agents that are close together in one row of the spatial index.
 typedef struct {
-    uint32_t count;
     Ints sorted, x, z;
     Floats bottom, top, radius;
     Floats seconds; // of its stride, at most
     Floats range;   // the gap within which the agent considers another
-    Floats words[sizeof(AvoidanceInput) / sizeof(float)];
-    Floats work[BLOCK_WORDS];
+    Floats words[INPUT_WORDS];
 } Batch;
 
 typedef struct {
@@ -45,25 +42,21 @@ typedef struct {
     Vectors velocity;
     Ints authority;
     Floats speed, inverse_horizon, aligned_inverse_horizon, checked_gap;
+    Floats lag; // seconds by which its body may trail the velocity that it is given
     Neighbour neighbours[NEIGHBOURS];
     int neighbour_count; // the most that any SIMD lane has
 } Agents;
 
 #define OWN(agents, field) WORD((agents)->batch.words, field)
-#define OWN_WORK(agents, field) (agents)->batch.work[offsetof(AvoidanceWork, field) / sizeof(float)]
 
 static inline Ints stands(Ints authority) {
     return authority >> ROLE_SHIFT == ROLE_STANDS;
 }
 
-static inline void load_batch(const CrowdStep *step, const uint32_t *sorted, uint32_t count, Batch *batch) {
-    const float *inputs = (const float *)(const void *)step->scratch->avoidance.inputs.items;
-    batch->count = count;
-    Floats listed = as_floats(load_ints((const int32_t *)sorted));
-    batch->sorted = as_ints(choose(lane_numbers() < (int32_t)count, listed, as_floats((Ints){0} + (int32_t)*sorted)));
-    for (size_t word = 0; word < COUNT_OF(batch->words); word += BLOCK_WORDS)
-        load_blocks(inputs + word, sizeof(AvoidanceInput), batch->sorted, &batch->words[word]);
-    load_blocks(step->awake.work, sizeof(AvoidanceWork), batch->sorted, batch->work);
+static inline void load_batch(const CrowdStep *step, Ints sorted, Batch *batch) {
+    batch->sorted = sorted;
+    Records inputs = RECORDS_OF(step->scratch->avoidance.inputs, batch->sorted);
+    load_words(&inputs, 0, sizeof(AvoidanceInput), batch->words);
     batch->x = as_ints(WORD(batch->words, x));
     batch->z = as_ints(WORD(batch->words, z));
     batch->bottom = WORD(batch->words, bottom);
@@ -81,7 +74,7 @@ static inline void load_batch(const CrowdStep *step, const uint32_t *sorted, uin
 static inline Box box_in_range(const SpatialIndex *spatial, const Batch *batch) {
     Box box = empty_box();
     double reach = 0;
-    for (uint32_t i = 0; i < batch->count; i++) {
+    for (int i = 0; i < LANES; i++) {
         if (LANE(batch->bottom, i) > LANE(batch->top, i)) continue; // it has no neighbours
         box = box_with(box, (Point){LANE(batch->x, i), LANE(batch->z, i)});
         reach = max_of(reach, LANE(batch->range, i) + LANE(batch->radius, i));
@@ -97,7 +90,7 @@ static inline Vectors offset_to(const Batch *batch, Ints x, Ints z) {
 
 // NO_KEY or more if the candidate is out of range, is on another storey, or is the agent itself.
 static inline Floats key_of(const AvoidanceBuffers *buffers, const Batch *batch, uint32_t sorted, Floats steps) {
-    const AvoidanceInput *other = &buffers->inputs.items[sorted];
+    const AvoidanceInput *other = &buffers->inputs[sorted];
     Vectors away = {to_floats(other->x - batch->x), to_floats(other->z - batch->z)};
     Floats raised_gap = root(dots(away, away)) * (float)to_metres(1) + batch->radius - other->radius;
     Ints is_ignored =
@@ -137,9 +130,10 @@ static inline Floats checked_gap_of(const Batch *batch, Floats last_key) {
 }
 
 static inline void load_neighbour(const AvoidanceBuffers *buffers, const Batch *batch, Floats key, Neighbour *other) {
-    Floats words[BLOCK_WORDS];
+    Floats words[INPUT_WORDS];
     other->sorted = as_ints(key) & ((1 << SLOT_BITS) - 1);
-    load_blocks(buffers->inputs.items, sizeof(AvoidanceInput), other->sorted, words);
+    Records inputs = RECORDS_OF(buffers->inputs, other->sorted);
+    load_words(&inputs, 0, offsetof(AvoidanceInput, bottom), words);
     Vectors away = offset_to(batch, as_ints(WORD(words, x)), as_ints(WORD(words, z)));
     // Two agents at the same point part along x, in opposite directions.
     Vectors apart = {choose(other->sorted > batch->sorted, all(1), all(-1)), all(0)};

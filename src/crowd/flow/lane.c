@@ -1,6 +1,6 @@
 #include "crowd/flow/lane.h"
 
-#include "crowd/flow/view.h"
+#include "crowd/kernels.h"
 #include "nav/query/walk.h"
 
 #define RAY_SHARE 0.55 // of the range, that a ray runs before it bends back towards the route
@@ -35,14 +35,14 @@ static double weigh_ray(const CrowdStep *step, const Walker *walker, const Outlo
     nf_walk(mesh, &end, end_of_ray(outlook, rotate(outlook->forward, ray)));
     double metres = lay_course(step, walker, outlook, ray, end.at, &course);
     if (metres >= limit || course.length < outlook->radius || is_dearer_than_route(mesh, walker, end)) return HUGE_VAL;
-    return metres + view_kernel_of(step).delay_on(outlook, course);
+    return metres + step->scratch->kernels->view.delay_on(outlook, course);
 }
 
 LaneChoice nf_choose_lane(const CrowdStep *step, const Walker *walker, const Outlook *outlook) {
     if (outlook->seen.count == 0) return (LaneChoice){0};
     Course straight;
     lay_course(step, walker, outlook, (Vec2){1, 0}, end_of_ray(outlook, outlook->forward), &straight);
-    LaneChoice choice = {.straight_delay = view_kernel_of(step).delay_on(outlook, straight)};
+    LaneChoice choice = {.straight_delay = step->scratch->kernels->view.delay_on(outlook, straight)};
     if (choice.straight_delay < outlook->radius || is_waiting(&walker->claim)) return choice;
     Vec2 former = scale(unit_or(unit_of(walker->flow.lane), outlook->forward), STEADINESS * outlook->range);
     double left = distance_left(walker);

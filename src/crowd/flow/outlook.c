@@ -4,7 +4,7 @@
 #include "crowd/flow/front.h"
 #include "crowd/flow/lane.h"
 #include "crowd/flow/side.h"
-#include "crowd/flow/view.h"
+#include "crowd/kernels.h"
 
 #define RANGE_RADII 18    // that an agent looks ahead, besides a second's walk
 #define PAST_RADII 10     // that it looks beyond its next corner
@@ -15,34 +15,6 @@
 #define STALLING 0.05     // the share of its momentum that an agent loses with each check while it stands
 #define RIGHT_OF_WAY 15   // metres of momentum that an agent has at least, on its own side of a street
 #define FADING 0.15       // metres of momentum that an agent loses for each that it walks freely
-
-// The ground that it sees is a disc that reaches a little way behind it. It ignores walkers that are to give way to it.
-static void gather(const CrowdStep *step, const AvoidanceInput *own, Outlook *outlook) {
-    const SpatialIndex *spatial = step->context.spatial;
-    const AvoidanceInput *inputs = step->scratch->avoidance.inputs.items;
-    Vec2 middle = add(outlook->here, scale(outlook->forward, outlook->range / 3));
-    Point centre = point_of(middle);
-    Box box = box_around(middle, outlook->range * 2 / 3);
-    int64_t reach = to_units(outlook->range * 2 / 3);
-    int32_t sorted[MAX_SEEN + WIDEST_LANES];
-    uint32_t count = 0;
-    for (SortedRange rows = rows_in(spatial, box); rows.begin < rows.end; rows.begin++) {
-        for (SortedRange run = range_in(spatial, rows.begin, box); run.begin < run.end && count < MAX_SEEN;
-             run.begin++) {
-            const AvoidanceInput *other = &inputs[run.begin];
-            Point away = offset(centre, (Point){other->x, other->z});
-            bool is_near = exact_dot(away, away) < reach * reach;
-            bool stands = role_of(other) == ROLE_STANDS;
-            bool has_rank = input_priority(other) >= input_priority(own);
-            bool shares_storey = can_touch(own, other);
-            sorted[count] = (int32_t)run.begin;
-            count += (uint32_t)(is_near & shares_storey & (stands | has_rank)); // no predictor could learn a branch
-        }
-    }
-    for (uint32_t i = 0; i < WIDEST_LANES; i++) sorted[count + i] = (int32_t)(own - inputs);
-    outlook->seen.count = count;
-    view_kernel_of(step).see(outlook, inputs, own, sorted);
-}
 
 static double range_of(const Walker *walker, double radius, double ahead) {
     double walk = ahead + (walker->route.point.link.id ? walker->route.point.to_link : walker->route.point.left);
@@ -78,7 +50,7 @@ static void take_outlook(const CrowdStep *step, const Walker *walker, const Avoi
     outlook->keeps_pace = walker->order.speed > 0;
     outlook->range = range_of(walker, own->radius, length(way));
     bool looks = walker->duty.kind == DUTY_NONE && own->speed > 0 && own->radius > 0;
-    if (looks && outlook->range > NEAR_GOAL_RADII * own->radius) gather(step, own, outlook);
+    if (looks && outlook->range > NEAR_GOAL_RADII * own->radius) step->scratch->kernels->view.see(step, own, outlook);
 }
 
 // Turns a lane until the sine of its angle from the straight way, towards a side, is at least `least`. The side is 1

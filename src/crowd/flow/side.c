@@ -38,7 +38,8 @@ static void advance(const Mesh *mesh, const Routes *routes, Probe *probe, double
 static double intrusion_at(const Mesh *mesh, const Probe *probe, double radius) {
     double widest = STREET_RADII * radius;
     double far_side = room_towards(mesh, probe->location, scale(left_of(probe->heading), -widest));
-    double own_side = room_towards(mesh, probe->location, scale(left_of(probe->heading), widest));
+    if (far_side >= 0.99 * widest) return -HUGE_VAL;
+    double own_side = room_towards(mesh, probe->location, scale(left_of(probe->heading), widest - far_side));
     if (far_side + own_side >= 0.99 * widest) return -HUGE_VAL;
     double past_middle = (own_side - far_side) / 2 + radius;
     return min_of(min_of(FREE_RADII * radius - far_side, past_middle), own_side) / radius;

@@ -2,7 +2,7 @@
 // delays are for.
 #pragma once
 
-#include "base/lanes.h"
+#include "base/records.h"
 #include "crowd/flow/view.h"
 
 #define SUM_UNITS 4096.0F // in a unit, since sums must be of whole numbers
@@ -69,14 +69,58 @@ static inline Sighted load_sighted(const Seen *seen, uint32_t first) {
                      load_floats(&seen->radii[first])};
 }
 
-static inline void see(Outlook *outlook, const AvoidanceInput *inputs, const AvoidanceInput *own,
-                       const int32_t *sorted) {
+#define INPUT_FLOAT(records, field) FLOAT_FIELD(records, AvoidanceInput, field)
+
+// Which of the agents from this sorted index on are on the ground that an agent sees. It ignores walkers that are to
+// give way to it.
+static INLINED Ints are_in_view(const AvoidanceInput *inputs, Ints sorted, const AvoidanceInput *own, Point centre, float reach) {
+    Records others = RECORDS_OF(inputs, sorted);
+    Vectors away = {to_floats(as_ints(INPUT_FLOAT(others, x)) - centre.x), to_floats(as_ints(INPUT_FLOAT(others, z)) - centre.z)};
+    Ints authority = as_ints(INPUT_FLOAT(others, authority));
+    Ints has_rank = (authority & ((1 << ROLE_SHIFT) - 1)) >> PRIORITY_SHIFT >= input_priority(own) + MAX_PRIORITY;
+    Ints shares_storey = (own->bottom < INPUT_FLOAT(others, top)) & (own->top > INPUT_FLOAT(others, bottom));
+    return (dots(away, away) < reach * reach) & shares_storey & (sorted != (int32_t)(own - inputs)) &
+           (has_rank | (authority >> ROLE_SHIFT == ROLE_STANDS));
+}
+
+// The ground that it sees is a disc that reaches a little way behind it. Returns how many neighbours it has listed.
+static inline uint32_t gather(const CrowdStep *step, const AvoidanceInput *own, const Outlook *outlook, int32_t *sorted) {
+    const SpatialIndex *spatial = step->context.spatial;
+    const AvoidanceInput *inputs = step->scratch->avoidance.inputs;
+    Vec2 middle = add(outlook->here, scale(outlook->forward, outlook->range / 3));
+    Point centre = point_of(middle);
+    Box box = box_around(middle, outlook->range * 2 / 3);
+    float reach = (float)to_units(outlook->range * 2 / 3);
+    uint32_t count = 0;
+    for (SortedRange rows = rows_in(spatial, box); rows.begin < rows.end; rows.begin++) {
+        SortedRange run = range_in(spatial, rows.begin, box);
+        for (; run.begin < run.end && count < MAX_SEEN; run.begin += LANES) {
+            Ints each = lane_numbers() + (int32_t)run.begin;
+            Ints is_in_run = each < (int32_t)run.end;
+            each = choose_ints(is_in_run, each, all_ints((int32_t)run.begin));
+            uint32_t is_seen = lanes_where(is_in_run & are_in_view(inputs, each, own, centre, reach), LANES);
+            UNROLLED
+            for (uint32_t i = 0; i < LANES; i++) {
+                sorted[count] = (int32_t)(run.begin + i);
+                count += is_seen >> i & 1; // no predictor could learn a branch
+            }
+        }
+    }
+    count = count < MAX_SEEN ? count : MAX_SEEN;
+    for (uint32_t i = 0; i < LANES; i++) sorted[count + i] = (int32_t)(own - inputs);
+    return count;
+}
+
+static void see(const CrowdStep *step, const AvoidanceInput *own, Outlook *outlook) {
+    const AvoidanceInput *inputs = step->scratch->avoidance.inputs;
+    int32_t sorted[MAX_SEEN + LANES];
+    outlook->seen.count = gather(step, own, outlook, sorted);
     Ints oncoming = {0}, inside_area = {0}, opponents = {0}, is_close = {0};
     Floats contest = all(0), momentum = all(0);
     for (uint32_t first = 0; first < outlook->seen.count; first += LANES) {
-        Floats words[2 * BLOCK_WORDS];
-        load_blocks(inputs, sizeof *inputs, load_ints(&sorted[first]), words);
-        load_blocks(&inputs->bottom, sizeof *inputs, load_ints(&sorted[first]), &words[BLOCK_WORDS]);
+        Floats words[INPUT_WORDS];
+        Records records = RECORDS_OF(inputs, load_ints(&sorted[first]));
+        load_words(&records, 0, sizeof *inputs, words);
         Ints is_present = lane_numbers() < (int32_t)(outlook->seen.count - first);
         Sighted other = sight(outlook, own, words);
         other.radii = choose(is_present, other.radii, all(0));

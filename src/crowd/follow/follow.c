@@ -6,10 +6,7 @@
 
 #define CHECK_AHEAD_SECONDS 1.5 // of walking that a check of the way covers
 #define OFF_MESH 0.01           // metres from the mesh at which a host-moved agent steers back
-#define BRAKING_SHARE 0.8       // of the acceleration, leaving some for steering
 #define RETURN_SECONDS 0.25     // in which a body that is off the mesh aims to be back
-#define LEADER_DRIFT 0.5        // metres that a leader may move before its follower takes notice
-#define STALE_SHARE 0.1         // of the way that is left: a goal that has moved farther needs a new path at once
 #define PASSING_RUNOUT 0.3      // metres that an agent may overrun a goal which it only passes
 #define STRAYING 0.5            // metres into costlier terrain than its route's, at which an agent plans a way out
 #define SWEPT_OFF 2       // metres of lost ground, as through another door, after which a chosen route is in doubt
@@ -71,10 +68,8 @@ static bool has_strayed(const CrowdStep *step, const Walker *walker) {
 }
 
 // Jostling can put a wall between a walker and its next corner.
-static void check_way(const CrowdStep *step, Walker *walker, const Body *body, bool is_due) {
+static void look_along_route(const CrowdStep *step, Walker *walker, const Body *body) {
     const PassageClaim *claim = &walker->claim;
-    if (is_due || (claim->scouted == UNSCOUTED && claim->status != CLAIM_NONE)) nf_crowd_scout(step, walker, body);
-    if (!walker->lost_sight && !is_due && walker->duty.kind != DUTY_RETREAT) return;
     walker->lost_sight = false;
     double reach = max_of(2, walker->speed * CHECK_AHEAD_SECONDS);
     if (knows_queue(claim)) reach = max_of(reach, nf_crowd_scout_range(walker, body->radius));
@@ -84,6 +79,11 @@ static void check_way(const CrowdStep *step, Walker *walker, const Body *body, b
     if (walker->planning.is_chosen && lost_ground(walker) > SWEPT_OFF) raise_doubt(walker, DOUBT_OUTDATED);
     if (!nf_crowd_sees_way(step, walker, reach) || has_strayed(step, walker) || nears_sketch(walker))
         walker->planning.need = NEED_DETOUR;
+}
+
+void nf_crowd_check_way(const CrowdStep *step, Walker *walker, const Body *body) {
+    nf_crowd_scout(step, walker, body);
+    look_along_route(step, walker, body);
 }
 
 // A stopping distance counts from the goal that was given. Where that is off the navmesh, the route may go round the
@@ -149,7 +149,7 @@ static PreferredVelocity preferred_velocity(const CrowdStep *step, const Walker 
     if (is_at_dead_end(step, walker)) return (PreferredVelocity){{0}, aim->left, true};
     double pace = pace_for(step, walker, body, aim);
     if (is_waiting(&walker->claim)) return (PreferredVelocity){nf_crowd_wait(walker, body, aim, pace), aim->left, true};
-    double alignment = is_looking(walker) ? 1 : clamp(0.5 + 0.6 * dot(body->pose.facing, aim->direction), 0.1, 1);
+    double alignment = is_looking(walker) ? 1 : clamp(FACING_SHARE + FACING_GAIN * dot(body->pose.facing, aim->direction), BACKWARD_SHARE, 1);
     bool defers = (is_returning(walker) && aim->left < DEFERRING_RADII * body->radius) ||
                   (is_blocked(walker) && walker->progress.bypasses > 1);
     return (PreferredVelocity){scale(heading_for(walker, aim), pace * alignment), aim->left, defers};
@@ -162,7 +162,7 @@ static Vec2 duty_velocity(const CrowdStep *step, const Walker *walker) {
     return shorten_to(scale(way, 1 / max_of(DUTY_SECONDS, step->context.seconds)), speed);
 }
 
-PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot, bool is_due) {
+PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
     const Body *body = &step->context.entities->bodies.items[slot];
     const Body *leader = watch_leader(step, walker);
@@ -170,7 +170,8 @@ PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot, bool is_
     if (is_under_way(walker)) {
         pass_corners(&step->crowd->routes, &walker->route, walker->location.at);
         if (walker->planning.drift > 0) note_drift(walker, 0);
-        check_way(step, walker, body, is_due);
+        if (walker->claim.scouted == UNSCOUTED && walker->claim.status != CLAIM_NONE) nf_crowd_scout(step, walker, body);
+        if (walker->lost_sight || walker->duty.kind == DUTY_RETREAT) look_along_route(step, walker, body);
         Aim aim = take_aim(move_settings_of(step->crowd, walker), walker, body, leader);
         nf_crowd_check_progress(step, slot, &aim);
         preferred = preferred_velocity(step, walker, body, &aim);

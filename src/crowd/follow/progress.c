@@ -2,12 +2,7 @@
 
 #define AT_GOAL 0.03      // metres
 #define NEAR_PLACE 0.2    // metres from its rest place that are near enough for an agent that is hindered
-#define STUCK_SECONDS 5   // without progress, when a blocker or the host is the cause
-#define JAMMED_SECONDS 20 // in which nobody in its jam has got on
 #define FAILED_ESCORTS 5  // after which an agent is stuck, however well others get on round it
-#define CONFINED_RADII 4  // an agent that stays within this distance is getting nowhere
-#define MIN_PROGRESS 0.25 // metres nearer that count as progress, or a second's walk if that is less
-#define FREE 0.2          // the frustration below which a walking agent is in no jam
 
 static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body *body, const Aim *aim) {
     double near = walker->rest.status == REST_RETURNING ? NEAR_PLACE : NEAR_GOAL;
@@ -24,7 +19,7 @@ static uint8_t cause_of_being_stuck(const CrowdStep *step, const Walker *walker)
     if (is_blocked(walker) && is_confined) return NFK_CAUSE_BLOCKED;
     bool is_free = !is_hindered(walker) && !is_waiting(&walker->claim) && walker->duty.kind == DUTY_NONE;
     if (walker->mover == NFK_MOVER_HOST && is_free && is_confined) return NFK_CAUSE_HOST;
-    bool knows_no_way = seconds_jammed(step, walker) >= JAMMED_SECONDS || walker->progress.escorts > FAILED_ESCORTS;
+    bool knows_no_way = seconds_jammed(step, walker) >= HOPELESS_SECONDS || walker->progress.escorts > FAILED_ESCORTS;
     return knows_no_way ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE;
 }
 
@@ -59,7 +54,7 @@ static void stall(const CrowdStep *step, Walker *walker, const Body *body) {
 static bool makes_progress(const Walker *walker, const Body *body, const Aim *aim) {
     bool keeps_up =
         aim->leader && (aim->room < NEAR_GOAL || (!is_at_rest(body) && !is_hindered(walker) && !is_blocked(walker)));
-    return keeps_up || aim->left <= walker->progress.least_left - clamp(ordered_speed(walker), 0.01, MIN_PROGRESS);
+    return keeps_up || aim->left <= walker->progress.least_left - clamp(ordered_speed(walker), LEAST_PROGRESS, MIN_PROGRESS);
 }
 
 void nf_crowd_check_progress(const CrowdStep *step, uint32_t slot, const Aim *aim) {

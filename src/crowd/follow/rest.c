@@ -49,7 +49,7 @@ bool nf_rest_is_taken(const CrowdStep *step, uint32_t slot, Point3 place) {
     const Walker *walker = &step->crowd->walkers.items[slot];
     SpatialScan scan = scan_bodies(spatial, metres_of(place.at), own->radius);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
         uint32_t other_slot = spatial->slots.items[sorted];
         if (!covers(other, place, own, 0.95 * own->radius)) continue;
         if (is_unyielding(step, other_slot, walker)
@@ -66,7 +66,7 @@ static bool is_in_traffic(const CrowdStep *step, const AvoidanceInput *own, Poin
     double reach = PASSER_RADII * own->radius;
     SpatialScan scan = scan_bodies(step->context.spatial, metres_of(place.at), reach);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
         if (input_has_order(other) && role_of(other) >= ROLE_WALKS && covers(other, place, own, reach)) return true;
     }
     return false;
@@ -109,7 +109,7 @@ static bool is_stretch_free(const CrowdStep *step, const AvoidanceInput *own, Ve
     Vec2 here = metres_of((Point){own->x, own->z});
     SpatialScan scan = scan_bodies(step->context.spatial, here, length(way) + own->radius);
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
         Vec2 at = offset_between(own, other);
         double share = nearest_share(at, (Vec2){0}, way);
         if (share > 0 && distance(at, scale(way, share)) < own->radius + other->radius && can_touch(own, other))

@@ -31,7 +31,7 @@ static Neighbours look_around(const CrowdStep *step, uint32_t slot, Vec2 directi
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
         Vec2 way = metres_of(offset((Point){own->x, own->z}, sorted_point(spatial, sorted)));
         if (dot(way, direction) <= 0) continue;
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
         double gap = length(way) - own->radius - other->radius;
         if (!can_touch(own, other) || gap > JAM_RADII * own->radius) continue;
         if (input_has_order(other) && other->speed > 0 && input_jammed_steps(other) < found.jammed_steps)
@@ -104,7 +104,7 @@ static bool is_at_rim(const CrowdStep *step, const AvoidanceInput *own, Point go
     if (away > FARTHEST_SETTLING * own->radius) return false;
     SpatialScan scan = scan_box(step->context.spatial, box_around(metres_of(goal), away));
     for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
-        const AvoidanceInput *other = &step->scratch->avoidance.inputs.items[sorted];
+        const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
         Vec2 from_goal = metres_of(offset(goal, (Point){other->x, other->z}));
         if (dot(from_goal, from_goal) < away * away && can_touch(own, other))
             squared_radii += other->radius * other->radius;
@@ -146,6 +146,7 @@ static void consider_settling(const CrowdStep *step, uint32_t slot, uint32_t in_
 static void review(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
     const AvoidanceInput *own = avoidance_input_of(step, slot);
+    if (is_under_way(walker)) nf_crowd_check_way(step, walker, &step->context.entities->bodies.items[slot]);
     if (is_off_route(walker) || is_fixed(walker) || is_ghost(own)) {
         walker->flow.lane = (Heading){0};
         if (is_ghost(own) || is_fixed(walker)) walker->progress.hindrance = HINDRANCE_NONE;
@@ -172,18 +173,20 @@ typedef struct {
 
 static void review_share(void *data, uint32_t begin, uint32_t end) {
     const Reviews *reviews = data;
-    visit_walkers(reviews->step, &reviews->slots[begin], end - begin, sizeof(Walker), review_any);
+    for (uint32_t i = begin; i < end; i++) {
+        if (i + 2 < end) prefetch_agent(reviews->step, reviews->slots[i + 2]);
+        if (i + 1 < end) prefetch_surroundings(reviews->step, &reviews->step->crowd->walkers.items[reviews->slots[i + 1]]);
+        review_any(reviews->step, reviews->slots[i]);
+    }
 }
 
 // Those who are awake come in sorted order, in which neighbours share much of what they read.
 void nf_crowd_review(CrowdStep *step) {
-    const SpatialIndex *spatial = step->context.spatial;
     Reviews reviews = {step, ARENA_TAKE(step->context.arena, uint32_t, step->crowd->walkers.count + 1)};
     uint32_t count = 0;
     for (uint32_t i = 0; i < step->awake.count; i++) {
-        uint32_t sorted = step->awake.sorted[i];
-        reviews.slots[count] = spatial->slots.items[sorted];
-        count += step->awake.is_due[sorted];
+        reviews.slots[count] = step->awake.sorted_slots[i];
+        count += step->awake.is_due[step->awake.sorted[i]];
     }
     FOR_EACH_WITH(slot, step->crowd, WATCHFUL) {
         if (has_turn(&step->context, slot, step->check_period)) reviews.slots[count++] = slot;

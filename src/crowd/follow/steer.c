@@ -1,54 +1,16 @@
-// Steering: writes each agent's avoidance input, which holds its preferred velocity, its shape, the walls near it, and
-// how hard it pushes.
+#include "crowd/follow/steer.h"
+
 #include "crowd/follow/pile.h"
-#include "crowd/follow/progress.h"
 #include "crowd/follow/vehicles.h"
-#include "crowd/follow/visit.h"
+#include "crowd/kernels.h"
+#include "crowd/sleep.h"
 
-#define HORIZON_SECONDS 1.2 // for which a course is kept clear
-#define SHORTEST_HORIZON 0.25
 #define NARROW_HORIZON_SHARE 0.4 // the share of the horizon that is enough in a narrow passage
-#define WALL_SECONDS 0.2         // avoidance may not steer at a wall faster than would reach it in this time
-#define PUSHING 0.14             // the frustration at which an agent starts to push
-#define SETTLING_PUSHING 0.7     // the same, near a goal that is taken
-#define PUSH_RANGE 0.25          // of frustration, over which the push grows to its full force
-#define FAINT_PUSH 5e-5          // times the preferred velocity: moves nobody, but shows neighbours its direction
-#define AGE_MERIT 0.05           // metres for each second since an agent's order
-#define NEARNESS_MERIT 0.3       // metres for each that it is nearer to its goal,
-#define NEAR_METRES 30           // from so far away
-#define MERIT_STEPS 16           // in a metre
+#define SETTLING_PUSHING 0.7     // the frustration at which an agent starts to push, near a goal that is taken
 #define DUTY_COMFORT 0.2         // the share of its personal space that an agent keeps in an escort
-#define COMFORT_RADII 4          // from its goal, within which an agent gives up its personal space
-#define BOARDING_RADII 12        // likewise from a link, where a party may have to pack into a lift
+#define BOARDING_RADII 12        // from a link, within which an agent gives up its personal space to pack into a lift
 #define CYCLE_SECONDS 0.7        // in which nobody at a passage has got on
-#define HOST_LAG 0.25            // seconds that a host's physics or animation may take to follow the steering
 #define OUT_OF_THE_WAY 1e9       // a height that puts an agent on nobody's storey
-#define NO_WALL 1e9F
-
-// The route is known to be walkable, so no wall may forbid the preferred velocity itself. That would halt the agent at
-// every corner.
-static void describe_walls(const CrowdStep *step, uint32_t slot, const Walker *walker, Vec2 preferred, double speed,
-                           AvoidanceWork *work) {
-    for (int i = 0; i < NEAR_WALLS; i++) {
-        work->walls[i].x = 1;
-        work->walls[i].z = 0;
-        work->walls[i].limit = NO_WALL;
-    }
-    bool is_still = !is_under_way(walker) && is_zero(walker->avoidance.velocity);
-    if (speed == 0 || is_still) return;
-    double seconds = max_of(WALL_SECONDS, stride_seconds(step, walker));
-    double reach = speed * seconds;
-    NearWall walls[NEAR_WALLS] = {{.distance = -1}, {.distance = -1}};
-    Clearing *clearing = &step->scratch->avoidance.clearings.items[slot];
-    clearing_move_to(clearing, walker->mesh, walker->location);
-    if (!nf_clearing_walls(clearing, &step->meshes->items[walker->mesh], walker->location, reach, walls)) return;
-    if (is_opposed(&walker->claim) || has_lane(walker)) preferred = (Vec2){0}; // it has left its route
-    for (int i = 0; i < NEAR_WALLS && walls[i].distance >= 0; i++) {
-        work->walls[i].x = (float)walls[i].normal.x;
-        work->walls[i].z = (float)walls[i].normal.z;
-        work->walls[i].limit = (float)max_of(walls[i].distance / seconds, dot(preferred, walls[i].normal));
-    }
-}
 
 static Role role_for(const Walker *walker, PreferredVelocity preferred, double speed) {
     if (speed == 0) return ROLE_STANDS;
@@ -150,20 +112,14 @@ void nf_crowd_describe_sleeper(const CrowdStep *step, uint32_t slot, AvoidanceIn
     input->push_z = (float)(FAINT_PUSH * wish.z);
 }
 
-static void end_nap(const CrowdStep *step, Nap *nap) {
-    *nap = (Nap){.steps = nap->has_begun ? (uint8_t)(step->context.number - nap->moved_at - 1) : 0};
-}
-
-static void steer(const CrowdStep *step, uint32_t slot) {
+void nf_crowd_steer_one(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
-    end_nap(step, &walker->nap);
-    bool is_due = is_due_to_check(step, slot);
-    step->awake.is_due[step->context.spatial->sorted_indices.items[slot]] = is_due;
+    step->awake.is_due[step->context.spatial->sorted_indices.items[slot]] = is_due_to_check(step, slot);
     const Body *body = &step->context.entities->bodies.items[slot];
     const MoveSettings *settings = move_settings_of(step->crowd, walker);
     AvoidanceInput *input = avoidance_input_of(step, slot);
     double speed = top_speed_of(walker, body);
-    PreferredVelocity preferred = nf_crowd_follow(step, slot, is_due);
+    PreferredVelocity preferred = nf_crowd_follow(step, slot);
     if (step->with_vehicles)
         preferred.velocity = nf_crowd_mind_vehicles(step, walker, body, preferred.velocity, preferred.left);
     bool is_buried = speed > 0 && !walker->avoidance.is_clear && settings->avoids && is_in_pile(step, slot);
@@ -177,23 +133,13 @@ static void steer(const CrowdStep *step, uint32_t slot) {
     input->preferred_x = (float)preferred.velocity.x;
     input->preferred_z = (float)preferred.velocity.z;
     input->speed = (float)speed;
-    input->max_change = (float)(acceleration_of(settings) * stride_seconds(step, walker));
+    input->comfort = (float)comfort_of(step, walker, body->radius, preferred.left);
     input->inverse_horizon = (float)inverse_horizon_of(step, walker, preferred);
     input->news = news_of(walker) | (stride_steps(walker) > 1 ? NEWS_STRIDES_LONG : 0);
-
-    AvoidanceWork *work = avoidance_work_of(step, slot);
-    work->comfort = (float)comfort_of(step, walker, body->radius, preferred.left);
-    work->lag = walker->mover == NFK_MOVER_HOST ? (float)HOST_LAG : 0;
-    describe_walls(step, slot, walker, preferred.velocity, speed, work);
-}
-
-static void steer_share(void *data, uint32_t begin, uint32_t end) {
-    const CrowdStep *step = data;
-    visit_walkers(step, &step->awake.slots[begin], end - begin, sizeof(Walker), steer);
 }
 
 void nf_crowd_steer(CrowdStep *step) {
     nf_crowd_list_awake(step);
-    nf_parallel_for(step->context.tasks, step->awake.count, AGENTS_A_TASK, steer_share, step);
+    nf_parallel_for(step->context.tasks, step->awake.count, AGENTS_A_TASK, step->scratch->kernels->steer, step);
     nf_crowd_review(step);
 }

@@ -1,26 +1,47 @@
-// How steering, the review and moving go through the agents that are awake.
+// Steering, the review and moving go through agents whose records lie far apart, and ask for them ahead of time.
 #pragma once
 
 #include "base/prefetch.h"
-#include "base/tasks.h"
 #include "crowd/sleep.h"
 
-#define VISITS_AHEAD 5
+// What any of them reads of a walker ends with the status of its claim.
+static inline void prefetch_agent(const CrowdStep *step, uint32_t slot) {
+    prefetch(&step->crowd->walkers.items[slot], offsetof(Walker, claim.scouted));
+    PREFETCH(&step->context.entities->bodies.items[slot]);
+    PREFETCH(&step->scratch->avoidance.clearings.items[slot]);
+    prefetch_line(avoidance_input_of(step, slot));
+}
 
-typedef void Visit(const CrowdStep *step, uint32_t slot);
+static inline void prefetch_ground(const CrowdStep *step, const Walker *walker) {
+    if (walker->mesh != NONE) prefetch_line(&step->meshes->items[walker->mesh].polygons.items[walker->location.polygon]);
+}
 
-// `walker_bytes` is how much of each walker to prefetch.
-static inline void visit_walkers(const CrowdStep *step, const uint32_t *slots, uint32_t count, size_t walker_bytes,
-                                 Visit *visit) {
-    for (uint32_t i = 0; i < count; i++) {
-        if (i + VISITS_AHEAD < count) {
-            uint32_t coming = slots[i + VISITS_AHEAD];
-            prefetch(&step->crowd->walkers.items[coming], walker_bytes);
-            prefetch(&step->context.entities->bodies.items[coming], sizeof(Body));
-            prefetch(avoidance_input_of(step, coming), sizeof(AvoidanceInput));
-            PREFETCH(avoidance_work_of(step, coming));
-            PREFETCH(&step->scratch->avoidance.clearings.items[coming]);
-        }
-        visit(step, slots[i]);
-    }
+#define SURROUNDING_EDGES 128 // to either side of an agent's own, in the order of the mesh
+
+// A walk over the mesh learns of each polygon only from the last, so it would wait for memory at every one. Polygons
+// that are near on the ground are mostly near in memory, and asking for them all at once is much quicker.
+static inline void prefetch_surroundings(const CrowdStep *step, const Walker *walker) {
+    if (!is_under_way(walker)) return;
+    const Mesh *mesh = &step->meshes->items[walker->mesh];
+    uint32_t polygon = walker->location.polygon;
+    PREFETCH_AROUND(&mesh->edges, mesh->polygons.items[polygon].first_edge, SURROUNDING_EDGES);
+    PREFETCH_AROUND(&mesh->polygons, polygon, SURROUNDING_EDGES / 6);
+}
+
+#define AGENTS_AHEAD 12 // at which their records are asked for
+
+// The agents whose records are to be asked for. A processor drops such requests if too many come at once, so a batch
+// makes them a quarter at a time.
+typedef struct {
+    const uint32_t *next, *end;
+} Coming;
+
+static inline void prefetch_some(const CrowdStep *step, Coming *coming, uint32_t count) {
+    for (; count > 0 && coming->next < coming->end; count--) prefetch_agent(step, *coming->next++);
+}
+
+// Those that are AGENTS_AHEAD later in a list than a batch.
+static inline Coming coming_after(const uint32_t *slots, uint32_t begin, uint32_t count, uint32_t end) {
+    uint32_t first = begin + AGENTS_AHEAD < end ? begin + AGENTS_AHEAD : end;
+    return (Coming){&slots[first], &slots[first + count < end ? first + count : end]};
 }

@@ -8,8 +8,13 @@
 #define MAX_ESCORTS 32
 
 typedef struct {
+    uint32_t grade; // the greater comes first,
+    uint32_t since; // and then the older order: the step in which it began
+} Rank;
+
+typedef struct {
     nfk_agent passer;
-    uint32_t rank;         // the greater is planned first, and may take over the agents of the lesser
+    Rank rank;             // the higher is planned first, and may take over the agents of the lower
     float until;           // it has succeeded when this many metres of the passer's route are left
     float best;            // the fewest that have been left since it began
     uint16_t idle_rounds;  // since that last fell

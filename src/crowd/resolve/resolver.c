@@ -28,7 +28,7 @@
 #include "crowd/sleep.h"
 
 #define JAMMED_SECONDS 3    // in which nobody in its jam has got on, before an agent asks for an escort
-#define OVERDUE_SECONDS 180 // without progress, after which it does so however well others get on
+#define OVERDUE_SECONDS 90 // without progress, after which it does so however well others get on
 #define PASSAGE_RADII 24    // of route that an escort clears where agents cannot pass each other,
 #define OPEN_RADII 6        // and elsewhere
 #define APART_RADII 40      // between escorts on open ground
@@ -41,7 +41,7 @@
 #define ESCORT_WORK 30000   // roadmap nodes that one plan may visit
 #define ROUND_WORK 30000    // after which no further plan is begun in a round
 
-#define OVERDUE_RANK (1U << 31)
+#define OVERDUE_GRADE (1U << 31)
 
 static bool is_inside_passage(const Walker *walker) {
     return walker->claim.status != CLAIM_NONE && within(distance_left(walker), walker->claim.exit, walker->claim.entry);
@@ -52,13 +52,24 @@ static bool is_tangled(const CrowdStep *step, const Walker *walker) {
     return is_inside_passage(walker) || seconds_jammed(step, walker) >= JAMMED_SECONDS;
 }
 
+static bool is_overdue(const CrowdStep *step, const Walker *walker) {
+    return has_waited(step, walker, OVERDUE_SECONDS) && !is_returning(walker);
+}
+
 // An agent with an order outranks one that only returns to its place. A follower has less rank than others of its
 // priority, so that it cannot shut its leader in.
-static uint32_t rank_of(const CrowdStep *step, const Walker *walker) {
-    double stalled = min_of(seconds_stalled(step, walker), 1e6);
+static uint32_t grade_of(const CrowdStep *step, const Walker *walker) {
     if (is_returning(walker)) return 0;
-    if (stalled >= OVERDUE_SECONDS) return OVERDUE_RANK + (uint32_t)stalled;
-    return (uint32_t)(2 * (walker->priority + MAX_PRIORITY) + (walker->order.leader.id ? 1 : 2));
+    if (is_overdue(step, walker)) return OVERDUE_GRADE + walker->progress.overdue_steps;
+    return (uint32_t)(2 * (priority_of(walker) + MAX_PRIORITY) + (walker->order.leader.id ? 1 : 2));
+}
+
+static Rank rank_of(const CrowdStep *step, const Walker *walker) {
+    return (Rank){grade_of(step, walker), walker->order.since};
+}
+
+static bool is_above(Rank a, Rank b) {
+    return a.grade != b.grade ? a.grade > b.grade : (int32_t)(a.since - b.since) < 0;
 }
 
 // A passage is measured for the largest body that an agent may meet, and the one in its way may be smaller.
@@ -79,13 +90,13 @@ static bool needs_escort(const CrowdStep *step, const Walker *walker) {
     if (walker->order.leader.id && progress->awaited.id == walker->order.leader.id) return false;
     if (walker->speed == 0 || walker->activity == NFK_ACTIVITY_PLANNING) return false;
     if (stalled < progress->escorts * progress->escorts) return false;
+    if (is_overdue(step, walker)) return true;
     bool is_inside = is_inside_passage(walker);
     if (is_waiting(&walker->claim) && !is_inside) return seconds_jammed(step, walker) >= 4 * JAMMED_SECONDS;
     if (is_inside && !walker->claim.is_door && progress->hindrance == HINDRANCE_OPPOSED &&
         !is_waiting(&walker->claim) && !has_room_to_pass(step, walker))
         return true;
-    return seconds_jammed(step, walker) >= JAMMED_SECONDS ||
-           (stalled >= OVERDUE_SECONDS && progress->hindrance == HINDRANCE_OPPOSED);
+    return seconds_jammed(step, walker) >= JAMMED_SECONDS;
 }
 
 // In a cycle there is no head, and the agent that asked is as good as any.
@@ -112,17 +123,17 @@ static void remove_escort(Escorts *escorts, uint32_t index) {
 }
 
 // On open ground, more escorts would only stir up a crowd. So they keep apart, and overdue agents go one at a time.
-static bool must_wait_for(const CrowdStep *step, const Escort *other, uint32_t slot, uint32_t rank) {
+static bool must_wait_for(const CrowdStep *step, const Escort *other, uint32_t slot, Rank rank) {
     const Body *bodies = step->context.entities->bodies.items;
     const Walker *walker = &step->crowd->walkers.items[slot];
-    if (is_inside_passage(walker) || (rank >= OVERDUE_RANK && other->rank < OVERDUE_RANK)) return false;
+    if (is_inside_passage(walker) || (rank.grade >= OVERDUE_GRADE && other->rank.grade < OVERDUE_GRADE)) return false;
     if (!is_tangled(step, walker) && !other->evacuates) return true;
     return other->evacuates && is_near_place(bodies[slot_of(step->context.entities, other->passer)].pose.position,
                                              bodies[slot].pose.position, APART_RADII * bodies[slot].radius);
 }
 
 // A new escort goes after those of its rank, so it disturbs none of them. An overdue one never ousts another.
-static void add_escort(const CrowdStep *step, uint32_t slot, uint32_t rank) {
+static void add_escort(const CrowdStep *step, uint32_t slot, Rank rank) {
     Escorts *escorts = &step->crowd->escorts;
     const Walker *walker = &step->crowd->walkers.items[slot];
     double radius = step->context.entities->bodies.items[slot].radius;
@@ -131,7 +142,7 @@ static void add_escort(const CrowdStep *step, uint32_t slot, uint32_t rank) {
     for (uint32_t i = 0; i < escorts->count; i++) {
         const Escort *other = &escorts->items[i];
         if (other->passer.id == passer.id || must_wait_for(step, other, slot, rank)) return;
-        if (other->rank >= rank || (other->rank >= OVERDUE_RANK && other->idle_rounds > 0)) at = i + 1;
+        if (!is_above(rank, other->rank) || (other->rank.grade >= OVERDUE_GRADE && other->idle_rounds > 0)) at = i + 1;
     }
     if (at == MAX_ESCORTS || radius < MIN_RADIUS || is_blocked(walker)) return;
     if (escorts->count < MAX_ESCORTS) escorts->count++;
@@ -147,12 +158,26 @@ static bool has_passer(const CrowdStep *step, const Escort *escort) {
            distance_left(walker) > escort->until && step->context.entities->bodies.items[slot].radius >= MIN_RADIUS;
 }
 
+// The agent that has been overdue for longest, or NONE.
+static uint32_t most_overdue(const CrowdStep *step) {
+    const Walker *walkers = step->crowd->walkers.items;
+    uint32_t most = NONE;
+    FOR_EACH_WITH(slot, step->crowd, AWAKE) {
+        if (!is_overdue(step, &walkers[slot]) || !step->context.entities->bodies.items[slot].exists) continue;
+        bool is_later = most == NONE || walkers[slot].progress.overdue_steps > walkers[most].progress.overdue_steps;
+        if (is_later && needs_escort(step, &walkers[slot])) most = slot;
+    }
+    return most;
+}
+
 // Drops the escorts that have ended, begins new ones, and takes back all duties.
 static void line_up(const CrowdStep *step) {
     Escorts *escorts = &step->crowd->escorts;
     for (uint32_t i = escorts->count; i-- > 0;) {
         if (!has_passer(step, &escorts->items[i])) remove_escort(escorts, i);
     }
+    uint32_t overdue = most_overdue(step);
+    if (overdue != NONE) add_escort(step, overdue, rank_of(step, &step->crowd->walkers.items[overdue]));
     FOR_EACH_WITH(slot, step->crowd, AWAKE) {
         Walker *walker = &step->crowd->walkers.items[slot];
         if (!step->context.entities->bodies.items[slot].exists) continue;
@@ -188,10 +213,13 @@ static bool give_duties(const Evacuation *evacuation, const Escort *escort, Evac
     return is_moving;
 }
 
+static double seconds_idle(const CrowdStep *step, const Escort *escort) {
+    return escort->idle_rounds * step->check_period * step->context.seconds;
+}
+
 static bool is_given_up(const CrowdStep *step, const Escort *escort, const Walker *passer, double radius) {
-    double seconds = escort->idle_rounds * step->check_period * step->context.seconds;
     return escort->still_rounds >= STILL_ROUNDS || escort->idle_rounds == UINT16_MAX ||
-           (seconds - PATIENCE_SECONDS) * passer->speed > PATIENCE_RADII * radius;
+           (seconds_idle(step, escort) - PATIENCE_SECONDS) * passer->speed > PATIENCE_RADII * radius;
 }
 
 // Returns whether the escort goes on. One that a greater has cut across has not failed, and may begin again.
@@ -206,10 +234,10 @@ static bool plan_escort(Evacuation *evacuation, Escort *escort) {
     wake(step->crowd, slot);
     escort->idle_rounds = left < escort->best - radius ? 1 : escort->idle_rounds + 1;
     if (left < escort->best - radius) escort->best = (float)left;
-    escort->evacuates |= is_tangled(step, passer);
+    escort->evacuates |= is_tangled(step, passer) || seconds_idle(step, escort) >= PATIENCE_SECONDS;
     if (!escort->evacuates) {
         passer->duty.kind = DUTY_PASS;
-        return !is_given_up(step, escort, passer, radius);
+        return true;
     }
     if (!nf_evacuation_survey(evacuation, slot, stretch)) return false;
     evacuation->work_limit = evacuation->roadmap.work + ESCORT_WORK;
@@ -249,7 +277,8 @@ void nf_escorts_serialise(Archive *archive, Escorts *escorts) {
     nf_serialise_u32(archive, &escorts->count, MAX_ESCORTS);
     for (Escort *escort = escorts->items; escort < escorts->items + escorts->count; escort++) {
         nf_serialise_u32(archive, &escort->passer.id, UINT32_MAX);
-        nf_serialise_u32(archive, &escort->rank, UINT32_MAX);
+        nf_serialise_u32(archive, &escort->rank.grade, UINT32_MAX);
+        nf_serialise_u32(archive, &escort->rank.since, UINT32_MAX);
         nf_serialise_float(archive, &escort->until, -2 * LONGEST_ROUTE, LONGEST_ROUTE);
         nf_serialise_float(archive, &escort->best, 0, LONGEST_ROUTE);
         nf_serialise_u16(archive, &escort->idle_rounds, UINT16_MAX);

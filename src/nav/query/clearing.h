@@ -14,8 +14,8 @@ typedef struct {
     Disc inside; // lies in the polygon
     Disc open;   // has no wall in it
     uint32_t polygon;
-    uint32_t mesh : 24;
-    uint32_t wait : 8; // calls until a wide look is worth trying again
+    uint16_t mesh;
+    uint16_t wait; // calls until a wide look is worth trying again
 } Clearing;
 
 // Whether everything within `margin` lattice units of a point is in the disc.
@@ -25,10 +25,10 @@ static inline bool disc_holds(Disc disc, Point at, float margin) {
     return disc.radius > margin && x * x + z * z < (disc.radius - margin) * (disc.radius - margin);
 }
 
-// Call this with the agent's location before the two functions below. `mesh` is any number that tells meshes apart.
+// Call this with the agent's location before the two functions below. `mesh` is any 16-bit number that tells meshes apart.
 static inline void clearing_move_to(Clearing *clearing, uint32_t mesh, NavLocation location) {
     if (clearing->mesh != mesh || clearing->polygon != location.polygon)
-        *clearing = (Clearing){.mesh = mesh & 0xffffff, .polygon = location.polygon, .wait = clearing->wait};
+        *clearing = (Clearing){.mesh = (uint16_t)mesh, .polygon = location.polygon, .wait = clearing->wait};
 }
 
 // These do what nf_walk and nf_near_walls do.

@@ -7,14 +7,16 @@
 #define MAX_SLIDES 4
 
 // The edge through which the ray leaves a polygon before it reaches `to`, or null.
-static const HalfEdge *exit_edge(const Mesh *mesh, uint32_t polygon, Point from, Point to, bool *through_vertex) {
+static inline const HalfEdge *exit_edge(const Mesh *mesh, uint32_t polygon, Point from, Point to, bool *through_vertex) {
     Point direction = offset(from, to);
+    int64_t on_ray = exact_cross(direction, from);
     const HalfEdge *end = edges_end(mesh, polygon);
     const HalfEdge *edge = end - 1;
-    int64_t start_side = exact_cross(direction, offset(from, edge->at));
+    int64_t start_side = exact_cross(direction, edge->at) - on_ray;
     for (const HalfEdge *next = edges_of(mesh, polygon); next < end; edge = next++) {
-        int64_t end_side = exact_cross(direction, offset(from, next->at));
-        if (start_side <= 0 && end_side >= 0 && side(edge->at, next->at, to) < 0) {
+        int64_t end_side = exact_cross(direction, next->at) - on_ray;
+        bool spans_ray = (-start_side | end_side) >= 0; // one branch, where two would each be mispredicted
+        if (spans_ray && side(edge->at, next->at, to) < 0) {
             *through_vertex = start_side == 0 || end_side == 0;
             return edge;
         }
@@ -105,10 +107,13 @@ static void pay_for_piece(const Mesh *mesh, WalkPiece piece, void *context) {
 
 // Ends a walk at the wall `edge`. Returns true if `to` is only a graze beyond the wall, which counts as arriving.
 static bool stop_at_wall(const Mesh *mesh, const HalfEdge *edge, NavLocation *location, Point to) {
-    Point nearest = nf_nearest_in_polygon(mesh, location->polygon, to);
-    if (length(units_of(offset(nearest, to))) <= GRAZE_UNITS) {
-        location->at = nearest;
-        return true;
+    bool may_graze = (double)side(edge_end(mesh, edge), edge->at, to) <= 2 * GRAZE_UNITS * edge->length;
+    if (may_graze) {
+        Point nearest = nf_nearest_in_polygon(mesh, location->polygon, to);
+        if (length(units_of(offset(nearest, to))) <= GRAZE_UNITS) {
+            location->at = nearest;
+            return true;
+        }
     }
     Vec2 hit = edge_crossing(mesh, edge, location->at, to);
     location->at = nf_nearest_in_polygon(mesh, location->polygon, (Point){round_units(hit.x), round_units(hit.z)});

@@ -1,0 +1,9 @@
+// The kernels without SIMD.
+#include "crowd/kernels.h"
+
+#define LANES 1
+#include "crowd/kernel_table.h"
+
+const Kernels *nf_kernels_1(void) {
+    return &KERNELS;
+}
