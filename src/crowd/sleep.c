@@ -1,5 +1,6 @@
 #include "crowd/sleep.h"
 
+#include "base/tasks.h"
 #include "crowd/follow/rest.h"
 
 void nf_crowd_sort(CrowdStep *step, SpatialIndex *spatial) {
@@ -71,19 +72,45 @@ void nf_crowd_consider_sleep(const CrowdStep *step, uint32_t slot) {
         step->crowd->wakefulness.items[slot] = SETTLING | (can_move && nf_rest_awaits_room(walker) ? WATCHFUL : 0);
 }
 
-void nf_crowd_wake_pressed(const CrowdStep *step, uint32_t slot) {
-    const AvoidanceInput *own = avoidance_input_of(step, slot);
-    if (own->pressing_gap == PRESSES_NOBODY) return;
-    const SpatialIndex *spatial = step->context.spatial;
-    double reach = own->radius + own->pressing_gap;
-    SpatialScan scan = scan_bodies(spatial, metres_of((Point){own->x, own->z}), max_of(reach, 0));
-    for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
+static SpatialScan scan_pressed(const CrowdStep *step, const AvoidanceInput *own) {
+    double reach = max_of(own->radius + own->pressing_gap, 0);
+    return scan_bodies(step->context.spatial, metres_of((Point){own->x, own->z}), reach);
+}
+
+// The slot of the next sleeper on whom an agent presses, or NONE.
+static uint32_t next_pressed(const CrowdStep *step, const AvoidanceInput *own, SpatialScan *scan) {
+    for (uint32_t sorted = next_in_scan(scan); sorted != NONE; sorted = next_in_scan(scan)) {
         const AvoidanceInput *other = &step->scratch->avoidance.inputs[sorted];
-        uint8_t *wakefulness = &step->crowd->wakefulness.items[spatial->slots.items[sorted]];
-        if (*wakefulness & AWAKE || role_of(other) != ROLE_STANDS || other->speed == 0) continue;
-        if (can_touch(own, other) && length(offset_between(own, other)) < reach + other->radius)
-            *wakefulness = AWAKE;
+        uint32_t slot = step->context.spatial->slots.items[sorted];
+        if (is_awake(step->crowd, slot) || role_of(other) != ROLE_STANDS || other->speed == 0) continue;
+        double reach = own->radius + own->pressing_gap + other->radius;
+        if (can_touch(own, other) && length(offset_between(own, other)) < reach) return slot;
     }
+    return NONE;
+}
+
+static uint32_t list_wakers(void *data, uint32_t begin, uint32_t end, uint32_t *wakers) {
+    const CrowdStep *step = data;
+    uint32_t count = 0;
+    for (const uint32_t *slot = &step->awake.eventful[begin]; slot < &step->awake.eventful[end]; slot++) {
+        const AvoidanceInput *own = avoidance_input_of(step, *slot);
+        if (own->pressing_gap == PRESSES_NOBODY) continue;
+        SpatialScan scan = scan_pressed(step, own);
+        if (next_pressed(step, own, &scan) != NONE) wakers[count++] = *slot;
+    }
+    return count;
+}
+
+// Most of those who are pressed on are awake already, so threads first find the few agents that have anyone to wake.
+void nf_crowd_wake_pressed(CrowdStep *step) {
+    uint32_t *wakers = ARENA_TAKE(step->context.arena, uint32_t, step->awake.eventful_count);
+    uint32_t count = nf_parallel_select(step->context.tasks, step->awake.eventful_count, AGENTS_A_TASK, list_wakers, step, wakers);
+    for (uint32_t i = 0; i < count; i++) {
+        const AvoidanceInput *own = avoidance_input_of(step, wakers[i]);
+        SpatialScan scan = scan_pressed(step, own);
+        for (uint32_t slot; (slot = next_pressed(step, own, &scan)) != NONE;) wake(step->crowd, slot);
+    }
+    nf_arena_give_back(step->context.arena, wakers);
 }
 
 void nf_crowd_unsettle(Crowd *crowd, SpatialIndex *spatial) {

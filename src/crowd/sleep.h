@@ -63,8 +63,8 @@ void nf_crowd_describe_sleeper(const CrowdStep *step, uint32_t slot, AvoidanceIn
 // For an agent that has neither moved nor turned in this step. It changes only that agent.
 void nf_crowd_consider_sleep(const CrowdStep *step, uint32_t slot);
 
-// Wakes those on whom an agent that has just moved presses.
-void nf_crowd_wake_pressed(const CrowdStep *step, uint32_t slot);
+// Wakes those on whom the agents that have just moved press.
+void nf_crowd_wake_pressed(CrowdStep *step);
 
 // Has the next step write the index and the inputs afresh, after a load or a restore.
 void nf_crowd_unsettle(Crowd *crowd, SpatialIndex *spatial);

@@ -78,5 +78,5 @@ void nf_crowd_avoid_and_move(CrowdStep *step) {
     AwakeAgents *awake = &step->awake;
     awake->eventful_count = nf_parallel_select(step->context.tasks, awake->count, AGENTS_A_TASK,
                                                step->scratch->kernels->avoid_and_move, step, awake->eventful);
-    for (uint32_t i = 0; i < awake->eventful_count; i++) nf_crowd_wake_pressed(step, awake->eventful[i]);
+    nf_crowd_wake_pressed(step);
 }
