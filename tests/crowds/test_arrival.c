@@ -73,10 +73,17 @@ static void so_do_they_with_low_detail(void **state) {
     assert_int_equal(count_failures(true), 0);
 }
 
+// In these, goals never end, and a maze's traffic drives the same agents up and down it unless older orders outrank it.
+static void endless_traffic_starves_nobody(void **state) {
+    static const uint64_t seeds[] = {501369, 502617};
+    for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) assert_true(is_solved(seeds[i], false));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_arrive_without_touching),
         cmocka_unit_test(so_do_they_with_low_detail),
+        cmocka_unit_test(endless_traffic_starves_nobody),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

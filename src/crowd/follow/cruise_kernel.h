@@ -161,7 +161,7 @@ static INLINED void judge_progress(const Lineup *lineup, const Aims *aims, Ints 
 static INLINED Ints authorities_of(const CrowdStep *step, const Lineup *lineup, const Aims *aims) {
     uint32_t now = (uint32_t)step->context.number;
     double each_step = AGE_MERIT * MERIT_STEPS * step->context.seconds;
-    double shared = each_step * now - (double)((int64_t)(each_step * now) & ~(int64_t)MERIT_MASK) + 4 * (MERIT_MASK + 1);
+    double shared = each_step * now - (double)((int64_t)(each_step * now) & ~(int64_t)MERIT_MASK) + MERIT_BIAS;
     Floats age = to_floats((int32_t)(now & INT32_MAX) - (WALKER_INT(lineup, order.since) & INT32_MAX));
     Floats metres = WALKER_FLOAT(lineup, flow.momentum) - (float)NEARNESS_MERIT * min(aims->left, all(NEAR_METRES));
     Ints merit = truncated(metres * (float)MERIT_STEPS + min(age * (float)each_step, all(1e9F)) - (float)shared) & MERIT_MASK;

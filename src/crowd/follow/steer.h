@@ -12,6 +12,7 @@
 #define NEARNESS_MERIT 0.3       // metres for each that it is nearer to its goal,
 #define NEAR_METRES 30           // from so far away
 #define MERIT_STEPS 16           // in a metre
+#define MERIT_BIAS (MERIT_MASK + 1) // a whole wrap, which makes merit negative, so that it always rounds one way
 #define COMFORT_RADII 4          // from its goal, within which an agent gives up its personal space
 
 // Begins the stride of an agent that may have napped.
