@@ -28,7 +28,8 @@ static inline void prefetch(const void *block, size_t bytes) {
 #define PREFETCH(item) prefetch(item, sizeof *(item))
 
 // Asks for the items of an array that are within `reach` of one.
-static inline void prefetch_around(const void *items, size_t item_size, uint32_t count, uint32_t index, uint32_t reach) {
+static inline void prefetch_around(const void *items, size_t item_size, uint32_t count, uint32_t index,
+                                   uint32_t reach) {
     uint32_t first = index > reach ? index - reach : 0;
     uint32_t end = count - index > reach ? index + reach : count;
     prefetch((const char *)items + first * item_size, (end - first) * item_size);

@@ -186,7 +186,8 @@ static inline Ints signed_short(Ints bits) {
 
 // Fields in the words of a struct that is being changed.
 #define WORD_OF(words, Type, field) (words)[offsetof(Type, field) / sizeof(float)]
-#define PART_OF(words, Type, field) part_of(WORD_OF(words, Type, field), offsetof(Type, field), FIELD_BYTES(Type, field))
+#define PART_OF(words, Type, field) \
+    part_of(WORD_OF(words, Type, field), offsetof(Type, field), FIELD_BYTES(Type, field))
 #define SET_PART(words, Type, field, value) \
     (WORD_OF(words, Type, field) = \
          with_part(WORD_OF(words, Type, field), offsetof(Type, field), FIELD_BYTES(Type, field), value))

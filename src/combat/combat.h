@@ -159,13 +159,13 @@ static inline bool has_use_for_weapon(const Fighter *fighter) {
 typedef struct {
     Vec3 point;
     double height; // of the muzzle, in metres above the shooter's feet
-} Aim;
+} ShotAim;
 
 // What a fighter has done in a step that concerns others, in this order.
 typedef struct {
     bool obeys; // it fires at the point that it was ordered to
     bool winds_up, fires;
-    Aim aim; // if it fires
+    ShotAim aim; // if it fires
 } WeaponUse;
 
 // One step of turning to the target, winding up and firing. It changes only that fighter, so any thread may run it.

@@ -38,7 +38,7 @@ typedef enum { LINE_CLEAR, LINE_BLOCKED_BY_AGENT, LINE_BLOCKED_BY_LEVEL } LineOf
 
 // An agent aims at its target's chest, or else at whichever part it can see: the head, or one side. It does not try to
 // squeeze a shot past another agent. This sets the aim's point, for the height that it has.
-static LineOfFire aim_at_a_part(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, Aim *aim) {
+static LineOfFire aim_at_a_part(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, ShotAim *aim) {
     const Body *body = &step->context->entities->bodies.items[slot];
     const Body *other = &step->context->entities->bodies.items[target];
     const Weapon *weapon = weapon_of(step->combat, &step->combat->fighters.items[slot]);
@@ -55,7 +55,7 @@ static LineOfFire aim_at_a_part(const CombatStep *step, uint32_t slot, Vec3 feet
 }
 
 // An agent raises its weapon to fire over low cover, but not over another agent.
-static bool find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, Aim *aim) {
+static bool find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target, ShotAim *aim) {
     NF_ASSERT(fighter_at(step->combat, slot) && target != slot);
     const Body *body = &step->context->entities->bodies.items[slot];
     const Weapon *weapon = weapon_of(step->combat, &step->combat->fighters.items[slot]);
@@ -67,13 +67,14 @@ static bool find_aim(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t 
 }
 
 bool nf_has_line_of_fire(const CombatStep *step, uint32_t slot, Vec3 feet, uint32_t target) {
-    Aim aim;
+    ShotAim aim;
     return find_aim(step, slot, feet, target, &aim);
 }
 
 // Moves the aim to where the shot would meet a target that kept its velocity. The aim stays if the shot could never
 // catch up, or would meet a wall first. A projectile spends its first step at the muzzle, while the target moves on.
-static Aim lead_aim(const CombatStep *step, const Weapon *weapon, const Body *body, const Body *other, Aim aim) {
+static ShotAim lead_aim(const CombatStep *step, const Weapon *weapon, const Body *body, const Body *other,
+                        ShotAim aim) {
     if (weapon->lead == 0 || weapon->projectile_speed == 0) return aim;
     Vec3 muzzle = muzzle_of(step, weapon, body->pose, aim.height);
     Vec3 velocity = at_height(scale(widen(other->velocity), weapon->lead), 0);
@@ -85,7 +86,7 @@ static Aim lead_aim(const CombatStep *step, const Weapon *weapon, const Body *bo
     double seconds = (receding + sqrt(receding * receding + gain * dot3(gap, gap))) / gain;
     if (seconds * weapon->projectile_speed > 2 * (weapon->range + other->radius)) return aim;
     Vec3 led = add3(start, scale3(velocity, seconds));
-    return nf_cast_ray(step->obstructions, RAY_SHOT, muzzle, led).share < 1 ? aim : (Aim){led, aim.height};
+    return nf_cast_ray(step->obstructions, RAY_SHOT, muzzle, led).share < 1 ? aim : (ShotAim){led, aim.height};
 }
 
 // Turns a direction at random, evenly over the cross-section of a cone of half-angle `spread`.
@@ -97,7 +98,7 @@ static Vec3 apply_spread(Random *random, Vec3 direction, double spread) {
     return add3(scale3(direction, tilt.x), scale3(off, tilt.z));
 }
 
-static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, Aim aim) {
+static void launch(const CombatStep *step, uint32_t slot, const Weapon *weapon, ShotAim aim) {
     StepContext *context = step->context;
     const Body *body = &context->entities->bodies.items[slot];
     Vec3 muzzle = muzzle_of(step, weapon, body->pose, aim.height);
@@ -159,7 +160,7 @@ static void attack(const CombatStep *step, uint32_t slot, uint32_t target, Vec2 
     }
     if (!is_time_to_act(context, fighter, weapon) || !is_aimed(body->pose.facing, to_target, turning)) return;
     NF_ASSERT(!fighter->blocked || !fighter->winding_up);
-    Aim aim;
+    ShotAim aim;
     fighter->blocked = !find_aim(step, slot, body->pose.position, target, &aim);
     if (fighter->blocked) {
         fighter->winding_up = fighter->released = false;
@@ -198,7 +199,7 @@ Vec2f nf_combat_use_weapon(const CombatStep *step, uint32_t slot, Turning turnin
     return narrow(to_target);
 }
 
-static void fire(const CombatStep *step, uint32_t slot, const Weapon *weapon, Aim aim, nfk_agent target) {
+static void fire(const CombatStep *step, uint32_t slot, const Weapon *weapon, ShotAim aim, nfk_agent target) {
     bool by_host = step->combat->rules.host_combat;
     nf_post_event(step->context, slot,
                   (Event){.type = by_host ? NFK_EVENT_WANTS_TO_FIRE : NFK_EVENT_FIRED, .other = target});
@@ -210,7 +211,7 @@ void nf_combat_report_use(const CombatStep *step, uint32_t slot, const WeaponUse
     const Weapon *weapon = weapon_of(step->combat, fighter);
     if (use->obeys) {
         double height = muzzle_height_of(weapon, &step->context->entities->bodies.items[slot]);
-        fire(step, slot, weapon, (Aim){metres_of3(fighter->point), height}, (nfk_agent){0});
+        fire(step, slot, weapon, (ShotAim){metres_of3(fighter->point), height}, (nfk_agent){0});
     }
     if (use->winds_up) nf_post_event(step->context, slot, (Event){.type = NFK_EVENT_WIND_UP, .other = fighter->target});
     if (use->fires) fire(step, slot, weapon, use->aim, fighter->target);

@@ -86,11 +86,11 @@ typedef struct {
 
 // The agents that are steered and moved in a step. The lists are in the arena from steering until events are posted.
 typedef struct {
-    uint32_t *slots;     // in the order in which they are steered
-    bool *is_due;        // to be reviewed, by sorted index; steering sets it
-    uint32_t *sorted;    // rising
+    uint32_t *slots;        // in the order in which they are steered
+    bool *is_due;           // to be reviewed, by sorted index; steering sets it
+    uint32_t *sorted;       // rising
     uint32_t *sorted_slots; // likewise
-    uint32_t *eventful; // the slots of those that press on others, or have an event; moving lists them
+    uint32_t *eventful;     // the slots of those that press on others, or have an event; moving lists them
     uint32_t count, eventful_count;
 } AwakeAgents;
 

@@ -30,7 +30,8 @@ static bool reserve_inputs(const Memory *memory, AvoidanceBuffers *buffers, uint
     if (!ARRAY_RESIZE(memory, &buffers->input_storage, slot_count + 1)) return false;
     char *former = (char *)buffers->input_storage.items + lead;
     buffers->inputs = start_of_line(buffers->input_storage.items);
-    if (count > 0 && (char *)buffers->inputs != former) memmove(buffers->inputs, former, (count - 1) * sizeof(AvoidanceInput));
+    if (count > 0 && (char *)buffers->inputs != former)
+        memmove(buffers->inputs, former, (count - 1) * sizeof(AvoidanceInput));
     return true;
 }
 

@@ -65,9 +65,9 @@ void nf_crowd_consider_sleep(const CrowdStep *step, uint32_t slot) {
     const AvoidanceInput *input = avoidance_input_of(step, slot);
     if (!is_unoccupied(step->crowd, slot)) return;
     bool can_move = walker->mesh != NONE && !step->context.entities->bodies.items[slot].dead;
-    bool is_calm = input->preferred_x == 0 && input->preferred_z == 0 &&
-                   walker->avoidance.is_clear && is_zero(walker->avoidance.shove) &&
-                   walker->avoidance.frustration == 0 && nf_rest_has_calmed(step, walker);
+    bool is_calm = input->preferred_x == 0 && input->preferred_z == 0 && walker->avoidance.is_clear &&
+                   is_zero(walker->avoidance.shove) && walker->avoidance.frustration == 0 &&
+                   nf_rest_has_calmed(step, walker);
     if (is_calm || !can_move)
         step->crowd->wakefulness.items[slot] = SETTLING | (can_move && nf_rest_awaits_room(walker) ? WATCHFUL : 0);
 }
@@ -104,7 +104,8 @@ static uint32_t list_wakers(void *data, uint32_t begin, uint32_t end, uint32_t *
 // Most of those who are pressed on are awake already, so threads first find the few agents that have anyone to wake.
 void nf_crowd_wake_pressed(CrowdStep *step) {
     uint32_t *wakers = ARENA_TAKE(step->context.arena, uint32_t, step->awake.eventful_count);
-    uint32_t count = nf_parallel_select(step->context.tasks, step->awake.eventful_count, AGENTS_A_TASK, list_wakers, step, wakers);
+    uint32_t count =
+        nf_parallel_select(step->context.tasks, step->awake.eventful_count, AGENTS_A_TASK, list_wakers, step, wakers);
     for (uint32_t i = 0; i < count; i++) {
         const AvoidanceInput *own = avoidance_input_of(step, wakers[i]);
         SpatialScan scan = scan_pressed(step, own);

@@ -10,9 +10,9 @@
 #include "navfolk/event.h"
 
 #define MAX_PRIORITY 1000
-#define MAX_ACCELERATION 1e6 // m/s²
-#define MAX_TURN_RATE 1e4    // radians a second
-#define USUAL_ACCELERATION 8 // m/s², for an agent that is given none,
+#define MAX_ACCELERATION 1e6  // m/s²
+#define MAX_TURN_RATE 1e4     // radians a second
+#define USUAL_ACCELERATION 8  // m/s², for an agent that is given none,
 #define SPEEDING_SECONDS 0.25 // or enough to reach its speed in this time
 
 #define TRACED_LENGTH 40 // metres of a rough route that are traced at a time, besides a second's walk
@@ -184,7 +184,8 @@ typedef struct {
 } Walker;
 
 static inline double acceleration_of(const MoveSettings *move_settings) {
-    return move_settings->acceleration > 0 ? move_settings->acceleration : max_of(USUAL_ACCELERATION, move_settings->speed / SPEEDING_SECONDS);
+    return move_settings->acceleration > 0 ? move_settings->acceleration
+                                           : max_of(USUAL_ACCELERATION, move_settings->speed / SPEEDING_SECONDS);
 }
 
 static inline bool is_stranded(const Walker *walker) {

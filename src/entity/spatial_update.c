@@ -110,6 +110,7 @@ double nf_spatial_large_radius(const SpatialIndex *spatial, Box box) {
 void nf_spatial_update(SpatialIndex *spatial, const Entities *entities, const uint32_t *slots, uint32_t count,
                        SortedRecords records, Arena *arena) {
     if (count == 0 && spatial->count > 0) return;
+    if (count == entities->bodies.count) spatial->count = 0; // none stays, so there is nothing to merge with
     const Body *bodies = entities->bodies.items;
     SpatialSort sort = nf_spatial_begin(arena, entities->bodies.count);
     Run *runs = ARENA_TAKE(arena, Run, entities->bodies.count);

@@ -9,8 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "crowd/kernels.h"
 #include "base/random.h"
+#include "crowd/kernels.h"
 #include "everything.h"
 #include "world/world.h" // the SIMD width is no part of the API
 

@@ -49,8 +49,8 @@ typedef struct {
         float comfort;      // the share of the usual personal space that it wants
         float pressing_gap; // once it has moved: within which those who stand must heed it, or PRESSES_NOBODY
     };
-    float inverse_horizon;          // one over the seconds for which it keeps its course clear
-    int32_t news;                   // for the review, which may not read what other threads write: see NEWS_
+    float inverse_horizon; // one over the seconds for which it keeps its course clear
+    int32_t news;          // for the review, which may not read what other threads write: see NEWS_
 } AvoidanceInput;
 
 static inline Role role_of(const AvoidanceInput *input) {
@@ -93,7 +93,7 @@ static inline Vec2 offset_between(const AvoidanceInput *from, const AvoidanceInp
 #define WORD(words, field) (words)[offsetof(AvoidanceInput, field) / sizeof(float)]
 
 typedef struct {
-    AvoidanceInput *inputs; // by sorted index, each in one cache line; a sleeper's lasts from step to step
+    AvoidanceInput *inputs;              // by sorted index, each in one cache line; a sleeper's lasts from step to step
     ARRAY(AvoidanceInput) input_storage; // which holds them
-    ARRAY(Clearing) clearings;    // by slot; emptied whenever a mesh changes
+    ARRAY(Clearing) clearings;           // by slot; emptied whenever a mesh changes
 } AvoidanceBuffers;

@@ -17,7 +17,7 @@
 #define DENSE_HORIZON 0.06F   // seconds: the horizon in a dense crowd, where no course stays clear for longer
 #define PRESSING_SECONDS 1.2F // of its push or velocity, within which an agent wakes others,
 #define PRESSING_RADII 0.5F   // besides this many of its radii
-#define HOST_LAG 0.25F // seconds that a host's physics or animation may take to follow the steering
+#define HOST_LAG 0.25F        // seconds that a host's physics or animation may take to follow the steering
 #define BATCH_SPAN 24         // of sorted indices
 #define LOOSE_GAP 3.3F        // radii to the third nearest neighbour, below which the horizon starts to shrink
 
@@ -207,6 +207,7 @@ static uint32_t avoid_and_move(void *data, uint32_t begin, uint32_t end, uint32_
     const CrowdStep *step = data;
     const uint32_t *slots = step->awake.sorted_slots;
     uint32_t kept = 0;
+    prefetch_first(step, slots, begin, end);
     while (begin < end) {
         uint32_t count = count_in_batch(step->context.spatial, &step->awake.sorted[begin], end - begin);
         Coming coming = coming_after(slots, begin, count, end);

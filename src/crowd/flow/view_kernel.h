@@ -73,9 +73,11 @@ static inline Sighted load_sighted(const Seen *seen, uint32_t first) {
 
 // Which of the agents from this sorted index on are on the ground that an agent sees. It ignores walkers that are to
 // give way to it.
-static INLINED Ints are_in_view(const AvoidanceInput *inputs, Ints sorted, const AvoidanceInput *own, Point centre, float reach) {
+static INLINED Ints are_in_view(const AvoidanceInput *inputs, Ints sorted, const AvoidanceInput *own, Point centre,
+                                float reach) {
     Records others = RECORDS_OF(inputs, sorted);
-    Vectors away = {to_floats(as_ints(INPUT_FLOAT(others, x)) - centre.x), to_floats(as_ints(INPUT_FLOAT(others, z)) - centre.z)};
+    Vectors away = {to_floats(as_ints(INPUT_FLOAT(others, x)) - centre.x),
+                    to_floats(as_ints(INPUT_FLOAT(others, z)) - centre.z)};
     Ints authority = as_ints(INPUT_FLOAT(others, authority));
     Ints has_rank = (authority & ((1 << ROLE_SHIFT) - 1)) >> PRIORITY_SHIFT >= input_priority(own) + MAX_PRIORITY;
     Ints shares_storey = (own->bottom < INPUT_FLOAT(others, top)) & (own->top > INPUT_FLOAT(others, bottom));
@@ -84,7 +86,8 @@ static INLINED Ints are_in_view(const AvoidanceInput *inputs, Ints sorted, const
 }
 
 // The ground that it sees is a disc that reaches a little way behind it. Returns how many neighbours it has listed.
-static inline uint32_t gather(const CrowdStep *step, const AvoidanceInput *own, const Outlook *outlook, int32_t *sorted) {
+static inline uint32_t gather(const CrowdStep *step, const AvoidanceInput *own, const Outlook *outlook,
+                              int32_t *sorted) {
     const SpatialIndex *spatial = step->context.spatial;
     const AvoidanceInput *inputs = step->scratch->avoidance.inputs;
     Vec2 middle = add(outlook->here, scale(outlook->forward, outlook->range / 3));

@@ -1,13 +1,13 @@
-// Cruising. In most steps an agent just walks on at its pace: it has no corner to pass, nothing to brake for and no turn to wait for. This kernel steers such agents with one in each SIMD lane, by the rules of follow.c,
-// progress.c and steer.c, and hands every other agent to those. tests/core/test_cruising.c holds the two to the same
-// results.
+// Cruising. In most steps an agent just walks on at its pace: it has no corner to pass, nothing to brake for and no
+// turn to wait for. This kernel steers such agents with one in each SIMD lane, by the rules of follow.c, progress.c and
+// steer.c, and hands every other agent to those. tests/core/test_cruising.c holds the two to the same results.
 #pragma once
 
 #include "crowd/follow/lineup.h"
 #include "crowd/follow/steer.h"
 
-#define SIDE_ERROR 1e-6F  // of a cross product in floats, as a share of its terms
-#define LONG_WAIT 60000   // steps, near which the counters of progress stop
+#define SIDE_ERROR 1e-6F // of a cross product in floats, as a share of its terms
+#define LONG_WAIT 60000  // steps, near which the counters of progress stop
 
 // Where each agent is, and where it heads, in metres.
 typedef struct {
@@ -35,7 +35,8 @@ static INLINED Ints walk_undisturbed(const Lineup *lineup) {
            (WALKER_INT(lineup, route.ahead) != (int32_t)NONE) & (WALKER_INT(lineup, avoidance.is_clear) != 0) &
            (WALKER_INT(lineup, progress.hindrance) != HINDRANCE_BLOCKED) &
            (WALKER_FLOAT(lineup, planning.drift) == 0.0F) & (WALKER_FLOAT(lineup, speed) > 0.0F) &
-           (FLOAT_FIELD(lineup->bodies, Body, stoop) == 0.0F) & (INT_FIELD(lineup->settings, MoveSettings, avoids) != 0);
+           (FLOAT_FIELD(lineup->bodies, Body, stoop) == 0.0F) &
+           (INT_FIELD(lineup->settings, MoveSettings, avoids) != 0);
 }
 
 // Whether no agent could be found stuck after this stride.
@@ -54,7 +55,8 @@ static INLINED Ints keep_their_points(const Lineup *lineup, Vectors way) {
     Floats turn = to_floats(signed_short(WALKER_INT(lineup, route.point.turn)));
     Floats error = SIDE_ERROR * (magnitudes(way.x * on.z) + magnitudes(way.z * on.x));
     Ints is_before = (crosses(way, on) * turn > error) & (dots(way, way) > (float)(2 * ON_POINT * ON_POINT));
-    Ints is_entry = (WALKER_INT(lineup, route.point.link.id) != 0) & (WALKER_FLOAT(lineup, route.point.to_link) == 0.0F);
+    Ints is_entry =
+        (WALKER_INT(lineup, route.point.link.id) != 0) & (WALKER_FLOAT(lineup, route.point.to_link) == 0.0F);
     return (is_before | (WALKER_INT(lineup, route.point.next) == (int32_t)NONE)) & (is_entry == 0);
 }
 
@@ -80,10 +82,12 @@ static INLINED Ints watch_leaders(const CrowdStep *step, const Lineup *lineup, c
     Vectors drift = metres_between(WALKER_INT(lineup, order.goal.at.x), WALKER_INT(lineup, order.goal.at.z), x, z);
     Floats rise = DOUBLE_FIELD(leaders, Body, pose.position.y) -
                   to_floats(WALKER_INT(lineup, order.goal.y)) * (float)to_metres(1);
-    Floats allowed = max(all(LEADER_DRIFT), (float)STALE_SHARE * (lengths(*way) + WALKER_FLOAT(lineup, route.point.left)));
+    Floats allowed =
+        max(all(LEADER_DRIFT), (float)STALE_SHARE * (lengths(*way) + WALKER_FLOAT(lineup, route.point.left)));
     Ints is_last_leg = WALKER_INT(lineup, route.point.next) == (int32_t)NONE;
     *way = choose_vectors(aims->follows & is_last_leg, metres_between(aims->x, aims->z, x, z), *way);
-    *stop_distance += choose(aims->follows, DOUBLE_FIELD(leaders, Body, radius) + aims->radius + (float)FOLLOWING_GAP, all(0));
+    *stop_distance +=
+        choose(aims->follows, DOUBLE_FIELD(leaders, Body, radius) + aims->radius + (float)FOLLOWING_GAP, all(0));
     return (aims->follows == 0) | ((slots != lineup->slots) & (WALKER_INT(lineup, order.falls_short) == 0) &
                                    (SURELY * (dots(drift, drift) + rise * rise) < allowed * allowed));
 }
@@ -116,8 +120,10 @@ static INLINED Ints take_aims(const CrowdStep *step, const Lineup *lineup, Aims 
 static INLINED Vectors preferred_velocities(const Lineup *lineup, const Aims *aims) {
     Vectors lane = {to_floats(signed_short(WALKER_INT(lineup, flow.lane.x))),
                     to_floats(signed_short(WALKER_INT(lineup, flow.lane.z)))};
-    Vectors heading = choose_vectors(dots(lane, aims->direction) > 0.0F, times(lane, all(1.0F / INT16_MAX)), aims->direction);
-    Floats alignment = clamped((float)FACING_SHARE + (float)FACING_GAIN * dots(facings_of(lineup), aims->direction), (float)BACKWARD_SHARE, 1);
+    Vectors heading =
+        choose_vectors(dots(lane, aims->direction) > 0.0F, times(lane, all(1.0F / INT16_MAX)), aims->direction);
+    Floats alignment = clamped((float)FACING_SHARE + (float)FACING_GAIN * dots(facings_of(lineup), aims->direction),
+                               (float)BACKWARD_SHARE, 1);
     return times(heading, aims->pace * choose(are_zero(WALKER_VECTOR(lineup, look)), alignment, all(1)));
 }
 
@@ -132,8 +138,10 @@ static INLINED void count_stalls(const Lineup *lineup, const Aims *aims, Floats 
     Ints is_free = breaks_out & (WALKER_FLOAT(lineup, avoidance.frustration) < (float)FREE);
     SET_PART(progress, Progress, stall_centre.x, choose_ints(breaks_out, aims->x, centre_x));
     SET_PART(progress, Progress, stall_centre.z, choose_ints(breaks_out, aims->z, centre_z));
-    SET_PART(progress, Progress, confined_steps, choose_ints(breaks_out, (Ints){0}, PART_OF(progress, Progress, confined_steps)) + lineup->steps);
-    SET_PART(progress, Progress, jammed_steps, choose_ints(is_free, (Ints){0}, PART_OF(progress, Progress, jammed_steps) + lineup->steps));
+    SET_PART(progress, Progress, confined_steps,
+             choose_ints(breaks_out, (Ints){0}, PART_OF(progress, Progress, confined_steps)) + lineup->steps);
+    SET_PART(progress, Progress, jammed_steps,
+             choose_ints(is_free, (Ints){0}, PART_OF(progress, Progress, jammed_steps) + lineup->steps));
     SET_PART(progress, Progress, overdue_steps, PART_OF(progress, Progress, overdue_steps) + lineup->steps);
     SET_PART(progress, Progress, stalled_steps, stalled + lineup->steps);
 }
@@ -152,9 +160,11 @@ static INLINED void judge_progress(const Lineup *lineup, const Aims *aims, Ints 
     Vectors velocity = {FLOAT_FIELD(lineup->bodies, Body, velocity.x), FLOAT_FIELD(lineup->bodies, Body, velocity.z)};
     Ints keeps_up = aims->follows & (dots(velocity, velocity) >= (float)(RESTING * RESTING)) &
                     (WALKER_FLOAT(lineup, avoidance.frustration) <= (float)HINDERED);
-    Ints gains = keeps_up | (aims->left <= WORD_OF(progress, Progress, least_left) - clamped(aims->pace, (float)LEAST_PROGRESS, MIN_PROGRESS));
+    Ints gains = keeps_up | (aims->left <= WORD_OF(progress, Progress, least_left) -
+                                               clamped(aims->pace, (float)LEAST_PROGRESS, MIN_PROGRESS));
     UNROLLED
-    for (size_t i = 0; i < PROGRESS_WORDS; i++) progress[i] = choose(cruises, choose(gains, gaining[i], stalling[i]), progress[i]);
+    for (size_t i = 0; i < PROGRESS_WORDS; i++)
+        progress[i] = choose(cruises, choose(gains, gaining[i], stalling[i]), progress[i]);
 }
 
 // Merit wraps round, so the part that all agents share is wrapped first, and the rest fits a float.
@@ -164,23 +174,28 @@ static INLINED Ints authorities_of(const CrowdStep *step, const Lineup *lineup, 
     double shared = each_step * now - (double)((int64_t)(each_step * now) & ~(int64_t)MERIT_MASK) + MERIT_BIAS;
     Floats age = to_floats((int32_t)(now & INT32_MAX) - (WALKER_INT(lineup, order.since) & INT32_MAX));
     Floats metres = WALKER_FLOAT(lineup, flow.momentum) - (float)NEARNESS_MERIT * min(aims->left, all(NEAR_METRES));
-    Ints merit = truncated(metres * (float)MERIT_STEPS + min(age * (float)each_step, all(1e9F)) - (float)shared) & MERIT_MASK;
+    Ints merit =
+        truncated(metres * (float)MERIT_STEPS + min(age * (float)each_step, all(1e9F)) - (float)shared) & MERIT_MASK;
     Ints priority = signed_short(WALKER_INT(lineup, priority)) + WALKER_INT(lineup, progress.borrowed_priority);
     priority = choose_ints(priority < MAX_PRIORITY, priority, all_ints(MAX_PRIORITY));
-    Ints team = choose_ints(INT_FIELD(lineup->settings, MoveSettings, yields_to_enemies) == 0, WALKER_INT(lineup, access.team), (Ints){0});
+    Ints team = choose_ints(INT_FIELD(lineup->settings, MoveSettings, yields_to_enemies) == 0,
+                            WALKER_INT(lineup, access.team), (Ints){0});
     return ROLE_WALKS << ROLE_SHIFT | (priority + MAX_PRIORITY) << PRIORITY_SHIFT | merit << MERIT_SHIFT | team;
 }
 
-static INLINED Floats inverse_horizons_of(const CrowdStep *step, const Lineup *lineup, const Aims *aims, Ints stalled_steps) {
+static INLINED Floats inverse_horizons_of(const CrowdStep *step, const Lineup *lineup, const Aims *aims,
+                                          Ints stalled_steps) {
     Floats horizon = min(all((float)HORIZON_SECONDS), aims->left / max(WALKER_FLOAT(lineup, speed), all(1e-20F)));
     Floats boldness = (1.0F + 2.0F * WALKER_FLOAT(lineup, avoidance.frustration)) *
                       max(all(1), to_floats(stalled_steps) * (float)step->context.seconds);
     return boldness / max(horizon, boldness * max(all(SHORTEST_HORIZON), lineup->seconds));
 }
 
-static INLINED void describe_cruisers(const CrowdStep *step, const Lineup *lineup, const Aims *aims, const Floats *progress, Floats *input) {
+static INLINED void describe_cruisers(const CrowdStep *step, const Lineup *lineup, const Aims *aims,
+                                      const Floats *progress, Floats *input) {
     Vectors preferred = preferred_velocities(lineup, aims);
-    Floats force = clamped((WALKER_FLOAT(lineup, avoidance.frustration) - (float)PUSHING) / (float)PUSH_RANGE, (float)FAINT_PUSH, 1);
+    Floats force = clamped((WALKER_FLOAT(lineup, avoidance.frustration) - (float)PUSHING) / (float)PUSH_RANGE,
+                           (float)FAINT_PUSH, 1);
     WORD(input, x) = as_floats(aims->x);
     WORD(input, z) = as_floats(aims->z);
     WORD(input, radius) = aims->radius;
@@ -197,9 +212,9 @@ static INLINED void describe_cruisers(const CrowdStep *step, const Lineup *lineu
     WORD(input, comfort) = min(aims->left / max((float)COMFORT_RADII * aims->radius, all(1e-20F)), all(1));
     WORD(input, inverse_horizon) = inverse_horizons_of(step, lineup, aims, PART_OF(progress, Progress, stalled_steps));
     WORD(input, news) = as_floats(PART_OF(progress, Progress, jammed_steps) |
-        truncated(4.0F * WALKER_FLOAT(lineup, flow.momentum)) << NEWS_MOMENTUM_SHIFT |
-        WALKER_INT(lineup, flow.contest) << NEWS_CONTEST_SHIFT | NEWS_HAS_ORDER |
-        choose_ints(lineup->steps > 1, all_ints(NEWS_STRIDES_LONG), (Ints){0}));
+                                  truncated(4.0F * WALKER_FLOAT(lineup, flow.momentum)) << NEWS_MOMENTUM_SHIFT |
+                                  WALKER_INT(lineup, flow.contest) << NEWS_CONTEST_SHIFT | NEWS_HAS_ORDER |
+                                  choose_ints(lineup->steps > 1, all_ints(NEWS_STRIDES_LONG), (Ints){0}));
 }
 
 // Returns which of the agents it has steered. The inputs of the others are left undefined.
@@ -225,7 +240,8 @@ static Ints cruise(const CrowdStep *step, const uint32_t *slots, uint32_t count,
 }
 
 static void steer_batch(const CrowdStep *step, const uint32_t *slots, uint32_t count, Coming coming) {
-    for (uint32_t i = 0; step->crowd->uses_detail && i < count; i++) end_nap(step, &step->crowd->walkers.items[slots[i]].nap);
+    for (uint32_t i = 0; step->crowd->uses_detail && i < count; i++)
+        end_nap(step, &step->crowd->walkers.items[slots[i]].nap);
     Ints cruises = step->with_vehicles || !step->scratch->cruises ? (Ints){0} : cruise(step, slots, count, &coming);
     FOR_EACH_LANE(i, lanes_where(cruises == 0, count)) {
         prefetch_some(step, &coming, 1);
@@ -237,6 +253,7 @@ static void steer_batch(const CrowdStep *step, const uint32_t *slots, uint32_t c
 static void steer_range(void *data, uint32_t begin, uint32_t end) {
     const CrowdStep *step = data;
     const uint32_t *slots = step->awake.slots;
+    prefetch_first(step, slots, begin, end);
     for (; begin < end; begin += LANES) {
         uint32_t count = end - begin < LANES ? end - begin : LANES;
         steer_batch(step, &slots[begin], count, coming_after(slots, begin, count, end));

@@ -149,7 +149,9 @@ static PreferredVelocity preferred_velocity(const CrowdStep *step, const Walker 
     if (is_at_dead_end(step, walker)) return (PreferredVelocity){{0}, aim->left, true};
     double pace = pace_for(step, walker, body, aim);
     if (is_waiting(&walker->claim)) return (PreferredVelocity){nf_crowd_wait(walker, body, aim, pace), aim->left, true};
-    double alignment = is_looking(walker) ? 1 : clamp(FACING_SHARE + FACING_GAIN * dot(body->pose.facing, aim->direction), BACKWARD_SHARE, 1);
+    double alignment = is_looking(walker) ? 1
+                                          : clamp(FACING_SHARE + FACING_GAIN * dot(body->pose.facing, aim->direction),
+                                                  BACKWARD_SHARE, 1);
     bool defers = (is_returning(walker) && aim->left < DEFERRING_RADII * body->radius) ||
                   (is_blocked(walker) && walker->progress.bypasses > 1);
     return (PreferredVelocity){scale(heading_for(walker, aim), pace * alignment), aim->left, defers};
@@ -170,7 +172,8 @@ PreferredVelocity nf_crowd_follow(const CrowdStep *step, uint32_t slot) {
     if (is_under_way(walker)) {
         pass_corners(&step->crowd->routes, &walker->route, walker->location.at);
         if (walker->planning.drift > 0) note_drift(walker, 0);
-        if (walker->claim.scouted == UNSCOUTED && walker->claim.status != CLAIM_NONE) nf_crowd_scout(step, walker, body);
+        if (walker->claim.scouted == UNSCOUTED && walker->claim.status != CLAIM_NONE)
+            nf_crowd_scout(step, walker, body);
         if (walker->lost_sight || walker->duty.kind == DUTY_RETREAT) look_along_route(step, walker, body);
         Aim aim = take_aim(move_settings_of(step->crowd, walker), walker, body, leader);
         nf_crowd_check_progress(step, slot, &aim);

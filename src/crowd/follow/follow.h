@@ -4,12 +4,12 @@
 
 #include "crowd/crowd.h"
 
-#define FOLLOWING_GAP 0.3 // metres that a follower leaves, besides its stopping distance
-#define BRAKING_SHARE 0.8       // of the acceleration, leaving some for steering
-#define LEADER_DRIFT 0.5        // metres that a leader may move before its follower takes notice
-#define STALE_SHARE 0.1         // of the way that is left: a goal that has moved farther needs a new path at once
-#define FACING_SHARE 0.5 // of its pace, that an agent has while it faces across its way,
-#define FACING_GAIN 0.6 // which rises by this much times the cosine,
+#define FOLLOWING_GAP 0.3  // metres that a follower leaves, besides its stopping distance
+#define BRAKING_SHARE 0.8  // of the acceleration, leaving some for steering
+#define LEADER_DRIFT 0.5   // metres that a leader may move before its follower takes notice
+#define STALE_SHARE 0.1    // of the way that is left: a goal that has moved farther needs a new path at once
+#define FACING_SHARE 0.5   // of its pace, that an agent has while it faces across its way,
+#define FACING_GAIN 0.6    // which rises by this much times the cosine,
 #define BACKWARD_SHARE 0.1 // and falls no lower than this
 
 typedef struct {

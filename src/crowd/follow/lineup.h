@@ -41,7 +41,8 @@ static INLINED Floats accelerations_of(const Lineup *lineup) {
 }
 
 static INLINED Vectors facings_of(const Lineup *lineup) {
-    return (Vectors){DOUBLE_FIELD(lineup->bodies, Body, pose.facing.x), DOUBLE_FIELD(lineup->bodies, Body, pose.facing.z)};
+    return (Vectors){DOUBLE_FIELD(lineup->bodies, Body, pose.facing.x),
+                     DOUBLE_FIELD(lineup->bodies, Body, pose.facing.z)};
 }
 
 static inline Vectors metres_between(Ints from_x, Ints from_z, Ints to_x, Ints to_z) {

@@ -9,7 +9,7 @@
 #define FRUSTRATION_SECONDS 0.4F // over which frustration rises and falls
 #define SHOVE_SECONDS 0.1F       // over which a shove builds up and dies away, so that agents do not vibrate
 #define AT_REST 1e-3F            // m/s
-#define NO_TURN 3e-7F // radians that rounding may seem to turn an agent
+#define NO_TURN 3e-7F            // radians that rounding may seem to turn an agent
 #define UNHINDERED 1e-4F         // a frustration that counts as none
 
 #define AVOIDANCE_WORDS (sizeof(Avoidance) / sizeof(float))
@@ -77,8 +77,10 @@ static inline Vectors turned_towards(Vectors from, Vectors to, Vectors limit) {
 static INLINED Ints choose_facings(const Lineup *lineup, const Results *results, Outcomes *outcomes) {
     Vectors preferred = results->preferred;
     Ints claim = WALKER_INT(lineup, claim.status), duty = WALKER_INT(lineup, duty.kind);
-    Ints stands_by = are_zero(preferred) | ((claim >= CLAIM_QUEUED) & (claim <= CLAIM_NEXT)) | (duty == DUTY_MAKE_WAY) | (duty == DUTY_RETREAT);
-    Vectors heading = plus(outcomes->velocity, times(preferred, choose(stands_by, all(0), 1.5F + 3.0F * outcomes->frustration)));
+    Ints stands_by = are_zero(preferred) | ((claim >= CLAIM_QUEUED) & (claim <= CLAIM_NEXT)) | (duty == DUTY_MAKE_WAY) |
+                     (duty == DUTY_RETREAT);
+    Vectors heading =
+        plus(outcomes->velocity, times(preferred, choose(stands_by, all(0), 1.5F + 3.0F * outcomes->frustration)));
     Floats least_speed = choose(stands_by, 0.5F * WALKER_FLOAT(lineup, speed), all(0)) + AT_REST;
     Vectors look = WALKER_VECTOR(lineup, look), facing = facings_of(lineup);
     Ints turns = (are_zero(look) == 0) | (dots(heading, heading) >= least_speed * least_speed);
@@ -106,23 +108,25 @@ static INLINED void keep_outcomes(const Lineup *lineup, const Outcomes *outcomes
 }
 
 // Whether each agent's stride certainly stays in its polygon, and within the gaps that avoidance has checked.
-static INLINED Ints have_clear_strides(const CrowdStep *step, const Lineup *lineup, const Results *results, Vectors velocity) {
+static INLINED Ints have_clear_strides(const CrowdStep *step, const Lineup *lineup, const Results *results,
+                                       Vectors velocity) {
     Records clearings = RECORDS_OF(step->scratch->avoidance.clearings.items, lineup->slots);
     Vectors move = times(velocity, lineup->seconds);
     Ints x = WALKER_INT(lineup, location.at.x), z = WALKER_INT(lineup, location.at.z);
-    Vectors from_centre = metres_between(INT_FIELD(clearings, Clearing, inside.centre.x), INT_FIELD(clearings, Clearing, inside.centre.z), x, z);
+    Vectors from_centre = metres_between(INT_FIELD(clearings, Clearing, inside.centre.x),
+                                         INT_FIELD(clearings, Clearing, inside.centre.z), x, z);
     Floats reach = SURELY * lengths(plus(from_centre, move)) + (float)to_metres(4);
     Floats gap = results->checked_gap;
     return (reach < FLOAT_FIELD(clearings, Clearing, inside.radius) * (float)to_metres(1)) &
-           fit_their_clearings(lineup, &clearings) &
-           (x == ints_at(step->context.spatial->x.items, lineup->sorted)) &
+           fit_their_clearings(lineup, &clearings) & (x == ints_at(step->context.spatial->x.items, lineup->sorted)) &
            (z == ints_at(step->context.spatial->z.items, lineup->sorted)) &
            (SURELY * 4.0F * dots(move, move) < gap * gap);
 }
 
 // What nf_crowd_walk comes to for a clear stride.
 static inline void walk_on(const CrowdStep *step, Walker *walker, Body *body) {
-    Vec2 to = add(ground_of(body->pose.position), scale(widen(walker->avoidance.velocity), stride_seconds(step, walker)));
+    Vec2 to =
+        add(ground_of(body->pose.position), scale(widen(walker->avoidance.velocity), stride_seconds(step, walker)));
     walker->location.at = point_of(to);
     NF_ASSERT(polygon_holds(&step->meshes->items[walker->mesh], walker->location.polygon, walker->location.at));
     stride_to(body, at_height(to, height_of(&step->meshes->items[walker->mesh], walker->location)));
@@ -166,7 +170,8 @@ static INLINED Chores take_outcomes(const CrowdStep *step, const Lineup *lineup,
 }
 
 // Lists the agents that press on others or have an event, and returns how many they are.
-static INLINED uint32_t move_batch(const CrowdStep *step, const Lineup *lineup, const Results *results, uint32_t *eventful) {
+static INLINED uint32_t move_batch(const CrowdStep *step, const Lineup *lineup, const Results *results,
+                                   uint32_t *eventful) {
     Walker *walkers = step->crowd->walkers.items;
     Body *bodies = step->context.entities->bodies.items;
     const uint32_t *slots = lineup->listed;

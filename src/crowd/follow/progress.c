@@ -1,8 +1,8 @@
 #include "crowd/follow/progress.h"
 
-#define AT_GOAL 0.03      // metres
-#define NEAR_PLACE 0.2    // metres from its rest place that are near enough for an agent that is hindered
-#define FAILED_ESCORTS 5  // after which an agent is stuck, however well others get on round it
+#define AT_GOAL 0.03     // metres
+#define NEAR_PLACE 0.2   // metres from its rest place that are near enough for an agent that is hindered
+#define FAILED_ESCORTS 5 // after which an agent is stuck, however well others get on round it
 
 static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body *body, const Aim *aim) {
     double near = walker->rest.status == REST_RETURNING ? NEAR_PLACE : NEAR_GOAL;
@@ -54,7 +54,8 @@ static void stall(const CrowdStep *step, Walker *walker, const Body *body) {
 static bool makes_progress(const Walker *walker, const Body *body, const Aim *aim) {
     bool keeps_up =
         aim->leader && (aim->room < NEAR_GOAL || (!is_at_rest(body) && !is_hindered(walker) && !is_blocked(walker)));
-    return keeps_up || aim->left <= walker->progress.least_left - clamp(ordered_speed(walker), LEAST_PROGRESS, MIN_PROGRESS);
+    return keeps_up ||
+           aim->left <= walker->progress.least_left - clamp(ordered_speed(walker), LEAST_PROGRESS, MIN_PROGRESS);
 }
 
 void nf_crowd_check_progress(const CrowdStep *step, uint32_t slot, const Aim *aim) {

@@ -9,12 +9,12 @@
 
 #define BORROWING_SECONDS 30 // without progress, after which an agent borrows priority
 #define NEAR_GOAL 0.45       // metres: near enough for an agent that is hindered
-#define STUCK_SECONDS 5   // without progress, when a blocker or the host is the cause
-#define HOPELESS_SECONDS 20 // in which nobody in its jam has got on
-#define CONFINED_RADII 4  // an agent that stays within this distance is getting nowhere
-#define MIN_PROGRESS 0.25 // metres nearer that count as progress, or a second's walk if that is less,
-#define LEAST_PROGRESS 0.01 // down to this
-#define FREE 0.2          // the frustration below which a walking agent is in no jam
+#define STUCK_SECONDS 5      // without progress, when a blocker or the host is the cause
+#define HOPELESS_SECONDS 20  // in which nobody in its jam has got on
+#define CONFINED_RADII 4     // an agent that stays within this distance is getting nowhere
+#define MIN_PROGRESS 0.25    // metres nearer that count as progress, or a second's walk if that is less,
+#define LEAST_PROGRESS 0.01  // down to this
+#define FREE 0.2             // the frustration below which a walking agent is in no jam
 
 // Notices that an agent has arrived or is stuck.
 void nf_crowd_check_progress(const CrowdStep *step, uint32_t slot, const Aim *aim);

@@ -37,7 +37,8 @@ static int32_t authority_of(const CrowdStep *step, const Walker *walker, Role ro
     int32_t team = rival_team_of(step->crowd, walker);
     if (role == ROLE_STANDS) return team;
     int32_t priority = walker->duty.kind == DUTY_NONE ? priority_of(walker) : MAX_PRIORITY;
-    int32_t merit = (int32_t)((uint64_t)(int64_t)(merit_of(step, walker, role, left) * MERIT_STEPS - MERIT_BIAS) & MERIT_MASK);
+    int32_t merit =
+        (int32_t)((uint64_t)(int64_t)(merit_of(step, walker, role, left) * MERIT_STEPS - MERIT_BIAS) & MERIT_MASK);
     return (int32_t)role << ROLE_SHIFT | (priority + MAX_PRIORITY) << PRIORITY_SHIFT | merit << MERIT_SHIFT | team;
 }
 

@@ -13,7 +13,8 @@ static inline void prefetch_agent(const CrowdStep *step, uint32_t slot) {
 }
 
 static inline void prefetch_ground(const CrowdStep *step, const Walker *walker) {
-    if (walker->mesh != NONE) prefetch_line(&step->meshes->items[walker->mesh].polygons.items[walker->location.polygon]);
+    if (walker->mesh != NONE)
+        prefetch_line(&step->meshes->items[walker->mesh].polygons.items[walker->location.polygon]);
 }
 
 #define SURROUNDING_EDGES 128 // to either side of an agent's own, in the order of the mesh
@@ -44,4 +45,8 @@ static inline void prefetch_some(const CrowdStep *step, Coming *coming, uint32_t
 static inline Coming coming_after(const uint32_t *slots, uint32_t begin, uint32_t count, uint32_t end) {
     uint32_t first = begin + AGENTS_AHEAD < end ? begin + AGENTS_AHEAD : end;
     return (Coming){&slots[first], &slots[first + count < end ? first + count : end]};
+}
+
+static inline void prefetch_first(const CrowdStep *step, const uint32_t *slots, uint32_t begin, uint32_t end) {
+    prefetch_some(step, &(Coming){&slots[begin], &slots[end]}, AGENTS_AHEAD);
 }

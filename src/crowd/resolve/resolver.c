@@ -28,7 +28,7 @@
 #include "crowd/sleep.h"
 
 #define JAMMED_SECONDS 3    // in which nobody in its jam has got on, before an agent asks for an escort
-#define OVERDUE_SECONDS 90 // without progress, after which it does so however well others get on
+#define OVERDUE_SECONDS 90  // without progress, after which it does so however well others get on
 #define PASSAGE_RADII 24    // of route that an escort clears where agents cannot pass each other,
 #define OPEN_RADII 6        // and elsewhere
 #define APART_RADII 40      // between escorts on open ground

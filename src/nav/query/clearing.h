@@ -25,7 +25,8 @@ static inline bool disc_holds(Disc disc, Point at, float margin) {
     return disc.radius > margin && x * x + z * z < (disc.radius - margin) * (disc.radius - margin);
 }
 
-// Call this with the agent's location before the two functions below. `mesh` is any 16-bit number that tells meshes apart.
+// Call this with the agent's location before the two functions below. `mesh` is any 16-bit number that tells meshes
+// apart.
 static inline void clearing_move_to(Clearing *clearing, uint32_t mesh, NavLocation location) {
     if (clearing->mesh != mesh || clearing->polygon != location.polygon)
         *clearing = (Clearing){.mesh = (uint16_t)mesh, .polygon = location.polygon, .wait = clearing->wait};

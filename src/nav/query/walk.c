@@ -7,7 +7,8 @@
 #define MAX_SLIDES 4
 
 // The edge through which the ray leaves a polygon before it reaches `to`, or null.
-static inline const HalfEdge *exit_edge(const Mesh *mesh, uint32_t polygon, Point from, Point to, bool *through_vertex) {
+static inline const HalfEdge *exit_edge(const Mesh *mesh, uint32_t polygon, Point from, Point to,
+                                        bool *through_vertex) {
     Point direction = offset(from, to);
     int64_t on_ray = exact_cross(direction, from);
     const HalfEdge *end = edges_end(mesh, polygon);
