@@ -19,7 +19,7 @@ static nfk_agent_def random_agent(nfk_world *world, Random *random) {
     def.priority = (int32_t)random_below(random, 3) - 1;
     def.team = random_below(random, 3);
     def.stop_distance = random_below(random, 3);
-    def.acceleration = 3 * random_below(random, 2);
+    def.acceleration = 2.9 * random_below(random, 2);
     return def;
 }
 
