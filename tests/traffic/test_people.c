@@ -103,6 +103,17 @@ static void test_a_pedestrian_turns_at_a_dead_end_beside_an_obstacle(void **stat
     }
 }
 
+static void test_a_pedestrian_does_not_walk_through_what_is_put_down_at_its_toes(void **state) {
+    nfk_world *world = make_town("{roads: [{points: [[0, 0], [60, 0]], pavements: true}]}");
+    nfk_vehicle walker = add_walker(world, 20, 25, 1.4);
+    run_for(world, 6);
+    add_box(world, XZ(pose_of(world, walker).position.x + 1.2, PAVEMENT_Z), 2, 3);
+    assert_ok(nfk_vehicle_go_to(world, walker, XZ(40, PAVEMENT_Z)));
+    run_for(world, 10);
+    assert_int_equal(info_of(world, walker).wait, NFK_WAIT_OBSTACLE);
+    nfk_world_destroy(world);
+}
+
 // The obstacle is put down in turn on the pavement, the corner and the crosswalk, and it is a crate or the game's car.
 static void test_a_pedestrian_takes_another_way_round_a_barrier(void **state) {
     for (int i = 0; i < 2 * 9; i++) {
@@ -254,6 +265,7 @@ int main(void) {
         cmocka_unit_test(test_a_pedestrian_passes_the_slow_the_standing_and_the_oncoming),
         cmocka_unit_test(test_a_pedestrian_steps_round_what_leaves_room_and_waits_at_what_does_not),
         cmocka_unit_test(test_a_pedestrian_turns_at_a_dead_end_beside_an_obstacle),
+        cmocka_unit_test(test_a_pedestrian_does_not_walk_through_what_is_put_down_at_its_toes),
         cmocka_unit_test(test_a_pedestrian_takes_another_way_round_a_barrier),
         cmocka_unit_test(test_people_spread_out_at_lights_and_keep_going),
         cmocka_unit_test(test_people_roam_near_where_they_are),

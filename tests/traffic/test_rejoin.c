@@ -78,6 +78,26 @@ static void test_a_car_gets_out_from_between_two_that_stay(void **state) {
     }
 }
 
+// The bus stands at a barricade, and the car sets out from beside it.
+static void test_a_car_leaves_a_bus_room_to_swing(void **state) {
+    nfk_world *world = make_town("{roads: [{points: [[0, 0], [300, 0]]}, {name: spur, points: [[100, 6], [200, 6]]}], "
+                                 "vehicles: [{name: car, at: [160, 7.6], goal: [160, 7.6]}, {name: bus, length: 12, "
+                                 "width: 2.5, at: [120, 1.6], goal: [280, 1.6]}]}");
+    nfk_vehicle car = nfk_vehicle_find(world, "car"), bus = nfk_vehicle_find(world, "bus");
+    add_box(world, XZ(172, 0), 1, 7);
+    run_for(world, 20);
+    assert_ok(nfk_road_remove(world, "spur"));
+    assert_ok(nfk_vehicle_set_job(world, car, NULL));
+    nfk_vec3 stands = pose_of(world, bus).position;
+    for (int i = 0; i < 120 && !info_of(world, car).road[0]; i++) {
+        run_for(world, 0.5);
+        nfk_vec3 at = pose_of(world, car).position;
+        if (fabs(at.x - stands.x) < 6) assert_between(fabs(at.z - stands.z), 4.3, 30);
+    }
+    assert_true(info_of(world, car).road[0]);
+    nfk_world_destroy(world);
+}
+
 static void test_a_roaming_car_that_is_cut_off_from_the_town_keeps_driving(void **state) {
     nfk_world *world = make_town("{roads: [{points: [[0, 0], [600, 0]]}, {points: [[300, -200], [300, 100]]}, {points: "
                                  "[[0, 300], [200, 300]]}], vehicles: [{at: [50, 301.6]}]}");
@@ -141,6 +161,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_crowd_of_cars_gets_out_of_any_new_layout),
         cmocka_unit_test(test_a_car_gets_out_from_between_two_that_stay),
+        cmocka_unit_test(test_a_car_leaves_a_bus_room_to_swing),
         cmocka_unit_test(test_a_roaming_car_that_is_cut_off_from_the_town_keeps_driving),
         cmocka_unit_test(test_a_car_that_parked_for_want_of_a_route_roams_where_it_is),
         cmocka_unit_test(test_a_pedestrian_gets_off_the_rails_before_it_gives_up_its_place),

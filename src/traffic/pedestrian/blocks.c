@@ -93,7 +93,7 @@ static void feel_for_car(const TrafficContext *context, const Vehicle *pedestria
     }
 }
 
-// A pedestrian on whom an obstacle has been put down walks out of it.
+// A pedestrian on whom an obstacle has been put down walks out of it, but not through one that is still before it.
 void nf_find_blocks(const TrafficContext *context, const Vehicle *pedestrian, double radius, Blocks *blocks) {
     blocks->count = 0;
     if (context->scratch->outlines.count == 0) return;
@@ -104,10 +104,12 @@ void nf_find_blocks(const TrafficContext *context, const Vehicle *pedestrian, do
             Block block = block_of(mark, ahead.start, radius);
             if (is_mirrored) block = (Block){block.begin, block.end, -block.right, -block.left, mark};
             if (block.end <= 0 || block.begin >= PEDESTRIAN_SIGHT) continue;
-            if (block.begin < 0 && covers(&block, pedestrian->driver.aside)) {
-                feel_for_car(context, pedestrian, mark, radius, blocks);
-            } else {
+            if (block.begin >= 0 || !covers(&block, pedestrian->driver.aside)) {
                 add_block(blocks, block);
+            } else if (mark->who) {
+                feel_for_car(context, pedestrian, mark, radius, blocks);
+            } else if (ahead.start + mark->along >= 0) {
+                add_block(blocks, (Block){0, block.end, block.left, block.right, mark});
             }
         }
         is_mirrored ^= is_turnabout(context, lane_of(context, ahead.lane));

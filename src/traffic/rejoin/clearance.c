@@ -6,8 +6,11 @@
 #define SAMPLE 0.4       // that any part of the car moves between two tests
 
 // Seconds.
-#define NOTICE 3.0 // of a moving vehicle's way that count as taken
-#define STRAYING 0.1
+#define NOTICE 3.0   // of a moving vehicle's way that count as taken
+#define STRAYING 0.1 // of its speed, by which it may leave that way
+
+#define SHORT_CAR 5.0 // metres
+#define SWING 0.3     // the share of any further length by which a car's ends may swing out in a turn
 
 typedef struct {
     const TrafficContext *context;
@@ -47,14 +50,16 @@ static void look_at_hull(void *argument, const Hull *hull) {
     double drift = is_driving_car(other) && !is_passing(other) ? -other->driver.aside : 0;
     Vec2 stretch = {NOTICE * speed / 2, drift / 2};
     Vec2 half = {hull->half_length + fabs(stretch.x), hull->half_width + fabs(stretch.z)};
+    double swing = is_driving_car(other) ? SWING * max_of(other->length - SHORT_CAR, 0) : 0;
     bool goes_first = has_right_of_way(lookout, other);
-    report(lookout, &(Hindrance){
-                        .outline = box_outline(add(ground_of(hull->position), rotate(stretch, hull->facing)),
-                                               hull->facing, half),
-                        .berth = goes_first ? RIGHT_OF_WAY : min_of(STRAYING * fabs(speed), 1),
-                        .who = hull->vehicle,
-                        .moves = goes_first || fabs(speed) >= STANDING,
-                    });
+    report(
+        lookout,
+        &(Hindrance){
+            .outline = box_outline(add(ground_of(hull->position), rotate(stretch, hull->facing)), hull->facing, half),
+            .berth = goes_first ? RIGHT_OF_WAY : min_of(swing + min_of(STRAYING * fabs(speed), 1), RIGHT_OF_WAY),
+            .who = hull->vehicle,
+            .moves = goes_first || fabs(speed) >= STANDING,
+        });
 }
 
 static void look_at_agents(const Lookout *lookout) {
