@@ -91,7 +91,8 @@ static void spend(HearingPass *pass, uint64_t work) {
     pass->allowance -= work < pass->allowance ? work : pass->allowance;
 }
 
-static void pair_with_listeners(HearingPass *pass, uint32_t index) {
+// Returns the work.
+static uint32_t pair_with_listeners(HearingPass *pass, uint32_t index) {
     const SpatialIndex *spatial = pass->step->context->spatial;
     const Noise *noise = &pass->step->senses->noises.items[index];
     const uint8_t *listens = pass->step->listens;
@@ -112,7 +113,7 @@ static void pair_with_listeners(HearingPass *pass, uint32_t index) {
         }
     }
     pass->pair_count = (uint32_t)(pair - pass->pairs);
-    spend(pass, scanned / BODIES_A_WORK);
+    return scanned / BODIES_A_WORK;
 }
 
 static void pair_with_unreached(HearingPass *pass) {
@@ -138,20 +139,22 @@ static void chain_pairs(HearingPass *pass) {
     }
 }
 
-// A noise that has begun to be heard is never dropped.
-static void gather_wave(HearingPass *pass) {
+// Takes no further noise once the work is above `most`, and returns that work. A noise that has begun to be heard is
+// never dropped.
+static uint64_t gather_wave(HearingPass *pass, uint64_t most) {
     const Senses *senses = pass->step->senses;
+    uint64_t work = 0;
     pass->pair_count = 0;
-    for (; pass->next_noise < senses->noises.count && pass->pair_count < PAIRS_A_WAVE && pass->allowance > 0;
+    for (; pass->next_noise < senses->noises.count && pass->pair_count < PAIRS_A_WAVE && work <= most;
          pass->next_noise++) {
         if (senses->unreached.count > 0) {
             pair_with_unreached(pass);
         } else if (age_of(pass->step->context, senses->noises.items[pass->next_noise].when) <= REPEAT_SECONDS + SOON) {
-            pair_with_listeners(pass, pass->next_noise);
+            work += pair_with_listeners(pass, pass->next_noise);
         }
     }
     chain_pairs(pass);
-    pass->allowance += pass->allowance == 0 && pass->pair_count > 0; // so that even the smallest budget gets on
+    return work;
 }
 
 // A range's worker and what it has found so far.
@@ -261,6 +264,21 @@ static void deliver_wave(HearingPass *pass) {
     if (i < pass->pair_count) put_off(pass, i);
 }
 
+// Pairs that are put off must be found again, so half of the allowance is kept for hearing them.
+static void hear_wave(HearingPass *pass) {
+    uint64_t half = pass->allowance / 2;
+    uint64_t pairing = gather_wave(pass, half);
+    uint64_t paid = pairing < half ? pairing : half;
+    spend(pass, paid);
+    if (try_wave(pass)) {
+        deliver_wave(pass);
+    } else {
+        pass->step->context->out_of_memory = true;
+        put_off(pass, 0);
+    }
+    spend(pass, pairing - paid);
+}
+
 void nf_sense_make_noise(StepContext *context, Senses *senses, Noise noise) {
     NF_ASSERT(noise.range <= NFK_MAX_SENSE_RANGE);
     noise.when = context->tick;
@@ -311,15 +329,7 @@ void nf_sense_hear(const SenseStep *step, uint64_t budget) {
     pass.pairs = ARENA_TAKE(arena, Pair, room);
     pass.attempts = ARENA_TAKE(arena, Attempt, room / PAIRS_A_RANGE + 1);
     pass.last_pairs = memset(ARENA_TAKE(arena, uint32_t, slot_count), 0, slot_count * sizeof(uint32_t));
-    while (pass.next_noise < senses->noises.count && pass.allowance > 0) {
-        gather_wave(&pass);
-        if (try_wave(&pass)) {
-            deliver_wave(&pass);
-        } else {
-            step->context->out_of_memory = true;
-            put_off(&pass, 0);
-        }
-    }
+    while (pass.next_noise < senses->noises.count && pass.allowance > 0) hear_wave(&pass);
     senses->noises.count -= pass.next_noise;
     memmove(senses->noises.items, senses->noises.items + pass.next_noise, senses->noises.count * sizeof(Noise));
     nf_arena_give_back(arena, pass.pairs);

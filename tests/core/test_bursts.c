@@ -75,6 +75,26 @@ static void an_alarm_is_heard_once_by_all_within_a_walk_however_many_steps_that_
     }
 }
 
+// Finding the few listeners among the bystanders takes several steps' budget.
+static void a_volley_over_a_deaf_crowd_reaches_its_few_listeners(void **state) {
+    enum { BYSTANDERS = 640, HEARERS = 3, SHOTS = 60 };
+    nfk_world *world = make_rooms(5, SMALL_BUDGET);
+    for (uint32_t i = 0; i < HEARERS; i++) add_agent(world, armed_at(world, place_numbered(i), 1, NULL));
+    for (uint32_t i = 0; i < BYSTANDERS; i++) {
+        nfk_agent_def def = walker_at(world, place_numbered(6 + i % (LISTENERS - 6)), 0);
+        def.avoids = 0;
+        add_agent(world, def);
+    }
+    nfk_noise_def shot = nfk_noise_defaults(world);
+    shot.position = xz(6, 6);
+    shot.range = 80;
+    for (int i = 0; i < SHOTS; i++) assert_ok(nfk_world_make_noise(world, &shot));
+    uint32_t heard[HEARERS] = {0};
+    while (nf_senses_of(world)->noises.count > 0) count_hearers(world, heard);
+    for (uint32_t i = 0; i < HEARERS; i++) assert_int_equal(heard[i], SHOTS);
+    nfk_world_destroy(world);
+}
+
 static void a_garrison_that_starts_at_once_keeps_to_the_budget_and_all_set_off(void **state) {
     nfk_world *world = make_rooms(5, SMALL_BUDGET);
     const nfk_vec3 beat[] = {xz(6, 6), xz(54, 6), xz(54, 54), xz(6, 54)};
@@ -122,6 +142,7 @@ static void a_way_round_blockers_is_not_sought_through_the_whole_level(void **st
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_alarm_is_heard_once_by_all_within_a_walk_however_many_steps_that_takes),
+        cmocka_unit_test(a_volley_over_a_deaf_crowd_reaches_its_few_listeners),
         cmocka_unit_test(a_garrison_that_starts_at_once_keeps_to_the_budget_and_all_set_off),
         cmocka_unit_test(a_way_round_blockers_is_not_sought_through_the_whole_level),
     };
