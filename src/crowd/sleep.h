@@ -27,23 +27,22 @@ static inline bool is_awake(const Crowd *crowd, uint32_t slot) {
     return crowd->wakefulness.items[slot] & AWAKE;
 }
 
-// The first slot from this one on that has any of these bits, or the count of slots.
-static inline uint32_t next_with(const Crowd *crowd, uint32_t slot, uint8_t bits) {
+// The first slot from this one on that has any of these bits, or `end` if there is none before that.
+static inline uint32_t next_with(const Crowd *crowd, uint32_t slot, uint32_t end, uint8_t bits) {
     const uint8_t *each = crowd->wakefulness.items;
-    uint32_t count = crowd->wakefulness.count;
-    if (slot < count && each[slot] & bits) return slot;
-    for (uint64_t eight; slot + sizeof eight <= count; slot += sizeof eight) {
+    if (slot < end && each[slot] & bits) return slot;
+    for (uint64_t eight; slot + sizeof eight <= end; slot += sizeof eight) {
         memcpy(&eight, &each[slot], sizeof eight);
         if (eight & bits * UINT64_C(0x0101010101010101)) break;
     }
-    while (slot < count && !(each[slot] & bits)) slot++;
+    while (slot < end && !(each[slot] & bits)) slot++;
     return slot;
 }
 
 // Goes through slots in rising order. A slot may be awake for a step after its agent has been destroyed.
 #define FOR_EACH_WITH(slot, crowd, bits) \
-    for (uint32_t slot = next_with(crowd, 0, bits); (slot) < (crowd)->wakefulness.count; \
-         (slot) = next_with(crowd, (slot) + 1, bits))
+    for (uint32_t slot = next_with(crowd, 0, (crowd)->wakefulness.count, bits); (slot) < (crowd)->wakefulness.count; \
+         (slot) = next_with(crowd, (slot) + 1, (crowd)->wakefulness.count, bits))
 
 // Whether no phase has work to do for an agent, for as long as it stands still.
 static inline bool is_unoccupied(const Crowd *crowd, uint32_t slot) {

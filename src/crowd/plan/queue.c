@@ -293,7 +293,8 @@ uint64_t nf_crowd_plan_scratch_bytes(uint32_t slot_count) {
 static uint32_t list_askers(void *data, uint32_t begin, uint32_t end, uint32_t *slots) {
     Crowd *crowd = data;
     uint32_t count = 0;
-    for (uint32_t slot = next_with(crowd, begin, AWAKE); slot < end; slot = next_with(crowd, slot + 1, AWAKE)) {
+    for (uint32_t slot = next_with(crowd, begin, end, AWAKE); slot < end;
+         slot = next_with(crowd, slot + 1, end, AWAKE)) {
         Walker *walker = &crowd->walkers.items[slot];
         if (slot + SLOTS_AHEAD < end) PREFETCH(&walker[SLOTS_AHEAD].planning.need);
         if (walker->planning.need == NEED_NOTHING && walker->planning.doubt == DOUBT_NONE) continue;
