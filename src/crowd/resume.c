@@ -83,7 +83,7 @@ static void serialise_sleep(Archive *archive, const CrowdStep *step, uint32_t sl
     if (nap->has_begun) nf_serialise_u8(archive, &nap->moved_at, UINT8_MAX);
     if (!is_reading(archive)) return;
     step->crowd->wakefulness.items[slot] = wakefulness == AWAKE ? AWAKE : wakefulness | SETTLING;
-    step->crowd->uses_detail |= turn != 0 || nap->has_begun;
+    step->crowd->uses_detail |= turn != 0 || nap->has_begun || nap->steps > 0;
     body->turn = turn & 15U;
 }
 

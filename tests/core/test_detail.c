@@ -174,6 +174,25 @@ static void a_war_with_low_detail_replays_from_any_save(void **state) {
     nfk_world_destroy(world);
 }
 
+// In one of these steps the walker has just taken its last long stride, and nothing else tells of low detail.
+static void a_save_replays_while_low_detail_ends(void **state) {
+    for (int lead = 16; lead < 24; lead++) {
+        nfk_world *world = make_room(30, -50, -50, 50, 50);
+        send_walker(world, xz(0, 4 * (lead % 2)), xz(40, 0), 2);
+        watch(world, (nfk_interest){xz(-40, -40), .radius = 1});
+        run_steps(world, lead);
+        assert_ok(nfk_world_set_interests(world, NULL, 0, 0));
+        for (int step = 0; step < 10; step++) {
+            nfk_world *copy = reload(world);
+            run_steps(world, 1);
+            run_steps(copy, 1);
+            assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
+            nfk_world_destroy(copy);
+        }
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(detail_follows_points_of_interest_and_what_is_asked),
@@ -184,6 +203,7 @@ int main(void) {
         cmocka_unit_test(smooth_poses_glide_through_a_nap),
         cmocka_unit_test(a_brain_keeps_time),
         cmocka_unit_test(a_war_with_low_detail_replays_from_any_save),
+        cmocka_unit_test(a_save_replays_while_low_detail_ends),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
