@@ -183,9 +183,16 @@ static void test_random_towns_bear_any_meddling(void **state) {
         meddle_with_town(seed);
 }
 
+// In this town a car passes by the oncoming lane at a dead end, behind one that wants to merge and then to turn into
+// it.
+static void test_a_car_that_passes_does_not_wait_for_one_that_merges(void **state) {
+    meddle_with_town(30213);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_random_towns_bear_any_meddling),
+        cmocka_unit_test(test_a_car_that_passes_does_not_wait_for_one_that_merges),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

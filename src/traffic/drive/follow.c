@@ -230,11 +230,11 @@ static bool has_merger(const TrafficContext *context, uint32_t lane) {
 
 // Only a car without claims makes a gap. One that stopped with its tail in a junction would hold its claim for as long
 // as the merger waits, which may be for a later claim. For the same reason, the gap is never room that others have
-// booked.
+// booked, and a car that holds the oncoming lane makes none.
 static inline void let_merger_in(SpeedChoice *choice) {
     const TrafficContext *context = choice->context;
     const Vehicle *car = choice->car;
-    if (!has_merger(context, car->lane) || car->claims != NONE) return;
+    if (!has_merger(context, car->lane) || car->claims != NONE || is_passing(car)) return;
     const Vehicle *merger = vehicle_at(context, context->scratch->mergers.items[car->lane].slot);
     double front = car->driver.lane_length - car->at - (merger->driver.lane_length - merger->at);
     if (front > merger->length + 1 && nf_has_room(context, merger, car->lane)) ease_behind(choice, merger, front);
