@@ -8,7 +8,7 @@ void nf_crowd_sort(CrowdStep *step, SpatialIndex *spatial) {
     uint32_t count = 0;
     FOR_EACH_WITH(slot, step->crowd, AWAKE | SETTLING) slots[count++] = slot;
     SortedRecords inputs = {step->scratch->avoidance.inputs, sizeof(AvoidanceInput)};
-    nf_spatial_update(spatial, step->context.entities, slots, count, inputs, step->context.arena);
+    nf_spatial_update(spatial, step->context.entities, slots, count, inputs, step->context.arena, step->context.tasks);
     nf_arena_give_back(step->context.arena, slots);
 }
 

@@ -145,6 +145,17 @@ static Flaw validate_nap(const CrowdStep *step, uint32_t slot) {
     return NULL;
 }
 
+// An escort may outlive its passer until the next round.
+static Flaw validate_escorts(const Escorts *escorts) {
+    NF_EXPECT(escorts->count <= MAX_ESCORTS);
+    for (const Escort *escort = escorts->items; escort < escorts->items + escorts->count; escort++) {
+        NF_EXPECT(escort->evacuates || !escort->retreats);
+        for (const Escort *other = escorts->items; other < escort; other++)
+            NF_EXPECT(other->passer.id != escort->passer.id);
+    }
+    return NULL;
+}
+
 Flaw nf_crowd_validate(const CrowdStep *step) {
     const Entities *entities = step->context.entities;
     NF_EXPECT(step->crowd->walkers.count == entities->bodies.count);
@@ -158,5 +169,6 @@ Flaw nf_crowd_validate(const CrowdStep *step) {
     }
     NF_EXPECT_VALID(validate_routes(step));
     NF_EXPECT_VALID(validate_request(step));
+    NF_EXPECT_VALID(validate_escorts(&step->crowd->escorts));
     return validate_crossings(step);
 }

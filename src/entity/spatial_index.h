@@ -7,6 +7,7 @@
 
 #include "base/arena.h"
 #include "entity/entities.h"
+#include "navfolk/tasks.h"
 
 #define ROW_BITS 18    // a row is 4 m deep
 #define COLUMN_BITS 12 // and is ordered to 1/16 m
@@ -61,7 +62,7 @@ typedef struct {
 // No other may have changed. The order is the same however it came about, and setting `count` to 0 empties the index.
 // The records of the listed bodies are left undefined.
 void nf_spatial_update(SpatialIndex *spatial, const Entities *entities, const uint32_t *slots, uint32_t count,
-                       SortedRecords records, Arena *arena);
+                       SortedRecords records, Arena *arena, const nfk_tasks *tasks);
 
 // A sort of any entities: begin it, add each one, and finish it.
 typedef struct {

@@ -3,7 +3,11 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "base/tasks.h"
 #include "entity/spatial_index.h"
+
+#define BODIES_A_TASK 2048
+#define GONE UINT64_MAX // an entry that sorts after all others
 
 // Bodies that stay next to each other.
 typedef struct {
@@ -107,32 +111,56 @@ double nf_spatial_large_radius(const SpatialIndex *spatial, Box box) {
     return largest;
 }
 
-void nf_spatial_update(SpatialIndex *spatial, const Entities *entities, const uint32_t *slots, uint32_t count,
-                       SortedRecords records, Arena *arena) {
-    if (count == 0 && spatial->count > 0) return;
-    if (count == entities->bodies.count) spatial->count = 0; // none stays, so there is nothing to merge with
-    const Body *bodies = entities->bodies.items;
-    SpatialSort sort = nf_spatial_begin(arena, entities->bodies.count);
-    Run *runs = ARENA_TAKE(arena, Run, entities->bodies.count);
-    float *radii = ARENA_TAKE(arena, float, entities->bodies.count); // by slot, so that no body is read at random
-    for (const uint32_t *slot = slots; slot < slots + count; slot++) {
-        take_out(spatial, *slot);
-        radii[*slot] = (float)bodies[*slot].radius;
-        if (bodies[*slot].exists) spatial_add(&sort, *slot, point_of(ground_of(bodies[*slot].pose.position)));
+// What the threads of an update share. Points and radii are by slot, so that no body is read at random.
+typedef struct {
+    SpatialIndex *spatial;
+    const Body *bodies;
+    const uint32_t *slots;
+    SpatialSort sort;
+    float *radii;
+    const uint64_t *in_order;
+} Update;
+
+static void read_bodies(void *data, uint32_t begin, uint32_t end) {
+    const Update *update = data;
+    SpatialSort part = {update->sort.points, update->sort.entries, begin};
+    for (const uint32_t *slot = &update->slots[begin]; slot < &update->slots[end]; slot++) {
+        const Body *body = &update->bodies[*slot];
+        update->radii[*slot] = (float)body->radius;
+        spatial_add(&part, *slot, point_of(ground_of(body->pose.position)));
+        if (!body->exists) part.entries[part.count - 1] = GONE;
     }
-    const uint64_t *entries = nf_sort_by_upper_half(sort.entries, sort.entries + sort.count, sort.count);
-    shift_runs(spatial, records, runs, plan_merge(spatial, entries, sort.count, runs));
-    for (const uint64_t *entry = entries; entry < entries + sort.count; entry++) {
+}
+
+static void put_in_places(void *data, uint32_t begin, uint32_t end) {
+    const Update *update = data;
+    SpatialIndex *spatial = update->spatial;
+    for (const uint64_t *entry = &update->in_order[begin]; entry < &update->in_order[end]; entry++) {
         uint32_t slot = (uint32_t)*entry;
         uint32_t sorted = spatial->sorted_indices.items[slot];
         spatial->slots.items[sorted] = slot;
         spatial->keys.items[sorted] = (uint32_t)(*entry >> 32);
-        spatial->x.items[sorted] = sort.points[slot].x;
-        spatial->z.items[sorted] = sort.points[slot].z;
-        spatial->radii.items[sorted] = radii[slot];
+        spatial->x.items[sorted] = update->sort.points[slot].x;
+        spatial->z.items[sorted] = update->sort.points[slot].z;
+        spatial->radii.items[sorted] = update->radii[slot];
     }
+}
+
+void nf_spatial_update(SpatialIndex *spatial, const Entities *entities, const uint32_t *slots, uint32_t count,
+                       SortedRecords records, Arena *arena, const nfk_tasks *tasks) {
+    if (count == 0 && spatial->count > 0) return;
+    if (count == entities->bodies.count) spatial->count = 0; // none stays, so there is nothing to merge with
+    Update update = {spatial, entities->bodies.items, slots, .sort = nf_spatial_begin(arena, entities->bodies.count)};
+    Run *runs = ARENA_TAKE(arena, Run, entities->bodies.count);
+    update.radii = ARENA_TAKE(arena, float, entities->bodies.count);
+    for (uint32_t i = 0; i < count && spatial->count > 0; i++) take_out(spatial, slots[i]);
+    nf_parallel_for(tasks, count, BODIES_A_TASK, read_bodies, &update);
+    update.in_order = nf_sort_by_upper_half(update.sort.entries, update.sort.entries + count, count);
+    while (count > 0 && update.in_order[count - 1] == GONE) count--;
+    shift_runs(spatial, records, runs, plan_merge(spatial, update.in_order, count, runs));
+    nf_parallel_for(tasks, count, BODIES_A_TASK, put_in_places, &update);
     NF_ASSERT(spatial->count == agent_count(entities));
     nf_spatial_index_cells(spatial);
     measure_radii(spatial);
-    nf_arena_give_back(arena, sort.points);
+    nf_arena_give_back(arena, update.sort.points);
 }

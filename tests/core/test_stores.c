@@ -96,7 +96,8 @@ static void a_scan_visits_those_in_its_box_once_however_they_have_moved(void **s
         assert_true(nf_arena_reserve(&memory, &arena, nf_spatial_scratch_bytes(entities.bodies.count)));
         for (uint32_t one_in = 1; one_in < 1000; one_in *= 2) {
             uint32_t count = change_bodies(&random, &entities, one_in, seed % 3 ? 30 : LATTICE_REACH, slots);
-            nf_spatial_update(&spatial, &entities, slots, count, (SortedRecords){records, sizeof *records}, &arena);
+            nf_spatial_update(&spatial, &entities, slots, count, (SortedRecords){records, sizeof *records}, &arena,
+                              &(nfk_tasks){0});
             for (uint32_t i = 0; i < count; i++) {
                 if (bodies[slots[i]].exists) records[spatial.sorted_indices.items[slots[i]]] = slots[i];
             }

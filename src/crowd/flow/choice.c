@@ -4,6 +4,7 @@
 // A bottleneck's wait comes from the routes that lead through it now, and not from how fast it has been. So an agent
 // that changes its mind counts at the other door from that moment, and the next agent to choose sees it there. Agents
 // choose one at a time and need a clear gain, so a crowd shares itself out and does not swing from door to door.
+#include "base/tasks.h"
 #include "crowd/flow/bottleneck.h"
 #include "crowd/plan/request.h"
 #include "crowd/sleep.h"
@@ -90,42 +91,77 @@ static void take_way(CrowdStep *step, const Choice *choice, Path path) {
     note_progress(walker, distance_left(walker));
 }
 
-// Returns the work that it took.
-static uint64_t choose(CrowdStep *step, uint32_t slot) {
+// An agent that is to choose in this step, and the bottleneck of its route.
+typedef struct {
+    const CrowdStep *step;
+    uint32_t slot;
+    Bottleneck worst;
+    uint64_t work;
+} Chooser;
+
+static void find_bottlenecks(void *data, uint32_t begin, uint32_t end) {
+    for (Chooser *chooser = (Chooser *)data + begin; chooser < (Chooser *)data + end; chooser++) {
+        chooser->work = 0;
+        chooser->worst = nf_bottleneck_of_route(chooser->step, chooser->slot, &chooser->work);
+    }
+}
+
+// Returns whether the agent has taken another way.
+static bool choose(CrowdStep *step, Chooser *chooser) {
+    uint32_t slot = chooser->slot;
     const Walker *walker = &step->crowd->walkers.items[slot];
     double radius = step->context.entities->bodies.items[slot].radius;
     Choice choice = {step, .request = {.active = true, .is_detour = true, .slot = slot, .start = walker->location}};
-    Bottleneck worst = nf_bottleneck_of_route(step, slot, &choice.work);
+    Bottleneck worst = chooser->worst;
     double gain = (1 - MIN_GAIN_SHARE) * worst.wait - MIN_GAIN;
-    if (gain <= 0 || !find_rejoining_point(&choice, worst.along + REJOINING_RADII * radius)) return choice.work;
+    if (gain <= 0 || !find_rejoining_point(&choice, worst.along + REJOINING_RADII * radius)) return false;
     PathQuery *query = &step->scratch->planners[0].query;
-    while (choice.shunned_count < MAX_TRIED && worst.wait > 0) {
+    bool is_quicker = false;
+    while (!is_quicker && choice.shunned_count < MAX_TRIED && worst.wait > 0) {
         choice.shunned[choice.shunned_count++] = worst.barrier;
         if (!search(&choice, query, choice.length + gain * walker->speed)) break;
         Path path = path_found_by(query);
         worst = nf_bottleneck_of_path(step, slot, path, &choice.work);
-        if ((cost_of(path) - choice.length) / walker->speed + worst.wait >= gain) continue;
-        take_way(step, &choice, path);
-        break;
+        is_quicker = (cost_of(path) - choice.length) / walker->speed + worst.wait < gain;
+        if (is_quicker) take_way(step, &choice, path);
     }
-    return choice.work;
+    chooser->work += choice.work;
+    return is_quicker;
 }
 
 // The round visits each agent once in CHOICE_SECONDS, or as often as the budget allows.
-void nf_crowd_choose_routes(CrowdStep *step, uint64_t budget) {
+static uint32_t list_choosers(const CrowdStep *step, Chooser choosers[MAX_CHOICES]) {
     Crowd *crowd = step->crowd;
     uint32_t count = crowd->walkers.count;
     uint32_t period = (uint32_t)(CHOICE_SECONDS / step->context.seconds) + 1;
     uint64_t phase = step->context.number % period;
-    uint64_t visits = (phase + 1) * count / period - phase * count / period;
-    uint64_t work = 0;
-    for (uint32_t choices = 0; visits > 0 && choices < MAX_CHOICES && work < budget / BUDGET_SHARE; visits--) {
+    uint32_t listed = 0;
+    for (uint64_t visits = (phase + 1) * count / period - phase * count / period; visits > 0 && listed < MAX_CHOICES;
+         visits--) {
         uint32_t slot = crowd->next_to_choose < count ? crowd->next_to_choose : 0;
         crowd->next_to_choose = slot + 1;
-        if (!is_awake(crowd, slot) || !step->context.entities->bodies.items[slot].exists || !may_choose(crowd, slot))
-            continue;
-        work += choose(step, slot);
-        choices++;
+        if (is_awake(crowd, slot) && step->context.entities->bodies.items[slot].exists && may_choose(crowd, slot))
+            choosers[listed++] = (Chooser){step, .slot = slot};
+    }
+    return listed;
+}
+
+// Most agents find nothing to gain, so threads weigh the bottlenecks first. Once one has taken another way, those after
+// it weigh theirs again.
+void nf_crowd_choose_routes(CrowdStep *step, uint64_t budget) {
+    Chooser choosers[MAX_CHOICES];
+    if (budget < BUDGET_SHARE) return;
+    uint32_t count = list_choosers(step, choosers);
+    nf_parallel_for(step->context.tasks, count, 1, find_bottlenecks, choosers);
+    uint64_t work = 0;
+    for (uint32_t i = 0; i < count && work < budget / BUDGET_SHARE; i++) {
+        bool has_changed = choose(step, &choosers[i]);
+        work += choosers[i].work;
+        if (work >= budget / BUDGET_SHARE) {
+            step->crowd->next_to_choose = choosers[i].slot + 1;
+        } else if (has_changed) {
+            nf_parallel_for(step->context.tasks, count - i - 1, 1, find_bottlenecks, &choosers[i + 1]);
+        }
     }
     *step->work += work;
 }

@@ -13,8 +13,10 @@
 //     queue only a few times, so it can take only so many escorts that succeed.
 //   - The first escort of a round is planned as if there were no other, and none may move its agents. So it succeeds
 //     if the evacuation finds a way.
-//   - A jam in which nobody gets on asks for an escort at once. In one that moves, the head of a queue that has been
-//     opposed for OVERDUE_SECONDS outranks every priority. Turns bound their own waits (passage/turns.c).
+//   - A jam in which nobody gets on asks for an escort at once. In one that moves, the agent that has got no nearer
+//     for longest outranks every priority, once that is OVERDUE_SECONDS. No queue or turn excuses such a wait.
+//   - Among equals the older order comes first, as in priority inheritance with backtracking (Okumura and others,
+//     2019). So new orders cannot keep driving an old one back.
 //
 // Where they may not
 //   - The evacuation backs the passer off once, and knows only the nearest bodies. In a place that is nearly full it
