@@ -160,6 +160,41 @@ static void show_vehicle(FILE *out, nfk_world *world, nfk_vehicle vehicle) {
             pose.speed, pose.length, pose.width);
 }
 
+static void show_group(FILE *out, nfk_world *world, nfk_group group) {
+    nfk_group_def def;
+    nfk_group_info info;
+    nfk_agent members[MAX_LISTED];
+    uint32_t count;
+    MUST(world, nfk_group_get_def(world, group, &def, sizeof def));
+    MUST(world, nfk_group_get_info(world, group, &info, sizeof info));
+    MUST(world, nfk_group_get_members(world, group, members, MAX_LISTED, &count));
+    fprintf(out, "group %u %s formation %u matches %u nearest %u slots %u", group.id, or_none(def.name), def.formation,
+            def.match_speed, def.or_nearest, def.slot_count);
+    SHOW_REALS(out, def, spacing, speed);
+    show_point(out, "goal", info.goal);
+    for (uint32_t i = 0; i < count && i < MAX_LISTED; i++) fprintf(out, " %u", members[i].id);
+    fputc('\n', out);
+}
+
+static void show_spot(FILE *out, nfk_world *world, nfk_spot spot) {
+    nfk_spot_def def;
+    MUST(world, nfk_spot_get_def(world, spot, &def, sizeof def));
+    fprintf(out, "spot %u %s tags %s enabled %u teams %llx holder %u", spot.id, or_none(def.name), or_none(def.tags),
+            def.enabled, (unsigned long long)def.teams, nfk_spot_holder(world, spot).id);
+    show_point(out, "at", def.position);
+    show_point(out, "facing", def.facing);
+    fputc('\n', out);
+}
+
+static void show_interests(FILE *out, nfk_world *world) {
+    nfk_interest interests[NFK_MAX_INTERESTS];
+    for (uint32_t i = 0; i < nfk_interest_list(world, interests, NFK_MAX_INTERESTS, sizeof *interests); i++) {
+        fprintf(out, "interest radius %g agent %u", interests[i].radius, interests[i].agent.id);
+        show_point(out, "at", interests[i].position);
+        fputc('\n', out);
+    }
+}
+
 // In the order of their handles, since a list's own may change.
 #define SHOW_EACH(out, world, thing) \
     do { \
@@ -262,6 +297,9 @@ void describe_world(FILE *out, nfk_world *world) {
     SHOW_EACH(out, world, area);
     SHOW_EACH(out, world, agent);
     SHOW_EACH(out, world, vehicle);
+    SHOW_EACH(out, world, group);
+    SHOW_EACH(out, world, spot);
+    show_interests(out, world);
 }
 
 void play_on(nfk_world *world, uint32_t counts[EVENT_TYPES]) {

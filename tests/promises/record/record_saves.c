@@ -91,6 +91,32 @@ static void crossing(nfk_world *world) {
     MUST(world, nfk_link_destroy(world, nfk_link_find(world, "lift")));
 }
 
+// A wedge marches round a wall that is a part, and has just left the only point of interest.
+static void march(nfk_world *world) {
+    const nfk_vec3 field[] = {ground(0, 0), ground(60, 0), ground(60, 30), ground(0, 30)};
+    const nfk_vec3 wall[] = {ground(28, 8), ground(31, 8), ground(31, 22), ground(28, 22)};
+    MUST(world, nfk_level_set_floor(world, field, LENGTH_OF(field)));
+    MUST(world, nfk_navmesh_bake(world, 0.5));
+    nfk_part_def part = nfk_part_defaults(world);
+    part.shape = NFK_PART_WALL;
+    part.points = wall;
+    part.point_count = LENGTH_OF(wall);
+    MUST(world, nfk_part_create(world, &part, NULL));
+    nfk_group group;
+    nfk_group_def def = nfk_group_defaults(world);
+    def.name = "lancers";
+    def.formation = NFK_FORMATION_WEDGE;
+    MUST(world, nfk_group_create(world, &def, &group));
+    for (int i = 0; i < 10; i++) {
+        nfk_agent agent = send(world, ground(4, 6 + 2 * i), ground(5, 6 + 2 * i), 0.5);
+        MUST(world, nfk_group_add(world, group, &agent, 1));
+    }
+    nfk_interest camp = {.position = ground(4, 15), .radius = 12};
+    MUST(world, nfk_world_set_interests(world, &camp, 1, sizeof camp));
+    MUST(world, nfk_group_go_to(world, group, ground(52, 15), ground(1, 0)));
+    while (nfk_world_time(world) < 7) MUST(world, nfk_world_step(world));
+}
+
 static bool is_in_mid_fight(nfk_world *world) {
     nfk_agent agents[MAX_AGENTS];
     nfk_vitals vitals[MAX_AGENTS];
@@ -174,8 +200,8 @@ int main(int count, char **arguments) {
     static const struct {
         const char *name;
         void (*play)(nfk_world *world);
-    } scenes[] = {
-        {"jam", jam}, {"crossing", crossing}, {"fight", fight}, {"traffic", traffic}, {"everything", everything}};
+    } scenes[] = {{"jam", jam},     {"crossing", crossing}, {"march", march},
+                  {"fight", fight}, {"traffic", traffic},   {"everything", everything}};
     if (count != 2) return 2;
     for (uint32_t i = 0; i < LENGTH_OF(scenes); i++) {
         nfk_world *world = nfk_world_create(NULL, NULL);
