@@ -6,7 +6,12 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
+
+// MSVC's stdlib.h has macros of these names.
+#undef min
+#undef max
 
 #if LANES > 1 && defined(__SSE2__)
 #include <immintrin.h>
@@ -70,14 +75,9 @@ typedef union {
     int32_t each_int[LANES];
 } Lanes;
 
-// Reinterprets the bits.
-static inline Floats as_floats(Ints bits) {
-    return (Lanes){.ints = bits}.floats;
-}
-
-static inline Ints as_ints(Floats bits) {
-    return (Lanes){.floats = bits}.ints;
-}
+// These reinterpret the bits. They are macros, since on 32-bit x86 a function that returns a float may alter a NaN.
+#define as_floats(bits) ((Lanes){.ints = (bits)}.floats)
+#define as_ints(bits) ((Lanes){.floats = (bits)}.ints)
 
 static inline Floats all(float value) {
     return value - (Floats){0};
@@ -88,7 +88,11 @@ static inline Ints all_ints(int32_t value) {
 }
 
 static inline Ints choose_ints(Ints mask, Ints yes, Ints no) {
+#if LANES == 1
+    return mask ? yes : no;
+#else
     return as_ints(choose(mask, as_floats(yes), as_floats(no)));
+#endif
 }
 
 static inline Ints load_ints(const int32_t *from) {

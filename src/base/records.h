@@ -4,6 +4,7 @@
 
 #include <stddef.h>
 
+#include "base/assert.h"
 #include "base/lanes.h"
 
 #ifdef __GNUC__
@@ -113,8 +114,8 @@ static INLINED void store_quad(const Records *records, size_t offset, Quad quad)
 
 #endif
 
-// `bytes` is a whole number of quads.
 static INLINED void load_words(const Records *records, size_t offset, size_t bytes, Floats *words) {
+    NF_ASSERT(bytes % QUAD_BYTES == 0);
     UNROLLED
     for (size_t at = 0; at < bytes; at += QUAD_BYTES) {
         Quad quad = load_quad(records, offset + at);
@@ -130,10 +131,10 @@ static INLINED void store_words(const Records *records, size_t offset, size_t by
 }
 
 // The word that holds a field, in records of `size` bytes.
-static INLINED Floats load_word(const Records *records, size_t size, size_t offset) {
+static INLINED Ints load_word(const Records *records, size_t size, size_t offset) {
     size_t first = offset - offset % QUAD_BYTES;
     if (first + QUAD_BYTES > size) first = size - QUAD_BYTES;
-    return load_quad(records, first).words[(offset - first) / 4];
+    return as_ints(load_quad(records, first).words[(offset - first) / 4]);
 }
 
 static INLINED Floats load_doubles(const Records *records, size_t offset) {
@@ -161,15 +162,17 @@ static INLINED int shift_of(size_t offset, size_t size) {
 #endif
 }
 
-static INLINED Ints part_of(Floats word, size_t offset, size_t size) {
-    return size == 4 ? as_ints(word) : as_ints(word) >> shift_of(offset, size) & ((1 << 8 * size) - 1);
+static INLINED Ints part_of(Ints word, size_t offset, size_t size) {
+    if (size == 4) return word;
+    int32_t mask = size == 1 ? UINT8_MAX : UINT16_MAX;
+    return word >> shift_of(offset, size) & mask;
 }
 
 // The value must fit in the field.
-static INLINED Floats with_part(Floats word, size_t offset, size_t size, Ints value) {
-    if (size == 4) return as_floats(value);
-    int32_t others = (int32_t) ~(((1U << 8 * size) - 1) << shift_of(offset, size));
-    return as_floats((as_ints(word) & others) | shifted_up(value, shift_of(offset, size)));
+static INLINED Ints with_part(Ints word, size_t offset, size_t size, Ints value) {
+    if (size == 4) return value;
+    Ints field = shifted_up(all_ints(size == 1 ? UINT8_MAX : UINT16_MAX), shift_of(offset, size));
+    return (word & ~field) | shifted_up(value, shift_of(offset, size));
 }
 
 static inline Ints signed_short(Ints bits) {
@@ -179,15 +182,22 @@ static inline Ints signed_short(Ints bits) {
 #define FIELD_BYTES(Type, field) sizeof(((Type *)NULL)->field)
 
 // Fields of records. Small whole numbers come as if they were unsigned.
-#define FLOAT_FIELD(records, Type, field) load_word(&(records), sizeof(Type), offsetof(Type, field))
+#define FLOAT_FIELD(records, Type, field) as_floats(load_word(&(records), sizeof(Type), offsetof(Type, field)))
 #define INT_FIELD(records, Type, field) \
-    part_of(FLOAT_FIELD(records, Type, field), offsetof(Type, field), FIELD_BYTES(Type, field))
+    part_of(load_word(&(records), sizeof(Type), offsetof(Type, field)), offsetof(Type, field), FIELD_BYTES(Type, field))
 #define DOUBLE_FIELD(records, Type, field) load_doubles(&(records), offsetof(Type, field))
 
 // Fields in the words of a struct that is being changed.
 #define WORD_OF(words, Type, field) (words)[offsetof(Type, field) / sizeof(float)]
 #define PART_OF(words, Type, field) \
-    part_of(WORD_OF(words, Type, field), offsetof(Type, field), FIELD_BYTES(Type, field))
+    part_of(as_ints(WORD_OF(words, Type, field)), offsetof(Type, field), FIELD_BYTES(Type, field))
 #define SET_PART(words, Type, field, value) \
-    (WORD_OF(words, Type, field) = \
-         with_part(WORD_OF(words, Type, field), offsetof(Type, field), FIELD_BYTES(Type, field), value))
+    (WORD_OF(words, Type, field) = as_floats( \
+         with_part(as_ints(WORD_OF(words, Type, field)), offsetof(Type, field), FIELD_BYTES(Type, field), value)))
+
+// Leaves the words of `otherwise` in the lanes where the mask is false.
+static INLINED void choose_words(Ints mask, Floats *words, const Floats *otherwise, size_t count) {
+    UNROLLED
+    for (size_t i = 0; i < count; i++)
+        words[i] = as_floats(choose_ints(mask, as_ints(words[i]), as_ints(otherwise[i])));
+}

@@ -171,7 +171,7 @@ static int compare_slots(const void *a, const void *b) {
     return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
 }
 
-// Parallel phases cannot post events, so they leave them in the walkers.
+// Parallel phases cannot post events, so they leave them in the walkers. This is the last use of `step->awake`.
 void nf_crowd_post_events(CrowdStep *step) {
     uint32_t *slots = step->awake.eventful;
     uint32_t count = 0;

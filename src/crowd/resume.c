@@ -31,7 +31,7 @@ static void serialise_planning(Archive *archive, Planning *planning) {
 }
 
 static void serialise_progress(Archive *archive, Progress *progress) {
-    nf_serialise_u32(archive, &progress->stalled_steps, NONE);
+    nf_serialise_u32(archive, &progress->stalled_steps, LONG_STALL);
     nf_serialise_u16(archive, &progress->confined_steps, UINT16_MAX);
     nf_serialise_u16(archive, &progress->jammed_steps, UINT16_MAX);
     nf_serialise_point(archive, &progress->stall_centre);

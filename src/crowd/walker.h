@@ -22,7 +22,8 @@
 #define MAX_RETURN_TRIES 6 // times that an agent goes back to its place, with no traffic in between
 #define MAX_MOMENTUM 60    // metres
 #define MAX_CONTEST 31
-#define LONG_CALM 60000 // the most steps that `calm_steps` counts
+#define LONG_STALL (1 << 30) // the most steps that `stalled_steps` counts
+#define LONG_CALM 60000      // the most steps that `calm_steps` counts
 
 // As in nfk_agent_def, in metres.
 typedef struct {
@@ -107,7 +108,7 @@ typedef struct {
     bool sees_crowd;       // ahead, so that another route may be quicker
 } Flow;
 
-// What avoidance has made of an agent's preferred velocity. follow/move.c keeps it.
+// What avoidance has made of an agent's preferred velocity. follow/move_kernel.h keeps it.
 typedef struct {
     Vec2f velocity, facing; // the desired ones
     Vec2f shove;            // the velocity at which others push it along; zero unless it stands or defers

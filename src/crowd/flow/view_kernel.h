@@ -69,6 +69,7 @@ static inline Sighted load_sighted(const Seen *seen, uint32_t first) {
                      load_floats(&seen->radii[first])};
 }
 
+#define INPUT_INT(records, field) INT_FIELD(records, AvoidanceInput, field)
 #define INPUT_FLOAT(records, field) FLOAT_FIELD(records, AvoidanceInput, field)
 
 // Which of the agents from this sorted index on are on the ground that an agent sees. It ignores walkers that are to
@@ -76,9 +77,8 @@ static inline Sighted load_sighted(const Seen *seen, uint32_t first) {
 static INLINED Ints are_in_view(const AvoidanceInput *inputs, Ints sorted, const AvoidanceInput *own, Point centre,
                                 float reach) {
     Records others = RECORDS_OF(inputs, sorted);
-    Vectors away = {to_floats(as_ints(INPUT_FLOAT(others, x)) - centre.x),
-                    to_floats(as_ints(INPUT_FLOAT(others, z)) - centre.z)};
-    Ints authority = as_ints(INPUT_FLOAT(others, authority));
+    Vectors away = {to_floats(INPUT_INT(others, x) - centre.x), to_floats(INPUT_INT(others, z) - centre.z)};
+    Ints authority = INPUT_INT(others, authority);
     Ints has_rank = (authority & ((1 << ROLE_SHIFT) - 1)) >> PRIORITY_SHIFT >= input_priority(own) + MAX_PRIORITY;
     Ints shares_storey = (own->bottom < INPUT_FLOAT(others, top)) & (own->top > INPUT_FLOAT(others, bottom));
     return (dots(away, away) < reach * reach) & shares_storey & (sorted != (int32_t)(own - inputs)) &

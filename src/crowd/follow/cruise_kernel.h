@@ -103,6 +103,7 @@ static INLINED Ints take_aims(const CrowdStep *step, const Lineup *lineup, Aims 
     Ints goes_on = (aims->x == WALKER_INT(lineup, location.at.x)) & (aims->z == WALKER_INT(lineup, location.at.z)) &
                    keep_their_points(lineup, way);
     Floats stop_distance = DOUBLE_FIELD(lineup->settings, MoveSettings, stop_distance);
+    stop_distance = choose(WALKER_INT(lineup, order.is_quiet) == 0, stop_distance, all(0));
     if (any(aims->follows)) goes_on &= watch_leaders(step, lineup, aims, &way, &stop_distance);
     aims->ahead = lengths(way);
     aims->direction = times(way, 1.0F / aims->ahead);
@@ -148,23 +149,22 @@ static INLINED void count_stalls(const Lineup *lineup, const Aims *aims, Floats 
 
 // Gives each agent's progress as it is after this stride, or as it was if the agent does not cruise.
 static INLINED void judge_progress(const Lineup *lineup, const Aims *aims, Ints cruises, Floats *progress) {
-    Floats stalling[PROGRESS_WORDS], gaining[PROGRESS_WORDS];
-    load_words(&lineup->walkers, offsetof(Walker, progress), sizeof(Progress), progress);
+    Floats before[PROGRESS_WORDS], stalling[PROGRESS_WORDS];
+    load_words(&lineup->walkers, offsetof(Walker, progress), sizeof(Progress), before);
     UNROLLED
-    for (size_t i = 0; i < PROGRESS_WORDS; i++) stalling[i] = gaining[i] = progress[i];
+    for (size_t i = 0; i < PROGRESS_WORDS; i++) stalling[i] = progress[i] = before[i];
     count_stalls(lineup, aims, stalling);
-    SET_PART(gaining, Progress, stalled_steps, (Ints){0});
-    SET_PART(gaining, Progress, overdue_steps, (Ints){0});
-    SET_PART(gaining, Progress, jammed_steps, (Ints){0});
-    WORD_OF(gaining, Progress, least_left) = aims->left;
+    SET_PART(progress, Progress, stalled_steps, (Ints){0});
+    SET_PART(progress, Progress, overdue_steps, (Ints){0});
+    SET_PART(progress, Progress, jammed_steps, (Ints){0});
+    WORD_OF(progress, Progress, least_left) = aims->left;
     Vectors velocity = {FLOAT_FIELD(lineup->bodies, Body, velocity.x), FLOAT_FIELD(lineup->bodies, Body, velocity.z)};
     Ints keeps_up = aims->follows & (dots(velocity, velocity) >= (float)(RESTING * RESTING)) &
                     (WALKER_FLOAT(lineup, avoidance.frustration) <= (float)HINDERED);
-    Ints gains = keeps_up | (aims->left <= WORD_OF(progress, Progress, least_left) -
+    Ints gains = keeps_up | (aims->left <= WORD_OF(before, Progress, least_left) -
                                                clamped(aims->pace, (float)LEAST_PROGRESS, MIN_PROGRESS));
-    UNROLLED
-    for (size_t i = 0; i < PROGRESS_WORDS; i++)
-        progress[i] = choose(cruises, choose(gains, gaining[i], stalling[i]), progress[i]);
+    choose_words(gains, progress, stalling, PROGRESS_WORDS);
+    choose_words(cruises, progress, before, PROGRESS_WORDS);
 }
 
 // Merit wraps round, so the part that all agents share is wrapped first, and the rest fits a float.

@@ -102,8 +102,7 @@ static INLINED void keep_outcomes(const Lineup *lineup, const Outcomes *outcomes
     WORD_OF(words, Avoidance, frustration) = outcomes->frustration;
     SET_PART(words, Avoidance, calm_steps, outcomes->calm_steps);
     SET_PART(words, Avoidance, is_clear, outcomes->is_clear & 1);
-    UNROLLED
-    for (size_t i = 0; i < AVOIDANCE_WORDS; i++) words[i] = choose(on_ground, words[i], before[i]);
+    choose_words(on_ground, words, before, AVOIDANCE_WORDS);
     store_words(&lineup->walkers, offsetof(Walker, avoidance), sizeof(Avoidance), words);
 }
 

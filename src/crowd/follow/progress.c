@@ -39,7 +39,7 @@ static void stall(const CrowdStep *step, Walker *walker, const Body *body) {
         progress->confined_steps = 0;
         if (walker->avoidance.frustration < FREE && progress->escorts == 0) progress->jammed_steps = 0;
     }
-    progress->stalled_steps += stride_steps(walker);
+    progress->stalled_steps = (uint32_t)min_of(progress->stalled_steps + stride_steps(walker), LONG_STALL);
     count_stride(walker, &progress->confined_steps);
     uint8_t cause = cause_of_being_stuck(step, walker);
     if (cause == NFK_CAUSE_NONE || walker->activity == NFK_ACTIVITY_STUCK) return;
