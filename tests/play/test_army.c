@@ -55,6 +55,41 @@ static void a_company_climbs_a_ramp_and_forms_up_on_the_mesa(void **state) {
     player_close(player);
 }
 
+static Bounds bounds_of_places(const Player *player) {
+    nfk_agent units[UNITS];
+    Bounds bounds = BOUNDS_EMPTY;
+    for (uint32_t i = army_selection(player->stage, units); i-- > 0;) {
+        nfk_membership membership;
+        nfk_agent_get_memberships(player->stage->world, &units[i], 1, &membership, sizeof membership);
+        bounds_add(&bounds, stage_point(player->stage, membership.place));
+    }
+    return bounds;
+}
+
+static void a_whole_army_in_column_keeps_clear_of_the_enemys_camp(void **state) {
+    (void)state;
+    Player *player = player_open(&army_page);
+    player_drag(player, V3(-60, 0, -56), V3(-95, 0, 48));
+    assert_int_equal(selected(player), COMPANIES * COMPANY_SIZE);
+    player_click_on(player, "Column");
+    player_click(player, MOUSE_RIGHT, V3(-20, 0, 0));
+    player_wait(player, 1);
+    Bounds places = bounds_of_places(player);
+    assert_true(places.high.x < 40 && bounds_size(places).x > 4 * bounds_size(places).z);
+    player_close(player);
+}
+
+static void a_change_of_pace_keeps_the_front_that_was_drawn(void **state) {
+    (void)state;
+    Player *player = player_open(&army_page);
+    player_drag(player, V3(-108, 0, -15), V3(-70, 0, 15));
+    army_send(player->stage, V3(-60, 0, 0), V3(1, 0, 0), 40);
+    player_click_on(player, "Together");
+    player_wait(player, 1);
+    assert_true(army_of(player)->runs_freely && bounds_size(bounds_of_places(player)).z > 35);
+    player_close(player);
+}
+
 // Only a few are left on each side, so that the battle does not take minutes.
 static void a_charge_is_fought_to_the_end(void **state) {
     (void)state;
@@ -74,6 +109,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_box_selects_one_army_and_shift_adds),
         cmocka_unit_test(a_company_climbs_a_ramp_and_forms_up_on_the_mesa),
+        cmocka_unit_test(a_whole_army_in_column_keeps_clear_of_the_enemys_camp),
+        cmocka_unit_test(a_change_of_pace_keeps_the_front_that_was_drawn),
         cmocka_unit_test(a_charge_is_fought_to_the_end),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

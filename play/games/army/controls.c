@@ -104,7 +104,7 @@ static void show_box(Ui *ui, Rect box) {
 }
 
 static void show_formations(Stage *stage, Ui *ui, Rect area) {
-    Army *army = stage->state;
+    const Army *army = stage->state;
     Choice choices[] = {{"Box", .key = 'B'},    {"Line", .key = 'L'},
                         {"Column", .key = 'C'}, {"Wedge", .key = 'V'},
                         {"Loose", .key = 'O'},  {"Together", 'M', army->runs_freely ? BUTTON_PLAIN : BUTTON_LIT}};
@@ -112,11 +112,10 @@ static void show_formations(Stage *stage, Ui *ui, Rect area) {
     int chosen = hud_choices(ui, area, choices, COUNT_OF(choices));
     if (chosen < 0) return;
     if (chosen > NFK_FORMATION_LOOSE) {
-        army->runs_freely = !army->runs_freely;
+        army_switch_pace(stage);
     } else {
-        army->formation = (uint32_t)chosen;
+        army_reform(stage, (uint32_t)chosen);
     }
-    army_reform(stage);
 }
 
 void army_hud(Stage *stage, Ui *ui, Rect area) {

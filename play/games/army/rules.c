@@ -8,6 +8,7 @@
 #define COMPANY_GAP 34            // metres between companies in camp
 #define HUNT_STEPS 30             // between a charging group's choices of goal
 #define SPACING 0.7               // metres between units
+#define ASPECT 6                  // a line's width over its depth, and a column's depth over its width
 enum { AT_EASE, SENT, CHARGING }; // a group's `user` value
 
 typedef struct {
@@ -101,17 +102,45 @@ static nfk_group group_selection(Stage *stage) {
     return group;
 }
 
-static nfk_group_def with_choices(const Army *army, nfk_group_def def, float width) {
-    def.formation = army->formation;
-    def.match_speed = !army->runs_freely;
-    def.width = width;
-    return def;
+// Left to itself, an army's column would be longer than the valley, and its far end would form up in the enemy's camp.
+// Zero leaves the width to the formation.
+static double width_for(Stage *stage, nfk_group group, uint32_t formation) {
+    if (formation != NFK_FORMATION_LINE && formation != NFK_FORMATION_COLUMN) return 0;
+    nfk_agent members[UNITS];
+    uint32_t count;
+    double area = 0;
+    stage_require(stage, nfk_group_get_members(stage->world, group, members, UNITS, &count));
+    for (uint32_t i = 0; i < count; i++) {
+        nfk_agent_def def;
+        stage_require(stage, nfk_agent_get_def(stage->world, members[i], &def, sizeof def));
+        double pitch = 2 * def.radius + SPACING;
+        area += pitch * pitch;
+    }
+    return sqrt(formation == NFK_FORMATION_LINE ? area * ASPECT : area / ASPECT);
+}
+
+// Copies the groups that the selected units are in, and returns how many there are.
+static uint32_t selected_groups(Stage *stage, nfk_group groups[UNITS]) {
+    nfk_agent units[UNITS];
+    uint32_t count = 0;
+    for (uint32_t i = army_selection(stage, units); i-- > 0;) {
+        nfk_membership membership;
+        stage_require(stage, nfk_agent_get_memberships(stage->world, &units[i], 1, &membership, sizeof membership));
+        uint32_t known = 0;
+        while (known < count && groups[known].id != membership.group.id) known++;
+        if (known == count && membership.group.id) groups[count++] = membership.group;
+    }
+    return count;
 }
 
 void army_send(Stage *stage, vec3s goal, vec3s facing, float width) {
     nfk_group group = group_selection(stage);
     if (!group.id) return;
-    nfk_group_def def = with_choices(stage->state, def_of_group(stage, group), fminf(width, NFK_MAX_FORMATION_SIZE));
+    const Army *army = stage->state;
+    nfk_group_def def = def_of_group(stage, group);
+    def.formation = army->formation;
+    def.match_speed = !army->runs_freely;
+    def.width = width > 0 ? fminf(width, NFK_MAX_FORMATION_SIZE) : width_for(stage, group, def.formation);
     def.user = SENT;
     stage_require(stage, nfk_group_set_def(stage->world, group, &def));
     if (nfk_group_go_to(stage->world, group, stage_world_point(stage, goal), stage_world_point(stage, facing)) !=
@@ -119,16 +148,37 @@ void army_send(Stage *stage, vec3s goal, vec3s facing, float width) {
         stage_say(stage, "That is too far away");
 }
 
-void army_reform(Stage *stage) {
-    nfk_agent units[UNITS];
-    for (uint32_t i = army_selection(stage, units); i-- > 0;) {
-        nfk_membership membership;
-        stage_require(stage, nfk_agent_get_memberships(stage->world, &units[i], 1, &membership, sizeof membership));
-        nfk_group_def def = with_choices(stage->state, def_of_group(stage, membership.group), 0);
-        if (nfk_group_set_def(stage->world, membership.group, &def) != NFK_OK) continue;
-        nfk_group_info info = info_of(stage, membership.group);
-        if (info.activity == NFK_ACTIVITY_IDLE)
-            nfk_group_go_to(stage->world, membership.group, info.position, pose_of(stage, units[i]).facing);
+// A group that has no order forms up where it stands, and faces as one of its members does.
+static void form_up(Stage *stage, nfk_group group) {
+    nfk_agent member;
+    uint32_t count;
+    nfk_group_info info = info_of(stage, group);
+    if (info.activity != NFK_ACTIVITY_IDLE) return;
+    stage_require(stage, nfk_group_get_members(stage->world, group, &member, 1, &count));
+    nfk_group_go_to(stage->world, group, info.position, pose_of(stage, member).facing);
+}
+
+void army_reform(Stage *stage, uint32_t formation) {
+    Army *army = stage->state;
+    nfk_group groups[UNITS];
+    army->formation = formation;
+    for (uint32_t i = selected_groups(stage, groups); i-- > 0;) {
+        nfk_group_def def = def_of_group(stage, groups[i]);
+        def.formation = formation;
+        def.width = width_for(stage, groups[i], formation);
+        stage_require(stage, nfk_group_set_def(stage->world, groups[i], &def));
+        form_up(stage, groups[i]);
+    }
+}
+
+void army_switch_pace(Stage *stage) {
+    Army *army = stage->state;
+    nfk_group groups[UNITS];
+    army->runs_freely = !army->runs_freely;
+    for (uint32_t i = selected_groups(stage, groups); i-- > 0;) {
+        nfk_group_def def = def_of_group(stage, groups[i]);
+        def.match_speed = !army->runs_freely;
+        stage_require(stage, nfk_group_set_def(stage->world, groups[i], &def));
     }
 }
 

@@ -36,8 +36,10 @@ uint32_t army_selection(const Stage *stage, nfk_agent units[UNITS]);
 // Makes one group of the selection, and sends it. A `facing` and a `width` of zero are left to the group.
 void army_send(Stage *stage, vec3s goal, vec3s facing, float width);
 
-// Gives the chosen formation and speed to the groups that the selected units are in.
-void army_reform(Stage *stage);
+// These apply to the groups that the selected units are in, and to later orders.
+void army_reform(Stage *stage, uint32_t formation);
+void army_switch_pace(Stage *stage);
+
 void army_halt(Stage *stage);
 
 // Has every group hunt the nearest enemy, until the player sends it elsewhere.
