@@ -83,8 +83,8 @@ static void a_box_narrows_for_any_gap_and_forms_up_again_beyond_it(void **state)
             run_for(world, 0.4);
             assert_between(spread_of(&company), 0, 22);
         }
-        assert_near(extent_along(&company, (Vec2){1, 0}), 4.8, 0.8);
-        assert_near(extent_along(&company, (Vec2){0, 1}), 4.8, 0.8);
+        assert_near(extent_along(&company, (Vec2){1, 0}), 4.8, 0.3);
+        assert_near(extent_along(&company, (Vec2){0, 1}), 4.8, 0.3);
         await_arrival(&company, 8);
         nfk_world_destroy(world);
     }
