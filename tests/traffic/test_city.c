@@ -189,10 +189,16 @@ static void test_a_car_that_passes_does_not_wait_for_one_that_merges(void **stat
     meddle_with_town(30213);
 }
 
+// In this town a bus passes two parked cars, behind a car that pulls in between them.
+static void test_a_parked_car_does_not_wait_for_a_passing_one_that_queues_behind_it(void **state) {
+    meddle_with_town(40021);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_random_towns_bear_any_meddling),
         cmocka_unit_test(test_a_car_that_passes_does_not_wait_for_one_that_merges),
+        cmocka_unit_test(test_a_parked_car_does_not_wait_for_a_passing_one_that_queues_behind_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -155,6 +155,9 @@ void nf_keep_clear(TrafficContext *context, const LaneObstacle *obstacle);
 // A car that is passing beside a stretch of its lane, or will pull in there; or null.
 const Vehicle *nf_passer_over(const TrafficContext *context, uint32_t lane, LaneStretch stretch);
 
+// Such a car that must get by before a parked one pulls out, or null.
+const Vehicle *nf_passer_to_await(const TrafficContext *context, const Vehicle *parked);
+
 // Whether the car is held up by what stands at its stop, so that it is as near as it can get.
 bool nf_stop_is_taken(const TrafficContext *context, const Vehicle *car);
 

@@ -288,11 +288,24 @@ void nf_passing_step(TrafficContext *context, Vehicle *car) {
     if (pass->is_returning && car->driver.aside == 0) *pass = (Manoeuvre){.oncoming = NONE};
 }
 
-const Vehicle *nf_passer_over(const TrafficContext *context, uint32_t lane, LaneStretch stretch) {
+// It leaves out those that stand in a queue with their fronts before `queued_before`.
+static const Vehicle *find_passer(const TrafficContext *context, uint32_t lane, LaneStretch stretch,
+                                  double queued_before) {
     for (uint32_t node = lane_state(context, lane)->last; node != NONE; node = neighbours_of(context, node)->ahead) {
         const Vehicle *car = node_car(context, node);
         if (node_at(context, node) - car->length > stretch.end) break;
-        if (car->has_duty && is_passing(car) && car->manoeuvre.until > stretch.begin) return car;
+        bool is_queued = car->steps_stood > 0 && car->wait == NFK_WAIT_FOLLOWING && car->at + car->gap < queued_before;
+        if (car->has_duty && is_passing(car) && car->manoeuvre.until > stretch.begin && !is_queued) return car;
     }
     return NULL;
+}
+
+const Vehicle *nf_passer_over(const TrafficContext *context, uint32_t lane, LaneStretch stretch) {
+    return find_passer(context, lane, stretch, -INFINITY);
+}
+
+// One that queues short of the parked car may be behind a third, which waits for the parked one.
+const Vehicle *nf_passer_to_await(const TrafficContext *context, const Vehicle *parked) {
+    LaneStretch body = {parked->at - parked->length, parked->at};
+    return find_passer(context, parked->lane, body, body.begin);
 }

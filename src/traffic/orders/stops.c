@@ -116,7 +116,7 @@ void nf_parked_step(TrafficContext *context, Vehicle *car) {
     }
     if (car->wait == NFK_WAIT_NO_ROUTE && !finds_route(context, car)) return;
     car->has_failed = false;
-    const Vehicle *passer = nf_passer_over(context, car->lane, (LaneStretch){car->at - car->length, car->at});
+    const Vehicle *passer = nf_passer_to_await(context, car);
     if (passer) {
         set_wait(car, NFK_WAIT_GIVING_WAY, id_of(passer));
     } else {
