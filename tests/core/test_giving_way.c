@@ -376,6 +376,36 @@ static void one_knocked_onto_another_island_goes_on_when_it_is_back(void **state
     nfk_world_destroy(world);
 }
 
+static void a_host_is_not_blamed_for_a_wait_in_a_queue(void **state) {
+    enum { COUNT = 12 };
+    nfk_world *world = make_rooms(30, 1.6, 8);
+    nfk_agent agents[COUNT];
+    for (int i = 0; i < COUNT; i++) {
+        int row = i / 2;
+        nfk_agent_def def = walker_at(world, xz(i % 2 ? 14 : -14, 1.9 * row - 4.75), 3.5);
+        def.mover = NFK_MOVER_HOST;
+        agents[i] = add_agent(world, def);
+        assert_ok(nfk_agent_go_to(world, agents[i], xz(-def.position.x, def.position.z)));
+    }
+    uint32_t events[32] = {0};
+    for (int step = 0; step < 90 * 30 && events[NFK_EVENT_ARRIVED] < COUNT; step++) {
+        for (int i = 0; i < COUNT; i++) {
+            nfk_steering steering = steering_of(world, agents[i]);
+            nfk_pose pose = pose_of(world, agents[i]);
+            pose.position = add3(pose.position, scale3(steering.desired_velocity, 1 / 30.0));
+            pose.velocity = steering.desired_velocity;
+            pose.facing = steering.desired_facing;
+            assert_ok(nfk_agent_set_poses(world, &agents[i], 1, &pose, sizeof pose));
+        }
+        assert_ok(nfk_world_step(world));
+        nfk_events news = nfk_world_events(world);
+        for (uint32_t i = 0; i < news.count; i++) events[nfk_event_at(news, i)->type]++;
+    }
+    assert_int_equal(events[NFK_EVENT_ARRIVED], COUNT);
+    assert_int_equal(events[NFK_EVENT_STUCK], 0);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(crowds_swap_rooms_through_doors_of_any_width),
@@ -398,6 +428,7 @@ int main(void) {
         cmocka_unit_test(a_row_that_stands_firm_is_walked_round),
         cmocka_unit_test(idlers_are_let_out_of_a_dead_end_or_else_the_walker_is_stuck),
         cmocka_unit_test(crowds_that_cross_in_the_open_are_not_stuck),
+        cmocka_unit_test(a_host_is_not_blamed_for_a_wait_in_a_queue),
         cmocka_unit_test(nobody_vibrates_or_spins_at_a_door),
         cmocka_unit_test(turns_and_blockages_replay_from_a_save_at_any_time),
         cmocka_unit_test(one_knocked_onto_another_island_goes_on_when_it_is_back),

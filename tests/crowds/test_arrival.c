@@ -73,9 +73,10 @@ static void so_do_they_with_low_detail(void **state) {
     assert_int_equal(count_failures(true), 0);
 }
 
-// In these, goals never end, and a maze's traffic drives the same agents up and down it unless older orders outrank it.
+// In these, goals never end. Unless older orders come first, traffic drives the same agents up and down a maze, and
+// newcomers keep taking the front of the queue at a link.
 static void endless_traffic_starves_nobody(void **state) {
-    static const uint64_t seeds[] = {501369, 502617};
+    static const uint64_t seeds[] = {501369, 502617, 701519};
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) assert_true(is_solved(seeds[i], false));
 }
 

@@ -45,7 +45,8 @@ static INLINED Ints have_patience(const CrowdStep *step, const Lineup *lineup) {
     Floats jammed = to_floats(WALKER_INT(lineup, progress.jammed_steps) + lineup->steps) * seconds;
     Floats confined = to_floats(WALKER_INT(lineup, progress.confined_steps) + lineup->steps) * seconds;
     return (jammed < (float)HOPELESS_SECONDS) & (WALKER_INT(lineup, progress.overdue_steps) < LONG_WAIT) &
-           ((WALKER_INT(lineup, mover) == NFK_MOVER_NAVFOLK) | (confined < (float)STUCK_SECONDS));
+           ((WALKER_INT(lineup, mover) == NFK_MOVER_NAVFOLK) |
+            ((confined < (float)STUCK_SECONDS) & (WALKER_FLOAT(lineup, avoidance.frustration) < (float)HINDERED)));
 }
 
 // Whether each has certainly not passed its corner, and has no link to get ready for.

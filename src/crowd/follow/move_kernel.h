@@ -9,6 +9,9 @@
 #define FRUSTRATION_SECONDS 0.4F // over which frustration rises and falls
 #define SHOVE_SECONDS 0.1F       // over which a shove builds up and dies away, so that agents do not vibrate
 #define AT_REST 1e-3F            // m/s
+#define STEADYING_SECONDS 0.25F  // over which an agent among others makes a small turn
+#define AMONG_OTHERS 0.02F       // the frustration from which it is
+#define TURN_A_RADIUS 2.0F       // radians, for each radius that an agent walks to make room
 #define NO_TURN 3e-7F            // radians that rounding may seem to turn an agent
 #define UNHINDERED 1e-4F         // a frustration that counts as none
 
@@ -72,6 +75,19 @@ static inline Vectors turned_towards(Vectors from, Vectors to, Vectors limit) {
     return choose_vectors(arrives, to, times(turned, 1.0F / lengths(turned)));
 }
 
+// The sine of the most that each agent cares to turn towards a direction. Avoidance changes a velocity a little in
+// every step, so an agent among others takes small turns slowly. One that only makes room turns as far as it walks.
+static INLINED Floats readiness_to_turn(const Lineup *lineup, const Outcomes *outcomes, Ints stands_by, Vectors facing,
+                                        Vectors wanted) {
+    Floats cosine = dots(facing, wanted);
+    Floats steadying = STEADYING_SECONDS * min(outcomes->frustration * (1 / AMONG_OTHERS), all(1)) * cosine;
+    Floats walking =
+        magnitudes(crosses(facing, wanted)) * (lineup->seconds / (lineup->seconds + max(steadying, all(0))));
+    Floats radius = max(DOUBLE_FIELD(lineup->bodies, Body, radius), all(1e-3F));
+    Floats making_room = TURN_A_RADIUS * lengths(outcomes->velocity) * lineup->seconds / radius;
+    return choose(stands_by, making_room, choose(steadying > 0.0F, walking, all(1)));
+}
+
 // An agent faces between its actual and its preferred velocity, so that jostling does not spin it. Returns which
 // agents have a direction to turn to.
 static INLINED Ints choose_facings(const Lineup *lineup, const Results *results, Outcomes *outcomes) {
@@ -85,7 +101,11 @@ static INLINED Ints choose_facings(const Lineup *lineup, const Results *results,
     Vectors look = WALKER_VECTOR(lineup, look), facing = facings_of(lineup);
     Ints turns = (are_zero(look) == 0) | (dots(heading, heading) >= least_speed * least_speed);
     Vectors wanted = choose_vectors(are_zero(look), times(heading, 1.0F / lengths(heading)), look);
-    outcomes->facing = choose_vectors(turns, turned_towards(facing, wanted, turn_limits_of(lineup)), facing);
+    Vectors limit = turn_limits_of(lineup);
+    Floats sine = min(readiness_to_turn(lineup, outcomes, stands_by, facing, wanted), all(1));
+    Vectors gentler = {root(1.0F - sine * sine), sine};
+    limit = choose_vectors(are_zero(look) & (sine < 1.0F) & ((sine < limit.z) | (limit.x < 0.0F)), gentler, limit);
+    outcomes->facing = choose_vectors(turns, turned_towards(facing, wanted, limit), facing);
     return turns & (magnitudes(outcomes->facing.x - facing.x) + magnitudes(outcomes->facing.z - facing.z) > NO_TURN);
 }
 

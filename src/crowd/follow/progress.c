@@ -12,13 +12,18 @@ static bool has_arrived(const CrowdStep *step, const Walker *walker, const Body 
            (walker->planning.snap > 0 || nf_crowd_sees_way(step, walker, 2 * NFK_MAX_COORDINATE));
 }
 
+// Time in which others hold an agent up does not count against the host that moves it.
+static bool excuses_host(const Walker *walker) {
+    bool is_held_up = is_hindered(walker) || is_waiting(&walker->claim) || walker->duty.kind != DUTY_NONE;
+    return walker->mover == NFK_MOVER_HOST && is_held_up && !is_blocked(walker);
+}
+
 // An agent that keeps moving without getting nearer, as on a way round a blocker, is not stuck yet.
 static uint8_t cause_of_being_stuck(const CrowdStep *step, const Walker *walker) {
     if (seconds_stalled(step, walker) < STUCK_SECONDS) return NFK_CAUSE_NONE;
     bool is_confined = walker->progress.confined_steps * step->context.seconds >= STUCK_SECONDS;
     if (is_blocked(walker) && is_confined) return NFK_CAUSE_BLOCKED;
-    bool is_free = !is_hindered(walker) && !is_waiting(&walker->claim) && walker->duty.kind == DUTY_NONE;
-    if (walker->mover == NFK_MOVER_HOST && is_free && is_confined) return NFK_CAUSE_HOST;
+    if (walker->mover == NFK_MOVER_HOST && is_confined) return NFK_CAUSE_HOST;
     bool knows_no_way = seconds_jammed(step, walker) >= HOPELESS_SECONDS || walker->progress.escorts > FAILED_ESCORTS;
     return knows_no_way ? NFK_CAUSE_CROWD : NFK_CAUSE_NONE;
 }
@@ -41,6 +46,7 @@ static void stall(const CrowdStep *step, Walker *walker, const Body *body) {
     }
     progress->stalled_steps = (uint32_t)min_of(progress->stalled_steps + stride_steps(walker), LONG_STALL);
     count_stride(walker, &progress->confined_steps);
+    if (excuses_host(walker)) progress->confined_steps = 0;
     uint8_t cause = cause_of_being_stuck(step, walker);
     if (cause == NFK_CAUSE_NONE || walker->activity == NFK_ACTIVITY_STUCK) return;
     if (is_returning(walker)) { // that is no order, so the agent just gives up for now

@@ -8,6 +8,8 @@
 #define AT_ENTRY 0.5    // radii from the entry within which a crossing can start
 #define CAR_PACKING 1.6 // a party of n stands within this many radii of a lift's entry, times the root of n
 #define FAVOUR 2        // radii by which an agent at a wide link counts as nearer while its direction is favoured
+#define SENIORITY \
+    0.05 // metres by which an agent counts as nearer for each second since its order, so that none starves
 #define STUCK_SECONDS 5
 
 static uint8_t end_nearest(const Link *link, Point3 place) {
@@ -24,6 +26,10 @@ static bool is_favoured(const CrowdStep *step, Point3 entry, Point3 exit) {
     return is_forward == (turn % 2 == 0);
 }
 
+static double seconds_of_order(const CrowdStep *step, const Walker *walker) {
+    return ((uint32_t)step->context.number - walker->order.since) * step->context.seconds;
+}
+
 static LinkApproach approach_to(const CrowdStep *step, const Link *link, uint32_t slot, double away) {
     const Routes *routes = &step->crowd->routes;
     const Walker *walker = &step->crowd->walkers.items[slot];
@@ -34,7 +40,7 @@ static LinkApproach approach_to(const CrowdStep *step, const Link *link, uint32_
                              .end = end_nearest(link, entry->place),
                              .is_stuck = walker->activity == NFK_ACTIVITY_STUCK,
                              .away = away,
-                             .rank = away};
+                             .rank = away - SENIORITY * seconds_of_order(step, walker)};
     if (link->type == NFK_LINK_LIFT && link->capacity > 1) {
         approach.admission = ADMIT_PARTY;
         approach.car_radius = CAR_PACKING * radius * sqrt(link->capacity);
@@ -89,7 +95,7 @@ bool nf_crowd_is_at_entry(const CrowdStep *step, const LinkApproach *approach, b
     return is_link_entry(&walker->route.point) && approach->away <= near && nf_crowd_sees_way(step, walker, 2 * near);
 }
 
-// Agents are handled nearest first, so any that is already queued for this link is ahead.
+// Agents are handled in order of rank, so any that is already queued for this link is ahead.
 static bool is_behind_another(const CrowdStep *step, const LinkApproach *approach, double runout) {
     const Body *body = body_of(step, approach);
     Vec2 here = ground_of(body->pose.position);

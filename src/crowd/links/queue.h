@@ -47,13 +47,13 @@ static inline bool awaits_path(const Crowd *crowd, uint32_t slot) {
 // held up may start from beside it.
 bool nf_crowd_is_at_entry(const CrowdStep *step, const LinkApproach *approach, bool must_reach);
 
-// Has an agent wait, once it is at the standoff or behind another. Call it for a link's agents nearest first.
+// Has an agent wait, once it is at the standoff or behind another. Call it for a link's agents in order of rank.
 void nf_crowd_line_up(const CrowdStep *step, const LinkApproach *approach);
 
 // An agent has found no room to land for so many steps. It says `stuck` once, when they have grown too many.
 void nf_crowd_note_no_landing(CrowdStep *step, const LinkApproach *approach, uint32_t steps);
 
-// These take the approaches to one link, nearest first.
+// These take the approaches to one link, in order of rank.
 void nf_crowd_serve_narrow_link(CrowdStep *step, const LinkApproach *first, const LinkApproach *end);
 void nf_crowd_serve_lift(CrowdStep *step, const LinkApproach *first, const LinkApproach *end);
 

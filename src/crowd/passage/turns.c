@@ -16,7 +16,8 @@
 // Why no agent waits for its turn for ever
 //   - The first claim of a round meets no reservation, so it is never refused. A claim is refused only for one that was
 //     decided before it, so the refusals of a round cannot form a cycle.
-//   - Agents inside a passage are decided first, so a convoy that has entered keeps its grant until it is through.
+//   - Agents inside a passage are decided first, so a convoy that has entered keeps its grant until it is through. One
+//     that has lost its grant there still comes before those outside, who would drive it all the way back.
 //   - Neither side starves. After TURN_SECONDS a waiting claim becomes CLAIM_NEXT and books the passage. No further
 //     agent then gets a grant against it, and it goes once the convoy has left.
 //   - A grant that brings no progress for FORFEIT_SECONDS is decided last, so the other side can take the passage.
@@ -40,7 +41,7 @@
 #define MAX_SAMPLES 192      // enough for the longest passage that scout.c claims
 
 // The order in which claims are decided. An agent that "holds" has a grant from the round before.
-typedef enum { ESCORTS, HOLDS_INSIDE, NEW_INSIDE, HOLDS_OUTSIDE, IS_NEXT, ASKS, HAS_FORFEITED } Precedence;
+typedef enum { ESCORTS, HOLDS_INSIDE, ASKS_INSIDE, HOLDS_OUTSIDE, IS_NEXT, ASKS, HAS_FORFEITED } Precedence;
 
 typedef struct {
     const CrowdStep *step;
@@ -65,8 +66,9 @@ static Precedence precedence_of(const CrowdStep *step, const Walker *walker, boo
     const PassageClaim *claim = &walker->claim;
     if (walker->duty.kind != DUTY_NONE) return walker->duty.kind == DUTY_MAKE_WAY ? HAS_FORFEITED : ESCORTS;
     if (walker->link_state == LINK_STATE_QUEUED) return HAS_FORFEITED; // agents that come off the link cannot back out
+    if (claim->status != CLAIM_GRANTED && is_inside && !claim->is_door) return ASKS_INSIDE;
     if (claim->status == CLAIM_NEXT) return IS_NEXT;
-    if (claim->status != CLAIM_GRANTED) return claim->status == CLAIM_NEW && is_inside ? NEW_INSIDE : ASKS;
+    if (claim->status != CLAIM_GRANTED) return claim->status == CLAIM_NEW && is_inside ? ASKS_INSIDE : ASKS;
     double idle = min_of(walker->progress.stalled_steps * step->context.seconds, seconds_since(step, claim->since));
     if (idle > FORFEIT_SECONDS) return HAS_FORFEITED;
     return is_inside ? HOLDS_INSIDE : HOLDS_OUTSIDE;
@@ -78,7 +80,7 @@ static uint32_t sort_key_of(const CrowdStep *step, const Walker *walker, const B
     const PassageClaim *claim = &walker->claim;
     double left = distance_left(walker);
     Precedence precedence = precedence_of(step, walker, left <= claim->entry + body->radius);
-    double measure = left - (precedence == NEW_INSIDE ? claim->exit : claim->entry);
+    double measure = left - (precedence == ASKS_INSIDE ? claim->exit : claim->entry);
     if (precedence == IS_NEXT) measure = -seconds_since(step, claim->since);
     uint32_t fine = (uint32_t)clamp(measure * 100 + (1 << 17), 0, (1 << 18) - 1);
     return (uint32_t)precedence << 29 | (uint32_t)(MAX_PRIORITY - priority_of(walker)) << 18 | fine;

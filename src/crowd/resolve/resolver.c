@@ -14,7 +14,8 @@
 //   - The first escort of a round is planned as if there were no other, and none may move its agents. So it succeeds
 //     if the evacuation finds a way.
 //   - A jam in which nobody gets on asks for an escort at once. In one that moves, the agent that has got no nearer
-//     for longest outranks every priority, once that is OVERDUE_SECONDS. No queue or turn excuses such a wait.
+//     for longest outranks every priority, once that is OVERDUE_SECONDS. No queue excuses such a wait. A wait for
+//     oncoming agents is left to the turns, which bound it (passage/turns.c).
 //   - Among equals the older order comes first, as in priority inheritance with backtracking (Okumura and others,
 //     2019). So new orders cannot keep driving an old one back.
 //
@@ -92,7 +93,7 @@ static bool needs_escort(const CrowdStep *step, const Walker *walker) {
     if (walker->order.leader.id && progress->awaited.id == walker->order.leader.id) return false;
     if (walker->speed == 0 || walker->activity == NFK_ACTIVITY_PLANNING) return false;
     if (stalled < progress->escorts * progress->escorts) return false;
-    if (is_overdue(step, walker)) return true;
+    if (is_overdue(step, walker) && !is_opposed(&walker->claim)) return true;
     bool is_inside = is_inside_passage(walker);
     if (is_waiting(&walker->claim) && !is_inside) return seconds_jammed(step, walker) >= 4 * JAMMED_SECONDS;
     if (is_inside && !walker->claim.is_door && progress->hindrance == HINDRANCE_OPPOSED &&
@@ -188,6 +189,17 @@ static void line_up(const CrowdStep *step) {
     }
 }
 
+static double seconds_idle(const CrowdStep *step, const Escort *escort) {
+    return escort->idle_rounds * step->check_period * step->context.seconds;
+}
+
+// Bodies that press into one opening can hold each other there, while others in the escort still shuffle. So an escort
+// that gains nothing for long asks for space in every other spell.
+static bool is_wedged(const CrowdStep *step, const Escort *escort) {
+    double idle = seconds_idle(step, escort);
+    return escort->still_rounds > 0 || (idle >= PATIENCE_SECONDS && (uint32_t)(idle / JAMMED_SECONDS) % 2 == 1);
+}
+
 // Returns whether any of the agents is moving.
 static bool give_duties(const Evacuation *evacuation, const Escort *escort, EvacuationResult result) {
     const CrowdStep *step = evacuation->step;
@@ -200,23 +212,19 @@ static bool give_duties(const Evacuation *evacuation, const Escort *escort, Evac
         result == EVACUATION_RETREAT
             ? (Duty){evacuation->retreat_target, .kind = DUTY_RETREAT}
             : (Duty){.metres = is_held_back ? (float)(distance_left(passer) - free_metres) : 0, .kind = DUTY_PASS};
-    passer->duty.is_wedged = escort->still_rounds > 0;
+    passer->duty.is_wedged = is_wedged(step, escort);
     for (uint32_t i = 0; i < evacuation->occupants.count; i++) {
         const Occupant *occupant = &evacuation->occupants.items[i];
         Walker *walker = &step->crowd->walkers.items[occupant->slot];
         if (!occupant->has_duty) continue;
         wake(step->crowd, occupant->slot);
-        walker->duty = (Duty){occupant->target, occupant->to_spot, DUTY_MAKE_WAY, escort->still_rounds > 0};
+        walker->duty = (Duty){occupant->target, occupant->to_spot, DUTY_MAKE_WAY, is_wedged(step, escort)};
         walker->progress.awaited = escort->passer;
         if (passer->progress.escorts == 0) walker->progress.jammed_steps = 0;
         is_moving |= !is_at_rest(&bodies[occupant->slot]) && walker->avoidance.frustration < WEDGED;
     }
     if (passer->progress.escorts == 0) passer->progress.jammed_steps = 0;
     return is_moving;
-}
-
-static double seconds_idle(const CrowdStep *step, const Escort *escort) {
-    return escort->idle_rounds * step->check_period * step->context.seconds;
 }
 
 static bool is_given_up(const CrowdStep *step, const Escort *escort, const Walker *passer, double radius) {
