@@ -2,17 +2,12 @@
 #pragma once
 
 #include "crowd/detail.h"
-#include "crowd/follow/lineup.h"
 #include "crowd/follow/move.h"
 #include "crowd/follow/rest.h"
+#include "crowd/follow/turn_kernel.h"
 
 #define FRUSTRATION_SECONDS 0.4F // over which frustration rises and falls
 #define SHOVE_SECONDS 0.1F       // over which a shove builds up and dies away, so that agents do not vibrate
-#define AT_REST 1e-3F            // m/s
-#define STEADYING_SECONDS 0.25F  // over which an agent among others makes a small turn
-#define AMONG_OTHERS 0.02F       // the frustration from which it is
-#define TURN_A_RADIUS 2.0F       // radians, for each radius that an agent walks to make room
-#define NO_TURN 3e-7F            // radians that rounding may seem to turn an agent
 #define UNHINDERED 1e-4F         // a frustration that counts as none
 
 #define AVOIDANCE_WORDS (sizeof(Avoidance) / sizeof(float))
@@ -51,62 +46,6 @@ static INLINED void take_results(const Lineup *lineup, const Results *results, O
     Ints calm_steps = WALKER_INT(lineup, avoidance.calm_steps);
     Ints is_calm = are_zero(push) & (WALKER_INT(lineup, duty.kind) != DUTY_MAKE_WAY);
     outcomes->calm_steps = choose_ints(is_calm, calm_steps + ((calm_steps < LONG_CALM) & 1), (Ints){0});
-}
-
-static inline Vectors rotated(Vectors v, Vectors turn) {
-    return plus(times(v, turn.x), times(lefts(v), turn.z));
-}
-
-// The cosine and sine of the most that each may turn in its stride, up to half a turn.
-static INLINED Vectors turn_limits_of(const Lineup *lineup) {
-    Vectors each = {FLOAT_FIELD(lineup->settings, MoveSettings, turn_limit.x),
-                    FLOAT_FIELD(lineup->settings, MoveSettings, turn_limit.z)};
-    Vectors limit = each;
-    for (int32_t i = 1; any(lineup->steps > i); i++)
-        limit = choose_vectors((lineup->steps > i) & (limit.x > -each.x), rotated(limit, each), limit);
-    return limit;
-}
-
-// A cosine in floats cannot tell small angles apart, so the sine decides those.
-static inline Vectors turned_towards(Vectors from, Vectors to, Vectors limit) {
-    Floats cosine = dots(from, to), sine = crosses(from, to);
-    Ints arrives = choose_ints(limit.x > 0.5F, (cosine > 0.0F) & (magnitudes(sine) <= limit.z), cosine >= limit.x);
-    Vectors turned = rotated(from, (Vectors){limit.x, choose(sine < 0.0F, -limit.z, limit.z)});
-    return choose_vectors(arrives, to, times(turned, 1.0F / lengths(turned)));
-}
-
-// The sine of the most that each agent cares to turn towards a direction. Avoidance changes a velocity a little in
-// every step, so an agent among others takes small turns slowly. One that only makes room turns as far as it walks.
-static INLINED Floats readiness_to_turn(const Lineup *lineup, const Outcomes *outcomes, Ints stands_by, Vectors facing,
-                                        Vectors wanted) {
-    Floats cosine = dots(facing, wanted);
-    Floats steadying = STEADYING_SECONDS * min(outcomes->frustration * (1 / AMONG_OTHERS), all(1)) * cosine;
-    Floats walking =
-        magnitudes(crosses(facing, wanted)) * (lineup->seconds / (lineup->seconds + max(steadying, all(0))));
-    Floats radius = max(DOUBLE_FIELD(lineup->bodies, Body, radius), all(1e-3F));
-    Floats making_room = TURN_A_RADIUS * lengths(outcomes->velocity) * lineup->seconds / radius;
-    return choose(stands_by, making_room, choose(steadying > 0.0F, walking, all(1)));
-}
-
-// An agent faces between its actual and its preferred velocity, so that jostling does not spin it. Returns which
-// agents have a direction to turn to.
-static INLINED Ints choose_facings(const Lineup *lineup, const Results *results, Outcomes *outcomes) {
-    Vectors preferred = results->preferred;
-    Ints claim = WALKER_INT(lineup, claim.status), duty = WALKER_INT(lineup, duty.kind);
-    Ints stands_by = are_zero(preferred) | ((claim >= CLAIM_QUEUED) & (claim <= CLAIM_NEXT)) | (duty == DUTY_MAKE_WAY) |
-                     (duty == DUTY_RETREAT);
-    Vectors heading =
-        plus(outcomes->velocity, times(preferred, choose(stands_by, all(0), 1.5F + 3.0F * outcomes->frustration)));
-    Floats least_speed = choose(stands_by, 0.5F * WALKER_FLOAT(lineup, speed), all(0)) + AT_REST;
-    Vectors look = WALKER_VECTOR(lineup, look), facing = facings_of(lineup);
-    Ints turns = (are_zero(look) == 0) | (dots(heading, heading) >= least_speed * least_speed);
-    Vectors wanted = choose_vectors(are_zero(look), times(heading, 1.0F / lengths(heading)), look);
-    Vectors limit = turn_limits_of(lineup);
-    Floats sine = min(readiness_to_turn(lineup, outcomes, stands_by, facing, wanted), all(1));
-    Vectors gentler = {root(1.0F - sine * sine), sine};
-    limit = choose_vectors(are_zero(look) & (sine < 1.0F) & ((sine < limit.z) | (limit.x < 0.0F)), gentler, limit);
-    outcomes->facing = choose_vectors(turns, turned_towards(facing, wanted, limit), facing);
-    return turns & (magnitudes(outcomes->facing.x - facing.x) + magnitudes(outcomes->facing.z - facing.z) > NO_TURN);
 }
 
 // Changes only the agents that are `on_ground`.
@@ -172,7 +111,8 @@ static INLINED Chores take_outcomes(const CrowdStep *step, const Lineup *lineup,
     Outcomes outcomes;
     take_results(lineup, results, &outcomes);
     outcomes.is_clear = (results->overlaps | is_buried) == 0;
-    Ints turns = on_ground & choose_facings(lineup, results, &outcomes);
+    Gait gait = {outcomes.velocity, results->preferred, outcomes.frustration};
+    Ints turns = on_ground & choose_facings(lineup, gait, &outcomes.facing);
     Ints walks = on_ground & (are_zero(outcomes.velocity) == 0);
     Ints is_clear = step->with_vehicles ? (Ints){0} : have_clear_strides(step, lineup, results, outcomes.velocity);
     Ints is_eventful = (results->pressing_gap != PRESSES_NOBODY) | (WALKER_INT(lineup, event) != 0);
