@@ -1,4 +1,4 @@
-// Gathers the kernels of one SIMD width. Define LANES before including this.
+// Gathers the kernels of one SIMD width. Define LANES and NARROWER before including this.
 #pragma once
 
 // Masks are joined with & and |, which with one lane looks like a slip.
@@ -11,4 +11,4 @@
 #include "crowd/follow/cruise_kernel.h"
 #include "crowd/kernels.h"
 
-static const Kernels KERNELS = {LANES, steer_range, avoid_and_move, {see, delay_on}};
+static const Kernels KERNELS = {LANES, NARROWER, steer_range, avoid_and_move, {see, delay_on}};

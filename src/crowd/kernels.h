@@ -7,7 +7,8 @@
 
 struct Kernels {
     uint32_t lanes;
-    RangeTask *steer; // these two take the CrowdStep, and a range of the agents that are awake
+    const Kernels *(*narrower)(void); // the next width down, for tests; null if this build has none
+    RangeTask *steer;                 // these two take the CrowdStep, and a range of the agents that are awake
     SelectTask *avoid_and_move;
     ViewKernel view;
 };

@@ -3,6 +3,7 @@
 
 #ifdef __AVX2__
 #define LANES 8
+#define NARROWER nf_kernels_4
 #include "crowd/kernel_table.h"
 
 const Kernels *nf_kernels_8(void) {

@@ -80,11 +80,18 @@ static void endless_traffic_starves_nobody(void **state) {
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) assert_true(is_solved(seeds[i], false));
 }
 
+// In these, an agent is pressed into the very corner at which a slanted wall crosses a seam between tiles.
+static void nobody_is_caught_at_a_seam(void **state) {
+    assert_true(is_solved(800008, false));
+    assert_true(is_solved(801088, false));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_arrive_without_touching),
         cmocka_unit_test(so_do_they_with_low_detail),
         cmocka_unit_test(endless_traffic_starves_nobody),
+        cmocka_unit_test(nobody_is_caught_at_a_seam),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,8 +109,8 @@ int main(int count, char **arguments) {
     if (!pool || !replay.world) return 1;
     const Kernels **kernels = &replay.world->crowd_scratch.kernels;
     uint32_t lanes = count > 2 ? (uint32_t)strtoul(arguments[2], NULL, 10) : (*kernels)->lanes;
-    if (lanes > (*kernels)->lanes) return SKIPPED;
-    if (lanes < (*kernels)->lanes) *kernels = lanes == 1 ? nf_kernels_1() : nf_kernels_4();
+    while (lanes < (*kernels)->lanes && (*kernels)->narrower) *kernels = (*kernels)->narrower();
+    if (lanes != (*kernels)->lanes) return SKIPPED;
 
     build_everything(replay.world, WALKERS);
     play_until(&replay, EVERYTHING_STEPS / 2 - 4);

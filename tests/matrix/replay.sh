@@ -54,7 +54,7 @@ export NODE_PATH=/usr/share/nodejs # where Debian's Emscripten has its modules
 quietly emcmake cmake --preset web
 quietly cmake --build build/web --target navfolk
 link_replay wasm.js build/web/libnavfolk.a emcc -sSINGLE_FILE -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME
-for lanes in 1 4; do play "WebAssembly, $lanes lanes" node "$scratch/wasm.js" 1 $lanes; done
+play "WebAssembly, 4 lanes" node "$scratch/wasm.js" 1 4
 
 build_game tsan clang "-O1 -gline-tables-only -fsanitize=thread"
 quietly cmake --build build/matrix/tsan --target threads

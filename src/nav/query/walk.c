@@ -121,12 +121,23 @@ static bool stop_at_wall(const Mesh *mesh, const HalfEdge *edge, NavLocation *lo
     return false;
 }
 
-// Where a wall meets a seam, the two tiles may round it a unit apart, which leaves a tiny wall along the seam. If
-// `edge` is such a wall and ends at this point, returns the half-edge at its other end. Otherwise returns NONE.
-static uint32_t past_tiny_wall(const Mesh *mesh, const HalfEdge *edge, Point at) {
-    if (edge->twin != NONE || edge->length > GRAZE_UNITS) return NONE;
-    if (same_point(edge->at, at)) return edge->next;
-    return same_point(edge_end(mesh, edge), at) ? (uint32_t)(edge - mesh->edges.items) : NONE;
+static bool is_tiny_wall(const HalfEdge *edge) {
+    return edge->twin == NONE && edge->length <= GRAZE_UNITS;
+}
+
+// Where a wall meets a seam, the two tiles may round it a unit apart, which leaves a tiny wall along the seam. If such
+// a wall ends at this location, returns the half-edge at its other end. Otherwise returns NONE.
+static uint32_t past_tiny_wall(const Mesh *mesh, NavLocation location) {
+    const HalfEdge *edges = mesh->edges.items;
+    for (const HalfEdge *own = edges_of(mesh, location.polygon); own < edges_end(mesh, location.polygon); own++) {
+        if (!same_point(own->at, location.at)) continue;
+        uint32_t first = nf_fan_first(mesh, (uint32_t)(own - edges));
+        for (uint32_t edge = first; edge != NONE; edge = fan_next(mesh, first, edge)) {
+            if (is_tiny_wall(&edges[edge])) return edges[edge].next;
+            if (is_tiny_wall(&edges[edges[edge].previous])) return edges[edge].previous;
+        }
+    }
+    return NONE;
 }
 
 // `visit` may be null. It is not told of the last piece.
@@ -150,7 +161,7 @@ static inline bool walk(const Mesh *mesh, NavLocation *location, Point to, WalkV
         }
         uint32_t vertex = grazed_vertex(mesh, location->polygon, from, to, &progress);
         if (vertex == NONE && sidestepped_at != progress) {
-            vertex = past_tiny_wall(mesh, edge, location->at);
+            vertex = past_tiny_wall(mesh, *location);
             sidestepped_at = progress;
         }
         if (vertex == NONE) return stop_at_wall(mesh, edge, location, to);
