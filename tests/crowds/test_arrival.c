@@ -80,10 +80,12 @@ static void endless_traffic_starves_nobody(void **state) {
     for (size_t i = 0; i < sizeof seeds / sizeof *seeds; i++) assert_true(is_solved(seeds[i], false));
 }
 
-// In these, an agent is pressed into the very corner at which a slanted wall crosses a seam between tiles.
+// In these, an agent is pressed into the very corner at which a slanted wall crosses a seam between tiles, or into
+// the sliver of a polygon beside it.
 static void nobody_is_caught_at_a_seam(void **state) {
     assert_true(is_solved(800008, false));
     assert_true(is_solved(801088, false));
+    assert_true(is_solved(901887, false));
 }
 
 int main(void) {

@@ -28,6 +28,16 @@ static double clear_share(const CrowdStep *step, uint32_t slot, Vec2 move) {
     return share;
 }
 
+// A sliver of a polygon may hold no lattice point along its wall, so a slide there ends far off, at a corner. This
+// walks the part of a move that leads towards that corner, a hair's breadth from the wall.
+static bool skirt_wall(const Mesh *mesh, NavLocation *location, Point to, Point corner) {
+    Vec2 move = metres_of(offset(location->at, to));
+    Vec2 along = unit_or(metres_of(offset(location->at, corner)), (Vec2){0});
+    Vec2 onward = scale(along, dot(move, along));
+    Vec2 inward = scale(unit_or(sub(onward, move), (Vec2){0}), 4 * ROUNDING);
+    return nf_walk(mesh, location, point_of(add(metres_of(location->at), add(onward, inward))));
+}
+
 // Stopping at a wall is part of the move that avoidance allowed. Sliding along the wall is not, so a slide is checked
 // against other bodies. A slide round a corner can end farther away than the move aimed, and is then tried shorter.
 static NavLocation slide_or_stop(const CrowdStep *step, uint32_t slot, const Walker *walker, NavLocation blocked,
@@ -40,6 +50,11 @@ static NavLocation slide_or_stop(const CrowdStep *step, uint32_t slot, const Wal
         Vec2 move = metres_of(offset(from, slid.at));
         if (length(move) <= longest && clear_share(step, slot, move) == 1) return slid;
     }
+    Point corner = nf_slide(mesh, blocked, to).at;
+    NavLocation skirted = walker->location;
+    if (length(metres_of(offset(from, corner))) > longest && skirt_wall(mesh, &skirted, to, corner) &&
+        clear_share(step, slot, metres_of(offset(from, skirted.at))) == 1)
+        return skirted;
     return length(metres_of(offset(from, blocked.at))) <= longest ? blocked : walker->location;
 }
 
