@@ -86,6 +86,11 @@ static void nobody_is_caught_at_a_seam(void **state) {
     assert_true(is_solved(800008, false));
     assert_true(is_solved(801088, false));
     assert_true(is_solved(901887, false));
+    assert_true(is_solved(1000695, false));
+}
+
+static void a_crowd_at_one_goal_may_fill_the_top_of_a_ladder(void **state) {
+    assert_true(is_solved(1000798, false));
 }
 
 int main(void) {
@@ -94,6 +99,7 @@ int main(void) {
         cmocka_unit_test(so_do_they_with_low_detail),
         cmocka_unit_test(endless_traffic_starves_nobody),
         cmocka_unit_test(nobody_is_caught_at_a_seam),
+        cmocka_unit_test(a_crowd_at_one_goal_may_fill_the_top_of_a_ladder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -6,6 +6,7 @@
 
 #define SLIDE_ATTEMPTS 3
 #define ROUNDING 2e-5 // metres: neighbours are seen on the lattice
+#define HAIR (8 * ROUNDING)
 
 // The share of a move that uses at most half of the gap to every other body. Avoidance ensures this only for the
 // nearest few.
@@ -28,14 +29,22 @@ static double clear_share(const CrowdStep *step, uint32_t slot, Vec2 move) {
     return share;
 }
 
-// A sliver of a polygon may hold no lattice point along its wall, so a slide there ends far off, at a corner. This
-// walks the part of a move that leads towards that corner, a hair's breadth from the wall.
-static bool skirt_wall(const Mesh *mesh, NavLocation *location, Point to, Point corner) {
-    Vec2 move = metres_of(offset(location->at, to));
-    Vec2 along = unit_or(metres_of(offset(location->at, corner)), (Vec2){0});
-    Vec2 onward = scale(along, dot(move, along));
-    Vec2 inward = scale(unit_or(sub(onward, move), (Vec2){0}), 4 * ROUNDING);
-    return nf_walk(mesh, location, point_of(add(metres_of(location->at), add(onward, inward))));
+// A sliver of a polygon may hold no lattice point along its wall, so a slide there stays where it is, or ends far off
+// at a corner. This walks the part of a move that leads that way, a hair's breadth to either side.
+static bool skirt_wall(const CrowdStep *step, uint32_t slot, Point to, Point slid, NavLocation *end) {
+    const Walker *walker = &step->crowd->walkers.items[slot];
+    Vec2 from = metres_of(walker->location.at);
+    Vec2 move = sub(metres_of(to), from);
+    Vec2 slide = sub(metres_of(slid), from);
+    Vec2 along = unit_or(length(slide) > HAIR ? slide : move, (Vec2){0});
+    for (int side = -1; side <= 1; side += 2) {
+        Vec2 way = add(scale(along, dot(move, along)), scale(left_of(along), side * HAIR / 2));
+        *end = walker->location;
+        if (nf_walk(&step->meshes->items[walker->mesh], end, point_of(add(from, way))) &&
+            clear_share(step, slot, way) == 1)
+            return true;
+    }
+    return false;
 }
 
 // Stopping at a wall is part of the move that avoidance allowed. Sliding along the wall is not, so a slide is checked
@@ -44,17 +53,19 @@ static NavLocation slide_or_stop(const CrowdStep *step, uint32_t slot, const Wal
                                  Point to) {
     const Mesh *mesh = &step->meshes->items[walker->mesh];
     Point from = walker->location.at;
-    double longest = length(metres_of(offset(from, to))) + 8 * ROUNDING;
+    double longest = length(metres_of(offset(from, to))) + HAIR;
+    NavLocation slid = blocked;
+    double slid_metres = 0;
     for (int attempt = 0; attempt < SLIDE_ATTEMPTS; attempt++) {
-        NavLocation slid = nf_slide(mesh, blocked, point_of(mix(metres_of(from), metres_of(to), 1 - 0.3 * attempt)));
+        slid = nf_slide(mesh, blocked, point_of(mix(metres_of(from), metres_of(to), 1 - 0.3 * attempt)));
         Vec2 move = metres_of(offset(from, slid.at));
-        if (length(move) <= longest && clear_share(step, slot, move) == 1) return slid;
+        slid_metres = length(move);
+        if (slid_metres <= HAIR) break;
+        if (slid_metres <= longest && clear_share(step, slot, move) == 1) return slid;
     }
-    Point corner = nf_slide(mesh, blocked, to).at;
-    NavLocation skirted = walker->location;
-    if (length(metres_of(offset(from, corner))) > longest && skirt_wall(mesh, &skirted, to, corner) &&
-        clear_share(step, slot, metres_of(offset(from, skirted.at))) == 1)
-        return skirted;
+    NavLocation skirted;
+    if ((slid_metres <= HAIR || slid_metres > longest) && skirt_wall(step, slot, to, slid.at, &skirted)) return skirted;
+    if (slid_metres <= HAIR && clear_share(step, slot, metres_of(offset(from, slid.at))) == 1) return slid;
     return length(metres_of(offset(from, blocked.at))) <= longest ? blocked : walker->location;
 }
 

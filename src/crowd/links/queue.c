@@ -122,8 +122,33 @@ void nf_crowd_line_up(const CrowdStep *step, const LinkApproach *approach) {
     if (walker->activity == NFK_ACTIVITY_STUCK) walker->activity = NFK_ACTIVITY_WALKING;
 }
 
+// Whether an agent that has arrived at the same goal stands on the landing.
+static bool is_crowded_out(const CrowdStep *step, const LinkApproach *approach) {
+    const Walker *walker = walker_of(step, approach);
+    const Routes *routes = &step->crowd->routes;
+    Body landed = *body_of(step, approach);
+    landed.pose.position = metres_of3(routes->points.items[next_link_entry(routes, &walker->route)->next].place);
+    Vec2 exit = ground_of(landed.pose.position);
+    SpatialScan scan = scan_bodies(step->context.spatial, exit, landed.radius);
+    for (uint32_t sorted = next_in_scan(&scan); sorted != NONE; sorted = next_in_scan(&scan)) {
+        uint32_t slot = step->context.spatial->slots.items[sorted];
+        const Walker *other = &step->crowd->walkers.items[slot];
+        const Body *body = &step->context.entities->bodies.items[slot];
+        bool covers = share_storey(&landed, body) &&
+                      distance(exit, ground_of(body->pose.position)) < landed.radius + body->radius;
+        if (covers && other->activity == NFK_ACTIVITY_ARRIVED && have_same_goal(walker, other)) return true;
+    }
+    return false;
+}
+
 void nf_crowd_note_no_landing(CrowdStep *step, const LinkApproach *approach, uint32_t steps) {
-    if (steps != (uint32_t)(STUCK_SECONDS / step->context.seconds)) return;
+    uint32_t patience = (uint32_t)(STUCK_SECONDS / step->context.seconds);
+    Walker *walker = walker_of(step, approach);
+    if (steps >= patience && !walker->event && !walker->order.passes && is_crowded_out(step, approach)) {
+        set_pending_event(walker, NFK_EVENT_ARRIVED, NFK_CAUSE_CROWD);
+        return;
+    }
+    if (steps != patience) return;
     nfk_symbol name = live_link(step->links, approach->link)->name;
     nf_post_event(&step->context, approach->slot,
                   (Event){.type = NFK_EVENT_STUCK, .cause = NFK_CAUSE_LINK, .link = approach->link, .name = name});

@@ -50,7 +50,8 @@ bool nf_crowd_is_at_entry(const CrowdStep *step, const LinkApproach *approach, b
 // Has an agent wait, once it is at the standoff or behind another. Call it for a link's agents in order of rank.
 void nf_crowd_line_up(const CrowdStep *step, const LinkApproach *approach);
 
-// An agent has found no room to land for so many steps. It says `stuck` once, when they have grown too many.
+// An agent has found no room to land for so many steps. It says `stuck` once, when they have grown too many. If
+// those who were sent to its goal reach back to the landing, it has come as near as it can.
 void nf_crowd_note_no_landing(CrowdStep *step, const LinkApproach *approach, uint32_t steps);
 
 // These take the approaches to one link, in order of rank.
