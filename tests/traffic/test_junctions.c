@@ -181,9 +181,51 @@ static void test_no_car_stops_in_a_junction_to_let_another_merge(void **state) {
     }
 }
 
+// Two lanes run east to the origin. Only the inner one, at z = 0, has this turn, so the other gets a swerve. Returns
+// how many points the swerve has.
+static uint32_t lay_swerve(const nfk_vec3 *turn, uint32_t count, nfk_vec3 beyond, nfk_vec3 swerve[64]) {
+    nfk_vec3 outer[] = {XZ(-50, 3.2), XZ(0, 3.2)}, inner[] = {XZ(-50, 0), XZ(0, 0)},
+             onward[] = {turn[count - 1], beyond};
+    nfk_lane_def lanes[] = {{.road = "in", .points = outer, .point_count = 2},
+                            {.road = "in", .points = inner, .point_count = 2},
+                            {.road = "out", .points = onward, .point_count = 2}};
+    nfk_network_def def = nfk_network_defaults();
+    def.lanes = lanes;
+    def.lane_count = COUNT_OF(lanes);
+    def.turns = &(nfk_turn_def){.from = 1, .to = 2, .points = turn, .point_count = count};
+    def.turn_count = 1;
+    nfk_world *world = make_empty(1);
+    assert_ok(nfk_network_set(world, &def));
+    uint32_t laid = nfk_lane_get_points(world, COUNT_OF(lanes) + 1, swerve, 64);
+    assert_in_range(laid, 2, 64);
+    assert_between(hypot(swerve[0].x, swerve[0].z - 3.2), 0, 1e-6);
+    assert_between(hypot(swerve[laid - 1].x - onward[0].x, swerve[laid - 1].z - onward[0].z), 0, 1e-6);
+    nfk_world_destroy(world);
+    return laid;
+}
+
+static void test_a_swerve_keeps_within_a_dead_end(void **state) {
+    const nfk_vec3 turn[] = {XZ(0, 0), XZ(1.2, -0.8), XZ(1.6, -1.6), XZ(1.2, -2.4), XZ(0, -3.2)};
+    nfk_vec3 swerve[64];
+    uint32_t count = lay_swerve(turn, COUNT_OF(turn), XZ(-50, -3.2), swerve);
+    for (uint32_t i = 0; i < count; i++) assert_between(swerve[i].x, -0.01, 2);
+}
+
+static void test_a_swerve_goes_round_the_island_that_its_turn_does(void **state) {
+    const nfk_vec3 turn[] = {XZ(0, 0), XZ(50, 0), XZ(60, -10), XZ(60, -60)};
+    nfk_vec3 swerve[64];
+    uint32_t count = lay_swerve(turn, COUNT_OF(turn), XZ(60, -100), swerve);
+    for (uint32_t i = 0; i < count; i++) {
+        if (swerve[i].x > 20 && swerve[i].x < 50) assert_between(swerve[i].z, -0.01, 0.01);
+        if (swerve[i].z < -10) assert_between(swerve[i].x, 59.99, 60.01);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_no_car_stops_in_a_junction_to_let_another_merge),
+        cmocka_unit_test(test_a_swerve_keeps_within_a_dead_end),
+        cmocka_unit_test(test_a_swerve_goes_round_the_island_that_its_turn_does),
         cmocka_unit_test(test_the_lesser_road_gives_way),
         cmocka_unit_test(test_equals_give_way_to_the_kerb_side),
         cmocka_unit_test(test_a_turn_across_gives_way_to_oncoming_cars),

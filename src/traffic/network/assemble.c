@@ -5,6 +5,7 @@
 
 #define MIN_SEGMENT 0.01 // metres
 #define SWERVE_SPEED 8.0 // metres a second
+#define SWERVE_RUN 6.0   // metres forwards for each metre across
 #define NEVER_SWERVE (NFK_USER_TRAM | NFK_USER_TRAIN)
 
 bool nf_builder_add_text(NetworkBuilder *builder, const char *text, uint32_t *start) {
@@ -151,6 +152,33 @@ static uint32_t stranded_users(const Network *network, uint32_t lane, uint32_t t
     return lane == proper ? 0 : users;
 }
 
+// Metres along a turn at which a swerve from the end of `lane` joins it. That is before the turn doubles back, since a
+// wider loop than the turn's own would reach beyond a dead end.
+static double joining_point(const Network *network, const Lane *lane, const Lane *turn) {
+    const Vertex *vertices = &network->vertices.items[turn->shape.first];
+    double along = SWERVE_RUN * ground_distance(nf_lane_point(network, lane, lane->length), vertices[0].at);
+    Vec2 leaving = nf_lane_direction(network, lane, lane->length);
+    for (uint32_t i = 1; i + 1 < turn->shape.count && vertices[i].along < along; i++) {
+        if (dot(leaving, heading(vertices[i].at, vertices[i + 1].at)) < 0) return vertices[i].along;
+    }
+    return along;
+}
+
+// A swerve takes its turn's course as soon as it can, because only that is known to keep to the tarmac.
+static bool add_swerve(NetworkBuilder *builder, Lane swerve, const Lane *turn) {
+    const Network *network = &builder->network;
+    const Lane *lane = lane_at(network, swerve.from);
+    double joins = joining_point(network, lane, turn);
+    if (joins >= turn->length) return nf_builder_add_lane(builder, swerve, NULL, 0);
+    Vec2 arriving = heading(nf_lane_point(network, turn, joins - 1), nf_lane_point(network, turn, joins + 1));
+    Vec3 points[2 * CURVE_POINTS];
+    nf_curve(nf_lane_point(network, lane, lane->length), nf_lane_direction(network, lane, lane->length),
+             nf_lane_point(network, turn, joins), arriving, points);
+    for (int i = 1; i <= CURVE_POINTS; i++)
+        points[CURVE_POINTS + i - 1] = nf_lane_point(network, turn, joins + (turn->length - joins) * i / CURVE_POINTS);
+    return nf_builder_add_lane(builder, swerve, points, 2 * CURVE_POINTS);
+}
+
 // With swerves, every lane leads wherever its road does, so no car depends on a gap to change lane. Without them, two
 // cars that each want the other's lane would lock a street.
 static bool add_swerves(NetworkBuilder *builder, uint32_t first_lane) {
@@ -164,7 +192,7 @@ static bool add_swerves(NetworkBuilder *builder, uint32_t first_lane) {
             swerve.from = lane;
             swerve.users = stranded_users(network, lane, turn);
             swerve.speed = min_of(swerve.speed, SWERVE_SPEED);
-            if (swerve.users && !nf_builder_add_lane(builder, swerve, NULL, 0)) return false;
+            if (swerve.users && !add_swerve(builder, swerve, lane_at(network, turn))) return false;
         }
     }
     return true;
