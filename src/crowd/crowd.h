@@ -126,6 +126,11 @@ static inline double stride_seconds(const CrowdStep *step, const Walker *walker)
     return stride_steps(walker) * step->context.seconds;
 }
 
+// Step numbers are kept in 32 bits, and wrap round.
+static inline double seconds_since(const CrowdStep *step, uint32_t number) {
+    return ((uint32_t)step->context.number - number) * step->context.seconds;
+}
+
 // Checks that need not run in every step are spread over the steps by slot.
 static inline bool is_due_to_check(const CrowdStep *step, uint32_t slot) {
     uint32_t steps = stride_steps(&step->crowd->walkers.items[slot]);

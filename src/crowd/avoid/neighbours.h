@@ -2,8 +2,7 @@
 // SIMD width.
 #pragma once
 
-#include "base/records.h"
-#include "crowd/crowd.h"
+#include "crowd/follow/lineup.h"
 
 #define NEIGHBOURS 8
 
@@ -84,10 +83,6 @@ static inline Box box_in_range(const SpatialIndex *spatial, const Batch *batch) 
     return box_grown(box, reach + spatial->usual_radius + 0.01);
 }
 
-static inline Vectors offset_to(const Batch *batch, Ints x, Ints z) {
-    return times((Vectors){to_floats(x - batch->x), to_floats(z - batch->z)}, all((float)to_metres(1)));
-}
-
 // NO_KEY or more if the candidate is out of range, is on another storey, or is the agent itself.
 static inline Floats key_of(const AvoidanceBuffers *buffers, const Batch *batch, uint32_t sorted, Floats steps) {
     const AvoidanceInput *other = &buffers->inputs[sorted];
@@ -134,7 +129,7 @@ static inline void load_neighbour(const AvoidanceBuffers *buffers, const Batch *
     other->sorted = as_ints(key) & ((1 << SLOT_BITS) - 1);
     Records inputs = RECORDS_OF(buffers->inputs, other->sorted);
     load_words(&inputs, 0, offsetof(AvoidanceInput, bottom), words);
-    Vectors away = offset_to(batch, as_ints(WORD(words, x)), as_ints(WORD(words, z)));
+    Vectors away = metres_between(batch->x, batch->z, as_ints(WORD(words, x)), as_ints(WORD(words, z)));
     // Two agents at the same point part along x, in opposite directions.
     Vectors apart = {choose(other->sorted > batch->sorted, all(1), all(-1)), all(0)};
     other->present = as_ints(key) != NO_KEY;

@@ -26,10 +26,6 @@ static bool is_favoured(const CrowdStep *step, Point3 entry, Point3 exit) {
     return is_forward == (turn % 2 == 0);
 }
 
-static double seconds_of_order(const CrowdStep *step, const Walker *walker) {
-    return ((uint32_t)step->context.number - walker->order.since) * step->context.seconds;
-}
-
 static LinkApproach approach_to(const CrowdStep *step, const Link *link, uint32_t slot, double away) {
     const Routes *routes = &step->crowd->routes;
     const Walker *walker = &step->crowd->walkers.items[slot];
@@ -40,7 +36,7 @@ static LinkApproach approach_to(const CrowdStep *step, const Link *link, uint32_
                              .end = end_nearest(link, entry->place),
                              .is_stuck = walker->activity == NFK_ACTIVITY_STUCK,
                              .away = away,
-                             .rank = away - SENIORITY * seconds_of_order(step, walker)};
+                             .rank = away - SENIORITY * seconds_since(step, walker->order.since)};
     if (link->type == NFK_LINK_LIFT && link->capacity > 1) {
         approach.admission = ADMIT_PARTY;
         approach.car_radius = CAR_PACKING * radius * sqrt(link->capacity);

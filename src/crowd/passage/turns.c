@@ -58,17 +58,14 @@ typedef struct {
     uint32_t oncoming, booked, ahead;
 } Others;
 
-static double seconds_since(const CrowdStep *step, uint32_t number) {
-    return ((uint32_t)step->context.number - number) * step->context.seconds;
-}
-
 static Precedence precedence_of(const CrowdStep *step, const Walker *walker, bool is_inside) {
     const PassageClaim *claim = &walker->claim;
     if (walker->duty.kind != DUTY_NONE) return walker->duty.kind == DUTY_MAKE_WAY ? HAS_FORFEITED : ESCORTS;
     if (walker->link_state == LINK_STATE_QUEUED) return HAS_FORFEITED; // agents that come off the link cannot back out
-    if (claim->status != CLAIM_GRANTED && is_inside && !claim->is_door) return ASKS_INSIDE;
-    if (claim->status == CLAIM_NEXT) return IS_NEXT;
-    if (claim->status != CLAIM_GRANTED) return claim->status == CLAIM_NEW && is_inside ? ASKS_INSIDE : ASKS;
+    if (claim->status != CLAIM_GRANTED) {
+        if (is_inside && (!claim->is_door || claim->status == CLAIM_NEW)) return ASKS_INSIDE;
+        return claim->status == CLAIM_NEXT ? IS_NEXT : ASKS;
+    }
     double idle = min_of(walker->progress.stalled_steps * step->context.seconds, seconds_since(step, claim->since));
     if (idle > FORFEIT_SECONDS) return HAS_FORFEITED;
     return is_inside ? HOLDS_INSIDE : HOLDS_OUTSIDE;

@@ -218,7 +218,7 @@ static bool give_duties(const Evacuation *evacuation, const Escort *escort, Evac
         Walker *walker = &step->crowd->walkers.items[occupant->slot];
         if (!occupant->has_duty) continue;
         wake(step->crowd, occupant->slot);
-        walker->duty = (Duty){occupant->target, occupant->to_spot, DUTY_MAKE_WAY, is_wedged(step, escort)};
+        walker->duty = (Duty){occupant->target, occupant->to_spot, DUTY_MAKE_WAY, passer->duty.is_wedged};
         walker->progress.awaited = escort->passer;
         if (passer->progress.escorts == 0) walker->progress.jammed_steps = 0;
         is_moving |= !is_at_rest(&bodies[occupant->slot]) && walker->avoidance.frustration < WEDGED;
