@@ -255,7 +255,7 @@ typedef enum {
 typedef struct {
     double along, aside; // metres along the lane to its near side, and from the lane's middle to its edge
     double depth;
-    float left, right; // on a footway: metres to the right of its middle, between which the obstacle lies
+    float left, right; // metres to the right of the lane's middle, between which the obstacle lies
     float lag;         // of the place where an agent is about to be: metres by which the agent is behind that
     uint32_t lane, next;
     uint32_t who; // a handle, or 0 for an obstacle of the level

@@ -131,6 +131,41 @@ static void test_a_car_turns_round_at_a_junction_that_it_cannot_enter(void **sta
     }
 }
 
+// What stands on the line is in the way of neither lane.
+static void test_a_car_changes_lane_only_where_the_line_is_clear(void **state) {
+    for (int i = 0; i < 12; i++) {
+        nfk_world *world = make_town("{roads: [{points: [[0, 0], [400, 0]], lanes: 2}], "
+                                     "vehicles: [{name: taxi, at: [10, 1.6], goal: [300, 6]}]}");
+        for (int x = 14; x < 200; x += 5 + 3 * i) add_box(world, XZ(x, 2.95 + 0.25 * (i % 3)), 0.2, 0.2);
+        Report report = run_for(world, 50);
+        assert_int_equal(report.events[NFK_EVENT_ARRIVED], 1);
+        assert_between(pose_of(world, nfk_vehicle_find(world, "taxi")).position.z, 4.7, 4.9);
+        assert_between(report.hardest_braking, 0, 5);
+        nfk_world_destroy(world);
+    }
+}
+
+static void test_a_car_that_passes_keeps_off_a_cone_on_the_line(void **state) {
+    for (int x = 90; x < 180; x += 3) {
+        nfk_world *world = make_town("{" STREET ", vehicles: [{at: [10, 1.6], goal: [280, 1.6]}]}");
+        add_box(world, XZ(150, 1.8), 2, 2);
+        add_box(world, XZ(x, 0.2 * (x % 2)), 0.2, 0.2);
+        assert_int_equal(run_for(world, 50).events[NFK_EVENT_ARRIVED], 1);
+        nfk_world_destroy(world);
+    }
+}
+
+static void test_no_car_passes_or_turns_through_a_central_barrier(void **state) {
+    nfk_world *world = make_town("{" GRID ", vehicles: [{name: inside, at: [30, 121.6], goal: [200, 121.6]}, "
+                                 "{name: outside, at: [-1.6, 60], goal: [150, 121.6]}]}");
+    add_box(world, XZ(60, 120), 90, 0.3);
+    add_box(world, XZ(70, 121.8), 2, 2);
+    Report report = run_for(world, 100);
+    assert_int_equal(report.events[NFK_EVENT_ARRIVED], 1);
+    assert_int_equal(info_of(world, nfk_vehicle_find(world, "inside")).wait, NFK_WAIT_OBSTACLE);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_car_stops_for_a_barricade_until_it_is_gone),
@@ -143,6 +178,9 @@ int main(void) {
         cmocka_unit_test(test_an_obstacle_in_a_junction_is_routed_round),
         cmocka_unit_test(test_no_car_starts_on_an_obstacle_or_a_parked_car),
         cmocka_unit_test(test_a_car_turns_round_at_a_junction_that_it_cannot_enter),
+        cmocka_unit_test(test_a_car_changes_lane_only_where_the_line_is_clear),
+        cmocka_unit_test(test_a_car_that_passes_keeps_off_a_cone_on_the_line),
+        cmocka_unit_test(test_no_car_passes_or_turns_through_a_central_barrier),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -123,7 +123,8 @@ static bool has_gap(const TrafficContext *context, const Vehicle *car, uint32_t 
     const Lane *old = lane_of(context, car->lane), *next = lane_of(context, lane);
     Projection foot = place_beside(context, car, lane);
     if (foot.along < car->length || next->length - foot.along < room_needed(car) ||
-        foot.distance > old->width + next->width)
+        foot.distance > old->width + next->width ||
+        nf_mark_on_line(context, car->lane, crossing_stretch(car), car->width, OBSTACLE_MOVING, -foot.aside))
         return false;
     return nf_gap_is_safe(context, car, lane, foot.along) && !nf_would_fill_ring(context, car, lane);
 }

@@ -28,10 +28,13 @@ static bool can_be_passed(const TrafficContext *context, const Vehicle *car, con
     const Lane *lane = lane_of(context, obstacle->lane);
     if (is_connector(lane)) return false;
     Span lanes = context->network->roads.items[lane->road].lanes;
-    LaneStretch row = {obstacle->along - STAND_OFF - car->length, nf_end_of_row(context, car, obstacle)};
+    LaneStretch row = {obstacle->along - STAND_OFF - car->length, nf_end_of_row(context, car, obstacle, 0)};
     if (clear_lane(context, car, obstacle->lane, row) != NONE) return true;
-    return obstacle->along >= car->length + STAND_OFF &&
-           nf_road_allows_pass(context, car, lanes.first + lanes.count - 1, row.begin, row.end);
+    uint32_t inner = lanes.first + lanes.count - 1;
+    double side = inward_side(context);
+    LaneStretch crossing = {row.begin, obstacle->along - STAND_OFF + OBSTACLE_GAP};
+    return row.begin >= 0 && !nf_mark_on_line(context, inner, crossing, car->width, OBSTACLE_STANDING, side) &&
+           nf_road_allows_pass(context, car, inner, row.begin, nf_end_of_row(context, car, obstacle, side));
 }
 
 // What only stands there counts once a car has waited long for it.
@@ -177,7 +180,7 @@ static bool get_past(TrafficContext *context, Vehicle *car, const LaneObstacle *
     bool stays = obstacle->kind == OBSTACLE_FIXED || (obstacle->kind == OBSTACLE_STANDING && stood > HESITATION);
     bool is_quarry = car->job == NFK_JOB_PURSUE && obstacle->who == car->orders.quarry;
     if (is_quarry || (car->at + nf_to_stop(context, car) < far_side(obstacle) + car->length)) return false;
-    LaneStretch row = {car->at - car->length, nf_end_of_row(context, car, obstacle)};
+    LaneStretch row = {car->at - car->length, nf_end_of_row(context, car, obstacle, 0)};
     uint32_t clear = clear_lane(context, car, car->lane, row);
     if (clear != NONE || nf_lane_beside(context, car, 1) != NONE) {
         int shift = clear < car->lane ? -1 : 1;

@@ -83,8 +83,9 @@ static void mark_lane(void *argument, uint32_t index) {
     }
     const Vertex *vertices = &fixture->context->network->vertices.items[lane->shape.first];
     Cover cover = {{INFINITY, -INFINITY}, INFINITY, -INFINITY, INFINITY};
-    for (uint32_t i = 0; i + 1 < lane->shape.count; i++)
-        cover_segment(fixture, &vertices[i], min_of(lane->width / 2, WIDEST_CAR), &cover);
+    // A road's lane reaches over its lines, to where a car on the next lane would be stopped.
+    double reach = min_of(lane->width / 2 + (lane->kind == LANE_ROAD ? WIDEST_CAR - LANE_WIDTH / 2 : 0), WIDEST_CAR);
+    for (uint32_t i = 0; i + 1 < lane->shape.count; i++) cover_segment(fixture, &vertices[i], reach, &cover);
     if (cover.aside == INFINITY) return;
     LaneObstacle mark = {.along = cover.stretch.begin,
                          .aside = cover.aside,

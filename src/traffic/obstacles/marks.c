@@ -47,6 +47,8 @@ static void mark_lane(void *argument, uint32_t index) {
     obstacle.along = foot.along + beyond - marking->radius;
     obstacle.depth = 2 * marking->radius;
     obstacle.aside = foot.distance - marking->radius;
+    obstacle.left = (float)(foot.aside - marking->radius);
+    obstacle.right = (float)(foot.aside + marking->radius);
     obstacle.lane = index;
     if (marking->lead.x != 0 || marking->lead.z != 0)
         obstacle.lag =
@@ -162,8 +164,18 @@ const LaneObstacle *nf_mark_within(const TrafficContext *context, uint32_t lane,
                                    ObstacleKind least) {
     const LaneObstacle *nearest = NULL;
     for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) {
-        if (mark->kind < least || !is_in_way(mark, width) || !overlaps(mark, stretch)) continue;
-        if (!nearest || mark->along < nearest->along) nearest = mark;
+        if (mark->kind >= least && is_in_way(mark, width) && overlaps(mark, stretch))
+            nearest = nearer_mark(nearest, mark);
+    }
+    return nearest;
+}
+
+const LaneObstacle *nf_mark_on_line(const TrafficContext *context, uint32_t lane, LaneStretch stretch, double width,
+                                    ObstacleKind least, double side) {
+    const LaneObstacle *nearest = NULL;
+    for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) {
+        if (mark->kind >= least && is_on_line(mark, width, side) && overlaps(mark, stretch))
+            nearest = nearer_mark(nearest, mark);
     }
     return nearest;
 }
@@ -192,13 +204,25 @@ bool nf_agent_is_at_flank(const TrafficContext *context, const Vehicle *car, uin
     return false;
 }
 
+// A car that is moving into its lane keeps behind what stands on the line, until it is clear of that.
+static const LaneObstacle *on_line_ahead(const TrafficContext *context, const Vehicle *car) {
+    const LaneObstacle *nearest = NULL;
+    for (const LaneObstacle *mark = first_mark(context, car->lane); mark; mark = next_mark(context, mark)) {
+        if (mark->along > car->at && is_on_line(mark, car->width, car->driver.aside) &&
+            is_in_way(mark, car->width + 2 * fabs(car->driver.aside)))
+            nearest = nearer_mark(nearest, mark);
+    }
+    return nearest;
+}
+
 // passing.c sees to what a car is passing.
 const LaneObstacle *nf_obstacle_search(const TrafficContext *context, const Vehicle *car, uint32_t lane, double along) {
     if (!has_marks(context, lane)) return NULL;
     bool is_out = is_passing(car) && !car->manoeuvre.is_returning && lane == car->lane;
     LaneStretch ahead = {is_out ? car->manoeuvre.until : along - car->length / 2, INFINITY};
     const LaneObstacle *obstacle = nf_mark_within(context, lane, ahead, car->width, OBSTACLE_MOVING);
-    return is_out && obstacle && obstacle->along < ahead.begin ? NULL : obstacle;
+    if (is_out) return obstacle && obstacle->along < ahead.begin ? NULL : obstacle;
+    return lane == car->lane && car->driver.aside != 0 ? nearer_mark(obstacle, on_line_ahead(context, car)) : obstacle;
 }
 
 // A car stands off from what may stay, unless it would have to brake hard for that.

@@ -44,6 +44,16 @@ static inline bool is_in_way(const LaneObstacle *mark, double car_width) {
     return mark->aside <= car_width / 2 + SIDE_ROOM;
 }
 
+// Whether a mark is in the way of a car only as it moves out of the lane: to the right if `side` is positive.
+static inline bool is_on_line(const LaneObstacle *mark, double car_width, double side) {
+    return !is_in_way(mark, car_width) && (mark->left + mark->right) * side > 0;
+}
+
+// The side on which the oncoming lane lies: 1 for the right, or -1.
+static inline double inward_side(const TrafficContext *context) {
+    return context->network->left_hand ? 1 : -1;
+}
+
 // An agent that comes up from behind a stretch does not count yet.
 static inline bool overlaps(const LaneObstacle *mark, LaneStretch stretch) {
     return mark->along < stretch.end && far_side(mark) - mark->lag > stretch.begin;
@@ -100,6 +110,19 @@ void nf_lane_mark(TrafficScratch *scratch, LaneObstacle obstacle);
 const LaneObstacle *nf_mark_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch, double width,
                                    ObstacleKind least);
 
+// The same, of the marks on the line at that side of the lane.
+const LaneObstacle *nf_mark_on_line(const TrafficContext *context, uint32_t lane, LaneStretch stretch, double width,
+                                    ObstacleKind least, double side);
+
+// The stretch of line that a car may cross before it could stop, if it moved aside now.
+static inline LaneStretch crossing_stretch(const Vehicle *car) {
+    return (LaneStretch){car->at - car->length, car->at + stopping_distance(car->speed, car->braking) + OBSTACLE_GAP};
+}
+
+static inline const LaneObstacle *nearer_mark(const LaneObstacle *one, const LaneObstacle *other) {
+    return !one || (other && other->along < one->along) ? other : one;
+}
+
 // An agent or a free car that is in a stretch of a lane, or null.
 const LaneObstacle *nf_intruder_within(const TrafficContext *context, uint32_t lane, LaneStretch stretch);
 
@@ -136,8 +159,9 @@ bool nf_oncoming_is_free(const TrafficContext *context, const Vehicle *car, Onco
 // The mark by which a car that passes or turns holds the oncoming lane.
 LaneObstacle nf_oncoming_mark(const TrafficContext *context, const Vehicle *car);
 
-// Where the row of obstacles ends that starts with this one, and has no gap that would hold the car.
-double nf_end_of_row(const TrafficContext *context, const Vehicle *car, const LaneObstacle *first);
+// Where the row of obstacles ends that starts with this one, and has no gap that would hold the car. What stands on the
+// line at `side` counts too, unless that is 0.
+double nf_end_of_row(const TrafficContext *context, const Vehicle *car, const LaneObstacle *first, double side);
 
 // Whether the road would let a car get from `tail` to beyond `end` by the oncoming lane, if no other car were about.
 bool nf_road_allows_pass(const TrafficContext *context, const Vehicle *car, uint32_t lane, double tail, double end);

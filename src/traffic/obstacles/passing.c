@@ -27,7 +27,7 @@ Oncoming nf_oncoming_beside(const TrafficContext *context, uint32_t lane, LaneSt
     Vec3 tail = nf_lane_point(network, own, max_of(stretch.begin, 0));
     Vec3 front = nf_lane_point(network, own, min_of(stretch.end, own->length));
     Vec2 ahead = nf_lane_direction(network, own, stretch.begin);
-    double inward = network->left_hand ? own->width : -own->width;
+    double inward = inward_side(context) * own->width;
     LaneSearch near = {moved(tail, scale(right_of(ahead), inward)), scale(ahead, -1), users, own->width / 4, 0};
     uint32_t index = nf_lane_nearest(network, near);
     if (index == NONE || index == lane) return none;
@@ -95,11 +95,11 @@ static double room_to_pull_in(const Vehicle *car) {
     return car->length + 2 * MARGIN + STAND_OFF;
 }
 
-double nf_end_of_row(const TrafficContext *context, const Vehicle *car, const LaneObstacle *first) {
+double nf_end_of_row(const TrafficContext *context, const Vehicle *car, const LaneObstacle *first, double side) {
     double end = far_side(first);
     for (const LaneObstacle *other = first_mark(context, first->lane); other;) {
-        bool lengthens = may_stay(other) && is_in_way(other, car->width) && far_side(other) > end &&
-                         other->along < end + room_to_pull_in(car);
+        bool lengthens = may_stay(other) && (is_in_way(other, car->width) || is_on_line(other, car->width, side)) &&
+                         far_side(other) > end && other->along < end + room_to_pull_in(car);
         if (lengthens) end = far_side(other);
         other = lengthens ? first_mark(context, first->lane) : next_mark(context, other);
     }
@@ -165,7 +165,7 @@ static LaneStretch needed_by_oncoming(const TrafficContext *context, const LaneO
         oncoming.lane == NONE ? NULL
                               : nf_mark_within(context, oncoming.lane, oncoming.stretch, car->width, OBSTACLE_STANDING);
     if (!theirs) return (LaneStretch){0, 0};
-    double ends[2] = {nf_end_of_row(context, car, theirs) + 2 * car->length + 2 * MARGIN + SWING,
+    double ends[2] = {nf_end_of_row(context, car, theirs, inward_side(context)) + 2 * car->length + 2 * MARGIN + SWING,
                       theirs->along - room_to_pull_in(car)};
     for (int i = 0; i < 2; i++)
         ends[i] = nf_lane_project(context->network, lane,
@@ -198,7 +198,7 @@ static bool stops_within(const TrafficContext *context, const Vehicle *car, doub
 bool nf_stop_is_taken(const TrafficContext *context, const Vehicle *car) {
     const LaneObstacle *obstacle = nf_obstacle_ahead(context, car, car->lane, car->at);
     return obstacle && may_stay(obstacle) && obstacle->along - car->at < STAND_OFF + MARGIN &&
-           stops_within(context, car, nf_end_of_row(context, car, obstacle));
+           stops_within(context, car, nf_end_of_row(context, car, obstacle, 0));
 }
 
 static bool take_oncoming_lane(TrafficContext *context, Vehicle *car, double end, double seconds) {
@@ -218,8 +218,10 @@ static bool take_oncoming_lane(TrafficContext *context, Vehicle *car, double end
 
 // A car leaves oncoming cars time to keep their speed, but less the longer that it has waited.
 bool nf_try_passing(TrafficContext *context, Vehicle *car, const LaneObstacle *obstacle) {
-    double end = nf_end_of_row(context, car, obstacle);
-    if (obstacle->along < car->at || stops_within(context, car, end)) return false;
+    double side = inward_side(context), end = nf_end_of_row(context, car, obstacle, side);
+    if (obstacle->along < car->at || stops_within(context, car, end) ||
+        nf_mark_on_line(context, car->lane, crossing_stretch(car), car->width, OBSTACLE_MOVING, side))
+        return false;
     double seconds = (end + car->length + SWING - car->at) / min_of(PASSING_SPEED, car->top_speed) +
                      max_of(PASSING_SPEED - car->speed, 0) / car->acceleration;
     uint32_t ahead = car->driver.nodes[0].ahead;
@@ -231,12 +233,18 @@ bool nf_try_passing(TrafficContext *context, Vehicle *car, const LaneObstacle *o
     return true;
 }
 
-// The first obstacle in its own lane that the car has yet to leave behind.
+static const LaneObstacle *in_lane_or_on_line(const TrafficContext *context, const Vehicle *car, LaneStretch stretch,
+                                              ObstacleKind least) {
+    return nearer_mark(nf_mark_within(context, car->lane, stretch, car->width, least),
+                       nf_mark_on_line(context, car->lane, stretch, car->width, least, car->manoeuvre.offset));
+}
+
+// The first obstacle in its own lane, or on the line, that the car has yet to leave behind.
 static const LaneObstacle *being_passed(const TrafficContext *context, const Vehicle *car) {
     LaneStretch stretch = {car->at - car->length - LAST_GAP, car->at + STAND_OFF};
-    const LaneObstacle *beside = nf_mark_within(context, car->lane, stretch, car->width, OBSTACLE_MOVING);
+    const LaneObstacle *beside = in_lane_or_on_line(context, car, stretch, OBSTACLE_MOVING);
     stretch.end = car->manoeuvre.until - car->length - MARGIN;
-    return beside ? beside : nf_mark_within(context, car->lane, stretch, car->width, OBSTACLE_LEAVING);
+    return beside ? beside : in_lane_or_on_line(context, car, stretch, OBSTACLE_LEAVING);
 }
 
 static const LaneObstacle *in_passing_line(const TrafficContext *context, const Vehicle *car, double *metres) {
@@ -274,7 +282,7 @@ double nf_passing_speed(const TrafficContext *context, Vehicle *car, double spee
 void nf_passing_step(TrafficContext *context, Vehicle *car) {
     Manoeuvre *pass = &car->manoeuvre;
     const LaneObstacle *passed = pass->is_returning ? NULL : being_passed(context, car);
-    double metres = 0, end = passed ? nf_end_of_row(context, car, passed) : 0;
+    double metres = 0, end = passed ? nf_end_of_row(context, car, passed, inward_side(context)) : 0;
     const LaneObstacle *in_line = passed ? in_passing_line(context, car, &metres) : NULL;
     bool is_short = passed && end + car->length + MARGIN > pass->until && !take_oncoming_lane(context, car, end, 0);
     bool gives_up = (is_short || (in_line && may_stay(in_line))) &&

@@ -67,6 +67,7 @@ bool nf_try_turning(TrafficContext *context, Vehicle *car) {
     if (lane_state(context, oncoming.lane)->closed & CLOSED_BY_GAME || !nf_has_room(context, car, oncoming.lane) ||
         nf_mark_within(context, car->lane, (LaneStretch){own.begin, car->at}, car->width, OBSTACLE_MOVING) ||
         nf_mark_within(context, oncoming.lane, oncoming.stretch, car->width, OBSTACLE_MOVING) ||
+        nf_mark_on_line(context, car->lane, own, car->width, OBSTACLE_MOVING, oncoming.offset) ||
         nf_intruder_within(context, car->lane, own) || nf_intruder_within(context, oncoming.lane, oncoming.stretch) ||
         !nf_reserve_parking(context) || !nf_oncoming_is_free(context, car, oncoming, 0))
         return false;
