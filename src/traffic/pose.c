@@ -69,7 +69,7 @@ static VehiclePose car_pose(const TrafficContext *context, const Vehicle *car, d
         double width = max_of(lane_of(context, car->lane)->width, 1), left = min_of(fabs(car->driver.aside) / width, 1);
         double eased = left < 1 ? car->driver.aside * left * (3 - 2 * left) : car->driver.aside;
         double yaw = 4 * left * (1 - left) * DRIFT_YAW * min_of(5 / car->length, 1) * min_of(15 / (car->speed + 1), 1);
-        if (is_passing(car)) yaw *= car->manoeuvre.is_returning ? PASSING_YAW : -PASSING_YAW;
+        if (is_passing(car)) yaw *= (2 * car->manoeuvre.turned - 1) * PASSING_YAW;
         pose.position = moved(pose.position, scale(right_of(pose.facing), eased));
         pose.facing = rotate(pose.facing, nf_direction(car->driver.aside > 0 ? -yaw : yaw));
     }

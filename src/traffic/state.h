@@ -74,7 +74,7 @@ typedef struct {
     uint32_t oncoming; // NONE without one
     float offset;      // metres to the right of its own lane
     float until;       // metres along its own lane, beyond which its front will not go
-    float turned;      // from 0 to 1
+    float turned;      // from 0 to 1: of a turn, or of the nose coming round for a passer's return
     bool is_returning; // to its own lane
 } Manoeuvre;
 

@@ -166,6 +166,22 @@ static void test_no_car_passes_or_turns_through_a_central_barrier(void **state) 
     nfk_world_destroy(world);
 }
 
+static void test_a_car_that_breaks_off_a_pass_steers_back_smoothly(void **state) {
+    nfk_world *world = make_town("{" STREET ", vehicles: [{name: taxi, at: [10, 1.6], goal: [280, 1.6]}]}");
+    nfk_vehicle taxi = nfk_vehicle_find(world, "taxi");
+    nfk_obstacle box = add_box(world, XZ(100, 1.6), 2, 2);
+    run_for(world, 1);
+    while (pose_of(world, taxi).position.z > 0.3 && nfk_world_time(world) < 30) run_for(world, 0.1);
+    assert_ok(nfk_obstacle_destroy(world, box));
+    for (int step = 0; step < 5 * RATE; step++) {
+        double before = pose_of(world, taxi).facing.z;
+        run_for(world, 0.1);
+        assert_between(pose_of(world, taxi).facing.z - before, -0.15, 0.15);
+    }
+    assert_between(pose_of(world, taxi).position.z, 1.59, 1.61);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_car_stops_for_a_barricade_until_it_is_gone),
@@ -181,6 +197,7 @@ int main(void) {
         cmocka_unit_test(test_a_car_changes_lane_only_where_the_line_is_clear),
         cmocka_unit_test(test_a_car_that_passes_keeps_off_a_cone_on_the_line),
         cmocka_unit_test(test_no_car_passes_or_turns_through_a_central_barrier),
+        cmocka_unit_test(test_a_car_that_breaks_off_a_pass_steers_back_smoothly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

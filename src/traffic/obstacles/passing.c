@@ -17,6 +17,7 @@
 
 // Seconds.
 #define PATIENCE 15.0 // of standing, after which a car takes any gap that is safe
+#define STEERING 0.8  // in which a car that breaks off its swing brings its nose round
 #define CONVOY 10.0   // for which an oncoming car waits while more cars follow the first one past
 
 Oncoming nf_oncoming_beside(const TrafficContext *context, uint32_t lane, LaneStretch stretch, uint32_t users) {
@@ -288,6 +289,9 @@ void nf_passing_step(TrafficContext *context, Vehicle *car) {
     bool gives_up = (is_short || (in_line && may_stay(in_line))) &&
                     passed->along > car->at + stopping_distance(car->speed, car->braking);
     if (!passed || gives_up) pass->is_returning = true;
+    if (pass->is_returning)
+        pass->turned =
+            car->driver.aside == pass->offset ? 1 : (float)min_of(pass->turned + context->step.seconds / STEERING, 1);
     double way = (pass->is_returning ? 0 : pass->offset) - car->driver.aside;
     if (nf_agent_is_at_flank(context, car, pass->is_returning ? car->lane : pass->oncoming, way)) return;
     double most = clamp(SWING_SLOPE * car->speed, SLOWEST_SWING, FASTEST_SWING) * context->step.seconds;
