@@ -66,8 +66,8 @@ typedef struct nfk_vehicle_def {
     nfk_vehicle quarry;       // for NFK_JOB_PURSUE, set one of these two
     nfk_agent quarry_agent;
     nfk_vec3 facing; // a placed car takes a lane that runs this way; default 0: the nearest
-    double
-        start_speed; // of a car, ship or plane; default 0. A car starts no faster than it could stop for its junction
+    // Of a car, ship or plane; default 0. A car starts no faster than it could stop for its junction or an obstacle.
+    double start_speed;
     uint32_t emergency; // 1: a car may exceed limits and cross on red with care, and others make way
     double height;      // up to which it blocks sight and shots; default 0: as tall as it is wide
     nfk_agent body;     // of a pedestrian: an agent that walks to the nearest pavement and joins it; default a new one

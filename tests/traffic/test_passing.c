@@ -182,6 +182,22 @@ static void test_a_car_that_breaks_off_a_pass_steers_back_smoothly(void **state)
     nfk_world_destroy(world);
 }
 
+static void test_a_moving_car_starts_slowly_enough_for_an_obstacle(void **state) {
+    for (int x = 35; x < 70; x += 5) {
+        nfk_world *world = make_town("{" STREET "}");
+        add_box(world, XZ(x, 0), 2, 12);
+        nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_CAR);
+        def.placed = 1;
+        def.position = XZ(28, 1.6);
+        def.start_speed = 14;
+        nfk_vehicle car = add_vehicle(world, def);
+        assert_int_equal(run_for(world, 0.1).events[NFK_EVENT_DEPARTED], 1);
+        assert_between(pose_of(world, car).speed, fmin((x - 36) / 2.0, 13), 14);
+        assert_between(run_for(world, 4).hardest_braking, 0, 4.6);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_car_stops_for_a_barricade_until_it_is_gone),
@@ -198,6 +214,7 @@ int main(void) {
         cmocka_unit_test(test_a_car_that_passes_keeps_off_a_cone_on_the_line),
         cmocka_unit_test(test_no_car_passes_or_turns_through_a_central_barrier),
         cmocka_unit_test(test_a_car_that_breaks_off_a_pass_steers_back_smoothly),
+        cmocka_unit_test(test_a_moving_car_starts_slowly_enough_for_an_obstacle),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

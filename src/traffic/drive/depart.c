@@ -1,5 +1,5 @@
 // Cars entering the world: trips that fall due, roaming cars, and the density kept round a point.
-#include "traffic/drive/drive.h"
+#include "traffic/obstacles/obstacles.h"
 
 #define RETRY 0.45 // seconds between tries of a car that found no gap
 #define DENSITY_INTERVAL 0.2
@@ -71,12 +71,27 @@ static double behind_last(const TrafficContext *context, const Vehicle *car, uin
                   node_at(context, node) - leader->length - car->gap - HEADWAY * car->speed - max_of(closing, 0));
 }
 
+// A car would wait for good for a clear run at its starting speed, so it starts slowly enough to stop.
+static double starting_speed(const TrafficContext *context, const Vehicle *car, uint32_t lane, double along) {
+    const LaneObstacle *obstacle = context->is_stepping ? nf_mark_within(context, lane, (LaneStretch){along, INFINITY},
+                                                                         car->width, OBSTACLE_STANDING)
+                                                        : NULL;
+    if (!obstacle) return car->speed;
+    return min_of(car->speed, safe_speed(obstacle->along - along - STAND_OFF, car->braking, context->step.seconds));
+}
+
 static bool try_lane(TrafficContext *context, Vehicle *car, uint32_t lane) {
     double last = max_of(lane_of(context, lane)->length - STOP_SHORT, 0);
     double wanted = car->at == NFK_BEHIND_LAST ? behind_last(context, car, lane) : car->at;
     double along = min_of(wanted < 0 ? car->length + 0.1 : max_of(wanted, car->length), last);
-    return !is_crowded(context, lane) && !nf_would_block_junction(context, car, lane) &&
-           !nf_oncoming_on_track(context, car, 0, 0) && nf_car_enter(context, car, lane, along);
+    if (is_crowded(context, lane) || nf_would_block_junction(context, car, lane) ||
+        nf_oncoming_on_track(context, car, 0, 0))
+        return false;
+    double given = car->speed;
+    car->speed = starting_speed(context, car, lane, along);
+    if (nf_car_enter(context, car, lane, along)) return true;
+    car->speed = given;
+    return false;
 }
 
 // Tries the lane that suits the car's route best and, of equal lanes, the emptiest.

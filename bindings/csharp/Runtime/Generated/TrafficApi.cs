@@ -160,7 +160,7 @@ namespace Navfolk
         /// <summary>a placed car takes a lane that runs this way; default 0: the nearest</summary>
         public NfkVec3 Facing;
 
-        /// <summary>of a car, ship or plane; default 0. A car starts no faster than it could stop for its junction</summary>
+        /// <summary>Of a car, ship or plane; default 0. A car starts no faster than it could stop for its junction or an obstacle.</summary>
         public double StartSpeed;
 
         /// <summary>1: a car may exceed limits and cross on red with care, and others make way</summary>
