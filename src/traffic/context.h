@@ -190,6 +190,11 @@ void nf_post_traffic_event(TrafficContext *context, const Vehicle *vehicle, uint
 // Sizes the lanes' and signals' state for a new network.
 bool nf_traffic_fit_network(const Memory *memory, Traffic *traffic, const Network *network, double time);
 
+// step.c
+
+// Gives the events from `first` on the places where their vehicles now are.
+void nf_locate_events(TrafficContext *context, uint32_t first);
+
 // hulls.c
 void nf_traffic_visit_hulls(const TrafficContext *context, HullSearch search, HullVisit *visit, void *argument);
 

@@ -237,8 +237,7 @@ static void move_all(TrafficContext *context) {
     for (uint32_t i = 0; i < others; i++) move(context, moving_at(fleet, places[i]));
 }
 
-// An event tells where its vehicle is at the end of the step.
-static void locate_events(TrafficContext *context, uint32_t first) {
+void nf_locate_events(TrafficContext *context, uint32_t first) {
     EventQueue *events = context->step.events;
     for (uint32_t i = first; i < events->count; i++) {
         const Vehicle *vehicle = vehicle_by_id(context, events->items[i].vehicle.id);
@@ -281,7 +280,7 @@ void nf_traffic_step(nfk_world *world, StepContext *step) {
     nf_waits_step(&context);
     nf_pedestrians_come_back(world, &context);
     nf_works_strand_pedestrians(world, &context);
-    locate_events(&context, first_event);
+    nf_locate_events(&context, first_event);
     nf_free_gone(&context);
     step->out_of_memory = context.step.out_of_memory;
 }

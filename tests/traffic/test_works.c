@@ -451,6 +451,19 @@ static void test_bad_changes_are_refused_and_change_nothing(void **state) {
     nfk_world_destroy(world);
 }
 
+static void test_a_reroute_says_where_the_car_is(void **state) {
+    nfk_world *world =
+        make_town("{roads: [{points: [[0, 0], [600, 0]]}, {name: side, points: [[400, 0], [400, 200]]}], "
+                  "vehicles: [{name: taxi, at: [100, 1.6], goal: [500, 1.6]}]}");
+    run_for(world, 5);
+    double x = pose_of(world, nfk_vehicle_find(world, "taxi")).position.x;
+    assert_ok(nfk_road_remove(world, "side"));
+    Report report = run_for(world, 0.1);
+    assert_int_equal(report.events[NFK_EVENT_REROUTED], 1);
+    assert_between(report.last[NFK_EVENT_REROUTED].position.x, x, x + 2);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_new_road_is_used_and_moves_no_car),
@@ -472,6 +485,7 @@ int main(void) {
         cmocka_unit_test(test_a_timed_change_that_cannot_be_made_says_so),
         cmocka_unit_test(test_a_change_without_memory_changes_nothing),
         cmocka_unit_test(test_bad_changes_are_refused_and_change_nothing),
+        cmocka_unit_test(test_a_reroute_says_where_the_car_is),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

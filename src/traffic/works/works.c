@@ -151,6 +151,7 @@ static void relist(TrafficContext *context, Vehicle *vehicle) {
 static void take_over(nfk_world *world, Works *works, Traffic *fresh) {
     TrafficContext *context = works->context;
     Traffic *traffic = context->traffic, old = *traffic;
+    uint32_t first_event = context->step.events->count;
     if (context->network->lanes.count > 0)
         nf_post_traffic_event(context, NULL, NFK_EVENT_ROADS_CHANGED, NFK_CAUSE_NONE, 0);
     for (uint32_t i = 0; i < traffic->trains.count; i++)
@@ -177,6 +178,7 @@ static void take_over(nfk_world *world, Works *works, Traffic *fresh) {
     for (uint32_t i = 0; i < traffic->present.count; i++)
         relist(context, vehicle_at(context, traffic->present.items[i]));
     choose_lanes_again(context);
+    nf_locate_events(context, first_event);
     note_moves(context->step.entities, ENTITY_VEHICLE);
     nf_network_replaced(world);
 }
