@@ -246,6 +246,18 @@ static void test_bad_orders_are_refused_and_change_nothing(void **state) {
     expect_refusal("{" STREET ", vehicles: [{checkpoints: [{wait: 3}, [90, 0]]}]}", "needs `to`");
 }
 
+static void test_an_order_for_another_type_of_vehicle_says_so(void **state) {
+    nfk_world *world = make_town("{roads: [{points: [[0, 0], [300, 0]], pavements: true}], pedestrians: 1, "
+                                 "rails: [{points: [[0, 50], [300, 50]]}], "
+                                 "trains: [{name: local, checkpoints: [[50, 50], [250, 50]]}]}");
+    nfk_vehicle train = nfk_vehicle_find(world, "local");
+    assert_int_equal(nfk_vehicle_go_to(world, train, XZ(200, 50)), NFK_INVALID);
+    assert_non_null(strstr(nfk_world_error(world), "give a train checkpoints"));
+    assert_int_equal(nfk_vehicle_pursue(world, nfk_vehicle_find(world, "pedestrian1"), train), NFK_INVALID);
+    assert_non_null(strstr(nfk_world_error(world), "only a car"));
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_car_sent_at_any_moment_pulls_up_at_its_goal_and_stays),
@@ -260,6 +272,7 @@ int main(void) {
         cmocka_unit_test(test_an_emergency_vehicle_speeds_and_crosses_on_red_with_care),
         cmocka_unit_test(test_cars_make_way_on_one_lane_and_on_two),
         cmocka_unit_test(test_bad_orders_are_refused_and_change_nothing),
+        cmocka_unit_test(test_an_order_for_another_type_of_vehicle_says_so),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -80,8 +80,11 @@ nfk_status nf_take_job(NewVehicle *input) {
     nfk_error *error = nf_error_of(input->world);
     Vehicle *model = &input->model;
     uint32_t job = input->def.job;
-    if (model->type != NFK_VEHICLE_PEDESTRIAN || job != NFK_JOB_GOAL)
-        TRY(nf_check_range(error, "job", job, 0, model->type == NFK_VEHICLE_CAR ? NFK_JOB_PURSUE : NFK_JOB_CIRCUIT));
+    TRY(nf_check_range(error, "job", job, 0, NFK_JOB_PURSUE));
+    if (job == NFK_JOB_GOAL && model->type > NFK_VEHICLE_PEDESTRIAN)
+        return FAIL(error, NFK_INVALID, "only a car or a pedestrian takes a goal; give a train checkpoints");
+    if (job > NFK_JOB_CIRCUIT && job != NFK_JOB_GOAL && model->type != NFK_VEHICLE_CAR)
+        return FAIL(error, NFK_INVALID, "only a car can make a trip, follow a route or pursue");
     model->job = (uint8_t)job;
     TRY(check_nothing_is_ignored(error, &input->def, model));
     TRY(take_points(input));
