@@ -212,7 +212,8 @@ NFK_API nfk_status nfk_vehicle_drive(nfk_world *world, nfk_vehicle car, nfk_vec3
                                      double speed);
 
 // Gives a car back to traffic, to go on with its job. NFK_OFF_MESH unless the car is within 5 m of a lane and faces
-// along it; NFK_BLOCKED if the lane has no gap for it yet.
+// along it; NFK_BLOCKED if the lane has no gap for it yet. A car at rest that is askew, or over the line, manoeuvres
+// onto a lane. One that moves takes the lane's heading at once.
 NFK_API nfk_status nfk_vehicle_release(nfk_world *world, nfk_vehicle car);
 
 // Hands a pedestrian's body to the crowd. It is then an agent like any other, which takes orders and which cars stop

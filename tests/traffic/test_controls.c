@@ -198,6 +198,31 @@ static void test_half_a_setting_is_refused_not_ignored(void **state) {
     nfk_world_destroy(world);
 }
 
+static void test_a_car_that_is_left_askew_manoeuvres_onto_its_lane(void **state) {
+    for (int i = -4; i <= 4; i++) {
+        nfk_world *world = make_town("{roads: [{points: [[0, 0], [400, 0]]}], cars: 8, "
+                                     "vehicles: [{name: taxi, at: [100, 1.6], goal: [300, 1.6]}]}");
+        nfk_vehicle taxi = nfk_vehicle_find(world, "taxi");
+        step_for(world, 1);
+        assert_ok(nfk_vehicle_drive(world, taxi, XZ(110, i ? 1.6 : 0.2), XZ(cos(0.35 * i), sin(0.35 * i)), 0));
+        step_for(world, 30);
+        nfk_vehicle_pose before = pose_of(world, taxi);
+        assert_ok(nfk_vehicle_release(world, taxi));
+        nfk_world *copy = reload(world);
+        while (info_of(world, taxi).wait != NFK_WAIT_PARKED && nfk_world_time(world) < 150) {
+            run_for(world, 0.1);
+            assert_ok(nfk_world_step(copy));
+            nfk_vehicle_pose after = pose_of(world, taxi);
+            assert_between(before.facing.x * after.facing.x + before.facing.z * after.facing.z, 0.98, 1.01);
+            before = after;
+        }
+        assert_between(before.position.x, 299, 301);
+        assert_int_equal(nfk_world_hash(copy), nfk_world_hash(world));
+        nfk_world_destroy(copy);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_half_a_setting_is_refused_not_ignored),
@@ -210,6 +235,7 @@ int main(void) {
         cmocka_unit_test(test_tiles_make_crossings_and_bridges),
         cmocka_unit_test(test_trains_never_meet),
         cmocka_unit_test(test_a_missed_waypoint_is_left_behind),
+        cmocka_unit_test(test_a_car_that_is_left_askew_manoeuvres_onto_its_lane),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,9 +1,10 @@
 // The API by which a game steers traffic: closing lanes, holding signals, driving cars and keeping a density.
 #include "base/tasks.h"
 #include "traffic/api/checks.h"
-#include "traffic/orders/orders.h"
+#include "traffic/obstacles/obstacles.h"
 
 #define RELEASE_REACH 5.0 // metres
+#define ALIGNED 0.97      // the cosine between a car and a lane that it can drive straight off along
 
 nfk_status nfk_lane_near(nfk_world *world, nfk_vec3 point, uint32_t users, uint32_t *lane) {
     REQUIRE_WORLD(world);
@@ -67,6 +68,12 @@ nfk_status nfk_vehicle_drive(nfk_world *world, nfk_vehicle car, nfk_vec3 positio
     return NFK_OK;
 }
 
+// Whether a car would spin on the spot, or stand in other cars' way unseen, if it were put into the lane's list.
+static bool is_askew(const TrafficContext *context, const Vehicle *car, const Lane *lane, Projection foot) {
+    return dot(free_pose_of(context, car)->facing, nf_lane_direction(context->network, lane, foot.along)) < ALIGNED ||
+           foot.aside * inward_side(context) > max_of(lane->width - car->width, SIDE_ROOM) / 2;
+}
+
 // Cuts the car's route down to the road that it is on. The next step plans the rest.
 static nfk_status put_back(nfk_world *world, Vehicle *car) {
     TrafficContext context = nf_traffic_context(world);
@@ -78,6 +85,10 @@ static nfk_status put_back(nfk_world *world, Vehicle *car) {
                     RELEASE_REACH);
     if (!nf_route_pool_reserve(&context, 1)) return FAIL_NO_MEMORY(nf_error_of(world));
     Projection foot = nf_lane_project(context.network, lane_of(&context, lane), pose->position);
+    if (car->speed < STANDING && is_askew(&context, car, lane_of(&context, lane), foot)) {
+        nf_car_leave_lanes(&context, car);
+        return NFK_OK;
+    }
     double along = foot.along + car->length / 2, left = lane_of(&context, lane)->length - along;
     if (along < car->length || left < stopping_distance(car->speed, car->braking) + STOP_SHORT ||
         !nf_gap_is_safe(&context, car, lane, along) || !nf_has_room(&context, car, lane) ||

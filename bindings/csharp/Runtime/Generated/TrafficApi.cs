@@ -877,7 +877,8 @@ namespace Navfolk
 
         /// <summary>
         /// Gives a car back to traffic, to go on with its job. NFK_OFF_MESH unless the car is within 5 m of a lane and faces
-        /// along it; NFK_BLOCKED if the lane has no gap for it yet.
+        /// along it; NFK_BLOCKED if the lane has no gap for it yet. A car at rest that is askew, or over the line, manoeuvres
+        /// onto a lane. One that moves takes the lane's heading at once.
         /// </summary>
         public void VehicleRelease(NfkVehicle car)
         {
@@ -886,7 +887,8 @@ namespace Navfolk
 
         /// <summary>
         /// Gives a car back to traffic, to go on with its job. NFK_OFF_MESH unless the car is within 5 m of a lane and faces
-        /// along it; NFK_BLOCKED if the lane has no gap for it yet.
+        /// along it; NFK_BLOCKED if the lane has no gap for it yet. A car at rest that is askew, or over the line, manoeuvres
+        /// onto a lane. One that moves takes the lane's heading at once.
         /// </summary>
         public NfkStatus TryVehicleRelease(NfkVehicle car)
         {
