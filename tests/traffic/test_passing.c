@@ -198,6 +198,23 @@ static void test_a_moving_car_starts_slowly_enough_for_an_obstacle(void **state)
     }
 }
 
+static void test_no_car_is_placed_on_someone_or_too_near_to_stop(void **state) {
+    for (int x = 28; x < 50; x += 3) {
+        nfk_world *world = make_town("{" STREET "}");
+        add_player(world, XZ(x, 1.6));
+        nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_CAR);
+        def.placed = 1;
+        def.position = XZ(28, 1.6);
+        def.start_speed = 14;
+        nfk_vehicle car = add_vehicle(world, def);
+        Report report = run_for(world, 3);
+        assert_int_equal(report.events[NFK_EVENT_COLLISION], 0);
+        assert_between(report.hardest_braking, 0, 4.6);
+        assert_int_equal(is_present(world, car), x > 32);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_car_stops_for_a_barricade_until_it_is_gone),
@@ -215,6 +232,7 @@ int main(void) {
         cmocka_unit_test(test_no_car_passes_or_turns_through_a_central_barrier),
         cmocka_unit_test(test_a_car_that_breaks_off_a_pass_steers_back_smoothly),
         cmocka_unit_test(test_a_moving_car_starts_slowly_enough_for_an_obstacle),
+        cmocka_unit_test(test_no_car_is_placed_on_someone_or_too_near_to_stop),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -263,6 +263,20 @@ static bool is_near_obstacle(const TrafficContext *context, const Vehicle *car, 
     return false;
 }
 
+static bool has_agent_within(const TrafficContext *context, const Vehicle *car, const Lane *lane, LaneStretch stretch) {
+    const Entities *entities = context->step.entities;
+    Vec3 end = nf_lane_point(context->network, lane, stretch.end);
+    for (uint32_t slot = 0; slot < entities->bodies.count; slot++) {
+        const Body *body = &entities->bodies.items[slot];
+        double reach = stretch.end - stretch.begin + WIDEST_CAR + body->radius;
+        if (!body->exists || body->dead || distance3(body->pose.position, end) > reach) continue;
+        Projection foot = nf_lane_project(context->network, lane, body->pose.position);
+        LaneObstacle mark = {foot.along - body->radius, foot.distance - body->radius, .depth = 2 * body->radius};
+        if (is_in_way(&mark, car->width) && overlaps(&mark, stretch)) return true;
+    }
+    return false;
+}
+
 static bool is_in_passers_way(const TrafficContext *context, uint32_t lane, LaneStretch stretch) {
     for (uint32_t i = 0; context->traffic->may_have_passers && i < context->traffic->present.count; i++) {
         const Vehicle *other = vehicle_at(context, context->traffic->present.items[i]);
@@ -285,13 +299,15 @@ bool nf_is_clear_of_obstacles(const TrafficContext *context, const Vehicle *car,
     double ahead = stopping_distance(car->speed, car->braking) + OBSTACLE_GAP;
     LaneStretch stretch = {along - car->length - OBSTACLE_GAP, along + ahead};
     if (context->is_stepping) {
-        ObstacleKind least = car->stage == STAGE_WAITING ? OBSTACLE_RESERVED : OBSTACLE_MOVING;
         for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) {
-            if (mark->kind >= least && !is_own(car, mark) && is_in_way(mark, car->width) && overlaps(mark, stretch))
-                return false;
+            if (!is_own(car, mark) && is_in_way(mark, car->width) && overlaps(mark, stretch)) return false;
         }
         return !has_marks(context, lane) || !nf_passer_over(context, lane, stretch);
     }
+    // Only a car that was given its place looks for agents, which would be slow for a whole city's cars.
+    if (car->stage == STAGE_WAITING && car->lane != NONE &&
+        has_agent_within(context, car, lane_of(context, lane), stretch))
+        return false;
     Vec3 front = nf_lane_point(context->network, lane_of(context, lane), along);
     return !is_in_passers_way(context, lane, stretch) &&
            (car->stage == STAGE_HOSTED || !is_near_obstacle(context, car, front, car->length + ahead + WIDEST_CAR));
