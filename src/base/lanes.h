@@ -67,6 +67,13 @@ static inline Ints shifted_up(Ints bits, int by) {
 
 #endif
 
+// Put before a short loop whose array should live in registers.
+#ifdef __GNUC__
+#define UNROLLED _Pragma("GCC unroll 8")
+#else
+#define UNROLLED
+#endif
+
 // Gives access to single lanes, as floats or as integers.
 typedef union {
     Floats floats;
@@ -95,6 +102,12 @@ static inline Ints choose_ints(Ints mask, Ints yes, Ints no) {
 #endif
 }
 
+// To the nearest whole number, for values within 2^22 of zero. In WebAssembly it is much quicker than truncating.
+static inline Ints rounded(Floats value) {
+    Floats shift = all(0x1.8p23F);
+    return as_ints(value + shift) - as_ints(shift);
+}
+
 static inline Ints load_ints(const int32_t *from) {
     Ints loaded;
     memcpy(&loaded, from, sizeof loaded);
@@ -119,22 +132,17 @@ static inline Ints lane_numbers(void) {
 // Only whole numbers may be added across lanes, since their sum does not depend on the order.
 static inline int32_t sum_of_lanes(Ints whole) {
     int32_t sum = 0;
+    UNROLLED
     for (int i = 0; i < LANES; i++) sum += LANE(whole, i);
     return sum;
 }
 
 static inline float max_of_lanes(Floats value) {
     float most = LANE(value, 0);
+    UNROLLED
     for (int i = 1; i < LANES; i++) most = LANE(value, i) > most ? LANE(value, i) : most;
     return most;
 }
-
-// Put before a short loop whose array should live in registers.
-#ifdef __GNUC__
-#define UNROLLED _Pragma("GCC unroll 8")
-#else
-#define UNROLLED
-#endif
 
 #if LANES > 1 && defined(__SSE2__)
 

@@ -12,7 +12,7 @@ static inline void *start_of_line(void *block) {
 }
 
 static inline void prefetch_line(const void *byte) {
-#ifdef __GNUC__
+#if defined(__GNUC__) && !defined(__wasm__) // which has no such instruction
     __builtin_prefetch(byte);
     __asm__ volatile(""); // or GCC takes a function that only prefetches for pure, and drops its calls
 #else
@@ -26,6 +26,19 @@ static inline void prefetch(const void *block, size_t bytes) {
 }
 
 #define PREFETCH(item) prefetch(item, sizeof *(item))
+
+// WebAssembly's stand-in, which reads a byte of each line. That waits for memory, but blocks that are fetched one after
+// another share the wait.
+static inline void fetch(const void *block, size_t bytes) {
+#ifdef __wasm__
+    const volatile char *first = block;
+    for (size_t at = 0; at < bytes; at += CACHE_LINE) (void)first[at];
+    (void)first[bytes - 1];
+#else
+    (void)block;
+    (void)bytes;
+#endif
+}
 
 // Asks for the items of an array that are within `reach` of one.
 static inline void prefetch_around(const void *items, size_t item_size, uint32_t count, uint32_t index,

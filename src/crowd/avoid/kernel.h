@@ -211,6 +211,7 @@ static uint32_t avoid_and_move(void *data, uint32_t begin, uint32_t end, uint32_
     while (begin < end) {
         uint32_t count = count_in_batch(step->context.spatial, &step->awake.sorted[begin], end - begin);
         Coming coming = coming_after(slots, begin, count, end);
+        fetch_agents(step, slots, begin, count, end);
         Lineup lineup = line_up(step, &slots[begin], count);
         Results results = avoid_batch(step, &lineup, &coming);
         kept += move_batch(step, &lineup, &results, &eventful[kept]);

@@ -5,6 +5,7 @@
 #include "crowd/follow/lineup.h"
 
 #define NEIGHBOURS 8
+#define MAX_CANDIDATES 64 // that wait to be sorted
 
 // A candidate's key has its gap in the high bits, and its sorted index in the low bits. The gap is counted in GAP_STEPS
 // from an overlap of the agent's diameter up to its range. Keys keep their order when read as floats, so min and max
@@ -90,36 +91,70 @@ static inline Floats key_of(const AvoidanceBuffers *buffers, const Batch *batch,
     Floats raised_gap = root(dots(away, away)) * (float)to_metres(1) + batch->radius - other->radius;
     Ints is_ignored =
         (batch->sorted == (int32_t)sorted) | (batch->bottom >= other->top) | (batch->top <= other->bottom);
-    Ints step = truncated(min(max(raised_gap * steps, choose(is_ignored, all(GAP_STEPS), all(0))), all(GAP_STEPS)));
+    Ints step = rounded(min(max(raised_gap * steps, choose(is_ignored, all(GAP_STEPS), all(0))), all(GAP_STEPS)));
     return as_floats((step << SLOT_BITS) + (int32_t)((MIN_STEP << SLOT_BITS) + sorted));
 }
 
-// Sorted from the nearest.
-static inline void find_nearest_keys(const SpatialIndex *spatial, const AvoidanceBuffers *buffers, const Batch *batch,
-                                     Floats *nearest) {
+static INLINED void put_in_order(Floats *lower, Floats *higher) {
+    Floats least = min(*lower, *higher);
+    *higher = max(*lower, *higher);
+    *lower = least;
+}
+
+// Sorts four keys, and lets them displace the farthest. The list then rises and falls, which Batcher's bitonic merge
+// (1968) puts in order.
+static INLINED void merge_four(Floats keys[NEIGHBOURS], const Floats *candidates) {
+    Floats four[] = {candidates[0], candidates[1], candidates[2], candidates[3]};
+    put_in_order(&four[0], &four[1]);
+    put_in_order(&four[2], &four[3]);
+    put_in_order(&four[0], &four[2]);
+    put_in_order(&four[1], &four[3]);
+    put_in_order(&four[1], &four[2]);
+    UNROLLED
+    for (int i = 0; i < 4; i++) keys[NEIGHBOURS - 1 - i] = min(keys[NEIGHBOURS - 1 - i], four[i]);
+    UNROLLED
+    for (int apart = NEIGHBOURS / 2; apart > 0; apart /= 2) {
+        UNROLLED
+        for (int k = 0; k < NEIGHBOURS; k++) {
+            if (!(k & apart)) put_in_order(&keys[k], &keys[k + apart]);
+        }
+    }
+}
+
+// `candidates` has room for three more.
+static void keep_nearest(Floats nearest[NEIGHBOURS], Floats *candidates, uint32_t count) {
     Floats keys[NEIGHBOURS];
-    for (int k = 0; k < NEIGHBOURS; k++) keys[k] = as_floats((Ints){0} + NO_KEY);
+    memcpy(keys, nearest, sizeof keys);
+    for (uint32_t i = 0; i < 3; i++) candidates[count + i] = as_floats(all_ints(NO_KEY));
+    for (uint32_t i = 0; i < count; i += 4) merge_four(keys, &candidates[i]);
+    memcpy(nearest, keys, sizeof keys);
+}
+
+// Sorted from the nearest. Keys are made in one loop and sorted in another, since a processor's registers do not hold
+// what both need.
+static inline void find_nearest_keys(const SpatialIndex *spatial, const AvoidanceBuffers *buffers, const Batch *batch,
+                                     Floats nearest[NEIGHBOURS]) {
+    Floats candidates[MAX_CANDIDATES + 3];
+    uint32_t count = 0;
+    for (int k = 0; k < NEIGHBOURS; k++) nearest[k] = as_floats(all_ints(NO_KEY));
     Floats steps = (float)GAP_STEPS / (batch->range + 2.0F * batch->radius);
     Box box = box_in_range(spatial, batch);
     SortedRange rows = box.low.x <= box.high.x ? rows_in(spatial, box) : (SortedRange){0};
     for (; rows.begin < rows.end; rows.begin++) {
-        SortedRange sorted_indices = range_in(spatial, rows.begin, box);
-        for (uint32_t sorted = sorted_indices.begin; sorted < sorted_indices.end; sorted++) {
-            Floats key = key_of(buffers, batch, sorted, steps);
-            UNROLLED
-            for (int k = 0; k < NEIGHBOURS; k++) {
-                Floats farther = max(keys[k], key);
-                keys[k] = min(keys[k], key);
-                key = farther;
-            }
+        for (SortedRange run = range_in(spatial, rows.begin, box); run.begin < run.end;) {
+            uint32_t end = run.end - run.begin < MAX_CANDIDATES - count ? run.end : run.begin + MAX_CANDIDATES - count;
+            while (run.begin < end) candidates[count++] = key_of(buffers, batch, run.begin++, steps);
+            if (count < MAX_CANDIDATES) break;
+            keep_nearest(nearest, candidates, count);
+            count = 0;
         }
     }
-    memcpy(nearest, keys, sizeof keys);
+    keep_nearest(nearest, candidates, count);
 }
 
 // The gap below which no body was left out.
 static inline Floats checked_gap_of(const Batch *batch, Floats last_key) {
-    Floats step = to_floats((as_ints(last_key) >> SLOT_BITS) - MIN_STEP);
+    Floats step = to_floats((as_ints(last_key) >> SLOT_BITS) - MIN_STEP) - 0.5F;
     Floats diameter = 2.0F * batch->radius;
     return max(min(step * (1.0F / GAP_STEPS), all(1)) * (batch->range + diameter) - diameter, all(0));
 }

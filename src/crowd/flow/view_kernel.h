@@ -130,12 +130,12 @@ static void see(const CrowdStep *step, const AvoidanceInput *own, Outlook *outlo
         store_sighted(&outlook->seen, first, &other);
 
         Floats away = lengths(other.at);
-        oncoming += truncated(choose(is_present, max(-other.wish.x, all(0)) * SUM_UNITS, all(0)));
+        oncoming += rounded(choose(is_present, max(-other.wish.x, all(0)) * SUM_UNITS, all(0)));
         opponents += is_present & wants_to_walk(&other) & (other.wish.x < SAME_WAY) & 1;
         is_close |= away < CLOSE * other.radii;
         Floats diameter = 2.0F * WORD(words, radius);
         Ints is_inside = is_present & (other.wish.x >= SAME_WAY) & (other.at.z * (float)outlook->turn > 0.0F);
-        inside_area += truncated(choose(is_inside, min(diameter * diameter, all(MAX_TERM)) * SUM_UNITS, all(0)));
+        inside_area += rounded(choose(is_inside, min(diameter * diameter, all(MAX_TERM)) * SUM_UNITS, all(0)));
         Ints leads = is_present & (other.wish.x >= SAME_WAY) & (other.at.x > 0.0F);
         Ints streams = leads & (other.velocity.x > STREAMING) & (away < FOLLOWING * other.radii);
         Ints news = as_ints(WORD(words, news));
@@ -189,7 +189,7 @@ static inline double delay_on(const Outlook *outlook, Course course) {
         Floats delay = meeting_delay(&other, course, outlook->is_in_street) +
                        choose(may_cut_in, cutting_delay * cutting_in(&other, course), all(0));
         if (outlook->keeps_pace) delay = choose(other.wish.x < SAME_WAY, delay, all(0));
-        total += truncated(min(delay * other.radii, all(MAX_TERM)) * SUM_UNITS);
+        total += rounded(min(delay * other.radii, all(MAX_TERM)) * SUM_UNITS);
     }
     return sum_of_lanes(total) / (double)SUM_UNITS;
 }

@@ -174,6 +174,7 @@ typedef struct {
 static void review_share(void *data, uint32_t begin, uint32_t end) {
     const Reviews *reviews = data;
     for (uint32_t i = begin; i < end; i++) {
+        fetch_agents(reviews->step, reviews->slots, i, 1, end);
         if (i + 2 < end) prefetch_agent(reviews->step, reviews->slots[i + 2]);
         if (i + 1 < end)
             prefetch_surroundings(reviews->step, &reviews->step->crowd->walkers.items[reviews->slots[i + 1]]);

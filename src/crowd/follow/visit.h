@@ -12,6 +12,20 @@ static inline void prefetch_agent(const CrowdStep *step, uint32_t slot) {
     prefetch_line(avoidance_input_of(step, slot));
 }
 
+#define FETCHED_TOGETHER 16
+
+// Where nothing can be prefetched, a batch that reaches the start of a run of agents fetches the whole run.
+static inline void fetch_agents(const CrowdStep *step, const uint32_t *slots, uint32_t begin, uint32_t count,
+                                uint32_t end) {
+    uint32_t first = (begin + FETCHED_TOGETHER - 1) / FETCHED_TOGETHER * FETCHED_TOGETHER;
+    if (first >= begin + count) return;
+    for (uint32_t i = first; i < first + FETCHED_TOGETHER && i < end; i++) {
+        fetch(&step->crowd->walkers.items[slots[i]], offsetof(Walker, claim.scouted));
+        fetch(&step->context.entities->bodies.items[slots[i]], sizeof(Body));
+        fetch(&step->scratch->avoidance.clearings.items[slots[i]], sizeof(Clearing));
+    }
+}
+
 static inline void prefetch_ground(const CrowdStep *step, const Walker *walker) {
     if (walker->mesh != NONE)
         prefetch_line(&step->meshes->items[walker->mesh].polygons.items[walker->location.polygon]);

@@ -47,9 +47,9 @@ static void look_around(const Mesh *mesh, NavLocation location, double reach, ui
         const HalfEdge *end = edges_end(mesh, around->polygons[i]);
         const HalfEdge *edge = end - 1;
         for (const HalfEdge *next = edges_of(mesh, around->polygons[i]); next < end; edge = next++) {
-            // One unsigned comparison drops both the edges that face away and those whose line is out of reach.
-            uint64_t inside = (uint64_t)side(edge->at, next->at, location.at);
-            if (inside <= (uint64_t)(int64_t)(reach_units * edge->length))
+            // One branch drops both the edges that face away and those whose line is out of reach.
+            float inside = (float)side(edge->at, next->at, location.at);
+            if (inside * (reach_units * edge->length - inside) >= 0)
                 look_at_edge(mesh, edge, location.at, reach, around);
         }
     }
