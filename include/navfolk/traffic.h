@@ -90,13 +90,15 @@ NFK_API nfk_status nfk_vehicle_destroy(nfk_world *world, nfk_vehicle vehicle);
 
 // Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`,
 // `roads` and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
-// NFK_BLOCKED for a car that is leaving the world with others behind it, or a train that could not stop in time.
+// NFK_BLOCKED for a car that is leaving the world with others behind it, and for such a car or a train that could not
+// stop in time.
 NFK_API nfk_status nfk_vehicle_set_job(nfk_world *world, nfk_vehicle vehicle, const nfk_vehicle_def *def);
 
 // Short for NFK_JOB_GOAL. A car stops on the side of the street that the goal is on, if it can get there.
 NFK_API nfk_status nfk_vehicle_go_to(nfk_world *world, nfk_vehicle vehicle, nfk_vec3 goal);
 
-// Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.
+// Short for NFK_JOB_PURSUE. The car roams until the quarry has departed. If that is destroyed, it says `no_path` and
+// roams again.
 NFK_API nfk_status nfk_vehicle_pursue(nfk_world *world, nfk_vehicle car, nfk_vehicle quarry);
 NFK_API nfk_status nfk_vehicle_pursue_agent(nfk_world *world, nfk_vehicle car, nfk_agent quarry);
 
@@ -225,7 +227,8 @@ NFK_API nfk_status nfk_pedestrian_leave(nfk_world *world, nfk_vehicle pedestrian
 NFK_API nfk_status nfk_pedestrian_return(nfk_world *world, nfk_vehicle pedestrian);
 
 // Keeps `count` roaming cars within `outer` of a point. They appear between `inner` and `outer`, and vanish beyond
-// `outer`, or beyond `inner` while there are too many. Call it again as the point moves. Other vehicles are left alone.
+// `outer`, or beyond `inner` while there are too many. Call it again as the point moves. Other vehicles are left alone,
+// and so is one of these once it has been given a job.
 NFK_API nfk_status nfk_traffic_keep_density(nfk_world *world, nfk_vec3 centre, double inner, double outer,
                                             uint32_t count);
 

@@ -136,7 +136,7 @@ typedef struct {
     bool blocker_is_agent;
     bool is_braking;
     bool returning;  // it is going back through its checkpoints
-    bool is_ambient; // nfk_traffic_keep_density made it
+    bool is_ambient; // nfk_traffic_keep_density made it, and the game has given it no job
     bool is_new;     // it has yet to report that it departed
     bool has_failed; // it has reported that it has no route
     bool has_hit;    // it has reported the collision that it is in

@@ -5,7 +5,6 @@
 #include "traffic/pedestrian/pedestrian.h"
 #include "traffic/works/works.h"
 
-#define SEARCHES_A_STEP 8
 #define CLAIMS_A_STEP 256 // and one for every four vehicles
 #define BRAKE_LIGHTS 0.5  // m/s²
 #define USUAL_LEAVERS 16  // vehicles leaving in one call that there is room to record from the start
@@ -278,6 +277,7 @@ void nf_traffic_step(nfk_world *world, StepContext *step) {
     nf_order_by_lane(&context);
     drive(&context);
     nf_waits_step(&context);
+    nf_reroute_early(&context);
     nf_pedestrians_come_back(world, &context);
     nf_works_strand_pedestrians(world, &context);
     nf_locate_events(&context, first_event);

@@ -153,6 +153,29 @@ static void handles_outlast_the_sorting(void **state) {
     }
 }
 
+static void test_timed_changes_that_are_made_or_refused_leave_no_memory_behind(void **state) {
+    Ledger ledger = {0};
+    nfk_world *world = make_counted(&ledger, "{roads: [{name: high, points: [[0, 0], [200, 0]]}]}");
+    nfk_vec3 points[] = {XZ(0, 50), XZ(100, 80), XZ(200, 50)};
+    nfk_road_def bend = {.name = "bend", .points = points, .point_count = 3, .curved = 1};
+    nfk_road_def stub = {.name = "stub", .points = points, .point_count = 1};
+    nfk_road_def late = {.name = "late", .points = (nfk_vec3[]){XZ(0, 200), XZ(200, 200)}, .point_count = 2};
+    int64_t early_bytes = 0;
+    for (int i = 0; i < 200; i++) {
+        assert_ok(nfk_road_set_at(world, 0, &bend, sizeof bend));
+        assert_int_equal(nfk_road_set_at(world, 0, &stub, sizeof stub), NFK_INVALID);
+        if (i == 0) assert_ok(nfk_road_set_at(world, 30, &late, sizeof late));
+        assert_ok(nfk_world_step(world));
+        if (i == 10) early_bytes = ledger.bytes;
+    }
+    assert_int_equal(ledger.bytes, early_bytes);
+    step_for(world, 11);
+    uint32_t lane;
+    assert_ok(nfk_lane_near(world, XZ(100, 200), NFK_USER_CAR, &lane));
+    assert_ok(nfk_road_remove(world, "late"));
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_car_takes_at_most_512_bytes),
@@ -160,6 +183,7 @@ int main(void) {
         cmocka_unit_test(a_save_or_checkpoint_goes_on_alike),
         cmocka_unit_test(threads_and_the_order_of_tasks_change_nothing),
         cmocka_unit_test(handles_outlast_the_sorting),
+        cmocka_unit_test(test_timed_changes_that_are_made_or_refused_leave_no_memory_behind),
     };
     return cmocka_run_group_tests(tests, make_city, free_city);
 }

@@ -258,6 +258,105 @@ static void test_an_order_for_another_type_of_vehicle_says_so(void **state) {
     nfk_world_destroy(world);
 }
 
+static void test_a_pursuer_passes_a_car_whose_handle_has_the_number_of_its_quarry(void **state) {
+    nfk_world *world = make_town("{" STREET ", vehicles: [{name: taxi, at: [190, 1.6], goal: [200, 1.6]}, "
+                                 "{name: police, at: [30, 1.6]}]}");
+    nfk_agent thief = add_player(world, XZ(500, 8));
+    nfk_vehicle police = nfk_vehicle_find(world, "police");
+    assert_int_equal(thief.id, nfk_vehicle_find(world, "taxi").id);
+    assert_ok(nfk_vehicle_pursue_agent(world, police, thief));
+    run_for(world, 70);
+    assert_between(distance_to(world, police, XZ(500, 1.6)), 0, 1);
+    nfk_world_destroy(world);
+}
+
+static void test_a_pursuer_roams_until_its_quarry_departs(void **state) {
+    nfk_world *world = make_town("{" GRID ", vehicles: [{name: police, at: [20, 1.6]}]}");
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_CAR);
+    def.depart = 100;
+    def.speed = 6;
+    nfk_vehicle police = nfk_vehicle_find(world, "police");
+    assert_ok(nfk_vehicle_pursue(world, police, add_vehicle(world, def)));
+    Report before = run_for(world, 50);
+    nfk_world *copy = restart(world);
+    Report later = run_for(copy, 49);
+    assert_int_equal(before.events[NFK_EVENT_ARRIVED] + later.events[NFK_EVENT_ARRIVED], 0);
+    assert_between(fmax(before.longest_wait, later.longest_wait), 0, 5);
+    assert_between(run_for(copy, 150).events[NFK_EVENT_ARRIVED], 1, 5);
+    nfk_world_destroy(copy);
+    nfk_world_destroy(world);
+}
+
+static void test_a_trip_that_gets_an_order_before_it_departs_keeps_its_start(void **state) {
+    nfk_world *world = make_town("{" CROSSROADS "}");
+    nfk_vehicle_def def = trip_def(world, (const char *[]){"high#0", "high#1"}, 40);
+    def.depart = 2;
+    nfk_vehicle car = add_vehicle(world, def);
+    assert_ok(nfk_vehicle_go_to(world, car, XZ(200, 1.6)));
+    run_for(world, 2.2);
+    assert_between(distance_to(world, car, XZ(40, 1.6)), 0, 10);
+    nfk_world_destroy(world);
+}
+
+static void test_a_car_that_is_leaving_takes_an_order_only_while_it_could_stop(void **state) {
+    for (int x = 250; x < 290; x += 3) {
+        nfk_world *world =
+            make_town("{roads: [{name: high, points: [[0, 0], [600, 0]]}, {points: [[300, -90], [300, 90]]}], "
+                      "junctions: [{at: [300, 0], control: stop}]}");
+        nfk_vehicle car = send_car(world, "high#0", "high#0", 10);
+        run_for(world, 1);
+        while (pose_of(world, car).position.x < x) run_for(world, 1.0 / RATE);
+        nfk_status status = nfk_vehicle_go_to(world, car, XZ(400, 1.6));
+        if (x < 270 || x > 285) assert_int_equal(status, x < 270 ? NFK_OK : NFK_BLOCKED);
+        run_for(world, 40);
+        assert_int_equal(is_present(world, car), status == NFK_OK);
+        nfk_world_destroy(world);
+    }
+}
+
+static nfk_vehicle add_with_goal(nfk_world *world, uint32_t type, nfk_vec3 position, nfk_vec3 goal) {
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, type);
+    def.placed = 1;
+    def.position = position;
+    def.job = NFK_JOB_GOAL;
+    def.points = &goal;
+    def.point_count = 1;
+    return add_vehicle(world, def);
+}
+
+// They search again every few seconds, which would take all the searches of every step. The cars' goal is beyond a
+// barricade, and the pedestrians' is on another street.
+static void test_vehicles_that_cannot_reach_their_goal_do_not_keep_others_from_planning(void **state) {
+    for (uint32_t type = NFK_VEHICLE_CAR; type <= NFK_VEHICLE_PEDESTRIAN; type++) {
+        nfk_world *world =
+            make_town("{roads: [{points: [[0, 0], [4000, 0]], pavements: true}, "
+                      "{points: [[3900, -90], [3900, 90]]}, {points: [[0, 500], [600, 500]], pavements: true}]}");
+        double z = type == NFK_VEHICLE_CAR ? 1.6 : 4.2;
+        for (int i = 0; i < 300; i++)
+            add_with_goal(world, type, XZ(20 + 10 * i, z), type == NFK_VEHICLE_CAR ? XZ(3980, z) : XZ(300, 500 + z));
+        add_box(world, XZ(3920, 0), 2, 12);
+        step_for(world, 10);
+        nfk_vehicle late = add_with_goal(world, type, XZ(20, 500 + z), XZ(35, 500 + z));
+        step_for(world, 15);
+        assert_between(distance_to(world, late, XZ(35, 500 + z)), 0, 0.5);
+        assert_int_equal(info_of(world, late).wait, NFK_WAIT_PARKED);
+        nfk_world_destroy(world);
+    }
+}
+
+static void test_the_density_gives_up_a_car_that_gets_an_order(void **state) {
+    nfk_world *world = make_town("{" GRID "}");
+    nfk_vehicle taxi;
+    assert_ok(nfk_traffic_keep_density(world, XZ(0, 0), 10, 80, 1));
+    run_for(world, 2);
+    assert_int_equal(nfk_vehicle_list(world, &taxi, 1), 1);
+    assert_ok(nfk_vehicle_go_to(world, taxi, XZ(200, 241.6)));
+    assert_ok(nfk_traffic_keep_density(world, XZ(0, 0), 10, 80, 0));
+    run_for(world, 130);
+    assert_between(distance_to(world, taxi, XZ(200, 241.6)), 0, 0.2);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_car_sent_at_any_moment_pulls_up_at_its_goal_and_stays),
@@ -273,6 +372,12 @@ int main(void) {
         cmocka_unit_test(test_cars_make_way_on_one_lane_and_on_two),
         cmocka_unit_test(test_bad_orders_are_refused_and_change_nothing),
         cmocka_unit_test(test_an_order_for_another_type_of_vehicle_says_so),
+        cmocka_unit_test(test_a_pursuer_passes_a_car_whose_handle_has_the_number_of_its_quarry),
+        cmocka_unit_test(test_a_pursuer_roams_until_its_quarry_departs),
+        cmocka_unit_test(test_a_trip_that_gets_an_order_before_it_departs_keeps_its_start),
+        cmocka_unit_test(test_a_car_that_is_leaving_takes_an_order_only_while_it_could_stop),
+        cmocka_unit_test(test_vehicles_that_cannot_reach_their_goal_do_not_keep_others_from_planning),
+        cmocka_unit_test(test_the_density_gives_up_a_car_that_gets_an_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

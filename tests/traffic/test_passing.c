@@ -215,6 +215,18 @@ static void test_no_car_is_placed_on_someone_or_too_near_to_stop(void **state) {
     }
 }
 
+static void test_a_row_of_cones_is_one_obstacle_in_whatever_order_it_was_put_down(void **state) {
+    double ends[3];
+    for (int order = 0; order < 3; order++) {
+        nfk_world *world = make_town("{" STREET ", vehicles: [{name: taxi, at: [10, 1.6], goal: [280, 1.6]}]}");
+        for (int i = 0; i < 20; i++) add_box(world, XZ(100 + 5 * (i * (int[]){1, 19, 7}[order] % 20), 1.6), 0.4, 0.4);
+        run_for(world, 30);
+        ends[order] = pose_of(world, nfk_vehicle_find(world, "taxi")).position.x;
+        assert_between(ends[order], fmax(ends[0], 210), ends[0]);
+        nfk_world_destroy(world);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_car_stops_for_a_barricade_until_it_is_gone),
@@ -233,6 +245,7 @@ int main(void) {
         cmocka_unit_test(test_a_car_that_breaks_off_a_pass_steers_back_smoothly),
         cmocka_unit_test(test_a_moving_car_starts_slowly_enough_for_an_obstacle),
         cmocka_unit_test(test_no_car_is_placed_on_someone_or_too_near_to_stop),
+        cmocka_unit_test(test_a_row_of_cones_is_one_obstacle_in_whatever_order_it_was_put_down),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -260,6 +260,26 @@ static void test_without_a_way_a_pedestrian_stays_and_says_so(void **state) {
     nfk_world_destroy(world);
 }
 
+static void test_a_pedestrian_that_is_boxed_in_after_a_rest_stands_and_says_stuck_in_time(void **state) {
+    nfk_world *world = make_town("{roads: [{points: [[0, 0], [200, 0]], pavements: true}]}");
+    nfk_vehicle_def def = nfk_vehicle_defaults(world, NFK_VEHICLE_PEDESTRIAN);
+    def.placed = 1;
+    def.position = XZ(55, PAVEMENT_Z);
+    def.job = NFK_JOB_SHUTTLE;
+    def.points = (nfk_vec3[]){XZ(60, PAVEMENT_Z), XZ(150, PAVEMENT_Z)};
+    def.waits = (double[]){200, 0};
+    def.point_count = 2;
+    nfk_vehicle person = add_vehicle(world, def);
+    run_for(world, 10);
+    for (int side = -1; side <= 1; side += 2)
+        add_box(world, XZ(pose_of(world, person).position.x + 0.8 * side, PAVEMENT_Z), 1, 4);
+    Report report = run_for(world, 400);
+    assert_int_equal(report.events[NFK_EVENT_REROUTED], 0);
+    assert_int_equal(report.events[NFK_EVENT_STUCK], 1);
+    assert_between(report.last[NFK_EVENT_STUCK].time, 380, 390);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_pedestrian_passes_the_slow_the_standing_and_the_oncoming),
@@ -273,6 +293,7 @@ int main(void) {
         cmocka_unit_test(test_an_order_calls_off_a_return_and_cars_stop_for_the_body),
         cmocka_unit_test(test_an_agent_joins_the_pavements_and_outlives_its_pedestrian),
         cmocka_unit_test(test_without_a_way_a_pedestrian_stays_and_says_so),
+        cmocka_unit_test(test_a_pedestrian_that_is_boxed_in_after_a_rest_stands_and_says_stuck_in_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

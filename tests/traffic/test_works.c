@@ -464,6 +464,20 @@ static void test_a_reroute_says_where_the_car_is(void **state) {
     nfk_world_destroy(world);
 }
 
+static void test_the_density_clears_away_its_cars_that_a_change_has_stranded(void **state) {
+    nfk_world *world = make_town("{roads: [{points: [[0, -90], [0, 90]]}, {name: spur, points: [[0, 0], [500, 0]]}]}");
+    assert_ok(nfk_traffic_keep_density(world, XZ(300, 0), 10, 190, 5));
+    run_for(world, 10);
+    add_box(world, XZ(120, 0), 2, 12);
+    assert_ok(nfk_road_remove(world, "spur"));
+    step_for(world, 200);
+    assert_between(nfk_vehicle_list(world, NULL, 0), 1, 5);
+    assert_ok(nfk_traffic_keep_density(world, XZ(0, 0), 10, 50, 0));
+    step_for(world, 1);
+    assert_int_equal(nfk_vehicle_list(world, NULL, 0), 0);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_new_road_is_used_and_moves_no_car),
@@ -486,6 +500,7 @@ int main(void) {
         cmocka_unit_test(test_a_change_without_memory_changes_nothing),
         cmocka_unit_test(test_bad_changes_are_refused_and_change_nothing),
         cmocka_unit_test(test_a_reroute_says_where_the_car_is),
+        cmocka_unit_test(test_the_density_clears_away_its_cars_that_a_change_has_stranded),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

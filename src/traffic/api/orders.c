@@ -6,7 +6,9 @@
 // A car that follows one out of the world may already have its claim, and no car may wait in front of a claim.
 static bool can_stay(const TrafficContext *context, const Vehicle *car) {
     if (!is_driving_car(car) || !car->driver.finishing) return true;
-    if (car->lane != car->driver.destination_lane) return false;
+    if (car->lane != car->driver.destination_lane ||
+        stopping_distance(car->speed, max_of(HARD_BRAKING, car->braking)) > nf_to_stop_line(context, car))
+        return false;
     for (uint32_t node = car->driver.nodes[0].behind; node != NONE; node = neighbours_of(context, node)->behind) {
         if (node % 2 == 0 && node_car(context, node)->driver.destination_lane != car->lane) return false;
     }
@@ -47,6 +49,15 @@ static void adopt_points(NewVehicle *input, Vehicle *vehicle) {
     vehicle->driver.goal_at = -1;
 }
 
+// A car that is no trip starts anywhere, unless it has a lane.
+static void keep_start_of_trip(const TrafficContext *context, Vehicle *car) {
+    if (car->stage != STAGE_WAITING || !is_trip(car)) return;
+    Span lanes = context->network->roads.items[route_at(context, car, 0)].lanes;
+    for (uint32_t lane = lanes.first; lane < lanes.first + lanes.count && car->lane == NONE; lane++) {
+        if (lane_of(context, lane)->users & car->users) car->lane = lane;
+    }
+}
+
 static nfk_status order_on_lanes(NewVehicle *input, Vehicle *vehicle) {
     TrafficContext *context = &input->context;
     nfk_error *error = nf_error_of(input->world);
@@ -64,10 +75,11 @@ static nfk_status order_on_lanes(NewVehicle *input, Vehicle *vehicle) {
         return FAIL_NO_MEMORY(error);
     if (is_trip(model)) vehicle->route = nf_route_pool_append(context, input->route.items, input->route.count);
     if (is_driving_car(vehicle)) nf_set_destination_lane(context, vehicle, vehicle->driver.destination_lane, false);
+    if (!is_trip(model)) keep_start_of_trip(context, vehicle);
     adopt_points(input, vehicle);
     vehicle->job = model->job;
     vehicle->next = 0;
-    vehicle->returning = vehicle->has_failed = vehicle->orders.has_caught_up = false;
+    vehicle->returning = vehicle->has_failed = vehicle->orders.has_caught_up = vehicle->is_ambient = false;
     vehicle->orders.last_road = NONE;
     vehicle->orders.quarry = model->orders.quarry;
     vehicle->orders.quarry_is_agent = model->orders.quarry_is_agent;

@@ -199,10 +199,13 @@ static nfk_status change_later(nfk_world *world, double time, GivenChange given)
     if (schedule->changes.count == NFK_MAX_ROAD_CHANGES)
         return FAIL(nf_error_of(world), NFK_LIMIT, "at most %d changes of the roads may be due", NFK_MAX_ROAD_CHANGES);
     fenv_t hosts = enter_standard_math();
+    uint32_t texts = schedule->texts.count, points = schedule->points.count;
     nfk_status status = take_change(world, given, schedule, &change);
     leave_standard_math(&hosts);
-    if (status != NFK_OK) return status;
-    return nf_schedule_add(nf_memory_of(world), schedule, change) ? NFK_OK : FAIL_NO_MEMORY(nf_error_of(world));
+    if (status == NFK_OK && nf_schedule_add(nf_memory_of(world), schedule, change)) return NFK_OK;
+    schedule->texts.count = texts;
+    schedule->points.count = points;
+    return status == NFK_OK ? FAIL_NO_MEMORY(nf_error_of(world)) : status;
 }
 
 nfk_status nfk_road_set(nfk_world *world, const nfk_road_def *def, uint32_t size) {

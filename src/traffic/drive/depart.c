@@ -191,7 +191,7 @@ static uint32_t thin_out(TrafficContext *context) {
     uint32_t count = 0;
     for (uint32_t i = 0; i < context->traffic->present.count; i++) {
         Vehicle *car = vehicle_at(context, context->traffic->present.items[i]);
-        if (!car->is_ambient || car->stage != STAGE_DRIVING) continue;
+        if (!car->is_ambient || (car->stage != STAGE_DRIVING && car->stage != STAGE_PARKED)) continue;
         if (distance_from_centre(context, car) <=
             (count < density->count ? density->outer : density->inner) + car->length) {
             count++;

@@ -89,8 +89,15 @@ typedef struct {
 // Leaves the quickest route in the scratch's `found`. Returns false if there is none.
 bool nf_route_search(TrafficContext *context, RouteSearch search);
 
+#define SEARCHES_A_STEP 8
+
 // Takes one search from the step's budget. Returns false if none is left.
 bool nf_route_spend_search(TrafficContext *context);
+
+// The same for a search that is likely to fail again. Those leave half of the budget to others, however many they are.
+static inline bool spend_retry(TrafficContext *context) {
+    return context->searches_left > SEARCHES_A_STEP / 2 && nf_route_spend_search(context);
+}
 
 // Gives a car or pedestrian the route that was just found. The route starts on the road of its destination lane.
 void nf_route_adopt(TrafficContext *context, Vehicle *vehicle);
@@ -116,6 +123,9 @@ void nf_job_plan(TrafficContext *context, Vehicle *vehicle);
 void nf_job_step(TrafficContext *context, Vehicle *vehicle);
 
 // waits.c
+
+// The search for a route that leaves the car's lane by another road than it now means to take.
+RouteSearch nf_other_way(const TrafficContext *context, const Vehicle *car);
 bool nf_suspects_gridlock(const TrafficContext *context, const Vehicle *car);
 void nf_gridlock_break(TrafficContext *context, Vehicle *car);
 bool nf_waits_in_closed_ring(TrafficContext *context, const Vehicle *car);

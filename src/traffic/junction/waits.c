@@ -47,8 +47,7 @@ static WaitChain follow_waits(const TrafficContext *context, const Vehicle *star
     }
 }
 
-// The search for a route that leaves the car's lane by another road than it now means to take.
-static RouteSearch other_way(const TrafficContext *context, const Vehicle *car) {
+RouteSearch nf_other_way(const TrafficContext *context, const Vehicle *car) {
     return (RouteSearch){
         .from = route_at(context, car, car->leg),
         .to = route_at(context, car, car->route.count - 1),
@@ -71,7 +70,7 @@ bool nf_waits_in_closed_ring(TrafficContext *context, const Vehicle *car) {
     do {
         if (member->type != NFK_VEHICLE_CAR) return false;
         if (member->wait != NFK_WAIT_FOLLOWING && member->leg + 1 < member->route.count) {
-            RouteSearch search = other_way(context, member);
+            RouteSearch search = nf_other_way(context, member);
             search.takes_full_lane = true;
             if (nf_route_search(context, search)) return false;
         }
@@ -90,7 +89,7 @@ void nf_gridlock_break(TrafficContext *context, Vehicle *car) {
     if (!nf_suspects_gridlock(context, car)) return;
     WaitChain chain = follow_waits(context, car);
     if (chain.head || (!chain.is_in_cycle && car->job == NFK_JOB_ROUTE)) return;
-    RouteSearch search = other_way(context, car);
+    RouteSearch search = nf_other_way(context, car);
     if (!nf_route_spend_search(context) || !nf_route_search(context, search)) return;
     nf_route_adopt(context, car);
     nf_post_traffic_event(context, car, NFK_EVENT_REROUTED, NFK_CAUSE_GRIDLOCK, 0);

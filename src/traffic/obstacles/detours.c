@@ -46,10 +46,15 @@ static bool is_lasting(const TrafficContext *context, const LaneObstacle *obstac
     return behind != NONE && seconds_stood(context, node_car(context, behind)) > GIVING_UP;
 }
 
-static bool bars_lane(const TrafficContext *context, const Vehicle *car, const LaneObstacle *obstacle) {
-    if (obstacle->kind < OBSTACLE_STANDING) return false;
+// `passable` is the last row that was found to be no bar, whose obstacles need no second look.
+static bool bars_lane(const TrafficContext *context, const Vehicle *car, const LaneObstacle *obstacle,
+                      LaneStretch *passable) {
+    if (obstacle->kind < OBSTACLE_STANDING || within(obstacle->along, passable->begin, passable->end)) return false;
     if (is_footway(lane_of(context, obstacle->lane))) return nf_bars_footway(context, obstacle);
-    return is_in_way(obstacle, car->width) && is_lasting(context, obstacle) && !can_be_passed(context, car, obstacle);
+    if (!is_in_way(obstacle, car->width) || !is_lasting(context, obstacle)) return false;
+    if (!can_be_passed(context, car, obstacle)) return true;
+    *passable = (LaneStretch){obstacle->along, nf_end_of_row(context, car, obstacle, 0)};
+    return false;
 }
 
 // The answer is for a car or pedestrian of the usual size, so that it can be kept for the step.
@@ -61,8 +66,9 @@ double nf_lane_barred_at(const TrafficContext *context, uint32_t lane) {
     car.users = lane_of(context, lane)->users;
     note->barred_stamp = context->scratch->stamp;
     note->barred_at = INFINITY;
+    LaneStretch passable = {INFINITY, INFINITY};
     for (const LaneObstacle *obstacle = first_mark(context, lane); obstacle; obstacle = next_mark(context, obstacle)) {
-        if (obstacle->along < note->barred_at && bars_lane(context, &car, obstacle))
+        if (obstacle->along < note->barred_at && bars_lane(context, &car, obstacle, &passable))
             note->barred_at = (float)obstacle->along;
     }
     return note->barred_at;
@@ -128,7 +134,8 @@ static bool can_reroute(const Vehicle *vehicle) {
 }
 
 // Each car and pedestrian looks along its route once in a while. It keeps a barred route if there is no better.
-static void reroute_early(TrafficContext *context) {
+void nf_reroute_early(TrafficContext *context) {
+    if (!context->has_obstructions) return;
     Fleet fleet = fleet_of(context);
     uint32_t period = steps_in(context, JOB_RETRY);
     for (uint32_t place = (uint32_t)(context->step.number % period); place < fleet.count; place += period) {
@@ -156,13 +163,7 @@ static bool divert(TrafficContext *context, uint32_t connector) {
     if (!car || car->driver.exit != connector || car->refusal != NFK_WAIT_NO_ROOM ||
         seconds_stood(context, car) < GIVING_UP || !falls_due(context, car->slot, INTERVAL))
         return false;
-    RouteSearch search = {route_at(context, car, car->leg),
-                          route_at(context, car, car->route.count - 1),
-                          NONE,
-                          car->users,
-                          .must_move = true,
-                          .first_needs_room = true,
-                          .car = car};
+    RouteSearch search = nf_other_way(context, car);
     if (!nf_route_spend_search(context)) return false;
     if (nf_route_search(context, search) && !is_turn_barred(context, search.from, context->scratch->found.items[1])) {
         nf_route_adopt(context, car);
@@ -178,7 +179,8 @@ static bool get_past(TrafficContext *context, Vehicle *car, const LaneObstacle *
     double stood = seconds_stood(context, car);
     bool is_near = obstacle->along - car->at < asking_distance(context, car) + APPROACH;
     bool stays = obstacle->kind == OBSTACLE_FIXED || (obstacle->kind == OBSTACLE_STANDING && stood > HESITATION);
-    bool is_quarry = car->job == NFK_JOB_PURSUE && obstacle->who == car->orders.quarry;
+    bool is_quarry = car->job == NFK_JOB_PURSUE && obstacle->who == car->orders.quarry &&
+                     obstacle->is_agent == car->orders.quarry_is_agent;
     if (is_quarry || (car->at + nf_to_stop(context, car) < far_side(obstacle) + car->length)) return false;
     LaneStretch row = {car->at - car->length, nf_end_of_row(context, car, obstacle, 0)};
     uint32_t clear = clear_lane(context, car, car->lane, row);
@@ -217,5 +219,4 @@ void nf_detours_step(TrafficContext *context) {
     if (!context->has_obstructions) return;
     const Indices *obstructed = &context->scratch->obstructed;
     for (uint32_t i = 0; i < obstructed->count; i++) serve_lane(context, obstructed->items[i]);
-    reroute_early(context);
 }

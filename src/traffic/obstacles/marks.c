@@ -133,6 +133,32 @@ static void mark_cars_and_agents(Marking *marking) {
     nf_arena_give_back(context->step.arena, is_pedestrian);
 }
 
+// Takes `count` marks off a list, and returns them as a list in order along their lane. It is a stable merge sort.
+static uint32_t take_sorted(LaneObstacle *marks, uint32_t *list, uint32_t count) {
+    uint32_t first = *list, *end = &first;
+    if (count == 1) {
+        *list = marks[first].next;
+        marks[first].next = NONE;
+        return first;
+    }
+    uint32_t earlier = take_sorted(marks, list, count / 2);
+    uint32_t later = take_sorted(marks, list, count - count / 2);
+    while (earlier != NONE && later != NONE) {
+        uint32_t *nearer = marks[later].along < marks[earlier].along ? &later : &earlier;
+        *end = *nearer;
+        end = &marks[*nearer].next;
+        *nearer = *end;
+    }
+    *end = earlier != NONE ? earlier : later;
+    return first;
+}
+
+static void sort_marks(TrafficContext *context, uint32_t lane) {
+    uint32_t *list = &context->scratch->lanes.items[lane].obstacles, count = 0;
+    for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) count++;
+    *list = take_sorted(context->scratch->obstacles.items, list, count);
+}
+
 static bool list_obstructed_lanes(TrafficContext *context) {
     TrafficScratch *scratch = context->scratch;
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
@@ -142,6 +168,7 @@ static bool list_obstructed_lanes(TrafficContext *context) {
         while (lasting && !may_stay(lasting)) lasting = next_mark(context, lasting);
         if (lasting && !ARRAY_PUSH(context->step.memory, &scratch->obstructed, mark->lane)) return false;
     }
+    for (uint32_t i = 0; i < scratch->obstructed.count; i++) sort_marks(context, scratch->obstructed.items[i]);
     return true;
 }
 

@@ -208,3 +208,6 @@ double nf_obstacle_cost(const TrafficContext *context, uint32_t connector);
 // Whether the route that was just found is free of such obstacles, beyond its first road.
 bool nf_found_route_is_free(const TrafficContext *context, const Vehicle *car);
 void nf_detours_step(TrafficContext *context);
+
+// It comes last in a step, and takes the searches that are left.
+void nf_reroute_early(TrafficContext *context);

@@ -96,14 +96,16 @@ static double room_to_pull_in(const Vehicle *car) {
     return car->length + 2 * MARGIN + STAND_OFF;
 }
 
+// One pass finds the whole row, unless a car has parked in it since the marks were sorted.
 double nf_end_of_row(const TrafficContext *context, const Vehicle *car, const LaneObstacle *first, double side) {
-    double end = far_side(first);
-    for (const LaneObstacle *other = first_mark(context, first->lane); other;) {
-        bool lengthens = may_stay(other) && (is_in_way(other, car->width) || is_on_line(other, car->width, side)) &&
-                         far_side(other) > end && other->along < end + room_to_pull_in(car);
-        if (lengthens) end = far_side(other);
-        other = lengthens ? first_mark(context, first->lane) : next_mark(context, other);
-    }
+    double end = far_side(first), former_end;
+    do {
+        former_end = end;
+        for (const LaneObstacle *other = first_mark(context, first->lane); other; other = next_mark(context, other)) {
+            bool is_in_row = may_stay(other) && (is_in_way(other, car->width) || is_on_line(other, car->width, side));
+            if (is_in_row && other->along < end + room_to_pull_in(car)) end = max_of(end, far_side(other));
+        }
+    } while (end > former_end);
     return end;
 }
 

@@ -59,9 +59,14 @@ static bool find_roaming_goal(TrafficContext *context, const Vehicle *vehicle, u
     return false;
 }
 
+static bool roams(const TrafficContext *context, const Vehicle *vehicle) {
+    return vehicle->job == NFK_JOB_ROAM || nf_awaits_quarry(context, vehicle);
+}
+
 bool nf_stops_at_goal(const TrafficContext *context, const Vehicle *vehicle) {
     if (!has_checkpoints(vehicle)) return false;
-    if (vehicle->job == NFK_JOB_PURSUE) return !nf_quarry_in_traffic(context, vehicle);
+    if (vehicle->job == NFK_JOB_PURSUE)
+        return !nf_quarry_in_traffic(context, vehicle) && !nf_awaits_quarry(context, vehicle);
     return vehicle->job == NFK_JOB_GOAL || is_stop(checkpoint_at(context, vehicle, vehicle->next));
 }
 
@@ -155,7 +160,7 @@ static bool leads_into_works(const TrafficContext *context) {
 }
 
 uint8_t nf_job_search(TrafficContext *context, const Vehicle *vehicle, RouteStart start) {
-    if (vehicle->job == NFK_JOB_ROAM)
+    if (roams(context, vehicle))
         return find_roaming_goal(context, vehicle, start.road, MIN_JOURNEY) ? NFK_CAUSE_NONE : NFK_CAUSE_NO_DESTINATION;
     const Vehicle *quarry = nf_quarry_in_traffic(context, vehicle);
     uint32_t end = vehicle->orders.last_road != NONE ? vehicle->orders.last_road : last_road(context, vehicle);
@@ -203,14 +208,14 @@ static bool extend_fixed_route(TrafficContext *context, Vehicle *car) {
 // A roaming vehicle whose route is cut off keeps its goal if it can. If it drew a new one each time, it could circle
 // for good among lanes that have to drain.
 static bool keeps_roaming_goal(TrafficContext *context, const Vehicle *vehicle, uint32_t from) {
-    if (vehicle->job != NFK_JOB_ROAM || vehicle->leg + 1 == vehicle->route.count) return false;
+    if (!roams(context, vehicle) || vehicle->leg + 1 == vehicle->route.count) return false;
     uint32_t goal = last_road(context, vehicle);
     return goal != from && !lane_state(context, context->network->roads.items[goal].lanes.first)->closed &&
            nf_route_search(context, search_between(vehicle, from, goal));
 }
 
 bool nf_job_search_nearby(TrafficContext *context, const Vehicle *vehicle, uint32_t from) {
-    if (vehicle->job != NFK_JOB_ROAM) return false;
+    if (!roams(context, vehicle)) return false;
     RouteSearch round_trip = search_between(vehicle, from, from);
     round_trip.must_move = true;
     return find_roaming_goal(context, vehicle, from, 0) ||
@@ -303,8 +308,8 @@ void nf_job_step(TrafficContext *context, Vehicle *vehicle) {
     if (passes_point(context, vehicle)) nf_job_reach(context, vehicle);
     bool is_due = falls_due(context, vehicle->slot, JOB_RETRY), is_last_leg = vehicle->leg + 1 == vehicle->route.count;
     bool is_cut_off = !is_last_leg && (driver->exit == NONE || (is_due && is_closed_ahead(context, vehicle)));
-    if (!(is_cut_off || needs_goal(vehicle)) || (vehicle->has_failed && !is_due) || !nf_route_spend_search(context))
-        return;
+    if (!is_cut_off && !needs_goal(vehicle)) return;
+    if (!(vehicle->has_failed ? is_due && spend_retry(context) : nf_route_spend_search(context))) return;
     bool is_detour = is_cut_off && is_closed_ahead(context, vehicle);
     nf_job_plan(context, vehicle);
     if (is_cut_off && !vehicle->has_failed) {

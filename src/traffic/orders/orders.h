@@ -96,6 +96,9 @@ bool nf_pursuit_aim(TrafficContext *context, Vehicle *car);
 // The pursuer's quarry if that is a car in traffic, or null.
 const Vehicle *nf_quarry_in_traffic(const TrafficContext *context, const Vehicle *car);
 
+// A pursuer roams for as long as its quarry has yet to depart.
+bool nf_awaits_quarry(const TrafficContext *context, const Vehicle *car);
+
 // Metres from the car's front to its quarry's, if both are on one road; otherwise infinity.
 double nf_lead_of_quarry(const TrafficContext *context, const Vehicle *car);
 

@@ -14,6 +14,12 @@ const Vehicle *nf_quarry_in_traffic(const TrafficContext *context, const Vehicle
     return quarry && is_driving_car(quarry) ? quarry : NULL;
 }
 
+bool nf_awaits_quarry(const TrafficContext *context, const Vehicle *car) {
+    if (car->job != NFK_JOB_PURSUE || car->orders.quarry_is_agent) return false;
+    const Vehicle *quarry = vehicle_by_id(context, car->orders.quarry);
+    return quarry && quarry->stage == STAGE_WAITING;
+}
+
 double nf_lead_of_quarry(const TrafficContext *context, const Vehicle *car) {
     const Vehicle *quarry = nf_quarry_in_traffic(context, car);
     if (!quarry || !is_driving_car(car)) return INFINITY;
@@ -36,7 +42,7 @@ static bool follow_in_traffic(TrafficContext *context, Vehicle *car, const Vehic
            route_at(context, car, car->route.count - 1) != route_at(context, quarry, quarry->leg);
 }
 
-// Where the quarry is about to be. Returns false if it is gone. One that has yet to depart leaves `place` as it is.
+// Where the quarry is about to be. Returns false if it is gone.
 static bool locate_quarry(const TrafficContext *context, const Orders *orders, Vec3 *place) {
     if (orders->quarry_is_agent) {
         uint32_t slot = slot_of(context->step.entities, (nfk_agent){orders->quarry});
@@ -46,7 +52,7 @@ static bool locate_quarry(const TrafficContext *context, const Orders *orders, V
         return true;
     }
     const Vehicle *quarry = vehicle_by_id(context, orders->quarry);
-    if (!quarry || !is_present(quarry)) return quarry && quarry->stage == STAGE_WAITING;
+    if (!quarry || !is_present(quarry)) return false;
     VehiclePose pose = nf_vehicle_pose(context, quarry, 0, 0);
     *place = moved(pose.position, scale(pose.facing, quarry->speed * FORESIGHT));
     return true;
@@ -54,6 +60,7 @@ static bool locate_quarry(const TrafficContext *context, const Orders *orders, V
 
 // A car whose quarry is gone roams. The goal of one that follows a car is kept where that car is, since it may park.
 bool nf_pursuit_aim(TrafficContext *context, Vehicle *car) {
+    if (nf_awaits_quarry(context, car)) return car->leg + 1 == car->route.count;
     Vec3 *goal = &context->traffic->point_pool.items[car->points.first].at, place = *goal;
     if (!locate_quarry(context, &car->orders, &place)) {
         nf_post_traffic_event(context, car, NFK_EVENT_NO_PATH, NFK_CAUSE_LEADER_GONE, 0);

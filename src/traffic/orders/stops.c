@@ -10,7 +10,11 @@ static bool is_resting(const TrafficContext *context, const Vehicle *vehicle) {
 }
 
 bool nf_keeps_resting(const TrafficContext *context, Vehicle *vehicle) {
-    if (!is_resting(context, vehicle)) return false;
+    if (!is_resting(context, vehicle)) {
+        if (vehicle->orders.leave_at > 0) vehicle->steps_stood = 0; // a rest does not count towards being stuck
+        vehicle->orders.leave_at = 0;
+        return false;
+    }
     set_wait(vehicle, vehicle->orders.leave_at == FOR_GOOD ? NFK_WAIT_PARKED : NFK_WAIT_CHECKPOINT, 0);
     vehicle->speed = 0;
     return true;
@@ -96,7 +100,7 @@ double nf_aside_for(const Lane *lane, double metres) {
 }
 
 static bool finds_route(TrafficContext *context, const Vehicle *car) {
-    if (!falls_due(context, car->slot, JOB_RETRY) || !nf_route_spend_search(context)) return false;
+    if (!falls_due(context, car->slot, JOB_RETRY) || !spend_retry(context)) return false;
     RouteStart start = nf_route_start(context, car);
     return nf_job_search(context, car, start) == NFK_CAUSE_NONE || nf_job_search_nearby(context, car, start.road);
 }

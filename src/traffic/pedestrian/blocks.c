@@ -179,17 +179,30 @@ static uint32_t reverse_of(const Network *network, uint32_t index) {
     return NONE;
 }
 
+// Whether the route that was just found ends before it meets a bar on its first lane, from `along` on.
+static bool starts_free(const TrafficContext *context, const Vehicle *pedestrian, uint32_t lane, double along) {
+    bool ends_here =
+        context->scratch->found.count == 1 && has_checkpoints(pedestrian) && !is_connector(lane_of(context, lane));
+    double end = ends_here ? nf_goal_along(context, pedestrian, lane_of(context, lane)->road) : INFINITY;
+    for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) {
+        if (mark->kind >= OBSTACLE_STANDING && within(mark->along, along, end) && nf_bars_footway(context, mark))
+            return false;
+    }
+    return true;
+}
+
 void nf_turn_from_blocks(TrafficContext *context, Vehicle *pedestrian) {
     if (pedestrian->wait != NFK_WAIT_OBSTACLE || pedestrian->claims != NONE ||
         seconds_stood(context, pedestrian) < HESITATION || !falls_due(context, pedestrian->slot, HESITATION))
         return;
     uint32_t back = reverse_of(context->network, pedestrian->lane);
-    if (back == NONE || !nf_route_spend_search(context)) return;
+    if (back == NONE || !spend_retry(context)) return;
     const Lane *lane = lane_of(context, back);
     uint32_t destination = is_connector(lane) ? lane->to : back;
     double along = clamp(lane->length - pedestrian->at, 0, lane->length);
     RouteStart start = {lane_of(context, destination)->road, back == destination ? along : 0};
-    if (nf_job_search(context, pedestrian, start) != NFK_CAUSE_NONE || !nf_found_route_is_free(context, pedestrian))
+    if (nf_job_search(context, pedestrian, start) != NFK_CAUSE_NONE || !nf_found_route_is_free(context, pedestrian) ||
+        !starts_free(context, pedestrian, back, along))
         return;
     pedestrian->lane = back;
     pedestrian->at = along;

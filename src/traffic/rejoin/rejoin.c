@@ -44,7 +44,8 @@ static const Vehicle *train_before(const TrafficContext *context, const Vehicle 
     double gear = dot(sub(ground_of(to.position), ground_of(from.position)), to.facing);
     Vec3 end = moved(to.position, scale(to.facing, copysign(car->length / 2, gear)));
     const Vehicle *train = nf_train_bearing_on(context, end);
-    return train && train->speed >= STANDING && train->blocker != id_of(car) ? train : NULL;
+    bool waits_for_car = train && train->blocker == id_of(car) && !train->blocker_is_agent;
+    return train && train->speed >= STANDING && !waits_for_car ? train : NULL;
 }
 
 // Sets the car's wait to whatever keeps it from a pose. If that stands, the car's plan is of no more use.
@@ -101,8 +102,8 @@ static bool settle(TrafficContext *context, Vehicle *car) {
 
 static void plan(TrafficContext *context, Vehicle *car) {
     if (car->wait == NFK_WAIT_NONE) set_wait(car, NFK_WAIT_GIVING_WAY, 0);
-    if (!falls_due(context, car->slot, car->has_failed ? JOB_RETRY : SECOND_THOUGHT) || !nf_route_spend_search(context))
-        return;
+    if (!falls_due(context, car->slot, car->has_failed ? JOB_RETRY : SECOND_THOUGHT)) return;
+    if (!(car->has_failed ? spend_retry(context) : nf_route_spend_search(context))) return;
     bool has_lanes = nf_plan_shunt(context, car);
     if (!has_lanes && !car->has_failed)
         nf_post_traffic_event(context, car, NFK_EVENT_NO_PATH, NFK_CAUSE_OFF_MESH, car->next);

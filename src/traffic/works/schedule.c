@@ -34,10 +34,29 @@ bool nf_schedule_add(const Memory *memory, Schedule *schedule, PlanChange change
     return true;
 }
 
-// The pools are emptied with the last change.
+static uint32_t *name_of(PlanChange *change) {
+    return change->kind == CHANGE_SET_JUNCTION ? &change->junction.name : &change->road.name;
+}
+
+static void cut_out(RawArray *array, size_t item_size, Span span) {
+    if (span.count == 0) return;
+    char *first = (char *)array->items + span.first * item_size;
+    array->count -= span.count;
+    memmove(first, first + span.count * item_size, (array->count - span.first) * item_size);
+}
+
+// Its name and points go too, since the list may never be empty.
 static void drop_first(Schedule *schedule) {
-    memmove(schedule->changes.items, schedule->changes.items + 1, --schedule->changes.count * sizeof(PlanChange));
-    if (schedule->changes.count == 0) schedule->texts.count = schedule->points.count = 0;
+    Span name = {*name_of(schedule->changes.items), 0}, points = schedule->changes.items[0].road.points;
+    name.count = (uint32_t)strlen(&schedule->texts.items[name.first]) + 1;
+    cut_out(&schedule->changes.raw, sizeof(PlanChange), (Span){0, 1});
+    cut_out(&schedule->texts.raw, 1, name);
+    cut_out(&schedule->points.raw, sizeof(Vec3), points);
+    for (uint32_t i = 0; i < schedule->changes.count; i++) {
+        PlanChange *change = &schedule->changes.items[i];
+        if (*name_of(change) > name.first) *name_of(change) -= name.count;
+        if (change->road.points.first > points.first) change->road.points.first -= points.count;
+    }
 }
 
 bool nf_schedule_step(nfk_world *world) {

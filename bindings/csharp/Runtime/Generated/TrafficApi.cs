@@ -609,7 +609,8 @@ namespace Navfolk
         /// <summary>
         /// Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`,
         /// `roads` and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
-        /// NFK_BLOCKED for a car that is leaving the world with others behind it, or a train that could not stop in time.
+        /// NFK_BLOCKED for a car that is leaving the world with others behind it, and for such a car or a train that could not
+        /// stop in time.
         /// </summary>
         public void VehicleSetJob(NfkVehicle vehicle, NfkVehicleDef def)
         {
@@ -619,7 +620,8 @@ namespace Navfolk
         /// <summary>
         /// Gives a car, pedestrian or train a new job, at any time. It reads only `job`, `points`, `waits`, `wait_until`,
         /// `roads` and the quarry. A trip goes from where the car is, and a fixed route must include the road that it is on.
-        /// NFK_BLOCKED for a car that is leaving the world with others behind it, or a train that could not stop in time.
+        /// NFK_BLOCKED for a car that is leaving the world with others behind it, and for such a car or a train that could not
+        /// stop in time.
         /// </summary>
         public NfkStatus TryVehicleSetJob(NfkVehicle vehicle, NfkVehicleDef def)
         {
@@ -645,13 +647,19 @@ namespace Navfolk
             }
         }
 
-        /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
+        /// <summary>
+        /// Short for NFK_JOB_PURSUE. The car roams until the quarry has departed. If that is destroyed, it says `no_path` and
+        /// roams again.
+        /// </summary>
         public void VehiclePursue(NfkVehicle car, NfkVehicle quarry)
         {
             Check(TryVehiclePursue(car, quarry));
         }
 
-        /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
+        /// <summary>
+        /// Short for NFK_JOB_PURSUE. The car roams until the quarry has departed. If that is destroyed, it says `no_path` and
+        /// roams again.
+        /// </summary>
         public NfkStatus TryVehiclePursue(NfkVehicle car, NfkVehicle quarry)
         {
             using (NfkCall call = Enter())
@@ -660,13 +668,19 @@ namespace Navfolk
             }
         }
 
-        /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
+        /// <summary>
+        /// Short for NFK_JOB_PURSUE. The car roams until the quarry has departed. If that is destroyed, it says `no_path` and
+        /// roams again.
+        /// </summary>
         public void VehiclePursueAgent(NfkVehicle car, NfkAgent quarry)
         {
             Check(TryVehiclePursueAgent(car, quarry));
         }
 
-        /// <summary>Short for NFK_JOB_PURSUE. If the quarry is destroyed, the car says `no_path` and roams.</summary>
+        /// <summary>
+        /// Short for NFK_JOB_PURSUE. The car roams until the quarry has departed. If that is destroyed, it says `no_path` and
+        /// roams again.
+        /// </summary>
         public NfkStatus TryVehiclePursueAgent(NfkVehicle car, NfkAgent quarry)
         {
             using (NfkCall call = Enter())
@@ -942,7 +956,8 @@ namespace Navfolk
 
         /// <summary>
         /// Keeps `count` roaming cars within `outer` of a point. They appear between `inner` and `outer`, and vanish beyond
-        /// `outer`, or beyond `inner` while there are too many. Call it again as the point moves. Other vehicles are left alone.
+        /// `outer`, or beyond `inner` while there are too many. Call it again as the point moves. Other vehicles are left alone,
+        /// and so is one of these once it has been given a job.
         /// </summary>
         public void TrafficKeepDensity(NfkVec3 centre, double inner, double outer, uint count)
         {
@@ -951,7 +966,8 @@ namespace Navfolk
 
         /// <summary>
         /// Keeps `count` roaming cars within `outer` of a point. They appear between `inner` and `outer`, and vanish beyond
-        /// `outer`, or beyond `inner` while there are too many. Call it again as the point moves. Other vehicles are left alone.
+        /// `outer`, or beyond `inner` while there are too many. Call it again as the point moves. Other vehicles are left alone,
+        /// and so is one of these once it has been given a job.
         /// </summary>
         public NfkStatus TryTrafficKeepDensity(NfkVec3 centre, double inner, double outer, uint count)
         {
