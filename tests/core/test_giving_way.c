@@ -274,15 +274,15 @@ static void those_in_a_blind_alley_come_out_before_another_goes_in(void **state)
 }
 
 static void a_door_that_stays_blocked_is_given_up_for_another(void **state) {
-    for (int indexed = 0; indexed <= 1; indexed++) {
+    for (int shift = 0; shift < 6; shift++) {
         nfk_world *world = make_room(30, -20, -14, 20, 14);
         add_box(world, -0.5, -15, 0.5, -2);
         add_box(world, -0.5, 2, 0.5, 10);
         add_box(world, -0.5, 12, 0.5, 15);
         add_player(world, xz(0, -0.9));
         add_player(world, xz(0, 0.9));
-        send_block(world, (Vec2){-8, 0}, (Vec2){8, 0}, 8);
-        if (indexed) assert_ok(nfk_navmesh_bake_index(world, 0));
+        send_block(world, (Vec2){-8 + 0.01 * shift, 0}, (Vec2){8, 0}, 8);
+        if (shift % 2) assert_ok(nfk_navmesh_bake_index(world, 0));
         expect_arrivals(world, 8, 50);
         nfk_world_destroy(world);
     }

@@ -245,6 +245,8 @@ bool nf_request_take_path(const CrowdStep *step, const PathRequest *request, Pat
         distance_left(walker) > was_left + LONG_DETOUR)
         raise_doubt(walker, DOUBT_OUTDATED);
     if (request->is_barred) walker->planning.avoids_blockers = step->crowd->blockers.count > 0;
+    if (request->is_barred && walker->activity == NFK_ACTIVITY_STUCK)
+        walker->progress.confined_steps = 0; // it has a way round to try, so it is at no dead end
     take_up_route(step, request, walker, was_left);
     return true;
 }
