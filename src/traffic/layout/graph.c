@@ -6,7 +6,6 @@
 // Metres.
 #define TOUCHING 1.5 // from a street's end to a street that it joins
 #define SAME_NODE 3.0
-#define SAME_LEVEL 2.5
 #define BEARING_REACH 5.0 // along an arm, at which its direction is taken
 
 #define RING_SPEED 8.0 // metres a second
@@ -43,6 +42,9 @@ nfk_status nf_layout_street(Layout *layout, const char *name, Street street, con
         street.low = (Vec2){min_of(street.low.x, points[i].x), min_of(street.low.z, points[i].z)};
         street.high = (Vec2){max_of(street.high.x, points[i].x), max_of(street.high.z, points[i].z)};
     }
+    Vec2 margin = {outer_width(&street), outer_width(&street)};
+    street.low = sub(street.low, margin);
+    street.high = add(street.high, margin);
     if (!nf_builder_add_road(sketch, name) ||
         !nf_builder_add_lane(sketch, plain_lane(LANE_ROAD, 0, 0, street.speed), points, count) ||
         !ARRAY_PUSH(sketch->memory, &layout->streets, street)) {
@@ -91,6 +93,9 @@ static nfk_status cut_at_crossings(Layout *layout, Cuts *cuts, uint32_t one, uin
              b + 1 < vertices + second.first + second.count; b++) {
             Vec2 u = sub(ground_of(a[1].at), ground_of(a->at)), v = sub(ground_of(b[1].at), ground_of(b->at));
             Vec2 between = sub(ground_of(b->at), ground_of(a->at));
+            if (fabs(cross(u, v)) < fabs(dot(u, v)) &&
+                !(nf_layout_note_overlap(layout, one, a, other, b) && nf_layout_note_overlap(layout, other, b, one, a)))
+                return FAIL_NO_MEMORY(layout->error);
             if (fabs(cross(u, v)) < 1e-9) continue;
             double s = cross(between, v) / cross(u, v), t = cross(between, u) / cross(u, v);
             if (!within(s, -1e-9, 1 + 1e-9) || !within(t, -1e-9, 1 + 1e-9)) continue;
@@ -137,7 +142,7 @@ static nfk_status add_section(Layout *layout, RoadSection section) {
 }
 
 static nfk_status cut_streets(Layout *layout, Cuts *cuts, KeyedList *pairs) {
-    if (!nf_layout_pair_streets(layout, TOUCHING, pairs)) return FAIL_NO_MEMORY(layout->error);
+    if (!nf_layout_pair_streets(layout, pairs)) return FAIL_NO_MEMORY(layout->error);
     for (uint32_t i = 0; i < pairs->count; i++) {
         Keyed pair = pairs->items[i];
         if (pair.index >= pair.key) TRY(cut_at_crossings(layout, cuts, (uint32_t)pair.key, pair.index));
@@ -268,6 +273,7 @@ void nf_layout_free(Layout *layout) {
     ARRAY_FREE(memory, &layout->streets);
     ARRAY_FREE(memory, &layout->sections);
     ARRAY_FREE(memory, &layout->nodes);
+    ARRAY_FREE(memory, &layout->overlaps);
     ARRAY_FREE(memory, &layout->buckets);
     ARRAY_FREE(memory, &layout->points);
     ARRAY_FREE(memory, &layout->shifted);

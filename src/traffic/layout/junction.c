@@ -166,6 +166,9 @@ static bool add_turns(Junction *junction, uint32_t from, uint32_t to) {
 
     Lane turn = plain_lane(CONNECTOR_TURN, is_rail ? NFK_USER_TRAIN : NFK_USER_ROAD, LANE_WIDTH,
                            min_of(in->street->speed, out->street->speed));
+    // Between arms that overlap, cars turn where the two have parted. If they never do, there is no room to turn.
+    turn.is_hairpin = dot(in->outward, out->outward) > -STRAIGHT_ON;
+    if (turn.is_hairpin && !is_only_way && in->section->is_all_taken && out->section->is_all_taken) return true;
     turn.rule = rule_of(junction, from, to, is_across);
     turn.signal = is_rail ? NONE : junction->signal;
     turn.light = from * LIGHTS_AN_ARM + (is_across ? LIGHT_ACROSS : LIGHT_AHEAD);
@@ -205,7 +208,8 @@ static bool add_crosswalk(Junction *junction, uint32_t index) {
     Layout *layout = junction->layout;
     const Lane *line = centre_line(layout, section->street);
     double way = arm->end ? -1 : 1,
-           along = section->along[arm->end] + way * max_of(section->trim[arm->end] - CROSSWALK_INSET, 0);
+           along = section->along[arm->end] +
+                   way * max_of(section->trim[arm->end] + section->taken[arm->end] - CROSSWALK_INSET, 0);
     Vec3 middle = nf_lane_point(&layout->sketch.network, line, along);
     Vec2 half = scale(right_of(nf_lane_direction(&layout->sketch.network, line, along)),
                       way * (half_width(arm->street) + PAVEMENT_WIDTH / 2));

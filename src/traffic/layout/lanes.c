@@ -5,7 +5,6 @@
 
 // Metres.
 #define KERB_RADIUS 3.0
-#define PEDESTRIAN_ROOM 3.0 // for a crosswalk, and so that a bus does not cut across the pavement
 #define SWITCH_LENGTH 15.0
 #define MAX_TRIM 40.0
 #define MIN_LANE 0.5
@@ -14,10 +13,6 @@
 
 #define SHARPEST_MEETING 0.35 // the sine of the angle between two arms
 #define MIN_CORNER 0.985      // the cosine of a bend that is rounded
-
-static double outer_width(const Street *street) {
-    return half_width(street) + (street->pavements ? PAVEMENT_WIDTH : 0);
-}
 
 // How far along an arm its edge is clear of another arm.
 static double clear_of(const Arm *arm, const Arm *other) {
@@ -143,18 +138,34 @@ static bool lay_lanes(Layout *layout, const RoadSection *section) {
            lay_pavement(layout, section, false);
 }
 
+// Notes how much of each lane of the section that was just laid is to be drawn on its turns instead.
+static bool note_trims(NetworkBuilder *result, const RoadSection *section) {
+    if (!ARRAY_RESIZE(result->memory, &result->trims, result->network.lanes.count)) return false;
+    uint32_t pavements = section->lanes[1].first + section->lanes[1].count;
+    double whole = section->along[1] - section->along[0] - section->trim[0] - section->trim[1];
+    for (uint32_t i = section->lanes[0].first; i < result->trims.count; i++) {
+        bool is_back = i < pavements ? i >= section->lanes[1].first : (i - pavements) % 2;
+        double stretch = lane_at(&result->network, i)->length / whole;
+        result->trims.items[i] = (Trim){stretch * section->taken[is_back], stretch * section->taken[!is_back]};
+    }
+    return true;
+}
+
 // Junctions that are too close for their trims share the length between them. Cars then claim both in one chain.
+// Lanes that were cut for an overlap are never copied, since their turns are laid from the whole lanes.
 static bool lay_section(Layout *layout, RoadSection *section) {
     double room = max_of(section->along[1] - section->along[0] - MIN_LANE, 0),
            wanted = section->trim[0] + section->trim[1];
     for (int end = 0; end < 2 && wanted > room; end++) section->trim[end] *= room / wanted;
-    const double extent[] = {section->along[0], section->along[1], section->trim[0], section->trim[1]};
+    nf_layout_take_over(layout, section);
+    bool is_cut = section->taken[0] + section->taken[1] > 0;
+    const double extent[] = {section->along[0], section->along[1], section->trim[0], section->trim[1], is_cut};
     section->signature = signed_with(layout->streets.items[section->street].signature, extent, COUNT_OF(extent));
     number_lanes(layout, section);
-    const LaneBlock *block = nf_builder_find_block(&layout->result, section->signature);
+    const LaneBlock *block = is_cut ? NULL : nf_builder_find_block(&layout->result, section->signature);
     section->is_copy = block != NULL;
     return (block ? nf_builder_copy_block(&layout->result, block, NONE) : lay_lanes(layout, section)) &&
-           name_carriageways(layout, section) &&
+           name_carriageways(layout, section) && (!is_cut || note_trims(&layout->result, section)) &&
            nf_builder_end_block(&layout->result, section->lanes[0].first, section->signature);
 }
 
@@ -164,5 +175,6 @@ nfk_status nf_layout_lanes(Layout *layout) {
     for (uint32_t i = 0; i < layout->sections.count && has_room; i++)
         has_room = lay_section(layout, &layout->sections.items[i]);
     for (uint32_t i = 0; i < layout->nodes.count && has_room; i++) has_room = nf_layout_junction(layout, i);
+    if (has_room && layout->result.trims.count > 0) has_room = nf_builder_cut_lanes(&layout->result);
     return has_room ? NFK_OK : FAIL_NO_MEMORY(layout->error);
 }

@@ -8,6 +8,8 @@
 #include "traffic/network/network.h"
 
 #define OVERRIDE_REACH 20      // metres from a junction's settings to the junction
+#define SAME_LEVEL 2.5         // metres of height
+#define PEDESTRIAN_ROOM 3.0    // metres for a crosswalk, and so that a bus does not cut across the pavement
 #define MAX_ARMS 12            // of one junction
 #define RAIL_SPEED (120 / 3.6) // metres a second
 
@@ -19,9 +21,16 @@ typedef struct {
     bool one_way, pavements, rail;
     bool is_ring;       // of a roundabout
     uint32_t stretches; // named so far
+    uint32_t overlaps;  // the first of them, plus 1; or 0
     uint64_t signature; // of its centre line and style
-    Vec2 low, high;     // the box round its centre line
+    Vec2 low, high;     // the box round its roadway and pavements
 } Street;
+
+// A stretch of a street on which its users could touch those of another.
+typedef struct {
+    double begin, end; // metres along it
+    uint32_t next;     // as a street's `overlaps`
+} Overlap;
 
 // The part of a street between two nodes.
 typedef struct {
@@ -29,9 +38,11 @@ typedef struct {
     uint32_t nodes[2];
     double along[2];       // metres along the street, at each end
     double trim[2];        // metres that the junction at each end takes
+    double taken[2];       // metres more that it takes over, since they lie on another street
     Span lanes[2];         // the lanes that leave each end
     uint32_t pavements[2]; // on its left and right: the lane that runs from end 0, or NONE
     uint64_t signature;
+    bool is_all_taken;
     bool is_copy; // of a block of the old network
 } RoadSection;
 
@@ -49,6 +60,7 @@ typedef struct {
     ARRAY(Street) streets;
     ARRAY(RoadSection) sections;
     ARRAY(RoadNode) nodes;
+    ARRAY(Overlap) overlaps;
     Indices buckets;          // of nodes, by place
     Polyline points, shifted; // scratch
 } Layout;
@@ -80,6 +92,10 @@ static inline double half_width(const Street *street) {
     return street->lanes * LANE_WIDTH * (street->one_way ? 0.5 : 1);
 }
 
+static inline double outer_width(const Street *street) {
+    return half_width(street) + (street->pavements ? PAVEMENT_WIDTH : 0);
+}
+
 // Adds numbers to a signature, to the bit.
 static inline uint64_t signed_with(uint64_t signature, const double *numbers, size_t count) {
     for (size_t i = 0; i < count; i++) {
@@ -98,8 +114,8 @@ bool nf_layout_add_node(Layout *layout, RoadNode node);
 typedef void NodeVisit(void *argument, uint32_t node);
 void nf_layout_visit_nodes(const Layout *layout, Vec3 point, NodeVisit *visit, void *argument);
 
-// Lists in order each street, as a key, with each street whose box is within so many metres of its own, itself too.
-bool nf_layout_pair_streets(const Layout *layout, double metres, KeyedList *pairs);
+// Lists in order each street, as a key, with each street whose box meets its own, itself too.
+bool nf_layout_pair_streets(const Layout *layout, KeyedList *pairs);
 
 // graph.c
 nfk_status nf_layout_street(Layout *layout, const char *name, Street street, const Vec3 *points, uint32_t count);
@@ -109,6 +125,14 @@ nfk_status nf_layout_override(Layout *layout, const nfk_junction_def *rule);
 // Gives a node's arms in the order of their angles. Returns how many there are.
 uint32_t nf_layout_arms(const Layout *layout, const RoadNode *node, Arm arms[MAX_ARMS]);
 void nf_layout_free(Layout *layout);
+
+// overlaps.c
+
+// Notes where a segment of one street lies on a segment of another, within 45° of it. Returns false without memory.
+bool nf_layout_note_overlap(Layout *layout, uint32_t one, const Vertex *a, uint32_t other, const Vertex *b);
+
+// Fills in a trimmed section's `taken`.
+void nf_layout_take_over(const Layout *layout, RoadSection *section);
 
 // plan.c
 

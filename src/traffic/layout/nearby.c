@@ -26,7 +26,7 @@ void nf_layout_visit_nodes(const Layout *layout, Vec3 point, NodeVisit *visit, v
 }
 
 // A sweep from west to east.
-bool nf_layout_pair_streets(const Layout *layout, double metres, KeyedList *pairs) {
+bool nf_layout_pair_streets(const Layout *layout, KeyedList *pairs) {
     const Memory *memory = layout->sketch.memory;
     const Street *streets = layout->streets.items;
     KeyedList order = {0};
@@ -35,12 +35,9 @@ bool nf_layout_pair_streets(const Layout *layout, double metres, KeyedList *pair
     nf_sort_keyed(&order);
     for (uint32_t i = 0; has_room && i < order.count; i++) {
         uint32_t one = order.items[i].index;
-        for (uint32_t j = i; has_room && j < order.count && (double)order.items[j].key < streets[one].high.x + metres;
-             j++) {
+        for (uint32_t j = i; has_room && j < order.count && (double)order.items[j].key < streets[one].high.x; j++) {
             uint32_t other = order.items[j].index;
-            if (streets[other].low.z > streets[one].high.z + metres ||
-                streets[one].low.z > streets[other].high.z + metres)
-                continue;
+            if (streets[other].low.z > streets[one].high.z || streets[one].low.z > streets[other].high.z) continue;
             has_room = ARRAY_PUSH(memory, pairs, (Keyed){one, other}) &&
                        (one == other || ARRAY_PUSH(memory, pairs, (Keyed){other, one}));
         }

@@ -107,16 +107,19 @@ typedef struct {
     LaneSearch search;
     uint32_t lane;
     double distance;
+    double longest; // metres, of the junction's lanes that are within reach
 } Nearest;
 
 static void try_lane(void *argument, uint32_t index) {
     Nearest *nearest = argument;
     const LaneSearch *search = &nearest->search;
     const Lane *lane = lane_at(nearest->network, index);
-    if (lane->kind > LANE_PAVEMENT || !(lane->users & search->users) || lane->length < search->min_length) return;
+    bool is_inner = lane->kind > LANE_PAVEMENT;
+    if (!(lane->users & search->users) || lane->length < (is_inner ? 2 * LANE_REACH : search->min_length)) return;
     Projection foot = nf_lane_project(nearest->network, lane, search->point);
     if (foot.distance > search->reach) return;
-    if (dot(search->facing, nf_lane_direction(nearest->network, lane, foot.along)) < 0) return;
+    if (is_inner) nearest->longest = max_of(nearest->longest, lane->length);
+    if (is_inner || dot(search->facing, nf_lane_direction(nearest->network, lane, foot.along)) < 0) return;
     double away = foot.distance + fabs(foot.rise) / 2; // height tells a bridge from the road under it
     if (away > nearest->distance || (away == nearest->distance && index > nearest->lane)) return;
     nearest->lane = index;
@@ -124,7 +127,10 @@ static void try_lane(void *argument, uint32_t index) {
 }
 
 uint32_t nf_lane_nearest(const Network *network, LaneSearch search) {
-    Nearest nearest = {network, search, NONE, INFINITY};
+    Nearest nearest = {network, search, NONE, INFINITY, 0};
     nf_cells_visit(network, search.point, search.reach, try_lane, &nearest);
+    nearest.search.reach += nearest.longest;
+    if (nearest.lane == NONE && nearest.longest > 0 && search.reach == LANE_REACH)
+        nf_cells_visit(network, search.point, nearest.search.reach, try_lane, &nearest);
     return nearest.lane;
 }

@@ -81,25 +81,6 @@ static bool find_zone(const Network *network, const Lane *lane, const Lane *foe,
     return true;
 }
 
-// Whether `next` follows `connector` so closely that the two touch end to end. Vehicles on them queue, and never cross.
-static bool follows_closely(const Network *network, const Lane *connector, const Lane *next) {
-    struct {
-        const Lane *connector;
-        double gone;
-    } open[64] = {{connector, 0}};
-    for (uint32_t taken = 0, count = 1; taken < count; taken++) {
-        const Lane *lane = lane_at(network, open[taken].connector->to);
-        double gone = open[taken].gone + lane->length;
-        for (uint32_t i = 0; gone < CLOSE_FOLLOWING && i < lane->exits.count && count < COUNT_OF(open); i++) {
-            const Lane *exit = lane_at(network, connector_in(network, lane->exits, i));
-            if (exit == next) return true;
-            open[count].connector = exit;
-            open[count++].gone = gone + exit->length;
-        }
-    }
-    return false;
-}
-
 static bool yields_to(const Network *network, const Lane *turn, const Lane *foe) {
     if (is_footway(turn) || is_footway(foe)) return is_footway(foe);
     int kerb = network->left_hand ? -1 : 1;
@@ -128,6 +109,13 @@ static bool run_together(const Network *network, const Lane *a, const Lane *b, C
            dot(nf_lane_direction(network, a, ours.end), nf_lane_direction(network, b, theirs.end)) > TOGETHER;
 }
 
+// Cars in a merge measure their gap from its two ends, which must be abreast even where one turn stops short.
+static void align_ends(const Network *network, const Lane *a, const Lane *b, Conflict *ours, Conflict *theirs) {
+    Vec3 apart = sub3(nf_lane_point(network, a, ours->end), nf_lane_point(network, b, theirs->end));
+    double ahead = dot(ground_of(apart), nf_lane_direction(network, a, ours->end));
+    (ahead > 0 ? theirs : ours)->end += (float)fabs(ahead);
+}
+
 static void record(ConflictSearch *search, uint32_t lane, uint32_t foe, Conflict zone, Conflict foe_zone) {
     if (search->is_kept.items[lane]) return;
     const Lane *ours = lane_at(search->network, lane), *theirs = lane_at(search->network, foe);
@@ -151,8 +139,7 @@ static void compare(ConflictSearch *search, uint32_t first, uint32_t second) {
     if (kind == CONFLICT_CROSS) {
         bool both_turns = !is_footway(a) && !is_footway(b);
         bool at_ends = ours.end - ours.begin < CLOSE_FOLLOWING && (ours.begin == 0 || theirs.begin == 0);
-        if (!touch || (both_turns && at_ends && (follows_closely(network, a, b) || follows_closely(network, b, a))))
-            return;
+        if (!touch || (both_turns && at_ends && nf_lanes_are_in_sequence(network, a, b))) return;
     }
     // Only turns that share no lane may be far enough apart for some cars.
     if (kind != CONFLICT_CROSS || is_footway(a) || is_footway(b)) ours.nearest = 0;
@@ -163,7 +150,10 @@ static void compare(ConflictSearch *search, uint32_t first, uint32_t second) {
     }
     // Cars follow each other through a fork or a merge, which is safe only if both ways through it are as long.
     if (!are_as_long(ours, theirs)) kind = CONFLICT_CROSS;
-    if (kind == CONFLICT_CROSS && run_together(network, a, b, ours, theirs)) kind = CONFLICT_MERGE;
+    if (kind == CONFLICT_CROSS && run_together(network, a, b, ours, theirs)) {
+        kind = CONFLICT_MERGE;
+        align_ends(network, a, b, &ours, &theirs);
+    }
     ours.kind = theirs.kind = (uint8_t)kind;
     record(search, first, second, ours, theirs);
     record(search, second, first, theirs, ours);

@@ -40,6 +40,7 @@ typedef struct {
     bool has_bends;         // derived: a bend must be taken below the speed limit
     int8_t side;            // derived: the side that it turns to: -1 left, 1 right, or 0
     bool far_side_first;    // as in nfk_turn_def
+    bool is_hairpin;        // only while building: if its lanes are cut back, it joins their new ends directly
     uint32_t signal, light; // the signal is NONE without one
     uint32_t users;
     uint32_t road; // NONE for a connector
@@ -255,13 +256,13 @@ typedef struct {
 } PathEnd;
 
 typedef struct {
-    double start, end; // metres to cut from a road's lanes
+    double start, end; // metres to cut from a lane
 } Trim;
 
 typedef struct {
     const Memory *memory;
     Network network;
-    ARRAY(Trim) trims; // by road
+    ARRAY(Trim) trims; // by lane
     ARRAY(PathEnd) ends;
     double pavement_length; // metres that have been searched for overlaps; none is, past the limit of a network
     LaneSurvey survey;
@@ -320,13 +321,19 @@ bool nf_builder_end_block(NetworkBuilder *builder, uint32_t first_lane, uint64_t
 bool nf_vertices_share(const Memory *memory, Network *network);
 void nf_vertices_free(const Memory *memory, Network *network);
 
-// overlaps.c, for networks that another tool has laid out. These return false without memory.
+// overlaps.c. Those that take a builder return false without memory.
 
-// Call these in this order, when all roads and turns have been added, and before any footpath. The second is for each
-// pavement that is to come.
+// Whether one lane follows the other so closely that the two touch end to end. Vehicles on them queue, and never cross.
+bool nf_lanes_are_in_sequence(const Network *network, const Lane *a, const Lane *b);
+
+// For a network that another tool has laid out. Call these in this order, when all roads and turns have been added, and
+// before any footpath. The second is for each pavement that is to come.
 bool nf_builder_find_overlaps(NetworkBuilder *builder);
 bool nf_builder_find_roads_under(NetworkBuilder *builder, Lane pavement, const Vec3 *points, uint32_t count);
 bool nf_builder_widen_junctions(NetworkBuilder *builder);
+
+// Cuts lanes back by the builder's `trims`, and draws their connectors on.
+bool nf_builder_cut_lanes(NetworkBuilder *builder);
 
 // As nf_builder_add_footpath, but the parts that turns cross become crosswalks.
 bool nf_builder_add_pavement(NetworkBuilder *builder, Lane lane, const Vec3 *points, uint32_t count,
@@ -381,7 +388,8 @@ typedef struct {
     double reach, min_length;
 } LaneSearch;
 
-// The nearest lane that is neither a connector nor a crosswalk, or NONE.
+// The nearest lane that is neither a connector nor a crosswalk, or NONE. A point that a game gives may lie deep in a
+// long junction, so a search within LANE_REACH then goes on to the lanes round that.
 uint32_t nf_lane_nearest(const Network *network, LaneSearch search);
 
 // match.c

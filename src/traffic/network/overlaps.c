@@ -51,6 +51,10 @@ static bool leads_straight_to(const Network *network, const Lane *from, const La
     return false;
 }
 
+bool nf_lanes_are_in_sequence(const Network *network, const Lane *a, const Lane *b) {
+    return leads_straight_to(network, a, b) || leads_straight_to(network, b, a);
+}
+
 // Whether the point is on the other lane: beside its middle, and not before its start or beyond its end.
 static bool lies_on(Probe *probe, const Lane *other, double clearance) {
     Vec2 away = sub(ground_of(probe->point), ground_of(probe->network->vertices.items[other->shape.first].at));
@@ -74,7 +78,7 @@ static void try_against_road(void *argument, uint32_t index) {
     if (before->road == lane->road || after->road == lane->road || before->road == opposite || after->road == opposite)
         return;
     probe->is_overlapped = lies_on(probe, other, min_of(CAR_CLEARANCE, (lane->width + other->width) / 2 - 0.6)) &&
-                           !leads_straight_to(network, lane, other) && !leads_straight_to(network, other, lane);
+                           !nf_lanes_are_in_sequence(network, lane, other);
 }
 
 static Probe probe_at(NetworkBuilder *builder, const Lane *lane, double along, LaneVisit *trial) {
@@ -124,10 +128,10 @@ static Trim trim_of(NetworkBuilder *builder, Span lanes) {
 bool nf_builder_find_overlaps(NetworkBuilder *builder) {
     Network *network = &builder->network;
     if (!nf_network_connect(builder->memory, network, 0) || !nf_cells_build(builder->memory, network) ||
-        !ARRAY_RESIZE(builder->memory, &builder->trims, network->roads.count))
+        !ARRAY_RESIZE(builder->memory, &builder->trims, network->lanes.count))
         return false;
     for (uint32_t i = 0; i < network->roads.count; i++)
-        builder->trims.items[i] = trim_of(builder, network->roads.items[i].lanes);
+        builder->trims.items[network->roads.items[i].lanes.first] = trim_of(builder, network->roads.items[i].lanes);
     return true;
 }
 
@@ -137,7 +141,7 @@ static void trim_under_pavement(void *argument, uint32_t index) {
     if (lane->kind != LANE_ROAD || !(lane->users & HEAVY_USERS) ||
         !lies_on(probe, lane, min_of(FOOT_CLEARANCE, (probe->lane->width + lane->width) / 2 - 0.6)))
         return;
-    Trim *trim = &probe->trims[lane->road];
+    Trim *trim = &probe->trims[probe->network->roads.items[lane->road].lanes.first];
     double along = nf_lane_project(probe->network, lane, probe->point).along;
     if (along < lane->length / 2 && lane->entries.count) trim->start = max_of(trim->start, along + KERB_MARGIN);
     if (along >= lane->length / 2 && lane->exits.count)
@@ -154,12 +158,13 @@ bool nf_builder_find_roads_under(NetworkBuilder *builder, Lane pavement, const V
     return true;
 }
 
-// Some of each lane is left.
+// Gives a road's lanes the trim of its first. Some of each lane is left.
 static void limit_trim(const Network *network, Span lanes, Trim *trim) {
     for (uint32_t i = 0; i < lanes.count; i++) {
         double half = max_of(lane_at(network, lanes.first + i)->length - STUB, 0) / 2;
         *trim = (Trim){min_of(trim->start, half), min_of(trim->end, half)};
     }
+    for (uint32_t i = 1; i < lanes.count; i++) trim[i] = *trim;
 }
 
 static bool append_stretch(NetworkBuilder *builder, const Lane *lane, double begin, double end, Polyline *points) {
@@ -178,18 +183,23 @@ static bool reshape(NetworkBuilder *builder, Lane *lane, const Trim *trims, Poly
     const Network *network = &builder->network;
     points->count = 0;
     if (!is_connector(lane)) {
-        Trim trim = trims[lane->road];
+        Trim trim = trims[lane - network->lanes.items];
         return trim.start + trim.end == 0 ||
                (append_stretch(builder, lane, trim.start, lane->length - trim.end, points) &&
                 nf_builder_reshape(builder, lane, points->items, points->count));
     }
     const Lane *from = lane_at(network, lane->from), *to = lane_at(network, lane->to);
-    double before = trims[from->road].end, after = trims[to->road].start;
+    double before = trims[lane->from].end, after = trims[lane->to].start;
     if (before + after == 0) return true;
     double back = doubling_back(network, lane);
-    if (back > 0 && before + after > back) {
-        Vec3 ends[] = {nf_lane_point(network, from, from->length - before), nf_lane_point(network, to, after)};
-        return nf_builder_reshape(builder, lane, ends, COUNT_OF(ends));
+    Vec3 ends[CURVE_POINTS] = {nf_lane_point(network, from, from->length - before), nf_lane_point(network, to, after)};
+    // Pedestrians do not walk down a shared stretch of road only to come back up it.
+    bool is_detour = is_footway(lane) && 2 * ground_distance(ends[0], ends[1]) < before + lane->length + after;
+    if (is_detour || (back > 0 && before + after > back)) return nf_builder_reshape(builder, lane, ends, 2);
+    if (lane->is_hairpin) {
+        nf_curve(ends[0], nf_lane_direction(network, from, from->length - before), ends[1],
+                 nf_lane_direction(network, to, after), ends);
+        return nf_builder_reshape(builder, lane, ends, CURVE_POINTS);
     }
     return append_stretch(builder, from, from->length - before, from->length, points) &&
            append_stretch(builder, lane, 0, lane->length, points) && append_stretch(builder, to, 0, after, points) &&
@@ -197,16 +207,27 @@ static bool reshape(NetworkBuilder *builder, Lane *lane, const Trim *trims, Poly
 }
 
 // Turns come after the lanes that they join, so going backwards they still find those lanes whole.
-bool nf_builder_widen_junctions(NetworkBuilder *builder) {
+// Their lengths change, so they are surveyed anew.
+bool nf_builder_cut_lanes(NetworkBuilder *builder) {
     Network *network = &builder->network;
     Polyline points = {0};
-    bool has_room = true;
-    for (uint32_t i = 0; i < network->roads.count; i++)
-        limit_trim(network, network->roads.items[i].lanes, &builder->trims.items[i]);
+    bool has_room = ARRAY_RESIZE(builder->memory, &builder->trims, network->lanes.count);
     for (uint32_t i = network->lanes.count; has_room && i-- > 0;)
         has_room = reshape(builder, &network->lanes.items[i], builder->trims.items, &points);
     ARRAY_FREE(builder->memory, &points);
-    return has_room && nf_cells_build(builder->memory, network);
+    nf_lane_survey_free(builder->memory, &builder->survey);
+    builder->survey = (LaneSurvey){0};
+    network->point_count = network->roaming_lanes.count = network->roaming_pavements.count = 0;
+    return has_room;
+}
+
+bool nf_builder_widen_junctions(NetworkBuilder *builder) {
+    Network *network = &builder->network;
+    for (uint32_t i = 0; i < network->roads.count; i++) {
+        Span lanes = network->roads.items[i].lanes;
+        limit_trim(network, lanes, &builder->trims.items[lanes.first]);
+    }
+    return nf_builder_cut_lanes(builder) && nf_cells_build(builder->memory, network);
 }
 
 static void try_against_pavement(void *argument, uint32_t index) {
