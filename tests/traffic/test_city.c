@@ -179,8 +179,8 @@ static void meddle_with_town(long seed) {
 
 static void test_random_towns_bear_any_meddling(void **state) {
     const char *seeds = getenv("NAVFOLK_SEEDS"), *first = getenv("NAVFOLK_FIRST_SEED");
-    for (long seed = first ? strtol(first, NULL, 10) : 0; seed < (seeds ? strtol(seeds, NULL, 10) : 2); seed++)
-        meddle_with_town(seed);
+    long count = seeds ? strtol(seeds, NULL, 10) : 2;
+    for (long seed = first ? strtol(first, NULL, 10) : 0; count > 0; count--) meddle_with_town(seed++);
 }
 
 // In this town a car passes by the oncoming lane at a dead end, behind one that wants to merge and then to turn into
