@@ -302,5 +302,6 @@ typedef struct {
     uint32_t fixture_count;       // of those marks, how many are the level's
     uint64_t fixtures_revision;   // of the obstacles when those were made, plus 1; or 0 if they are stale
     uint32_t fixtures_obstacles;  // how many obstacles there were
+    uint32_t last_found;          // the slot of the pedestrian that was last looked up by its body
     Bytes spare;
 } TrafficScratch;

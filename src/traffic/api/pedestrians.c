@@ -5,10 +5,14 @@
 #include "traffic/api/definition.h"
 #include "traffic/pedestrian/pedestrian.h"
 
+// A game that orders many goes through them in turn, so the search starts where the last one ended.
 static Vehicle *pedestrian_with_body(const TrafficContext *context, nfk_agent body) {
-    for (uint32_t i = 0; i < context->traffic->present.count; i++) {
-        Vehicle *vehicle = vehicle_at(context, context->traffic->present.items[i]);
-        if (vehicle->body.id == body.id && vehicle->type == NFK_VEHICLE_PEDESTRIAN) return vehicle;
+    uint32_t count = context->traffic->vehicles.count;
+    for (uint32_t i = 0; i < count; i++) {
+        Vehicle *vehicle = vehicle_at(context, (context->scratch->last_found + i) % count);
+        if (vehicle->body.id != body.id || vehicle->type != NFK_VEHICLE_PEDESTRIAN) continue;
+        context->scratch->last_found = vehicle->slot;
+        return vehicle;
     }
     return NULL;
 }
