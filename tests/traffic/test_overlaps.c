@@ -86,6 +86,29 @@ static void test_a_road_is_drawn_over_another_in_play_and_removed(void **state) 
     expect_flow(world);
 }
 
+static void test_a_road_that_ends_anywhere_on_the_tarmac_joins_it(void **state) {
+    for (int i = 0; i < 27; i++) {
+        char text[512];
+        int lanes = 1 + i % 3;
+        double z = 3.19 * lanes * (i / 3 - 4) / 4.0, slant = i % 2 ? 0 : 80;
+        snprintf(text, sizeof text,
+                 "{roads: [{points: [[-150, 0], [150, 0]], lanes: %d, pavements: true}, "
+                 "{points: [[%g, 120], [0, %g]], pavements: true}], cars: 12, pedestrians: 6, "
+                 "vehicles: [{at: [%g, 100], goal: [100, 1.6]}]}",
+                 lanes, slant, z, slant * 5 / 6);
+        nfk_world *world = make_town(text);
+        assert_int_equal(run_for(world, 150).events[NFK_EVENT_ARRIVED], 1);
+        nfk_world_destroy(world);
+    }
+}
+
+static void test_a_scene_whose_only_road_is_drawn_twice_has_its_cars_and_people(void **state) {
+    nfk_world *world = make_main_street_with("{points: [[-400, 0], [400, 0]]}");
+    step_for(world, 30);
+    assert_int_equal(nfk_vehicle_list(world, NULL, 0), 36);
+    nfk_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_roads_cross_at_any_angle),
@@ -94,6 +117,8 @@ int main(void) {
         cmocka_unit_test(test_a_place_deep_in_a_shared_stretch_finds_a_lane),
         cmocka_unit_test(test_rails_keep_their_ends),
         cmocka_unit_test(test_a_road_is_drawn_over_another_in_play_and_removed),
+        cmocka_unit_test(test_a_road_that_ends_anywhere_on_the_tarmac_joins_it),
+        cmocka_unit_test(test_a_scene_whose_only_road_is_drawn_twice_has_its_cars_and_people),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

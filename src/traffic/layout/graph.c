@@ -6,7 +6,8 @@
 // Metres.
 #define TOUCHING 1.5 // from a street's end to a street that it joins
 #define SAME_NODE 3.0
-#define BEARING_REACH 5.0 // along an arm, at which its direction is taken
+#define SHORTEST_LOOP 12.0 // of a street from a node back to it; a shorter stretch is dropped
+#define BEARING_REACH 5.0  // along an arm, at which its direction is taken
 
 #define RING_SPEED 8.0 // metres a second
 #define RING_POINTS 17
@@ -108,11 +109,38 @@ static nfk_status cut_at_crossings(Layout *layout, Cuts *cuts, uint32_t one, uin
     return NFK_OK;
 }
 
-// `pairs` are those of one street.
+// Where a line that is drawn on through `end` meets a centre line, or the nearest point of that if it is far off.
+static Vec3 meeting_point(const Network *sketch, const Lane *line, Vec3 end, Vec2 way) {
+    Projection foot = nf_lane_project(sketch, line, end);
+    double sine = cross(nf_lane_direction(sketch, line, foot.along), way);
+    if (foot.distance < SHORTEST_LOOP * fabs(sine))
+        foot = nf_lane_project(sketch, line, moved(end, scale(way, -foot.aside / sine)));
+    return nf_lane_point(sketch, line, foot.along);
+}
+
+// An end that is on another road's tarmac counts as being on its centre line. `pairs` are those of one street.
+static Vec3 place_of_end(const Layout *layout, const Keyed *pairs, uint32_t count, double along) {
+    const Network *sketch = &layout->sketch.network;
+    const Street *streets = layout->streets.items;
+    const Lane *own = centre_line(layout, (uint32_t)pairs->key), *nearest = NULL;
+    Vec3 end = nf_lane_point(sketch, own, along);
+    double least = INFINITY;
+    for (uint32_t i = 0; i < count && !streets[pairs->key].rail; i++) {
+        uint32_t other = pairs[i].index;
+        if (other == pairs->key || streets[other].rail) continue;
+        Projection foot = nf_lane_project(sketch, centre_line(layout, other), end);
+        if (foot.distance > min_of(least, half_width(&streets[other])) || fabs(foot.rise) >= SAME_LEVEL) continue;
+        least = foot.distance;
+        nearest = centre_line(layout, other);
+    }
+    if (!nearest || least < TOUCHING) return end;
+    return meeting_point(sketch, nearest, end, nf_lane_direction(sketch, own, along));
+}
+
 static nfk_status cut_at_end(Layout *layout, Cuts *cuts, const Keyed *pairs, uint32_t count, double along) {
     const Network *sketch = &layout->sketch.network;
     uint32_t street = (uint32_t)pairs->key;
-    Vec3 end = nf_lane_point(sketch, centre_line(layout, street), along);
+    Vec3 end = place_of_end(layout, pairs, count, along);
     TRY(cut(layout, cuts, street, along, end));
     for (uint32_t i = 0; i < count; i++) {
         uint32_t other = pairs[i].index;
@@ -155,7 +183,7 @@ static nfk_status cut_streets(Layout *layout, Cuts *cuts, KeyedList *pairs) {
     ARRAY_SORT(cuts, compare_cuts);
     for (uint32_t i = 1; i < cuts->count; i++) {
         Cut from = cuts->items[i - 1], to = cuts->items[i];
-        if (from.street != to.street || (from.node == to.node && to.along - from.along < 4 * SAME_NODE)) continue;
+        if (from.street != to.street || (from.node == to.node && to.along - from.along < SHORTEST_LOOP)) continue;
         TRY(add_section(layout, (RoadSection){from.street, {from.node, to.node}, .along = {from.along, to.along}}));
     }
     return NFK_OK;

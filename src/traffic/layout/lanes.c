@@ -152,12 +152,14 @@ static bool note_trims(NetworkBuilder *result, const RoadSection *section) {
 }
 
 // Junctions that are too close for their trims share the length between them. Cars then claim both in one chain.
-// Lanes that were cut for an overlap are never copied, since their turns are laid from the whole lanes.
-static bool lay_section(Layout *layout, RoadSection *section) {
+static void fit_trims(RoadSection *section) {
     double room = max_of(section->along[1] - section->along[0] - MIN_LANE, 0),
            wanted = section->trim[0] + section->trim[1];
     for (int end = 0; end < 2 && wanted > room; end++) section->trim[end] *= room / wanted;
-    nf_layout_take_over(layout, section);
+}
+
+// Lanes that were cut for an overlap are never copied, since their turns are laid from the whole lanes.
+static bool lay_section(Layout *layout, RoadSection *section) {
     bool is_cut = section->taken[0] + section->taken[1] > 0;
     const double extent[] = {section->along[0], section->along[1], section->trim[0], section->trim[1], is_cut};
     section->signature = signed_with(layout->streets.items[section->street].signature, extent, COUNT_OF(extent));
@@ -172,6 +174,8 @@ static bool lay_section(Layout *layout, RoadSection *section) {
 nfk_status nf_layout_lanes(Layout *layout) {
     bool has_room = true;
     for (uint32_t i = 0; i < layout->nodes.count; i++) trim_arms(layout, &layout->nodes.items[i]);
+    for (uint32_t i = 0; i < layout->sections.count; i++) fit_trims(&layout->sections.items[i]);
+    nf_layout_take_over(layout);
     for (uint32_t i = 0; i < layout->sections.count && has_room; i++)
         has_room = lay_section(layout, &layout->sections.items[i]);
     for (uint32_t i = 0; i < layout->nodes.count && has_room; i++) has_room = nf_layout_junction(layout, i);

@@ -131,8 +131,8 @@ void nf_layout_free(Layout *layout);
 // Notes where a segment of one street lies on a segment of another, within 45° of it. Returns false without memory.
 bool nf_layout_note_overlap(Layout *layout, uint32_t one, const Vertex *a, uint32_t other, const Vertex *b);
 
-// Fills in a trimmed section's `taken`.
-void nf_layout_take_over(const Layout *layout, RoadSection *section);
+// Fills in the trimmed sections' `taken`.
+void nf_layout_take_over(Layout *layout);
 
 // plan.c
 

@@ -36,7 +36,7 @@ static bool has_turns(const Layout *layout, const RoadSection *section, int end)
     return layout->nodes.items[section->nodes[end]].end_count > 1 || !(street->one_way || street->rail);
 }
 
-void nf_layout_take_over(const Layout *layout, RoadSection *section) {
+static void take_over(const Layout *layout, RoadSection *section) {
     double begin = section->along[0] + section->trim[0], end = section->along[1] - section->trim[1];
     double *taken = section->taken;
     for (uint32_t next = layout->streets.items[section->street].overlaps; next;) {
@@ -50,4 +50,26 @@ void nf_layout_take_over(const Layout *layout, RoadSection *section) {
     double room = (1 - STUB) * (end - begin), wanted = taken[0] + taken[1];
     section->is_all_taken = wanted > room;
     for (int i = 0; i < 2 && wanted > room; i++) taken[i] *= room / wanted;
+}
+
+static uint32_t users_of(const Street *street) {
+    return street->rail ? 0 : NFK_USER_CAR | (street->pavements ? NFK_USER_PEDESTRIAN : 0);
+}
+
+// Nobody can start in a junction, so none takes anything over if that would leave cars or people no street at all.
+void nf_layout_take_over(Layout *layout) {
+    RoadSection *sections = layout->sections.items;
+    uint32_t served = 0, still_served = 0;
+    for (uint32_t i = 0; i < layout->sections.count; i++) {
+        RoadSection *section = &sections[i];
+        double metres = section->along[1] - section->along[0] - section->trim[0] - section->trim[1];
+        uint32_t users = users_of(&layout->streets.items[section->street]);
+        take_over(layout, section);
+        if (metres >= MIN_STREET) served |= users;
+        if (metres - section->taken[0] - section->taken[1] >= MIN_STREET) still_served |= users;
+    }
+    for (uint32_t i = 0; i < layout->sections.count && still_served != served; i++) {
+        sections[i].taken[0] = sections[i].taken[1] = 0;
+        sections[i].is_all_taken = false;
+    }
 }

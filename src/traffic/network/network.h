@@ -10,7 +10,8 @@
 #define MAX_LANE_WIDTH 100
 #define MAX_SECONDS 1e9
 #define MIN_PHASE_SECONDS 1e-3
-#define LANE_REACH 30                                 // metres within which a point that a game gives must find a lane
+#define MIN_STREET 15.0 // metres: the shortest lane on which a roaming car starts or has its goal
+#define LANE_REACH 30   // metres within which a point that a game gives must find a lane
 #define ROAD_REACH (NFK_MAX_ROAD_COORDINATE + 100000) // metres; with room for what is laid out round the given points
 
 typedef struct {

@@ -2,8 +2,7 @@
 // fit in the cache, so a builder surveys each block as it ends it, and the rest works on these short lists.
 #include "traffic/network/network.h"
 
-#define MIN_STREET 15.0 // metres: the shortest lane on which a roaming car starts or has its goal
-#define MIN_WALK 2.0
+#define MIN_WALK 2.0 // metres: as MIN_STREET, for a pedestrian
 
 static bool note_for_roaming(const Memory *memory, Network *network, uint32_t index) {
     const Lane *lane = lane_at(network, index);
