@@ -103,7 +103,7 @@ typedef struct {
     Heading lane;          // the direction that it takes; zero to head for its next point
     float momentum;        // metres that it has lately walked on among agents that go another way
     uint8_t contest;       // above 0 while it knows of a contested jam ahead. It falls each time that it is passed on
-    uint8_t skipped_looks; // checks at which it will not look ahead
+    uint8_t skipped_looks; // checks at which it will not look ahead, or only glance
     bool is_in_street;     // among others who may come against it: see flow/side.h
     bool sees_crowd;       // ahead, so that another route may be quicker
 } Flow;

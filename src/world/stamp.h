@@ -2,4 +2,4 @@
 // digest of the state of tests/everything as it plays. `make pin` writes it.
 #pragma once
 
-#define PINNED_STAMP 0xff92d9318fc72e38U
+#define PINNED_STAMP 0x84d4a31a1a40a859U

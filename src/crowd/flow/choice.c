@@ -10,7 +10,7 @@
 #include "crowd/sleep.h"
 
 #define CHOICE_SECONDS 2    // between an agent's choices, at least
-#define MAX_CHOICES 4       // in a step
+#define MAX_CHOICES 2       // in a step
 #define ORDER_CHOICES 16    // in one order, so that an agent cannot be sent to and fro for ever
 #define BUDGET_SHARE 4      // choices get this part of the path budget, on top of it
 #define MAX_TRIED 3         // other ways that one choice tries

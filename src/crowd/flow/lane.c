@@ -5,6 +5,7 @@
 
 #define RAY_SHARE 0.55 // of the range, that a ray runs before it bends back towards the route
 #define STEADINESS 0.8 // the cost of turning from the last lane by a right angle, in ranges
+#define NEARBY 0.97    // the cosine from the last lane, within which a glance tries rays
 
 // The cosines and sines of 10, 22, 40 and 65 degrees, to either side.
 static const Vec2 FAN[] = {{0.9848, 0.1736}, {0.9848, -0.1736}, {0.9272, 0.3746}, {0.9272, -0.3746},
@@ -44,11 +45,13 @@ LaneChoice nf_choose_lane(const CrowdStep *step, const Walker *walker, const Out
     lay_course(step, walker, outlook, (Vec2){1, 0}, end_of_ray(outlook, outlook->forward), &straight);
     LaneChoice choice = {.straight_delay = step->scratch->kernels->view.delay_on(outlook, straight)};
     if (choice.straight_delay < outlook->radius || is_waiting(&walker->claim)) return choice;
-    Vec2 former = scale(unit_or(unit_of(walker->flow.lane), outlook->forward), STEADINESS * outlook->range);
+    Vec2 lane = unit_or(unit_of(walker->flow.lane), outlook->forward);
+    Vec2 former = scale(lane, STEADINESS * outlook->range);
     double left = distance_left(walker);
     double best = left + choice.straight_delay - dot(former, outlook->forward);
     for (size_t i = 0; i < COUNT_OF(FAN); i++) {
         Vec2 heading = rotate(outlook->forward, FAN[i]);
+        if (outlook->is_glance && dot(lane, heading) < NEARBY) continue;
         double limit = best + dot(former, heading);
         double cost = left < limit ? weigh_ray(step, walker, outlook, FAN[i], limit) : HUGE_VAL;
         if (cost >= limit) continue;

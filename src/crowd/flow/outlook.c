@@ -9,7 +9,7 @@
 #define RANGE_RADII 18    // that an agent looks ahead, besides a second's walk
 #define PAST_RADII 10     // that it looks beyond its next corner
 #define NEAR_GOAL_RADII 4 // within which it just heads for its goal
-#define OPEN_CHECKS 3     // from one look to the next; in a street an agent looks at every check
+#define OPEN_CHECKS 3     // from one look to the next; in a street an agent glances at those between
 #define CONTEST 14        // checks, or hops back through a queue, for which word of a contested jam lasts
 #define CONTESTING 3      // agents in sight that go another way, from which a jam can be contested
 #define STALLING 0.05     // the share of its momentum that an agent loses with each check while it stands
@@ -63,13 +63,13 @@ static Heading veer(const Outlook *outlook, Heading lane, double side, double le
 void nf_crowd_look_ahead(const CrowdStep *step, uint32_t slot) {
     Walker *walker = &step->crowd->walkers.items[slot];
     Flow *flow = &walker->flow;
-    if (flow->skipped_looks > 0 && stride_steps(walker) == 1) { // one that naps has few checks anyway
-        flow->skipped_looks--;
-        return;
-    }
+    bool is_between = flow->skipped_looks > 0 && stride_steps(walker) == 1; // one that naps has few checks anyway
+    if (is_between) flow->skipped_looks--;
+    if (is_between && !flow->is_in_street) return;
     uint32_t checks = flow->is_in_street ? 1 : OPEN_CHECKS; // since its last look
     Outlook outlook;
     take_outlook(step, walker, avoidance_input_of(step, slot), &outlook);
+    outlook.is_glance = is_between;
     uint8_t contest = next_contest(walker, &outlook, checks);
     bool may_meet =
         outlook.seen.count > 0 && (contest > 0 || outlook.oncoming > 0.5) && walker->claim.status == CLAIM_NONE;
@@ -88,7 +88,7 @@ void nf_crowd_look_ahead(const CrowdStep *step, uint32_t slot) {
     *flow = (Flow){choice.lane,
                    (float)momentum,
                    contest,
-                   .skipped_looks = street.exists ? 0 : OPEN_CHECKS - 1,
+                   .skipped_looks = street.exists && is_between ? flow->skipped_looks : OPEN_CHECKS - 1,
                    .is_in_street = street.exists,
                    .sees_crowd = choice.straight_delay > outlook.range / 2};
 }

@@ -26,6 +26,7 @@ typedef struct {
     double momentum;      // the most that it could take over from one of those
     uint32_t opponents;   // that go another way
     bool is_in_street;    // and may meet others there: see side.h
+    bool is_glance;       // between two looks in a street: it only adjusts its lane
     bool keeps_pace;      // it has been given one, as in a formation, and so overtakes nobody
     bool is_close;        // some agent is close by
     Seen seen;

@@ -58,7 +58,9 @@ Street nf_measure_street(const CrowdStep *step, const Walker *walker, const Outl
         advance(mesh, &step->crowd->routes, &probe, AHEAD_RADII * outlook->radius);
         if (intrusion_at(mesh, &probe, outlook->radius) == -HUGE_VAL) return (Street){0};
     }
+    bool is_in_place = here > -HUGE_VAL && here < 1;
     return (Street){.exists = true,
-                    .is_in_place = here > -HUGE_VAL && here<1, .is_astray = here> ASTRAY_RADII,
+                    .is_in_place = is_in_place,
+                    .is_astray = here > ASTRAY_RADII,
                     .least_aside = clamp(VEERING * max_of(here, ahead), -1, STEEPEST)};
 }
