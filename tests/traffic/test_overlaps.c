@@ -89,8 +89,8 @@ static void test_a_road_is_drawn_over_another_in_play_and_removed(void **state) 
 static void test_a_road_that_ends_anywhere_on_the_tarmac_joins_it(void **state) {
     for (int i = 0; i < 27; i++) {
         char text[512];
-        int lanes = 1 + i % 3;
-        double z = 3.19 * lanes * (i / 3 - 4) / 4.0, slant = i % 2 ? 0 : 80;
+        int lanes = 1 + i % 3, quarters = i / 3 - 4;
+        double z = 3.19 * lanes * quarters / 4, slant = i % 2 ? 0 : 80;
         snprintf(text, sizeof text,
                  "{roads: [{points: [[-150, 0], [150, 0]], lanes: %d, pavements: true}, "
                  "{points: [[%g, 120], [0, %g]], pavements: true}], cars: 12, pedestrians: 6, "

@@ -133,16 +133,9 @@ static void mark_cars_and_agents(Marking *marking) {
     nf_arena_give_back(context->step.arena, is_pedestrian);
 }
 
-// Takes `count` marks off a list, and returns them as a list in order along their lane. It is a stable merge sort.
-static uint32_t take_sorted(LaneObstacle *marks, uint32_t *list, uint32_t count) {
-    uint32_t first = *list, *end = &first;
-    if (count == 1) {
-        *list = marks[first].next;
-        marks[first].next = NONE;
-        return first;
-    }
-    uint32_t earlier = take_sorted(marks, list, count / 2);
-    uint32_t later = take_sorted(marks, list, count - count / 2);
+// Makes one list of two that are in order along their lane.
+static uint32_t merged(LaneObstacle *marks, uint32_t earlier, uint32_t later) {
+    uint32_t first, *end = &first;
     while (earlier != NONE && later != NONE) {
         uint32_t *nearer = marks[later].along < marks[earlier].along ? &later : &earlier;
         *end = *nearer;
@@ -153,14 +146,22 @@ static uint32_t take_sorted(LaneObstacle *marks, uint32_t *list, uint32_t count)
     return first;
 }
 
-static void sort_marks(TrafficContext *context, uint32_t lane) {
-    uint32_t *list = &context->scratch->lanes.items[lane].obstacles, count = 0;
-    for (const LaneObstacle *mark = first_mark(context, lane); mark; mark = next_mark(context, mark)) count++;
-    *list = take_sorted(context->scratch->obstacles.items, list, count);
+// A stable merge sort. The runs that wait to be merged are as long as the bits that are set in `count`.
+static void sort_marks(LaneObstacle *marks, uint32_t *list) {
+    uint32_t runs[32], waiting = 0;
+    for (uint32_t count = 1; *list != NONE; count++) {
+        uint32_t run = *list;
+        *list = marks[run].next;
+        marks[run].next = NONE;
+        for (uint32_t bits = count; bits % 2 == 0 && waiting > 0; bits /= 2) run = merged(marks, runs[--waiting], run);
+        runs[waiting++] = run;
+    }
+    while (waiting > 0) *list = merged(marks, runs[--waiting], *list);
 }
 
 static bool list_obstructed_lanes(TrafficContext *context) {
     TrafficScratch *scratch = context->scratch;
+    if (scratch->obstacles.count == 0) return true;
     for (uint32_t i = 0; i < scratch->obstacles.count; i++) {
         const LaneObstacle *mark = &scratch->obstacles.items[i], *lasting = mark;
         scratch->has_obstructions |= may_stay(mark);
@@ -168,7 +169,8 @@ static bool list_obstructed_lanes(TrafficContext *context) {
         while (lasting && !may_stay(lasting)) lasting = next_mark(context, lasting);
         if (lasting && !ARRAY_PUSH(context->step.memory, &scratch->obstructed, mark->lane)) return false;
     }
-    for (uint32_t i = 0; i < scratch->obstructed.count; i++) sort_marks(context, scratch->obstructed.items[i]);
+    for (uint32_t i = 0; i < scratch->obstructed.count; i++)
+        sort_marks(scratch->obstacles.items, &scratch->lanes.items[scratch->obstructed.items[i]].obstacles);
     return true;
 }
 
